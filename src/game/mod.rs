@@ -1,0 +1,20 @@
+//! The shared game core: pad, clock and each game's rules.
+//!
+//! Everything here is deterministic: state and input in, state out.
+
+mod clock;
+mod pad;
+pub mod tetris;
+
+pub use clock::{Millis, Region};
+pub use pad::Pad;
+
+use serde::{Deserialize, Serialize};
+
+/// The games that Stackcast draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GameKind {
+    #[default]
+    Tetris,
+}

@@ -1,0 +1,49 @@
+//! A bot that plays for tetrises through the pad, like anybody else.
+//!
+//! It sees what a player sees, the board and one next piece, and taps twenty times a second.
+//! It drops pieces straight down, with no tucks or spins.
+
+mod judge;
+mod route;
+
+use super::{Console, Phase, Piece, Shape};
+use crate::game::Pad;
+use judge::Judge;
+use route::{Route, Speed};
+
+#[derive(Clone, Debug, Default)]
+pub struct Bot {
+    /// The way for the current piece, and the frames spent on it so far.
+    plan: Option<(Route, u32)>,
+}
+
+impl Bot {
+    /// The buttons to hold in the console's next frame.
+    pub fn pad(&mut self, console: &Console) -> Pad {
+        if console.phase() != Phase::Control {
+            self.plan = None;
+            return Pad::NONE;
+        }
+        let (route, frame) = self.plan.get_or_insert_with(|| (choose(console), 0));
+        *frame += 1;
+        route.pad(*frame - 1, Speed::of(console))
+    }
+}
+
+/// The route whose best follow-up with the next piece leaves the best board.
+fn choose(console: &Console) -> Route {
+    let speed = Speed::of(console);
+    let judge = Judge::new(speed);
+    let outcomes = |stack: Shape, piece: Piece| {
+        Route::all(piece).filter_map(move |route| {
+            let (after, rows) = route.play(&stack, piece, speed)?;
+            Some((route, after, judge.clear(rows)))
+        })
+    };
+    outcomes(console.board().field().shape(), console.piece().orientation.piece())
+        .max_by_key(|&(_, after, reward)| {
+            let follow_ups = outcomes(after, console.next()).map(|(_, last, reward)| reward + judge.stack(&last));
+            reward + follow_ups.max().unwrap_or(i32::MIN / 2)
+        })
+        .map_or_else(Route::default, |(route, ..)| route)
+}

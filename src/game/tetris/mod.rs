@@ -1,0 +1,23 @@
+//! NES Tetris (Nintendo, 1989), with the tournament options of TetrisGYM.
+
+mod board;
+pub mod bot;
+mod console;
+mod control;
+mod field;
+mod frame;
+mod palette;
+mod piece;
+mod rng;
+mod rules;
+mod scoring;
+
+pub use board::Board;
+pub use console::{Console, Outcome, Phase, Setup};
+pub use field::{COLUMNS, Field, ROWS, Rows, Shape, Style};
+pub use frame::Frame;
+pub use palette::Palette;
+pub use piece::{Orientation, Piece, Placement};
+pub use rng::Seed;
+pub use rules::{Mode, Rules};
+pub use scoring::{Clear, Level, Lines, Score};
