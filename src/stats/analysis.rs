@@ -1,0 +1,71 @@
+//! A cursor on one game: frames go in, and the picture and statistics up to there come out.
+
+use std::sync::Arc;
+
+use super::Stats;
+use crate::game::Millis;
+use crate::game::tetris::Frame;
+use crate::timeline::{Event, Sight, Tracker};
+
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    tracker: Tracker,
+    /// Shared with whoever draws it, so that looking costs the same however long the game is.
+    stats: Arc<Stats>,
+    events: Vec<Event>,
+    frames: u32,
+    duration: Millis,
+}
+
+impl Analysis {
+    /// A whole game.
+    pub fn of(frames: &[Frame]) -> Self {
+        let mut analysis = Self::default();
+        frames.iter().for_each(|frame| analysis.push(frame));
+        analysis.finish();
+        analysis
+    }
+
+    pub fn push(&mut self, frame: &Frame) {
+        if self.tracker.push(frame, &mut self.events) {
+            self.frames = self.frames.saturating_add(1);
+            self.duration = frame.time;
+        }
+        self.fold();
+    }
+
+    /// No more frames will come.
+    pub fn finish(&mut self) {
+        self.tracker.finish(&mut self.events);
+        self.fold();
+    }
+
+    fn fold(&mut self) {
+        for event in self.events.drain(..) {
+            Arc::make_mut(&mut self.stats).apply(&event, self.duration);
+        }
+    }
+
+    pub fn stats(&self) -> &Arc<Stats> {
+        &self.stats
+    }
+
+    pub fn sight(&self, now: Millis) -> Option<Sight> {
+        self.tracker.sight(now)
+    }
+
+    /// See [`Tracker::is_stuck`].
+    pub fn is_stuck(&self) -> bool {
+        self.tracker.is_stuck()
+    }
+
+    /// The frames that were in the game, those after its end included.
+    pub fn frames(&self) -> u32 {
+        self.frames
+    }
+
+    /// The time of the latest such frame.
+    pub fn duration(&self) -> Millis {
+        self.duration
+    }
+}

@@ -1,0 +1,11 @@
+//! A game as a log of frames, and the tracker that turns those lossy frames into events.
+
+mod event;
+mod recording;
+mod splitter;
+mod tracker;
+
+pub use event::{Ending, Event, Tally, Totals};
+pub use recording::{Header, Origin, Recording, clean_name};
+pub use splitter::{CLOCK_WRAP, Split, Splitter, Stamped};
+pub use tracker::{STILL_TOP, Sight, Tracker, Wipe};

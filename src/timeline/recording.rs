@@ -1,0 +1,75 @@
+//! One whole game: who played it, and its frames in order.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::tetris::{Console, Frame, Rules};
+use crate::game::{GameKind, Millis, Pad, Region};
+
+/// Where a game's frames first came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    Bot,
+    Keyboard,
+    NestrisChamps,
+    NestrisOcr,
+    Trace,
+    /// An `.ngf` file, which does not say; also any source that a later release adds.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Header {
+    pub game: GameKind,
+    pub player: String,
+    /// When the game began.
+    pub date: Option<jiff::Timestamp>,
+    pub region: Region,
+    /// Known only for games on the built-in core.
+    pub rules: Option<Rules>,
+    pub source: Origin,
+}
+
+/// A name fit for the screen: no control characters, and at most 40 characters.
+pub fn clean_name(name: &str) -> String {
+    name.trim().chars().filter(|letter| !letter.is_control()).take(40).collect()
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recording {
+    pub header: Header,
+    /// Times count from the first frame and never fall.
+    pub frames: Vec<Frame>,
+}
+
+impl Recording {
+    /// The longest that a still screen goes without a frame in a game on the built-in core.
+    pub const HEARTBEAT: Millis = Millis(250);
+
+    /// Plays a game on `console` for as long as `pad` gives buttons.
+    pub fn played(header: Header, mut console: Console, mut pad: impl FnMut(&Console) -> Option<Pad>) -> Self {
+        let mut last = console.frame();
+        let mut frames = vec![last];
+        while let Some(held) = pad(&console).filter(|_| !console.is_finished()) {
+            console.step(held);
+            let frame = console.frame();
+            if Self::is_news(&last, &frame) {
+                frames.push(frame);
+                last = frame;
+            }
+        }
+        Self { header: Header { region: console.region(), rules: Some(console.rules()), ..header }, frames }
+    }
+
+    /// Whether a frame of the built-in core is worth keeping after `last`.
+    pub fn is_news(last: &Frame, frame: &Frame) -> bool {
+        !frame.looks_like(last) || frame.time - last.time >= Self::HEARTBEAT
+    }
+
+    pub fn duration(&self) -> Millis {
+        self.frames.last().map_or(Millis(0), |frame| frame.time)
+    }
+}

@@ -1,0 +1,42 @@
+//! Reads each piece's DAS charge, where the source has one.
+
+use crate::game::Millis;
+use crate::game::tetris::Frame;
+use crate::timeline::Event;
+
+/// DAS Trainer redraws its "at spawn" box a frame or two after the piece appears.
+const BOX_DELAY: Millis = Millis(100);
+const FULL_CHARGE: u8 = 16;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct DasWatch {
+    /// When the piece in play spawned, until its charge is reported.
+    spawned_at: Option<Millis>,
+    charge: Option<u8>,
+    may_lose: bool,
+}
+
+impl DasWatch {
+    pub fn observe(&mut self, frame: &Frame, spawned: bool, events: &mut Vec<Event>) {
+        let valid = |charge: Option<u8>| charge.filter(|&charge| charge <= FULL_CHARGE);
+        if spawned {
+            self.close_piece(events);
+            *self = Self { spawned_at: Some(frame.time), charge: valid(frame.das), may_lose: true };
+        }
+        if let Some(spawned_at) = self.spawned_at {
+            self.charge = valid(frame.spawn_das).or(self.charge);
+            if frame.time - spawned_at >= BOX_DELAY {
+                self.close_piece(events);
+            }
+        }
+        if self.may_lose && frame.das == Some(0) {
+            self.may_lose = false;
+            events.push(Event::DasLoss);
+        }
+    }
+
+    /// Reports the charge of the piece in play, unless that is done.
+    pub fn close_piece(&mut self, events: &mut Vec<Event>) {
+        events.extend(self.spawned_at.take().and(self.charge).map(Event::DasAtSpawn));
+    }
+}

@@ -1,0 +1,191 @@
+//! The game's rules as a test of readings: which clears, if any, lead from here to what is shown?
+
+use crate::game::tetris::{Clear, Level, Lines, Mode, Score};
+use crate::timeline::{Event, Tally, Totals};
+
+/// The hexadecimal score of Game Genie codes rolls over here.
+const HEX_WRAP: i64 = 1_600_000;
+/// A six-digit reader of a seven-digit score loses the millions.
+const DECIMAL_WRAP: i64 = 1_000_000;
+/// Past this many lines in one step, too many sequences of clears give the same points.
+const MAX_SPLIT: u16 = 8;
+
+/// Score, lines and level as a frame shows them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Reading {
+    pub score: Score,
+    pub lines: Lines,
+    pub level: Level,
+}
+
+impl Reading {
+    /// The kind of game whose first screen this is. No A-type game has 25 lines and no points.
+    pub fn opens(self) -> Option<Mode> {
+        match (self.score, self.lines) {
+            (Score(0), Lines(0)) => Some(Mode::A),
+            (Score(0), Lines::GOAL) => Some(Mode::B),
+            _ => None,
+        }
+    }
+}
+
+/// What the shown score says of a standing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Testimony {
+    /// The standing is this many points short (or, if negative, over).
+    Off(i64),
+    /// The score sits at the cap, and says nothing.
+    Capped,
+}
+
+/// The true totals at one moment, with what is needed to judge the next reading.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Standing {
+    pub mode: Mode,
+    pub totals: Totals,
+    /// Points lost to the cap. One Game Genie code falls back to 999,999 and counts on from there.
+    unshown: u32,
+    /// Drop points so far: the most by which the score can turn out to be too high.
+    pub drops: u32,
+}
+
+impl Standing {
+    pub fn first(reading: Reading) -> Self {
+        let mode = reading.opens().unwrap_or_default();
+        let lines = if mode == Mode::B { Lines(0) } else { reading.lines };
+        let drops = if lines == Lines(0) { reading.score.0 } else { 0 };
+        Self { mode, totals: Totals { score: reading.score, lines, level: reading.level }, unshown: 0, drops }
+    }
+
+    pub fn shows_lines(&self, reading: Reading) -> bool {
+        let Lines(lines) = self.totals.lines;
+        match self.mode {
+            // A three-digit reader starts again at 1,000.
+            Mode::A => lines == reading.lines.0 || lines % 1000 == reading.lines.0,
+            Mode::B => Lines::GOAL.0.saturating_sub(lines) == reading.lines.0,
+        }
+    }
+
+    pub fn shows_score(&self, reading: Reading) -> bool {
+        matches!(self.testimony(reading), Testimony::Off(0) | Testimony::Capped)
+    }
+
+    pub fn testimony(&self, reading: Reading) -> Testimony {
+        if reading.score == Score::CAP && self.totals.score > Score::CAP {
+            return Testimony::Capped;
+        }
+        let off = i64::from(reading.score.0) + i64::from(self.unshown) - i64::from(self.totals.score.0);
+        // A display only ever loses whole wraps; it never gains them.
+        let unwrapped = |wrap: i64| if off < 0 { off + (wrap / 2 - off) / wrap * wrap } else { off };
+        Testimony::Off(std::cmp::min_by_key(unwrapped(HEX_WRAP), unwrapped(DECIMAL_WRAP), |off| off.abs()))
+    }
+
+    /// The drop points, within `range`, that make this standing show the reading's score.
+    pub fn drop_within(&self, reading: Reading, range: std::ops::RangeInclusive<i64>) -> Option<i64> {
+        match self.testimony(reading) {
+            Testimony::Off(off) => range.contains(&off).then_some(off),
+            Testimony::Capped => None,
+        }
+    }
+
+    /// The lines that the reading shows beyond this standing's.
+    pub fn lines_gained(&self, reading: Reading) -> Option<u16> {
+        let shown = match self.mode {
+            Mode::A => reading.lines.0,
+            Mode::B => Lines::GOAL.0.checked_sub(reading.lines.0)?,
+        };
+        shown.checked_sub(self.totals.lines.0)
+    }
+
+    fn level_at(&self, lines: Lines) -> Level {
+        match self.mode {
+            Mode::A => self.totals.level.after(self.totals.lines, lines),
+            Mode::B => self.totals.level,
+        }
+    }
+
+    pub fn cleared(&self, clear: Clear) -> Self {
+        let lines = self.totals.lines.plus(clear.rows());
+        let level = self.level_at(lines);
+        Self { totals: Totals { score: self.totals.score.plus(clear.points(level)), lines, level }, ..*self }
+    }
+
+    /// The step to here from `before`, with `drop` points added on the way.
+    pub fn tallied(mut self, before: &Self, clear: Option<Clear>, drop: i64, reading: Reading) -> (Event, Self) {
+        let add = |points: u32| (i64::from(points) + drop).clamp(0, u32::MAX.into()) as u32;
+        self.totals.score = Score(add(self.totals.score.0));
+        self.drops = add(self.drops);
+        if self.testimony(reading) == Testimony::Capped {
+            self.unshown = self.totals.score.0 - Score::CAP.0;
+        }
+        (Event::Tally(Tally { clear, before: before.totals, after: self.totals }), self)
+    }
+
+    /// One clear that fits both lines and score.
+    pub fn by_one_clear(&self, reading: Reading, max_drop: u32) -> Option<(Event, Self)> {
+        Clear::ALL.into_iter().find_map(|clear| {
+            let after = Some(self.cleared(clear)).filter(|after| after.shows_lines(reading))?;
+            Some(after.tallied(self, Some(clear), after.drop_within(reading, 0..=max_drop.into())?, reading))
+        })
+    }
+
+    /// One clear that fits lines and score, but only on the level that the reading shows.
+    pub fn by_other_level(&self, reading: Reading) -> Option<[(Event, Self); 2]> {
+        let Level(shown) = reading.level;
+        let past_thirty = Level::from_wrong_digits(shown / 10, shown % 10).filter(|_| shown < 100);
+        [Some(reading.level), past_thirty].into_iter().flatten().find_map(|after| {
+            [after, Level(after.0.wrapping_sub(1))].into_iter().find_map(|level| {
+                let relevelled = Self { totals: Totals { level, ..self.totals }, ..*self };
+                let step =
+                    relevelled.by_one_clear(reading, Score::MAX_DROP).filter(|step| step.1.totals.level == after)?;
+                Some([(Event::Resync(relevelled.totals), relevelled), step])
+            })
+        })
+    }
+
+    /// Several clears that together fit lines and score, as after a few lost frames.
+    pub fn by_several_clears(&self, reading: Reading, max_drop: u32) -> Option<Vec<(Event, Self)>> {
+        let rows = self.lines_gained(reading).filter(|rows| (1..=MAX_SPLIT).contains(rows))?;
+        Clear::ALL.into_iter().rev().filter(|clear| clear.rows() <= rows).find_map(|clear| {
+            let after = self.cleared(clear);
+            if clear.rows() == rows {
+                return self.by_one_clear(reading, max_drop).map(|step| vec![step]);
+            }
+            let mut steps = after.by_several_clears(reading, max_drop)?;
+            steps.insert(0, after.tallied(self, Some(clear), 0, reading));
+            Some(steps)
+        })
+    }
+
+    /// More lines than can be told apart, with a gain that is possible for them.
+    ///
+    /// At the cap the gain is unknown, and counts as the least that those lines give.
+    pub fn by_gap(&self, reading: Reading, max_drop: u32) -> Option<Self> {
+        let rows = self.lines_gained(reading).filter(|&rows| rows > 0)?;
+        let lines = self.totals.lines.plus(rows);
+        let level = self.level_at(lines);
+        let least = self.totals.score.plus(Clear::Single.points(self.totals.level).saturating_mul(rows.into()));
+        let most = self.totals.score.plus((Clear::Tetris.points(level) / 4).saturating_mul(rows.into())).plus(max_drop);
+        let score = if reading.score == Score::CAP {
+            least.max(Score::CAP)
+        } else {
+            let shown = reading.score.plus(self.unshown);
+            shown.plus(least.0.saturating_sub(shown.0).div_ceil(HEX_WRAP as u32).saturating_mul(HEX_WRAP as u32))
+        };
+        (score <= most).then_some(Self { totals: Totals { score, lines, level }, ..*self })
+    }
+
+    /// The reading at face value, keeping what this standing already shows.
+    pub fn replaced_by(&self, reading: Reading) -> Self {
+        let mut standing = *self;
+        if !self.shows_score(reading) {
+            (standing.totals.score, standing.unshown) = (reading.score, 0);
+        }
+        if !self.shows_lines(reading) {
+            let counts_down = Lines::GOAL.0.checked_sub(reading.lines.0).filter(|_| self.mode == Mode::B);
+            standing.totals.lines = counts_down.map_or(reading.lines, Lines);
+            standing.totals.level = reading.level;
+        }
+        standing
+    }
+}

@@ -1,0 +1,310 @@
+//! Keeps the true score, lines and level.
+//!
+//! A clear has three witnesses: the lines counter, the score and the wipe on the board. Where
+//! lines and score agree it is committed at once. Anything less goes on a short provisional
+//! tail, which is shown but retracted when a later reading fits an earlier standing better.
+
+use super::explain::{Reading, Standing, Testimony};
+use super::run::Run;
+use crate::game::Millis;
+use crate::game::tetris::{Clear, Lines, Mode, Score};
+use crate::timeline::{Event, Totals};
+
+const MAX_DROP: u32 = Score::MAX_DROP;
+const MAX_TAIL: usize = 8;
+/// No two clears come closer together, and no piece is placed faster.
+const QUICKEST_PIECE: Millis = Millis(300);
+/// How long a reading must last to count on its own.
+const DOUBT: Millis = Millis(250);
+/// How long a reading must last to count against the board, or against a long agreement.
+const STRONG_DOUBT: Millis = Millis(3000);
+/// How long after it began a wipe still vouches for a clear.
+const WIPE_MEMORY: Millis = Millis(1500);
+/// Drop points beyond this were not missed but misread.
+const MAX_MISSED_DROP: u32 = 2000;
+
+/// What a provisional step rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Grounds {
+    LinesAndScore,
+    /// The wipe, and a change in either counter.
+    Board,
+    Drop,
+    OneCounter,
+    /// The lines alone, with the score at its cap.
+    Capped,
+    /// The reading was taken at face value.
+    Resync,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    event: Event,
+    after: Standing,
+    grounds: Grounds,
+    at: Millis,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Ledger {
+    committed: Standing,
+    tail: Vec<Step>,
+    reading: Run<Reading>,
+    /// The latest wipe, until a committed clear accounts for it.
+    wipe: Option<(Clear, Millis)>,
+    board_shows_wipes: bool,
+    opened_at: Millis,
+    /// When the totals last matched a frame: the score, and the score and lines together.
+    score_agreed_at: Millis,
+    agreed_at: Millis,
+    /// When they first failed to, since then.
+    disputed_at: Option<Millis>,
+    has_cleared: bool,
+    /// A clear has fitted the score, so the level is right and this game follows the rules.
+    proven: bool,
+    from_start: bool,
+}
+
+impl Ledger {
+    pub fn open(reading: Reading, now: Millis, events: &mut Vec<Event>) -> Self {
+        let committed = Standing::first(reading);
+        events.push(Event::Start { mode: committed.mode, totals: committed.totals });
+        Self {
+            committed,
+            tail: Vec::new(),
+            // `observe` sees this frame next, and must not take it for a repeat.
+            reading: Run::new(Reading { lines: Lines(!reading.lines.0), ..reading }, now),
+            wipe: None,
+            board_shows_wipes: false,
+            opened_at: now,
+            score_agreed_at: now,
+            agreed_at: now,
+            disputed_at: None,
+            has_cleared: false,
+            proven: false,
+            from_start: committed.totals.lines == Lines(0),
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.committed.mode
+    }
+
+    pub fn committed(&self) -> Totals {
+        self.committed.totals
+    }
+
+    /// With the provisional tail.
+    pub fn totals(&self) -> Totals {
+        self.current().totals
+    }
+
+    fn current(&self) -> Standing {
+        self.standing(self.tail.len())
+    }
+
+    /// The standing after the first `kept` steps of the tail.
+    fn standing(&self, kept: usize) -> Standing {
+        self.tail[..kept].last().map_or(self.committed, |step| step.after)
+    }
+
+    fn agrees(&self, reading: Reading) -> bool {
+        self.current().shows_lines(reading) && self.current().shows_score(reading)
+    }
+
+    /// `wiped` is a clear whose wipe began in this frame.
+    pub fn observe(&mut self, reading: Reading, wiped: Option<Clear>, now: Millis, events: &mut Vec<Event>) {
+        self.reading.update(reading, now);
+        self.wipe = wiped.map(|clear| (clear, now)).or(self.wipe.filter(|&(_, at)| now - at <= WIPE_MEMORY));
+        self.board_shows_wipes |= wiped.is_some();
+        if self.opening_was_misread(reading) {
+            let (run, wipe) = (self.reading, self.wipe);
+            *self = Self { reading: run, wipe, ..Self::open(reading, now, events) };
+        }
+        if !self.agrees(reading) {
+            self.disputed_at.get_or_insert(now);
+            self.reconcile(reading, now);
+        }
+        if self.current().shows_score(reading) {
+            self.score_agreed_at = now;
+        }
+        let agrees = self.agrees(reading);
+        if agrees {
+            (self.agreed_at, self.disputed_at) = (now, None);
+        }
+        if self.tail.len() > MAX_TAIL || self.tail.last().is_some_and(|step| self.is_settled(step, agrees, now)) {
+            self.commit(events);
+        }
+    }
+
+    /// Before the first clear, a lasting level or first screen replaces the one first read.
+    fn opening_was_misread(&self, reading: Reading) -> bool {
+        if self.has_cleared || !self.reading.is_repeated() {
+            return false;
+        }
+        let other_level = self.tail.is_empty() && self.agrees(reading) && reading.level != self.totals().level;
+        let is_young = self.reading.since - self.opened_at <= DOUBT;
+        other_level || (is_young && reading.opens().is_some() && !self.agrees(reading))
+    }
+
+    fn is_settled(&self, step: &Step, agrees: bool, now: Millis) -> bool {
+        let age = now - step.at;
+        match step.grounds {
+            Grounds::LinesAndScore => true,
+            Grounds::Board => agrees || (self.proven && age >= STRONG_DOUBT),
+            Grounds::Drop => agrees && self.reading.is_repeated(),
+            Grounds::OneCounter => agrees,
+            Grounds::Capped => agrees && self.reading.has_lasted(WIPE_MEMORY),
+            Grounds::Resync => agrees && age >= STRONG_DOUBT,
+        }
+    }
+
+    pub fn commit(&mut self, events: &mut Vec<Event>) {
+        for step in self.tail.drain(..) {
+            if matches!(step.event, Event::Tally(tally) if tally.clear.is_some()) {
+                self.has_cleared = true;
+                self.wipe = self.wipe.filter(|&(_, at)| at > step.at);
+            }
+            events.push(step.event);
+            self.committed = step.after;
+        }
+    }
+
+    /// Tries the explanations of a reading that the totals do not show, best first.
+    fn reconcile(&mut self, reading: Reading, now: Millis) {
+        let Some((kept, grounds, steps)) = self
+            .by_both_counters(reading, now)
+            .or_else(|| self.by_board(reading))
+            .or_else(|| self.by_drop_points(reading, now))
+            .or_else(|| self.by_capped_lines(reading, now))
+            .or_else(|| self.by_one_counter(reading))
+            .or_else(|| self.by_face_value(reading, now))
+        else {
+            return;
+        };
+        self.tail.truncate(kept);
+        self.tail.extend(steps.into_iter().map(|(event, after)| Step { event, after, grounds, at: now }));
+        let fits_score = self.current().testimony(reading) == Testimony::Off(0);
+        self.proven |= fits_score && matches!(grounds, Grounds::LinesAndScore | Grounds::Board | Grounds::OneCounter);
+    }
+
+    /// The drop points that could have been earned since the score last agreed.
+    fn missable_drop(&self, now: Millis) -> u32 {
+        (MAX_DROP * (1 + (now - self.score_agreed_at).0 / 700)).min(MAX_MISSED_DROP)
+    }
+
+    /// Every standing on the tail with the number of steps that lead to it, newest first.
+    fn anchors(&self) -> impl Iterator<Item = (usize, Standing)> {
+        (0..=self.tail.len()).rev().map(|kept| (kept, self.standing(kept)))
+    }
+
+    fn on_top(&self, grounds: Grounds, step: (Event, Standing)) -> Option<Verdict> {
+        Some((self.tail.len(), grounds, vec![step]))
+    }
+
+    fn by_both_counters(&self, reading: Reading, now: Millis) -> Option<Verdict> {
+        let is_repeated = self.reading.is_repeated();
+        let max_drop = if is_repeated { self.missable_drop(now) } else { MAX_DROP };
+        self.anchors().find_map(|(kept, anchor)| {
+            let steps = anchor
+                .by_one_clear(reading, max_drop)
+                .map(|step| vec![step])
+                .or_else(|| anchor.by_other_level(reading).filter(|_| is_repeated || !self.proven).map(Vec::from))
+                .or_else(|| is_repeated.then(|| anchor.by_several_clears(reading, max_drop)).flatten())?;
+            Some((kept, Grounds::LinesAndScore, steps))
+        })
+    }
+
+    fn by_board(&self, reading: Reading) -> Option<Verdict> {
+        let (clear, wiped_at) = self.wipe?;
+        let is_counted = self.tail.iter().any(|step| step.at >= wiped_at && step.grounds != Grounds::Drop);
+        // A counter that was wrong before the wipe began is no sign that the tally has come.
+        if is_counted || self.reading.since < wiped_at {
+            return None;
+        }
+        let after = self.current().cleared(clear);
+        let drop = after.drop_within(reading, 0..=MAX_DROP.into()).unwrap_or(0);
+        self.on_top(Grounds::Board, after.tallied(&self.current(), Some(clear), drop, reading))
+    }
+
+    /// Drop points, gained or taken back. With none, this is a return to an earlier standing.
+    fn by_drop_points(&self, reading: Reading, now: Millis) -> Option<Verdict> {
+        self.anchors().filter(|(_, anchor)| anchor.shows_lines(reading)).find_map(|(kept, anchor)| {
+            if anchor.shows_score(reading) {
+                return Some((kept, Grounds::Drop, Vec::new()));
+            }
+            let range = match self.reading.has_lasted(DOUBT) {
+                true => -i64::from(anchor.drops)..=self.missable_drop(now).into(),
+                false if self.reading.is_repeated() => -i64::from(anchor.drops.min(MAX_DROP))..=MAX_DROP.into(),
+                false => 0..=MAX_DROP.into(),
+            };
+            let drop = anchor.drop_within(reading, range)?;
+            Some((kept, Grounds::Drop, vec![anchor.tallied(&anchor, None, drop, reading)]))
+        })
+    }
+
+    fn by_capped_lines(&self, reading: Reading, now: Millis) -> Option<Verdict> {
+        if self.board_shows_wipes && !self.reading.has_lasted(STRONG_DOUBT) {
+            return None;
+        }
+        // A step too young to have been a clear of its own, or one that the lines never showed,
+        // was this clear misread.
+        let is_misread = |step: &&Step| step.grounds == Grounds::Board || now - step.at < QUICKEST_PIECE;
+        let merged = self.tail.last().filter(is_misread).map(|_| self.tail.len() - 1);
+        merged.into_iter().chain([self.tail.len()]).find_map(|kept| {
+            let anchor = self.standing(kept);
+            let fits = |clear: &Clear| {
+                let after = anchor.cleared(*clear);
+                after.shows_lines(reading) && after.testimony(reading) == Testimony::Capped
+            };
+            let clear = Clear::ALL.into_iter().find(fits)?;
+            Some((kept, Grounds::Capped, vec![anchor.cleared(clear).tallied(&anchor, Some(clear), 0, reading)]))
+        })
+    }
+
+    /// A clear that the score fits while the lines do not, or the other way round.
+    fn by_one_counter(&self, reading: Reading) -> Option<Verdict> {
+        let current = self.current();
+        let by_score = |clear| Some((clear, current.cleared(clear).drop_within(reading, 0..=MAX_DROP.into())?));
+        // Lines that rise while the score stands still are misread.
+        let by_lines = |clear| {
+            (current.cleared(clear).shows_lines(reading) && !current.shows_score(reading)).then_some((clear, 0))
+        };
+        let wait = if self.board_shows_wipes { STRONG_DOUBT } else { DOUBT };
+        let lines_moved = !current.shows_lines(reading) && self.reading.is_repeated();
+        let (clear, drop) = match Clear::ALL.into_iter().find_map(by_score) {
+            Some(fit) if lines_moved || self.reading.has_lasted(wait) => fit,
+            _ => Clear::ALL.into_iter().find_map(by_lines).filter(|_| self.reading.has_lasted(DOUBT))?,
+        };
+        self.on_top(Grounds::OneCounter, current.cleared(clear).tallied(&current, Some(clear), drop, reading))
+    }
+
+    /// A lasting reading that no clears explain: lost frames, a loaded save state, other rules.
+    fn by_face_value(&self, reading: Reading, now: Millis) -> Option<Verdict> {
+        if !self.reading.has_lasted(DOUBT) {
+            return None;
+        }
+        let current = self.current();
+        let disputed_at = self.disputed_at?;
+        // At the cap only the time that went unseen can vouch for the lines.
+        let unseen = disputed_at - self.agreed_at;
+        let had_time = |rows: u16| reading.score != Score::CAP || u32::from(rows) * QUICKEST_PIECE.0 <= unseen.0;
+        let gap = current
+            .by_gap(reading, self.missable_drop(now))
+            .filter(|_| current.lines_gained(reading).is_some_and(had_time));
+
+        // The longer the totals were agreed on, the longer a dispute must last to overturn them.
+        let agreed_for = self.agreed_at - self.opened_at;
+        let is_outweighed = now - disputed_at >= agreed_for.min(STRONG_DOUBT);
+        let may_overturn = match (current.shows_score(reading), current.shows_lines(reading)) {
+            (true, _) => !self.proven && agreed_for < STRONG_DOUBT,
+            (_, true) => !(self.proven && self.from_start),
+            _ => true,
+        };
+        let after = gap.or((is_outweighed && may_overturn).then(|| current.replaced_by(reading)))?;
+        self.on_top(Grounds::Resync, (Event::Resync(after.totals), after))
+    }
+}
+
+/// How many steps of the tail to keep, and the steps to put after them.
+type Verdict = (usize, Grounds, Vec<(Event, Standing)>);

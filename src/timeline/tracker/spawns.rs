@@ -1,0 +1,273 @@
+//! Finds each new piece.
+//!
+//! A spawn has up to four witnesses: its counter rises by one, four cells appear at the top, the
+//! preview changes, and so does the current-piece box. A source may lack any of them, they may
+//! come a frame apart, and the last piece of a game may change no cell at all.
+
+use super::run::Run;
+use crate::game::Millis;
+use crate::game::tetris::{Frame, Mode, Piece, Shape};
+use crate::timeline::Event;
+
+/// The witnesses of one spawn all speak within this time, and no second spawn can follow in it.
+const WINDOW: Millis = Millis(150);
+/// A reading that lasts this long with no spawn to explain it becomes the new normal.
+const SETTLE: Millis = Millis(600);
+/// How long a counter must disagree before it is believed over the spawns seen.
+const RECOUNT: Millis = Millis(1500);
+const QUICKEST_PIECE: Millis = Millis(300);
+/// The game's counters have three digits.
+const COUNTER_WRAP: u32 = 1000;
+/// A new piece is found in these rows, even at two rows a frame.
+const TOP_ROWS: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Stage {
+    #[default]
+    Unseen,
+    /// A new game whose first piece is not yet known.
+    Opening,
+    Playing,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct SpawnWatch {
+    stage: Stage,
+    counts: [u32; 7],
+    /// Some counts came from the screen, and so may be corrected by it in either direction.
+    counts_were_read: bool,
+    counters: [Run<Option<u16>>; 7],
+    preview: Run<Option<Piece>>,
+    current: Run<Option<Piece>>,
+    cells: Run<u32>,
+    /// Whether the cells have been up by about four, as a run of frames.
+    grown: Run<bool>,
+    /// The piece in those cells, when they first appeared.
+    grown_piece: Option<Piece>,
+    /// The piece expected next, and the one in play.
+    expected: Option<Piece>,
+    in_play: Option<Piece>,
+    /// The board with the piece in play, and the number of cells that it should have.
+    floor: Shape,
+    floor_cells: u32,
+    board_moves: bool,
+    spawned_at: Millis,
+    spawned_into_stack: bool,
+    last_frame_at: Millis,
+    longest_blackout: Millis,
+}
+
+fn top_of(shape: &Shape) -> Shape {
+    let mut top = *shape;
+    top.0[TOP_ROWS..].fill(0);
+    top
+}
+
+/// Whether all four cells where `piece` spawns are filled.
+fn covers_spawn(shape: &Shape, piece: Piece) -> bool {
+    piece.spawn().cells().into_iter().all(|(column, row)| shape.is_filled(column as usize, row as usize))
+}
+
+impl SpawnWatch {
+    /// `opens` is the kind of game whose first screen the frame shows. Says whether a piece spawned.
+    pub fn observe(&mut self, frame: &Frame, shape: Shape, opens: Option<Mode>, events: &mut Vec<Event>) -> bool {
+        let now = frame.time;
+        self.take_readings(frame, &shape);
+        if self.stage == Stage::Unseen {
+            self.begin(frame, &shape, opens, events);
+        }
+        let piece = match self.stage {
+            Stage::Opening => self.first_piece(frame, &shape),
+            _ => self.by_counter(&shape, now).or_else(|| self.by_picture(&shape, now)),
+        };
+        if let Some(piece) = piece {
+            self.spawn(piece, events);
+            self.spawned_at = now;
+            self.expected = frame.next;
+            // Part of the piece may be above the screen already, or lie on the stack.
+            self.floor_cells = shape.count().max(self.floor_cells + 4).min(shape.count() + 2);
+            self.floor = shape;
+            self.grown = Run::new(false, now);
+        } else {
+            self.settle(frame, &shape, events);
+        }
+        piece.is_some()
+    }
+
+    fn take_readings(&mut self, frame: &Frame, shape: &Shape) {
+        let now = frame.time;
+        for (run, count) in self.counters.iter_mut().zip(frame.counts) {
+            run.update(count, now);
+        }
+        self.preview.update(frame.next, now);
+        self.current.update(frame.current, now);
+        self.cells.update(shape.count(), now);
+        self.board_moves |= self.stage != Stage::Unseen && *shape != self.floor;
+        self.longest_blackout = self.longest_blackout.max(now - std::mem::replace(&mut self.last_frame_at, now));
+
+        let grown = self.cells.value >= self.floor_cells + 3 && self.new_at_top(shape).count() >= 2;
+        if grown && !self.grown.value {
+            self.grown_piece = self.new_at_top(shape).as_piece();
+        }
+        self.grown.update(grown, now);
+    }
+
+    fn new_at_top(&self, shape: &Shape) -> Shape {
+        top_of(&shape.without(&self.floor))
+    }
+
+    fn counter_sum(&self) -> u32 {
+        self.counters.iter().filter_map(|run| run.value).map(u32::from).sum()
+    }
+
+    fn begin(&mut self, frame: &Frame, shape: &Shape, opens: Option<Mode>, events: &mut Vec<Event>) {
+        let is_new = match opens {
+            Some(Mode::A) => shape.count() <= 4 || self.counter_sum() == 1,
+            Some(Mode::B) => self.counter_sum() <= 1,
+            None => false,
+        };
+        (self.expected, self.spawned_at) = (frame.next, frame.time);
+        self.rebase(if is_new && opens == Some(Mode::B) {
+            shape.without(&top_of(shape))
+        } else if is_new {
+            Shape::default()
+        } else {
+            *shape
+        });
+        if is_new {
+            self.stage = Stage::Opening;
+            return;
+        }
+        (self.stage, self.in_play, self.counts_were_read) = (Stage::Playing, frame.current, true);
+        events.push(Event::Joined);
+        for (piece, count) in Piece::ALL.into_iter().zip(frame.counts) {
+            if let Some(count @ 1..) = count {
+                self.recount(piece, count.into(), events);
+            }
+        }
+    }
+
+    /// The current-piece box still shows the last game's piece at first, so it comes last.
+    fn first_piece(&mut self, frame: &Frame, shape: &Shape) -> Option<Piece> {
+        let counted = || Piece::ALL.into_iter().find(|&piece| self.counter_sum() == 1 && self.counter_rose(piece));
+        let boxed = || frame.current.filter(|_| self.current.has_lasted(SETTLE));
+        let piece = counted().or_else(|| self.new_at_top(shape).as_piece()).or_else(boxed);
+        if piece.is_some() || self.cells.value > self.floor_cells + 4 || frame.time - self.spawned_at > RECOUNT {
+            self.stage = Stage::Playing;
+        }
+        piece
+    }
+
+    fn counter_rose(&self, piece: Piece) -> bool {
+        let shown = self.counters[piece as usize].value.map(|count| u32::from(count) % COUNTER_WRAP);
+        shown == Some(self.counts[piece as usize].wrapping_add(1) % COUNTER_WRAP)
+    }
+
+    fn preview_changed(&self) -> bool {
+        self.preview.value.zip(self.expected).is_some_and(|(shown, expected)| shown != expected)
+    }
+
+    fn by_counter(&self, shape: &Shape, now: Millis) -> Option<Piece> {
+        let likely = self.grown_piece.filter(|_| self.grown.value).or(self.expected);
+        let is_seconded = self.grown.value || self.preview_changed() || !self.board_moves;
+        let is_likely = |piece: Piece| {
+            let on_stack =
+                shape.reaches_top() && covers_spawn(shape, piece) && self.counters[piece as usize].is_repeated();
+            self.counter_rose(piece) && (is_seconded || on_stack)
+        };
+        let is_fresh_and_firm = |piece: &Piece| {
+            let counter = self.counters[*piece as usize];
+            self.counter_rose(*piece)
+                && is_seconded
+                && counter.is_repeated()
+                && (now - counter.since <= SETTLE || !self.board_moves)
+        };
+        likely.filter(|&piece| is_likely(piece)).or_else(|| Piece::ALL.into_iter().find(is_fresh_and_firm))
+    }
+
+    /// For sources with no counters, and for a counter that fails to rise.
+    fn by_picture(&self, shape: &Shape, now: Millis) -> Option<Piece> {
+        if now - self.spawned_at < WINDOW {
+            return None;
+        }
+        let has_counters = self.counter_sum() > 0;
+        let wait = if has_counters { WINDOW } else { Millis(0) };
+        if self.grown.value {
+            let piece = self.grown_piece.or(self.expected).or(self.current.value)?;
+            let at_once = self.preview_changed() && !has_counters;
+            // With no change of preview, the same piece has come twice or the cells are noise.
+            let is_consistent = self.preview_changed() || self.preview.value.is_none_or(|next| next == piece);
+            let wait = if self.grown_piece.is_some() { wait } else { WINDOW };
+            return (at_once || (is_consistent && self.grown.has_lasted(wait))).then_some(piece);
+        }
+        let piece = self.expected?;
+        let boxed = self.current.value == Some(piece) && self.in_play != Some(piece) && self.current.is_repeated();
+        let previewed = self.preview_changed() && self.preview.has_lasted(wait);
+        let is_seconded = (boxed && previewed)
+            || (shape.reaches_top() && covers_spawn(shape, piece))
+            || (!self.board_moves && !has_counters);
+        ((boxed || previewed) && is_seconded).then_some(piece)
+    }
+
+    fn spawn(&mut self, piece: Piece, events: &mut Vec<Event>) {
+        let count = &mut self.counts[piece as usize];
+        *count = count.saturating_add(1);
+        self.in_play = Some(piece);
+        self.spawned_into_stack = !self.floor.fits(piece.spawn());
+        events.push(Event::Spawn { piece, stack: self.floor.stack() });
+    }
+
+    /// In a frame with no spawn: lets late witnesses of the last one pass, and follows lasting changes.
+    fn settle(&mut self, frame: &Frame, shape: &Shape, events: &mut Vec<Event>) {
+        let is_late_witness = self.preview.since - self.spawned_at < WINDOW;
+        if self.preview.has_lasted(SETTLE) || (frame.next.is_some() && (is_late_witness || self.expected.is_none())) {
+            self.expected = frame.next;
+        }
+        let has_shrunk = self.cells.value + 3 <= self.floor_cells && self.cells.has_lasted(WINDOW);
+        if self.cells.value == self.floor_cells || has_shrunk || self.cells.has_lasted(SETTLE) {
+            self.rebase(*shape);
+        }
+        if self.stage == Stage::Opening || self.counter_sum() == 0 {
+            return;
+        }
+        for piece in Piece::ALL {
+            let (run, count) = (self.counters[piece as usize], self.counts[piece as usize]);
+            let Some(shown) = run.value.map(u32::from).filter(|shown| shown % COUNTER_WRAP != count % COUNTER_WRAP)
+            else {
+                continue;
+            };
+            let shown = shown.max(shown % COUNTER_WRAP + count / COUNTER_WRAP * COUNTER_WRAP);
+            let could_be_missed = (count..=count + 1 + self.longest_blackout.0 / QUICKEST_PIECE.0).contains(&shown);
+            if run.has_lasted(RECOUNT) && (self.counts_were_read || could_be_missed) {
+                self.counts_were_read = true;
+                self.recount(piece, shown, events);
+            }
+        }
+    }
+
+    fn recount(&mut self, piece: Piece, count: u32, events: &mut Vec<Event>) {
+        self.counts[piece as usize] = count;
+        events.push(Event::Recount { piece, count });
+    }
+
+    /// Takes `shape` as the board on which the next piece will appear.
+    pub fn rebase(&mut self, shape: Shape) {
+        (self.floor, self.floor_cells) = (shape, shape.count());
+    }
+
+    /// Whether the piece in play overlapped the stack when it spawned, and has not moved.
+    pub fn is_blocked(&self, shape: &Shape) -> bool {
+        self.spawned_into_stack && shape.reaches_top() && self.in_play.is_some_and(|piece| covers_spawn(shape, piece))
+    }
+
+    /// A top-out takes a piece that overlaps the stack. If none was seen, this counts it.
+    pub fn count_last_piece(&mut self, events: &mut Vec<Event>) {
+        let unseen = self.expected.filter(|&piece| match self.counter_sum() {
+            0 => !self.spawned_into_stack && self.floor.reaches_top() && !self.floor.fits(piece.spawn()),
+            _ => self.counter_rose(piece),
+        });
+        if let Some(piece) = unseen {
+            self.spawn(piece, events);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Sees the end of a game: the curtain, or a full-height stack that no longer moves.
+
+use super::run::Run;
+use crate::game::Millis;
+use crate::game::tetris::Shape;
+
+/// On ROMs with no curtain, the top of the board stands still this long after a top-out.
+pub const STILL_TOP: Millis = Millis(1150);
+/// A clear of the top row itself is over sooner than this.
+const FULL_TOP: Millis = Millis(700);
+/// Every piece spawns with a block in this column of the top row.
+const SPAWN_COLUMN: usize = 5;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct TopOutWatch {
+    previous: Shape,
+    top_row_full: Run<bool>,
+    /// The top two rows, while no row is empty.
+    top: Run<Option<[u16; 2]>>,
+    whole: Run<Shape>,
+}
+
+impl TopOutWatch {
+    /// Says whether the game is over.
+    pub fn observe(&mut self, now: Millis, shape: &Shape) -> bool {
+        let previous = std::mem::replace(&mut self.previous, *shape);
+        self.top_row_full.update(shape.0[0] == Shape::FULL_ROW, now);
+        self.top.update(shape.reaches_top().then_some([shape.0[0], shape.0[1]]), now);
+        self.whole.update(*shape, now);
+
+        if self.top_row_full.value {
+            // One piece cannot fill more than four cells of a row. A white flash can, on any board.
+            let fell_on_the_stack = previous.reaches_top() && previous.0[0].count_ones() < 6;
+            return fell_on_the_stack || self.top_row_full.has_lasted(FULL_TOP);
+        }
+        // Beside a tower that reaches the top, a slow piece may still be falling.
+        let is_stuck = shape.is_filled(SPAWN_COLUMN, 0) || self.whole.has_lasted(STILL_TOP);
+        self.top.value.is_some() && self.top.has_lasted(STILL_TOP) && is_stuck
+    }
+
+    /// A pause: the time that it takes must not count.
+    pub fn interrupt(&mut self) {
+        *self = Self { previous: self.previous, ..Self::default() };
+    }
+}
