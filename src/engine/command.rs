@@ -1,0 +1,47 @@
+//! Everything that a user can ask of the engine.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use super::{SeatId, Transport};
+use crate::game::tetris::Rules;
+use crate::game::{Pad, Region};
+use crate::source::Player;
+use crate::timeline::Recording;
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Listen(SocketAddr),
+    /// Loads files in the background, and then plays them side by side.
+    Open(Vec<PathBuf>),
+    /// Plays the games of files that are already loaded.
+    Watch(Vec<Vec<Recording>>),
+    /// Plays the demo, if nothing else is on air by the time that it is ready.
+    Demo,
+    /// Sets up a game on the built-in core.
+    Play {
+        rules: Rules,
+        player: Player,
+    },
+    /// Closes the replay or the game, and shows the live seats.
+    GoLive,
+    Transport(Transport),
+    /// The buttons now held on the keyboard.
+    Pad(Pad),
+    /// With no seat, this is the user's own name, which is saved.
+    SetName {
+        seat: Option<SeatId>,
+        name: String,
+    },
+    /// With no seat, this is the saved default.
+    SetRegion {
+        seat: Option<SeatId>,
+        region: Region,
+    },
+    SetLayout(String),
+    /// Forgets a seat whose source has left.
+    RemoveSeat(SeatId),
+    /// Shows the user a message off air.
+    Notify(String),
+    DismissNotices,
+}

@@ -1,0 +1,185 @@
+//! The seats that network sources feed.
+//!
+//! A connection takes a seat with its first game: the vacant one of the same key, or a new one.
+//! It never takes a seat that is in use, so no client can displace another.
+
+use std::time::Instant;
+
+use super::playback::MAX_ON_AIR;
+use super::seat::{Seat, SeatId};
+use super::view::{PlayerState, SeatStatus, SeatView, SourceStatus};
+use crate::format::Message;
+use crate::game::Millis;
+use crate::records::{Recorder, Settings};
+use crate::source::{ConnectionId, PlayerKey, Protocol, limits};
+use crate::timeline::{Header, Origin, Split, Splitter, clean_name};
+
+#[derive(Debug)]
+struct Link {
+    id: ConnectionId,
+    key: PlayerKey,
+    status: SourceStatus,
+    splitter: Splitter,
+    opened_at: Instant,
+    heard_at: Instant,
+}
+
+impl Link {
+    fn status(&self, now: Instant) -> SourceStatus {
+        SourceStatus { silence: now.saturating_duration_since(self.heard_at).into(), ..self.status.clone() }
+    }
+}
+
+#[derive(Debug)]
+struct Place {
+    id: SeatId,
+    key: PlayerKey,
+    seat: Seat,
+    link: Option<ConnectionId>,
+    /// A seat whose source has left stays on air until another source takes a seat.
+    on_air: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Live {
+    links: Vec<Link>,
+    places: Vec<Place>,
+}
+
+impl Live {
+    pub fn connect(&mut self, id: ConnectionId, key: PlayerKey, status: SourceStatus, now: Instant) {
+        match self.links.iter_mut().find(|link| link.id == id) {
+            Some(link) => link.status.protocol = status.protocol,
+            None => {
+                self.links.push(Link { id, key, status, splitter: Splitter::default(), opened_at: now, heard_at: now })
+            }
+        }
+    }
+
+    pub fn count_malformed(&mut self, id: ConnectionId) {
+        if let Some(link) = self.links.iter_mut().find(|link| link.id == id) {
+            link.status.malformed += 1;
+        }
+    }
+
+    pub fn disconnect(&mut self, id: ConnectionId) {
+        self.links.retain(|link| link.id != id);
+        if let Some(place) = self.places.iter_mut().find(|place| place.link == Some(id)) {
+            tracing::info!("Seat {} lost its source", place.id.0);
+            place.link = None;
+            place.seat.finish();
+        }
+    }
+
+    /// Says whether the frame began a game.
+    pub fn receive(
+        &mut self,
+        id: ConnectionId,
+        message: &Message,
+        settings: &Settings,
+        recorder: Option<&Recorder>,
+        now: Instant,
+    ) -> bool {
+        let Some(link) = self.links.iter_mut().find(|link| link.id == id) else { return false };
+        link.status.frames += 1;
+        link.heard_at = now;
+        let source = match link.status.protocol {
+            Protocol::NestrisChamps => Origin::NestrisChamps,
+            Protocol::OcrTcp | Protocol::OcrWebSocket => Origin::NestrisOcr,
+        };
+        let mut began = false;
+        let arrival: Millis = now.saturating_duration_since(link.opened_at).into();
+        link.splitter.push(message.stamped, arrival, |split| {
+            let seated = self.places.iter().position(|place| place.link == Some(id));
+            let index = seated.unwrap_or_else(|| take_seat(&mut self.places, id, link.key, message, settings, now));
+            let seat = &mut self.places[index].seat;
+            match split {
+                Split::Begin(frame) => {
+                    seat.finish();
+                    seat.edit_header(|header| header.source = source);
+                    seat.begin(&frame, recorder, now);
+                    began = true;
+                }
+                Split::Frame(frame) => seat.push(&frame, now),
+                Split::End => seat.finish(),
+            }
+        });
+        began
+    }
+
+    /// Says whether any game ended.
+    pub fn end_stuck_games(&mut self, now: Instant) -> bool {
+        self.places.iter_mut().fold(false, |ended, place| place.seat.end_if_stuck(now) | ended)
+    }
+
+    pub fn seat_mut(&mut self, id: SeatId) -> Option<&mut Seat> {
+        self.places.iter_mut().find(|place| place.id == id).map(|place| &mut place.seat)
+    }
+
+    pub fn remove(&mut self, id: SeatId) {
+        self.places.retain(|place| place.id != id || place.link.is_some());
+    }
+
+    pub fn has_seat_on_air(&self) -> bool {
+        self.places.iter().any(|place| place.on_air)
+    }
+
+    pub fn on_air(&self, now: Instant) -> Vec<SeatView> {
+        self.places.iter().filter(|place| place.on_air).take(MAX_ON_AIR).map(|place| place.seat.view(now)).collect()
+    }
+
+    pub fn players(&self) -> Vec<PlayerState> {
+        self.places.iter().map(|place| place.seat.player_state(place.id, place.link.is_some())).collect()
+    }
+
+    pub fn seats(&self, now: Instant) -> Vec<SeatStatus> {
+        let status = |place: &Place| SeatStatus {
+            id: place.id,
+            name: place.seat.header().player.clone(),
+            region: place.seat.header().region,
+            source: self.links.iter().find(|link| Some(link.id) == place.link).map(|link| link.status(now)),
+            paused: place.seat.is_paused(),
+            is_over: place.seat.is_over(),
+        };
+        self.places.iter().map(status).collect()
+    }
+
+    pub fn waiting(&self, now: Instant) -> Vec<SourceStatus> {
+        let is_seated = |link: &Link| self.places.iter().any(|place| place.link == Some(link.id));
+        self.links.iter().filter(|link| !is_seated(link)).map(|link| link.status(now)).collect()
+    }
+}
+
+/// Returns the index of the place that the connection now feeds.
+fn take_seat(
+    places: &mut Vec<Place>,
+    link: ConnectionId,
+    key: PlayerKey,
+    message: &Message,
+    settings: &Settings,
+    now: Instant,
+) -> usize {
+    let own = places.iter().position(|place| place.key == key && place.link.is_none());
+    let index = own.unwrap_or_else(|| {
+        if places.len() >= limits::MAX_CONNECTIONS
+            && let Some(vacant) = places.iter().position(|place| place.link.is_none())
+        {
+            places.remove(vacant);
+        }
+        let id = (1..u32::MAX).map(SeatId).find(|&id| places.iter().all(|place| place.id != id)).unwrap_or(SeatId(0));
+        let player = match message.player.as_deref().map(clean_name).filter(|name| !name.is_empty()) {
+            Some(name) => name,
+            None if id == SeatId(1) => settings.name.clone(),
+            None => format!("Player {}", id.0),
+        };
+        let seat = Seat::new(Header { player, region: settings.region, ..Header::default() }, now);
+        places.push(Place { id, key, seat, link: None, on_air: false });
+        places.len() - 1
+    });
+    places[index].link = Some(link);
+    tracing::info!("Seat {} is live", places[index].id.0);
+    if !places[index].on_air {
+        places.iter_mut().for_each(|place| place.on_air = place.link.is_some());
+    }
+    index
+}

@@ -1,0 +1,218 @@
+//! Owns the sources, the seats and the recording. It needs no window and runs on its own threads.
+//!
+//! A frame is tracked on the thread that received it, under one short lock, so the next picture
+//! that anybody draws already holds it. Buttons, keys and flags all send a [`Command`].
+
+mod command;
+mod live;
+mod playback;
+mod seat;
+mod stage;
+mod state;
+mod view;
+
+pub use command::Command;
+pub use playback::{MAX_ON_AIR, Playback, Transport};
+pub use seat::SeatId;
+pub use view::{Notice, SeatStatus, SeatView, Show, SourceStatus, Status};
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+use std::{io, thread};
+
+use parking_lot::{Condvar, Mutex};
+
+use crate::game::Region;
+use crate::records::{Folders, Recorder, Settings, SettingsFile};
+use crate::source::{ConnectionId, Host, Listener, Report, demo, file};
+use state::State;
+
+/// Choices for one run, which win over the saved settings and leave them as they are.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub name: Option<String>,
+    pub region: Option<Region>,
+}
+
+struct Shared {
+    state: Mutex<State>,
+    /// Wakes the clock thread when a command changes what is due.
+    rescheduled: Condvar,
+    /// None if the file could not be read.
+    settings_file: Mutex<Option<SettingsFile>>,
+    on_change: OnceLock<Box<dyn Fn() + Send + Sync>>,
+}
+
+impl Shared {
+    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.state.lock());
+        if let Some(on_change) = self.on_change.get() {
+            on_change();
+        }
+        result
+    }
+
+    fn warn(&self, text: String) {
+        self.change(|state| state.warn(text));
+    }
+
+    fn run_clock(&self) {
+        let mut state = self.state.lock();
+        while !state.is_closed {
+            let (changed, due) = state.tick(Instant::now());
+            if let Some(on_change) = self.on_change.get().filter(|_| changed) {
+                on_change();
+            }
+            self.rescheduled.wait_until(&mut state, due);
+        }
+    }
+
+    fn load(&self, paths: &[PathBuf]) {
+        let region = self.state.lock().settings.region;
+        if paths.len() > MAX_ON_AIR {
+            self.warn(format!("Only the first {MAX_ON_AIR} of {} files are shown", paths.len()));
+        }
+        let mut files = Vec::new();
+        for path in paths.iter().take(MAX_ON_AIR) {
+            match file::load(path, region) {
+                Ok(loaded) => {
+                    loaded.warning.into_iter().for_each(|warning| self.warn(warning));
+                    files.push(loaded.games);
+                }
+                Err(error) => self.warn(error.to_string()),
+            }
+        }
+        if !files.is_empty() {
+            self.change(|state| state.apply(Command::Watch(files), Instant::now()));
+            self.rescheduled.notify_one();
+        }
+    }
+}
+
+impl Host for Shared {
+    fn report(&self, connection: ConnectionId, report: Report) {
+        self.change(|state| state.report(connection, report, Instant::now()));
+    }
+
+    fn state_json(&self) -> String {
+        let players = self.state.lock().players();
+        serde_json::json!({ "players": players }).to_string()
+    }
+}
+
+/// Dropping it ends every game and finishes their files.
+pub struct Engine {
+    shared: Arc<Shared>,
+    folders: Folders,
+}
+
+impl Engine {
+    pub fn start(folders: Folders, overrides: Overrides) -> io::Result<Self> {
+        let opened = SettingsFile::open(&folders.settings);
+        let mut settings = opened.as_ref().map_or_else(|_| Settings::default(), |file| file.settings().clone());
+        settings.name = crate::timeline::clean_name(&overrides.name.unwrap_or(settings.name));
+        settings.region = overrides.region.unwrap_or(settings.region);
+        let mut state = State::new(settings);
+        if let Err(error) = &opened {
+            state.warn(format!("{error}. The file is left as it is, and the defaults apply"));
+        }
+        let shared = Arc::new(Shared {
+            state: Mutex::new(state),
+            rescheduled: Condvar::new(),
+            settings_file: Mutex::new(opened.ok()),
+            on_change: OnceLock::new(),
+        });
+        let recorders_share = Arc::clone(&shared);
+        let warn = move |text| recorders_share.warn(text);
+        shared.state.lock().recorder = Some(Recorder::start(folders.replays.clone(), warn)?);
+        let engine = Self { shared, folders };
+        engine.spawn("clock", Shared::run_clock)?;
+        Ok(engine)
+    }
+
+    fn spawn(&self, name: &str, work: impl FnOnce(&Shared) + Send + 'static) -> io::Result<()> {
+        let shared = Arc::clone(&self.shared);
+        thread::Builder::new().name(name.to_owned()).spawn(move || work(&shared)).map(drop)
+    }
+
+    /// Sets what is called, from any thread, whenever there may be something new to draw.
+    /// It must return at once, and not call the engine.
+    pub fn on_change(&self, wake: impl Fn() + Send + Sync + 'static) {
+        let _ = self.shared.on_change.set(Box::new(wake));
+    }
+
+    /// Opens the port, and logs the address that it got. An error is a sentence for the user.
+    pub fn listen(&self, address: SocketAddr) -> Result<(), String> {
+        let listener = Listener::bind(address, Arc::clone(&self.shared) as Arc<dyn Host>).map_err(|error| match error.kind() {
+            io::ErrorKind::AddrInUse => format!(
+                "Cannot listen on {address}: another program has that port. Close it, or choose another port with `stackcast live --listen`"
+            ),
+            _ => format!("Cannot listen on {address}: {error}"),
+        })?;
+        tracing::info!("Listening on {}", listener.address());
+        let _earlier = self.shared.change(|state| state.listener.replace(listener));
+        Ok(())
+    }
+
+    pub fn send(&self, command: Command) {
+        let outcome = match command {
+            Command::Listen(address) => self.listen(address),
+            Command::Open(paths) => {
+                self.spawn("loader", move |shared| shared.load(&paths)).map_err(|error| error.to_string())
+            }
+            Command::Demo => self.spawn("demo", start_demo).map_err(|error| error.to_string()),
+            command => {
+                let saved = self.remember(&command);
+                self.shared.change(|state| state.apply(command, Instant::now()));
+                self.shared.rescheduled.notify_one();
+                saved
+            }
+        };
+        if let Err(text) = outcome {
+            self.shared.warn(text);
+        }
+    }
+
+    fn remember(&self, command: &Command) -> Result<(), String> {
+        let mut file = self.shared.settings_file.lock();
+        let Some(file) = file.as_mut() else { return Ok(()) };
+        let saved = match command {
+            Command::SetName { seat: None, name } => file.update(|settings| settings.name.clone_from(name)),
+            Command::SetRegion { seat: None, region } => file.update(|settings| settings.region = *region),
+            Command::SetLayout(layout) => file.update(|settings| settings.layout.clone_from(layout)),
+            _ => Ok(()),
+        };
+        saved.map_err(|error| error.to_string())
+    }
+
+    /// The seats on air, with every frame received so far.
+    pub fn on_air(&self) -> Vec<SeatView> {
+        self.shared.state.lock().on_air(Instant::now())
+    }
+
+    /// What the controls show.
+    pub fn status(&self) -> Status {
+        self.shared.state.lock().status(Instant::now())
+    }
+
+    pub fn folders(&self) -> &Folders {
+        &self.folders
+    }
+}
+
+fn start_demo(shared: &Shared) {
+    let recording = demo::recording();
+    shared.change(|state| state.start_demo(recording, Instant::now()));
+    shared.rescheduled.notify_one();
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        // Both wait on threads that take the lock, so they go once it is released.
+        let (listener, recorder) = self.shared.state.lock().close();
+        self.shared.rescheduled.notify_one();
+        drop((listener, recorder));
+    }
+}

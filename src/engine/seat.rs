@@ -1,0 +1,113 @@
+//! One player's place: their current game, tracked and recorded as its frames come.
+
+use std::time::Instant;
+
+use super::view::{PlayerState, SeatView};
+use crate::game::Millis;
+use crate::game::tetris::Frame;
+use crate::records::{Recorder, Tape};
+use crate::stats::{Analysis, Summary};
+use crate::timeline::{Header, STILL_TOP};
+
+/// A player may leave the game-over screen up all night; the recording stops this long after it.
+const RECORDED_TAIL: Millis = Millis(60_000);
+
+/// Counts from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+pub struct SeatId(pub u32);
+
+#[derive(Debug)]
+pub(super) struct Seat {
+    header: Header,
+    analysis: Analysis,
+    tape: Option<Tape>,
+    /// The newest frame, and the moment at which the game's clock read its time.
+    last: Frame,
+    last_at: Instant,
+}
+
+impl Seat {
+    pub fn new(header: Header, now: Instant) -> Self {
+        Self { header, analysis: Analysis::default(), tape: None, last: Frame::default(), last_at: now }
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn edit_header(&mut self, edit: impl FnOnce(&mut Header)) {
+        let before = self.header.clone();
+        edit(&mut self.header);
+        if let Some(tape) = self.tape.as_ref().filter(|_| self.header != before) {
+            tape.set_header(&self.header);
+        }
+    }
+
+    /// Starts a new game with its first frame.
+    pub fn begin(&mut self, frame: &Frame, recorder: Option<&Recorder>, now: Instant) {
+        *self = Self::new(Header { date: Some(jiff::Timestamp::now()), ..self.header.clone() }, now);
+        self.tape = recorder.map(|recorder| recorder.begin(&self.header));
+        self.push(frame, now);
+    }
+
+    pub fn push(&mut self, frame: &Frame, now: Instant) {
+        let frame = Frame { time: frame.time.max(self.last.time), ..*frame };
+        // Once the game is over its clock never steps back, or the post-game screen would blink.
+        // Nor does a repeat with its old time restart the clock.
+        let clock = self.clock(now);
+        if frame.time > self.last.time {
+            let ahead = if self.is_over() { clock - frame.time } else { Millis(0) };
+            self.last_at = now.checked_sub(ahead.into()).unwrap_or(now);
+        }
+        self.last = frame;
+        self.analysis.push(&frame);
+        self.tape.take_if(|_| self.analysis.stats().end.is_some_and(|(_, at)| frame.time - at > RECORDED_TAIL));
+        if let Some(tape) = &mut self.tape {
+            tape.push(&frame);
+        }
+    }
+
+    /// No more frames of this game will come.
+    pub fn finish(&mut self) {
+        self.analysis.finish();
+        self.tape = None;
+    }
+
+    /// The emulator connector says nothing after a top-out with no curtain, so this speaks for it.
+    /// Returns whether it did.
+    pub fn end_if_stuck(&mut self, now: Instant) -> bool {
+        let is_stuck = self.clock(now) - self.last.time > STILL_TOP && self.analysis.is_stuck();
+        if is_stuck {
+            self.push(&Frame { time: self.clock(now), ..self.last }, now);
+        }
+        is_stuck
+    }
+
+    fn clock(&self, now: Instant) -> Millis {
+        self.last.time + now.saturating_duration_since(self.last_at).into()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.analysis.stats().end.is_some()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        !self.last.is_in_game() && !self.is_over()
+    }
+
+    pub fn view(&self, now: Instant) -> SeatView {
+        SeatView::new(&self.header, &self.analysis, self.clock(now))
+    }
+
+    pub fn player_state(&self, seat: SeatId, connected: bool) -> PlayerState {
+        let sight = self.analysis.sight(self.last.time).unwrap_or_default();
+        PlayerState {
+            seat,
+            connected,
+            paused: sight.paused,
+            next: sight.next.map(|piece| piece.letter()),
+            board: sight.field.to_text(),
+            summary: Summary::of(&self.header, &self.analysis),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! All that the engine's lock guards, and how commands, reports and time change it.
+
+use std::time::{Duration, Instant};
+
+use super::live::Live;
+use super::stage::{Game, Replay, Stage};
+use super::view::{Notice, PlayerState, SeatView, Show, SourceStatus, Status};
+use super::{Command, Playback, SeatId};
+use crate::game::Millis;
+use crate::records::{Recorder, Settings};
+use crate::source::{ConnectionId, Listener, Player, Report, demo};
+use crate::timeline::{Header, Origin, Recording, clean_name};
+
+const MAX_NOTICES: usize = 8;
+/// How often silent seats are checked on.
+const IDLE_TICK: Duration = Duration::from_millis(250);
+
+#[derive(Debug)]
+pub(super) struct State {
+    pub settings: Settings,
+    pub recorder: Option<Recorder>,
+    pub listener: Option<Listener>,
+    pub is_closed: bool,
+    live: Live,
+    stage: Option<Stage>,
+    notices: Vec<Notice>,
+}
+
+impl State {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            recorder: None,
+            listener: None,
+            is_closed: false,
+            live: Live::default(),
+            stage: None,
+            notices: Vec::new(),
+        }
+    }
+
+    /// A warning that keeps coming is logged once and counted.
+    pub fn warn(&mut self, text: String) {
+        if let Some(notice) = self.notices.iter_mut().find(|notice| notice.text == text) {
+            notice.times = notice.times.saturating_add(1);
+            return;
+        }
+        tracing::warn!("{text}");
+        if self.notices.len() == MAX_NOTICES {
+            self.notices.remove(0);
+        }
+        self.notices.push(Notice { text, times: 1 });
+    }
+
+    pub fn report(&mut self, id: ConnectionId, report: Report, now: Instant) {
+        match report {
+            Report::Connected { peer, protocol, key } => {
+                self.live.connect(
+                    id,
+                    key,
+                    SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) },
+                    now,
+                );
+            }
+            Report::Frame(message) => {
+                if self.live.receive(id, &message, &self.settings, self.recorder.as_ref(), now) {
+                    self.stage.take_if(|stage| matches!(stage, Stage::Replay(replay) if replay.is_demo));
+                }
+            }
+            Report::Malformed => self.live.count_malformed(id),
+            Report::Refused(reason) => self.warn(reason),
+            Report::Closed => self.live.disconnect(id),
+        }
+    }
+
+    pub fn apply(&mut self, command: Command, now: Instant) {
+        let recorder = self.recorder.as_ref();
+        match (command, &mut self.stage) {
+            (Command::Watch(files), stage) => {
+                *stage = Some(Stage::Replay(Replay::new(Playback::new(files), false, now)))
+            }
+            (Command::Play { rules, player }, stage) => {
+                *stage = Some(Stage::Game(Box::new(Game::new(rules, player, &self.settings, recorder, now))));
+            }
+            (Command::GoLive, stage) => *stage = None,
+            (Command::Transport(transport), Some(Stage::Replay(replay))) => replay.transport(transport, now),
+            (Command::Pad(pad), Some(Stage::Game(game))) => game.set_pad(pad, &self.settings, recorder, now),
+            (Command::SetName { seat, name }, _) => {
+                let name = clean_name(&name);
+                self.edit_seat(seat, |header| header.player.clone_from(&name));
+                if seat.is_none() {
+                    self.settings.name = name;
+                }
+            }
+            (Command::SetRegion { seat, region }, _) => {
+                // A game on the built-in core keeps the region that it was started in.
+                self.edit_seat(seat, |header| {
+                    header.region = if header.rules.is_some() { header.region } else { region }
+                });
+                if seat.is_none() {
+                    self.settings.region = region;
+                    self.set_up_waiting_game_again(now);
+                }
+            }
+            (Command::SetLayout(layout), _) => self.settings.layout = layout,
+            (Command::RemoveSeat(seat), _) => self.live.remove(seat),
+            (Command::Notify(text), _) => self.warn(text),
+            (Command::DismissNotices, _) => self.notices.clear(),
+            // The engine does the first three itself; the others have nothing to act on.
+            (Command::Listen(_) | Command::Open(_) | Command::Demo | Command::Transport(_) | Command::Pad(_), _) => {}
+        }
+    }
+
+    /// With no seat named, edits the user's own: the first live seat and the keyboard's.
+    fn edit_seat(&mut self, seat: Option<SeatId>, edit: impl Fn(&mut Header)) {
+        if let Some(seat) = self.live.seat_mut(seat.unwrap_or(SeatId(1))) {
+            seat.edit_header(&edit);
+        }
+        if let (None, Some(Stage::Game(game))) = (seat, &mut self.stage)
+            && game.seat.header().source == Origin::Keyboard
+        {
+            game.seat.edit_header(&edit);
+        }
+    }
+
+    fn set_up_waiting_game_again(&mut self, now: Instant) {
+        if let Some(Stage::Game(game)) = &self.stage
+            && let Some(rules) = game.waiting_rules()
+        {
+            self.apply(Command::Play { rules, player: Player::Keyboard }, now);
+        }
+    }
+
+    pub fn start_demo(&mut self, recording: Recording, now: Instant) {
+        if self.stage.is_none() && !self.live.has_seat_on_air() {
+            let mut playback = Playback::new(vec![vec![recording]]);
+            playback.seek(demo::OPENING);
+            self.stage = Some(Stage::Replay(Replay::new(playback, true, now)));
+        }
+    }
+
+    /// Does what is due. Says whether the picture has changed, and when to come again.
+    pub fn tick(&mut self, now: Instant) -> (bool, Instant) {
+        let changed = self.live.end_stuck_games(now) | self.stage.as_mut().is_some_and(|stage| stage.advance(now));
+        let idle = now + IDLE_TICK;
+        (changed, self.stage.as_ref().and_then(Stage::due).map_or(idle, |due| due.min(idle)))
+    }
+
+    pub fn on_air(&self, now: Instant) -> Vec<SeatView> {
+        self.stage.as_ref().map_or_else(|| self.live.on_air(now), |stage| stage.views(now))
+    }
+
+    pub fn players(&self) -> Vec<PlayerState> {
+        self.live.players()
+    }
+
+    pub fn status(&self, now: Instant) -> Status {
+        Status {
+            settings: self.settings.clone(),
+            listening: self
+                .listener
+                .as_ref()
+                .map(|listener| (listener.local_address(), !listener.address().ip().is_loopback())),
+            seats: self.live.seats(now),
+            waiting: self.live.waiting(now),
+            show: self.stage.as_ref().map_or(Show::Live, |stage| stage.show(now)),
+            notices: self.notices.clone(),
+        }
+    }
+
+    /// Drops every game, and hands over what must be shut down outside the lock.
+    pub fn close(&mut self) -> (Option<Listener>, Option<Recorder>) {
+        (self.is_closed, self.live, self.stage) = (true, Live::default(), None);
+        (self.listener.take(), self.recorder.take())
+    }
+}

@@ -1,0 +1,125 @@
+//! The engine's state as others may read it: for the programme, the controls and `/api/state`.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::SeatId;
+use crate::game::tetris::Rules;
+use crate::game::{Millis, Region};
+use crate::records::Settings;
+use crate::source::{Player, Protocol};
+use crate::stats::{Analysis, Stats, Summary};
+use crate::timeline::{Ending, Header, Sight};
+
+/// One player's game at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct SeatView {
+    pub header: Header,
+    /// None before the first frame.
+    pub sight: Option<Sight>,
+    pub stats: Arc<Stats>,
+    /// The game's clock, which runs on between frames and after the last one.
+    pub now: Millis,
+    /// A recording that has run out, as opposed to a live source that may come back.
+    pub is_spent: bool,
+    /// A keyboard game that waits for its first key.
+    pub is_waiting: bool,
+}
+
+impl SeatView {
+    /// From a top-out to the post-game screen: the time that the curtain takes to fall.
+    pub const CURTAIN: Millis = Millis(1500);
+
+    pub fn new(header: &Header, analysis: &Analysis, now: Millis) -> Self {
+        Self {
+            header: header.clone(),
+            sight: analysis.sight(now),
+            stats: Arc::clone(analysis.stats()),
+            now,
+            ..Self::default()
+        }
+    }
+
+    /// How long ago the game ended. A live game that was only cut off keeps its last picture.
+    pub fn since_end(&self) -> Option<Millis> {
+        self.stats.end.filter(|&(ending, _)| ending != Ending::Abandoned || self.is_spent).map(|(_, at)| self.now - at)
+    }
+
+    pub fn is_post_game(&self) -> bool {
+        self.since_end().is_some_and(|since| since >= Self::CURTAIN)
+    }
+}
+
+/// What is on air.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Show {
+    Live,
+    /// `game` counts from 0.
+    Playback {
+        is_demo: bool,
+        position: Millis,
+        duration: Millis,
+        paused: bool,
+        game: usize,
+        games: usize,
+    },
+    Game {
+        rules: Rules,
+        player: Player,
+        is_waiting: bool,
+        is_over: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceStatus {
+    pub protocol: Protocol,
+    pub peer: IpAddr,
+    pub frames: u64,
+    pub malformed: u64,
+    /// Since its last frame.
+    pub silence: Millis,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeatStatus {
+    pub id: SeatId,
+    pub name: String,
+    pub region: Region,
+    /// None once it has left.
+    pub source: Option<SourceStatus>,
+    pub paused: bool,
+    pub is_over: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    pub text: String,
+    pub times: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Status {
+    pub settings: Settings,
+    /// The address for programs on this computer, and whether others can reach the port too.
+    pub listening: Option<(SocketAddr, bool)>,
+    pub seats: Vec<SeatStatus>,
+    /// Connections that have not sent a game yet.
+    pub waiting: Vec<SourceStatus>,
+    pub show: Show,
+    pub notices: Vec<Notice>,
+}
+
+/// One entry of `players` in `/api/state`.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct PlayerState {
+    pub seat: SeatId,
+    pub connected: bool,
+    pub paused: bool,
+    pub next: Option<&'static str>,
+    pub board: String,
+    #[serde(flatten)]
+    pub summary: Summary,
+}

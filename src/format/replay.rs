@@ -1,0 +1,214 @@
+//! Stackcast's own replay: a version, then checksummed chunks that can be appended during play.
+//!
+//! A reader keeps every whole chunk before a torn end, and skips kinds that it does not know.
+//! `docs/formats.md` gives the bytes.
+
+use super::{Contents, Damage, FormatError};
+use crate::game::Millis;
+use crate::game::tetris::{COLUMNS, Frame, Level, Lines, Piece, ROWS, Score};
+use crate::timeline::{Header, Recording};
+
+pub const MAGIC: &[u8] = b"STACKCAST\0";
+pub const VERSION: u16 = 1;
+pub const EXTENSION: &str = "stackcast";
+/// Eighteen hours at 60 frames a second.
+pub const MAX_FRAMES: usize = 4_000_000;
+
+/// JSON. A later one replaces an earlier one.
+const HEADER: u8 = b'H';
+/// NES Tetris snapshots, each as its difference from the one before.
+const FRAMES: u8 = b'F';
+/// The recording was closed in good order.
+const END: u8 = b'E';
+
+/// A frame's numbers, each one more than its value, or 0 if unknown. The busiest come first.
+type Slots = [u64; 14];
+
+fn slots(frame: &Frame) -> Slots {
+    let numbers = [
+        frame.das.map(u32::from),
+        frame.spawn_das.map(u32::from),
+        frame.next.map(|piece| piece as u32),
+        frame.current.map(|piece| piece as u32),
+        frame.score.map(|score| score.0),
+        frame.lines.map(|lines| lines.0.into()),
+        frame.level.map(|level| level.0.into()),
+    ];
+    std::array::from_fn(|slot| {
+        let number = numbers.get(slot).copied().unwrap_or_else(|| frame.counts[slot - numbers.len()].map(u32::from));
+        number.map_or(0, |number| u64::from(number) + 1)
+    })
+}
+
+fn set_slots(frame: &mut Frame, slots: &Slots) {
+    fn value<T: TryFrom<u64>>(slot: u64) -> Option<T> {
+        slot.checked_sub(1)?.try_into().ok()
+    }
+    let [das, spawn_das, next, current, score, lines, level, counts @ ..] = *slots;
+    (frame.das, frame.spawn_das) = (value(das), value(spawn_das));
+    (frame.next, frame.current) = (value(next).and_then(Piece::from_index), value(current).and_then(Piece::from_index));
+    (frame.score, frame.lines, frame.level) =
+        (value(score).map(Score), value(lines).map(Lines), value(level).map(Level));
+    frame.counts = counts.map(value);
+}
+
+fn put_number(bytes: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+fn take_number(bytes: &mut &[u8]) -> Option<u64> {
+    let mut number = 0;
+    for shift in (0..63).step_by(7) {
+        let byte = *bytes.split_off_first()?;
+        number |= u64::from(byte & 0x7F) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
+}
+
+/// Writes one game a piece at a time.
+#[derive(Clone, Debug)]
+pub struct Encoder {
+    ready: Vec<u8>,
+    /// Frames that are not yet in a chunk.
+    frames: Vec<u8>,
+    previous: Frame,
+}
+
+impl Encoder {
+    pub fn new(header: &Header) -> Self {
+        let mut encoder =
+            Self { ready: [MAGIC, &VERSION.to_le_bytes()].concat(), frames: Vec::new(), previous: Frame::default() };
+        encoder.set_header(header);
+        encoder
+    }
+
+    pub fn set_header(&mut self, header: &Header) {
+        self.chunk(HEADER, &serde_json::to_vec(header).unwrap_or_default());
+    }
+
+    pub fn push(&mut self, frame: &Frame) {
+        let (old, new) = (slots(&self.previous), slots(frame));
+        let changed_slots = || (0..new.len()).filter(|&slot| old[slot] != new[slot]);
+        let row_changed = |row: &usize| frame.field.row_bits(*row) != self.previous.field.row_bits(*row);
+        let rows = (0..ROWS).find(row_changed).zip((0..ROWS).rfind(row_changed));
+
+        put_number(&mut self.frames, (frame.time - self.previous.time).0.into());
+        put_number(&mut self.frames, changed_slots().fold(rows.is_some().into(), |mask, slot| mask | 2 << slot));
+        if let Some((first, last)) = rows {
+            self.frames.extend([first as u8, last as u8]);
+            for (low, high) in (first..=last).map(|row| frame.field.row_bits(row)) {
+                self.frames.extend(&(u32::from(high) << COLUMNS | u32::from(low)).to_le_bytes()[..3]);
+            }
+        }
+        changed_slots().for_each(|slot| put_number(&mut self.frames, new[slot]));
+        self.previous = *frame;
+    }
+
+    pub fn end(&mut self) {
+        self.close_frames();
+        self.chunk(END, &[]);
+    }
+
+    /// The bytes to append to the file since the last call.
+    pub fn take(&mut self) -> Vec<u8> {
+        self.close_frames();
+        std::mem::take(&mut self.ready)
+    }
+
+    fn close_frames(&mut self) {
+        let frames = std::mem::take(&mut self.frames);
+        if !frames.is_empty() {
+            self.chunk(FRAMES, &frames);
+        }
+    }
+
+    fn chunk(&mut self, kind: u8, payload: &[u8]) {
+        let start = self.ready.len();
+        self.ready.push(kind);
+        self.ready.extend((payload.len() as u32).to_le_bytes());
+        self.ready.extend(payload);
+        self.ready.extend(crc32fast::hash(&self.ready[start..]).to_le_bytes());
+    }
+}
+
+/// A whole game, in chunks small enough that damage costs only what follows it.
+pub fn encode(recording: &Recording) -> Vec<u8> {
+    let mut encoder = Encoder::new(&recording.header);
+    for frames in recording.frames.chunks(256) {
+        frames.iter().for_each(|frame| encoder.push(frame));
+        encoder.close_frames();
+    }
+    encoder.end();
+    encoder.take()
+}
+
+/// The next chunk's kind, payload and whether its checksum holds; none if the bytes end inside it.
+fn take_chunk<'a>(bytes: &mut &'a [u8]) -> Option<(u8, &'a [u8], bool)> {
+    let [kind, length @ ..] = *bytes.first_chunk::<5>()?;
+    let body = bytes.split_off(..(u32::from_le_bytes(length) as usize).checked_add(5)?)?;
+    let checksum = bytes.split_off(..4)?;
+    Some((kind, &body[5..], checksum == crc32fast::hash(body).to_le_bytes()))
+}
+
+fn take_frame(bytes: &mut &[u8], previous: &Frame) -> Option<Frame> {
+    let mut frame = Frame { time: previous.time + Millis(take_number(bytes)?.try_into().ok()?), ..*previous };
+    let mask = take_number(bytes)?;
+    if mask & 1 == 1 {
+        let (first, last) = (usize::from(*bytes.split_off_first()?), usize::from(*bytes.split_off_first()?));
+        for row in first..=Some(last).filter(|&last| last < ROWS)? {
+            let bits = bytes.split_off(..3)?.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte));
+            frame.field.set_row_bits(row, bits as u16, (bits >> COLUMNS) as u16);
+        }
+    }
+    if mask > 1 {
+        let mut slots = slots(previous);
+        for (_, slot) in slots.iter_mut().enumerate().filter(|(slot, _)| mask >> slot & 2 == 2) {
+            *slot = take_number(bytes)?;
+        }
+        set_slots(&mut frame, &slots);
+    }
+    Some(frame)
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
+    let bytes = bytes.strip_prefix(MAGIC).ok_or(FormatError::Foreign)?;
+    let (version, mut bytes) = bytes.split_first_chunk().ok_or(FormatError::NoWholeFrame)?;
+    let found = u16::from_le_bytes(*version);
+    if found > VERSION {
+        return Err(FormatError::Newer { format: "Stackcast replay", found, newest: VERSION });
+    }
+    let mut game = Recording::default();
+    let damage = loop {
+        let corrupt = Some(Damage::Corrupt { frames: game.frames.len() });
+        match take_chunk(&mut bytes) {
+            None => break Some(Damage::Truncated { frames: game.frames.len() }),
+            Some((_, _, false)) => break corrupt,
+            Some((END, ..)) => break None,
+            Some((HEADER, json, _)) => match serde_json::from_slice(json) {
+                Ok(header) => game.header = header,
+                Err(_) => break corrupt,
+            },
+            Some((FRAMES, mut payload, _)) => {
+                while let Some(frame) = take_frame(&mut payload, game.frames.last().unwrap_or(&Frame::default())) {
+                    if game.frames.len() == MAX_FRAMES {
+                        return Err(FormatError::TooLong(MAX_FRAMES));
+                    }
+                    game.frames.push(frame);
+                }
+            }
+            Some(_) => {}
+        }
+    };
+    match (game.frames.iter().any(Frame::is_in_game), damage) {
+        (true, _) => Ok(Contents { games: vec![game], damage }),
+        (false, Some(_)) => Err(FormatError::NoWholeFrame),
+        (false, None) => Err(FormatError::NoGame),
+    }
+}

@@ -1,0 +1,27 @@
+//! What Stackcast keeps on disk: replays and settings.
+
+mod recorder;
+mod settings;
+
+pub use recorder::{Recorder, Tape};
+pub use settings::{Settings, SettingsFile};
+
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub struct Folders {
+    pub replays: PathBuf,
+    pub settings: PathBuf,
+}
+
+impl Folders {
+    /// Everything under `data_dir` if there is one, else in the platform's folders.
+    pub fn new(data_dir: Option<&Path>) -> Option<Self> {
+        let platform = directories::ProjectDirs::from("", "", "Stackcast");
+        let (data, config) = match data_dir {
+            Some(folder) => (folder, folder),
+            None => platform.as_ref().map(|folders| (folders.data_dir(), folders.config_dir()))?,
+        };
+        Some(Self { replays: data.join("replays"), settings: config.join("settings.ron") })
+    }
+}

@@ -1,0 +1,167 @@
+//! Writes games to disk while they are played.
+//!
+//! Frames are encoded into memory where they arrive, and one thread appends them to the files four
+//! times a second. A slow or full disk therefore never holds up a player or the picture.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
+use crate::game::tetris::Frame;
+use crate::timeline::Header;
+
+const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
+
+/// One game being recorded. Dropping it ends the recording.
+#[derive(Debug)]
+pub struct Tape {
+    encoder: Arc<Mutex<Encoder>>,
+    frames: usize,
+}
+
+impl Tape {
+    pub fn push(&mut self, frame: &Frame) {
+        // Past the limit, the file would no longer open.
+        if self.frames < MAX_FRAMES {
+            self.frames += 1;
+            self.encoder.lock().push(frame);
+        }
+    }
+
+    pub fn set_header(&self, header: &Header) {
+        self.encoder.lock().set_header(header);
+    }
+}
+
+/// Dropping it writes what is left and waits for the disk.
+#[derive(Debug)]
+pub struct Recorder {
+    writer: Option<(Sender<Job>, JoinHandle<()>)>,
+}
+
+impl Recorder {
+    /// `warn` hears, on another thread, of each game that cannot be saved.
+    pub fn start(folder: PathBuf, warn: impl Fn(String) + Send + 'static) -> io::Result<Self> {
+        let (sender, receiver) = mpsc::channel();
+        let write = move || {
+            let mut jobs: Vec<Job> = Vec::new();
+            let mut is_open = true;
+            while is_open {
+                let deadline = Instant::now() + FLUSH_INTERVAL;
+                is_open = loop {
+                    match receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                        Ok(job) => jobs.push(job),
+                        Err(error) => break error == RecvTimeoutError::Timeout,
+                    }
+                };
+                jobs.retain_mut(|job| job.flush(&folder, &warn));
+            }
+        };
+        Ok(Self { writer: Some((sender, thread::Builder::new().name("recorder".into()).spawn(write)?)) })
+    }
+
+    pub fn begin(&self, header: &Header) -> Tape {
+        let encoder = Arc::new(Mutex::new(Encoder::new(header)));
+        if let Some((jobs, _)) = &self.writer {
+            let _ = jobs.send(Job {
+                encoder: Arc::clone(&encoder),
+                stem: file_stem(header),
+                file: None,
+                unwritten: Vec::new(),
+                has_warned: false,
+            });
+        }
+        Tape { encoder, frames: 0 }
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        if let Some((jobs, thread)) = self.writer.take() {
+            drop(jobs);
+            let _ = thread.join();
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Job {
+    encoder: Arc<Mutex<Encoder>>,
+    stem: String,
+    file: Option<File>,
+    /// Kept while the disk refuses it, so that freeing space during the game saves all of it.
+    unwritten: Vec<u8>,
+    has_warned: bool,
+}
+
+impl Job {
+    /// Says whether more is to come.
+    fn flush(&mut self, folder: &Path, warn: &impl Fn(String)) -> bool {
+        let is_over = Arc::strong_count(&self.encoder) == 1;
+        let mut encoder = self.encoder.lock();
+        if is_over {
+            encoder.end();
+        }
+        self.unwritten.append(&mut encoder.take());
+        drop(encoder);
+        if let Err(error) = self.write(folder)
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            warn(format!("{}: this game cannot be recorded: {error}", folder.display()));
+        }
+        !is_over
+    }
+
+    fn write(&mut self, folder: &Path) -> io::Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => none.insert(create(folder, &self.stem)?),
+        };
+        while !self.unwritten.is_empty() {
+            match file.write(&self.unwritten)? {
+                0 => return Err(io::ErrorKind::WriteZero.into()),
+                written => self.unwritten.drain(..written),
+            };
+        }
+        Ok(())
+    }
+}
+
+/// The local date and time, and the letters and digits of the player's name.
+fn file_stem(header: &Header) -> String {
+    let date = header.date.unwrap_or_default().to_zoned(jiff::tz::TimeZone::system());
+    let words = header.player.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem = format!("{}_{}", date.strftime("%Y-%m-%d_%H-%M-%S"), words.collect::<Vec<_>>().join("-"));
+    stem.trim_end_matches('_').to_owned()
+}
+
+/// A new file. One that exists is never touched.
+fn create(folder: &Path, stem: &str) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    let mut name = format!("{stem}.{EXTENSION}");
+    for copy in 2..10_000 {
+        match File::create_new(folder.join(&name)) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => name = format!("{stem}_{copy}.{EXTENSION}"),
+            other => return other,
+        }
+    }
+    Err(io::ErrorKind::AlreadyExists.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_leave_the_folder() {
+        let stem = file_stem(&Header { player: "../..\\con: 日本 $(x)".to_owned(), ..Header::default() });
+        assert!(stem.ends_with("_con-日本-x"), "{stem}");
+    }
+}

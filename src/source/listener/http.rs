@@ -1,0 +1,129 @@
+//! The little HTTP that the port speaks: reading one request, and deciding on it.
+
+use std::io::{self, Read, Write};
+use std::net::{IpAddr, TcpStream};
+use std::time::Instant;
+
+use super::limits::{MAX_REQUEST_BYTES, REQUEST_TIMEOUT};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Route {
+    State,
+    /// `secret` is the last segment of the path.
+    WebSocket {
+        accept: String,
+        secret: String,
+    },
+    /// A mistake of no consequence, with its status line and an explanation.
+    Miss(&'static str, &'static str),
+    /// A request that the user should hear of.
+    Forbidden(&'static str),
+}
+
+const BAD_REQUEST: Route = Route::Miss("400 Bad Request", "The request is not valid HTTP.");
+
+/// Reads on from `bytes` to the end of the request's head, and leaves in `bytes` what follows it.
+pub(super) fn read_request(mut socket: &TcpStream, bytes: &mut Vec<u8>) -> io::Result<Route> {
+    let deadline = Instant::now() + REQUEST_TIMEOUT;
+    loop {
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut request = httparse::Request::new(&mut headers);
+        match request.parse(bytes) {
+            Ok(httparse::Status::Complete(length)) => {
+                let route = route(&request);
+                bytes.drain(..length);
+                socket.set_read_timeout(None)?;
+                return Ok(route);
+            }
+            Ok(_) if bytes.len() >= MAX_REQUEST_BYTES => {
+                return Ok(Route::Miss("431 Request Header Fields Too Large", "The request is too long."));
+            }
+            Ok(_) => {}
+            Err(_) => return Ok(BAD_REQUEST),
+        }
+        // A timeout of zero is an error, which ends the connection as it should.
+        socket.set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())))?;
+        let mut chunk = [0; 1024];
+        match socket.read(&mut chunk)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            length => bytes.extend(&chunk[..length]),
+        }
+    }
+}
+
+fn route(request: &httparse::Request) -> Route {
+    let header = |name: &str| {
+        request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name)).map(|header| header.value)
+    };
+    if header("origin").is_some() {
+        return Route::Forbidden("it came from a web page");
+    }
+    // A page can reach this port under its own site's name, by pointing that name here.
+    let own_name = gethostname::gethostname();
+    if header("host")
+        .is_some_and(|host| !names_this_computer(&String::from_utf8_lossy(host), &own_name.to_string_lossy()))
+    {
+        return Route::Forbidden("its Host is neither an address nor this computer's name");
+    }
+    if request.method != Some("GET") {
+        return Route::Miss("405 Method Not Allowed", "Only GET is served here.");
+    }
+    let path = request.path.and_then(|target| target.split('?').next()).unwrap_or_default();
+    let is_upgrade = header("upgrade").is_some_and(|protocol| protocol.eq_ignore_ascii_case(b"websocket"));
+    match header("sec-websocket-key") {
+        Some(key) if is_upgrade => Route::WebSocket {
+            accept: tungstenite::handshake::derive_accept_key(key),
+            secret: path.rsplit('/').next().unwrap_or_default().to_owned(),
+        },
+        None if is_upgrade => BAD_REQUEST,
+        _ if path.trim_end_matches('/') == "/api/state" => Route::State,
+        _ => Route::Miss("404 Not Found", "This is Stackcast. The players' state is at /api/state."),
+    }
+}
+
+fn names_this_computer(host: &str, own_name: &str) -> bool {
+    let host = host.trim().to_ascii_lowercase();
+    let name = match host.strip_prefix('[') {
+        Some(bracketed) => bracketed.split(']').next(),
+        None => host.split(':').next(),
+    };
+    let name = name.unwrap_or_default().trim_end_matches('.');
+    let own_name = own_name.to_ascii_lowercase();
+    let short_name = own_name.split('.').next().unwrap_or_default();
+    name.parse::<IpAddr>().is_ok()
+        || host.parse::<IpAddr>().is_ok()
+        || name == "localhost"
+        || name == own_name
+        || name.strip_suffix(".local").unwrap_or(name) == short_name
+}
+
+pub(super) fn respond(mut socket: &TcpStream, status: &str, content_type: &str, body: &str) -> io::Result<()> {
+    let head = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {content_type}; charset=utf-8\r\nContent-Length: {}\r\n\
+         Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
+        body.len()
+    );
+    socket.write_all((head + body).as_bytes())
+}
+
+pub(super) fn switch_protocols(mut socket: &TcpStream, accept: &str) -> io::Result<()> {
+    let head = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept";
+    socket.write_all(format!("{head}: {accept}\r\n\r\n").as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_addresses_and_this_computers_names_are_hosts() {
+        for good in
+            ["127.0.0.1", "127.0.0.1:3338", "[::1]:3338", "::1", "localhost:3338", "DESK", "desk.local.", "desk.lan:1"]
+        {
+            assert!(names_this_computer(good, "Desk.lan"), "{good}");
+        }
+        for bad in ["example.com", "desk.example.com", "localhost.example.com:3338", "127.0.0.1.example.com", ""] {
+            assert!(!names_this_computer(bad, "Desk.lan"), "{bad}");
+        }
+    }
+}

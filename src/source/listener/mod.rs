@@ -1,0 +1,177 @@
+//! One port for every client: NestrisChamps producers, NESTrisOCR, and `GET /api/state`.
+//!
+//! Each connection has a thread of its own, so a slow or hostile one holds up no other.
+
+mod client;
+mod http;
+pub mod limits;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+use std::{io, thread};
+
+use parking_lot::Mutex;
+
+use crate::format::Message;
+use client::Client;
+
+/// NESTrisOCR's default target, so that it needs no setting up.
+pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 3338);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ConnectionId(pub u64);
+
+/// Tells a returning player from a new one. It is a hash, so the secret itself is never kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlayerKey(u64);
+
+impl PlayerKey {
+    /// With no secret, the sender's address has to do.
+    pub fn new(secret: &str, peer: IpAddr) -> Self {
+        let mut hasher = DefaultHasher::new();
+        (secret, secret.is_empty().then_some(peer)).hash(&mut hasher);
+        Self(hasher.finish())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    NestrisChamps,
+    OcrTcp,
+    OcrWebSocket,
+}
+
+impl Protocol {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NestrisChamps => "NestrisChamps",
+            Self::OcrTcp | Self::OcrWebSocket => "NESTrisOCR",
+        }
+    }
+}
+
+/// What a connection has to tell. No text in it holds a secret.
+#[derive(Clone, Debug)]
+pub enum Report {
+    /// A sender has introduced itself. Comes again if its greeting shows another protocol.
+    Connected {
+        peer: IpAddr,
+        protocol: Protocol,
+        key: PlayerKey,
+    },
+    Frame(Message),
+    Malformed,
+    /// The connection was turned away or cut off, for this reason.
+    Refused(String),
+    Closed,
+}
+
+/// Whoever owns the seats. Called from every connection's thread.
+pub trait Host: Send + Sync {
+    fn report(&self, connection: ConnectionId, report: Report);
+    fn state_json(&self) -> String;
+}
+
+#[derive(Debug)]
+struct Connection {
+    id: ConnectionId,
+    socket: TcpStream,
+    /// Has sent a readable frame. Such a client may stay silent for ever: emulators get paused.
+    is_proven: AtomicBool,
+}
+
+#[derive(Debug, Default)]
+struct Connections {
+    open: Mutex<Vec<Arc<Connection>>>,
+    closing: AtomicBool,
+}
+
+impl Connections {
+    /// When full, the oldest connection that never sent a frame makes room.
+    fn admit(&self, connection: &Arc<Connection>) -> bool {
+        let mut open = self.open.lock();
+        if open.len() >= limits::MAX_CONNECTIONS {
+            let Some(idle) = open.iter().position(|other| !other.is_proven.load(Ordering::Relaxed)) else {
+                return false;
+            };
+            let _ = open.remove(idle).socket.shutdown(Shutdown::Both);
+        }
+        open.push(Arc::clone(connection));
+        true
+    }
+
+    fn remove(&self, id: ConnectionId) {
+        self.open.lock().retain(|connection| connection.id != id);
+    }
+}
+
+/// Listens until it is dropped.
+#[derive(Debug)]
+pub struct Listener {
+    address: SocketAddr,
+    connections: Arc<Connections>,
+}
+
+impl Listener {
+    pub fn bind(address: SocketAddr, host: Arc<dyn Host>) -> io::Result<Self> {
+        let socket = TcpListener::bind(address)?;
+        let listener = Self { address: socket.local_addr()?, connections: Arc::default() };
+        let connections = Arc::clone(&listener.connections);
+        thread::Builder::new().name("listener".into()).spawn(move || accept(&socket, &connections, &host))?;
+        Ok(listener)
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// The address that a program on this computer connects to.
+    pub fn local_address(&self) -> SocketAddr {
+        let ip = match self.address.ip() {
+            IpAddr::V4(ip) if ip.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(ip) if ip.is_unspecified() => Ipv6Addr::LOCALHOST.into(),
+            ip => ip,
+        };
+        SocketAddr::new(ip, self.address.port())
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.connections.closing.store(true, Ordering::SeqCst);
+        for connection in self.connections.open.lock().drain(..) {
+            let _ = connection.socket.shutdown(Shutdown::Both);
+        }
+        // Only a connection wakes a thread that waits in `accept`.
+        let _ = TcpStream::connect_timeout(&self.local_address(), Duration::from_millis(200));
+    }
+}
+
+fn accept(socket: &TcpListener, connections: &Arc<Connections>, host: &Arc<dyn Host>) {
+    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    while !connections.closing.load(Ordering::SeqCst) {
+        let Ok((socket, peer)) = socket.accept() else {
+            // Most likely out of file descriptors, which takes a moment to pass.
+            thread::sleep(Duration::from_millis(50));
+            continue;
+        };
+        let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
+        let connection = Arc::new(Connection { id, socket, is_proven: AtomicBool::new(false) });
+        if !connections.admit(&connection) {
+            let reason = format!("Refused {}: the limit is {} connections", peer.ip(), limits::MAX_CONNECTIONS);
+            host.report(id, Report::Refused(reason));
+            continue;
+        }
+        let (own_connections, host) = (Arc::clone(connections), Arc::clone(host));
+        let serve = move || {
+            Client::new(&connection, peer.ip(), &*host).serve();
+            own_connections.remove(id);
+        };
+        if thread::Builder::new().name("client".into()).spawn(serve).is_err() {
+            connections.remove(id);
+        }
+    }
+}

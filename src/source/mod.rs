@@ -1,0 +1,9 @@
+//! Where frames come from: files, the network, the keyboard and the bot.
+
+pub mod demo;
+pub mod file;
+mod listener;
+mod local_game;
+
+pub use listener::{ConnectionId, DEFAULT_ADDRESS, Host, Listener, PlayerKey, Protocol, Report, limits};
+pub use local_game::{LocalGame, Player};
