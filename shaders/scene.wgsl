@@ -1,0 +1,94 @@
+// Plates and blocks, one instanced quad each.
+//
+// Positions are in output pixels, y down. Colours come in and go out premultiplied, in gamma
+// space, as egui's do, so that the two blend alike.
+
+@group(0) @binding(0) var<uniform> viewport: vec4<f32>;
+
+struct Instance {
+    // Left, top, right, bottom.
+    @location(0) rect: vec4<f32>,
+    @location(1) first: vec4<f32>,
+    @location(2) second: vec4<f32>,
+    @location(3) third: vec4<f32>,
+    // A plate's corner radius, border width and blur; a block's frame, flash and opacity.
+    @location(4) params: vec3<f32>,
+}
+
+struct Fragment {
+    @builtin(position) position: vec4<f32>,
+    // From the centre of the shape.
+    @location(0) offset: vec2<f32>,
+    @location(1) @interpolate(flat, either) half_size: vec2<f32>,
+    @location(2) @interpolate(flat, either) first: vec4<f32>,
+    @location(3) @interpolate(flat, either) second: vec4<f32>,
+    @location(4) @interpolate(flat, either) third: vec4<f32>,
+    @location(5) @interpolate(flat, either) params: vec3<f32>,
+}
+
+fn corner_of(index: u32, instance: Instance, margin: f32) -> Fragment {
+    let corner = vec2<f32>(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
+    let half_size = (instance.rect.zw - instance.rect.xy) * 0.5;
+    let offset = corner * (half_size + margin);
+    let clip = (instance.rect.xy + half_size + offset) / viewport.xy * 2.0 - 1.0;
+    let position = vec4<f32>(clip.x, -clip.y, 0.0, 1.0);
+    return Fragment(position, offset, half_size, instance.first, instance.second, instance.third, instance.params);
+}
+
+// Signed distance to a rounded rectangle: negative inside.
+fn distance_to(offset: vec2<f32>, half_size: vec2<f32>, radius: f32) -> f32 {
+    let beyond = abs(offset) - half_size + radius;
+    return length(max(beyond, vec2<f32>(0.0))) + min(max(beyond.x, beyond.y), 0.0) - radius;
+}
+
+fn coverage(distance: f32) -> f32 {
+    return clamp(0.5 - distance, 0.0, 1.0);
+}
+
+@vertex
+fn plate_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
+    return corner_of(index, instance, instance.params.z + 1.0);
+}
+
+@fragment
+fn plate_fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let distance = distance_to(in.offset, in.half_size, in.params.x);
+    let fill = mix(in.first, in.second, clamp(in.offset.y / in.half_size.y * 0.5 + 0.5, 0.0, 1.0));
+    let border = in.third * (1.0 - coverage(distance + in.params.y));
+    let fade = clamp(1.0 - distance / max(in.params.z, 0.001), 0.0, 1.0);
+    return (border + fill * (1.0 - border.a)) * select(coverage(distance), fade * fade * fade, in.params.z > 0.0);
+}
+
+@vertex
+fn block_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
+    return corner_of(index, instance, 0.0);
+}
+
+// `first` is the body's colour and `second` the level's light one. Both show unchanged at the
+// centre of a block, so a palette is known at a glance.
+@fragment
+fn block_fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let unit = in.half_size.x;
+    let at = in.offset / unit;
+    let body = in.first.rgb;
+    let light = in.second.rgb;
+    let edge = distance_to(at, vec2<f32>(0.94), 0.2);
+
+    // The light comes from the top left: a gentle slope over the face, and a bevel round it.
+    let slope = -(at.x * 0.3 + at.y * 0.7);
+    let outward = max(abs(at) - 0.68, vec2<f32>(0.0001)) * sign(at);
+    let facing = -dot(outward, vec2<f32>(0.5, 0.866)) / max(length(outward), 0.0001);
+    let shade = slope * 0.16 + smoothstep(-0.2, -0.1, edge) * facing * 0.34;
+    var colour = mix(body, vec3<f32>(1.0), max(shade, 0.0) * 0.85) * (1.0 + min(shade, 0.0));
+    // Some glitched palettes are black. A faint rim keeps their blocks visible.
+    colour = max(colour, vec3<f32>(0.17 * smoothstep(-0.16, -0.06, edge)));
+
+    let inset = distance_to(at, vec2<f32>(0.62), 0.09) * unit;
+    let framed = mix(colour, light * (1.0 + min(slope, 0.0) * 0.2), coverage(inset));
+    let across = distance_to(at - vec2<f32>(-0.40, -0.56), vec2<f32>(0.25, 0.09), 0.09);
+    let down = distance_to(at - vec2<f32>(-0.56, -0.40), vec2<f32>(0.09, 0.25), 0.09);
+    let solid = mix(colour, light, coverage(min(across, down) * unit) * 0.92);
+
+    colour = mix(mix(solid, framed, in.params.x), vec3<f32>(1.0), in.params.y);
+    return vec4<f32>(colour, 1.0) * coverage(edge * unit) * in.params.z;
+}

@@ -1,0 +1,239 @@
+//! The arguments. Scripts rely on these names: add to them, but never change one.
+
+use std::ffi::OsString;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand, value_parser};
+
+use crate::game::tetris::{Level, Mode, Rules, Seed};
+use crate::game::{Millis, Region};
+use crate::render::Size;
+use crate::source::DEFAULT_ADDRESS;
+
+/// Redraws NES Tetris in HD with tournament statistics, live or from replays.
+///
+/// With no command, opens the window and listens on 127.0.0.1:3338. A demo plays until a source appears.
+#[derive(Debug, Parser)]
+#[command(name = "stackcast", version)]
+pub struct Args {
+    #[command(subcommand)]
+    pub action: Option<Action>,
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub window: WindowArgs,
+}
+
+impl Args {
+    pub fn read(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<Self, clap::Error> {
+        let args = Self::try_parse_from(args)?;
+        if args.action.is_some() && args.window != WindowArgs::default() {
+            let hint = "--name, --layout, --size and --hide-controls go after the command";
+            return Err(Self::command().error(ErrorKind::ArgumentConflict, hint));
+        }
+        Ok(args)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Common {
+    /// Keep replays and settings here instead of in the platform's folders
+    #[arg(long, global = true, env = "STACKCAST_DATA_DIR", value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+    /// The region of .ngf files, live sources and played games
+    #[arg(long, global = true, value_name = "ntsc|pal")]
+    pub region: Option<Region>,
+}
+
+#[derive(Debug, Default, PartialEq, clap::Args)]
+pub struct WindowArgs {
+    /// The name to show for the first live seat and for keyboard games
+    #[arg(long)]
+    pub name: Option<String>,
+    /// full, compact, duel, column, or a RON file
+    #[arg(long, value_name = "NAME|FILE")]
+    pub layout: Option<PathBuf>,
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// Start with only the programme showing; H brings the controls back
+    #[arg(long)]
+    pub hide_controls: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Action {
+    /// Replay games in the window; several files play side by side
+    Watch(WatchArgs),
+    /// Follow live play from an emulator connector or NESTrisOCR
+    Live(LiveArgs),
+    /// Play on the built-in core
+    #[command(subcommand)]
+    Play(Game),
+    /// Print each game's statistics
+    Stats {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// One line of JSON per game
+        #[arg(long)]
+        json: bool,
+    },
+    /// Work out level+lines for the clear that reached 999,999
+    Maxout(MaxoutArgs),
+    /// Draw the programme to a PNG file, with no window
+    Render(RenderArgs),
+    /// Run a trace's inputs on the core, and print the state after each piece
+    Simulate {
+        #[arg(value_name = "TRACE.json")]
+        trace: PathBuf,
+    },
+    /// Save the built-in demo game as a replay
+    Demo {
+        /// A file that does not exist yet
+        #[arg(long, value_name = "FILE.stackcast")]
+        out: PathBuf,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+pub struct WatchArgs {
+    /// .ngf files, Stackcast replays or traces; up to eight
+    #[arg(required = true, num_args = 1..=8, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub window: WindowArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct LiveArgs {
+    /// A port, or an address and a port; 0.0.0.0:3338 lets other computers in
+    #[arg(long, value_name = "ADDR", value_parser = address, default_value_t = DEFAULT_ADDRESS)]
+    pub listen: SocketAddr,
+    /// Record and serve /api/state with no window
+    #[arg(long)]
+    pub headless: bool,
+    #[command(flatten)]
+    pub window: WindowArgs,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Game {
+    /// NES Tetris: arrows move, X or Up and Z turn, Enter pauses
+    Tetris(TetrisArgs),
+}
+
+#[derive(Debug, clap::Args)]
+pub struct TetrisArgs {
+    /// The start level, 0 to 255
+    #[arg(long, alias = "start-level", default_value_t = 0)]
+    level: u8,
+    /// A is endless; B is 25 lines
+    #[arg(long = "type", value_name = "a|b", value_parser = mode, default_value = "a")]
+    mode: Mode,
+    /// The B-type garbage height, 0 to 5
+    #[arg(long, default_value_t = 0, value_parser = value_parser!(u8).range(..=i64::from(Rules::MAX_HEIGHT)))]
+    height: u8,
+    /// A TetrisGYM piece set: six hexadecimal digits
+    #[arg(long)]
+    seed: Option<Seed>,
+    /// Stop the game's own score at 999,999, as the cartridge does
+    #[arg(long)]
+    capped: bool,
+    /// Two rows a frame from level 39
+    #[arg(long)]
+    double_speed: bool,
+    /// Let the bot play
+    #[arg(long)]
+    pub bot: bool,
+    #[command(flatten)]
+    pub window: WindowArgs,
+}
+
+impl TetrisArgs {
+    pub fn rules(&self) -> Rules {
+        Rules {
+            mode: self.mode,
+            start_level: Level(self.level),
+            height: self.height,
+            score_cap: self.capped,
+            seed: self.seed,
+            double_speed_level: self.double_speed.then_some(Rules::DOUBLE_SPEED_LEVEL),
+        }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct MaxoutArgs {
+    /// The score before the clear
+    #[arg(long)]
+    pub score: u32,
+    /// The lines before the clear
+    #[arg(long, value_parser = value_parser!(u16).range(..=60_000))]
+    pub lines: u16,
+    /// The rows cleared; 0 for a max-out by soft drop alone
+    #[arg(long, value_parser = value_parser!(u16).range(..=4))]
+    pub cleared: u16,
+    /// The level after the clear
+    #[arg(long)]
+    pub level: u8,
+    /// Tells whether the clear raised the level; without it, crossing a multiple of ten did
+    #[arg(long)]
+    pub start_level: Option<u8>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct RenderArgs {
+    /// .ngf files, Stackcast replays or traces; up to eight
+    #[arg(required = true, num_args = 1..=8, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[arg(long, value_name = "X.png", value_parser = png_path)]
+    pub out: PathBuf,
+    /// The moment to draw; `end` is the post-game screen
+    #[arg(long, value_name = "M:SS|end", value_parser = moment, default_value = "end")]
+    pub at: Moment,
+    #[arg(long, value_name = "WxH", default_value = "1920x1080")]
+    pub size: Size,
+    /// full, compact, duel, column, or a RON file
+    #[arg(long, value_name = "NAME|FILE", default_value = "full")]
+    pub layout: PathBuf,
+    /// Leave out the background
+    #[arg(long)]
+    pub transparent: bool,
+    /// Which game of a file that holds several
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    pub game: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Moment {
+    At(Millis),
+    End,
+}
+
+fn moment(text: &str) -> Result<Moment, &'static str> {
+    if text.eq_ignore_ascii_case("end") { Ok(Moment::End) } else { text.parse().map(Moment::At) }
+}
+
+fn mode(text: &str) -> Result<Mode, &'static str> {
+    match text {
+        "a" | "A" => Ok(Mode::A),
+        "b" | "B" => Ok(Mode::B),
+        _ => Err("the type is a or b"),
+    }
+}
+
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_png = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    Some(PathBuf::from(text)).filter(is_png).ok_or("pictures are written as PNG, so the name must end in .png")
+}
+
+/// A port alone stays on loopback.
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    if let Ok(port) = text.trim_start_matches(':').parse() {
+        return Ok(SocketAddr::new(DEFAULT_ADDRESS.ip(), port));
+    }
+    let found = text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or("write a port, or an address and a port, such as 127.0.0.1:3338")
+}

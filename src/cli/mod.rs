@@ -1,0 +1,103 @@
+//! The command line. Results go to stdout, and progress and messages to stderr.
+
+mod args;
+mod maxout;
+mod render;
+mod show;
+mod stats;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use crate::format::replay;
+use crate::format::trace::Trace;
+use crate::game::Region;
+use crate::overlay::Layout;
+use crate::source::demo;
+use crate::source::file::{self, FileError};
+use crate::timeline::Recording;
+use args::{Action, Args};
+
+/// Runs Stackcast as if from a shell; `args` begins with the program's name.
+///
+/// The status is 0 for success, 1 for bad input or a failure, and 2 for wrong usage.
+///
+/// ```
+/// let args = "stackcast maxout --score 991000 --lines 220 --cleared 4 --level 28";
+/// assert_eq!(stackcast::run(args.split(' ')), std::process::ExitCode::SUCCESS); // Prints 28+1.03
+/// ```
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let args = match Args::read(args) {
+        Ok(args) => args,
+        Err(usage) => {
+            let _ = usage.print();
+            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+        }
+    };
+    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).without_time();
+    let _ = log.log_internal_errors(false).try_init();
+    match dispatch(args) {
+        Ok(status) => status,
+        // Whoever reads the output has all they want, as with `| head`.
+        Err(error)
+            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            tell("error", format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
+    let region = common.region.unwrap_or_default();
+    match action {
+        None => show::home(&common, &window)?,
+        Some(Action::Watch(args)) => show::watch(&common, &args)?,
+        Some(Action::Live(args)) => show::live(&common, &args)?,
+        Some(Action::Play(game)) => show::play(&common, &game)?,
+        Some(Action::Stats { files, json }) => return stats::print(&files, region, json),
+        Some(Action::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
+        Some(Action::Render(args)) => render::write_png(&args, region)?,
+        Some(Action::Simulate { trace }) => simulate(&trace)?,
+        Some(Action::Demo { out }) => write_demo(&out)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Unlike `eprintln!`, this does not panic when stderr is closed.
+fn tell(kind: &str, message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}
+
+/// A file's games. Damage that leaves some of it playable is a warning.
+fn load(path: &Path, region: Region) -> Result<Vec<Recording>, FileError> {
+    let loaded = file::load(path, region)?;
+    loaded.warning.iter().for_each(|warning| tell("warning", warning));
+    Ok(loaded.games)
+}
+
+/// A built-in layout by its name, or else a RON file.
+fn load_layout(name: &Path) -> Result<Layout, FileError> {
+    match name.to_str().map(Layout::built_in) {
+        Some(Ok(layout)) => Ok(layout),
+        Some(Err(unknown)) if !name.exists() => Err(FileError::new(name, unknown)),
+        _ => Layout::decode(&file::read(name)?).map_err(|error| FileError::new(name, error)),
+    }
+}
+
+fn simulate(path: &Path) -> Result<()> {
+    let trace = Trace::decode(&file::read(path)?).map_err(|error| FileError::new(path, error))?;
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&trace.simulate())?)?)
+}
+
+fn write_demo(path: &Path) -> Result<()> {
+    let mut file = std::fs::File::create_new(path).with_context(|| path.display().to_string())?;
+    file.write_all(&replay::encode(&demo::recording())).with_context(|| path.display().to_string())
+}

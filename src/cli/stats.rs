@@ -1,0 +1,100 @@
+//! `stackcast stats`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::{load, tell};
+use crate::game::Region;
+use crate::game::tetris::{Clear, Mode, Piece, Score};
+use crate::stats::{Analysis, DasGrade, Stats, Summary, Target, share};
+use crate::timeline::{Ending, Header, Origin};
+
+/// A file that cannot be read is reported, and the others are still printed.
+pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> {
+    let mut out = io::stdout().lock();
+    let mut status = ExitCode::SUCCESS;
+    for path in files {
+        let games = load(path, region).unwrap_or_else(|error| {
+            tell("error", error);
+            status = ExitCode::FAILURE;
+            Vec::new()
+        });
+        for (number, game) in (1..).zip(&games) {
+            let analysis = Analysis::of(&game.frames);
+            if json {
+                writeln!(out, "{}", serde_json::to_string(&Summary::of(&game.header, &analysis))?)?;
+            } else {
+                let which = if games.len() > 1 { format!(", game {number} of {}", games.len()) } else { String::new() };
+                writeln!(out, "{}{which}", path.display())?;
+                report(&game.header, analysis.stats())
+                    .iter()
+                    .try_for_each(|(label, value)| writeln!(out, "  {label:<13}{value}"))?;
+                writeln!(out)?;
+            }
+        }
+    }
+    Ok(status)
+}
+
+fn percent(share: Option<f64>) -> String {
+    share.map_or_else(|| "-".to_owned(), |share| format!("{}%", (share * 100.0).round()))
+}
+
+fn description(header: &Header, stats: &Stats) -> String {
+    let parts = [
+        Some(header.region.name().to_owned()),
+        (stats.mode == Mode::B).then(|| "B-type".to_owned()),
+        stats.start_level.map(|level| format!("level {level} start")),
+        (header.source == Origin::Bot).then(|| "bot game".to_owned()),
+        stats.end.map(|(ending, at)| match ending {
+            Ending::TopOut => format!("topped out at {at}"),
+            Ending::Won => format!("completed at {at}"),
+            Ending::Abandoned => format!("unfinished at {at}"),
+        }),
+        stats.is_partial().then(|| "partial: some of the game was not seen".to_owned()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// Labels and values; a figure that the game does not have is left out.
+fn report(header: &Header, stats: &Stats) -> Vec<(&'static str, String)> {
+    let (clears, pieces, stacks, das) = (&stats.clears, &stats.pieces, &stats.stacks, &stats.das);
+    let drought = pieces.drought(Piece::I);
+    let mut rows = vec![
+        ("Player", header.player.clone()),
+        ("Game", description(header, stats)),
+        ("Score", stats.totals.score.to_string()),
+        ("Lines", stats.totals.lines.to_string()),
+        ("Level", stats.totals.level.to_string()),
+    ];
+    rows.extend(
+        stats.maxout.map(|(maxout, _)| ("Max-out", format!("{} ({:.3} lines)", maxout.level_lines(), maxout.lines()))),
+    );
+    rows.extend(stats.pal_record(header.region).map(|record| ("Level+lines", format!("{record} (PAL, no max-out)"))));
+    rows.extend(
+        Target::ALL.into_iter().filter_map(|target| Some((target.name(), stats.milestone(target)?.to_string()))),
+    );
+    rows.push(("Tetris rate", percent(clears.tetris_rate())));
+    rows.push(("Burn", clears.total_burn().to_string()));
+    rows.extend(clears.efficiency().map(|efficiency| ("Efficiency", efficiency.round().to_string())));
+    rows.extend(Clear::ALL.map(|clear| {
+        let (lines, points) =
+            (percent(share(clears.lines_from(clear), clears.lines())), Score(clears.points(clear)).to_string());
+        (clear.plural(), format!("{:<5}{lines:>4} of lines {points:>11} points", clears.count(clear)))
+    }));
+    rows.push(("Drop points", Score(clears.drop_points()).to_string()));
+    let counts = Piece::ALL.map(|piece| format!("{} {}", piece.letter(), pieces.count(piece)));
+    rows.push(("Pieces", format!("{} ({})", pieces.total(), counts.join(", "))));
+    rows.extend(pieces.deviation().map(|deviation| ("Deviation", format!("{deviation:.2}"))));
+    rows.push(("Droughts", format!("{}, longest {}", drought.count, drought.max)));
+    let ready = percent(share(stacks.tetris_ready, stacks.heights().len() as u32));
+    rows.push(("Stack", format!("highest {}, tetris ready at {ready} of spawns", stacks.max_height)));
+    rows.extend(das.mean().map(|mean| {
+        let [great, ok, bad] = DasGrade::ALL.map(|grade| das.count(grade));
+        ("DAS", format!("mean {mean:.1}; {great} great, {ok} ok, {bad} bad; {} lost", das.losses()))
+    }));
+    rows
+}

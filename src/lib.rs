@@ -1,0 +1,29 @@
+//! Stackcast redraws NES Tetris in HD, with tournament statistics, live or from replays.
+//!
+//! The stable interfaces are the command line, its JSON, `GET /api/state` and the stored formats.
+//! The library offers only [`run`]. Its hidden modules are public for the project's own tests and
+//! benchmarks, and may change in any release. `docs/architecture.md` is the map.
+
+mod app;
+mod cli;
+#[doc(hidden)]
+pub mod engine;
+#[doc(hidden)]
+pub mod format;
+#[doc(hidden)]
+pub mod game;
+#[doc(hidden)]
+pub mod overlay;
+#[doc(hidden)]
+pub mod records;
+#[doc(hidden)]
+pub mod render;
+#[doc(hidden)]
+pub mod source;
+#[doc(hidden)]
+pub mod stats;
+#[doc(hidden)]
+pub mod timeline;
+mod ui;
+
+pub use cli::run;

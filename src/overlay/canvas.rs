@@ -1,0 +1,244 @@
+//! Drawing in a layout's own units. Plates and blocks go to the scene; all else goes over them.
+
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align, Color32, Galley, Mesh, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
+
+use super::theme::{accent, rgb};
+use super::{Face, Theme};
+use crate::game::Millis;
+use crate::game::tetris::{Palette, Piece, Style};
+use crate::render::{Block, Plate, Scene};
+
+/// Both fonts' capitals and digits are about this share of the font size.
+const CAP_HEIGHT: f32 = 0.71;
+/// Larger glyphs would not fit the font texture.
+const MAX_FONT_PIXELS: f32 = 720.0;
+const LABEL_SIZE: f32 = 16.0;
+
+/// How a piece of text looks.
+#[derive(Clone, Copy, Debug)]
+pub struct Ink {
+    face: Face,
+    size: f32,
+    colour: Color32,
+    /// Between letters, as a share of the size.
+    tracking: f32,
+    align: Align,
+    max_width: f32,
+}
+
+impl Ink {
+    pub fn colour(self, colour: Color32) -> Self {
+        Self { colour, ..self }
+    }
+
+    pub fn sized(self, size: f32) -> Self {
+        Self { size, ..self }
+    }
+
+    pub fn right(self) -> Self {
+        Self { align: Align::Max, ..self }
+    }
+
+    pub fn centred(self) -> Self {
+        Self { align: Align::Center, ..self }
+    }
+
+    /// Text that would be wider is drawn smaller.
+    pub fn within(self, max_width: f32) -> Self {
+        Self { max_width, ..self }
+    }
+}
+
+pub struct Canvas<'a> {
+    painter: &'a Painter,
+    scene: &'a mut Scene,
+    pub theme: &'a Theme,
+    pub accent: Color32,
+    pub opacity: f32,
+    pub is_moving: bool,
+    palette: Palette,
+    origin: Pos2,
+    scale: f32,
+}
+
+impl<'a> Canvas<'a> {
+    /// Maps a layout of `size` onto the pixels of `tile`.
+    pub fn new(
+        painter: &'a Painter,
+        scene: &'a mut Scene,
+        theme: &'a Theme,
+        palette: Palette,
+        tile: Rect,
+        size: Vec2,
+    ) -> Self {
+        let (origin, scale) = (tile.min, tile.width() / size.x);
+        Self { painter, scene, theme, accent: accent(palette), opacity: 1.0, is_moving: false, palette, origin, scale }
+    }
+
+    fn pos(&self, at: Pos2) -> Pos2 {
+        self.origin + at.to_vec2() * self.scale
+    }
+
+    fn rect(&self, rect: Rect) -> Rect {
+        Rect::from_min_max(self.pos(rect.min), self.pos(rect.max))
+    }
+
+    fn tint(&self, colour: Color32) -> Color32 {
+        colour.gamma_multiply(self.opacity)
+    }
+
+    /// How far an animation of `length` has come, from 0 to 1. Until it is done, the picture moves.
+    pub fn progress(&mut self, elapsed: Millis, length: Millis) -> f32 {
+        self.is_moving |= elapsed < length;
+        (elapsed.seconds() / length.seconds()).min(1.0)
+    }
+
+    pub fn figure(&self, size: f32) -> Ink {
+        Ink {
+            face: Face::Display,
+            size,
+            colour: self.theme.text,
+            tracking: 0.0,
+            align: Align::Min,
+            max_width: f32::INFINITY,
+        }
+    }
+
+    /// For small words in sentence case.
+    pub fn caption(&self) -> Ink {
+        Ink { face: Face::Text, ..self.figure(18.0).colour(self.theme.label) }
+    }
+
+    /// For words in capitals.
+    pub fn label(&self) -> Ink {
+        Ink { tracking: 0.1, ..self.caption().sized(LABEL_SIZE) }
+    }
+
+    fn galley(&self, text: &str, ink: Ink) -> Arc<Galley> {
+        let at_size = |pixels: f32| {
+            // Whole and half sizes only, so that the font texture does not fill with near copies.
+            let pixels = ((pixels * 2.0).floor() / 2.0).clamp(1.0, MAX_FONT_PIXELS);
+            let format = TextFormat {
+                font_id: ink.face.sized(pixels),
+                extra_letter_spacing: pixels * ink.tracking,
+                color: Color32::PLACEHOLDER,
+                ..TextFormat::default()
+            };
+            self.painter.layout_job(LayoutJob::single_section(text.to_owned(), format))
+        };
+        let pixels = (ink.size * self.scale).min(MAX_FONT_PIXELS);
+        let galley = at_size(pixels);
+        let room = ink.max_width * self.scale / galley.size().x;
+        if room < 1.0 { at_size(pixels * room) } else { galley }
+    }
+
+    pub fn width_of(&self, text: &str, ink: Ink) -> f32 {
+        self.galley(text, ink).size().x / self.scale
+    }
+
+    /// Writes one line with the middle of its capitals at `at.y`, and returns its width.
+    pub fn write(&self, text: &str, ink: Ink, at: Pos2) -> f32 {
+        let galley = self.galley(text, ink);
+        let Some((row, glyph)) = galley.rows.first().and_then(|row| Some((row, row.glyphs.first()?))) else {
+            return 0.0;
+        };
+        let font_size = galley.job.sections.first().map_or(0.0, |section| section.format.font_id.size);
+        let width = galley.size().x;
+        let anchor = vec2(width * ink.align.to_factor(), row.pos.y + glyph.pos.y - font_size * CAP_HEIGHT / 2.0);
+        self.painter.galley(self.pos(at) - anchor, galley, self.tint(ink.colour));
+        width / self.scale
+    }
+
+    pub fn plate(&mut self, plate: Plate) {
+        let Plate { rect, top, bottom, border, border_width, radius, blur } = plate;
+        let rect = self.rect(rect);
+        self.scene.plates.push(Plate {
+            // On whole pixels, a border is equally sharp on all four sides.
+            rect: Rect::from_min_size(rect.min.round(), (rect.max.round() - rect.min.round()).max(Vec2::splat(1.0))),
+            top: self.tint(top),
+            bottom: self.tint(bottom),
+            border: self.tint(border),
+            border_width: (border_width * self.scale).ceil(),
+            radius: radius * self.scale,
+            blur: blur * self.scale,
+        });
+    }
+
+    /// The plate that every panel stands on.
+    pub fn panel(&self, rect: Rect) -> Plate {
+        let theme = self.theme;
+        Plate {
+            bottom: theme.panel_bottom,
+            border: theme.line,
+            border_width: 1.0,
+            ..Plate::flat(rect, theme.panel_top, theme.corner_radius)
+        }
+    }
+
+    /// A small shape with round ends, under the blocks.
+    pub fn pill(&mut self, rect: Rect, colour: Color32) {
+        self.plate(Plate::flat(rect, colour, f32::from(u8::MAX)));
+    }
+
+    /// A bar, filled from the left by `share`.
+    pub fn bar(&mut self, rect: Rect, share: f32, colour: Color32) {
+        self.pill(rect, self.theme.line);
+        if share > 0.0 {
+            self.pill(rect.with_max_x(rect.left() + (rect.width() * share.min(1.0)).max(rect.height())), colour);
+        }
+    }
+
+    /// A rectangle over the blocks.
+    pub fn veil(&self, rect: Rect, radius: f32, colour: Color32) {
+        self.painter.rect_filled(self.rect(rect), radius * self.scale, self.tint(colour));
+    }
+
+    pub fn block(&mut self, rect: Rect, style: Style, flash: f32) {
+        let body = if style == Style::Second { self.palette.second } else { self.palette.third };
+        self.scene.blocks.push(Block {
+            rect: self.rect(rect),
+            body: rgb(body),
+            light: rgb(self.palette.light),
+            is_framed: style == Style::Framed,
+            flash,
+            opacity: self.opacity,
+        });
+    }
+
+    /// A piece as it spawns.
+    pub fn piece(&mut self, piece: Piece, centre: Pos2, cell: f32) {
+        let cells = piece.spawn().orientation.cells().map(|(x, y)| pos2(f32::from(x) * cell, f32::from(y) * cell));
+        let shift = centre - Rect::from_points(&cells).center();
+        for at in cells {
+            self.block(Rect::from_center_size(at + shift, Vec2::splat(cell)), piece.style(), 0.0);
+        }
+    }
+
+    pub fn dot(&self, centre: Pos2, radius: f32, colour: Color32) {
+        self.painter.circle_filled(self.pos(centre), radius * self.scale, self.tint(colour));
+    }
+
+    /// A curve through `points`, with a wash that fades out down to `floor`.
+    pub fn curve(&self, points: &[Pos2], floor: f32, colour: Color32) {
+        let top = points.iter().map(|point| point.y).fold(floor - 1.0, f32::min);
+        let mut wash = Mesh::default();
+        for (index, &point) in (0..).step_by(2).zip(points) {
+            let strength = 0.3 * (floor - point.y) / (floor - top);
+            wash.colored_vertex(self.pos(point), self.tint(colour.gamma_multiply(strength.max(0.0))));
+            wash.colored_vertex(self.pos(pos2(point.x, floor)), Color32::TRANSPARENT);
+            if index > 0 {
+                wash.add_triangle(index - 2, index - 1, index);
+                wash.add_triangle(index - 1, index, index + 1);
+            }
+        }
+        self.painter.add(wash);
+        // Separate segments have no joins, which spike where a curve turns sharply.
+        let stroke = Stroke::new(2.2 * self.scale, self.tint(colour));
+        self.painter.extend(
+            points.windows(2).map(|pair| egui::Shape::line_segment([self.pos(pair[0]), self.pos(pair[1])], stroke)),
+        );
+    }
+}

@@ -1,0 +1,132 @@
+//! Layouts: which panels show a seat, and where.
+
+use egui::{Rect, Vec2, pos2, vec2};
+use serde::Deserialize;
+
+use super::canvas::Canvas;
+use super::panels::{Panel, Subject};
+use crate::engine::SeatView;
+use crate::format::from_ron;
+use crate::game::Millis;
+
+const VERSION: u32 = 1;
+const MAX_PANELS: usize = 100;
+const MAX_SIDE: f32 = 8192.0;
+const MIN_PANEL_SIDE: f32 = 64.0;
+/// How long the post-game panels take to appear.
+const FADE_IN: Millis = Millis(450);
+
+/// The built-in layouts for one seat, with what each is for.
+pub const SOLO_LAYOUTS: [(&str, &str); 2] = [("full", "Full statistics"), ("compact", "With camera")];
+
+const BUILT_IN: [(&str, &[u8]); 4] = [
+    ("full", include_bytes!("../../assets/layouts/full.ron")),
+    ("compact", include_bytes!("../../assets/layouts/compact.ron")),
+    ("duel", include_bytes!("../../assets/layouts/duel.ron")),
+    ("column", include_bytes!("../../assets/layouts/column.ron")),
+];
+
+#[derive(Debug, thiserror::Error)]
+pub enum LayoutError {
+    #[error("line {}, column {}: {}", .0.span.start.line, .0.span.start.col, .0.code)]
+    Syntax(#[from] ron::error::SpannedError),
+    #[error("there is no such file or layout; the built-in ones are full, compact, duel and column")]
+    Unknown,
+    #[error("this layout is version {0}, and Stackcast reads up to {VERSION}; update Stackcast")]
+    Newer(u32),
+    #[error("a layout is at most {MAX_SIDE} wide and high, and has 1 to {MAX_PANELS} panels a screen")]
+    OutOfLimits,
+    #[error("the {0:?} panel must lie inside the layout, and be at least {MIN_PANEL_SIDE} wide and high")]
+    Misplaced(Panel),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+enum When {
+    #[default]
+    Always,
+    WithDas,
+    WithoutDas,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Spot {
+    panel: Panel,
+    /// Left, top, width and height.
+    at: (f32, f32, f32, f32),
+    #[serde(default)]
+    when: When,
+}
+
+impl Spot {
+    fn rect(&self) -> Rect {
+        Rect::from_min_size(pos2(self.at.0, self.at.1), vec2(self.at.2, self.at.3))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layout {
+    version: u32,
+    size: (f32, f32),
+    live: Vec<Spot>,
+    /// If there is none, the live panels stay up after the game.
+    #[serde(default)]
+    post_game: Vec<Spot>,
+}
+
+impl Layout {
+    pub fn built_in(name: &str) -> Result<Self, LayoutError> {
+        let (_, bytes) =
+            BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or(LayoutError::Unknown)?;
+        Self::decode(bytes)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, LayoutError> {
+        // The version is read alone first, since a newer layout may have panels that are unknown here.
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let Versioned { version } = from_ron(bytes)?;
+        if version > VERSION {
+            return Err(LayoutError::Newer(version));
+        }
+        let layout: Self = from_ron(bytes)?;
+        let side_fits = |side| (MIN_PANEL_SIDE..=MAX_SIDE).contains(&side);
+        let counts_fit = (1..=MAX_PANELS).contains(&layout.live.len()) && layout.post_game.len() <= MAX_PANELS;
+        if !(counts_fit && side_fits(layout.size.0) && side_fits(layout.size.1)) {
+            return Err(LayoutError::OutOfLimits);
+        }
+        let bounds = Rect::from_min_size(pos2(0.0, 0.0), layout.size());
+        let is_placed =
+            |spot: &&Spot| bounds.contains_rect(spot.rect()) && side_fits(spot.at.2) && side_fits(spot.at.3);
+        match layout.live.iter().chain(&layout.post_game).find(|spot| !is_placed(spot)) {
+            Some(spot) => Err(LayoutError::Misplaced(spot.panel)),
+            None => Ok(layout),
+        }
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.size.into()
+    }
+
+    /// `mirrored` swaps left and right, so that two players' playfields face each other.
+    pub(super) fn draw(&self, canvas: &mut Canvas, subject: &Subject, mirrored: bool) {
+        let since_end = subject.seat.since_end().filter(|_| !self.post_game.is_empty());
+        let spots = match since_end {
+            Some(since) if subject.seat.is_post_game() => {
+                canvas.opacity = canvas.progress(since - SeatView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
+                &self.post_game
+            }
+            _ => &self.live,
+        };
+        canvas.is_moving |= since_end.is_some() && !subject.seat.is_post_game();
+        let has_das = subject.stats.das.mean().is_some();
+        for spot in spots.iter().filter(|spot| spot.when == When::Always || has_das == (spot.when == When::WithDas)) {
+            let rect = spot.rect();
+            let shift = if mirrored { self.size.0 - rect.right() - rect.left() } else { 0.0 };
+            spot.panel.draw(canvas, rect.translate(vec2(shift, 0.0)), subject);
+        }
+    }
+}

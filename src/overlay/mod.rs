@@ -1,0 +1,122 @@
+//! What goes on air: panels, placed by a layout and coloured by a theme.
+//!
+//! The programme is a 1920×1080 canvas, scaled to the output. It has an egui context of its own
+//! and no clock but the seats', so the same moment always gives the same picture.
+
+mod canvas;
+mod fonts;
+mod graph;
+mod layout;
+mod panels;
+mod theme;
+
+pub use fonts::{Face, install_fonts};
+pub use layout::{Layout, LayoutError, SOLO_LAYOUTS};
+pub use theme::Theme;
+
+use egui::{Color32, Rect, Vec2, vec2};
+
+use crate::engine::SeatView;
+use crate::game::tetris::Palette;
+use crate::render::{Meshes, Prepared, Scene, Size};
+use crate::stats::Lead;
+use crate::timeline::Totals;
+use canvas::Canvas;
+use panels::Subject;
+
+pub const CANVAS: Vec2 = vec2(1920.0, 1080.0);
+
+/// One picture to draw.
+#[derive(Clone, Copy, Debug)]
+pub struct Shot<'a> {
+    pub seats: &'a [SeatView],
+    /// With several seats, a layout as large as the canvas gives way to a built-in one.
+    pub layout: &'a Layout,
+    pub size: Size,
+    /// Leaves out the ground.
+    pub transparent: bool,
+}
+
+/// A picture before tessellation.
+pub struct Painted {
+    pub scene: Scene,
+    pub output: egui::FullOutput,
+    /// Something in it is animated, so the next picture will differ even with no new frame.
+    pub is_moving: bool,
+}
+
+pub struct Programme {
+    context: egui::Context,
+    theme: Theme,
+    duel: Layout,
+    column: Layout,
+}
+
+impl Programme {
+    pub fn new() -> Result<Self, LayoutError> {
+        let context = egui::Context::default();
+        install_fonts(&context);
+        Ok(Self {
+            context,
+            theme: Theme::built_in()?,
+            duel: Layout::built_in("duel")?,
+            column: Layout::built_in("column")?,
+        })
+    }
+
+    pub fn theme(&self) -> &Theme {
+        &self.theme
+    }
+
+    /// The picture, and whether it is moving.
+    pub fn prepare(&self, shot: Shot) -> (Prepared, bool) {
+        let Painted { scene, output, is_moving } = self.paint(shot);
+        (Prepared { size: shot.size, scene, meshes: Meshes::new(&self.context, output) }, is_moving)
+    }
+
+    pub fn paint(&self, shot: Shot) -> Painted {
+        let empty = [SeatView::default()];
+        let seats = if shot.seats.is_empty() { &empty } else { shot.seats };
+        let layout = match seats.len() {
+            count if count == 1 || shot.layout.size().x * 2.0 <= CANVAS.x => shot.layout,
+            3 | 4 => &self.column,
+            _ => &self.duel,
+        };
+        let output_rect = Rect::from_min_size(egui::Pos2::ZERO, vec2(shot.size.width as f32, shot.size.height as f32));
+        let totals: Vec<Totals> = seats.iter().map(|seat| seat.sight.unwrap_or_default().totals).collect();
+
+        let ground = if shot.transparent { Color32::TRANSPARENT } else { self.theme.ground };
+        let mut scene = Scene { ground, ..Scene::default() };
+        let mut is_moving = false;
+        let input = egui::RawInput { screen_rect: Some(output_rect), ..Default::default() };
+        let output = self.context.run_ui(input, |ui| {
+            for (index, (seat, tile)) in seats.iter().zip(tiles(output_rect, layout.size(), seats.len())).enumerate() {
+                let palette = Palette::of(totals[index].level, seat.header.region);
+                let mut canvas = Canvas::new(ui.painter(), &mut scene, &self.theme, palette, tile, layout.size());
+                let subject =
+                    Subject { seat, stats: &seat.stats, lead: Lead::of(index, &totals), rivals: seats, index };
+                layout.draw(&mut canvas, &subject, seats.len() == 2 && index == 0);
+                is_moving |= canvas.is_moving;
+            }
+        });
+        Painted { scene, output, is_moving }
+    }
+}
+
+/// The largest rectangle of `shape`'s proportions in the middle of `area`.
+pub fn fit(area: Rect, shape: Vec2) -> Rect {
+    Rect::from_center_size(area.center(), shape * (area.size() / shape).min_elem())
+}
+
+/// Where `count` layouts of size `shape` go: in the grid that draws them largest, rows centred.
+fn tiles(area: Rect, shape: Vec2, count: usize) -> impl Iterator<Item = Rect> {
+    let scale = move |rows: usize| (area.size() / (shape * vec2(count.div_ceil(rows) as f32, rows as f32))).min_elem();
+    let rows = (1..=count).rev().max_by(|&a, &b| scale(a).total_cmp(&scale(b))).unwrap_or(1);
+    let (columns, size) = (count.div_ceil(rows), shape * scale(rows));
+    (0..count).map(move |index| {
+        let (row, column) = (index / columns, index % columns);
+        let in_row = columns.min(count - row * columns);
+        let from_centre = vec2(column as f32 - (in_row - 1) as f32 / 2.0, row as f32 - (rows - 1) as f32 / 2.0);
+        Rect::from_center_size(area.center() + from_centre * size, size)
+    })
+}

@@ -1,0 +1,45 @@
+//! The gap to the nearest rival: in points, in tetrises and in projection.
+
+use egui::Rect;
+
+use super::Subject;
+use super::card::{Labelled, UNKNOWN, padded};
+use crate::game::tetris::Score;
+use crate::overlay::canvas::Canvas;
+use crate::stats::{Lead, Runway, Target};
+use crate::timeline::Totals;
+
+fn signed(points: i64) -> String {
+    let sign = ["−", "", "+"][(points.signum() + 1) as usize];
+    format!("{sign}{}", Score(points.unsigned_abs() as u32))
+}
+
+/// The lead if every seat is taken at its level-29 runway or projection.
+fn outlook(subject: &Subject, score: fn(Runway) -> Option<Score>) -> Option<Lead> {
+    let seats = subject
+        .rivals
+        .iter()
+        .map(|seat| Some(Totals { score: score(seat.stats.runway_to(Target::Level29)?)?, ..seat.stats.totals }));
+    Lead::of(subject.index, &seats.collect::<Option<Vec<_>>>()?)
+}
+
+pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let theme = canvas.theme;
+    canvas.plate(canvas.panel(rect));
+    let area = padded(rect);
+    let Some(lead) = subject.lead else { return Labelled::new(canvas, "Lead", UNKNOWN, "").draw(canvas, area) };
+    let (label, colour) = match lead.points {
+        ..0 => ("Behind", theme.alarm),
+        0 => ("Tied", theme.text),
+        1.. => ("Lead", theme.good),
+    };
+    let tetrises = format!("{} tetrises", lead.tetrises_text());
+    let is_open = subject.stats.runway_to(Target::Level29).is_some_and(|runway| runway.lines_to_go.is_some());
+    let outlooks = outlook(subject, |runway| Some(runway.best)).zip(outlook(subject, |runway| runway.projection));
+    let (area, footer) = area.split_top_bottom_at_y(area.bottom() - if area.height() >= 105.0 { 26.0 } else { 0.0 });
+    Labelled { colour, ..Labelled::new(canvas, label, &signed(lead.points), &tetrises) }.draw(canvas, area);
+    if let Some((runway, projection)) = outlooks.filter(|_| is_open && footer.height() > 0.0) {
+        let text = format!("Runway {} · projection {}", signed(runway.points), signed(projection.points));
+        canvas.write(&text, canvas.caption().within(footer.width()), egui::pos2(footer.left(), footer.bottom() - 7.0));
+    }
+}

@@ -1,0 +1,120 @@
+//! The panels. Each draws one thing about a seat into whatever rectangle the layout gives it.
+
+mod card;
+mod das;
+mod graphs;
+mod lead;
+mod numbers;
+mod pieces;
+mod player;
+mod playfield;
+mod results;
+mod runway;
+mod stack;
+mod tables;
+
+use egui::{Color32, Rect};
+use serde::Deserialize;
+
+use super::canvas::Canvas;
+use crate::engine::SeatView;
+use crate::render::Plate;
+use crate::stats::{Lead, Stats};
+use crate::timeline::Totals;
+
+/// Whom a panel is about.
+pub struct Subject<'a> {
+    pub seat: &'a SeatView,
+    pub stats: &'a Stats,
+    pub lead: Option<Lead>,
+    /// Everybody on air, and this seat's place among them.
+    pub rivals: &'a [SeatView],
+    pub index: usize,
+}
+
+impl Subject<'_> {
+    /// Score, lines and level as of the newest frame.
+    fn totals(&self) -> Option<Totals> {
+        self.seat.sight.map(|sight| sight.totals)
+    }
+
+    /// A figure that is unknown until the seat has a game.
+    fn known<T>(&self, value: T) -> Option<T> {
+        self.seat.sight.map(|_| value)
+    }
+}
+
+/// The names that layout files use. A released name stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Panel {
+    Playfield,
+    FinalBoard,
+    Next,
+    Player,
+    Score,
+    Lines,
+    Level,
+    TetrisRate,
+    Burn,
+    Drought,
+    Efficiency,
+    Runway,
+    Pieces,
+    Clears,
+    Points,
+    Stack,
+    Das,
+    Lead,
+    MaxOut,
+    Milestones,
+    Figures,
+    ScoreGraph,
+    RateGraph,
+    HeightGraph,
+    Camera,
+}
+
+impl Panel {
+    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+        let draw = match self {
+            Self::Playfield => playfield::live,
+            Self::FinalBoard => playfield::final_board,
+            Self::Next => pieces::next,
+            Self::Player => player::draw,
+            Self::Score => numbers::score,
+            Self::Lines => numbers::lines,
+            Self::Level => numbers::level,
+            Self::TetrisRate => graphs::tetris_rate,
+            Self::Burn => numbers::burn,
+            Self::Drought => numbers::drought,
+            Self::Efficiency => numbers::efficiency,
+            Self::Runway => runway::draw,
+            Self::Pieces => pieces::distribution,
+            Self::Clears => tables::clears,
+            Self::Points => tables::points,
+            Self::Stack => stack::draw,
+            Self::Das => das::draw,
+            Self::Lead => lead::draw,
+            Self::MaxOut => results::maxout,
+            Self::Milestones => results::milestones,
+            Self::Figures => results::figures,
+            Self::ScoreGraph => graphs::score,
+            Self::RateGraph => graphs::whole_game_rate,
+            Self::HeightGraph => graphs::height,
+            Self::Camera => camera,
+        };
+        draw(canvas, rect, subject);
+    }
+}
+
+/// Only a frame: the streamer's camera goes over it, or under a transparent picture.
+fn camera(canvas: &mut Canvas, rect: Rect, _: &Subject) {
+    let border = canvas.accent.gamma_multiply(0.45);
+    canvas.plate(Plate {
+        top: Color32::TRANSPARENT,
+        bottom: Color32::TRANSPARENT,
+        border,
+        border_width: 2.0,
+        ..canvas.panel(rect)
+    });
+}

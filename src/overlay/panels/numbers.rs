@@ -1,0 +1,87 @@
+//! Panels that show one number each.
+
+use egui::Rect;
+
+use super::Subject;
+use super::card::{
+    Labelled, PARTIAL, big_figure, heading_in, highlighted, lines_text, or_unknown, padded, tile, underline,
+};
+use crate::game::Millis;
+use crate::game::tetris::{Mode, Piece};
+use crate::overlay::canvas::Canvas;
+use crate::stats::{DROUGHT_ALARM, Target};
+
+/// One breath of the drought alarm: slow enough never to read as a flash.
+const PULSE: Millis = Millis(1600);
+
+pub fn score(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let (stats, theme) = (subject.stats, canvas.theme);
+    let is_final = subject.seat.is_post_game();
+    let (note, colour) = match (stats.maxout, stats.milestone(Target::Transition)) {
+        _ if is_final => (String::new(), theme.label),
+        (Some((maxout, _)), _) => (format!("Max-out {}", maxout.level_lines()), theme.gold),
+        (None, Some(score)) => (format!("Transition {score}"), theme.label),
+        (None, None) => (String::new(), theme.label),
+    };
+    canvas.plate(highlighted(canvas, rect, canvas.accent, 0.45));
+    let label = if is_final { "Final score" } else { "Score" };
+    let body = heading_in(canvas, padded(rect), label, &note, canvas.figure(22.0).colour(colour));
+    big_figure(canvas, body, &or_unknown(subject.totals().map(|totals| totals.score)), theme.text);
+}
+
+pub fn lines(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let totals = subject.totals();
+    if let Some(left) = totals.and_then(|totals| subject.stats.lines_left(totals)) {
+        return tile(canvas, rect, "Lines left", &left.to_string(), "B-type");
+    }
+    let caption = subject.known(format!("{} pieces", subject.stats.pieces.total())).unwrap_or_default();
+    tile(canvas, rect, "Lines", &or_unknown(totals.map(|totals| format!("{:03}", totals.lines.0))), &caption);
+}
+
+pub fn level(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let totals = subject.totals();
+    let rising = totals.filter(|_| subject.stats.mode == Mode::A && subject.stats.end.is_none());
+    let to_go = rising.and_then(|totals| Some(totals.level.next_level_up(totals.lines)?.0 - totals.lines.0));
+    let caption = to_go.map(|lines| format!("{} to go", lines_text(lines))).unwrap_or_default();
+    canvas.plate(canvas.panel(rect));
+    let value = or_unknown(totals.map(|totals| format!("{:02}", totals.level.0)));
+    Labelled { colour: canvas.accent, ..Labelled::new(canvas, "Level", &value, &caption) }.draw(canvas, padded(rect));
+}
+
+fn caption_or_partial(subject: &Subject, is_partial: bool, caption: String) -> String {
+    subject.known(if is_partial { format!("{caption}, {PARTIAL}") } else { caption }).unwrap_or_default()
+}
+
+pub fn burn(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let clears = &subject.stats.clears;
+    let caption =
+        caption_or_partial(subject, subject.stats.clears_are_partial(), format!("{} in all", clears.total_burn()));
+    tile(canvas, rect, "Burn", &or_unknown(subject.known(clears.running_burn())), &caption);
+}
+
+pub fn efficiency(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let caption = caption_or_partial(subject, subject.stats.clears_are_partial(), "of 300".to_owned());
+    tile(canvas, rect, "Efficiency", &or_unknown(subject.stats.clears.efficiency().map(f64::round)), &caption);
+}
+
+pub fn drought(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let (pieces, theme) = (&subject.stats.pieces, canvas.theme);
+    let drought = pieces.drought(Piece::I);
+    let is_alarming = drought.current >= DROUGHT_ALARM && subject.stats.end.is_none();
+    let breath = (subject.seat.now.0 % PULSE.0) as f32 / PULSE.0 as f32 * std::f32::consts::TAU;
+    canvas.is_moving |= is_alarming;
+    canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 1.1 + 0.3 * breath.sin() } else { 0.0 }));
+
+    let caption = match pieces.is_partial() {
+        true => format!("max {}, {PARTIAL}", drought.max),
+        false => format!("last {} · max {}", drought.last, drought.max),
+    };
+    let (area, colour) = (padded(rect), if is_alarming { theme.alarm } else { theme.text });
+    let (value, caption) = (or_unknown(subject.known(drought.current)), subject.known(caption).unwrap_or_default());
+    Labelled { colour, ..Labelled::new(canvas, "Drought", &value, &caption) }.draw(canvas, area);
+    canvas.bar(
+        underline(rect),
+        drought.current as f32 / DROUGHT_ALARM as f32,
+        if is_alarming { theme.alarm } else { canvas.accent },
+    );
+}

@@ -1,0 +1,121 @@
+//! The nameplate. Banners take its place for a moment, so they never cover the board.
+
+use egui::{Color32, Rect, pos2, vec2};
+
+use super::Subject;
+use super::card::{highlighted, lines_text, padded, underline};
+use crate::game::tetris::{Lines, Mode};
+use crate::game::{Millis, Region};
+use crate::overlay::canvas::Canvas;
+use crate::stats::Target;
+use crate::timeline::{Ending, Origin};
+
+const MAXOUT_BANNER: Millis = Millis(7000);
+const BANNER: Millis = Millis(3500);
+/// The transition is announced this many lines ahead.
+const COUNTDOWN: [u16; 3] = [10, 20, 30];
+
+struct Banner {
+    title: &'static str,
+    value: String,
+    colour: Color32,
+    since: Millis,
+    length: Millis,
+}
+
+pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    match banner(canvas, subject).filter(|_| !subject.seat.is_post_game()) {
+        Some(banner) => draw_banner(canvas, rect, &banner, subject.seat.now),
+        None => nameplate(canvas, rect, subject),
+    }
+}
+
+fn nameplate(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let (seat, area) = (subject.seat, padded(rect));
+    canvas.plate(canvas.panel(rect));
+    canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), canvas.accent);
+    let mut area = area.with_min_x(area.left() + 22.0);
+
+    if seat.sight.is_some() {
+        let time = subject.stats.end.map_or(seat.now, |(_, at)| at);
+        let ink = canvas.figure((area.height() * 0.5).min(30.0)).colour(canvas.theme.label).right();
+        area.max.x -= canvas.write(&time.to_string(), ink, area.right_center()) + 20.0;
+    }
+    let name = if seat.sight.is_some() { seat.header.player.as_str() } else { "Stackcast" };
+    let ink = canvas.figure(area.height() * 0.6).within(area.width());
+    canvas.write(name, ink, pos2(area.left(), area.top() + area.height() * 0.27));
+    canvas.write(
+        &tags(subject),
+        canvas.label().sized(15.0).within(area.width()),
+        pos2(area.left(), area.bottom() - 7.0),
+    );
+}
+
+fn tags(subject: &Subject) -> String {
+    let (seat, stats) = (subject.seat, subject.stats);
+    if seat.sight.is_none() {
+        return "STARTING SOON".to_owned();
+    }
+    let ending = stats.end.filter(|_| seat.is_post_game()).map(|(ending, _)| ending);
+    let rules = seat.header.rules;
+    let tags = [
+        (seat.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
+        Some(seat.header.region)
+            .filter(|&region| region == Region::Pal || rules.is_none() || seat.is_post_game())
+            .map(|region| region.name().to_owned()),
+        (stats.mode == Mode::B).then(|| "B-TYPE".to_owned()),
+        stats.start_level.map(|level| format!("LEVEL {level} START")),
+        rules.and_then(|rules| rules.seed).map(|seed| format!("SEED {seed}")),
+        stats.is_partial().then(|| "PARTIAL".to_owned()),
+        (ending == Some(Ending::Abandoned)).then(|| "UNFINISHED".to_owned()),
+        (ending == Some(Ending::Won)).then(|| "COMPLETED".to_owned()),
+    ];
+    tags.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
+}
+
+/// Banners follow committed events only, so a misread never raises one.
+fn banner(canvas: &Canvas, subject: &Subject) -> Option<Banner> {
+    let (stats, now) = (subject.stats, subject.seat.now);
+    if let Some((maxout, since)) = stats.maxout.filter(|&(_, at)| now - at < MAXOUT_BANNER) {
+        let value = maxout.level_lines().to_string();
+        return Some(Banner { title: "MAX-OUT", value, colour: canvas.theme.gold, since, length: MAXOUT_BANNER });
+    }
+    let transition_at =
+        stats.start_level.filter(|_| stats.mode == Mode::A).and_then(|level| level.next_level_up(Lines(0)));
+    stats.clears.history().iter().rev().take_while(|mark| now - mark.at < BANNER).find_map(|mark| {
+        let reached = Target::ALL.into_iter().find(|&target| stats.milestone(target) == Some(mark.after.score));
+        let (title, value) = match reached {
+            Some(target) => {
+                (["TRANSITION", "LEVEL 19", "LEVEL 29", "LEVEL 39"][target as usize], mark.after.score.to_string())
+            }
+            None => {
+                let to_go = transition_at?.0.checked_sub(mark.after.lines.0)?;
+                COUNTDOWN.into_iter().find(|&ahead| {
+                    (to_go..to_go + mark.clear.rows()).contains(&ahead) && ahead < transition_at.map_or(0, |at| at.0)
+                })?;
+                ("TRANSITION IN", lines_text(to_go))
+            }
+        };
+        Some(Banner { title, value, colour: canvas.accent, since: mark.at, length: BANNER })
+    })
+}
+
+fn draw_banner(canvas: &mut Canvas, rect: Rect, banner: &Banner, now: Millis) {
+    let progress = canvas.progress(now - banner.since, banner.length);
+    let arrived = 1.0 - (1.0 - (progress * banner.length.seconds() * 3.0).min(1.0)).powi(3);
+    canvas.plate(highlighted(canvas, rect, banner.colour, 1.4 * arrived));
+    let area = padded(rect);
+    canvas.bar(underline(rect), 1.0 - progress, banner.colour);
+    let ink = canvas.figure(area.height() * 0.8).within(area.width() * 0.46);
+    let slide = vec2(area.width() * 0.03 * (1.0 - arrived), 0.0);
+    canvas.write(
+        banner.title,
+        ink.sized(area.height() * 0.62).colour(banner.colour.gamma_multiply(arrived)),
+        area.left_center() + slide,
+    );
+    canvas.write(
+        &banner.value,
+        ink.right().colour(canvas.theme.text.gamma_multiply(arrived)),
+        area.right_center() - slide,
+    );
+}

@@ -1,0 +1,108 @@
+//! The post-game headlines: the max-out, the milestone scores and the game in figures.
+
+use egui::{Rect, pos2};
+
+use super::Subject;
+use super::card::{Labelled, big_figure, columns, heading, heading_in, highlighted, or_unknown, padded, percent, rows};
+use crate::game::tetris::{Level, Mode, Piece, Score};
+use crate::overlay::canvas::Canvas;
+use crate::stats::Target;
+
+pub fn maxout(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let (stats, theme, area) = (subject.stats, canvas.theme, padded(rect));
+    let score = stats.totals.score;
+    canvas.plate(highlighted(canvas, rect, theme.gold, if stats.maxout.is_some() { 0.8 } else { 0.0 }));
+    if let Some((maxout, _)) = stats.maxout {
+        let note = format!("at {:.2} lines", rounded_like_level_lines(maxout.lines()));
+        let body = heading_in(canvas, area, "Max-out level+lines", &note, canvas.figure(22.0).colour(theme.gold));
+        big_figure(canvas, body, &maxout.level_lines().to_string(), theme.gold);
+    } else if let Some(record) = stats.pal_record(subject.seat.header.region) {
+        big_figure(
+            canvas,
+            heading(canvas, area, "Level+lines reached", "PAL, no max-out"),
+            &record.to_string(),
+            theme.text,
+        );
+    } else if let Some(left) = stats.lines_left(stats.totals) {
+        big_figure(canvas, heading(canvas, area, "Lines left", "B-type"), &left.to_string(), theme.text);
+    } else {
+        let (text, note) = match Score::CAP.0.checked_sub(score.0) {
+            Some(short @ 1..) => (format!("{} short", Score(short)), "not reached"),
+            _ => ("Not seen".to_owned(), "reached before the first frame, or in a gap"),
+        };
+        let body = heading(canvas, area, "Max-out", note);
+        let (words, bar) = body.split_top_bottom_at_y(body.bottom() - 10.0);
+        canvas.write(
+            &text,
+            canvas.figure(words.height() * 0.55).colour(theme.label).within(words.width()),
+            words.left_center(),
+        );
+        canvas.bar(bar, score.0 as f32 / Score::CAP.0 as f32, canvas.accent);
+    }
+}
+
+/// Half up, as level+lines rounds, so that the two figures never disagree in their last digit.
+fn rounded_like_level_lines(lines: f64) -> f64 {
+    (lines * 100.0 + 0.5 + 1e-7).floor() / 100.0
+}
+
+/// Side by side in a wide panel, and one below the other in a tall one.
+pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let stats = subject.stats;
+    // From level 18 the transition is level 19, and a later start never reaches that.
+    let is_apart =
+        |target: &Target| *target != Target::Level19 || stats.start_level.is_some_and(|start| start < Level(18));
+    let targets: Vec<Target> = Target::ALL.into_iter().filter(is_apart).collect();
+    canvas.plate(canvas.panel(rect));
+    let area = padded(rect);
+    let score = |target| or_unknown(stats.milestone(target));
+    if area.height() > area.width() * 0.3 {
+        for (&target, row) in targets.iter().zip(rows(area, targets.len())) {
+            canvas.write(&target.name().to_uppercase(), canvas.label().within(row.width() * 0.42), row.left_center());
+            let colour = if stats.milestone(target).is_some() { canvas.theme.text } else { canvas.theme.faint };
+            let ink = canvas.figure((row.height() * 0.8).min(40.0)).colour(colour).right().within(row.width() * 0.55);
+            canvas.write(&score(target), ink, pos2(row.right(), row.center().y));
+        }
+        return;
+    }
+    for (&target, cell) in targets.iter().zip(columns(area, targets.len(), 24.0)) {
+        let caption = match stats.milestone(target) {
+            Some(_) => "score on arrival",
+            None if stats.mode == Mode::B
+                || stats.start_level.zip(target.level()).is_some_and(|(start, level)| start >= level) =>
+            {
+                "does not apply"
+            }
+            None if target
+                .level()
+                .map_or(stats.start_level != Some(stats.totals.level), |level| stats.totals.level >= level) =>
+            {
+                "not seen"
+            }
+            None => "not reached",
+        };
+        Labelled { max_size: cell.width() / 5.0, ..Labelled::new(canvas, target.name(), &score(target), caption) }
+            .draw(canvas, cell);
+    }
+}
+
+/// In one row if the panel is wide, else in two.
+pub fn figures(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let (stats, clears) = (subject.stats, &subject.stats.clears);
+    let figures = [
+        ("Lines", stats.totals.lines.to_string()),
+        ("Level", stats.totals.level.to_string()),
+        ("Tetris rate", percent(clears.tetris_rate())),
+        ("Total burn", clears.total_burn().to_string()),
+        ("Efficiency", or_unknown(clears.efficiency().map(f64::round))),
+        ("Max drought", stats.pieces.drought(Piece::I).max.to_string()),
+    ];
+    canvas.plate(canvas.panel(rect));
+    let area = padded(rect);
+    let lines = if area.width() > area.height() * 7.0 { 1 } else { 2 };
+    let cells = rows(area.with_max_y(area.bottom() + 14.0), lines)
+        .flat_map(|row| columns(row.with_max_y(row.bottom() - 14.0), 6 / lines, 16.0));
+    for ((label, value), cell) in figures.into_iter().zip(cells) {
+        Labelled { max_size: cell.width() / 2.6, ..Labelled::new(canvas, label, &value, "") }.draw(canvas, cell);
+    }
+}

@@ -1,0 +1,101 @@
+//! The programme's off-screen texture. The window and PNG export both show this one picture.
+
+use std::sync::mpsc;
+
+use egui::Color32;
+use image::RgbaImage;
+
+use super::scene_layer::SceneLayer;
+use super::{EguiLayer, Gpu, GpuError, Meshes, Scene, Size};
+
+/// Not an sRGB format: egui and the shaders both blend in gamma space.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Everything that the CPU works out for one picture.
+pub struct Prepared {
+    pub size: Size,
+    pub scene: Scene,
+    pub meshes: Meshes,
+}
+
+pub struct Picture {
+    texture: wgpu::Texture,
+    scene: SceneLayer,
+    text: EguiLayer,
+}
+
+fn texture(gpu: &Gpu, Size { width, height }: Size) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("programme"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: FORMAT,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT
+            | wgpu::TextureUsages::TEXTURE_BINDING
+            | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    })
+}
+
+impl Picture {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            texture: texture(gpu, Size { width: 1, height: 1 }),
+            scene: SceneLayer::new(gpu, FORMAT),
+            text: EguiLayer::new(gpu, FORMAT),
+        }
+    }
+
+    pub fn texture(&self) -> &wgpu::Texture {
+        &self.texture
+    }
+
+    pub fn view(&self) -> wgpu::TextureView {
+        self.texture.create_view(&Default::default())
+    }
+
+    pub fn draw(&mut self, gpu: &Gpu, Prepared { size, scene, meshes }: Prepared) -> Result<(), GpuError> {
+        if size.width.max(size.height) > gpu.max_side() {
+            return Err(GpuError::TooLarge(gpu.max_side()));
+        }
+        if (self.texture.width(), self.texture.height()) != (size.width, size.height) {
+            self.texture = texture(gpu, size);
+        }
+        self.scene.upload(gpu, &scene, size);
+        self.text.draw(gpu, &self.texture, scene.ground, meshes, |pass| self.scene.draw(pass, &scene));
+        Ok(())
+    }
+
+    /// The last picture drawn, with straight alpha as image files have it.
+    pub fn read(&self, gpu: &Gpu) -> Result<RgbaImage, GpuError> {
+        let (width, height) = (self.texture.width(), self.texture.height());
+        let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("read-back"),
+            size: u64::from(stride) * u64::from(height),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(
+            self.texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            self.texture.size(),
+        );
+        gpu.queue.submit([encoder.finish()]);
+
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| sender.send(outcome.is_ok()).unwrap_or_default());
+        if gpu.device.poll(wgpu::PollType::wait_indefinitely()).is_err() || mapped.try_recv() != Ok(true) {
+            return Err(GpuError::ReadBack);
+        }
+        let bytes = buffer.get_mapped_range(..).map_err(|_| GpuError::ReadBack)?;
+        let pixels = bytes.chunks(stride as usize).flat_map(|row| &row.as_chunks::<4>().0[..width as usize]);
+        let straight =
+            pixels.flat_map(|&[r, g, b, a]| Color32::from_rgba_premultiplied(r, g, b, a).to_srgba_unmultiplied());
+        RgbaImage::from_vec(width, height, straight.collect()).ok_or(GpuError::ReadBack)
+    }
+}

@@ -1,0 +1,43 @@
+//! What lies under the text, as plain lists. Positions are in output pixels.
+
+use egui::{Color32, Rect};
+
+/// A rounded rectangle: a panel, a well, a line or a glow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plate {
+    pub rect: Rect,
+    pub top: Color32,
+    pub bottom: Color32,
+    pub border: Color32,
+    pub border_width: f32,
+    pub radius: f32,
+    /// How far the plate fades out beyond its rectangle; 0 for a sharp edge.
+    pub blur: f32,
+}
+
+impl Plate {
+    pub fn flat(rect: Rect, fill: Color32, radius: f32) -> Self {
+        Self { rect, top: fill, bottom: fill, border: Color32::TRANSPARENT, border_width: 0.0, radius, blur: 0.0 }
+    }
+}
+
+/// One cell of a playfield or a piece.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Block {
+    pub rect: Rect,
+    pub body: Color32,
+    /// The colour of the glint, or of the centre if the block is framed.
+    pub light: Color32,
+    pub is_framed: bool,
+    /// From 0 to 1, how far the block is turned white.
+    pub flash: f32,
+    pub opacity: f32,
+}
+
+/// Drawn in the order of its fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub ground: Color32,
+    pub plates: Vec<Plate>,
+    pub blocks: Vec<Block>,
+}

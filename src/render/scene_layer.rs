@@ -1,0 +1,139 @@
+//! The pipelines that draw a [`Scene`].
+
+use bytemuck::{Pod, Zeroable};
+use egui::{Color32, Rect};
+
+use super::{Gpu, Scene, Size};
+
+/// Matches `Instance` in the shader.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Instance {
+    rect: [f32; 4],
+    colours: [[u8; 4]; 3],
+    params: [f32; 3],
+}
+
+impl Instance {
+    fn new(rect: Rect, colours: [Color32; 3], params: [f32; 3]) -> Self {
+        Self {
+            rect: [rect.min.x, rect.min.y, rect.max.x, rect.max.y],
+            colours: colours.map(|colour| colour.to_array()),
+            params,
+        }
+    }
+}
+
+pub(super) struct SceneLayer {
+    plate_pipeline: wgpu::RenderPipeline,
+    block_pipeline: wgpu::RenderPipeline,
+    viewport: wgpu::Buffer,
+    bindings: wgpu::BindGroup,
+    instances: wgpu::Buffer,
+}
+
+fn buffer(gpu: &Gpu, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let usage = usage | wgpu::BufferUsages::COPY_DST;
+    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: Some("scene"), size, usage, mapped_at_creation: false })
+}
+
+impl SceneLayer {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let device = &gpu.device;
+        let module = device.create_shader_module(wgpu::include_wgsl!("../../shaders/scene.wgsl"));
+        let bindings_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("scene"),
+            entries: &[wgpu::BindGroupLayoutEntry {
+                binding: 0,
+                visibility: wgpu::ShaderStages::VERTEX,
+                ty: wgpu::BindingType::Buffer {
+                    ty: wgpu::BufferBindingType::Uniform,
+                    has_dynamic_offset: false,
+                    min_binding_size: None,
+                },
+                count: None,
+            }],
+        });
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("scene"),
+            bind_group_layouts: &[Some(&bindings_layout)],
+            immediate_size: 0,
+        });
+        let pipeline = |vertex, fragment| {
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(fragment),
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: Some(vertex),
+                    buffers: &[Some(wgpu::VertexBufferLayout {
+                        array_stride: size_of::<Instance>() as u64,
+                        step_mode: wgpu::VertexStepMode::Instance,
+                        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Float32x3],
+                    })],
+                    compilation_options: Default::default(),
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: Some(fragment),
+                    targets: &[Some(wgpu::ColorTargetState {
+                        format,
+                        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                        write_mask: wgpu::ColorWrites::ALL,
+                    })],
+                    compilation_options: Default::default(),
+                }),
+                primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        let viewport = buffer(gpu, size_of::<[f32; 4]>() as u64, wgpu::BufferUsages::UNIFORM);
+        Self {
+            plate_pipeline: pipeline("plate_vertex", "plate_fragment"),
+            block_pipeline: pipeline("block_vertex", "block_fragment"),
+            bindings: device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("scene"),
+                layout: &bindings_layout,
+                entries: &[wgpu::BindGroupEntry { binding: 0, resource: viewport.as_entire_binding() }],
+            }),
+            viewport,
+            instances: buffer(gpu, 1 << 14, wgpu::BufferUsages::VERTEX),
+        }
+    }
+
+    pub fn upload(&mut self, gpu: &Gpu, scene: &Scene, size: Size) {
+        let plates = scene.plates.iter().map(|plate| {
+            let radius = plate.radius.min(plate.rect.size().min_elem() / 2.0);
+            Instance::new(plate.rect, [plate.top, plate.bottom, plate.border], [radius, plate.border_width, plate.blur])
+        });
+        let blocks = scene.blocks.iter().map(|block| {
+            let params = [f32::from(u8::from(block.is_framed)), block.flash, block.opacity];
+            Instance::new(block.rect, [block.body, block.light, Color32::TRANSPARENT], params)
+        });
+        let instances: Vec<Instance> = plates.chain(blocks).collect();
+        let bytes: &[u8] = bytemuck::cast_slice(&instances);
+        if bytes.len() as u64 > self.instances.size() {
+            self.instances = buffer(gpu, bytes.len().next_power_of_two() as u64, wgpu::BufferUsages::VERTEX);
+        }
+        gpu.queue.write_buffer(&self.instances, 0, bytes);
+        gpu.queue.write_buffer(
+            &self.viewport,
+            0,
+            bytemuck::bytes_of(&[size.width as f32, size.height as f32, 0.0, 0.0]),
+        );
+    }
+
+    /// Draws the scene that was last uploaded.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, scene: &Scene) {
+        let (plates, blocks) = (scene.plates.len() as u32, scene.blocks.len() as u32);
+        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.set_vertex_buffer(0, self.instances.slice(..));
+        pass.set_pipeline(&self.plate_pipeline);
+        pass.draw(0..4, 0..plates);
+        pass.set_pipeline(&self.block_pipeline);
+        pass.draw(0..4, plates..plates + blocks);
+    }
+}

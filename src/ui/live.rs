@@ -1,0 +1,114 @@
+//! The home screen: the address to paste, and each source's state.
+
+use egui::{Align, Color32, Id, Layout, RichText, Ui};
+
+use super::Desk;
+use super::widgets::{card, choice, hint, lamp, name_field, section, wide_button};
+use crate::engine::{Command, SeatId, SeatStatus, Show, SourceStatus};
+use crate::game::{Millis, Region};
+use crate::source::DEFAULT_ADDRESS;
+
+/// The emulator connector repeats itself every five seconds, so anything longer is real silence.
+const SILENT: Millis = Millis(7000);
+/// Connections beyond this many are only counted.
+const MAX_WAITING_SHOWN: usize = 8;
+
+pub fn show(ui: &mut Ui, desk: Desk) {
+    let status = desk.status;
+    let Some((address, is_public)) = status.listening else {
+        section(ui, "Go live");
+        hint(ui, "Stackcast is not listening, so no emulator or capture program can reach it.");
+        if wide_button(ui, &format!("Listen on {DEFAULT_ADDRESS}"), true).clicked() {
+            desk.send(Command::Listen(DEFAULT_ADDRESS));
+        }
+        return;
+    };
+    section(ui, "Connect your game");
+    card(ui, desk.theme, |ui| {
+        ui.label("Emulator connector");
+        copyable(ui, desk, &format!("ws://{address}/ws"));
+        hint(ui, "Paste this as the URL in the NestrisChamps script. Any secret will do.");
+    });
+    card(ui, desk.theme, |ui| {
+        ui.label("NESTrisOCR");
+        copyable(ui, desk, &address.to_string());
+        hint(ui, "Its host and port, with any of its client protocols.");
+    });
+    if is_public {
+        lamp(ui, desk.theme.caution, "Other computers can connect too");
+    }
+
+    section(ui, "Sources");
+    for seat in &status.seats {
+        card(ui, desk.theme, |ui| show_seat(ui, desk, seat));
+    }
+    for source in status.waiting.iter().take(MAX_WAITING_SHOWN) {
+        card(ui, desk.theme, |ui| {
+            lamp(ui, desk.theme.caution, "Connected, waiting for a game");
+            hint(ui, &describe(source));
+        });
+    }
+    if let Some(more @ 1..) = status.waiting.len().checked_sub(MAX_WAITING_SHOWN) {
+        hint(ui, &format!("{more} more are waiting for a game."));
+    }
+    if status.seats.is_empty() && status.waiting.is_empty() {
+        card(ui, desk.theme, |ui| {
+            lamp(ui, desk.theme.faint, "Nothing connected yet");
+            hint(ui, "Your game goes on air as soon as it starts, and is recorded as you play.");
+        });
+        if status.show == Show::Live && wide_button(ui, "Play the demo", false).clicked() {
+            desk.send(Command::Demo);
+        }
+    }
+}
+
+fn copyable(ui: &mut Ui, desk: Desk, text: &str) {
+    let (id, now) = (Id::unique(("copied", text)), ui.input(|input| input.time));
+    let was_copied = ui.data(|data| data.get_temp::<f64>(id)).is_some_and(|at| now - at < 1.5);
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui.button(if was_copied { "Copied" } else { "Copy" }).clicked() {
+                ui.ctx().copy_text(text.to_owned());
+                ui.data_mut(|data| data.insert_temp(id, now));
+            }
+            let label = egui::Label::new(
+                RichText::new(text).monospace().color(desk.theme.control.lerp_to_gamma(Color32::WHITE, 0.35)),
+            );
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(label.truncate().selectable(true)));
+        });
+    });
+}
+
+fn describe(source: &SourceStatus) -> String {
+    let place = if source.peer.is_loopback() { "this computer".to_owned() } else { source.peer.to_string() };
+    let dropped = if source.malformed > 0 { format!(", {} unreadable", source.malformed) } else { String::new() };
+    format!("{} from {place}: {} frames{dropped}", source.protocol.name(), source.frames)
+}
+
+fn show_seat(ui: &mut Ui, desk: Desk, seat: &SeatStatus) {
+    let theme = desk.theme;
+    let (colour, state) = match &seat.source {
+        None => (theme.faint, "disconnected".to_owned()),
+        Some(source) if source.silence > SILENT => (theme.caution, format!("silent for {}", source.silence)),
+        Some(_) if seat.is_over => (theme.control, "between games".to_owned()),
+        Some(_) if seat.paused => (theme.caution, "paused".to_owned()),
+        Some(_) => (theme.good, "live".to_owned()),
+    };
+    lamp(ui, colour, &format!("{}: {state}", seat.name));
+    match &seat.source {
+        Some(source) => hint(ui, &describe(source)),
+        None => hint(ui, "The seat keeps its last game. Restart the script or the capture to go on."),
+    }
+    // The first seat goes by the user's own name and region, which are set below.
+    if seat.id != SeatId(1) {
+        if let Some(name) = name_field(ui, Id::unique(seat.id), &seat.name) {
+            desk.send(Command::SetName { seat: Some(seat.id), name });
+        }
+        if let Some(region) = choice(ui, Some(seat.region), &Region::ALL.map(|region| (region, region.name()))) {
+            desk.send(Command::SetRegion { seat: Some(seat.id), region });
+        }
+    }
+    if seat.source.is_none() && ui.button("Remove").clicked() {
+        desk.send(Command::RemoveSeat(seat.id));
+    }
+}

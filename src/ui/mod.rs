@@ -1,0 +1,148 @@
+//! What stays off air: the controls around the programme, in an egui context of their own.
+
+mod bar;
+mod live;
+mod play;
+mod replays;
+mod sidebar;
+mod style;
+mod widgets;
+
+use egui::{Align2, CentralPanel, Color32, Frame, Key, Panel, Rect, TextureId, Ui, pos2, vec2};
+
+use crate::engine::{Command, Engine, Show, Status};
+use crate::overlay::{CANVAS, Layout, LayoutError, Theme, fit};
+use crate::render::Size;
+use crate::source::Player;
+use sidebar::Sidebar;
+
+const SIDEBAR_WIDTH: f32 = 344.0;
+const BAR_HEIGHT: f32 = 68.0;
+/// With the controls hidden, the way back shows for this many seconds after the mouse moves.
+const HINT_SECONDS: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Live,
+    Replays,
+    Play,
+}
+
+/// What each part of the controls works with.
+#[derive(Clone, Copy)]
+struct Desk<'a> {
+    engine: &'a Engine,
+    status: &'a Status,
+    theme: &'a Theme,
+}
+
+/// What a pass of the controls asks of the window.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// The pixels that the programme is shown in.
+    pub picture_size: Size,
+    pub toggle_fullscreen: bool,
+}
+
+pub struct Controls {
+    context: egui::Context,
+    theme: Theme,
+    sidebar: Sidebar,
+    is_hidden: bool,
+    is_playing: bool,
+}
+
+impl Controls {
+    pub fn new(
+        theme: &Theme,
+        engine: &Engine,
+        tab: Tab,
+        layout: Option<Layout>,
+        is_hidden: bool,
+    ) -> Result<Self, LayoutError> {
+        let context = egui::Context::default();
+        style::apply(&context, theme);
+        let sidebar = Sidebar::new(&engine.status(), tab, layout)?;
+        Ok(Self { context, theme: theme.clone(), sidebar, is_hidden, is_playing: false })
+    }
+
+    pub fn context(&self) -> &egui::Context {
+        &self.context
+    }
+
+    pub fn layout(&self) -> &Layout {
+        self.sidebar.layout()
+    }
+
+    /// Whether a keyboard game is on air, and no text is being typed.
+    pub fn game_has_keyboard(&self) -> bool {
+        self.is_playing && !self.context.text_edit_focused()
+    }
+
+    pub fn run(&mut self, input: egui::RawInput, engine: &Engine, picture: TextureId) -> (egui::FullOutput, Outcome) {
+        let status = engine.status();
+        self.is_playing = matches!(status.show, Show::Game { player: Player::Keyboard, .. });
+        let mut outcome = Outcome { picture_size: Size::FULL_HD, toggle_fullscreen: false };
+        let output = self.context.run_ui(input, |ui| {
+            let desk = Desk { engine, status: &status, theme: &self.theme };
+            if !ui.ctx().text_edit_focused() {
+                let pressed = |key| ui.input(|input| input.key_pressed(key));
+                self.is_hidden = (self.is_hidden ^ pressed(Key::H)) && !pressed(Key::Escape);
+                outcome.toggle_fullscreen = pressed(Key::F11);
+                bar::shortcuts(ui, desk);
+            }
+            self.sidebar.poll(desk);
+            if !self.is_hidden {
+                let frame = Frame::new().fill(self.theme.panel_bottom).inner_margin(18);
+                Panel::left("sidebar")
+                    .exact_size(SIDEBAR_WIDTH)
+                    .resizable(false)
+                    .frame(frame)
+                    .show(ui, |ui| self.sidebar.show(ui, desk));
+                Panel::bottom("bar").exact_size(BAR_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
+                    self.is_hidden = bar::show(ui, desk);
+                });
+            }
+            CentralPanel::no_frame().show(ui, |ui| {
+                outcome.picture_size = show_picture(ui, picture);
+                show_drop_hint(ui, desk);
+            });
+            self.is_hidden = self.is_hidden && !asks_for_controls(ui);
+        });
+        (output, outcome)
+    }
+}
+
+/// Shows the programme pixel for pixel, and returns its size.
+fn show_picture(ui: &Ui, picture: TextureId) -> Size {
+    let scale = ui.ctx().pixels_per_point();
+    let pixels = fit(ui.max_rect() * scale, CANVAS);
+    let pixels = Rect::from_min_size(pixels.min.round(), pixels.size().round().max(vec2(16.0, 9.0)));
+    ui.painter().image(picture, pixels / scale, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    Size { width: pixels.width() as u32, height: pixels.height() as u32 }
+}
+
+fn show_drop_hint(ui: &Ui, desk: Desk) {
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        let (painter, area) = (ui.painter(), ui.max_rect());
+        painter.rect_filled(area, 0.0, desk.theme.ground.gamma_multiply(0.8));
+        painter.text(area.center(), Align2::CENTER_CENTER, "Drop to watch", style::title_font(), desk.theme.text);
+    }
+}
+
+/// With the controls hidden, a moving mouse brings up a button for them.
+fn asks_for_controls(ui: &Ui) -> bool {
+    let (still_for, is_over_window) =
+        ui.input(|input| (input.pointer.time_since_last_movement(), input.pointer.has_pointer()));
+    if still_for > HINT_SECONDS || !is_over_window {
+        return false;
+    }
+    let corner = egui::Area::new(egui::Id::unique("way back")).anchor(Align2::RIGHT_BOTTOM, vec2(-18.0, -18.0));
+    corner.show(ui.ctx(), |ui| ui.button("Show controls (H)").clicked()).inner
+}
+
+impl Desk<'_> {
+    fn send(&self, command: Command) {
+        self.engine.send(command);
+    }
+}

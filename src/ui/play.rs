@@ -1,0 +1,73 @@
+//! Setting up a game on the built-in core.
+
+use egui::{DragValue, RichText, Ui};
+
+use super::Desk;
+use super::widgets::{choice, field, hint, section, text_field, wide_button};
+use crate::engine::{Command, Show, Status};
+use crate::game::tetris::{Level, Mode, Rules, Seed};
+use crate::source::Player;
+
+pub struct PlayTab {
+    rules: Rules,
+    seed: String,
+}
+
+impl PlayTab {
+    pub fn new(status: &Status) -> Self {
+        let rules = if let Show::Game { rules, .. } = status.show { rules } else { Rules::default() };
+        Self { rules, seed: rules.seed.map(String::from).unwrap_or_default() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+        let before = self.rules;
+        section(ui, "NES Tetris");
+        let is_valid = self.options(ui, desk);
+        ui.add_space(4.0);
+        ui.add_enabled_ui(is_valid, |ui| {
+            // A game that has not started follows the options as they change.
+            let follows = self.rules != before && matches!(desk.status.show, Show::Game { is_waiting: true, .. });
+            if wide_button(ui, "New game", true).clicked() || follows {
+                desk.send(Command::Play { rules: self.rules, player: Player::Keyboard });
+            }
+            if wide_button(ui, "Let the bot play", false).clicked() {
+                desk.send(Command::Play { rules: self.rules, player: Player::Bot });
+            }
+        });
+        section(ui, "Keys");
+        hint(
+            ui,
+            "Left and Right move. Down pushes down.\nX or Up turns right. Z turns left.\nEnter pauses. N hides the next piece.",
+        );
+    }
+
+    /// Says whether the options can be played.
+    fn options(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+        let rules = &mut self.rules;
+        rules.mode =
+            field(ui, "Type", |ui| choice(ui, Some(rules.mode), &[(Mode::A, "A: endless"), (Mode::B, "B: 25 lines")]))
+                .unwrap_or(rules.mode);
+        field(ui, "Level", |ui| {
+            ui.add(DragValue::new(&mut rules.start_level.0).speed(0.1))
+                .on_hover_text("Drag or type any level up to 255");
+            let usual = [(0, "0"), (9, "9"), (18, "18"), (19, "19"), (29, "29")];
+            rules.start_level = choice(ui, Some(rules.start_level.0), &usual).map_or(rules.start_level, Level);
+        });
+        if rules.mode == Mode::B {
+            let heights = [(0, "0"), (1, "1"), (2, "2"), (3, "3"), (4, "4"), (5, "5")];
+            rules.height = field(ui, "Height", |ui| choice(ui, Some(rules.height), &heights)).unwrap_or(rules.height);
+        }
+        field(ui, "Seed", |ui| ui.add(text_field(&mut self.seed, "None: random pieces").char_limit(6)));
+        let seed = Some(self.seed.trim()).filter(|text| !text.is_empty()).map(str::parse::<Seed>).transpose();
+        match seed {
+            Ok(seed) => rules.seed = seed,
+            Err(reason) => drop(ui.label(RichText::new(reason).small().color(desk.theme.caution))),
+        }
+        ui.checkbox(&mut rules.score_cap, "Cap the game's score at 999,999")
+            .on_hover_text("As on the cartridge. The statistics still work out the true score.");
+        let mut is_doubled = rules.double_speed_level.is_some();
+        ui.checkbox(&mut is_doubled, "Double speed from level 39");
+        rules.double_speed_level = is_doubled.then_some(Rules::DOUBLE_SPEED_LEVEL);
+        seed.is_ok()
+    }
+}

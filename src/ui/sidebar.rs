@@ -1,0 +1,95 @@
+//! The sidebar: its tabs, the warnings above them and the settings below.
+
+use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Ui};
+
+use super::play::PlayTab;
+use super::replays::ReplaysTab;
+use super::widgets::{card, choice, field, lamp, name_field};
+use super::{Desk, Tab, live};
+use crate::engine::{Command, Status};
+use crate::game::Region;
+use crate::overlay::{Layout, LayoutError, SOLO_LAYOUTS};
+
+pub struct Sidebar {
+    tab: Tab,
+    replays: ReplaysTab,
+    play: PlayTab,
+    layout: Layout,
+    /// None for a layout from a file.
+    layout_name: Option<&'static str>,
+}
+
+impl Sidebar {
+    pub fn new(status: &Status, tab: Tab, layout: Option<Layout>) -> Result<Self, LayoutError> {
+        let layout = layout.map_or_else(
+            || Layout::built_in(&status.settings.layout).or_else(|_| Layout::built_in(SOLO_LAYOUTS[0].0)),
+            Ok,
+        )?;
+        let layout_name = SOLO_LAYOUTS
+            .into_iter()
+            .map(|(name, _)| name)
+            .find(|name| Layout::built_in(name).is_ok_and(|known| known == layout));
+        Ok(Self { tab, replays: ReplaysTab::default(), play: PlayTab::new(status), layout, layout_name })
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// What must go on while the sidebar is hidden.
+    pub fn poll(&mut self, desk: Desk) {
+        self.replays.poll(desk);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+        ui.heading("Stackcast");
+        let tabs = [(Tab::Live, "Live"), (Tab::Replays, "Replays"), (Tab::Play, "Play")];
+        self.tab = choice(ui, Some(self.tab), &tabs).unwrap_or(self.tab);
+        let footer = Frame::new().inner_margin(egui::Margin { top: 14, ..Default::default() });
+        Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            notices(ui, desk);
+            match self.tab {
+                Tab::Live => live::show(ui, desk),
+                Tab::Replays => self.replays.show(ui, desk),
+                Tab::Play => self.play.show(ui, desk),
+            }
+            ui.add_space(8.0);
+        });
+    }
+
+    fn settings(&mut self, ui: &mut Ui, desk: Desk) {
+        let settings = &desk.status.settings;
+        if let Some(name) = field(ui, "Name", |ui| name_field(ui, Id::unique("own name"), &settings.name)) {
+            desk.send(Command::SetName { seat: None, name });
+        }
+        let regions = Region::ALL.map(|region| (region, region.name()));
+        if let Some(region) = field(ui, "Region", |ui| choice(ui, Some(settings.region), &regions)) {
+            desk.send(Command::SetRegion { seat: None, region });
+        }
+        if let Some(name) = field(ui, "Layout", |ui| choice(ui, self.layout_name, &SOLO_LAYOUTS))
+            && let Ok(layout) = Layout::built_in(name)
+        {
+            (self.layout, self.layout_name) = (layout, Some(name));
+            desk.send(Command::SetLayout(name.to_owned()));
+        }
+    }
+}
+
+fn notices(ui: &mut Ui, desk: Desk) {
+    if desk.status.notices.is_empty() {
+        return;
+    }
+    card(ui, desk.theme, |ui| {
+        lamp(ui, desk.theme.caution, "Needs your attention");
+        for notice in desk.status.notices.iter().rev() {
+            let times = if notice.times > 1 { format!(" ({} times)", notice.times) } else { String::new() };
+            ui.add(
+                Label::new(RichText::new(format!("{}{times}", notice.text)).small().color(desk.theme.caution)).wrap(),
+            );
+        }
+        if ui.button("Dismiss").clicked() {
+            desk.send(Command::DismissNotices);
+        }
+    });
+}
