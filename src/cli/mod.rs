@@ -12,6 +12,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::format::replay;
 use crate::format::trace::Trace;
@@ -39,7 +42,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
         }
     };
     let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).without_time();
-    let _ = log.log_internal_errors(false).try_init();
+    let own_messages = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::INFO).with_default(Level::ERROR);
+    let _ = log.log_internal_errors(false).finish().with(own_messages).try_init();
     match dispatch(args) {
         Ok(status) => status,
         // Whoever reads the output has all they want, as with `| head`.

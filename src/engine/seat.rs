@@ -106,7 +106,7 @@ impl Seat {
             connected,
             paused: sight.paused,
             next: sight.next.map(|piece| piece.letter()),
-            board: sight.field.to_text(),
+            field: sight.field.to_text(),
             summary: Summary::of(&self.header, &self.analysis),
         }
     }

@@ -119,7 +119,7 @@ pub(super) struct PlayerState {
     pub connected: bool,
     pub paused: bool,
     pub next: Option<&'static str>,
-    pub board: String,
+    pub field: String,
     #[serde(flatten)]
     pub summary: Summary,
 }

@@ -8,6 +8,7 @@ use super::panels::{Panel, Subject};
 use crate::engine::SeatView;
 use crate::format::from_ron;
 use crate::game::Millis;
+use crate::timeline::Origin;
 
 const VERSION: u32 = 1;
 const MAX_PANELS: usize = 100;
@@ -111,18 +112,19 @@ impl Layout {
         self.size.into()
     }
 
-    /// `mirrored` swaps left and right, so that two players' playfields face each other.
+    /// `mirrored` swaps left and right during play, so that two players' playfields face each other.
     pub(super) fn draw(&self, canvas: &mut Canvas, subject: &Subject, mirrored: bool) {
         let since_end = subject.seat.since_end().filter(|_| !self.post_game.is_empty());
-        let spots = match since_end {
+        let (spots, mirrored) = match since_end {
             Some(since) if subject.seat.is_post_game() => {
                 canvas.opacity = canvas.progress(since - SeatView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
-                &self.post_game
+                (&self.post_game, false)
             }
-            _ => &self.live,
+            _ => (&self.live, mirrored),
         };
         canvas.is_moving |= since_end.is_some() && !subject.seat.is_post_game();
-        let has_das = subject.stats.das.mean().is_some();
+        // The bot only taps, so its charge says nothing.
+        let has_das = subject.stats.das.mean().is_some() && subject.seat.header.source != Origin::Bot;
         for spot in spots.iter().filter(|spot| spot.when == When::Always || has_das == (spot.when == When::WithDas)) {
             let rect = spot.rect();
             let shift = if mirrored { self.size.0 - rect.right() - rect.left() } else { 0.0 };

@@ -73,13 +73,13 @@ pub(super) fn rgb([r, g, b]: [u8; 3]) -> Color32 {
 pub(super) fn accent(palette: Palette) -> Color32 {
     const MIN_BRIGHTNESS: f32 = 0.56;
     let brightness = |colour: [u8; 3]| rgb(colour).intensity();
-    let merit = |colour: [u8; 3]| {
+    let vividness = |colour: [u8; 3]| {
         let chroma = colour.into_iter().max().unwrap_or(0) - colour.into_iter().min().unwrap_or(0);
         f32::from(chroma) / 255.0 + brightness(colour)
     };
     // Red is the alarm's colour, so a level's other colour is taken where it has one.
     let is_red = |[r, g, b]: [u8; 3]| r > 150 && g < 60 && b < 100;
-    let merit = |colour| merit(colour) - if is_red(colour) { 0.4 } else { 0.0 };
+    let merit = |colour| vividness(colour) - if is_red(colour) { 0.4 } else { 0.0 };
     let vivid = std::cmp::max_by(palette.second, palette.third, |&a, &b| merit(a).total_cmp(&merit(b)));
     let lift = (MIN_BRIGHTNESS - brightness(vivid)).max(0.0) / (1.0 - brightness(vivid)).max(0.01);
     rgb(vivid).lerp_to_gamma(Color32::WHITE, lift)

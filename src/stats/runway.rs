@@ -142,7 +142,7 @@ mod tests {
 
     #[test]
     fn a_burn_before_the_transition_can_beat_a_tetris() {
-        assert_eq!(at(128, 18).runway().unwrap().best, Score(24_760));
+        assert_eq!(at(128, 18).runway_to(Target::Level19).unwrap().best, Score(24_760));
         assert_eq!(at(35, 18).runway_to(Target::Level29).unwrap().best, Score(1_300_400));
     }
 }

@@ -20,7 +20,8 @@ pub fn percent(share: Option<f64>) -> String {
     or_unknown(share.map(|share| format!("{}%", (share * 100.0).round())))
 }
 
-pub fn lines_text(count: u16) -> String {
+pub fn lines_text(count: impl Into<u32>) -> String {
+    let count = count.into();
     format!("{count} {}", if count == 1 { "line" } else { "lines" })
 }
 
@@ -95,7 +96,7 @@ impl<'a> Labelled<'a> {
 
     /// Where there is no room for the caption below, it goes opposite the label.
     pub fn draw(&self, canvas: &Canvas, area: Rect) {
-        let is_tall = area.height() >= 105.0;
+        let is_tall = area.height() >= 120.0;
         let mut body = heading(canvas, area, self.label, if is_tall { "" } else { self.caption });
         if is_tall {
             body.max.y -= CAPTION_HEIGHT;

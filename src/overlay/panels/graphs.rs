@@ -48,7 +48,8 @@ pub fn tetris_rate(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let graph = rate_axes(canvas, area.with_min_x(area.left() + 6.0));
     let slots = (graph.plot.width() / LIVE_SPACING).max(2.0) as usize;
     let latest = &clears.history()[clears.history().len().saturating_sub(slots)..];
-    let along = |index: usize| index as f32 / (slots - 1) as f32;
+    // The first few clears spread out, so that the graph is never a stub in a corner.
+    let along = |index: usize| index as f32 / (latest.len().max(slots / 3).max(2) - 1) as f32;
     rate_curve(canvas, &graph, latest.iter().enumerate().map(|(index, mark)| (along(index), mark)), 3.6);
 }
 

@@ -36,9 +36,10 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let tetrises = format!("{} tetrises", lead.tetrises_text());
     let is_open = subject.stats.runway_to(Target::Level29).is_some_and(|runway| runway.lines_to_go.is_some());
     let outlooks = outlook(subject, |runway| Some(runway.best)).zip(outlook(subject, |runway| runway.projection));
-    let (area, footer) = area.split_top_bottom_at_y(area.bottom() - if area.height() >= 105.0 { 26.0 } else { 0.0 });
+    let outlooks = outlooks.filter(|_| is_open && area.height() >= 105.0);
+    let (area, footer) = area.split_top_bottom_at_y(area.bottom() - if outlooks.is_some() { 26.0 } else { 0.0 });
     Labelled { colour, ..Labelled::new(canvas, label, &signed(lead.points), &tetrises) }.draw(canvas, area);
-    if let Some((runway, projection)) = outlooks.filter(|_| is_open && footer.height() > 0.0) {
+    if let Some((runway, projection)) = outlooks {
         let text = format!("Runway {} · projection {}", signed(runway.points), signed(projection.points));
         canvas.write(&text, canvas.caption().within(footer.width()), egui::pos2(footer.left(), footer.bottom() - 7.0));
     }

@@ -22,7 +22,7 @@ pub fn next(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 /// A row with a timeline for each piece, or in a low panel, a column for each.
 pub fn distribution(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let pieces = &subject.stats.pieces;
-    let deviation = |value: Option<f64>| or_unknown(value.map(|value| format!("{value:.1}")));
+    let deviation = |value: Option<f64>| or_unknown(value.map(|value| format!("{value:.2}")));
     if rect.height() < 320.0 {
         let note = subject.known(format!("{} in all · deviation {}", pieces.total(), deviation(pieces.deviation())));
         let body = card(canvas, rect, "Pieces", &note.unwrap_or_default());

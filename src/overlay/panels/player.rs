@@ -4,8 +4,8 @@ use egui::{Color32, Rect, pos2, vec2};
 
 use super::Subject;
 use super::card::{highlighted, lines_text, padded, underline};
+use crate::game::Millis;
 use crate::game::tetris::{Lines, Mode};
-use crate::game::{Millis, Region};
 use crate::overlay::canvas::Canvas;
 use crate::stats::Target;
 use crate::timeline::{Ending, Origin};
@@ -60,9 +60,7 @@ fn tags(subject: &Subject) -> String {
     let rules = seat.header.rules;
     let tags = [
         (seat.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
-        Some(seat.header.region)
-            .filter(|&region| region == Region::Pal || rules.is_none() || seat.is_post_game())
-            .map(|region| region.name().to_owned()),
+        Some(seat.header.region.name().to_owned()),
         (stats.mode == Mode::B).then(|| "B-TYPE".to_owned()),
         stats.start_level.map(|level| format!("LEVEL {level} START")),
         rules.and_then(|rules| rules.seed).map(|seed| format!("SEED {seed}")),

@@ -3,10 +3,12 @@
 use egui::{Rect, pos2};
 
 use super::Subject;
-use super::card::{Labelled, big_figure, columns, heading, heading_in, highlighted, or_unknown, padded, percent, rows};
+use super::card::{
+    Labelled, big_figure, columns, heading, heading_in, highlighted, lines_text, or_unknown, padded, percent, rows,
+};
 use crate::game::tetris::{Level, Mode, Piece, Score};
 use crate::overlay::canvas::Canvas;
-use crate::stats::Target;
+use crate::stats::{Stats, Target};
 
 pub fn maxout(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (stats, theme, area) = (subject.stats, canvas.theme, padded(rect));
@@ -46,6 +48,13 @@ fn rounded_like_level_lines(lines: f64) -> f64 {
     (lines * 100.0 + 0.5 + 1e-7).floor() / 100.0
 }
 
+/// The lines and the time at which `target` was reached.
+fn arrival(stats: &Stats, target: Target) -> String {
+    let history = stats.clears.history();
+    let mark = history.get(history.partition_point(|mark| Some(mark.after.score) < stats.milestone(target)));
+    mark.map(|mark| format!("{} · {}", lines_text(mark.after.lines.0), mark.at)).unwrap_or_default()
+}
+
 /// Side by side in a wide panel, and one below the other in a tall one.
 pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let stats = subject.stats;
@@ -67,7 +76,7 @@ pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     }
     for (&target, cell) in targets.iter().zip(columns(area, targets.len(), 24.0)) {
         let caption = match stats.milestone(target) {
-            Some(_) => "score on arrival",
+            Some(_) => &arrival(stats, target),
             None if stats.mode == Mode::B
                 || stats.start_level.zip(target.level()).is_some_and(|(start, level)| start >= level) =>
             {
@@ -81,7 +90,7 @@ pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
             }
             None => "not reached",
         };
-        Labelled { max_size: cell.width() / 5.0, ..Labelled::new(canvas, target.name(), &score(target), caption) }
+        Labelled { max_size: cell.width() / 5.4, ..Labelled::new(canvas, target.name(), &score(target), caption) }
             .draw(canvas, cell);
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, pos2};
 
 use super::Subject;
-use super::card::{PARTIAL, card, or_unknown, percent, rows};
+use super::card::{PARTIAL, card, lines_text, or_unknown, percent, rows};
 use crate::game::tetris::{Clear, Score};
 use crate::overlay::canvas::Canvas;
 use crate::stats::share;
@@ -23,7 +23,7 @@ pub fn clears(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         name: clear.plural(),
         colour: canvas.theme.clear(clear),
         figure: or_unknown(subject.known(clears.count(clear))),
-        aside: subject.known(format!("{} ln", clears.lines_from(clear))).unwrap_or_default(),
+        aside: subject.known(lines_text(clears.lines_from(clear))).unwrap_or_default(),
         share: share(clears.lines_from(clear), clears.lines()),
     });
     draw(canvas, rect, subject, "Clears", "share of lines", &table);
@@ -55,12 +55,12 @@ fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject, label: &str, note: &
             canvas.caption().sized(20.0).colour(canvas.theme.text).within(body.width() * 0.19),
             pos2(x(0.0), y),
         );
-        let figure_end = if row.aside.is_empty() { 0.48 } else { 0.32 };
+        let figure_end = if row.aside.is_empty() { 0.5 } else { 0.31 };
         canvas.write(&row.figure, canvas.figure(size).right().within(x(figure_end) - x(0.21)), pos2(x(figure_end), y));
         let quiet = canvas.figure(size.min(20.0)).colour(canvas.theme.label).right();
-        canvas.write(&row.aside, quiet.within(body.width() * 0.14), pos2(x(0.48), y));
+        canvas.write(&row.aside, quiet.within(body.width() * 0.17), pos2(x(0.5), y));
         canvas.bar(
-            Rect::from_x_y_ranges(x(0.52)..=x(0.87), y - 4.0..=y + 4.0),
+            Rect::from_x_y_ranges(x(0.54)..=x(0.87), y - 4.0..=y + 4.0),
             row.share.unwrap_or(0.0) as f32,
             row.colour,
         );

@@ -152,7 +152,7 @@ impl Ledger {
         match step.grounds {
             Grounds::LinesAndScore => true,
             Grounds::Board => agrees || (self.proven && age >= STRONG_DOUBT),
-            Grounds::Drop => agrees && self.reading.is_repeated(),
+            Grounds::Drop => agrees && self.reading.has_lasted(DOUBT),
             Grounds::OneCounter => agrees,
             Grounds::Capped => agrees && self.reading.has_lasted(WIPE_MEMORY),
             Grounds::Resync => agrees && age >= STRONG_DOUBT,
@@ -222,9 +222,13 @@ impl Ledger {
         if is_counted || self.reading.since < wiped_at {
             return None;
         }
-        let after = self.current().cleared(clear);
-        let drop = after.drop_within(reading, 0..=MAX_DROP.into()).unwrap_or(0);
-        self.on_top(Grounds::Board, after.tallied(&self.current(), Some(clear), drop, reading))
+        // No piece is tallied during a wipe, so drop points since it began were misread.
+        let kept = self.tail.partition_point(|step| step.at < wiped_at);
+        let (before, after) = (self.standing(kept), self.standing(kept).cleared(clear));
+        let drop = after.drop_within(reading, 0..=MAX_DROP.into());
+        // A change that fits neither counter may be the tally misread, but not while the wipe is young.
+        let is_tally = drop.is_some() || after.shows_lines(reading) || self.reading.since - wiped_at >= DOUBT;
+        is_tally.then(|| (kept, Grounds::Board, vec![after.tallied(&before, Some(clear), drop.unwrap_or(0), reading)]))
     }
 
     /// Drop points, gained or taken back. With none, this is a return to an earlier standing.
@@ -244,12 +248,16 @@ impl Ledger {
     }
 
     fn by_capped_lines(&self, reading: Reading, now: Millis) -> Option<Verdict> {
-        if self.board_shows_wipes && !self.reading.has_lasted(STRONG_DOUBT) {
+        let disputed_at = self.disputed_at?;
+        if self.board_shows_wipes && !(now - disputed_at >= WIPE_MEMORY && self.reading.has_lasted(DOUBT)) {
             return None;
         }
         // A step too young to have been a clear of its own, or one that the lines never showed,
         // was this clear misread.
-        let is_misread = |step: &&Step| step.grounds == Grounds::Board || now - step.at < QUICKEST_PIECE;
+        let is_misread = |step: &&Step| match step.grounds {
+            Grounds::Board => step.at <= disputed_at + DOUBT,
+            _ => now - step.at < QUICKEST_PIECE,
+        };
         let merged = self.tail.last().filter(is_misread).map(|_| self.tail.len() - 1);
         merged.into_iter().chain([self.tail.len()]).find_map(|kept| {
             let anchor = self.standing(kept);
@@ -286,12 +294,12 @@ impl Ledger {
         }
         let current = self.current();
         let disputed_at = self.disputed_at?;
-        // At the cap only the time that went unseen can vouch for the lines.
+        // With a capped or wrapped score, only the time that went unseen can vouch for the lines.
         let unseen = disputed_at - self.agreed_at;
-        let had_time = |rows: u16| reading.score != Score::CAP || u32::from(rows) * QUICKEST_PIECE.0 <= unseen.0;
-        let gap = current
-            .by_gap(reading, self.missable_drop(now))
-            .filter(|_| current.lines_gained(reading).is_some_and(had_time));
+        let gap = current.by_gap(reading, self.missable_drop(now)).filter(|after| {
+            let rows = u32::from(after.totals.lines.0 - current.totals.lines.0);
+            (after.totals.score == reading.score && reading.score != Score::CAP) || rows * QUICKEST_PIECE.0 <= unseen.0
+        });
 
         // The longer the totals were agreed on, the longer a dispute must last to overturn them.
         let agreed_for = self.agreed_at - self.opened_at;

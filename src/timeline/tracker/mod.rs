@@ -64,22 +64,21 @@ impl Tracker {
         }
         let shape = frame.field.shape();
         let topped_out = self.top_out.observe(frame.time, &shape);
-        // A full top row is the curtain, or soon cleared. Neither says anything of pieces.
-        let is_curtained = shape.0[0] == Shape::FULL_ROW;
+        let is_curtained = self.top_out.is_covered();
         let wiped = if is_curtained { None } else { self.screen.observe(frame.time, &frame.field) };
 
         let ledger = self.ledger.get_or_insert_with(|| Ledger::open(reading, frame.time, events));
         let lines_before = ledger.totals().lines;
         ledger.observe(reading, wiped, frame.time, events);
+        if wiped.is_some() {
+            self.spawns.rebase(self.screen.after_clear());
+        }
         if ledger.totals().lines > lines_before {
             self.screen.collapse();
         }
         let won = ledger.mode() == Mode::B && ledger.committed().lines >= Lines::GOAL;
 
         if !is_curtained {
-            if wiped.is_some() {
-                self.spawns.rebase(self.screen.after_clear());
-            }
             let spawned = self.spawns.observe(frame, self.screen.steady_shape(), reading.opens(), events);
             self.das.observe(frame, spawned, events);
         }

@@ -63,7 +63,7 @@ impl Screen {
         };
         if let Some((step, _)) = wipe.step {
             let steps_done = |row: usize| WIPE_STEPS.iter().take_while(|&&left| shape.0[row] & !left == 0).count();
-            let seen = wipe.rows.iter().map(steps_done).min().unwrap_or(0) as u8;
+            let seen = wipe.rows.iter().map(steps_done).max().unwrap_or(0) as u8;
             let moved = |row: usize| (shape.0[row] ^ before.0[row]).count_ones();
             let moved_elsewhere: u32 = Rows::matching(|row| !wipe.rows.contains(row)).iter().map(moved).sum();
             if usize::from(seen) == WIPE_STEPS.len() || moved_elsewhere >= 4 {
@@ -132,14 +132,16 @@ fn find_wipe(previous: &Field, field: &Field) -> Option<(Field, Rows)> {
     let (old, new) = (previous.shape(), field.shape());
     // A piece that falls through a gap fills rows and leaves them again, but takes no cells away.
     let lost = old.count().checked_sub(new.count()).filter(|&lost| lost >= 2)?;
-    let was_full = |row: usize| old.0[row] == Shape::FULL_ROW;
+    // Not quite full will do: a cell may be misread, or the first step missed.
+    let was_full = |row: usize| old.0[row].count_ones() >= 8;
     let is_opening = |row: usize| {
         WIPE_STEPS[..4].contains(&new.0[row]) && old.0[row].count_ones() >= 6 && old.0[row] & !new.0[row] != 0
     };
     let opening = Rows::matching(is_opening);
     if opening.iter().any(was_full) && lost + 1 >= 2 * u32::from(opening.count()) {
         // The last picture may be from just before the piece landed, so the new one is the base.
-        let rows = Rows::matching(|row| is_opening(row) || new.0[row] == Shape::FULL_ROW);
+        let is_misread = |row: usize| old.0[row].count_ones() >= 9 && old.0[row] & !new.0[row] & !WIPE_STEPS[0] != 0;
+        let rows = Rows::matching(|row| is_opening(row) || is_misread(row) || new.0[row] == Shape::FULL_ROW);
         let mut before = field.styled_like(previous);
         for row in rows.iter() {
             let ((old_low, old_high), (low, high)) = (previous.row_bits(row), before.row_bits(row));

@@ -44,7 +44,9 @@ pub(super) struct SpawnWatch {
     grown: Run<bool>,
     /// The piece in those cells, when they first appeared.
     grown_piece: Option<Piece>,
-    /// The piece expected next, and the one in play.
+    /// How long the preview has shown each piece since the last spawn.
+    previewed_for: [Millis; 7],
+    /// The one that it has shown longest, and the piece in play.
     expected: Option<Piece>,
     in_play: Option<Piece>,
     /// The board with the piece in play, and the number of cells that it should have.
@@ -83,13 +85,13 @@ impl SpawnWatch {
         if let Some(piece) = piece {
             self.spawn(piece, events);
             self.spawned_at = now;
-            self.expected = frame.next;
+            self.previewed_for = Default::default();
             // Part of the piece may be above the screen already, or lie on the stack.
             self.floor_cells = shape.count().max(self.floor_cells + 4).min(shape.count() + 2);
             self.floor = shape;
             self.grown = Run::new(false, now);
         } else {
-            self.settle(frame, &shape, events);
+            self.settle(&shape, events);
         }
         piece.is_some()
     }
@@ -99,13 +101,20 @@ impl SpawnWatch {
         for (run, count) in self.counters.iter_mut().zip(frame.counts) {
             run.update(count, now);
         }
+        let longest = Piece::ALL.into_iter().max_by_key(|&piece| self.previewed_for[piece as usize]);
+        self.expected = longest.filter(|&piece| self.previewed_for[piece as usize] > Millis(0)).or(self.preview.value);
+        if let Some(shown) = self.preview.value {
+            let time = &mut self.previewed_for[shown as usize];
+            *time = *time + (now - self.last_frame_at);
+        }
         self.preview.update(frame.next, now);
         self.current.update(frame.current, now);
         self.cells.update(shape.count(), now);
         self.board_moves |= self.stage != Stage::Unseen && *shape != self.floor;
         self.longest_blackout = self.longest_blackout.max(now - std::mem::replace(&mut self.last_frame_at, now));
 
-        let grown = self.cells.value >= self.floor_cells + 3 && self.new_at_top(shape).count() >= 2;
+        let grown =
+            self.cells.value >= self.floor_cells + 3 && (self.grown.value || self.new_at_top(shape).count() >= 2);
         if grown && !self.grown.value {
             self.grown_piece = self.new_at_top(shape).as_piece();
         }
@@ -121,19 +130,14 @@ impl SpawnWatch {
     }
 
     fn begin(&mut self, frame: &Frame, shape: &Shape, opens: Option<Mode>, events: &mut Vec<Event>) {
-        let is_new = match opens {
-            Some(Mode::A) => shape.count() <= 4 || self.counter_sum() == 1,
-            Some(Mode::B) => self.counter_sum() <= 1,
-            None => false,
-        };
-        (self.expected, self.spawned_at) = (frame.next, frame.time);
-        self.rebase(if is_new && opens == Some(Mode::B) {
-            shape.without(&top_of(shape))
-        } else if is_new {
-            Shape::default()
-        } else {
-            *shape
-        });
+        let is_new = self.counter_sum() == 1
+            || match opens {
+                Some(Mode::A) => shape.count() <= 4,
+                Some(Mode::B) => self.counter_sum() == 0,
+                None => false,
+            };
+        self.spawned_at = frame.time;
+        self.rebase(if is_new { shape.without(&top_of(shape)) } else { *shape });
         if is_new {
             self.stage = Stage::Opening;
             return;
@@ -167,22 +171,27 @@ impl SpawnWatch {
         self.preview.value.zip(self.expected).is_some_and(|(shown, expected)| shown != expected)
     }
 
+    /// The shape of the new cells, unless the preview never showed that piece and did show another.
+    fn likely_piece(&self) -> Option<Piece> {
+        let seen = self.grown_piece.filter(|_| self.grown.value);
+        seen.filter(|&piece| self.previewed_for[piece as usize] > Millis(0)).or(self.expected).or(seen)
+    }
+
     fn by_counter(&self, shape: &Shape, now: Millis) -> Option<Piece> {
-        let likely = self.grown_piece.filter(|_| self.grown.value).or(self.expected);
         let is_seconded = self.grown.value || self.preview_changed() || !self.board_moves;
-        let is_likely = |piece: Piece| {
-            let on_stack =
-                shape.reaches_top() && covers_spawn(shape, piece) && self.counters[piece as usize].is_repeated();
-            self.counter_rose(piece) && (is_seconded || on_stack)
-        };
-        let is_fresh_and_firm = |piece: &Piece| {
-            let counter = self.counters[*piece as usize];
-            self.counter_rose(*piece)
-                && is_seconded
-                && counter.is_repeated()
-                && (now - counter.since <= SETTLE || !self.board_moves)
-        };
-        likely.filter(|&piece| is_likely(piece)).or_else(|| Piece::ALL.into_iter().find(is_fresh_and_firm))
+        let counter = |piece: Piece| self.counters[piece as usize];
+        let expected = self.likely_piece().filter(|&piece| {
+            is_seconded || (shape.reaches_top() && covers_spawn(shape, piece) && counter(piece).is_repeated())
+        });
+        let boxed = self.current.value.filter(|&piece| {
+            self.in_play != Some(piece) || (covers_spawn(shape, piece) && !covers_spawn(&self.floor, piece))
+        });
+        let unexpected = Piece::ALL.into_iter().filter(|&piece| {
+            let is_recent = now - counter(piece).since <= SETTLE || !self.board_moves;
+            is_seconded && counter(piece).is_repeated() && is_recent && (self.expected.is_none() || !self.board_moves)
+        });
+        let seen = self.grown_piece.filter(|_| self.grown.value);
+        [expected, seen, boxed].into_iter().flatten().chain(unexpected).find(|&piece| self.counter_rose(piece))
     }
 
     /// For sources with no counters, and for a counter that fails to rise.
@@ -193,17 +202,16 @@ impl SpawnWatch {
         let has_counters = self.counter_sum() > 0;
         let wait = if has_counters { WINDOW } else { Millis(0) };
         if self.grown.value {
-            let piece = self.grown_piece.or(self.expected).or(self.current.value)?;
-            let at_once = self.preview_changed() && !has_counters;
-            // With no change of preview, the same piece has come twice or the cells are noise.
-            let is_consistent = self.preview_changed() || self.preview.value.is_none_or(|next| next == piece);
-            let wait = if self.grown_piece.is_some() { wait } else { WINDOW };
-            return (at_once || (is_consistent && self.grown.has_lasted(wait))).then_some(piece);
+            let piece = self.likely_piece().or(self.current.value)?;
+            let is_twice = self.grown_piece.is_some() && self.grown_piece == self.preview.value;
+            // Cells alone may be noise, so with no word from the preview they must last.
+            let wait = if self.preview_changed() || is_twice { wait } else { WINDOW + wait };
+            return (wait == Millis(0) || self.grown.has_lasted(wait)).then_some(piece);
         }
         let piece = self.expected?;
         let boxed = self.current.value == Some(piece) && self.in_play != Some(piece) && self.current.is_repeated();
         let previewed = self.preview_changed() && self.preview.has_lasted(wait);
-        let is_seconded = (boxed && previewed)
+        let is_seconded = (previewed && (boxed || self.cells.value >= self.floor_cells + 2))
             || (shape.reaches_top() && covers_spawn(shape, piece))
             || (!self.board_moves && !has_counters);
         ((boxed || previewed) && is_seconded).then_some(piece)
@@ -217,12 +225,8 @@ impl SpawnWatch {
         events.push(Event::Spawn { piece, stack: self.floor.stack() });
     }
 
-    /// In a frame with no spawn: lets late witnesses of the last one pass, and follows lasting changes.
-    fn settle(&mut self, frame: &Frame, shape: &Shape, events: &mut Vec<Event>) {
-        let is_late_witness = self.preview.since - self.spawned_at < WINDOW;
-        if self.preview.has_lasted(SETTLE) || (frame.next.is_some() && (is_late_witness || self.expected.is_none())) {
-            self.expected = frame.next;
-        }
+    /// In a frame with no spawn: follows the changes that last.
+    fn settle(&mut self, shape: &Shape, events: &mut Vec<Event>) {
         let has_shrunk = self.cells.value + 3 <= self.floor_cells && self.cells.has_lasted(WINDOW);
         if self.cells.value == self.floor_cells || has_shrunk || self.cells.has_lasted(SETTLE) {
             self.rebase(*shape);

@@ -15,6 +15,7 @@ const SPAWN_COLUMN: usize = 5;
 pub(super) struct TopOutWatch {
     previous: Shape,
     top_row_full: Run<bool>,
+    is_covered: bool,
     /// The top two rows, while no row is empty.
     top: Run<Option<[u16; 2]>>,
     whole: Run<Shape>,
@@ -28,14 +29,21 @@ impl TopOutWatch {
         self.top.update(shape.reaches_top().then_some([shape.0[0], shape.0[1]]), now);
         self.whole.update(*shape, now);
 
+        // One piece fills at most four cells. A curtain fills more, and so does a white flash.
+        self.is_covered = self.top_row_full.value
+            && (self.is_covered || previous.0[0].count_ones() < 6 || shape.count() > previous.count() + 4);
         if self.top_row_full.value {
-            // One piece cannot fill more than four cells of a row. A white flash can, on any board.
-            let fell_on_the_stack = previous.reaches_top() && previous.0[0].count_ones() < 6;
-            return fell_on_the_stack || self.top_row_full.has_lasted(FULL_TOP);
+            return (self.is_covered && previous.reaches_top() && !self.top_row_full.is_repeated())
+                || self.top_row_full.has_lasted(FULL_TOP);
         }
         // Beside a tower that reaches the top, a slow piece may still be falling.
         let is_stuck = shape.is_filled(SPAWN_COLUMN, 0) || self.whole.has_lasted(STILL_TOP);
         self.top.value.is_some() && self.top.has_lasted(STILL_TOP) && is_stuck
+    }
+
+    /// Whether the latest picture has something over the board, and so says nothing of it.
+    pub fn is_covered(&self) -> bool {
+        self.is_covered
     }
 
     /// A pause: the time that it takes must not count.

@@ -9,6 +9,10 @@ const WELL: usize = COLUMNS - 1;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Judge {
     hole: i32,
+    /// Per row that has a hole, since each takes a burn to reach.
+    spoilt_row: i32,
+    /// Per piece of O, S and Z that has no clean place to go.
+    misfit: i32,
     /// Per block that lies above a hole.
     cover: i32,
     /// Per row of difference between neighbouring columns.
@@ -29,24 +33,33 @@ pub(super) struct Judge {
 }
 
 impl Judge {
-    pub fn new(speed: Speed) -> Self {
+    /// `height` is the stack's, in rows.
+    pub fn new(speed: Speed, height: usize) -> Self {
         let calm = Self {
-            hole: 260,
-            cover: 28,
-            bump: 10,
-            cliff: 23,
-            blocked_well: 15,
-            ready_row: 28,
-            danger: 3,
+            hole: 540,
+            spoilt_row: 160,
+            misfit: 90,
+            cover: 62,
+            bump: 18,
+            cliff: 60,
+            blocked_well: 48,
+            ready_row: 55,
+            danger: 5,
             safe_height: 9,
-            wall: 12,
-            burn: 23,
-            tetris: 480,
+            wall: 34,
+            burn: 40,
+            tetris: 1200,
         };
-        match speed.frames_per_row {
-            1 => Self { safe_height: 4, burn: 12, blocked_well: 18, wall: 24, ..calm },
-            2 => Self { safe_height: 8, burn: 32, ..calm },
+        let judge = match speed.frames_per_row {
+            1 => Self { safe_height: 4, burn: 25, blocked_well: 32, ..calm },
+            2 => Self { safe_height: 8, burn: 43, ..calm },
             _ => calm,
+        };
+        // High up, surviving comes first: burns are free, and the well may be filled.
+        if height as i32 > judge.safe_height + 2 {
+            Self { burn: 0, blocked_well: 0, ready_row: 0, danger: 10, ..judge }
+        } else {
+            judge
         }
     }
 
@@ -62,6 +75,7 @@ impl Judge {
         let mut holes_below = 0;
         for (cells, holes) in stack.0.iter().zip(holes.0).rev() {
             cost += self.cover * (cells & holes_below).count_ones() as i32;
+            cost += self.spoilt_row * i32::from(holes != 0);
             holes_below |= holes;
         }
         let mut lowest = heights[0];
@@ -71,6 +85,11 @@ impl Judge {
             lowest = lowest.min(pair[1]);
         }
         cost += heights.iter().map(|height| self.danger * (height - self.safe_height).max(0).pow(2)).sum::<i32>();
+
+        let steps: [i32; WELL - 1] = std::array::from_fn(|column| heights[column + 1] - heights[column]);
+        let has = |contour: &[i32]| steps.windows(contour.len()).any(|window| window == contour);
+        let fits = [has(&[0]), has(&[-1]) || has(&[0, 1]), has(&[1]) || has(&[-1, 0])];
+        cost += self.misfit * fits.into_iter().filter(|fits| !fits).count() as i32;
 
         let beside_well = stack.0.iter().rev().skip(heights[WELL] as usize).take(4);
         let ready = beside_well.take_while(|&&cells| cells == Shape::FULL_ROW >> 1).count();

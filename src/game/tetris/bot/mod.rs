@@ -33,14 +33,15 @@ impl Bot {
 /// The route whose best follow-up with the next piece leaves the best board.
 fn choose(console: &Console) -> Route {
     let speed = Speed::of(console);
-    let judge = Judge::new(speed);
+    let stack = console.board().field().shape();
+    let judge = Judge::new(speed, stack.height());
     let outcomes = |stack: Shape, piece: Piece| {
         Route::all(piece).filter_map(move |route| {
             let (after, rows) = route.play(&stack, piece, speed)?;
             Some((route, after, judge.clear(rows)))
         })
     };
-    outcomes(console.board().field().shape(), console.piece().orientation.piece())
+    outcomes(stack, console.piece().orientation.piece())
         .max_by_key(|&(_, after, reward)| {
             let follow_ups = outcomes(after, console.next()).map(|(_, last, reward)| reward + judge.stack(&last));
             reward + follow_ups.max().unwrap_or(i32::MIN / 2)

@@ -1,0 +1,165 @@
+//! What the layouts draw, checked on the draw lists, with no graphics adapter.
+
+use std::sync::Arc;
+
+use egui::{Rect, Shape, pos2};
+use stackcast::engine::{Playback, SeatView};
+use stackcast::format;
+use stackcast::game::tetris::{Level, Piece, Score};
+use stackcast::game::{Millis, Region};
+use stackcast::overlay::{Layout, Painted, Programme, Shot};
+use stackcast::render::Size;
+use stackcast::stats::Analysis;
+use stackcast::timeline::{Header, Recording};
+
+use crate::support::script::Script;
+use crate::support::{DEMO, ngf};
+
+fn seat_at(game: &Recording, time: Option<Millis>) -> SeatView {
+    let mut playback = Playback::new(vec![vec![game.clone()]]);
+    let time = time.unwrap_or(playback.end());
+    playback.seek(time);
+    playback.views(time).remove(0)
+}
+
+fn paint(layout: &str, seats: &[SeatView], size: Size) -> Painted {
+    let layout = Layout::built_in(layout).unwrap();
+    let mut painted = Programme::new().unwrap().paint(Shot { seats, layout: &layout, size, transparent: false });
+    painted.output.textures_delta.clear();
+    painted
+}
+
+/// Each text, with the rectangle that its ink covers.
+fn texts(painted: &Painted) -> Vec<(String, Rect)> {
+    let text = |shape: &Shape| match shape {
+        Shape::Text(text) => {
+            Some((text.galley.text().to_owned(), text.galley.mesh_bounds.translate(text.pos.to_vec2())))
+        }
+        _ => None,
+    };
+    painted.output.shapes.iter().filter_map(|clipped| text(&clipped.shape)).collect()
+}
+
+#[track_caller]
+fn assert_shows(layout: &str, seats: &[SeatView], expected: &[&str]) {
+    let shown: Vec<String> = texts(&paint(layout, seats, Size::FULL_HD)).into_iter().map(|(text, _)| text).collect();
+    for text in expected {
+        assert!(shown.iter().any(|shown| shown.contains(text)), "`{text}` is not among {shown:?}");
+    }
+}
+
+/// The widest of everything: a 30-letter name, an 8-digit score and level 255.
+fn widest(time: Option<Millis>) -> SeatView {
+    let mut script = Script::at(0, 0, 18);
+    (0..823).for_each(|_| _ = script.clear(4));
+    let mut seat = seat_at(&DEMO, time);
+    let long = Analysis::of(&script.frames);
+    let stats = Arc::make_mut(&mut seat.stats);
+    (stats.clears, stats.totals) = (long.stats().clears.clone(), long.stats().totals);
+    stats.totals.score = Score(88_888_888);
+    assert_eq!(stats.totals.level, Level(255));
+    seat.sight.as_mut().unwrap().totals = stats.totals;
+    seat.header = Header { player: "W".repeat(30), ..Header::default() };
+    seat
+}
+
+#[test]
+fn no_text_overlaps_another_or_leaves_its_panel() {
+    let maxed_at = Analysis::of(&DEMO.frames).stats().maxout.unwrap().1;
+    let joined = Recording { frames: DEMO.frames[9000..].to_vec(), ..DEMO.clone() };
+    let no_das = Recording { frames: Script::at(0, 0, 9).clear(1).frames.clone(), ..Recording::default() };
+    let mut cases =
+        vec![SeatView::default(), widest(None), widest(Some(Millis(300_000))), seat_at(&joined, Some(Millis(400_000)))];
+    cases.extend([Some(Millis(0)), Some(maxed_at + Millis(1000)), None].map(|time| seat_at(&DEMO, time)));
+    cases.extend([Some(Millis(1200)), None].map(|time| seat_at(&no_das, time)));
+    for (case, seat) in cases.iter().enumerate() {
+        for (layout, count, width) in [
+            ("full", 1, 1920),
+            ("full", 1, 1280),
+            ("compact", 1, 1920),
+            ("full", 2, 1920),
+            ("full", 4, 1920),
+            ("full", 8, 3840),
+        ] {
+            let mut seats = vec![seat.clone(); count];
+            seats[1..].iter_mut().take(1).for_each(|rival| *rival = cases[4].clone());
+            let size = Size { width, height: width * 9 / 16 };
+            let painted = paint(layout, &seats, size);
+            let canvas = Rect::from_min_max(pos2(0.0, 0.0), pos2(size.width as f32, size.height as f32));
+            let panels =
+                || painted.scene.plates.iter().filter(|plate| plate.border_width > 0.0).map(|plate| plate.rect);
+            assert!(
+                panels().all(|panel| canvas.contains_rect(panel)
+                    && panels().filter(|other| other.intersects(panel)).count() == 1)
+            );
+            let texts = texts(&painted);
+            for (index, (text, rect)) in texts.iter().enumerate() {
+                let place = format!("`{text}` in case {case} of {layout} × {count}");
+                assert!(panels().any(|panel| panel.contains_rect(*rect)), "{place} leaves its panel");
+                let other = texts[..index].iter().find(|(_, other)| other.shrink(1.0).intersects(rect.shrink(1.0)));
+                assert!(other.is_none(), "{place} overlaps {other:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_post_game_screen_has_the_results_in_every_layout() {
+    let seat = seat_at(&DEMO, None);
+    let (score, maxout) = (seat.stats.totals.score.to_string(), seat.stats.maxout.unwrap().0.level_lines().to_string());
+    for layout in ["full", "compact"] {
+        let expected =
+            [&score, &maxout, "BOT GAME", "TRANSITION", "LEVEL 29", "CLEARS", "POINTS", "TETRIS RATE", "STACK HEIGHT"];
+        assert_shows(layout, std::slice::from_ref(&seat), &expected);
+    }
+}
+
+#[test]
+fn a_pal_game_below_the_maxout_is_written_as_level_and_lines() {
+    let mut game = Recording { frames: Script::at(500_000, 133, 19).clear(1).frames.clone(), ..Recording::default() };
+    game.header.region = Region::Pal;
+    assert_shows("full", &[seat_at(&game, None)], &["19+4.00", "PAL"]);
+}
+
+#[test]
+fn banners_announce_the_transition_and_the_maxout() {
+    let mut script = Script::at(0, 0, 18);
+    let mut banner_after = |tetrises: usize, expected: &[&str]| {
+        (0..tetrises).for_each(|_| _ = script.clear(4));
+        let game = Recording { frames: script.hold(5).frames.clone(), ..Recording::default() };
+        assert_shows("full", &[seat_at(&game, Some(game.duration() - Millis(40)))], expected);
+    };
+    banner_after(25, &["TRANSITION IN", "30 lines"]);
+    banner_after(8, &["TRANSITION", "753,600"]);
+    banner_after(10, &["MAX-OUT", "22+9.56"]);
+}
+
+#[test]
+fn the_das_panel_appears_only_where_das_is_known() {
+    let has_panel = |seat| texts(&paint("full", &[seat], Size::FULL_HD)).iter().any(|(text, _)| text == "DAS");
+    let plain = Recording { frames: Script::at(0, 0, 18).frames, ..Recording::default() };
+    let with_das = Recording { frames: DEMO.frames[..100].to_vec(), ..Recording::default() };
+    assert_eq!([&with_das, &plain].map(|game| has_panel(seat_at(game, Some(Millis(900))))), [true, false]);
+}
+
+#[test]
+fn two_seats_show_their_lead() {
+    let seat = |rows| {
+        seat_at(
+            &Recording { frames: Script::at(0, 0, 18).clear(rows).frames.clone(), ..Recording::default() },
+            Some(Millis(1200)),
+        )
+    };
+    assert_shows("full", &[seat(4), seat(1)], &["+22,040", "−22,040", "0.97 tetrises"]);
+}
+
+#[test]
+fn each_piece_has_the_same_colours_from_the_core_as_from_an_ngf() {
+    let from_core = Recording { frames: DEMO.frames[..1500].to_vec(), ..Recording::default() };
+    let from_ngf = format::decode(&ngf(2, &from_core.frames)).unwrap().games.remove(0);
+    let [core_seat, ngf_seat] =
+        [&from_core, &from_ngf].map(|game| seat_at(game, Some(from_core.duration() - Millis(1))));
+    assert!(Piece::ALL.iter().all(|&piece| core_seat.stats.pieces.count(piece) > 0));
+    let [core, ngf] = [core_seat, ngf_seat].map(|seat| paint("full", &[seat], Size::FULL_HD).scene.blocks);
+    assert_eq!(core, ngf);
+}
