@@ -7,6 +7,8 @@
 mod app;
 mod cli;
 #[doc(hidden)]
+pub mod cpu;
+#[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
 pub mod format;

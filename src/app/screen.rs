@@ -182,6 +182,26 @@ impl Screen {
         }
     }
 
+    /// Says whether the picture is moving.
+    fn draw_programme(&mut self, engine: &Engine, size: Size) -> bool {
+        let shot = Shot { seats: &engine.on_air(), layout: self.controls.layout(), size, transparent: false };
+        let (prepared, is_moving) = self.programme.prepare(shot);
+        let old_texture = self.picture.texture().clone();
+        if let Err(error) = self.picture.draw(&self.gpu, prepared) {
+            engine.send(Command::Notify(error.to_string()));
+        }
+        if *self.picture.texture() != old_texture {
+            let (renderer, view) = (&mut self.controls_layer.renderer, self.picture.view());
+            renderer.update_egui_texture_from_wgpu_texture(
+                &self.gpu.device,
+                &view,
+                wgpu::FilterMode::Nearest,
+                self.picture_id,
+            );
+        }
+        is_moving
+    }
+
     pub fn redraw(&mut self, engine: &Engine) {
         self.drawn_at = Instant::now();
         self.due = Some(self.drawn_at + IDLE_REDRAW);
@@ -194,26 +214,7 @@ impl Screen {
         if outcome.toggle_fullscreen {
             self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
         }
-        let shot = Shot {
-            seats: &engine.on_air(),
-            layout: self.controls.layout(),
-            size: outcome.picture_size,
-            transparent: false,
-        };
-        let (prepared, is_moving) = self.programme.prepare(shot);
-        let old_texture = self.picture.texture().clone();
-        if let Err(error) = self.picture.draw(&self.gpu, prepared) {
-            engine.send(Command::Notify(error.to_string()));
-        }
-        if *self.picture.texture() != old_texture {
-            let (device, view) = (&self.gpu.device, self.picture.view());
-            self.controls_layer.renderer.update_egui_texture_from_wgpu_texture(
-                device,
-                &view,
-                wgpu::FilterMode::Nearest,
-                self.picture_id,
-            );
-        }
+        let is_moving = outcome.picture_size.is_some_and(|size| self.draw_programme(engine, size));
 
         let controls_delay =
             output.viewport_output.get(&ViewportId::ROOT).map_or(IDLE_REDRAW, |viewport| viewport.repaint_delay);

@@ -89,6 +89,9 @@ pub enum Action {
         #[arg(value_name = "TRACE.json")]
         trace: PathBuf,
     },
+    /// Flipull's solver, deals and RNG
+    #[command(subcommand)]
+    Flipull(super::flipull::Tool),
     /// Save the built-in demo game as a replay
     Demo {
         /// A file that does not exist yet

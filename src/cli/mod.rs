@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, and progress and messages to stderr.
 
 mod args;
+mod flipull;
 mod maxout;
 mod render;
 mod show;
@@ -70,6 +71,7 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(Action::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
         Some(Action::Render(args)) => render::write_png(&args, region)?,
         Some(Action::Simulate { trace }) => simulate(&trace)?,
+        Some(Action::Flipull(tool)) => flipull::run(&tool)?,
         Some(Action::Demo { out }) => write_demo(&out)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -3,6 +3,7 @@
 //! Everything here is deterministic: state and input in, state out.
 
 mod clock;
+pub mod flipull;
 mod pad;
 pub mod tetris;
 

@@ -12,6 +12,7 @@ impl Pad {
     pub const B: Self = Self(64);
     pub const SELECT: Self = Self(32);
     pub const START: Self = Self(16);
+    pub const UP: Self = Self(8);
     pub const DOWN: Self = Self(4);
     pub const LEFT: Self = Self(2);
     pub const RIGHT: Self = Self(1);

@@ -1,6 +1,7 @@
 //! What stays off air: the controls around the programme, in an egui context of their own.
 
 mod bar;
+mod lab;
 mod live;
 mod play;
 mod replays;
@@ -26,6 +27,7 @@ pub enum Tab {
     Live,
     Replays,
     Play,
+    Lab,
 }
 
 /// What each part of the controls works with.
@@ -39,8 +41,8 @@ struct Desk<'a> {
 /// What a pass of the controls asks of the window.
 #[derive(Clone, Copy, Debug)]
 pub struct Outcome {
-    /// The pixels that the programme is shown in.
-    pub picture_size: Size,
+    /// The pixels that the programme is shown in. None while another screen has its place.
+    pub picture_size: Option<Size>,
     pub toggle_fullscreen: bool,
 }
 
@@ -82,7 +84,7 @@ impl Controls {
     pub fn run(&mut self, input: egui::RawInput, engine: &Engine, picture: TextureId) -> (egui::FullOutput, Outcome) {
         let status = engine.status();
         self.is_playing = matches!(status.show, Show::Game { player: Player::Keyboard, .. });
-        let mut outcome = Outcome { picture_size: Size::FULL_HD, toggle_fullscreen: false };
+        let mut outcome = Outcome { picture_size: None, toggle_fullscreen: false };
         let output = self.context.run_ui(input, |ui| {
             let desk = Desk { engine, status: &status, theme: &self.theme };
             if !ui.ctx().text_edit_focused() {
@@ -104,8 +106,10 @@ impl Controls {
                 });
             }
             CentralPanel::no_frame().show(ui, |ui| {
-                outcome.picture_size = show_picture(ui, picture);
-                show_drop_hint(ui, desk);
+                if self.is_hidden || !self.sidebar.show_screen(ui, desk) {
+                    outcome.picture_size = Some(show_picture(ui, picture));
+                    show_drop_hint(ui, desk);
+                }
             });
             self.is_hidden = self.is_hidden && !asks_for_controls(ui);
         });

@@ -2,6 +2,7 @@
 
 use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Ui};
 
+use super::lab::Lab;
 use super::play::PlayTab;
 use super::replays::ReplaysTab;
 use super::widgets::{card, choice, field, lamp, name_field};
@@ -14,6 +15,7 @@ pub struct Sidebar {
     tab: Tab,
     replays: ReplaysTab,
     play: PlayTab,
+    lab: Lab,
     layout: Layout,
     /// None for a layout from a file.
     layout_name: Option<&'static str>,
@@ -29,7 +31,14 @@ impl Sidebar {
             .into_iter()
             .map(|(name, _)| name)
             .find(|name| Layout::built_in(name).is_ok_and(|known| known == layout));
-        Ok(Self { tab, replays: ReplaysTab::default(), play: PlayTab::new(status), layout, layout_name })
+        Ok(Self {
+            tab,
+            replays: ReplaysTab::default(),
+            play: PlayTab::new(status),
+            lab: Lab::default(),
+            layout,
+            layout_name,
+        })
     }
 
     pub fn layout(&self) -> &Layout {
@@ -43,19 +52,30 @@ impl Sidebar {
 
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
         ui.heading("Stackcast");
-        let tabs = [(Tab::Live, "Live"), (Tab::Replays, "Replays"), (Tab::Play, "Play")];
+        let tabs = [(Tab::Live, "Live"), (Tab::Replays, "Replays"), (Tab::Play, "Play"), (Tab::Lab, "RNG lab")];
         self.tab = choice(ui, Some(self.tab), &tabs).unwrap_or(self.tab);
         let footer = Frame::new().inner_margin(egui::Margin { top: 14, ..Default::default() });
-        Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
+        if self.tab != Tab::Lab {
+            Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
+        }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             notices(ui, desk);
             match self.tab {
                 Tab::Live => live::show(ui, desk),
                 Tab::Replays => self.replays.show(ui, desk),
                 Tab::Play => self.play.show(ui, desk),
+                Tab::Lab => self.lab.side(ui, desk),
             }
             ui.add_space(8.0);
         });
+    }
+
+    /// Draws the tab's own screen in the programme's place, and says whether it has one.
+    pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+        if self.tab == Tab::Lab {
+            self.lab.show(ui, desk);
+        }
+        self.tab == Tab::Lab
     }
 
     fn settings(&mut self, ui: &mut Ui, desk: Desk) {

@@ -2,8 +2,12 @@
 
 mod bot;
 mod command_line;
+mod cpu;
 mod decoders;
 mod engine;
+mod flipull_game;
+mod flipull_rng;
+mod flipull_solver;
 mod layouts;
 mod network;
 mod noise;

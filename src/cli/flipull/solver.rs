@@ -1,0 +1,6 @@
+#[derive(Debug, clap::Subcommand)]
+pub enum Tool {}
+
+pub fn run(tool: &Tool) -> anyhow::Result<()> {
+    match *tool {}
+}

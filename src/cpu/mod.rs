@@ -1,0 +1,1 @@
+//! The 2A03 processor.
