@@ -2,7 +2,7 @@
 //!
 //! They number the two solid styles the other way round from the game: 2 is J and S, 3 is Z and L.
 
-use crate::game::tetris::{COLUMNS, Field, ROWS, Style};
+use crate::game::tetris::{COLUMNS, Field, Style};
 
 pub const BYTES: usize = 50;
 
@@ -12,26 +12,36 @@ pub fn style(cell: u8) -> Option<Style> {
 }
 
 /// 2 for 3 and 3 for 2.
-fn swapped(cell: u8) -> u8 {
+const fn swapped(cell: u8) -> u8 {
     cell ^ cell >> 1
 }
 
+/// For the ten bits of half a row: the low and the high bits of its five styles, leftmost in bit 0.
+const HALF_ROWS: [(u8, u8); 1024] = {
+    let mut table = [(0, 0); 1024];
+    let mut index = 0;
+    while index < 1024 * 5 {
+        let (bits, column) = (index / 5, index % 5);
+        let style = swapped((bits >> (8 - 2 * column) & 3) as u8);
+        table[bits].0 |= (style & 1) << column;
+        table[bits].1 |= (style >> 1) << column;
+        index += 1;
+    }
+    table
+};
+
 /// Missing bytes count as empty cells.
 pub fn decode(bytes: &[u8]) -> Field {
-    // Gathers every second bit of a row's twenty, and puts the leftmost cell in bit 0.
-    let plane = |row: u64| {
-        let mut bits = row & 0x5_5555;
-        for (shift, mask) in [(1, 0x3333_3333), (2, 0x0F0F_0F0F), (4, 0x00FF_00FF), (8, 0xFFFF)] {
-            bits = (bits | bits >> shift) & mask;
-        }
-        (bits as u16).reverse_bits() >> (16 - COLUMNS)
-    };
+    let mut padded = [0; BYTES];
+    let known = bytes.len().min(BYTES);
+    padded[..known].copy_from_slice(&bytes[..known]);
     let mut field = Field::default();
-    for (pair, chunk) in bytes.chunks(5).take(ROWS / 2).enumerate() {
-        let bits = (0..5).fold(0, |bits, index| bits << 8 | u64::from(*chunk.get(index).unwrap_or(&0)));
+    for (pair, &[a, b, c, d, e]) in padded.as_chunks().0.iter().enumerate() {
+        let bits = u64::from_be_bytes([0, 0, 0, a, b, c, d, e]);
         for (row, cells) in [(2 * pair, bits >> 20), (2 * pair + 1, bits)] {
-            let (low, high) = (plane(cells), plane(cells >> 1));
-            field.set_row_bits(row, low ^ high, high);
+            let (left, right) = (HALF_ROWS[(cells >> 10) as usize % 1024], HALF_ROWS[cells as usize % 1024]);
+            let join = |left: u8, right: u8| u16::from(left) | u16::from(right) << 5;
+            field.set_row_bits(row, join(left.0, right.0), join(left.1, right.1));
         }
     }
     field

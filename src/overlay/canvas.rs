@@ -157,7 +157,7 @@ impl<'a> Canvas<'a> {
         let rect = self.rect(rect);
         self.scene.plates.push(Plate {
             // On whole pixels, a border is equally sharp on all four sides.
-            rect: Rect::from_min_size(rect.min.round(), (rect.max.round() - rect.min.round()).max(Vec2::splat(1.0))),
+            rect: Rect::from_min_size(rect.min.round(), rect.size().round().max(Vec2::splat(1.0))),
             top: self.tint(top),
             bottom: self.tint(bottom),
             border: self.tint(border),

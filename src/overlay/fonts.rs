@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use egui::{FontData, FontDefinitions, FontFamily, FontId};
+use egui::{FontData, FontDefinitions, FontFamily, FontId, FontTweak};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Face {
@@ -28,15 +28,19 @@ impl Face {
 
 pub fn install_fonts(context: &egui::Context) {
     let mut fonts = FontDefinitions::empty();
-    for (name, bytes) in [
-        ("Oxanium", include_bytes!("../../assets/fonts/Oxanium-SemiBold.ttf").as_slice()),
-        ("Inter", include_bytes!("../../assets/fonts/Inter-Medium.otf")),
+    let oxanium = FontData::from_static(include_bytes!("../../assets/fonts/Oxanium-SemiBold.ttf"));
+    // The controls centre text by its line, in which Oxanium sits higher than Inter.
+    let lowered = oxanium.clone().tweak(FontTweak { y_offset_factor: 0.1, ..FontTweak::default() });
+    let inter = FontData::from_static(include_bytes!("../../assets/fonts/Inter-Medium.otf"));
+    for (name, font) in [("Oxanium", oxanium), ("Oxanium, lowered", lowered), ("Inter", inter)] {
+        fonts.font_data.insert(name.to_owned(), Arc::new(font));
+    }
+    for (family, names) in [
+        (Face::Display.family(), ["Oxanium", "Inter"].as_slice()),
+        (FontFamily::Monospace, &["Oxanium, lowered", "Inter"]),
+        (Face::Text.family(), &["Inter"]),
     ] {
-        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
+        fonts.families.insert(family, names.iter().map(|&name| name.to_owned()).collect());
     }
-    for family in [Face::Display.family(), FontFamily::Monospace] {
-        fonts.families.insert(family, vec!["Oxanium".to_owned(), "Inter".to_owned()]);
-    }
-    fonts.families.insert(Face::Text.family(), vec!["Inter".to_owned()]);
     context.set_fonts(fonts);
 }

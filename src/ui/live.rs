@@ -1,5 +1,7 @@
 //! The home screen: the address to paste, and each source's state.
 
+use std::net::SocketAddr;
+
 use egui::{Align, Color32, Id, Layout, RichText, Ui};
 
 use super::Desk;
@@ -23,6 +25,17 @@ pub fn show(ui: &mut Ui, desk: Desk) {
         }
         return;
     };
+    // Once something is connected, its state matters more than the address.
+    if status.seats.is_empty() && status.waiting.is_empty() {
+        addresses(ui, desk, address, is_public);
+        sources(ui, desk);
+    } else {
+        sources(ui, desk);
+        addresses(ui, desk, address, is_public);
+    }
+}
+
+fn addresses(ui: &mut Ui, desk: Desk, address: SocketAddr, is_public: bool) {
     section(ui, "Connect your game");
     card(ui, desk.theme, |ui| {
         ui.label("Emulator connector");
@@ -37,7 +50,10 @@ pub fn show(ui: &mut Ui, desk: Desk) {
     if is_public {
         lamp(ui, desk.theme.caution, "Other computers can connect too");
     }
+}
 
+fn sources(ui: &mut Ui, desk: Desk) {
+    let status = desk.status;
     section(ui, "Sources");
     for seat in &status.seats {
         card(ui, desk.theme, |ui| show_seat(ui, desk, seat));
@@ -80,9 +96,9 @@ fn copyable(ui: &mut Ui, desk: Desk, text: &str) {
 }
 
 fn describe(source: &SourceStatus) -> String {
-    let place = if source.peer.is_loopback() { "this computer".to_owned() } else { source.peer.to_string() };
+    let place = if source.peer.is_loopback() { String::new() } else { format!(" at {}", source.peer) };
     let dropped = if source.malformed > 0 { format!(", {} unreadable", source.malformed) } else { String::new() };
-    format!("{} from {place}: {} frames{dropped}", source.protocol.name(), source.frames)
+    format!("{}{place}: {} frames{dropped}", source.protocol.name(), source.frames)
 }
 
 fn show_seat(ui: &mut Ui, desk: Desk, seat: &SeatStatus) {

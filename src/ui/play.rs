@@ -5,7 +5,7 @@ use egui::{DragValue, RichText, Ui};
 use super::Desk;
 use super::widgets::{choice, field, hint, section, text_field, wide_button};
 use crate::engine::{Command, Show, Status};
-use crate::game::tetris::{Level, Mode, Rules, Seed};
+use crate::game::tetris::{Mode, Rules, Seed};
 use crate::source::Player;
 
 pub struct PlayTab {
@@ -48,10 +48,11 @@ impl PlayTab {
             field(ui, "Type", |ui| choice(ui, Some(rules.mode), &[(Mode::A, "A: endless"), (Mode::B, "B: 25 lines")]))
                 .unwrap_or(rules.mode);
         field(ui, "Level", |ui| {
-            ui.add(DragValue::new(&mut rules.start_level.0).speed(0.1))
-                .on_hover_text("Drag or type any level up to 255");
-            let usual = [(0, "0"), (9, "9"), (18, "18"), (19, "19"), (29, "29")];
-            rules.start_level = choice(ui, Some(rules.start_level.0), &usual).map_or(rules.start_level, Level);
+            let level = &mut rules.start_level.0;
+            *level = level.saturating_sub(ui.button("−").clicked().into());
+            ui.add(DragValue::new(level).speed(0.1)).on_hover_text("Drag or type any level up to 255");
+            *level = level.saturating_add(ui.button("+").clicked().into());
+            *level = choice(ui, Some(*level), &[(18, "18"), (19, "19"), (29, "29")]).unwrap_or(*level);
         });
         if rules.mode == Mode::B {
             let heights = [(0, "0"), (1, "1"), (2, "2"), (3, "3"), (4, "4"), (5, "5")];

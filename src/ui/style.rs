@@ -21,7 +21,7 @@ pub fn apply(context: &egui::Context, theme: &Theme) {
             (TextStyle::Small, Face::Text.sized(12.5)),
             (TextStyle::Body, Face::Text.sized(14.0)),
             (TextStyle::Button, Face::Text.sized(14.0)),
-            (TextStyle::Monospace, Face::Display.sized(16.0)),
+            (TextStyle::Monospace, FontId::monospace(16.0)),
             (TextStyle::Heading, title_font()),
         ]
         .into();
@@ -30,6 +30,7 @@ pub fn apply(context: &egui::Context, theme: &Theme) {
         style.spacing.button_padding = vec2(12.0, 6.0);
         style.spacing.interact_size.y = 30.0;
         style.spacing.icon_width = 18.0;
+        style.spacing.icon_spacing = 8.0;
 
         let visuals = &mut style.visuals;
         visuals.window_fill = theme.panel_top;

@@ -67,7 +67,9 @@ impl Shape {
     }
 
     pub fn count(&self) -> u32 {
-        self.0.iter().map(|row| row.count_ones()).sum()
+        // Four rows at a time, since most targets have no instruction for counting bits.
+        let packed = |rows: &[u16; 4]| rows.iter().fold(0, |bits, &row| bits << 16 | u64::from(row));
+        self.0.as_chunks().0.iter().map(|rows| packed(rows).count_ones()).sum()
     }
 
     pub fn full_rows(&self) -> Rows {

@@ -178,6 +178,14 @@ impl SpawnWatch {
     }
 
     fn by_counter(&self, shape: &Shape, now: Millis) -> Option<Piece> {
+        if self
+            .counters
+            .iter()
+            .zip(self.counts)
+            .all(|(run, count)| run.value.is_none_or(|shown| u32::from(shown) == count))
+        {
+            return None;
+        }
         let is_seconded = self.grown.value || self.preview_changed() || !self.board_moves;
         let counter = |piece: Piece| self.counters[piece as usize];
         let expected = self.likely_piece().filter(|&piece| {
@@ -236,6 +244,9 @@ impl SpawnWatch {
         }
         for piece in Piece::ALL {
             let (run, count) = (self.counters[piece as usize], self.counts[piece as usize]);
+            if run.value.map(u32::from) == Some(count) {
+                continue;
+            }
             let Some(shown) = run.value.map(u32::from).filter(|shown| shown % COUNTER_WRAP != count % COUNTER_WRAP)
             else {
                 continue;
