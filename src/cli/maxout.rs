@@ -20,7 +20,7 @@ pub fn calculate(args: &MaxoutArgs) -> Result<String> {
         Some(start) => start.after(Lines(0), lines) != start.after(Lines(0), lines_after),
         None => lines.0 / 10 != lines_after.0 / 10,
     };
-    let before = Totals { score, lines, level: Level(level.0.wrapping_sub(rose.into())) };
+    let before = Totals { score, lines, level: Level(level.0.saturating_sub(rose.into())) };
     let after = Totals { score: Score::CAP, lines: lines_after, level };
     Ok(MaxOut::of(&Tally { clear, before, after }).level_lines().to_string())
 }

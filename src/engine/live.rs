@@ -1,7 +1,8 @@
 //! The seats that network sources feed.
 //!
 //! A connection takes a seat with its first game: the vacant one of the same key, or a new one.
-//! It never takes a seat that is in use, so no client can displace another.
+//! A sender that reconnects in mid-game goes on with that game.
+//! A connection never takes a seat that is in use, so no client can displace another.
 
 use std::time::Instant;
 
@@ -12,7 +13,7 @@ use crate::format::Message;
 use crate::game::Millis;
 use crate::records::{Recorder, Settings};
 use crate::source::{ConnectionId, PlayerKey, Protocol, limits};
-use crate::timeline::{Header, Origin, Split, Splitter, clean_name};
+use crate::timeline::{Header, MAX_ABSENCE, Origin, Split, Splitter, clean_name};
 
 #[derive(Debug)]
 struct Link {
@@ -36,6 +37,8 @@ struct Place {
     key: PlayerKey,
     seat: Seat,
     link: Option<ConnectionId>,
+    /// Where the last source was in its stream when it left, and when that was.
+    left: Option<(Splitter, Instant)>,
     /// A seat whose source has left stays on air until another source takes a seat.
     on_air: bool,
 }
@@ -62,12 +65,12 @@ impl Live {
         }
     }
 
-    pub fn disconnect(&mut self, id: ConnectionId) {
-        self.links.retain(|link| link.id != id);
+    pub fn disconnect(&mut self, id: ConnectionId, now: Instant) {
+        let link = self.links.extract_if(.., |link| link.id == id).next();
         if let Some(place) = self.places.iter_mut().find(|place| place.link == Some(id)) {
             tracing::info!("Seat {} lost its source", place.id.0);
-            place.link = None;
-            place.seat.finish();
+            (place.link, place.left) = (None, link.map(|link| (link.splitter, now)));
+            place.seat.suspend();
         }
     }
 
@@ -87,6 +90,15 @@ impl Live {
             Protocol::NestrisChamps => Origin::NestrisChamps,
             Protocol::OcrTcp | Protocol::OcrWebSocket => Origin::NestrisOcr,
         };
+        if !self.places.iter().any(|place| place.link == Some(id)) {
+            let continues = |(splitter, _): &mut (Splitter, Instant)| splitter.is_continued_by(&message.stamped);
+            let mut own = self.places.iter_mut().filter(|place| place.key == link.key);
+            if let Some(((splitter, _), place)) = own.find_map(|place| Some((place.left.take_if(continues)?, place))) {
+                tracing::info!("Seat {} goes on with its game", place.id.0);
+                (link.splitter, place.link, place.on_air) = (splitter, Some(id), true);
+                place.seat.resume();
+            }
+        }
         let mut began = false;
         let arrival: Millis = now.saturating_duration_since(link.opened_at).into();
         link.splitter.push(message.stamped, arrival, |split| {
@@ -107,8 +119,13 @@ impl Live {
         began
     }
 
-    /// Says whether any game ended.
-    pub fn end_stuck_games(&mut self, now: Instant) -> bool {
+    /// Ends the games whose sources are stuck, or gone for good. Says whether the picture changed.
+    pub fn end_silent_games(&mut self, now: Instant) -> bool {
+        for place in &mut self.places {
+            if place.left.take_if(|(_, at)| now.saturating_duration_since(*at) > MAX_ABSENCE.into()).is_some() {
+                place.seat.finish();
+            }
+        }
         self.places.iter_mut().fold(false, |ended, place| place.seat.end_if_stuck(now) | ended)
     }
 
@@ -173,10 +190,10 @@ fn take_seat(
             None => format!("Player {}", id.0),
         };
         let seat = Seat::new(Header { player, region: settings.region, ..Header::default() }, now);
-        places.push(Place { id, key, seat, link: None, on_air: false });
+        places.push(Place { id, key, seat, link: None, left: None, on_air: false });
         places.len() - 1
     });
-    places[index].link = Some(link);
+    (places[index].link, places[index].left) = (Some(link), None);
     tracing::info!("Seat {} is live", places[index].id.0);
     if !places[index].on_air {
         places.iter_mut().for_each(|place| place.on_air = place.link.is_some());

@@ -21,6 +21,8 @@ pub(super) struct Seat {
     header: Header,
     analysis: Analysis,
     tape: Option<Tape>,
+    /// The game as it stood when its source left, in case that comes back.
+    suspended: Option<Analysis>,
     /// The newest frame, and the moment at which the game's clock read its time.
     last: Frame,
     last_at: Instant,
@@ -28,7 +30,14 @@ pub(super) struct Seat {
 
 impl Seat {
     pub fn new(header: Header, now: Instant) -> Self {
-        Self { header, analysis: Analysis::default(), tape: None, last: Frame::default(), last_at: now }
+        Self {
+            header,
+            analysis: Analysis::default(),
+            tape: None,
+            suspended: None,
+            last: Frame::default(),
+            last_at: now,
+        }
     }
 
     pub fn header(&self) -> &Header {
@@ -70,7 +79,20 @@ impl Seat {
     /// No more frames of this game will come.
     pub fn finish(&mut self) {
         self.analysis.finish();
-        self.tape = None;
+        (self.tape, self.suspended) = (None, None);
+    }
+
+    /// Ends the game for all to see, but so that it can be taken up again.
+    pub fn suspend(&mut self) {
+        self.suspended = Some(self.analysis.clone());
+        self.analysis.finish();
+        self.tape.iter().for_each(Tape::end);
+    }
+
+    pub fn resume(&mut self) {
+        if let Some(analysis) = self.suspended.take() {
+            self.analysis = analysis;
+        }
     }
 
     /// The emulator connector says nothing after a top-out with no curtain, so this speaks for it.

@@ -69,7 +69,7 @@ impl State {
             }
             Report::Malformed => self.live.count_malformed(id),
             Report::Refused(reason) => self.warn(reason),
-            Report::Closed => self.live.disconnect(id),
+            Report::Closed => self.live.disconnect(id, now),
         }
     }
 
@@ -141,7 +141,7 @@ impl State {
 
     /// Does what is due. Says whether the picture has changed, and when to come again.
     pub fn tick(&mut self, now: Instant) -> (bool, Instant) {
-        let changed = self.live.end_stuck_games(now) | self.stage.as_mut().is_some_and(|stage| stage.advance(now));
+        let changed = self.live.end_silent_games(now) | self.stage.as_mut().is_some_and(|stage| stage.advance(now));
         let idle = now + IDLE_TICK;
         (changed, self.stage.as_ref().and_then(Stage::due).map_or(idle, |due| due.min(idle)))
     }

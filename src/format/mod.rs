@@ -35,7 +35,7 @@ pub enum Damage {
     Truncated { frames: usize },
     #[error("the file is damaged after {frames} whole frames; it plays up to there")]
     Corrupt { frames: usize },
-    #[error("the file fails its checksum, so some of its frames may be wrong")]
+    #[error("the gzip data fails its checksum or has other bytes after it, so some frames may be wrong or missing")]
     Checksum,
 }
 

@@ -13,7 +13,7 @@ use crate::timeline::{Recording, Split, Splitter};
 
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
 /// First bytes that name a version further ahead than this are those of other kinds of file.
-const PLAUSIBLE_VERSIONS: u8 = 4;
+const PLAUSIBLE_VERSIONS: u8 = 11;
 
 pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
     if !bytes.starts_with(&GZIP_MAGIC) {
@@ -55,6 +55,7 @@ fn check_kind(bytes: &[u8]) -> Result<(), FormatError> {
     let expected_pairs = (bytes.len() / layout.size).min(16).saturating_sub(1);
     match opening.len() {
         0 => Err(FormatError::NoWholeFrame),
+        1 if !opening[0].frame.is_plausible() => Err(FormatError::Foreign),
         _ if opening.windows(2).filter(follows).count() < expected_pairs.div_ceil(8) => Err(FormatError::Foreign),
         _ => Ok(()),
     }

@@ -18,7 +18,7 @@ pub const MAX_FRAMES: usize = 4_000_000;
 const HEADER: u8 = b'H';
 /// NES Tetris snapshots, each as its difference from the one before.
 const FRAMES: u8 = b'F';
-/// The recording was closed in good order.
+/// The recording was closed in good order. It goes on after this if its source came back.
 const END: u8 = b'E';
 
 /// A frame's numbers, each one more than its value, or 0 if unknown. The busiest come first.
@@ -185,12 +185,17 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
         return Err(FormatError::Newer { format: "Stackcast replay", found, newest: VERSION });
     }
     let mut game = Recording::default();
+    let mut is_closed = false;
     let damage = loop {
         let corrupt = Some(Damage::Corrupt { frames: game.frames.len() });
-        match take_chunk(&mut bytes) {
+        if is_closed && bytes.is_empty() {
+            break None;
+        }
+        let chunk = take_chunk(&mut bytes);
+        is_closed = matches!(chunk, Some((END, ..)));
+        match chunk {
             None => break Some(Damage::Truncated { frames: game.frames.len() }),
             Some((_, _, false)) => break corrupt,
-            Some((END, ..)) => break None,
             Some((HEADER, json, _)) => match serde_json::from_slice(json) {
                 Ok(header) => game.header = header,
                 Err(_) => break corrupt,

@@ -35,6 +35,11 @@ impl Tape {
         }
     }
 
+    /// Marks the file as whole. More frames may still follow.
+    pub fn end(&self) {
+        self.encoder.lock().end();
+    }
+
     pub fn set_header(&self, header: &Header) {
         self.encoder.lock().set_header(header);
     }

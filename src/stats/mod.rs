@@ -68,6 +68,9 @@ impl Stats {
     }
 
     fn move_to(&mut self, totals: Totals) {
+        if self.milestone(Target::Transition).is_none() && self.mode == Mode::A {
+            self.start_level = totals.level.only_start(totals.lines).or(self.start_level);
+        }
         if self.clears.history().is_empty() {
             self.start_level = match self.mode {
                 Mode::A => totals.level.only_start(totals.lines),

@@ -7,5 +7,5 @@ mod tracker;
 
 pub use event::{Ending, Event, Tally, Totals};
 pub use recording::{Header, Origin, Recording, clean_name};
-pub use splitter::{CLOCK_WRAP, Split, Splitter, Stamped};
+pub use splitter::{CLOCK_WRAP, MAX_ABSENCE, Split, Splitter, Stamped};
 pub use tracker::{STILL_TOP, Sight, Tracker, Wipe};

@@ -6,6 +6,10 @@ use crate::game::tetris::{Frame, Lines, Score};
 /// Senders' clocks wrap here, after 74.6 hours.
 pub const CLOCK_WRAP: u32 = 1 << 28;
 
+/// The longest that a sender may be away and still go on with its game.
+pub const MAX_ABSENCE: Millis = Millis(60_000);
+const BREAK: Millis = Millis(10_000);
+
 /// A frame as it was sent. Its own `time` means nothing yet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stamped {
@@ -28,7 +32,7 @@ pub enum Split {
 #[derive(Clone, Debug, Default)]
 pub struct Splitter {
     game: Option<Open>,
-    /// A frame that is either the connector's idle frame or the first of a real game.
+    /// A frame that begins a game only if another one follows it under the same id.
     doubtful: Option<Stamped>,
 }
 
@@ -39,6 +43,7 @@ struct Open {
     time: Millis,
     in_game: bool,
     has_scored: bool,
+    reaches_top: bool,
 }
 
 impl Splitter {
@@ -46,14 +51,24 @@ impl Splitter {
     pub fn push(&mut self, stamped: Stamped, arrival: Millis, mut emit: impl FnMut(Split)) {
         // Until its first game, the emulator connector repeats leftover RAM under id 1 at time 0.
         let may_be_idle = self.game.is_none() && (stamped.game_id, stamped.clock) == (Some(1), Some(0));
+        let is_new_id = self.game.as_ref().is_none_or(|game| game.id != stamped.game_id);
         match self.doubtful.take() {
             Some(first) if first.game_id == stamped.game_id && first != stamped => {
                 self.accept(first, arrival, &mut emit)
             }
-            _ if may_be_idle => return self.doubtful = Some(stamped),
+            _ if may_be_idle || (is_new_id && !stamped.frame.is_plausible()) => return self.doubtful = Some(stamped),
             _ => {}
         }
         self.accept(stamped, arrival, &mut emit);
+    }
+
+    /// Whether `stamped`, from a sender that has reconnected, goes on with the open game.
+    pub fn is_continued_by(&self, stamped: &Stamped) -> bool {
+        let follows = |game: &Open| {
+            let step = stamped.clock.map(|clock| clock.wrapping_sub(game.clock) % CLOCK_WRAP);
+            game.id.is_some() && game.id == stamped.game_id && step.is_some_and(|step| step <= MAX_ABSENCE.0)
+        };
+        self.game.as_ref().is_some_and(follows) && stamped.frame.score != Some(Score(0))
     }
 
     fn accept(&mut self, stamped: Stamped, arrival: Millis, emit: &mut impl FnMut(Split)) {
@@ -61,8 +76,12 @@ impl Splitter {
         let clock = clock.unwrap_or(arrival.0) % CLOCK_WRAP;
         let in_game = frame.is_in_game();
         let at_zero = (frame.score, frame.lines) == (Some(Score(0)), Some(Lines(0)));
-        // With no id, a new game shows as zeros straight after a menu.
-        let is_over = |game: &mut Open| game.id != id || (id.is_none() && at_zero && game.has_scored && !game.in_game);
+        // Ids may be absent or used twice. A new game also shows as zeros and an empty board,
+        // straight after a menu, a top-out or a break in the clock.
+        let is_over = |game: &mut Open| {
+            let has_break = !game.in_game || game.reaches_top || clock.wrapping_sub(game.clock) % CLOCK_WRAP > BREAK.0;
+            game.id != id || (at_zero && game.has_scored && has_break && frame.field.shape().count() <= 4)
+        };
         if self.game.take_if(is_over).is_some() && !in_game {
             emit(Split::End);
         }
@@ -72,6 +91,7 @@ impl Splitter {
                 // A step of more than half the range is a clock that went back.
                 game.time = game.time + Millis(if step < CLOCK_WRAP / 2 { step } else { 0 });
                 game.clock = clock;
+                game.reaches_top = frame.field.shape().reaches_top();
                 game.has_scored |= in_game && !at_zero;
                 // One blank frame marks a whole pause or menu.
                 if std::mem::replace(&mut game.in_game, in_game) || in_game {
@@ -79,7 +99,8 @@ impl Splitter {
                 }
             }
             None if in_game => {
-                self.game = Some(Open { id, clock, time: Millis(0), in_game, has_scored: !at_zero });
+                self.game =
+                    Some(Open { id, clock, time: Millis(0), in_game, has_scored: !at_zero, reaches_top: false });
                 emit(Split::Begin(Frame { time: Millis(0), ..frame }));
             }
             None => {}

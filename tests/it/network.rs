@@ -6,6 +6,7 @@ use serde_json::json;
 use stackcast::format::ntc_frame::Layout;
 use stackcast::format::replay::EXTENSION;
 use stackcast::game::Region;
+use stackcast::game::tetris::{Frame, Score};
 use stackcast::source::file::load;
 use stackcast::source::limits::{MAX_CONNECTIONS, MAX_MESSAGE_BYTES};
 use tungstenite::Message;
@@ -107,6 +108,7 @@ fn garbage_stalled_and_flooding_clients_disturb_nobody() {
     player.send(2, &DEMO.frames[..1000]);
     server.wait_for_player(0, "frames", 1000);
 
+    let mut still_in_menus = server.producer("later");
     let stall = |_| {
         let mut socket = server.connect();
         socket.write_all(b"GE").unwrap();
@@ -121,7 +123,7 @@ fn garbage_stalled_and_flooding_clients_disturb_nobody() {
     let _ = server.producer("large").0.send(Message::binary(vec![0x68; MAX_MESSAGE_BYTES + 1]));
     wait_for_log(&server, "over the limit");
     let mut flood = server.producer("flood");
-    let menu = stackcast::game::tetris::Frame::default();
+    let menu = Frame::default();
     (0..2000).map_while(|game| flood.0.send(Message::binary(Layout::V3.encode(game, &menu))).ok()).for_each(drop);
     wait_for_log(&server, "messages a second");
 
@@ -133,6 +135,8 @@ fn garbage_stalled_and_flooding_clients_disturb_nobody() {
         &json!({"score": DEMO.frames[1999].score, "partial": false}),
     );
     assert_eq!(server.players().len(), 1);
+    still_in_menus.send(2, &DEMO.frames[..5]);
+    server.wait_for_player(1, "frames", 5);
 }
 
 #[test]
@@ -156,4 +160,39 @@ fn a_port_in_use_is_an_error_that_says_so() {
     let server = Server::headless();
     let ran = run(&format!("live --headless --listen {}", server.address), &[]);
     assert!(ran.status == Some(1) && ran.err.contains("another program has that port"), "{}", ran.err);
+}
+
+#[test]
+fn a_sender_that_reconnects_goes_on_with_its_game_and_its_file() {
+    let server = Server::headless();
+    let wrapped = |frame: &Frame| Frame { score: frame.score.map(|score| Score(score.0 % 1_600_000)), ..*frame };
+    let frames: Vec<Frame> = DEMO.frames.iter().map(wrapped).collect();
+    let (before, after) = frames.split_at(frames.len() - 1000);
+    server.producer("a").send(2, before);
+    assert_eq!(server.wait_for_player(0, "connected", false)["ending"], "abandoned");
+    server.producer("a").send(2, after);
+    let expected = json!({"score": DEMO.frames.last().unwrap().score, "ending": "topout", "partial": false});
+    assert_has(&server.wait_for_player(0, "frames", frames.len()), &expected);
+
+    let on_disk = || load(&std::fs::read_dir(server.replays()).ok()?.next()?.ok()?.path(), Region::Ntsc).ok();
+    wait_for("the whole game in one file", || {
+        on_disk().filter(|file| file.warning.is_none() && file.games[0].frames == frames)
+    });
+}
+
+#[test]
+fn random_bytes_of_a_frames_size_take_no_seat() {
+    let server = Server::headless();
+    let (mut garbage, mut rng) = (server.producer("garbage"), fastrand::Rng::with_seed(4));
+    garbage.0.send(Message::binary("hello world, this is not a frame at all")).unwrap();
+    for _ in 0..90 {
+        garbage
+            .0
+            .send(Message::binary((0..73).map(|index| if index == 0 { 0x68 } else { rng.u8(..) }).collect::<Vec<_>>()))
+            .unwrap();
+    }
+    garbage.send(2, &DEMO.frames[..3]);
+    server.wait_for_player(0, "frames", 3);
+    wait_for("the recording", || std::fs::read_dir(server.replays()).ok()?.next()?.ok());
+    assert_eq!(files_in(&server.replays(), EXTENSION).len(), 1);
 }

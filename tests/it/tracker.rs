@@ -5,8 +5,8 @@ use stackcast::game::{Millis, Pad, Region};
 use stackcast::stats::{Analysis, Target};
 use stackcast::timeline::{Ending, Header, Recording};
 
-use crate::support::DEMO;
 use crate::support::script::Script;
+use crate::support::{DEMO, ngf};
 
 fn clear_counts(script: &Script) -> [u32; 4] {
     let analysis = script.analyse();
@@ -219,4 +219,49 @@ fn a_block_that_changes_colour_for_a_frame_keeps_its_own() {
     }
     assert_eq!(analysis.sight(Millis(66)).unwrap().field, steady);
     assert_eq!(analysis.sight(Millis(500)).unwrap().field, flickering, "a change that lasts is shown");
+}
+
+/// The demo as a cartridge shows it, with `fault` applied for `span` from well past the max-out.
+fn capped_demo(span: Millis, fault: impl Fn(&mut Frame, Frame)) -> Analysis {
+    let mut frames = DEMO.frames.clone();
+    frames.iter_mut().for_each(|frame| frame.score = frame.score.min(Some(Score::CAP)));
+    let start = frames.iter().position(|frame| frame.lines > Some(Lines(250))).unwrap() + 40;
+    let first = frames[start];
+    frames[start..].iter_mut().take_while(|frame| frame.time < first.time + span).for_each(|frame| fault(frame, first));
+    Analysis::of(&frames)
+}
+
+#[test]
+fn at_the_cap_the_board_outweighs_lines_that_are_misread_for_seconds() {
+    for wrong_by in [1, 3, 400] {
+        let analysis =
+            capped_demo(Millis(4000), |frame, _| frame.lines = frame.lines.map(|lines| lines.plus(wrong_by)));
+        assert_eq!(analysis.stats().totals, Analysis::of(&DEMO.frames).stats().totals);
+    }
+}
+
+#[test]
+fn at_the_cap_lines_catch_up_after_a_frozen_picture() {
+    let analysis = capped_demo(Millis(15_000), |frame, first| *frame = Frame { time: frame.time, ..first });
+    let (stats, truth) = (analysis.stats(), Analysis::of(&DEMO.frames).stats().totals);
+    assert_eq!((stats.totals.lines, stats.totals.level, stats.clears_are_partial()), (truth.lines, truth.level, true));
+}
+
+#[test]
+fn a_piece_drawn_a_frame_after_its_counter_rises_counts_once() {
+    let mut frames = Vec::new();
+    for pair in DEMO.frames[..6000].windows(2) {
+        if pair[0].counts != pair[1].counts {
+            frames.extend([Frame { field: pair[0].field, ..pair[1] }; 2]);
+        }
+        frames.push(pair[1]);
+    }
+    assert_eq!(Analysis::of(&frames).stats().pieces, Analysis::of(&DEMO.frames[..6000]).stats().pieces);
+}
+
+#[test]
+fn two_games_under_one_id_are_told_apart() {
+    let contents =
+        stackcast::format::decode(&[ngf(2, &DEMO.frames[..3000]), ngf(2, &DEMO.frames[..900])].concat()).unwrap();
+    assert_eq!(contents.games.iter().map(|game| game.frames.len()).collect::<Vec<_>>(), [3000, 900]);
 }

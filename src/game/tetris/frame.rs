@@ -28,6 +28,17 @@ impl Frame {
         self.score.is_some() && self.lines.is_some() && self.level.is_some()
     }
 
+    /// False for nearly all random bytes, which give a DAS charge above 16, blocks in the air, or a
+    /// board full to the top that does not go with the counters. A misread can fail this too.
+    pub fn is_plausible(&self) -> bool {
+        let dealt = 4 * self.counts.iter().flatten().map(|&count| u32::from(count)).sum::<u32>();
+        let shape = self.field.shape();
+        let used = self.lines.map_or(0, |lines| 10 * u32::from(lines.0)) + shape.count();
+        let floating = shape.count() - shape.stack().count();
+        let is_noise = floating > 12 || (shape.reaches_top() && dealt.abs_diff(used) > 40);
+        !is_noise && [self.das, self.spawn_das].iter().flatten().all(|&charge| charge <= 16)
+    }
+
     /// Whether the two show the same, whatever their times.
     pub fn looks_like(&self, other: &Self) -> bool {
         *self == Self { time: self.time, ..*other }

@@ -5,7 +5,6 @@
 
 use std::io::{self, BufReader, Read};
 use std::net::IpAddr;
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use tungstenite::protocol::{Role, WebSocketConfig};
@@ -15,7 +14,7 @@ use super::http::{self, Route};
 use super::limits::{
     Allowance, MAX_MALFORMED_RUN, MAX_MESSAGE_BYTES, MESSAGES_PER_SECOND, NEW_GAME_COST, REQUEST_TIMEOUT,
 };
-use super::{Connection, Host, PlayerKey, Protocol, Report};
+use super::{Connection, Host, PlayerKey, Protocol, Report, Standing};
 use crate::format::json_frame::{self, Text};
 use crate::format::{Message, ntc_frame, ocr_packet};
 
@@ -68,7 +67,13 @@ impl<'a> Client<'a> {
         self.host.report(self.connection.id, report);
     }
 
+    fn rise_to(&self, standing: Standing) {
+        let mut held = self.connection.standing.lock();
+        *held = standing.max(*held);
+    }
+
     fn introduce(&self, protocol: Protocol, secret: &str) {
+        self.rise_to(Standing::Introduced);
         self.report(Report::Connected { peer: self.peer, protocol, key: PlayerKey::new(secret, self.peer) });
     }
 
@@ -164,7 +169,7 @@ impl<'a> Client<'a> {
             return if self.malformed_run >= MAX_MALFORMED_RUN { Err(Stop::Garbage) } else { self.spend(1) };
         };
         self.malformed_run = 0;
-        self.connection.is_proven.store(true, Ordering::Relaxed);
+        self.rise_to(Standing::Proven);
         let id = message.stamped.game_id;
         let game = Some((id, id.is_none() && message.stamped.frame.is_in_game()));
         let is_new = std::mem::replace(&mut self.game, game) != game;

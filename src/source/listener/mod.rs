@@ -79,8 +79,16 @@ pub trait Host: Send + Sync {
 struct Connection {
     id: ConnectionId,
     socket: TcpStream,
+    standing: Mutex<Standing>,
+}
+
+/// How much a connection has shown itself to be a player's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Unknown,
+    Introduced,
     /// Has sent a readable frame. Such a client may stay silent for ever: emulators get paused.
-    is_proven: AtomicBool,
+    Proven,
 }
 
 #[derive(Debug, Default)]
@@ -90,13 +98,12 @@ struct Connections {
 }
 
 impl Connections {
-    /// When full, the oldest connection that never sent a frame makes room.
+    /// When full, the oldest of the connections that have shown the least makes room.
     fn admit(&self, connection: &Arc<Connection>) -> bool {
         let mut open = self.open.lock();
         if open.len() >= limits::MAX_CONNECTIONS {
-            let Some(idle) = open.iter().position(|other| !other.is_proven.load(Ordering::Relaxed)) else {
-                return false;
-            };
+            let least = open.iter().enumerate().map(|(index, other)| (*other.standing.lock(), index)).min();
+            let Some((Standing::Unknown | Standing::Introduced, idle)) = least else { return false };
             let _ = open.remove(idle).socket.shutdown(Shutdown::Both);
         }
         open.push(Arc::clone(connection));
@@ -159,7 +166,7 @@ fn accept(socket: &TcpListener, connections: &Arc<Connections>, host: &Arc<dyn H
             continue;
         };
         let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
-        let connection = Arc::new(Connection { id, socket, is_proven: AtomicBool::new(false) });
+        let connection = Arc::new(Connection { id, socket, standing: Mutex::new(Standing::Unknown) });
         if !connections.admit(&connection) {
             let reason = format!("Refused {}: the limit is {} connections", peer.ip(), limits::MAX_CONNECTIONS);
             host.report(id, Report::Refused(reason));

@@ -11,7 +11,7 @@ const DECIMAL_WRAP: i64 = 1_000_000;
 const MAX_SPLIT: u16 = 8;
 
 /// Score, lines and level as a frame shows them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Reading {
     pub score: Score,
     pub lines: Lines,
@@ -74,10 +74,11 @@ impl Standing {
         if reading.score == Score::CAP && self.totals.score > Score::CAP {
             return Testimony::Capped;
         }
-        let off = i64::from(reading.score.0) + i64::from(self.unshown) - i64::from(self.totals.score.0);
+        let off = i64::from(reading.score.0) - i64::from(self.totals.score.0);
         // A display only ever loses whole wraps; it never gains them.
         let unwrapped = |wrap: i64| if off < 0 { off + (wrap / 2 - off) / wrap * wrap } else { off };
-        Testimony::Off(std::cmp::min_by_key(unwrapped(HEX_WRAP), unwrapped(DECIMAL_WRAP), |off| off.abs()))
+        let offs = [unwrapped(HEX_WRAP), unwrapped(DECIMAL_WRAP), off + i64::from(self.unshown)];
+        Testimony::Off(offs.into_iter().min_by_key(|off| off.abs()).unwrap_or(off))
     }
 
     /// The drop points, within `range`, that make this standing show the reading's score.
@@ -117,6 +118,8 @@ impl Standing {
         self.drops = add(self.drops);
         if self.testimony(reading) == Testimony::Capped {
             self.unshown = self.totals.score.0 - Score::CAP.0;
+        } else if reading.score == self.totals.score {
+            self.unshown = 0;
         }
         (Event::Tally(Tally { clear, before: before.totals, after: self.totals }), self)
     }
@@ -184,7 +187,9 @@ impl Standing {
         if !self.shows_lines(reading) {
             let counts_down = Lines::GOAL.0.checked_sub(reading.lines.0).filter(|_| self.mode == Mode::B);
             standing.totals.lines = counts_down.map_or(reading.lines, Lines);
-            standing.totals.level = reading.level;
+            if standing.totals.lines.0 / 10 != self.totals.lines.0 / 10 {
+                standing.totals.level = reading.level;
+            }
         }
         standing
     }

@@ -7,7 +7,7 @@
 use super::explain::{Reading, Standing, Testimony};
 use super::run::Run;
 use crate::game::Millis;
-use crate::game::tetris::{Clear, Lines, Mode, Score};
+use crate::game::tetris::{Clear, Level, Lines, Mode, Score};
 use crate::timeline::{Event, Totals};
 
 const MAX_DROP: u32 = Score::MAX_DROP;
@@ -18,6 +18,10 @@ const QUICKEST_PIECE: Millis = Millis(300);
 const DOUBT: Millis = Millis(250);
 /// How long a reading must last to count against the board, or against a long agreement.
 const STRONG_DOUBT: Millis = Millis(3000);
+/// The same at the cap, where taking a misread for a clear spoils the score for good.
+const CAPPED_DOUBT: Millis = Millis(5000);
+/// Senders repeat a still picture sooner than this.
+const LOST_FRAMES: Millis = Millis(600);
 /// How long after it began a wipe still vouches for a clear.
 const WIPE_MEMORY: Millis = Millis(1500);
 /// Drop points beyond this were not missed but misread.
@@ -50,6 +54,7 @@ pub(super) struct Ledger {
     committed: Standing,
     tail: Vec<Step>,
     reading: Run<Reading>,
+    level: Run<Level>,
     /// The latest wipe, until a committed clear accounts for it.
     wipe: Option<(Clear, Millis)>,
     board_shows_wipes: bool,
@@ -59,7 +64,9 @@ pub(super) struct Ledger {
     agreed_at: Millis,
     /// When they first failed to, since then.
     disputed_at: Option<Millis>,
-    has_cleared: bool,
+    /// When the latest clear was committed, and the least time between two.
+    cleared_at: Option<Millis>,
+    quickest_clear: Millis,
     /// A clear has fitted the score, so the level is right and this game follows the rules.
     proven: bool,
     from_start: bool,
@@ -72,15 +79,16 @@ impl Ledger {
         Self {
             committed,
             tail: Vec::new(),
-            // `observe` sees this frame next, and must not take it for a repeat.
-            reading: Run::new(Reading { lines: Lines(!reading.lines.0), ..reading }, now),
+            reading: Run::default(),
+            level: Run::default(),
             wipe: None,
             board_shows_wipes: false,
             opened_at: now,
             score_agreed_at: now,
             agreed_at: now,
             disputed_at: None,
-            has_cleared: false,
+            cleared_at: None,
+            quickest_clear: QUICKEST_PIECE,
             proven: false,
             from_start: committed.totals.lines == Lines(0),
         }
@@ -92,6 +100,16 @@ impl Ledger {
 
     pub fn committed(&self) -> Totals {
         self.committed.totals
+    }
+
+    /// What to show. Until a clear has proved the game's rules, any rise that clears could
+    /// give is shown as it is read, even before it is believed.
+    pub fn shown(&self) -> Totals {
+        let (current, reading) = (self.current(), self.reading.value);
+        let read = current.replaced_by(reading).totals;
+        let rows = read.lines.0.checked_sub(current.totals.lines.0);
+        let is_possible = rows.is_some_and(|rows| read.score > current.totals.score.plus(40 * u32::from(rows)));
+        if is_possible && !self.proven && self.wipe.is_none() { read } else { current.totals }
     }
 
     /// With the provisional tail.
@@ -115,6 +133,7 @@ impl Ledger {
     /// `wiped` is a clear whose wipe began in this frame.
     pub fn observe(&mut self, reading: Reading, wiped: Option<Clear>, now: Millis, events: &mut Vec<Event>) {
         self.reading.update(reading, now);
+        self.level.update(reading.level, now);
         self.wipe = wiped.map(|clear| (clear, now)).or(self.wipe.filter(|&(_, at)| now - at <= WIPE_MEMORY));
         self.board_shows_wipes |= wiped.is_some();
         if self.opening_was_misread(reading) {
@@ -139,12 +158,13 @@ impl Ledger {
 
     /// Before the first clear, a lasting level or first screen replaces the one first read.
     fn opening_was_misread(&self, reading: Reading) -> bool {
-        if self.has_cleared || !self.reading.is_repeated() {
+        if self.cleared_at.is_some() || !self.reading.is_repeated() {
             return false;
         }
         let other_level = self.tail.is_empty() && self.agrees(reading) && reading.level != self.totals().level;
+        let is_lasting = self.level.has_lasted((self.level.since - self.opened_at).min(STRONG_DOUBT));
         let is_young = self.reading.since - self.opened_at <= DOUBT;
-        other_level || (is_young && reading.opens().is_some() && !self.agrees(reading))
+        (other_level && is_lasting) || (is_young && reading.opens().is_some() && !self.agrees(reading))
     }
 
     fn is_settled(&self, step: &Step, agrees: bool, now: Millis) -> bool {
@@ -159,10 +179,17 @@ impl Ledger {
         }
     }
 
-    pub fn commit(&mut self, events: &mut Vec<Event>) {
+    /// Commits the tail. No piece scores in the moment of a top-out, so fresh drop points are a misread.
+    pub fn close(&mut self, topped_out: bool, events: &mut Vec<Event>) {
+        self.tail.pop_if(|step| topped_out && step.grounds == Grounds::Drop);
+        self.commit(events);
+    }
+
+    fn commit(&mut self, events: &mut Vec<Event>) {
         for step in self.tail.drain(..) {
             if matches!(step.event, Event::Tally(tally) if tally.clear.is_some()) {
-                self.has_cleared = true;
+                let since_last = self.cleared_at.replace(step.at).map(|at| step.at - at).filter(|&gap| gap > Millis(0));
+                self.quickest_clear = self.quickest_clear.min(since_last.unwrap_or(Millis::MAX));
                 self.wipe = self.wipe.filter(|&(_, at)| at > step.at);
             }
             events.push(step.event);
@@ -204,7 +231,8 @@ impl Ledger {
 
     fn by_both_counters(&self, reading: Reading, now: Millis) -> Option<Verdict> {
         let is_repeated = self.reading.is_repeated();
-        let max_drop = if is_repeated { self.missable_drop(now) } else { MAX_DROP };
+        // The piece before may have been tallied between the same two frames.
+        let max_drop = if is_repeated { self.missable_drop(now) } else { 0 }.max(2 * MAX_DROP);
         self.anchors().find_map(|(kept, anchor)| {
             let steps = anchor
                 .by_one_clear(reading, max_drop)
@@ -247,18 +275,23 @@ impl Ledger {
         })
     }
 
+    /// The time between the last frame that agreed and the first that did not.
+    fn unseen(&self) -> Millis {
+        self.disputed_at.map_or(Millis(0), |at| at - self.agreed_at)
+    }
+
+    /// At the cap: whether the lines count, although the board showed no such clear.
+    fn outweighs_board(&self, now: Millis) -> bool {
+        let is_lasting = self.disputed_at.is_some_and(|at| now - at >= CAPPED_DOUBT) && self.reading.has_lasted(DOUBT);
+        !self.board_shows_wipes || self.unseen() >= LOST_FRAMES || is_lasting
+    }
+
     fn by_capped_lines(&self, reading: Reading, now: Millis) -> Option<Verdict> {
-        let disputed_at = self.disputed_at?;
-        if self.board_shows_wipes && !(now - disputed_at >= WIPE_MEMORY && self.reading.has_lasted(DOUBT)) {
+        if !self.outweighs_board(now) {
             return None;
         }
-        // A step too young to have been a clear of its own, or one that the lines never showed,
-        // was this clear misread.
-        let is_misread = |step: &&Step| match step.grounds {
-            Grounds::Board => step.at <= disputed_at + DOUBT,
-            _ => now - step.at < QUICKEST_PIECE,
-        };
-        let merged = self.tail.last().filter(is_misread).map(|_| self.tail.len() - 1);
+        // A step too young to have been a clear of its own was this clear misread.
+        let merged = self.tail.last().filter(|step| now - step.at < self.quickest_clear).map(|_| self.tail.len() - 1);
         merged.into_iter().chain([self.tail.len()]).find_map(|kept| {
             let anchor = self.standing(kept);
             let fits = |clear: &Clear| {
@@ -266,7 +299,10 @@ impl Ledger {
                 after.shows_lines(reading) && after.testimony(reading) == Testimony::Capped
             };
             let clear = Clear::ALL.into_iter().find(fits)?;
-            Some((kept, Grounds::Capped, vec![anchor.cleared(clear).tallied(&anchor, Some(clear), 0, reading)]))
+            let (tally, after) = anchor.cleared(clear).tallied(&anchor, Some(clear), 0, reading);
+            // Where a board went unseen for long, these lines may have been several clears.
+            let is_guess = self.board_shows_wipes && now - self.agreed_at > WIPE_MEMORY && clear != Clear::Single;
+            Some((kept, Grounds::Capped, vec![(if is_guess { Event::Resync(after.totals) } else { tally }, after)]))
         })
     }
 
@@ -294,17 +330,22 @@ impl Ledger {
         }
         let current = self.current();
         let disputed_at = self.disputed_at?;
-        // With a capped or wrapped score, only the time that went unseen can vouch for the lines.
-        let unseen = disputed_at - self.agreed_at;
+        let is_capped = reading.score == Score::CAP;
         let gap = current.by_gap(reading, self.missable_drop(now)).filter(|after| {
+            // With a capped or wrapped score, only the time that has passed can vouch for the lines.
             let rows = u32::from(after.totals.lines.0 - current.totals.lines.0);
-            (after.totals.score == reading.score && reading.score != Score::CAP) || rows * QUICKEST_PIECE.0 <= unseen.0
+            let had_time = rows * QUICKEST_PIECE.0 <= (now - self.agreed_at).0;
+            match is_capped {
+                true => had_time && self.outweighs_board(now),
+                false => after.totals.score == reading.score || (had_time && !current.shows_score(reading)),
+            }
         });
 
         // The longer the totals were agreed on, the longer a dispute must last to overturn them.
         let agreed_for = self.agreed_at - self.opened_at;
         let is_outweighed = now - disputed_at >= agreed_for.min(STRONG_DOUBT);
         let may_overturn = match (current.shows_score(reading), current.shows_lines(reading)) {
+            (true, _) if is_capped => reading.lines < current.totals.lines && now - disputed_at >= CAPPED_DOUBT,
             (true, _) => !self.proven && agreed_for < STRONG_DOUBT,
             (_, true) => !(self.proven && self.from_start),
             _ => true,

@@ -48,6 +48,8 @@ pub struct Tracker {
     last: Frame,
     paused: bool,
     ended: bool,
+    /// The game ended by its rules, so the last reading is no news.
+    is_final: bool,
 }
 
 impl Tracker {
@@ -79,7 +81,9 @@ impl Tracker {
         let won = ledger.mode() == Mode::B && ledger.committed().lines >= Lines::GOAL;
 
         if !is_curtained {
-            let spawned = self.spawns.observe(frame, self.screen.steady_shape(), reading.opens(), events);
+            // One misread counter does not make a new game a joined one.
+            let opens = reading.opens().or((reading.score.0 == 0 || reading.lines.0 == 0).then_some(Mode::A));
+            let spawned = self.spawns.observe(frame, self.screen.steady_shape(), opens, events);
             self.das.observe(frame, spawned, events);
         }
         self.last = *frame;
@@ -106,14 +110,14 @@ impl Tracker {
 
     fn end(&mut self, ending: Ending, events: &mut Vec<Event>) {
         if let Some(ledger) = &mut self.ledger {
-            ledger.commit(events);
+            ledger.close(ending == Ending::TopOut, events);
         }
         if ending == Ending::TopOut {
             self.spawns.count_last_piece(events);
         }
         self.das.close_piece(events);
         events.push(Event::End(ending));
-        (self.ended, self.paused) = (true, false);
+        (self.ended, self.paused, self.is_final) = (true, false, ending != Ending::Abandoned);
     }
 
     /// Whether the newest piece spawned into the stack and is still there.
@@ -126,7 +130,7 @@ impl Tracker {
     /// `now` may be later than the newest frame: what is held back against flicker then runs out.
     pub fn sight(&self, now: Millis) -> Option<Sight> {
         Some(Sight {
-            totals: self.ledger.as_ref()?.totals(),
+            totals: self.ledger.as_ref().map(|ledger| if self.is_final { ledger.totals() } else { ledger.shown() })?,
             field: self.screen.field(now),
             wipe: self.screen.wipe(now),
             next: self.last.next,

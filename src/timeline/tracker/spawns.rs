@@ -86,8 +86,9 @@ impl SpawnWatch {
             self.spawn(piece, events);
             self.spawned_at = now;
             self.previewed_for = Default::default();
-            // Part of the piece may be above the screen already, or lie on the stack.
-            self.floor_cells = shape.count().max(self.floor_cells + 4).min(shape.count() + 2);
+            // The piece may be partly above the screen, or not drawn until the next frame.
+            self.floor_cells = shape.count().max(self.floor_cells + 4);
+            self.cells = Run::new(shape.count(), now);
             self.floor = shape;
             self.grown = Run::new(false, now);
         } else {
@@ -252,7 +253,8 @@ impl SpawnWatch {
                 continue;
             };
             let shown = shown.max(shown % COUNTER_WRAP + count / COUNTER_WRAP * COUNTER_WRAP);
-            let could_be_missed = (count..=count + 1 + self.longest_blackout.0 / QUICKEST_PIECE.0).contains(&shown);
+            let could_be_missed =
+                (count.saturating_sub(1)..=count + 1 + self.longest_blackout.0 / QUICKEST_PIECE.0).contains(&shown);
             if run.has_lasted(RECOUNT) && (self.counts_were_read || could_be_missed) {
                 self.counts_were_read = true;
                 self.recount(piece, shown, events);
