@@ -10,7 +10,8 @@ use crate::timeline::Recording;
 
 /// After a longer hold-up, such as a suspend, the game goes on from where it was.
 const MAX_CATCH_UP: Duration = Duration::from_millis(200);
-const MAX_QUEUED_PADS: usize = 8;
+/// Keys come in a batch after the window has been held up, and none may be lost.
+const MAX_QUEUED_PADS: usize = 64;
 /// The period of the console's random numbers.
 const RNG_PERIOD: u16 = 32_767;
 

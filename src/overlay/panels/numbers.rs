@@ -34,7 +34,7 @@ pub fn lines(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     if let Some(left) = totals.and_then(|totals| subject.stats.lines_left(totals)) {
         return tile(canvas, rect, "Lines left", &left.to_string(), "B-type");
     }
-    let caption = subject.known(format!("{} pieces", subject.stats.pieces.total())).unwrap_or_default();
+    let caption = subject.known(format!("piece {}", subject.stats.pieces.total())).unwrap_or_default();
     tile(canvas, rect, "Lines", &or_unknown(totals.map(|totals| format!("{:03}", totals.lines.0))), &caption);
 }
 

@@ -57,7 +57,9 @@ pub(super) struct Ledger {
     level: Run<Level>,
     /// The latest wipe, until a committed clear accounts for it.
     wipe: Option<(Clear, Millis)>,
-    board_shows_wipes: bool,
+    has_seen_wipe: bool,
+    /// A bit for each of the latest clears, set if no wipe announced it.
+    missed_wipes: u16,
     opened_at: Millis,
     /// When the totals last matched a frame: the score, and the score and lines together.
     score_agreed_at: Millis,
@@ -82,7 +84,8 @@ impl Ledger {
             reading: Run::default(),
             level: Run::default(),
             wipe: None,
-            board_shows_wipes: false,
+            has_seen_wipe: false,
+            missed_wipes: 0,
             opened_at: now,
             score_agreed_at: now,
             agreed_at: now,
@@ -135,7 +138,7 @@ impl Ledger {
         self.reading.update(reading, now);
         self.level.update(reading.level, now);
         self.wipe = wiped.map(|clear| (clear, now)).or(self.wipe.filter(|&(_, at)| now - at <= WIPE_MEMORY));
-        self.board_shows_wipes |= wiped.is_some();
+        self.has_seen_wipe |= wiped.is_some();
         if self.opening_was_misread(reading) {
             let (run, wipe) = (self.reading, self.wipe);
             *self = Self { reading: run, wipe, ..Self::open(reading, now, events) };
@@ -190,6 +193,8 @@ impl Ledger {
             if matches!(step.event, Event::Tally(tally) if tally.clear.is_some()) {
                 let since_last = self.cleared_at.replace(step.at).map(|at| step.at - at).filter(|&gap| gap > Millis(0));
                 self.quickest_clear = self.quickest_clear.min(since_last.unwrap_or(Millis::MAX));
+                self.missed_wipes =
+                    self.missed_wipes << 1 | u16::from(self.wipe.is_none() && step.grounds != Grounds::Board);
                 self.wipe = self.wipe.filter(|&(_, at)| at > step.at);
             }
             events.push(step.event);
@@ -201,7 +206,7 @@ impl Ledger {
     fn reconcile(&mut self, reading: Reading, now: Millis) {
         let Some((kept, grounds, steps)) = self
             .by_both_counters(reading, now)
-            .or_else(|| self.by_board(reading))
+            .or_else(|| self.by_board(reading, now))
             .or_else(|| self.by_drop_points(reading, now))
             .or_else(|| self.by_capped_lines(reading, now))
             .or_else(|| self.by_one_counter(reading))
@@ -243,7 +248,7 @@ impl Ledger {
         })
     }
 
-    fn by_board(&self, reading: Reading) -> Option<Verdict> {
+    fn by_board(&self, reading: Reading, now: Millis) -> Option<Verdict> {
         let (clear, wiped_at) = self.wipe?;
         let is_counted = self.tail.iter().any(|step| step.at >= wiped_at && step.grounds != Grounds::Drop);
         // A counter that was wrong before the wipe began is no sign that the tally has come.
@@ -255,7 +260,7 @@ impl Ledger {
         let (before, after) = (self.standing(kept), self.standing(kept).cleared(clear));
         let drop = after.drop_within(reading, 0..=MAX_DROP.into());
         // A change that fits neither counter may be the tally misread, but not while the wipe is young.
-        let is_tally = drop.is_some() || after.shows_lines(reading) || self.reading.since - wiped_at >= DOUBT;
+        let is_tally = drop.is_some() || after.shows_lines(reading) || now - wiped_at >= QUICKEST_PIECE;
         is_tally.then(|| (kept, Grounds::Board, vec![after.tallied(&before, Some(clear), drop.unwrap_or(0), reading)]))
     }
 
@@ -275,6 +280,11 @@ impl Ledger {
         })
     }
 
+    /// Whether a clear with no wipe is suspect. With few frames a second, or no board, it is not.
+    fn board_shows_wipes(&self) -> bool {
+        self.has_seen_wipe && self.missed_wipes.count_ones() <= 1
+    }
+
     /// The time between the last frame that agreed and the first that did not.
     fn unseen(&self) -> Millis {
         self.disputed_at.map_or(Millis(0), |at| at - self.agreed_at)
@@ -283,7 +293,7 @@ impl Ledger {
     /// At the cap: whether the lines count, although the board showed no such clear.
     fn outweighs_board(&self, now: Millis) -> bool {
         let is_lasting = self.disputed_at.is_some_and(|at| now - at >= CAPPED_DOUBT) && self.reading.has_lasted(DOUBT);
-        !self.board_shows_wipes || self.unseen() >= LOST_FRAMES || is_lasting
+        !self.board_shows_wipes() || self.unseen() >= LOST_FRAMES || is_lasting
     }
 
     fn by_capped_lines(&self, reading: Reading, now: Millis) -> Option<Verdict> {
@@ -301,7 +311,7 @@ impl Ledger {
             let clear = Clear::ALL.into_iter().find(fits)?;
             let (tally, after) = anchor.cleared(clear).tallied(&anchor, Some(clear), 0, reading);
             // Where a board went unseen for long, these lines may have been several clears.
-            let is_guess = self.board_shows_wipes && now - self.agreed_at > WIPE_MEMORY && clear != Clear::Single;
+            let is_guess = self.board_shows_wipes() && now - self.agreed_at > WIPE_MEMORY && clear != Clear::Single;
             Some((kept, Grounds::Capped, vec![(if is_guess { Event::Resync(after.totals) } else { tally }, after)]))
         })
     }
@@ -314,7 +324,7 @@ impl Ledger {
         let by_lines = |clear| {
             (current.cleared(clear).shows_lines(reading) && !current.shows_score(reading)).then_some((clear, 0))
         };
-        let wait = if self.board_shows_wipes { STRONG_DOUBT } else { DOUBT };
+        let wait = if self.board_shows_wipes() { STRONG_DOUBT } else { DOUBT };
         let lines_moved = !current.shows_lines(reading) && self.reading.is_repeated();
         let (clear, drop) = match Clear::ALL.into_iter().find_map(by_score) {
             Some(fit) if lines_moved || self.reading.has_lasted(wait) => fit,
