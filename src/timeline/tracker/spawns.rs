@@ -86,8 +86,9 @@ impl SpawnWatch {
             self.spawn(piece, events);
             self.spawned_at = now;
             self.previewed_for = Default::default();
-            // Part of the piece may be above the screen already, or lie on the stack.
-            self.floor_cells = shape.count().max(self.floor_cells + 4).min(shape.count() + 2);
+            // The piece may be partly above the screen, or not drawn until the next frame.
+            self.floor_cells = shape.count().max(self.floor_cells + 4);
+            self.cells = Run::new(shape.count(), now);
             self.floor = shape;
             self.grown = Run::new(false, now);
         } else {
@@ -178,6 +179,14 @@ impl SpawnWatch {
     }
 
     fn by_counter(&self, shape: &Shape, now: Millis) -> Option<Piece> {
+        if self
+            .counters
+            .iter()
+            .zip(self.counts)
+            .all(|(run, count)| run.value.is_none_or(|shown| u32::from(shown) == count))
+        {
+            return None;
+        }
         let is_seconded = self.grown.value || self.preview_changed() || !self.board_moves;
         let counter = |piece: Piece| self.counters[piece as usize];
         let expected = self.likely_piece().filter(|&piece| {
@@ -236,12 +245,16 @@ impl SpawnWatch {
         }
         for piece in Piece::ALL {
             let (run, count) = (self.counters[piece as usize], self.counts[piece as usize]);
+            if run.value.map(u32::from) == Some(count) {
+                continue;
+            }
             let Some(shown) = run.value.map(u32::from).filter(|shown| shown % COUNTER_WRAP != count % COUNTER_WRAP)
             else {
                 continue;
             };
             let shown = shown.max(shown % COUNTER_WRAP + count / COUNTER_WRAP * COUNTER_WRAP);
-            let could_be_missed = (count..=count + 1 + self.longest_blackout.0 / QUICKEST_PIECE.0).contains(&shown);
+            let could_be_missed =
+                (count.saturating_sub(1)..=count + 1 + self.longest_blackout.0 / QUICKEST_PIECE.0).contains(&shown);
             if run.has_lasted(RECOUNT) && (self.counts_were_read || could_be_missed) {
                 self.counts_were_read = true;
                 self.recount(piece, shown, events);
