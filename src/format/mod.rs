@@ -2,9 +2,12 @@
 
 pub mod json_frame;
 pub mod ngf;
+pub mod nrom_program;
 pub mod ntc_frame;
 pub mod ocr_packet;
 mod packed_field;
+pub mod pad_script;
+pub mod ram_dump;
 pub mod replay;
 pub mod trace;
 

@@ -23,6 +23,13 @@ impl Default for Start {
     }
 }
 
+impl Start {
+    /// The buttons that the zero page has down.
+    pub fn pads(&self) -> [Pad; 2] {
+        [0, 1].map(|pad| Pad(self.zero_page[usize::from(ram::PADS.start() + pad)]))
+    }
+}
+
 /// Between frames it stands just before the handler's first instruction, where the game would deal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Machine {
@@ -51,7 +58,7 @@ impl Machine {
         bus.wait(bus.cycles_to_vblank());
         let mut machine =
             Self { console: Console::power_on(bus), counter_address, frame: 0, seed: start.seed, frame_start: 0 };
-        machine.run_frame([Pad::NONE; 2]);
+        machine.run_frame(start.pads());
         Self { frame: 0, ..machine }
     }
 
@@ -76,7 +83,7 @@ impl Machine {
 
     /// Ends as [`Self::run_frame`] does, many times sooner: the passes that no NMI can cut are plain arithmetic.
     pub fn skim_frame(&mut self, pads: [Pad; 2]) {
-        while self.registers().pc != MAIN_LOOP || self.is_nmi_due() {
+        while !self.is_between_passes() {
             if self.step(pads) == Step::Nmi {
                 return;
             }
@@ -159,6 +166,11 @@ impl Machine {
         self.console.cpu.is_interrupt_due()
     }
 
+    /// Whether the next step begins a pass of the main loop.
+    pub fn is_between_passes(&self) -> bool {
+        self.registers().pc == MAIN_LOOP && !self.is_nmi_due()
+    }
+
     /// The program's instructions from `address` on.
     pub fn listing(&self, address: u16) -> impl Iterator<Item = Line> {
         let line = |address| Line::at(address, |address| self.console.bus.peek(address));
@@ -168,10 +180,22 @@ impl Machine {
     /// The state with which the next whole pass begins. The pass under way may have read a byte that has since changed.
     pub fn next_pass(&self) -> Rand {
         let mut ahead = self.clone();
-        while ahead.registers().pc != MAIN_LOOP {
+        while !ahead.is_between_passes() {
             ahead.step(self.pads());
         }
         ahead.rand()
+    }
+
+    /// rand0 now, and at the start of each of the next `passes` passes with `pads` held.
+    pub fn path(&self, pads: [Pad; 2], passes: usize) -> Vec<u8> {
+        let (mut ahead, mut path) = (self.clone(), vec![self.rand().rand0]);
+        while path.len() <= passes {
+            ahead.step(pads);
+            if ahead.is_between_passes() {
+                path.push(ahead.rand().rand0);
+            }
+        }
+        path
     }
 
     /// As [`trap`], and it also knows a state that maps to itself.

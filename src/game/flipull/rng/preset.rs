@@ -2,7 +2,6 @@
 
 use super::machine::{Machine, Start};
 use super::ram::{self, GameRam};
-use crate::game::Pad;
 use crate::game::flipull::Seed;
 
 /// A first stage. At 1:10 the digits of the time lead rand0 on to $D4-$D5; at other times they can carry it over.
@@ -53,8 +52,10 @@ impl Preset {
         let mut zero_page = ram::BLANK;
         GameRam { wildcard_next: self == Self::TrapD4, just_clear: self == Self::JustClear, ..GAME }
             .write(&mut zero_page);
-        if self == Self::Loop70 {
-            zero_page[0x7F] = 0xF1;
+        match self {
+            Self::Loop70 => zero_page[0x7F] = 0xF1,
+            Self::Pad2 => zero_page[0xF4] = 0xFF,
+            _ => {}
         }
         // Outside every trap, so that rand0 can be watched falling in.
         Start { zero_page, seed: Seed(0x3000), ..Start::default() }
@@ -62,10 +63,5 @@ impl Preset {
 
     pub fn machine(self) -> Machine {
         Machine::new(&self.start())
-    }
-
-    /// The buttons to hold.
-    pub fn pads(self) -> [Pad; 2] {
-        [Pad::NONE, if self == Self::Pad2 { Pad(0xFF) } else { Pad::NONE }]
     }
 }

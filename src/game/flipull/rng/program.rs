@@ -5,6 +5,7 @@ use crate::cpu::Prg;
 const RESET: u16 = 0xC000;
 pub const MAIN_LOOP: u16 = 0xC100;
 pub const HANDLER: u16 = 0xC200;
+pub const HANDLER_END: u16 = HANDLER + HANDLER_CODE.len() as u16;
 
 #[rustfmt::skip]
 const RESET_CODE: &[u8] = &[

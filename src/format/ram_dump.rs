@@ -1,0 +1,28 @@
+//! An emulator's raw dump of the console's memory, from address 0.
+
+use super::nrom_program;
+use crate::cpu::RAM_BYTES;
+use crate::game::flipull::Seed;
+use crate::game::flipull::rng::Start;
+use crate::game::flipull::rng::ram::{RAND0, RAND1};
+
+const ADDRESS_SPACE: usize = 0x1_0000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DumpError {
+    #[error("this is a ROM, not a RAM dump; save the RAM from the emulator's hex editor")]
+    Rom,
+    #[error("a RAM dump has 256 bytes (the zero page) or 2 to 64 KiB (from address 0), and this file has {0} bytes")]
+    Size(usize),
+}
+
+/// A dump of the zero page alone has no `rand`, which then starts at 0.
+pub fn decode(bytes: &[u8]) -> Result<Start, DumpError> {
+    if bytes.starts_with(nrom_program::MAGIC) {
+        return Err(DumpError::Rom);
+    }
+    let is_whole = matches!(bytes.len(), 256 | RAM_BYTES..=ADDRESS_SPACE);
+    let zero_page = *bytes.first_chunk().filter(|_| is_whole).ok_or(DumpError::Size(bytes.len()))?;
+    let rand = [RAND0, RAND1].map(|address| bytes.get(usize::from(address)).copied().unwrap_or(0));
+    Ok(Start { zero_page, seed: Seed(u16::from_be_bytes(rand)), ..Start::default() })
+}
