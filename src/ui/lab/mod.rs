@@ -1,12 +1,113 @@
-use egui::Ui;
+//! The RNG lab: Flipull's RNG machine on a bench, to be stepped, edited and steered.
+//!
+//! It has a machine of its own, so nothing done here touches a game.
+
+mod bench;
+mod dump;
+mod map;
+mod path;
+mod readout;
+mod steering;
+
+use egui::{Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 
 use super::Desk;
+use super::widgets::{choice, hint, section};
+use crate::game::flipull::rng::{Machine, Preset, closed_loops};
+use bench::Bench;
+use dump::DumpLoader;
+use map::Map;
+use steering::Steering;
 
-#[derive(Default)]
-pub struct Lab {}
+const MARGIN: f32 = 18.0;
+/// Below this size the screen scrolls.
+const MIN_SIZE: Vec2 = vec2(840.0, 520.0);
+
+const PRESETS: [&[(Preset, &str)]; 2] = [
+    &[(Preset::Free, "No trap"), (Preset::Loop70, "$70 loop"), (Preset::TrapD4, "$D4 trap")],
+    &[(Preset::JustClear, "$E9 = $80"), (Preset::Pad2, "Park by pad 2")],
+];
+
+pub struct Lab {
+    bench: Bench,
+    /// The preset on the bench, until a byte is edited.
+    preset: Option<Preset>,
+    map: Map,
+    steering: Steering,
+    dump: DumpLoader,
+}
+
+impl Default for Lab {
+    fn default() -> Self {
+        Self {
+            bench: Bench::new(Preset::default().machine()),
+            preset: Some(Preset::default()),
+            map: Map::default(),
+            steering: Steering::default(),
+            dump: DumpLoader::default(),
+        }
+    }
+}
 
 impl Lab {
-    pub fn side(&mut self, _: &mut Ui, _: Desk) {}
+    /// Puts `machine` on the bench, stopped, with the buttons that it last had down.
+    pub fn load(&mut self, machine: Machine) {
+        self.bench = Bench::new(machine);
+        self.preset = None;
+        self.steering.forget();
+        self.dump.forget();
+    }
 
-    pub fn show(&mut self, _: &mut Ui, _: Desk) {}
+    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
+        self.bench.controls(ui);
+
+        section(ui, "Start from");
+        for row in PRESETS {
+            if let Some(preset) = choice(ui, self.preset, row) {
+                self.load(preset.machine());
+                self.preset = Some(preset);
+            }
+        }
+        if let Some(preset) = self.preset {
+            hint(ui, story(preset));
+        }
+        if let Some((start, note)) = self.dump.show(ui, desk.theme) {
+            self.load(Machine::new(&start));
+            self.dump.confirm(note);
+        }
+
+        section(ui, "Steer to a seed");
+        self.steering.show(ui, desk.theme, &mut self.bench);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+        self.bench.run(ui);
+        let size = ui.available_size().max(MIN_SIZE);
+        ScrollArea::both().id_salt("lab").auto_shrink(false).show(ui, |ui| {
+            let area = ui.allocate_space(size).1.shrink(MARGIN);
+            let column = (area.width() * 0.32).clamp(310.0, 420.0);
+            let map = area.with_max_x(area.right() - column - MARGIN);
+            let readout = area.with_min_x(area.right() - column);
+            let mut within = |rect: Rect, salt: &str| ui.new_child(UiBuilder::new().id_salt(salt).max_rect(rect));
+
+            let loops = closed_loops(&self.bench.machine.zero_page());
+            if let Some((address, value)) = self.map.show(&mut within(map, "map"), desk.theme, &self.bench, &loops) {
+                self.bench.machine.poke(address, value);
+                self.preset = None;
+            }
+            ScrollArea::vertical().auto_shrink(false).show(&mut within(readout, "readout"), |ui| {
+                readout::show(ui, desk.theme, &self.bench.machine, &loops);
+            });
+        });
+    }
+}
+
+fn story(preset: Preset) -> &'static str {
+    match preset {
+        Preset::Free => "A first stage. rand0 passes over the pads, so every press changes the seed.",
+        Preset::Loop70 => "$7F holds $F1, which throws rand0 back to $70 each time it gets there.",
+        Preset::TrapD4 => "Erasing five or more sets $D5 to $FF. With 00 before it, rand0 stops there.",
+        Preset::JustClear => "A just clear sets $E9 to $80, which turns rand0 back short of the pads.",
+        Preset::Pad2 => "Nothing on pad 1 and everything on pad 2 makes 00 FF. Let go to free rand0.",
+    }
 }
