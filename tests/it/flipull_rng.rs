@@ -100,6 +100,17 @@ fn a_pass_takes_37_cycles_or_36_with_its_counter_in_the_zero_page() {
 }
 
 #[test]
+fn the_nmi_can_cut_the_loop_before_any_instruction() {
+    let mut machine = Machine::default();
+    let cut = |frame: u8| {
+        machine.run_frame([Pad(frame), Pad::NONE]);
+        machine.cut_at()
+    };
+    let cuts: HashSet<u16> = (0..100).filter_map(cut).collect();
+    assert_eq!(cuts, machine.listing(MAIN_LOOP).take(10).map(|line| line.address).collect());
+}
+
+#[test]
 fn the_game_is_laid_out_as_the_ram_map_says() {
     let mut machine = Machine::default();
     machine.write_game(&GameRam { score: u32::MAX, seconds: u16::MAX, stage: u8::MAX, ..GAME });

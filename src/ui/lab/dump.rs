@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
-use egui::{Button, Key, Label, RichText, Ui};
+use egui::{Button, Key, Ui};
 
+use super::prose::prose;
 use crate::format::ram_dump;
 use crate::game::flipull::rng::Start;
 use crate::overlay::Theme;
@@ -45,7 +46,7 @@ impl DumpLoader {
         if let Some(message) = &self.message {
             let (text, colour) =
                 message.as_ref().map_or_else(|error| (error, theme.caution), |note| (note, theme.label));
-            ui.add(Label::new(RichText::new(text).small().color(colour)).wrap());
+            prose(ui, text, colour);
         }
         loaded
     }

@@ -147,14 +147,16 @@ fn cells(ui: &Ui, theme: &Theme, grid: Grid, bench: &Bench, loops: &[(Trap, Addr
         let mark = trap.map(|&(trap, _)| trap_colour(theme, trap)).or(is_pad.then_some(theme.good));
         let plain = raised(theme, if ram::meaning(address).is_some() { 0.09 } else { 0.0 });
         let fill =
-            if address == rand0 { theme.control } else { mark.map_or(plain, |mark| plain.lerp_to_gamma(mark, 0.17)) };
-        let edge = mark.map_or(Color32::TRANSPARENT, |mark| mark.gamma_multiply(0.55));
+            if address == rand0 { theme.control } else { mark.map_or(plain, |mark| plain.lerp_to_gamma(mark, 0.08)) };
+        let edge = mark.map_or(Color32::TRANSPARENT, |mark| mark.gamma_multiply(0.6));
         painter.rect(grid.cell(address).shrink(1.0), 5, fill, (1.0, edge), StrokeKind::Inside);
     }
     path::draw(painter, grid, &bench.machine.path(bench.pads, PATH_PASSES), path_colour(theme));
     for (address, byte) in (0..=u8::MAX).zip(zero_page) {
-        let colour = if byte != 0 || address == rand0 { theme.text } else { theme.faint };
-        let centre = grid.cell(address).lerp_inside(vec2(0.5, 0.46));
+        let is_trapped = loops.iter().any(|(_, addresses)| addresses.contains(address));
+        let quiet = if is_trapped { theme.label.lerp_to_gamma(theme.faint, 0.5) } else { theme.faint };
+        let colour = if byte != 0 || address == rand0 { theme.text } else { quiet };
+        let centre = grid.cell(address).lerp_inside(vec2(0.5, 0.49));
         painter.text(centre, Align2::CENTER_CENTER, format!("{byte:02X}"), digit_font(grid), colour);
     }
 }

@@ -6,6 +6,7 @@ mod bench;
 mod dump;
 mod map;
 mod path;
+mod prose;
 mod readout;
 mod steering;
 
@@ -27,6 +28,8 @@ const PRESETS: [&[(Preset, &str)]; 2] = [
     &[(Preset::Free, "No trap"), (Preset::Loop70, "$70 loop"), (Preset::TrapD4, "$D4 trap")],
     &[(Preset::JustClear, "$E9 = $80"), (Preset::Pad2, "Park by pad 2")],
 ];
+
+const OWN_STATE: &str = "This state is your own. A preset or an emulator's RAM dump replaces it.";
 
 pub struct Lab {
     bench: Bench,
@@ -68,9 +71,7 @@ impl Lab {
                 self.preset = Some(preset);
             }
         }
-        if let Some(preset) = self.preset {
-            hint(ui, story(preset));
-        }
+        hint(ui, self.preset.map_or(OWN_STATE, story));
         if let Some((start, note)) = self.dump.show(ui, desk.theme) {
             self.load(Machine::new(&start));
             self.dump.confirm(note);
@@ -104,7 +105,7 @@ impl Lab {
 
 fn story(preset: Preset) -> &'static str {
     match preset {
-        Preset::Free => "A first stage. rand0 passes over the pads, so every press changes the seed.",
+        Preset::Free => "A first stage. rand0 passes over the pads, so a press changes the seed.",
         Preset::Loop70 => "$7F holds $F1, which throws rand0 back to $70 each time it gets there.",
         Preset::TrapD4 => "Erasing five or more sets $D5 to $FF. With 00 before it, rand0 stops there.",
         Preset::JustClear => "A just clear sets $E9 to $80, which turns rand0 back short of the pads.",

@@ -38,6 +38,8 @@ pub fn draw(painter: &Painter, grid: Grid, path: &[u8], colour: Color32) {
     let hops: BTreeSet<(u8, u8)> = path.iter().copied().zip(path.iter().copied().skip(1)).collect();
     let stroke = Stroke::new(1.4, colour.gamma_multiply(0.8));
     for (from, to) in hops {
+        // A step back, as between the bytes `00 FF`, shares its line with the step forward.
+        let (from, to) = if from == to.wrapping_add(1) { (to, from) } else { (from, to) };
         let (start, end, length) = (grid.stop(from), grid.stop(to), to.wrapping_sub(from));
         match length {
             0 => {}

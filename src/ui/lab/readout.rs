@@ -1,5 +1,7 @@
 //! Beside the map: the RNG's state, the traps explained, and the code that is running.
 
+use std::mem::discriminant;
+
 use egui::{Align2, Color32, RichText, Sense, Ui, pos2, vec2};
 
 use crate::cpu::Registers;
@@ -21,8 +23,6 @@ const NOTES: [&str; 10] = [
     "count the pass",
     "and again",
 ];
-/// More traps than this are only counted.
-const MAX_TRAPS: usize = 4;
 
 pub fn trap_colour(theme: &Theme, trap: Trap) -> Color32 {
     if matches!(trap, Trap::Loop { .. }) { theme.caution } else { theme.alarm }
@@ -72,6 +72,9 @@ fn state(ui: &mut Ui, theme: &Theme, machine: &Machine) {
 
 fn code(ui: &mut Ui, theme: &Theme, machine: &Machine, line_height: f32) {
     let Registers { pc, a, x, .. } = machine.registers();
+    // Between frames, what matters is where the NMI cut the loop.
+    let cut_at = machine.cut_at();
+    let pc = cut_at.unwrap_or(pc);
     let is_in_handler = pc >= HANDLER;
     let (title, lines) = if is_in_handler {
         let mut lines: Vec<_> = machine.listing(HANDLER).take_while(|line| line.address < HANDLER_END).collect();
@@ -87,20 +90,34 @@ fn code(ui: &mut Ui, theme: &Theme, machine: &Machine, line_height: f32) {
     for (index, (line, note)) in lines.iter().zip(NOTES).enumerate() {
         let top = area.top() + index as f32 * line_height;
         let row = area.with_min_y(top).with_max_y(top + line_height);
-        if line.address == pc {
+        if line.address == pc && cut_at.is_some() {
+            ui.painter().hline(row.expand(5.0).x_range(), top, (1.5, theme.control));
+        } else if line.address == pc {
             ui.painter().rect_filled(row.expand2(vec2(5.0, 0.0)), 5, theme.control.gamma_multiply(0.3));
         }
-        let text = |x: f32, text: &str, font, colour| {
-            ui.painter().text(pos2(row.left() + x, row.center().y), Align2::LEFT_CENTER, text, font, colour);
+        let text = |x: f32, text: &str, face: Face, colour| {
+            // Oxanium sits high in its line.
+            let (size, drop) = if face == Face::Display { (14.0, 2.0) } else { (12.5, 0.0) };
+            ui.painter().text(
+                pos2(row.left() + x, row.center().y + drop),
+                Align2::LEFT_CENTER,
+                text,
+                face.sized(size),
+                colour,
+            );
         };
-        text(0.0, &format!("{:04X}", line.address), Face::Display.sized(14.0), theme.faint);
-        text(48.0, &line.text, Face::Display.sized(14.0), theme.text);
+        text(0.0, &format!("{:04X}", line.address), Face::Display, theme.label);
+        text(48.0, &line.text, Face::Display, theme.text);
         if !is_in_handler {
-            text((row.width() / 2.0).max(148.0), note, Face::Text.sized(12.5), theme.label);
+            text((row.width() / 2.0).max(148.0), note, Face::Text, theme.label);
         }
     }
-    let next = if machine.is_nmi_due() { "   The NMI is next" } else { "" };
-    hint(ui, &format!("A ${a:02X}   X ${x:02X}   Cycle {}{next}", machine.cycle_in_frame()));
+    let moment = match cut_at {
+        Some(_) => "The NMI has cut in at the line".to_owned(),
+        None if machine.is_nmi_due() => "The NMI comes next".to_owned(),
+        None => format!("Cycle {} of the frame", machine.cycle_in_frame()),
+    };
+    hint(ui, &format!("A ${a:02X}   X ${x:02X}   {moment}"));
 }
 
 fn traps(ui: &mut Ui, theme: &Theme, machine: &Machine, loops: &[(Trap, Addresses)]) {
@@ -125,13 +142,15 @@ fn traps(ui: &mut Ui, theme: &Theme, machine: &Machine, loops: &[(Trap, Addresse
         }
     }
     let others: Vec<Trap> = loops.iter().map(|&(trap, _)| trap).filter(|&trap| Some(trap) != featured).collect();
-    for &trap in others.iter().take(MAX_TRAPS) {
+    if let Some((&trap, rest)) = others.split_first() {
         ui.add_space(2.0);
         lamp(ui, trap_colour(theme, trap), &format!("It could be {trap}"));
-        hint(ui, &explain(trap, &machine.zero_page()));
-    }
-    if others.len() > MAX_TRAPS {
-        hint(ui, &format!("The map marks {} more.", others.len() - MAX_TRAPS));
+        if featured.is_none_or(|featured| discriminant(&featured) != discriminant(&trap)) {
+            hint(ui, &explain(trap, &machine.zero_page()));
+        }
+        if !rest.is_empty() {
+            hint(ui, &format!("The map marks {} more.", rest.len()));
+        }
     }
     if loops.is_empty() && featured.is_none() {
         hint(ui, "This page has no loop and no 00 FF pair. Type 00 FF on rand0's path to make one.");
@@ -149,8 +168,7 @@ fn explain(trap: Trap, zero_page: &[u8; 256]) -> String {
         }
         Trap::Loop { last, .. } => {
             let byte = zero_page[usize::from(last)];
-            let back = last.wrapping_add(byte).wrapping_add(1);
-            format!("The ${byte:02X} at ${last:02X} sends rand0 back to ${back:02X}, and no byte on the way leads out.")
+            format!("The ${byte:02X} at ${last:02X} turns rand0 back, and no byte on the way leads out.")
         }
         Trap::Frozen { .. } => {
             "A pass from this state changes neither byte nor the carry, so the seed stands still.".to_owned()

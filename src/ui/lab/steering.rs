@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Duration;
 
-use egui::{Align, Button, Key, Label, Layout, ProgressBar, RichText, Ui, vec2};
+use egui::{Align, Button, Key, Layout, Margin, ProgressBar, RichText, TextStyle, Ui, vec2};
 use parking_lot::Mutex;
 
 use super::bench::Bench;
+use super::prose::prose;
 use crate::format::pad_script::{self, buttons};
 use crate::game::Pad;
 use crate::game::flipull::Seed;
@@ -17,10 +18,12 @@ use crate::overlay::Theme;
 use crate::ui::widgets::{card, choice, hint, lamp, text_field};
 
 const PROGRESS_REDRAW: Duration = Duration::from_millis(100);
+/// The display face sits high in its line.
+const SEED_MARGIN: Margin = Margin { left: 9, right: 9, top: 7, bottom: 3 };
 /// The lines of a route that are spelt out. Copying gives them all.
 const MAX_LINES: usize = 8;
 
-/// Dropping it stops the search, whose thread only borrows `progress` weakly.
+/// Dropping it stops the search, whose thread holds `progress` only weakly.
 struct Search {
     start: Machine,
     wanted: Seed,
@@ -61,7 +64,7 @@ impl Steering {
             self.state = if is_searching { State::Idle } else { self.begin(&bench.machine) };
         }
         match &self.state {
-            State::Idle => hint(ui, "Finds a few frames of input that lead from here to that seed."),
+            State::Idle => hint(ui, "Type a seed, to find a few frames of input that lead from here to it."),
             State::Searching(search) => {
                 let Progress { tries, frames } = *search.progress.lock();
                 ui.add(ProgressBar::new(tries as f32 / DEFAULT_TRIES as f32).desired_height(6.0));
@@ -69,9 +72,7 @@ impl Steering {
                 ui.ctx().request_repaint_after(PROGRESS_REDRAW);
             }
             State::Found { start, route } => card(ui, theme, |ui| show_route(ui, theme, start, route, bench)),
-            State::Failed(reason) => {
-                drop(ui.add(Label::new(RichText::new(reason).small().color(theme.caution)).wrap()))
-            }
+            State::Failed(reason) => prose(ui, reason, theme.caution),
         }
         if has_answered || is_asked {
             ui.scroll_to_cursor(Some(Align::BOTTOM));
@@ -83,7 +84,9 @@ impl Steering {
         let row = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let button = Button::new(if is_searching { "Cancel" } else { "Find inputs" }).selected(!is_searching);
             let is_clicked = ui.add_sized(vec2(110.0, 30.0), button).clicked();
-            let typed = ui.add_enabled(!is_searching, text_field(&mut self.typed, "Such as 0x1897").char_limit(8));
+            let field = text_field(&mut self.typed, "").hint_text(RichText::new("0x1897").monospace());
+            let typed =
+                ui.add_enabled(!is_searching, field.font(TextStyle::Monospace).margin(SEED_MARGIN).char_limit(8));
             is_clicked || typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
         });
         row.inner
@@ -126,16 +129,17 @@ impl Steering {
 fn show_route(ui: &mut Ui, theme: &Theme, start: &Machine, route: &Route, bench: &mut Bench) {
     let Some((_, seed)) = route.last() else { return lamp(ui, theme.good, "That is the seed already") };
     let plural = if route.len() == 1 { "" } else { "s" };
-    lamp(ui, theme.good, &format!("{seed} in {} frame{plural}, proved by replay", route.len()));
-    let mut frame = start.frame();
+    lamp(ui, theme.good, &format!("Reached in {} frame{plural}", route.len()));
+    prose(ui, &format!("Replayed on the 6502 core, this gives {seed}."), theme.label);
+    let mut frame = 1;
     for (index, held) in route.chunk_by(|(before, _), (after, _)| before == after).enumerate() {
         if index == MAX_LINES {
             hint(ui, "…");
             break;
         }
-        let (first, last) = (frame, frame + held.len() as u64 - 1);
+        let (first, last) = (frame, frame + held.len() - 1);
         let when = if first == last { format!("Frame {first}") } else { format!("Frames {first}-{last}") };
-        hint(ui, &format!("{when}: {}", describe(held[0].0)));
+        prose(ui, &format!("{when}: {}", describe(held[0].0)), theme.text);
         frame = last + 1;
     }
     match choice(ui, None, &[(true, "Play it here"), (false, "Copy as CSV")]) {

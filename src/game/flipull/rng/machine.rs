@@ -161,6 +161,13 @@ impl Machine {
         self.console.cpu.registers
     }
 
+    /// Just before the handler's first instruction, the address in the main loop that it will return to.
+    pub fn cut_at(&self) -> Option<u16> {
+        let Registers { pc, s, .. } = self.registers();
+        let stacked = |depth: u8| self.console.bus.peek(u16::from_le_bytes([s.wrapping_add(depth), 1]));
+        (pc == program::HANDLER).then(|| u16::from_le_bytes([stacked(2), stacked(3)]))
+    }
+
     /// Whether the next step enters the handler.
     pub fn is_nmi_due(&self) -> bool {
         self.console.cpu.is_interrupt_due()
