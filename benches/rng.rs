@@ -9,7 +9,7 @@ use stackcast::game::flipull::Seed;
 use stackcast::game::flipull::rng::{DEFAULT_TRIES, Machine, Preset, steer, trap};
 
 const FRAMES_PER_SECOND: f64 = 60.0988;
-const STEERED_SEEDS: usize = 24;
+const STEERED_SEEDS: usize = 100;
 
 fn main() {
     speed("6502 core", 6_000, Machine::run_frame);

@@ -11,7 +11,8 @@ use stackcast::game::Pad;
 use stackcast::game::flipull::Seed;
 use stackcast::game::flipull::rng::program::MAIN_LOOP;
 use stackcast::game::flipull::rng::{
-    Addresses, Failure, GameRam, Machine, Preset, Progress, Route, Start, Trap, closed_loops, ram, steer, trap,
+    Addresses, Failure, GameRam, Machine, Preset, Progress, Route, Start, Trap, can_end_on, closed_loops, ram, steer,
+    trap,
 };
 use tempfile::TempDir;
 
@@ -149,6 +150,7 @@ fn each_trap_is_named_and_keeps_input_out() {
     ] {
         let mut machine = preset.machine();
         let found = machine.trap().unwrap();
+        assert!(!can_end_on(&machine.zero_page(), Seed(0x1897), 780));
         assert_eq!(found.to_string(), name);
         assert_eq!(closed_loops(&machine.zero_page()).into_iter().map(|(trap, _)| trap).collect::<Vec<_>>(), [found]);
 
@@ -220,6 +222,13 @@ proptest! {
         prop_assume!(trap(&start.zero_page, start.seed.rand0()).is_some());
         let path = Machine::new(&Start { counter_address: ram::COUNTER, ..start }).path(pads.map(Pad), 1000);
         prop_assert!(path.iter().all(|rand0| reach.contains(*rand0) && !ram::PADS.contains(rand0)));
+    }
+
+    #[test]
+    fn a_seed_that_a_frame_ends_on_is_never_ruled_out(start in any_start()) {
+        let mut machine = Machine::new(&Start { counter_address: ram::COUNTER, ..start });
+        machine.run_frame(IDLE);
+        prop_assert!(can_end_on(&machine.zero_page(), machine.seed(), 780));
     }
 
     #[test]

@@ -151,7 +151,7 @@ fn steer(args: &SteerArgs) -> Result<()> {
     let route = match found {
         Ok(route) => route,
         Err(failure @ Failure::NotFound(Progress { tries, .. })) if tries == args.limit => {
-            bail!("{} was not reached: {failure}; --limit raises the number of tries", args.seed)
+            bail!("{} was not reached: {failure}. --limit allows more tries", args.seed)
         }
         Err(failure) => bail!("{} was not reached: {failure}", args.seed),
     };

@@ -13,7 +13,7 @@ mod steer;
 mod traps;
 
 pub use machine::{Machine, Start};
-pub use pass::Rand;
+pub use pass::{Rand, can_end_on};
 pub use preset::Preset;
 pub use ram::GameRam;
 pub use steer::{DEFAULT_TRIES, Failure, Progress, Route, steer};

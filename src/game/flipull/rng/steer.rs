@@ -1,20 +1,24 @@
 //! Finds inputs that bring the RNG to a wanted seed.
 //!
-//! The search is breadth-first over frames, and keeps a bounded number of states from each. It skims its
-//! frames, so an answer counts only once the core has replayed it instruction by instruction.
+//! The search is breadth-first over frames, and keeps a bounded number of states from each. Once it has
+//! enough, it tries only the inputs that could end a route. It skims its frames, so an answer
+//! counts only once the core has replayed it instruction by instruction.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use super::machine::Machine;
+use super::pass::can_end_on;
 use super::traps::{Addresses, Trap};
 use crate::game::Pad;
 use crate::game::flipull::Seed;
 
 /// Frames to try, unless the user says otherwise.
-pub const DEFAULT_TRIES: u64 = 3_000_000;
+pub const DEFAULT_TRIES: u64 = 1_000_000;
 /// States carried from one frame to the next, at about 2 KiB each.
-const WIDTH: usize = 1024;
+const WIDTH: usize = 8192;
+/// A little less than any frame has.
+const PASSES_PER_FRAME: u16 = 780;
 /// No route is longer than a minute.
 const MAX_FRAMES: usize = 3600;
 const IDLE: [Pad; 2] = [Pad::NONE; 2];
@@ -36,7 +40,7 @@ pub enum Failure {
     Trapped { trap: Trap, rand0: u8 },
     #[error("rand0 is {trap}, where no input reaches it, and the seed did not come up in {frames} frames of waiting")]
     WaitedInVain { trap: Trap, frames: usize },
-    #[error("no route turned up in {} tries, with routes of up to {} frames", .0.tries, .0.frames)]
+    #[error("no route turned up in {} tries, with routes of up to {} frames; some seeds need another zero page", .0.tries, .0.frames)]
     NotFound(Progress),
     #[error("the search was stopped after {} tries", .0.tries)]
     Stopped(Progress),
@@ -58,6 +62,7 @@ pub fn steer(
         return Err(Failure::Trapped { trap, rand0 });
     }
     let inputs = if trap.is_some() { vec![IDLE] } else { inputs() };
+    let finishers = finishers(start, &inputs, wanted);
     let mut progress = Progress::default();
     let mut states = vec![(start.clone(), Vec::new())];
     'search: while progress.frames < MAX_FRAMES && progress.tries < max_tries {
@@ -67,7 +72,7 @@ pub fn steer(
             if watch(progress).is_break() {
                 return Err(Failure::Stopped(progress));
             }
-            for &pads in &inputs {
+            for &pads in if next_states.len() < WIDTH { &inputs } else { &finishers } {
                 if progress.tries == max_tries {
                     break 'search;
                 }
@@ -111,6 +116,20 @@ fn inputs() -> Vec<[Pad; 2]> {
     let mut inputs: Vec<[Pad; 2]> = std::iter::once(IDLE).chain(pressed).collect();
     inputs.sort_by_key(|[one, two]| (one.0 | two.0).count_ones());
     inputs
+}
+
+/// The inputs that are worth trying in a route's last frame.
+///
+/// It is only a guide, since $F5-$F8 also depend on the frame before. Idling leads rand0 there, so it always counts.
+fn finishers(start: &Machine, inputs: &[[Pad; 2]], wanted: Seed) -> Vec<[Pad; 2]> {
+    let mut idle = start.clone();
+    idle.skim_frame(IDLE);
+    let can_finish = |pads: &[Pad; 2]| {
+        let mut pressed = idle.clone();
+        pressed.skim_frame(*pads);
+        *pads == IDLE || can_end_on(&pressed.zero_page(), wanted, PASSES_PER_FRAME)
+    };
+    inputs.iter().copied().filter(can_finish).collect()
 }
 
 fn prove(start: &Machine, path: &[[Pad; 2]], wanted: Seed) -> Option<Route> {
