@@ -1,5 +1,8 @@
 //! Codecs: bytes in, values out, and back. `docs/formats.md` describes each.
 
+pub mod flipull_rom;
+pub mod flipull_text;
+pub mod input_log;
 pub mod json_frame;
 pub mod ngf;
 pub mod ntc_frame;

@@ -4,6 +4,7 @@ pub mod demo;
 pub mod file;
 mod listener;
 mod local_game;
+pub mod rom;
 
 pub use listener::{ConnectionId, DEFAULT_ADDRESS, Host, Listener, PlayerKey, Protocol, Report, limits};
 pub use local_game::{LocalGame, Player};
