@@ -2,12 +2,15 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{SeatId, Transport};
+use crate::game::flipull::Course;
+use crate::game::flipull::stages::Stages;
 use crate::game::tetris::Rules;
 use crate::game::{Pad, Region};
 use crate::source::Player;
-use crate::timeline::Recording;
+use crate::timeline::AnyRecording;
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -15,10 +18,18 @@ pub enum Command {
     /// Loads files in the background, and then plays them side by side.
     Open(Vec<PathBuf>),
     /// Plays the games of files that are already loaded.
-    Watch(Vec<Vec<Recording>>),
+    Watch(Vec<Vec<AnyRecording>>),
     /// Plays the demo, if nothing else is on air by the time that it is ready.
     Demo,
-    /// Sets up a game on the built-in core.
+    PlayFlipull {
+        course: Course,
+        player: Player,
+    },
+    /// Flipull's stages from now on: those of a ROM, or the built-in ones.
+    SetStages(Arc<Stages>),
+    /// Switches Flipull's aim line and best throw.
+    SetHints(bool),
+    /// Sets up a game of NES Tetris.
     Play {
         rules: Rules,
         player: Player,

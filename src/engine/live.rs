@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::playback::MAX_ON_AIR;
 use super::seat::{Seat, SeatId};
-use super::view::{PlayerState, SeatStatus, SeatView, SourceStatus};
+use super::view::{PlayerState, SeatStatus, SourceStatus, View};
 use crate::format::Message;
 use crate::game::Millis;
 use crate::records::{Recorder, Settings};
@@ -141,8 +141,13 @@ impl Live {
         self.places.iter().any(|place| place.on_air)
     }
 
-    pub fn on_air(&self, now: Instant) -> Vec<SeatView> {
-        self.places.iter().filter(|place| place.on_air).take(MAX_ON_AIR).map(|place| place.seat.view(now)).collect()
+    pub fn on_air(&self, now: Instant) -> Vec<View> {
+        self.places
+            .iter()
+            .filter(|place| place.on_air)
+            .take(MAX_ON_AIR)
+            .map(|place| View::Tetris(place.seat.view(now)))
+            .collect()
     }
 
     pub fn players(&self) -> Vec<PlayerState> {

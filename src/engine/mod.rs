@@ -3,7 +3,9 @@
 //! A frame is tracked on the thread that received it, under one short lock, so the next picture
 //! that anybody draws already holds it. Buttons, keys and flags all send a [`Command`].
 
+mod adviser;
 mod command;
+mod flipull_game;
 mod live;
 mod playback;
 mod seat;
@@ -11,10 +13,11 @@ mod stage;
 mod state;
 mod view;
 
+pub use adviser::Advice;
 pub use command::Command;
 pub use playback::{MAX_ON_AIR, Playback, Transport};
 pub use seat::SeatId;
-pub use view::{Notice, SeatStatus, SeatView, Show, SourceStatus, Status};
+pub use view::{Notice, RunView, SeatStatus, SeatView, Show, SourceStatus, Status, View};
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -25,6 +28,7 @@ use std::{io, thread};
 use parking_lot::{Condvar, Mutex};
 
 use crate::game::Region;
+use crate::game::flipull::rng::Machine;
 use crate::records::{Folders, Recorder, Settings, SettingsFile};
 use crate::source::{ConnectionId, Host, Listener, Report, demo, file};
 use state::State;
@@ -67,6 +71,11 @@ impl Shared {
             }
             self.rescheduled.wait_until(&mut state, due);
         }
+    }
+
+    fn run_adviser(&self) {
+        let adviser = Arc::clone(&self.state.lock().adviser);
+        adviser.work(|| self.change(|_| {}));
     }
 
     fn load(&self, paths: &[PathBuf]) {
@@ -129,6 +138,7 @@ impl Engine {
         shared.state.lock().recorder = Some(Recorder::start(folders.replays.clone(), warn)?);
         let engine = Self { shared, folders };
         engine.spawn("clock", Shared::run_clock)?;
+        engine.spawn("adviser", Shared::run_adviser)?;
         Ok(engine)
     }
 
@@ -188,8 +198,13 @@ impl Engine {
     }
 
     /// The seats on air, with every frame received so far.
-    pub fn on_air(&self) -> Vec<SeatView> {
+    pub fn on_air(&self) -> Vec<View> {
         self.shared.state.lock().on_air(Instant::now())
+    }
+
+    /// A copy of the RNG machine of the Flipull game on air.
+    pub fn flipull_machine(&self) -> Option<Machine> {
+        self.shared.state.lock().flipull_machine()
     }
 
     /// What the controls show.

@@ -1,9 +1,9 @@
 //! Recorded games, side by side on one clock. Whoever owns it says what time it is.
 
-use super::SeatView;
+use super::{RunView, SeatView, View};
 use crate::game::Millis;
-use crate::stats::Analysis;
-use crate::timeline::Recording;
+use crate::stats::{Analysis, Run};
+use crate::timeline::AnyRecording;
 
 /// The most seats that the programme shows at once.
 pub const MAX_ON_AIR: usize = 8;
@@ -20,10 +20,11 @@ pub enum Transport {
 
 #[derive(Clone, Debug)]
 struct Reel {
-    games: Vec<Recording>,
-    /// How many frames of the current game `analysis` has taken.
+    games: Vec<AnyRecording>,
+    /// How many frames of the current game the cursor of its kind has taken.
     taken: usize,
     analysis: Analysis,
+    run: Run,
 }
 
 #[derive(Clone, Debug)]
@@ -38,9 +39,10 @@ impl Playback {
     const RUN_OUT: Millis = Millis(SeatView::CURTAIN.0 + 1000);
 
     /// Takes each file's games.
-    pub fn new(files: Vec<Vec<Recording>>) -> Self {
+    pub fn new(files: Vec<Vec<AnyRecording>>) -> Self {
         let reels = files.into_iter().filter(|games| !games.is_empty()).take(MAX_ON_AIR);
-        let reels = reels.map(|games| Reel { games, taken: 0, analysis: Analysis::default() }).collect();
+        let reels =
+            reels.map(|games| Reel { games, taken: 0, analysis: Analysis::default(), run: Run::default() }).collect();
         let mut playback = Self { reels, game: 0, position: Millis(0) };
         playback.seek(Millis(0));
         playback
@@ -55,7 +57,7 @@ impl Playback {
         self.game
     }
 
-    fn recording(games: &[Recording], game: usize) -> &Recording {
+    fn recording(games: &[AnyRecording], game: usize) -> &AnyRecording {
         &games[game.min(games.len() - 1)]
     }
 
@@ -80,7 +82,7 @@ impl Playback {
 
     fn rewind(&mut self) {
         for reel in &mut self.reels {
-            (reel.taken, reel.analysis) = (0, Analysis::default());
+            (reel.taken, reel.analysis, reel.run) = Default::default();
         }
     }
 
@@ -90,12 +92,16 @@ impl Playback {
         }
         self.position = to;
         for reel in &mut self.reels {
-            let frames = &Self::recording(&reel.games, self.game).frames;
-            for frame in frames[reel.taken..].iter().take_while(|frame| frame.time <= to) {
-                reel.analysis.push(frame);
+            let recording = Self::recording(&reel.games, self.game);
+            // The first frame is always taken, so that there is something to show.
+            while recording.time_of(reel.taken).is_some_and(|time| time <= to || reel.taken == 0) {
+                match recording {
+                    AnyRecording::Tetris(game) => reel.analysis.push(&game.frames[reel.taken]),
+                    AnyRecording::Flipull(game) => reel.run.push(&game.frames[reel.taken]),
+                }
                 reel.taken += 1;
             }
-            if reel.taken == frames.len() {
+            if recording.time_of(reel.taken).is_none() {
                 reel.analysis.finish();
             }
         }
@@ -103,22 +109,24 @@ impl Playback {
 
     /// The time of the earliest frame still to come.
     pub fn next_frame_at(&self) -> Option<Millis> {
-        self.reels
-            .iter()
-            .filter_map(|reel| Self::recording(&reel.games, self.game).frames.get(reel.taken))
-            .map(|frame| frame.time)
-            .min()
+        self.reels.iter().filter_map(|reel| Self::recording(&reel.games, self.game).time_of(reel.taken)).min()
     }
 
     /// `now` is at or a little past the position.
-    pub fn views(&self, now: Millis) -> Vec<SeatView> {
+    pub fn views(&self, now: Millis) -> Vec<View> {
         let view = |reel: &Reel| {
             let recording = Self::recording(&reel.games, self.game);
-            SeatView {
-                is_spent: reel.taken == recording.frames.len(),
-                ..SeatView::new(&recording.header, &reel.analysis, now)
-            }
+            let is_spent = recording.time_of(reel.taken).is_none();
+            Some(match recording {
+                AnyRecording::Tetris(game) => {
+                    View::Tetris(SeatView { is_spent, ..SeatView::new(&game.header, &reel.analysis, now) })
+                }
+                AnyRecording::Flipull(game) => View::Flipull(RunView {
+                    is_spent,
+                    ..RunView::new(&game.header, &reel.run, *reel.run.frame()?, now)
+                }),
+            })
         };
-        self.reels.iter().map(view).collect()
+        self.reels.iter().filter_map(view).collect()
     }
 }

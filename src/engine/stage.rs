@@ -2,9 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use super::adviser::Adviser;
+use super::flipull_game::FlipullGame;
 use super::playback::{Playback, Transport};
 use super::seat::Seat;
-use super::view::{SeatView, Show};
+use super::view::{SeatView, Show, View};
+use crate::game::flipull::stages::StageError;
 use crate::game::tetris::Rules;
 use crate::game::{Millis, Pad};
 use crate::records::{Recorder, Settings};
@@ -18,6 +21,7 @@ const POST_GAME_HOLD: Millis = Millis(12_000);
 pub(super) enum Stage {
     Replay(Replay),
     Game(Box<Game>),
+    Flipull(Box<FlipullGame>),
 }
 
 /// A playback on the wall clock.
@@ -70,6 +74,16 @@ impl Replay {
     }
 }
 
+/// Who plays a game on a built-in core.
+pub(super) fn local_header(player: Player, settings: &Settings) -> Header {
+    let (name, source) = match player {
+        Player::Keyboard => (settings.name.as_str(), Origin::Keyboard),
+        Player::Bot => (demo::BOT_NAME, Origin::Bot),
+    };
+    Header { player: name.to_owned(), region: settings.region, source, ..Header::default() }
+}
+
+/// A game of NES Tetris.
 #[derive(Debug)]
 pub(super) struct Game {
     game: LocalGame,
@@ -80,17 +94,7 @@ pub(super) struct Game {
 impl Game {
     pub fn new(rules: Rules, player: Player, settings: &Settings, recorder: Option<&Recorder>, now: Instant) -> Self {
         let game = LocalGame::new(settings.region, rules, player);
-        let (name, source) = match player {
-            Player::Keyboard => (settings.name.as_str(), Origin::Keyboard),
-            Player::Bot => (demo::BOT_NAME, Origin::Bot),
-        };
-        let header = Header {
-            player: name.to_owned(),
-            region: settings.region,
-            rules: Some(rules),
-            source,
-            ..Header::default()
-        };
+        let header = Header { rules: Some(rules), ..local_header(player, settings) };
         let mut stage = Self { game, seat: Seat::new(header, now), held: Pad::NONE };
         match player {
             Player::Keyboard => stage.seat.begin(&stage.game.console().frame(), None, now),
@@ -137,10 +141,16 @@ impl Game {
 
 impl Stage {
     /// Says whether the picture has changed.
-    pub fn advance(&mut self, now: Instant) -> bool {
+    pub fn advance(
+        &mut self,
+        now: Instant,
+        recorder: Option<&Recorder>,
+        adviser: &Adviser,
+    ) -> Result<bool, StageError> {
         match self {
-            Self::Replay(replay) => replay.advance(now),
-            Self::Game(game) => game.advance(now),
+            Self::Replay(replay) => Ok(replay.advance(now)),
+            Self::Game(game) => Ok(game.advance(now)),
+            Self::Flipull(game) => game.advance(now, recorder, adviser),
         }
     }
 
@@ -149,14 +159,18 @@ impl Stage {
         match self {
             Self::Replay(replay) => replay.due(),
             Self::Game(game) => game.game.due(),
+            Self::Flipull(game) => game.due(),
         }
     }
 
-    pub fn views(&self, now: Instant) -> Vec<SeatView> {
+    pub fn views(&self, now: Instant) -> Vec<View> {
         match self {
             Self::Replay(replay) => replay.playback.views(replay.clock(now)),
-            Self::Game(game) if game.game.is_started() => vec![game.seat.view(now)],
-            Self::Game(game) => vec![SeatView { now: Millis(0), is_waiting: true, ..game.seat.view(now) }],
+            Self::Game(game) if game.game.is_started() => vec![View::Tetris(game.seat.view(now))],
+            Self::Game(game) => {
+                vec![View::Tetris(SeatView { now: Millis(0), is_waiting: true, ..game.seat.view(now) })]
+            }
+            Self::Flipull(game) => vec![View::Flipull(game.view(now))],
         }
     }
 
@@ -170,6 +184,7 @@ impl Stage {
                 game: playback.game(),
                 games: playback.games(),
             },
+            Self::Flipull(game) => game.show(),
             Self::Game(stage) => Show::Game {
                 rules: stage.game.console().rules(),
                 player: stage.game.player(),

@@ -1,15 +1,20 @@
 //! All that the engine's lock guards, and how commands, reports and time change it.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::adviser::Adviser;
+use super::flipull_game::FlipullGame;
 use super::live::Live;
-use super::stage::{Game, Replay, Stage};
-use super::view::{Notice, PlayerState, SeatView, Show, SourceStatus, Status};
+use super::stage::{Game, Replay, Stage, local_header};
+use super::view::{Notice, PlayerState, Show, SourceStatus, Status, View};
 use super::{Command, Playback, SeatId};
 use crate::game::Millis;
+use crate::game::flipull::rng::Machine;
+use crate::game::flipull::stages::Stages;
 use crate::records::{Recorder, Settings};
 use crate::source::{ConnectionId, Listener, Player, Report, demo};
-use crate::timeline::{Header, Origin, Recording, clean_name};
+use crate::timeline::{AnyRecording, Header, Origin, Recording, clean_name};
 
 const MAX_NOTICES: usize = 8;
 /// How often silent seats are checked on.
@@ -21,6 +26,9 @@ pub(super) struct State {
     pub recorder: Option<Recorder>,
     pub listener: Option<Listener>,
     pub is_closed: bool,
+    pub adviser: Arc<Adviser>,
+    hints: bool,
+    stages: Arc<Stages>,
     live: Live,
     stage: Option<Stage>,
     notices: Vec<Notice>,
@@ -33,6 +41,9 @@ impl State {
             recorder: None,
             listener: None,
             is_closed: false,
+            adviser: Arc::default(),
+            hints: false,
+            stages: Arc::clone(Stages::built_in()),
             live: Live::default(),
             stage: None,
             notices: Vec::new(),
@@ -82,6 +93,21 @@ impl State {
             (Command::Play { rules, player }, stage) => {
                 *stage = Some(Stage::Game(Box::new(Game::new(rules, player, &self.settings, recorder, now))));
             }
+            (Command::PlayFlipull { course, player }, _) => {
+                match FlipullGame::new(
+                    Arc::clone(&self.stages),
+                    course,
+                    player,
+                    local_header(player, &self.settings),
+                    now,
+                ) {
+                    Ok(game) => self.stage = Some(Stage::Flipull(Box::new(game))),
+                    Err(error) => self.warn(error.to_string()),
+                }
+            }
+            (Command::Pad(pad), Some(Stage::Flipull(game))) => game.set_pad(pad),
+            (Command::SetStages(stages), _) => self.stages = stages,
+            (Command::SetHints(hints), _) => self.hints = hints,
             (Command::GoLive, stage) => *stage = None,
             (Command::Transport(transport), Some(Stage::Replay(replay))) => replay.transport(transport, now),
             (Command::Pad(pad), Some(Stage::Game(game))) => game.set_pad(pad, &self.settings, recorder, now),
@@ -133,7 +159,7 @@ impl State {
 
     pub fn start_demo(&mut self, recording: Recording, now: Instant) {
         if self.stage.is_none() && !self.live.has_seat_on_air() {
-            let mut playback = Playback::new(vec![vec![recording]]);
+            let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(recording)]]);
             playback.seek(demo::OPENING);
             self.stage = Some(Stage::Replay(Replay::new(playback, true, now)));
         }
@@ -141,13 +167,22 @@ impl State {
 
     /// Does what is due. Says whether the picture has changed, and when to come again.
     pub fn tick(&mut self, now: Instant) -> (bool, Instant) {
-        let changed = self.live.end_silent_games(now) | self.stage.as_mut().is_some_and(|stage| stage.advance(now));
+        let advanced =
+            self.stage.as_mut().map_or(Ok(false), |stage| stage.advance(now, self.recorder.as_ref(), &self.adviser));
+        let changed =
+            self.live.end_silent_games(now) | advanced.map_err(|error| self.warn(error.to_string())).unwrap_or(true);
         let idle = now + IDLE_TICK;
         (changed, self.stage.as_ref().and_then(Stage::due).map_or(idle, |due| due.min(idle)))
     }
 
-    pub fn on_air(&self, now: Instant) -> Vec<SeatView> {
-        self.stage.as_ref().map_or_else(|| self.live.on_air(now), |stage| stage.views(now))
+    pub fn on_air(&self, now: Instant) -> Vec<View> {
+        let mut views = self.stage.as_ref().map_or_else(|| self.live.on_air(now), |stage| stage.views(now));
+        views.iter_mut().for_each(|view| view.advise(self.hints, |problem| self.adviser.ask(problem)));
+        views
+    }
+
+    pub fn flipull_machine(&self) -> Option<Machine> {
+        if let Some(Stage::Flipull(game)) = &self.stage { Some(game.machine().clone()) } else { None }
     }
 
     pub fn players(&self) -> Vec<PlayerState> {
@@ -164,6 +199,8 @@ impl State {
             seats: self.live.seats(now),
             waiting: self.live.waiting(now),
             show: self.stage.as_ref().map_or(Show::Live, |stage| stage.show(now)),
+            hints: self.hints,
+            stages: Arc::clone(&self.stages),
             notices: self.notices.clone(),
         }
     }
@@ -171,6 +208,7 @@ impl State {
     /// Drops every game, and hands over what must be shut down outside the lock.
     pub fn close(&mut self) -> (Option<Listener>, Option<Recorder>) {
         (self.is_closed, self.live, self.stage) = (true, Live::default(), None);
+        self.adviser.close();
         (self.listener.take(), self.recorder.take())
     }
 }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::SeatId;
+use super::{Advice, SeatId};
+use crate::game::flipull::stages::Stages;
+use crate::game::flipull::{self, Course, Phase, Problem};
 use crate::game::tetris::Rules;
 use crate::game::{Millis, Region};
 use crate::records::Settings;
 use crate::source::{Player, Protocol};
-use crate::stats::{Analysis, Stats, Summary};
+use crate::stats::{Analysis, Run, Stats, Summary};
 use crate::timeline::{Ending, Header, Sight};
 
 /// One player's game at one moment.
@@ -52,6 +54,53 @@ impl SeatView {
     }
 }
 
+/// One player's Flipull run at one moment.
+#[derive(Clone, Debug)]
+pub struct RunView {
+    pub header: Header,
+    pub frame: flipull::Frame,
+    pub run: Run,
+    pub now: Millis,
+    /// A recording that has run out.
+    pub is_spent: bool,
+    /// For the deal of each attempt. Empty until [`View::advise`].
+    pub optimums: Vec<Advice>,
+    /// For the position on screen, if hints are on.
+    pub hint: Option<Advice>,
+}
+
+impl RunView {
+    pub fn new(header: &Header, run: &Run, frame: flipull::Frame, now: Millis) -> Self {
+        Self { header: header.clone(), frame, run: run.clone(), now, is_spent: false, optimums: Vec::new(), hint: None }
+    }
+}
+
+/// A seat of any game.
+#[derive(Clone, Debug)]
+pub enum View {
+    Tetris(SeatView),
+    Flipull(RunView),
+}
+
+impl View {
+    pub fn tetris(&self) -> Option<&SeatView> {
+        if let Self::Tetris(seat) = self { Some(seat) } else { None }
+    }
+
+    /// Fills in what `ask` knows of a Flipull run's best lines.
+    pub fn advise(&mut self, with_hints: bool, mut ask: impl FnMut(&Problem) -> Advice) {
+        let Self::Flipull(view) = self else { return };
+        view.optimums = view.run.attempts().iter().map(|attempt| ask(&attempt.problem)).collect();
+        let (phase, position) = (view.frame.phase, view.frame.position);
+        view.hint = with_hints.then(|| match position.after(position.row) {
+            // Asking during the throw leaves the answer ready when it lands.
+            Some((after, _)) if phase == Phase::Throwing => ask(&after),
+            _ if phase.is_timed() => ask(&position),
+            _ => Advice::Pending,
+        });
+    }
+}
+
 /// What is on air.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Show {
@@ -70,6 +119,11 @@ pub enum Show {
         player: Player,
         is_waiting: bool,
         is_over: bool,
+    },
+    Flipull {
+        course: Course,
+        player: Player,
+        phase: Phase,
     },
 }
 
@@ -100,7 +154,7 @@ pub struct Notice {
     pub times: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Status {
     pub settings: Settings,
     /// The address for programs on this computer, and whether others can reach the port too.
@@ -109,6 +163,9 @@ pub struct Status {
     /// Connections that have not sent a game yet.
     pub waiting: Vec<SourceStatus>,
     pub show: Show,
+    pub hints: bool,
+    /// The Flipull stages in use.
+    pub stages: Arc<Stages>,
     pub notices: Vec<Notice>,
 }
 

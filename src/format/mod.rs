@@ -1,5 +1,6 @@
 //! Codecs: bytes in, values out, and back. `docs/formats.md` describes each.
 
+mod flipull_frame;
 pub mod flipull_rom;
 pub mod flipull_text;
 pub mod input_log;
@@ -14,7 +15,7 @@ pub mod ram_dump;
 pub mod replay;
 pub mod trace;
 
-use crate::timeline::{Recording, Stamped};
+use crate::timeline::{AnyRecording, Stamped};
 
 /// The most that a file may hold, after decompression: eight hours of `.ngf` at 60 frames a second.
 pub const MAX_FILE_BYTES: usize = 128 << 20;
@@ -30,7 +31,7 @@ pub struct Message {
 /// The games in a file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Contents {
-    pub games: Vec<Recording>,
+    pub games: Vec<AnyRecording>,
     /// Why the last game may be incomplete.
     pub damage: Option<Damage>,
 }
@@ -49,7 +50,9 @@ pub enum Damage {
 pub enum FormatError {
     #[error("the file is empty")]
     Empty,
-    #[error("this is not a game recording; Stackcast reads .ngf files, its own .stackcast replays and JSON traces")]
+    #[error(
+        "this is not a game recording; Stackcast reads .ngf files, its own .stackcast replays, JSON traces and Flipull problems"
+    )]
     Foreign,
     #[error("the file uses {format} version {found}, and Stackcast reads up to version {newest}; update Stackcast")]
     Newer { format: &'static str, found: u16, newest: u16 },
@@ -70,7 +73,7 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
     if bytes.starts_with(replay::MAGIC) {
         replay::decode(bytes)
     } else if without_bom(bytes).trim_ascii_start().starts_with(b"{") {
-        Ok(Contents { games: vec![trace::Trace::decode(bytes)?.recording()], damage: None })
+        Ok(Contents { games: vec![AnyRecording::Tetris(trace::Trace::decode(bytes)?.recording())], damage: None })
     } else {
         ngf::decode(bytes)
     }

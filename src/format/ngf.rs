@@ -9,7 +9,7 @@ use flate2::bufread::MultiGzDecoder;
 use super::ntc_frame::{Layout, NEWEST_VERSION, late_version};
 use super::{Contents, Damage, FormatError, MAX_FILE_BYTES};
 use crate::game::Millis;
-use crate::timeline::{Recording, Split, Splitter};
+use crate::timeline::{AnyRecording, Recording, Split, Splitter};
 
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
 /// First bytes that name a version further ahead than this are those of other kinds of file.
@@ -86,5 +86,5 @@ fn decode_frames(bytes: &[u8], gzip_fault: Option<ErrorKind>) -> Result<Contents
         (Some(Some(_)), _) | (_, Some(ErrorKind::UnexpectedEof)) => Some(Damage::Truncated { frames: count }),
         (None, Some(_)) => Some(Damage::Checksum),
     };
-    Ok(Contents { games, damage })
+    Ok(Contents { games: games.into_iter().map(AnyRecording::Tetris).collect(), damage })
 }

@@ -3,10 +3,10 @@
 //! A reader keeps every whole chunk before a torn end, and skips kinds that it does not know.
 //! `docs/formats.md` gives the bytes.
 
-use super::{Contents, Damage, FormatError};
-use crate::game::Millis;
+use super::{Contents, Damage, FormatError, flipull_frame};
 use crate::game::tetris::{COLUMNS, Frame, Level, Lines, Piece, ROWS, Score};
-use crate::timeline::{Header, Recording};
+use crate::game::{Millis, flipull};
+use crate::timeline::{AnyRecording, Header, Recording};
 
 pub const MAGIC: &[u8] = b"STACKCAST\0";
 pub const VERSION: u16 = 1;
@@ -18,6 +18,8 @@ pub const MAX_FRAMES: usize = 4_000_000;
 const HEADER: u8 = b'H';
 /// NES Tetris snapshots, each as its difference from the one before.
 const FRAMES: u8 = b'F';
+/// Flipull snapshots, likewise.
+const FLIPULL_FRAMES: u8 = b'P';
 /// The recording was closed in good order. It goes on after this if its source came back.
 const END: u8 = b'E';
 
@@ -78,13 +80,21 @@ pub struct Encoder {
     ready: Vec<u8>,
     /// Frames that are not yet in a chunk.
     frames: Vec<u8>,
+    /// Their kind of chunk.
+    kind: u8,
     previous: Frame,
+    previous_flipull: (Millis, flipull_frame::Bytes),
 }
 
 impl Encoder {
     pub fn new(header: &Header) -> Self {
-        let mut encoder =
-            Self { ready: [MAGIC, &VERSION.to_le_bytes()].concat(), frames: Vec::new(), previous: Frame::default() };
+        let mut encoder = Self {
+            ready: [MAGIC, &VERSION.to_le_bytes()].concat(),
+            frames: Vec::new(),
+            kind: FRAMES,
+            previous: Frame::default(),
+            previous_flipull: (Millis(0), [0; flipull_frame::SIZE]),
+        };
         encoder.set_header(header);
         encoder
     }
@@ -111,6 +121,16 @@ impl Encoder {
         self.previous = *frame;
     }
 
+    pub fn push_flipull(&mut self, frame: &flipull::Frame) {
+        let new = flipull_frame::encode(frame);
+        let (time, old) = std::mem::replace(&mut self.previous_flipull, (frame.time, new));
+        let changes = || (0..).zip(new).filter(|&(index, byte)| old[usize::from(index)] != byte);
+        put_number(&mut self.frames, (frame.time - time).0.into());
+        self.frames.push(changes().count() as u8);
+        self.frames.extend(changes().flat_map(<[u8; 2]>::from));
+        self.kind = FLIPULL_FRAMES;
+    }
+
     pub fn end(&mut self) {
         self.close_frames();
         self.chunk(END, &[]);
@@ -125,7 +145,7 @@ impl Encoder {
     fn close_frames(&mut self) {
         let frames = std::mem::take(&mut self.frames);
         if !frames.is_empty() {
-            self.chunk(FRAMES, &frames);
+            self.chunk(self.kind, &frames);
         }
     }
 
@@ -140,9 +160,17 @@ impl Encoder {
 
 /// A whole game, in chunks small enough that damage costs only what follows it.
 pub fn encode(recording: &Recording) -> Vec<u8> {
+    encode_with(recording, Encoder::push)
+}
+
+pub fn encode_flipull(recording: &Recording<flipull::Frame>) -> Vec<u8> {
+    encode_with(recording, Encoder::push_flipull)
+}
+
+fn encode_with<F>(recording: &Recording<F>, push: fn(&mut Encoder, &F)) -> Vec<u8> {
     let mut encoder = Encoder::new(&recording.header);
     for frames in recording.frames.chunks(256) {
-        frames.iter().for_each(|frame| encoder.push(frame));
+        frames.iter().for_each(|frame| push(&mut encoder, frame));
         encoder.close_frames();
     }
     encoder.end();
@@ -157,7 +185,33 @@ fn take_chunk<'a>(bytes: &mut &'a [u8]) -> Option<(u8, &'a [u8], bool)> {
     Some((kind, &body[5..], checksum == crc32fast::hash(body).to_le_bytes()))
 }
 
-fn take_frame(bytes: &mut &[u8], previous: &Frame) -> Option<Frame> {
+/// Appends a chunk's frames, each of which `take` reads from the one before.
+fn take_frames<F>(
+    mut payload: &[u8],
+    frames: &mut Vec<F>,
+    take: fn(&mut &[u8], Option<&F>) -> Option<F>,
+) -> Result<(), FormatError> {
+    while let Some(frame) = take(&mut payload, frames.last()) {
+        if frames.len() == MAX_FRAMES {
+            return Err(FormatError::TooLong(MAX_FRAMES));
+        }
+        frames.push(frame);
+    }
+    Ok(())
+}
+
+fn take_flipull_frame(bytes: &mut &[u8], previous: Option<&flipull::Frame>) -> Option<flipull::Frame> {
+    let time = previous.map_or(Millis(0), |frame| frame.time) + Millis(take_number(bytes)?.try_into().ok()?);
+    let mut state = previous.map_or([0; flipull_frame::SIZE], flipull_frame::encode);
+    let changes = usize::from(*bytes.split_off_first()?);
+    for &[index, byte] in bytes.split_off(..2 * changes)?.as_chunks().0 {
+        *state.get_mut(usize::from(index))? = byte;
+    }
+    flipull_frame::decode(&state, time)
+}
+
+fn take_frame(bytes: &mut &[u8], previous: Option<&Frame>) -> Option<Frame> {
+    let previous = &previous.copied().unwrap_or_default();
     let mut frame = Frame { time: previous.time + Millis(take_number(bytes)?.try_into().ok()?), ..*previous };
     let mask = take_number(bytes)?;
     if mask & 1 == 1 {
@@ -184,36 +238,31 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
     if found > VERSION {
         return Err(FormatError::Newer { format: "Stackcast replay", found, newest: VERSION });
     }
-    let mut game = Recording::default();
+    let (mut header, mut tetris, mut flipull) = (Header::default(), Vec::new(), Vec::new());
     let mut is_closed = false;
     let damage = loop {
-        let corrupt = Some(Damage::Corrupt { frames: game.frames.len() });
+        let frames = tetris.len() + flipull.len();
         if is_closed && bytes.is_empty() {
             break None;
         }
         let chunk = take_chunk(&mut bytes);
         is_closed = matches!(chunk, Some((END, ..)));
         match chunk {
-            None => break Some(Damage::Truncated { frames: game.frames.len() }),
-            Some((_, _, false)) => break corrupt,
+            None => break Some(Damage::Truncated { frames }),
+            Some((_, _, false)) => break Some(Damage::Corrupt { frames }),
             Some((HEADER, json, _)) => match serde_json::from_slice(json) {
-                Ok(header) => game.header = header,
-                Err(_) => break corrupt,
+                Ok(newer) => header = newer,
+                Err(_) => break Some(Damage::Corrupt { frames }),
             },
-            Some((FRAMES, mut payload, _)) => {
-                while let Some(frame) = take_frame(&mut payload, game.frames.last().unwrap_or(&Frame::default())) {
-                    if game.frames.len() == MAX_FRAMES {
-                        return Err(FormatError::TooLong(MAX_FRAMES));
-                    }
-                    game.frames.push(frame);
-                }
-            }
+            Some((FRAMES, payload, _)) => take_frames(payload, &mut tetris, take_frame)?,
+            Some((FLIPULL_FRAMES, payload, _)) => take_frames(payload, &mut flipull, take_flipull_frame)?,
             Some(_) => {}
         }
     };
-    match (game.frames.iter().any(Frame::is_in_game), damage) {
-        (true, _) => Ok(Contents { games: vec![game], damage }),
-        (false, Some(_)) => Err(FormatError::NoWholeFrame),
-        (false, None) => Err(FormatError::NoGame),
-    }
+    let game = match (tetris.iter().any(Frame::is_in_game), flipull.is_empty()) {
+        (true, _) => AnyRecording::Tetris(Recording { header, frames: tetris }),
+        (false, false) => AnyRecording::Flipull(Recording { header, frames: flipull }),
+        (false, true) => return Err(if damage.is_some() { FormatError::NoWholeFrame } else { FormatError::NoGame }),
+    };
+    Ok(Contents { games: vec![game], damage })
 }

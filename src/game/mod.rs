@@ -18,4 +18,5 @@ use serde::{Deserialize, Serialize};
 pub enum GameKind {
     #[default]
     Tetris,
+    Flipull,
 }

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
+use crate::game::flipull;
 use crate::game::tetris::Frame;
 use crate::timeline::Header;
 
@@ -28,10 +29,18 @@ pub struct Tape {
 
 impl Tape {
     pub fn push(&mut self, frame: &Frame) {
+        self.add(|encoder| encoder.push(frame));
+    }
+
+    pub fn push_flipull(&mut self, frame: &flipull::Frame) {
+        self.add(|encoder| encoder.push_flipull(frame));
+    }
+
+    fn add(&mut self, push: impl FnOnce(&mut Encoder)) {
         // Past the limit, the file would no longer open.
         if self.frames < MAX_FRAMES {
             self.frames += 1;
-            self.encoder.lock().push(frame);
+            push(&mut self.encoder.lock());
         }
     }
 

@@ -3,10 +3,14 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
-use crate::format::{self, FormatError, MAX_FILE_BYTES};
+use super::flipull_line;
+use crate::format::{self, FormatError, MAX_FILE_BYTES, flipull_text};
 use crate::game::Region;
-use crate::timeline::{Recording, clean_name};
+use crate::game::flipull::Options;
+use crate::game::flipull::solver::solve;
+use crate::timeline::{AnyRecording, Origin, clean_name};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -24,7 +28,7 @@ impl FileError {
 /// A file's games. There is at least one.
 #[derive(Clone, Debug)]
 pub struct Loaded {
-    pub games: Vec<Recording>,
+    pub games: Vec<AnyRecording>,
     /// Names the file, and says why it does not play to its end.
     pub warning: Option<String>,
 }
@@ -51,15 +55,29 @@ pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
 
 /// `region` is for `.ngf` files, which carry none. A game with no player is named after the file.
 pub fn load(path: &Path, region: Region) -> Result<Loaded, FileError> {
-    let format::Contents { mut games, damage } =
-        format::decode(&read(path)?).map_err(|error| FileError::new(path, error))?;
+    let bytes = read(path)?;
+    if flipull_text::looks_like(&bytes) {
+        return load_problem(path, &bytes);
+    }
+    let format::Contents { mut games, damage } = format::decode(&bytes).map_err(|error| FileError::new(path, error))?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    for header in games.iter_mut().map(|game| &mut game.header) {
-        if header.date.is_none() && header.rules.is_none() {
+    for header in games.iter_mut().map(AnyRecording::header_mut) {
+        if header.source == Origin::Unknown {
             header.region = region;
         }
         header.player =
             clean_name(if header.player.is_empty() { stem.trim_end_matches(".ngf") } else { &header.player });
     }
     Ok(Loaded { games, warning: damage.map(|damage| FileError::new(path, damage).to_string()) })
+}
+
+/// A Flipull problem plays as its best line.
+fn load_problem(path: &Path, bytes: &[u8]) -> Result<Loaded, FileError> {
+    let problem = flipull_text::decode(bytes).map_err(|error| FileError::new(path, error))?;
+    let best = solve(&problem, Options::default(), &AtomicBool::new(false)).ok().flatten();
+    let warning = best.is_none().then(|| FileError::new(path, "this problem has no solution").to_string());
+    Ok(Loaded {
+        games: vec![AnyRecording::Flipull(flipull_line::recording(problem, &best.unwrap_or_default().rows))],
+        warning,
+    })
 }

@@ -1,17 +1,13 @@
-//! Runs the built-in core in real time, at the console's own frame rate.
+//! Runs NES Tetris in real time, at the console's own frame rate.
 
-use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::Pacer;
 use crate::game::tetris::bot::Bot;
 use crate::game::tetris::{Console, Frame, Rules, Setup};
 use crate::game::{Pad, Region};
 use crate::timeline::Recording;
 
-/// After a longer hold-up, such as a suspend, the game goes on from where it was.
-const MAX_CATCH_UP: Duration = Duration::from_millis(200);
-/// Keys come in a batch after the window has been held up, and none may be lost.
-const MAX_QUEUED_PADS: usize = 64;
 /// The period of the console's random numbers.
 const RNG_PERIOD: u16 = 32_767;
 
@@ -25,11 +21,7 @@ pub enum Player {
 pub struct LocalGame {
     console: Console,
     bot: Option<Bot>,
-    /// When frame 0 was, by the console's clock. None until the player starts.
-    epoch: Option<Instant>,
-    held: Pad,
-    /// Changes of the pad that no frame has seen yet.
-    changes: VecDeque<Pad>,
+    pacer: Pacer,
     /// The press that started the game, which must not pause it too.
     ignored: Pad,
     last_sent: Frame,
@@ -42,10 +34,8 @@ impl LocalGame {
             last_sent: console.frame(),
             console,
             bot: (player == Player::Bot).then(Bot::default),
-            epoch: None,
-            held: Pad::NONE,
-            changes: VecDeque::new(),
-            ignored: Pad::NONE,
+            pacer: Pacer::new(region),
+            ignored: Pad::START,
         }
     }
 
@@ -58,46 +48,28 @@ impl LocalGame {
     }
 
     pub fn is_started(&self) -> bool {
-        self.epoch.is_some()
+        self.pacer.is_started()
     }
 
     pub fn start(&mut self, now: Instant) {
-        self.epoch = Some(now);
-        self.ignored = Pad::START;
+        self.pacer.start(now);
     }
 
+    /// Up does nothing in this game, so on a keyboard it turns the piece.
     pub fn set_pad(&mut self, pad: Pad) {
-        if self.changes.len() == MAX_QUEUED_PADS {
-            self.changes.pop_back();
-        }
-        self.changes.push_back(pad);
-    }
-
-    /// Takes in changes until a button would change twice, so that no quick tap is lost.
-    fn next_pad(&mut self) -> Pad {
-        let before = self.held;
-        while let Some(pad) = self.changes.pop_front_if(|pad| (pad.0 ^ self.held.0) & (self.held.0 ^ before.0) == 0) {
-            self.held = pad;
-        }
-        self.ignored = self.ignored & self.held;
-        self.held.without(self.ignored)
+        self.pacer.set_pad(if pad.any(Pad::UP) { pad.without(Pad::UP) | Pad::A } else { pad });
     }
 
     /// When the next frame is due.
     pub fn due(&self) -> Option<Instant> {
-        let epoch = self.epoch.filter(|_| !self.console.is_finished())?;
-        Some(epoch + self.console.region().duration_of(self.console.frames().saturating_add(1)))
+        self.pacer.due().filter(|_| !self.console.is_finished())
     }
 
     /// Runs the frames that are due, and hands on those that show something new.
     pub fn advance(&mut self, now: Instant, mut send: impl FnMut(&Frame)) {
-        if let Some(late) = self.due().map(|due| now.saturating_duration_since(due)).filter(|&late| late > MAX_CATCH_UP)
-        {
-            self.epoch = self.epoch.map(|epoch| epoch + late);
-        }
-        while self.due().is_some_and(|due| due <= now) {
-            let keys = self.next_pad();
-            let pad = self.bot.as_mut().map_or(keys, |bot| bot.pad(&self.console));
+        while let Some(keys) = self.due().and_then(|_| self.pacer.next_frame(now)) {
+            self.ignored = self.ignored & keys;
+            let pad = self.bot.as_mut().map_or(keys.without(self.ignored), |bot| bot.pad(&self.console));
             self.console.step(pad);
             let frame = self.console.frame();
             if Recording::is_news(&self.last_sent, &frame) {
@@ -110,6 +82,8 @@ impl LocalGame {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
     fn started(region: Region) -> (LocalGame, Instant) {

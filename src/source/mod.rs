@@ -2,9 +2,12 @@
 
 pub mod demo;
 pub mod file;
+pub mod flipull_line;
 mod listener;
 mod local_game;
+mod pacer;
 pub mod rom;
 
 pub use listener::{ConnectionId, DEFAULT_ADDRESS, Host, Listener, PlayerKey, Protocol, Report, limits};
 pub use local_game::{LocalGame, Player};
+pub use pacer::Pacer;

@@ -6,6 +6,6 @@ mod splitter;
 mod tracker;
 
 pub use event::{Ending, Event, Tally, Totals};
-pub use recording::{Header, Origin, Recording, clean_name};
+pub use recording::{AnyRecording, Header, Origin, Recording, Timed, clean_name};
 pub use splitter::{CLOCK_WRAP, MAX_ABSENCE, Split, Splitter, Stamped};
 pub use tracker::{STILL_TOP, Sight, Tracker, Wipe};

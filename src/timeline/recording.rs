@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::game::tetris::{Console, Frame, Rules};
-use crate::game::{GameKind, Millis, Pad, Region};
+use crate::game::{GameKind, Millis, Pad, Region, flipull};
 
 /// Where a game's frames first came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct Header {
     /// When the game began.
     pub date: Option<jiff::Timestamp>,
     pub region: Region,
-    /// Known only for games on the built-in core.
+    /// Known only for NES Tetris on the built-in core.
     pub rules: Option<Rules>,
     pub source: Origin,
 }
@@ -38,11 +38,74 @@ pub fn clean_name(name: &str) -> String {
     name.trim().chars().filter(|letter| !letter.is_control()).take(40).collect()
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Recording {
+/// A snapshot of any game.
+pub trait Timed {
+    fn time(&self) -> Millis;
+}
+
+impl Timed for Frame {
+    fn time(&self) -> Millis {
+        self.time
+    }
+}
+
+impl Timed for flipull::Frame {
+    fn time(&self) -> Millis {
+        self.time
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recording<F = Frame> {
     pub header: Header,
     /// Times count from the first frame and never fall.
-    pub frames: Vec<Frame>,
+    pub frames: Vec<F>,
+}
+
+impl Default for Recording {
+    fn default() -> Self {
+        Self { header: Header::default(), frames: Vec::new() }
+    }
+}
+
+impl<F: Timed> Recording<F> {
+    pub fn duration(&self) -> Millis {
+        self.frames.last().map_or(Millis(0), Timed::time)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AnyRecording {
+    Tetris(Recording),
+    Flipull(Recording<flipull::Frame>),
+}
+
+impl AnyRecording {
+    pub fn header_mut(&mut self) -> &mut Header {
+        match self {
+            Self::Tetris(game) => &mut game.header,
+            Self::Flipull(game) => &mut game.header,
+        }
+    }
+
+    pub fn duration(&self) -> Millis {
+        match self {
+            Self::Tetris(game) => game.duration(),
+            Self::Flipull(game) => game.duration(),
+        }
+    }
+
+    /// None past the last frame.
+    pub fn time_of(&self, frame: usize) -> Option<Millis> {
+        match self {
+            Self::Tetris(game) => game.frames.get(frame).map(Timed::time),
+            Self::Flipull(game) => game.frames.get(frame).map(Timed::time),
+        }
+    }
+
+    pub fn tetris(&self) -> Option<&Recording> {
+        if let Self::Tetris(game) = self { Some(game) } else { None }
+    }
 }
 
 impl Recording {
@@ -67,9 +130,5 @@ impl Recording {
     /// Whether a frame of the built-in core is worth keeping after `last`.
     pub fn is_news(last: &Frame, frame: &Frame) -> bool {
         !frame.looks_like(last) || frame.time - last.time >= Self::HEARTBEAT
-    }
-
-    pub fn duration(&self) -> Millis {
-        self.frames.last().map_or(Millis(0), |frame| frame.time)
     }
 }
