@@ -19,7 +19,7 @@ use stackcast::records::Folders;
 use stackcast::render::Size;
 use stackcast::source::{demo, file};
 use stackcast::stats::Analysis;
-use stackcast::timeline::Recording;
+use stackcast::timeline::{AnyRecording, Recording};
 
 /// Makes this program run `stats` on the file that it names, and report its own peak memory.
 const MEMORY_PROBE: &str = "STACKCAST_BENCH_MEMORY";
@@ -35,7 +35,7 @@ fn main() -> Result<()> {
         Some(path) => PathBuf::from(path),
         None => write_ngf(folder.path().join("demo.ngf"), &demo::recording().frames)?,
     };
-    let game = file::load(&path, Region::Ntsc)?.games.remove(0);
+    let game = file::load(&path, Region::Ntsc)?.games[0].tetris().context("this is no game of NES Tetris")?.clone();
     let long = Recording { frames: repeated(&game.frames, 10)?, ..game.clone() };
 
     println!("`stats --json`, as a whole process");
@@ -125,7 +125,7 @@ fn peak_memory(path: &Path) -> Result<String> {
 /// Taking the seat's view, laying out the panels and tessellating them, sixty times a game second.
 fn preparation(game: Recording) -> Result<()> {
     let (programme, layout) = (Programme::new()?, Layout::built_in("full")?);
-    let mut playback = Playback::new(vec![vec![game]]);
+    let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(game)]]);
     let late = playback.duration() - Millis(60_000);
     for (name, start) in [("early", Millis(30_000)), ("late", late), ("post-game", playback.end())] {
         let picture = |frame: u32| {
@@ -173,7 +173,7 @@ fn latency(frames: &[Frame], data: &Path) -> Result<()> {
         times.push(start.elapsed());
 
         reference.push(frame);
-        let shown = seats.first().and_then(|seat| seat.sight);
+        let shown = seats.first().and_then(|seat| seat.tetris()?.sight);
         behind += usize::from(shown != reference.sight(frame.time));
         if index > 0 && frame.lines > frames[index - 1].lines {
             changes += 1;

@@ -11,7 +11,7 @@ struct Instance {
     @location(1) first: vec4<f32>,
     @location(2) second: vec4<f32>,
     @location(3) third: vec4<f32>,
-    // A plate's corner radius, border width and blur; a block's frame, flash and opacity.
+    // A plate's corner radius, border width and blur; a block's mark, flash and opacity.
     @location(4) params: vec3<f32>,
 }
 
@@ -64,6 +64,34 @@ fn block_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragme
     return corner_of(index, instance, 0.0);
 }
 
+// Three quarters of a ring: all of it but the lower right.
+fn distance_to_hook(at: vec2<f32>, radius: f32) -> f32 {
+    let to_ends = min(length(at - vec2<f32>(radius, 0.0)), length(at - vec2<f32>(0.0, radius)));
+    return select(abs(length(at) - radius), to_ends, at.x > 0.0 && at.y > 0.0);
+}
+
+// The cases are those of `Mark` in scene.rs. `at` runs from -1 to 1 across the block.
+fn distance_to_mark(mark: u32, at: vec2<f32>) -> f32 {
+    const PEN: f32 = 0.095;
+    switch mark {
+        case 0u: {
+            let across = distance_to(at - vec2<f32>(-0.40, -0.56), vec2<f32>(0.25, 0.09), 0.09);
+            return min(across, distance_to(at - vec2<f32>(-0.56, -0.40), vec2<f32>(0.09, 0.25), 0.09));
+        }
+        case 1u: { return distance_to(at, vec2<f32>(0.62), 0.09); }
+        case 2u: { return abs(length(at) - 0.44) - PEN; }
+        case 3u: { return length(abs(at) - min(abs(at.x) + abs(at.y), 0.76) * 0.5) - PEN * 1.15; }
+        case 4u: { return abs(max(abs(at.x) * 0.866 - (at.y - 0.14) * 0.5, at.y - 0.14) - 0.25) - PEN * 0.9; }
+        case 5u: { return abs(distance_to(at, vec2<f32>(0.4), 0.04)) - PEN; }
+        case 6u: {
+            let wide = vec2<f32>(at.x * 0.8, at.y);
+            let offset = vec2<f32>(0.0, 0.24);
+            return min(distance_to_hook(wide + offset, 0.24), distance_to_hook(offset - wide, 0.24)) - PEN;
+        }
+        default: { return 1.0; }
+    }
+}
+
 // `first` is the body's colour and `second` the level's light one. Both show unchanged at the
 // centre of a block, so a palette is known at a glance.
 @fragment
@@ -83,12 +111,10 @@ fn block_fragment(in: Fragment) -> @location(0) vec4<f32> {
     // Some glitched palettes are black. A faint rim keeps their blocks visible.
     colour = max(colour, vec3<f32>(0.17 * smoothstep(-0.16, -0.06, edge)));
 
-    let inset = distance_to(at, vec2<f32>(0.62), 0.09) * unit;
-    let framed = mix(colour, light * (1.0 + min(slope, 0.0) * 0.2), coverage(inset));
-    let across = distance_to(at - vec2<f32>(-0.40, -0.56), vec2<f32>(0.25, 0.09), 0.09);
-    let down = distance_to(at - vec2<f32>(-0.56, -0.40), vec2<f32>(0.09, 0.25), 0.09);
-    let solid = mix(colour, light, coverage(min(across, down) * unit) * 0.92);
+    let mark = u32(in.params.x);
+    let ink = light * (1.0 + min(slope, 0.0) * 0.2);
+    colour = mix(colour, ink, coverage(distance_to_mark(mark, at) * unit) * select(0.94, 1.0, mark == 1u));
 
-    colour = mix(mix(solid, framed, in.params.x), vec3<f32>(1.0), in.params.y);
+    colour = mix(colour, vec3<f32>(1.0), in.params.y);
     return vec4<f32>(colour, 1.0) * coverage(edge * unit) * in.params.z;
 }

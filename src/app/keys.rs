@@ -4,11 +4,12 @@ use winit::keyboard::KeyCode;
 
 use crate::game::Pad;
 
-const BINDINGS: [(KeyCode, Pad); 10] = [
+const BINDINGS: [(KeyCode, Pad); 11] = [
     (KeyCode::ArrowLeft, Pad::LEFT),
     (KeyCode::ArrowRight, Pad::RIGHT),
     (KeyCode::ArrowDown, Pad::DOWN),
-    (KeyCode::ArrowUp, Pad::A),
+    (KeyCode::ArrowUp, Pad::UP),
+    (KeyCode::Space, Pad::A),
     (KeyCode::KeyX, Pad::A),
     (KeyCode::KeyZ, Pad::B),
     (KeyCode::Enter, Pad::START),

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
 
+use crate::game::flipull::stages::STAGES;
 use crate::game::tetris::{Level, Mode, Rules, Seed};
 use crate::game::{Millis, Region};
 use crate::render::Size;
@@ -102,7 +103,7 @@ pub enum Action {
 
 #[derive(Debug, clap::Args)]
 pub struct WatchArgs {
-    /// .ngf files, Stackcast replays or traces; up to eight
+    /// .ngf files, Stackcast replays, traces or Flipull problems; up to eight
     #[arg(required = true, num_args = 1..=8, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -125,6 +126,29 @@ pub struct LiveArgs {
 pub enum Game {
     /// NES Tetris: arrows move, X or Up and Z turn, Enter pauses
     Tetris(TetrisArgs),
+    /// Flipull: Up and Down move, X or Space throws, Enter pauses
+    Flipull(FlipullArgs),
+}
+
+#[derive(Debug, clap::Args)]
+pub struct FlipullArgs {
+    /// The puzzle mode, with fixed piles and no timer
+    #[arg(long)]
+    pub advance: bool,
+    /// The first stage, 1 to 50
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=i64::from(STAGES)))]
+    pub stage: u8,
+    /// Your own copy of the game, for its real stages and deals
+    #[arg(long, value_name = "FILE.nes")]
+    pub rom: Option<PathBuf>,
+    /// Show the aim line and the best throw
+    #[arg(long)]
+    pub hints: bool,
+    /// Let the solver play
+    #[arg(long)]
+    pub bot: bool,
+    #[command(flatten)]
+    pub window: WindowArgs,
 }
 
 #[derive(Debug, clap::Args)]
@@ -188,7 +212,7 @@ pub struct MaxoutArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct RenderArgs {
-    /// .ngf files, Stackcast replays or traces; up to eight
+    /// .ngf files, Stackcast replays, traces or Flipull problems; up to eight
     #[arg(required = true, num_args = 1..=8, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[arg(long, value_name = "X.png", value_parser = png_path)]
@@ -204,6 +228,9 @@ pub struct RenderArgs {
     /// Leave out the background
     #[arg(long)]
     pub transparent: bool,
+    /// Show Flipull's aim line and best throw
+    #[arg(long)]
+    pub hints: bool,
     /// Which game of a file that holds several
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub game: u32,

@@ -4,6 +4,7 @@ mod args;
 mod flipull;
 mod maxout;
 mod render;
+mod run_report;
 mod show;
 mod stats;
 
@@ -23,7 +24,7 @@ use crate::game::Region;
 use crate::overlay::Layout;
 use crate::source::demo;
 use crate::source::file::{self, FileError};
-use crate::timeline::Recording;
+use crate::timeline::AnyRecording;
 use args::{Action, Args};
 
 /// Runs Stackcast as if from a shell; `args` begins with the program's name.
@@ -83,7 +84,7 @@ fn tell(kind: &str, message: impl std::fmt::Display) {
 }
 
 /// A file's games. Damage that leaves some of it playable is a warning.
-fn load(path: &Path, region: Region) -> Result<Vec<Recording>, FileError> {
+fn load(path: &Path, region: Region) -> Result<Vec<AnyRecording>, FileError> {
     let loaded = file::load(path, region)?;
     loaded.warning.iter().for_each(|warning| tell("warning", warning));
     Ok(loaded.games)

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::args::{Moment, RenderArgs};
 use super::{load, load_layout};
-use crate::engine::Playback;
+use crate::engine::{Advice, Playback};
 use crate::game::Region;
 use crate::overlay::{Programme, Shot};
 use crate::render::{Gpu, Picture};
@@ -21,8 +21,11 @@ pub fn write_png(args: &RenderArgs, region: Region) -> Result<()> {
     };
     playback.seek(moment);
 
+    let mut seats = playback.views(moment);
+    seats.iter_mut().for_each(|seat| seat.advise(args.hints, Advice::now));
+
     let gpu = Gpu::headless()?;
-    let shot = Shot { seats: &playback.views(moment), layout: &layout, size: args.size, transparent: args.transparent };
+    let shot = Shot { seats: &seats, layout: &layout, size: args.size, transparent: args.transparent };
     let mut picture = Picture::new(&gpu);
     picture.draw(&gpu, Programme::new()?.prepare(shot).0)?;
     picture

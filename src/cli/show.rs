@@ -8,8 +8,9 @@ use super::args::{Common, Game, LiveArgs, WatchArgs, WindowArgs};
 use super::load_layout;
 use crate::app::{self, Display};
 use crate::engine::{Command, Engine, Overrides};
+use crate::game::flipull::Course;
 use crate::records::Folders;
-use crate::source::{DEFAULT_ADDRESS, Player, file};
+use crate::source::{DEFAULT_ADDRESS, Player, file, rom};
 use crate::ui::Tab;
 
 fn start_engine(common: &Common, window: &WindowArgs) -> Result<Engine> {
@@ -49,11 +50,25 @@ pub fn watch(common: &Common, args: &WatchArgs) -> Result<()> {
     })
 }
 
-pub fn play(common: &Common, Game::Tetris(args): &Game) -> Result<()> {
-    let engine = start_engine(common, &args.window)?;
-    open_window(&engine, &args.window, Tab::Play, || {
-        engine
-            .send(Command::Play { rules: args.rules(), player: if args.bot { Player::Bot } else { Player::Keyboard } });
+pub fn play(common: &Common, game: &Game) -> Result<()> {
+    let player = |is_bot| if is_bot { Player::Bot } else { Player::Keyboard };
+    let (window, commands) = match game {
+        Game::Tetris(args) => (&args.window, vec![Command::Play { rules: args.rules(), player: player(args.bot) }]),
+        Game::Flipull(args) => {
+            let mut commands = vec![Command::SetHints(args.hints)];
+            if let Some((stages, warning)) = args.rom.as_deref().map(rom::load).transpose()? {
+                commands.push(Command::SetStages(stages));
+                commands.extend(warning.map(Command::Notify));
+            }
+            let first = args.stage - 1;
+            let course = if args.advance { Course::Advance { first } } else { Course::Normal { first } };
+            commands.push(Command::PlayFlipull { course, player: player(args.bot) });
+            (&args.window, commands)
+        }
+    };
+    let engine = start_engine(common, window)?;
+    open_window(&engine, window, Tab::Play, || {
+        commands.into_iter().for_each(|command| engine.send(command));
         Ok(())
     })
 }

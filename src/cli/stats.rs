@@ -1,16 +1,17 @@
 //! `stackcast stats`.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::{load, tell};
+use super::{load, run_report, tell};
 use crate::game::Region;
 use crate::game::tetris::{Clear, Mode, Piece, Score};
 use crate::stats::{Analysis, DasGrade, Stats, Summary, Target, share};
-use crate::timeline::{Ending, Header, Origin};
+use crate::timeline::{AnyRecording, Ending, Header, Origin};
 
 /// A file that cannot be read is reported, and the others are still printed.
 pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> {
@@ -23,20 +24,32 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
             Vec::new()
         });
         for (number, game) in (1..).zip(&games) {
-            let analysis = Analysis::of(&game.frames);
             if json {
-                writeln!(out, "{}", serde_json::to_string(&Summary::of(&game.header, &analysis))?)?;
-            } else {
-                let which = if games.len() > 1 { format!(", game {number} of {}", games.len()) } else { String::new() };
-                writeln!(out, "{}{which}", path.display())?;
-                report(&game.header, analysis.stats())
-                    .iter()
-                    .try_for_each(|(label, value)| writeln!(out, "  {label:<13}{value}"))?;
-                writeln!(out)?;
+                let line = match game {
+                    AnyRecording::Tetris(game) => {
+                        serde_json::to_string(&Summary::of(&game.header, &Analysis::of(&game.frames)))?
+                    }
+                    AnyRecording::Flipull(run) => run_report::json(run).to_string(),
+                };
+                writeln!(out, "{line}")?;
+                continue;
+            }
+            let which = if games.len() > 1 { format!(", game {number} of {}", games.len()) } else { String::new() };
+            writeln!(out, "{}{which}", path.display())?;
+            match game {
+                AnyRecording::Tetris(game) => {
+                    write_rows(&mut out, &report(&game.header, Analysis::of(&game.frames).stats()))?
+                }
+                AnyRecording::Flipull(run) => write_rows(&mut out, &run_report::report(run))?,
             }
         }
     }
     Ok(status)
+}
+
+fn write_rows(out: &mut impl Write, rows: &[(impl Display, String)]) -> io::Result<()> {
+    rows.iter().try_for_each(|(label, value)| writeln!(out, "  {label:<13}{value}"))?;
+    writeln!(out)
 }
 
 fn percent(share: Option<f64>) -> String {

@@ -9,7 +9,7 @@ use super::theme::{accent, rgb};
 use super::{Face, Theme};
 use crate::game::Millis;
 use crate::game::tetris::{Palette, Piece, Style};
-use crate::render::{Block, Plate, Scene};
+use crate::render::{Block, Mark, Plate, Scene};
 
 /// Both fonts' capitals and digits are about this share of the font size.
 const CAP_HEIGHT: f32 = 0.71;
@@ -198,14 +198,33 @@ impl<'a> Canvas<'a> {
 
     pub fn block(&mut self, rect: Rect, style: Style, flash: f32) {
         let body = if style == Style::Second { self.palette.second } else { self.palette.third };
-        self.scene.blocks.push(Block {
-            rect: self.rect(rect),
-            body: rgb(body),
-            light: rgb(self.palette.light),
-            is_framed: style == Style::Framed,
-            flash,
-            opacity: self.opacity,
+        let mark = if style == Style::Framed { Mark::Framed } else { Mark::Glint };
+        self.marked_block(rect, mark, [rgb(body), rgb(self.palette.light)], flash);
+    }
+
+    pub fn marked_block(&mut self, rect: Rect, mark: Mark, [body, light]: [Color32; 2], flash: f32) {
+        self.scene.blocks.push(Block { rect: self.rect(rect), body, light, mark, flash, opacity: self.opacity });
+    }
+
+    /// The dark ground of a playfield, with a halo that `glow` brightens from 0 to 1.
+    pub fn well(&mut self, rect: Rect, glow: f32) {
+        let (theme, accent) = (self.theme, self.accent);
+        let light = accent.lerp_to_gamma(Color32::WHITE, glow * 0.5);
+        let halo = Plate::flat(rect, light.gamma_multiply(0.16 + 0.74 * glow), theme.corner_radius);
+        self.plate(Plate { blur: 16.0 + 30.0 * glow, ..halo });
+        self.plate(Plate {
+            top: theme.well,
+            bottom: theme.well.lerp_to_gamma(accent, 0.05 + 0.1 * glow),
+            border: light.gamma_multiply(0.6 + 0.4 * glow),
+            border_width: 2.0,
+            ..self.panel(rect)
         });
+    }
+
+    /// A frame over the blocks.
+    pub fn outline(&self, rect: Rect, radius: f32, colour: Color32) {
+        let stroke = Stroke::new(3.5 * self.scale, self.tint(colour));
+        self.painter.rect_stroke(self.rect(rect), radius * self.scale, stroke, egui::StrokeKind::Inside);
     }
 
     /// A piece as it spawns.

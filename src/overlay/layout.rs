@@ -1,11 +1,14 @@
 //! Layouts: which panels show a seat, and where.
 
+use std::fmt::Debug;
+
 use egui::{Rect, Vec2, pos2, vec2};
 use serde::Deserialize;
 
 use super::canvas::Canvas;
+use super::flipull::{self, Screen};
 use super::panels::{Panel, Subject};
-use crate::engine::SeatView;
+use crate::engine::{RunView, SeatView};
 use crate::format::from_ron;
 use crate::game::Millis;
 use crate::timeline::Origin;
@@ -37,8 +40,8 @@ pub enum LayoutError {
     Newer(u32),
     #[error("a layout is at most {MAX_SIDE} wide and high, and has 1 to {MAX_PANELS} panels a screen")]
     OutOfLimits,
-    #[error("the {0:?} panel must lie inside the layout, and be at least {MIN_PANEL_SIDE} wide and high")]
-    Misplaced(Panel),
+    #[error("the {0} panel must lie inside the layout, and be at least {MIN_PANEL_SIDE} wide and high")]
+    Misplaced(String),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -51,15 +54,15 @@ enum When {
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Spot {
-    panel: Panel,
+struct Spot<P = Panel> {
+    panel: P,
     /// Left, top, width and height.
     at: (f32, f32, f32, f32),
     #[serde(default)]
     when: When,
 }
 
-impl Spot {
+impl<P> Spot<P> {
     fn rect(&self) -> Rect {
         Rect::from_min_size(pos2(self.at.0, self.at.1), vec2(self.at.2, self.at.3))
     }
@@ -74,6 +77,31 @@ pub struct Layout {
     /// If there is none, the live panels stay up after the game.
     #[serde(default)]
     post_game: Vec<Spot>,
+    /// If there is none, the `full` layout shows Flipull.
+    #[serde(default)]
+    flipull: Option<FlipullScreens>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FlipullScreens {
+    live: Vec<Spot<flipull::Panel>>,
+    post_stage: Vec<Spot<flipull::Panel>>,
+    post_game: Vec<Spot<flipull::Panel>>,
+}
+
+fn side_fits(side: f32) -> bool {
+    (MIN_PANEL_SIDE..=MAX_SIDE).contains(&side)
+}
+
+fn check_screen<P: Debug>(spots: &[Spot<P>], size: Vec2) -> Result<(), LayoutError> {
+    let bounds = Rect::from_min_size(pos2(0.0, 0.0), size);
+    let is_placed = |spot: &&Spot<P>| bounds.contains_rect(spot.rect()) && side_fits(spot.at.2) && side_fits(spot.at.3);
+    match spots.iter().find(|spot| !is_placed(spot)) {
+        _ if spots.len() > MAX_PANELS => Err(LayoutError::OutOfLimits),
+        Some(spot) => Err(LayoutError::Misplaced(format!("{:?}", spot.panel))),
+        None => Ok(()),
+    }
 }
 
 impl Layout {
@@ -94,18 +122,29 @@ impl Layout {
             return Err(LayoutError::Newer(version));
         }
         let layout: Self = from_ron(bytes)?;
-        let side_fits = |side| (MIN_PANEL_SIDE..=MAX_SIDE).contains(&side);
-        let counts_fit = (1..=MAX_PANELS).contains(&layout.live.len()) && layout.post_game.len() <= MAX_PANELS;
-        if !(counts_fit && side_fits(layout.size.0) && side_fits(layout.size.1)) {
+        if layout.live.is_empty() || !side_fits(layout.size.0) || !side_fits(layout.size.1) {
             return Err(LayoutError::OutOfLimits);
         }
-        let bounds = Rect::from_min_size(pos2(0.0, 0.0), layout.size());
-        let is_placed =
-            |spot: &&Spot| bounds.contains_rect(spot.rect()) && side_fits(spot.at.2) && side_fits(spot.at.3);
-        match layout.live.iter().chain(&layout.post_game).find(|spot| !is_placed(spot)) {
-            Some(spot) => Err(LayoutError::Misplaced(spot.panel)),
-            None => Ok(layout),
+        [&layout.live, &layout.post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
+        if let Some(FlipullScreens { live, post_stage, post_game }) = &layout.flipull {
+            [live, post_stage, post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
         }
+        Ok(layout)
+    }
+
+    pub(super) fn shows_flipull(&self) -> bool {
+        self.flipull.is_some()
+    }
+
+    pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &RunView) {
+        let Some(screens) = &self.flipull else { return };
+        let spots = match Screen::of(view) {
+            Screen::Live => &screens.live,
+            Screen::PostStage => &screens.post_stage,
+            Screen::PostGame => &screens.post_game,
+        };
+        canvas.accent = canvas.theme.flipull;
+        spots.iter().for_each(|spot| spot.panel.draw(canvas, spot.rect(), view));
     }
 
     pub fn size(&self) -> Vec2 {

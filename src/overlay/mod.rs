@@ -4,6 +4,7 @@
 //! and no clock but the seats', so the same moment always gives the same picture.
 
 mod canvas;
+mod flipull;
 mod fonts;
 mod graph;
 mod layout;
@@ -16,7 +17,7 @@ pub use theme::Theme;
 
 use egui::{Color32, Rect, Vec2, vec2};
 
-use crate::engine::SeatView;
+use crate::engine::{SeatView, View};
 use crate::game::tetris::Palette;
 use crate::render::{Meshes, Prepared, Scene, Size};
 use crate::stats::Lead;
@@ -29,7 +30,7 @@ pub const CANVAS: Vec2 = vec2(1920.0, 1080.0);
 /// One picture to draw.
 #[derive(Clone, Copy, Debug)]
 pub struct Shot<'a> {
-    pub seats: &'a [SeatView],
+    pub seats: &'a [View],
     /// With several seats, a layout as large as the canvas gives way to a built-in one.
     pub layout: &'a Layout,
     pub size: Size,
@@ -48,6 +49,7 @@ pub struct Painted {
 pub struct Programme {
     context: egui::Context,
     theme: Theme,
+    full: Layout,
     duel: Layout,
     column: Layout,
 }
@@ -59,6 +61,7 @@ impl Programme {
         Ok(Self {
             context,
             theme: Theme::built_in()?,
+            full: Layout::built_in("full")?,
             duel: Layout::built_in("duel")?,
             column: Layout::built_in("column")?,
         })
@@ -75,27 +78,49 @@ impl Programme {
     }
 
     pub fn paint(&self, shot: Shot) -> Painted {
-        let empty = [SeatView::default()];
+        let empty = [View::Tetris(SeatView::default())];
         let seats = if shot.seats.is_empty() { &empty } else { shot.seats };
+        let players: Vec<&SeatView> = seats.iter().filter_map(View::tetris).collect();
         let layout = match seats.len() {
+            _ if players.len() < seats.len() => {
+                if shot.layout.shows_flipull() {
+                    shot.layout
+                } else {
+                    &self.full
+                }
+            }
             count if count == 1 || shot.layout.size().x * 2.0 <= CANVAS.x => shot.layout,
             3 | 4 => &self.column,
             _ => &self.duel,
         };
         let output_rect = Rect::from_min_size(egui::Pos2::ZERO, vec2(shot.size.width as f32, shot.size.height as f32));
-        let totals: Vec<Totals> = seats.iter().map(|seat| seat.sight.unwrap_or_default().totals).collect();
+        let totals: Vec<Totals> = players.iter().map(|seat| seat.sight.unwrap_or_default().totals).collect();
 
         let ground = if shot.transparent { Color32::TRANSPARENT } else { self.theme.ground };
         let mut scene = Scene { ground, ..Scene::default() };
         let mut is_moving = false;
         let input = egui::RawInput { screen_rect: Some(output_rect), ..Default::default() };
         let output = self.context.run_ui(input, |ui| {
-            for (index, (seat, tile)) in seats.iter().zip(tiles(output_rect, layout.size(), seats.len())).enumerate() {
-                let palette = Palette::of(totals[index].level, seat.header.region);
-                let mut canvas = Canvas::new(ui.painter(), &mut scene, &self.theme, palette, tile, layout.size());
-                let subject =
-                    Subject { seat, stats: &seat.stats, lead: Lead::of(index, &totals), rivals: seats, index };
-                layout.draw(&mut canvas, &subject, seats.len() == 2 && index == 0);
+            let mut index = 0;
+            for (view, tile) in seats.iter().zip(tiles(output_rect, layout.size(), seats.len())) {
+                let (level, region) =
+                    view.tetris().map_or_else(Default::default, |seat| (totals[index].level, seat.header.region));
+                let mut canvas =
+                    Canvas::new(ui.painter(), &mut scene, &self.theme, Palette::of(level, region), tile, layout.size());
+                match view {
+                    View::Tetris(seat) => {
+                        let subject = Subject {
+                            seat,
+                            stats: &seat.stats,
+                            lead: Lead::of(index, &totals),
+                            rivals: &players,
+                            index,
+                        };
+                        layout.draw(&mut canvas, &subject, players.len() == 2 && index == 0);
+                        index += 1;
+                    }
+                    View::Flipull(run) => layout.draw_flipull(&mut canvas, run),
+                }
                 is_moving |= canvas.is_moving;
             }
         });

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::LayoutError;
 use crate::format::from_ron;
+use crate::game::flipull::Kind;
 use crate::game::tetris::{Clear, Palette};
 
 /// `assets/theme.ron` says where each colour is used.
@@ -37,6 +38,14 @@ pub struct Theme {
     pub gold: Color32,
     #[serde(deserialize_with = "hex")]
     pub control: Color32,
+    #[serde(deserialize_with = "hex")]
+    pub flipull: Color32,
+    #[serde(deserialize_with = "hex")]
+    pub wall: Color32,
+    #[serde(deserialize_with = "hex")]
+    wildcard: Color32,
+    #[serde(deserialize_with = "four_hex")]
+    kinds: [Color32; 4],
     #[serde(deserialize_with = "four_hex")]
     clears: [Color32; 4],
     pub corner_radius: f32,
@@ -51,13 +60,17 @@ fn hex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Color32, D::Error> 
 }
 
 fn four_hex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[Color32; 4], D::Error> {
-    let [single, double, triple, tetris] = <[String; 4]>::deserialize(deserializer)?.map(|text| parse(&text));
-    Ok([single?, double?, triple?, tetris?])
+    let [first, second, third, fourth] = <[String; 4]>::deserialize(deserializer)?.map(|text| parse(&text));
+    Ok([first?, second?, third?, fourth?])
 }
 
 impl Theme {
     pub fn built_in() -> Result<Self, LayoutError> {
         Ok(from_ron(include_bytes!("../../assets/theme.ron"))?)
+    }
+
+    pub fn kind(&self, kind: Kind) -> Color32 {
+        self.kinds.get(kind as usize - 1).copied().unwrap_or(self.wildcard)
     }
 
     pub fn clear(&self, clear: Clear) -> Color32 {

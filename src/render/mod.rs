@@ -11,7 +11,7 @@ mod scene_layer;
 pub use egui_layer::{EguiLayer, Meshes};
 pub use gpu::{Gpu, GpuError};
 pub use picture::{Picture, Prepared};
-pub use scene::{Block, Plate, Scene};
+pub use scene::{Block, Mark, Plate, Scene};
 
 use std::str::FromStr;
 

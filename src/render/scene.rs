@@ -21,14 +21,28 @@ impl Plate {
     }
 }
 
+/// What a block has on it. The numbers are those that the shader knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Glint = 0,
+    /// A light centre in a frame.
+    Framed,
+    Circle,
+    Cross,
+    Triangle,
+    Square,
+    LetterS,
+    Plain,
+}
+
 /// One cell of a playfield or a piece.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Block {
     pub rect: Rect,
     pub body: Color32,
-    /// The colour of the glint, or of the centre if the block is framed.
+    /// The colour of the mark.
     pub light: Color32,
-    pub is_framed: bool,
+    pub mark: Mark,
     /// From 0 to 1, how far the block is turned white.
     pub flash: f32,
     pub opacity: f32,

@@ -110,7 +110,7 @@ impl SceneLayer {
             Instance::new(plate.rect, [plate.top, plate.bottom, plate.border], [radius, plate.border_width, plate.blur])
         });
         let blocks = scene.blocks.iter().map(|block| {
-            let params = [f32::from(u8::from(block.is_framed)), block.flash, block.opacity];
+            let params = [f32::from(block.mark as u8), block.flash, block.opacity];
             Instance::new(block.rect, [block.body, block.light, Color32::TRANSPARENT], params)
         });
         let instances: Vec<Instance> = plates.chain(blocks).collect();

@@ -6,6 +6,7 @@ use super::Desk;
 use super::widgets::lamp;
 use crate::engine::{Command, Show, Transport};
 use crate::game::Millis;
+use crate::game::flipull::Phase;
 use crate::source::Player;
 
 const SKIP: Millis = Millis(10_000);
@@ -54,6 +55,14 @@ fn describe(ui: &mut Ui, desk: Desk) {
         Show::Game { player: Player::Bot, .. } => (theme.control, "The bot's game is over."),
         Show::Game { is_waiting: true, .. } => (theme.caution, "Press Enter to start."),
         Show::Game { is_over: true, .. } => (theme.control, "Game over. Press Enter to play again."),
+        Show::Flipull { phase: Phase::Over | Phase::Won, .. } => (theme.control, "The game is over."),
+        Show::Flipull { player: Player::Bot, .. } => (theme.control, "The solver is playing."),
+        Show::Flipull { phase: Phase::Waiting, .. } => {
+            (theme.caution, "Press X to start. In Normal, the moment of the press decides the pile.")
+        }
+        Show::Flipull { phase: Phase::Cleared, .. } => (theme.caution, "Press X for the next stage."),
+        Show::Flipull { phase: Phase::Failed, .. } => (theme.caution, "Press X to continue from this stage."),
+        Show::Flipull { .. } => (theme.good, "Up and Down move, X throws, Enter pauses."),
         Show::Game { .. } => (theme.good, "Playing. Enter pauses."),
     };
     lamp(ui, colour, text);

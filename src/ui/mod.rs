@@ -1,6 +1,7 @@
 //! What stays off air: the controls around the programme, in an egui context of their own.
 
 mod bar;
+mod file_picker;
 mod lab;
 mod live;
 mod play;
@@ -83,7 +84,12 @@ impl Controls {
 
     pub fn run(&mut self, input: egui::RawInput, engine: &Engine, picture: TextureId) -> (egui::FullOutput, Outcome) {
         let status = engine.status();
-        self.is_playing = matches!(status.show, Show::Game { player: Player::Keyboard, .. });
+        // Keys belong to the game only while it can be seen.
+        self.is_playing = (self.is_hidden || !self.sidebar.has_screen())
+            && matches!(
+                status.show,
+                Show::Game { player: Player::Keyboard, .. } | Show::Flipull { player: Player::Keyboard, .. }
+            );
         let mut outcome = Outcome { picture_size: None, toggle_fullscreen: false };
         let output = self.context.run_ui(input, |ui| {
             let desk = Desk { engine, status: &status, theme: &self.theme };

@@ -70,6 +70,11 @@ impl Sidebar {
         });
     }
 
+    /// Whether the tab has a screen of its own in the programme's place.
+    pub fn has_screen(&self) -> bool {
+        !matches!(self.tab, Tab::Live | Tab::Replays | Tab::Play)
+    }
+
     /// Draws the tab's own screen in the programme's place, and says whether it has one.
     pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
         if self.tab == Tab::Lab {

@@ -1,6 +1,8 @@
 //! Small parts that the screens share.
 
-use egui::{Button, Color32, Frame, Label, Margin, Response, RichText, Sense, TextEdit, Ui, Vec2, vec2};
+use std::ops::RangeInclusive;
+
+use egui::{Button, Color32, DragValue, Frame, Label, Margin, Response, RichText, Sense, TextEdit, Ui, Vec2, vec2};
 
 use super::style::raised;
 use crate::overlay::Theme;
@@ -82,4 +84,17 @@ pub fn field<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> T) ->
         control(ui)
     });
     row.inner
+}
+
+/// A number to drag or type, between buttons that step it.
+pub fn stepper(ui: &mut Ui, value: &mut u8, range: RangeInclusive<u8>) {
+    let down = ui.button("−").clicked();
+    ui.add(DragValue::new(value).range(range.clone()).speed(0.1)).on_hover_text("Drag or type");
+    let up = ui.button("+").clicked();
+    *value = value.saturating_add(up.into()).saturating_sub(down.into()).clamp(*range.start(), *range.end());
+}
+
+/// A small, wrapped paragraph.
+pub fn prose(ui: &mut Ui, text: &str, colour: Color32) {
+    ui.add(Label::new(RichText::new(text).small().color(colour)).wrap());
 }

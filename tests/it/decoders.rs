@@ -12,9 +12,9 @@ use stackcast::game::tetris::{Field, Frame, Level, Lines, Piece, Score};
 use stackcast::overlay::{self, Programme, Shot};
 use stackcast::render::Size;
 use stackcast::stats::{Analysis, Summary};
-use stackcast::timeline::{Header, Recording};
+use stackcast::timeline::{AnyRecording, Header, Recording};
 
-use crate::support::{DEMO, fixture, gzip, ngf, seeded};
+use crate::support::{DEMO, fixture, gzip, ngf, seeded, tetris};
 
 prop_compose! {
     /// A frame whose values fit every version.
@@ -108,7 +108,7 @@ proptest! {
     fn a_replay_reads_back_whole(frames in wild_game(), player in ".{0,30}") {
         let game = Recording { header: Header { player, ..DEMO.header.clone() }, frames };
         let contents = format::decode(&replay::encode(&game)).unwrap();
-        prop_assert_eq!((contents.games, contents.damage), (vec![game], None));
+        prop_assert_eq!((tetris(&contents.games), contents.damage), (vec![game], None));
     }
 
     #[test]
@@ -116,7 +116,7 @@ proptest! {
         let game = opening();
         for bytes in [replay::encode(&game), gzip(&ngf(7, &game.frames))] {
             if let Ok(contents) = format::decode(&bytes[..cut.index(bytes.len())]) {
-                prop_assert!(game.frames.starts_with(&contents.games[0].frames));
+                prop_assert!(game.frames.starts_with(&tetris(&contents.games)[0].frames));
                 let is_truncated = matches!(contents.damage, Some(Damage::Truncated { .. }));
                 prop_assert!(is_truncated);
             }
@@ -125,7 +125,7 @@ proptest! {
 
     #[test]
     fn any_file_is_an_error_or_games_that_can_be_tracked(bytes in any_file()) {
-        for game in format::decode(&bytes).map_or_else(|_| Vec::new(), |contents| contents.games) {
+        for game in format::decode(&bytes).map_or_else(|_| Vec::new(), |contents| tetris(&contents.games)) {
             prop_assert!(game.frames.is_sorted_by_key(|frame| frame.time));
             prop_assert!(Analysis::of(&game.frames).stats().end.is_some());
         }
@@ -137,7 +137,7 @@ proptest! {
         let mut bytes = replay::encode(&opening());
         let chunk = [b"F".as_slice(), &(payload.len() as u32).to_le_bytes(), &payload].concat();
         bytes.splice(bytes.len() - 9.., chunk.iter().copied().chain(crc32fast::hash(&chunk).to_le_bytes()));
-        let frames = format::decode(&bytes).unwrap().games.remove(0).frames;
+        let frames = tetris(&format::decode(&bytes).unwrap().games).remove(0).frames;
         prop_assert!(frames.len() >= 600 && frames.is_sorted_by_key(|frame| frame.time));
     }
 
@@ -163,7 +163,7 @@ proptest! {
         let analysis = Analysis::of(&games[0].frames);
         prop_assert_eq!(Summary::of(&games[0].header, &analysis).frames as usize, games[0].frames.len());
         let moment = at.get(&games[0].frames).time;
-        let mut playback = Playback::new(games.into_iter().map(|game| vec![game]).collect());
+        let mut playback = Playback::new(games.into_iter().map(|game| vec![AnyRecording::Tetris(game)]).collect());
         let (programme, layout) = (Programme::new().unwrap(), overlay::Layout::built_in("full").unwrap());
         for time in [moment, playback.end()] {
             playback.seek(time);

@@ -12,7 +12,7 @@ use stackcast::timeline::{Ending, Header, Origin, Recording};
 use tempfile::TempDir;
 
 use crate::support::server::Producer;
-use crate::support::{DEMO, ngf, wait_for};
+use crate::support::{DEMO, ngf, tetris_seats, wait_for};
 
 fn start(data: &TempDir) -> Engine {
     Engine::start(Folders::new(Some(data.path())).unwrap(), Overrides::default()).unwrap()
@@ -37,7 +37,7 @@ fn each_frame_is_on_air_by_the_time_that_the_window_is_woken() {
         while engine.status().seats.first().is_none_or(|seat| seat.source.as_ref().unwrap().frames < count) {
             woken.recv().unwrap();
         }
-        let sight = engine.on_air()[0].sight.unwrap();
+        let sight = tetris_seats(&engine.on_air())[0].sight.unwrap();
         assert_eq!(
             (Some(sight.totals.score), Some(sight.totals.lines), sight.next),
             (frame.score, frame.lines, frame.next)
@@ -51,13 +51,15 @@ fn the_demo_plays_until_a_game_begins() {
     let data = TempDir::new().unwrap();
     let engine = start(&data);
     engine.send(Command::Demo);
-    wait_for("the demo", || engine.on_air().pop().filter(|seat| seat.header.source == Origin::Bot));
+    wait_for("the demo", || tetris_seats(&engine.on_air()).pop().filter(|seat| seat.header.source == Origin::Bot));
     let mut producer = connect(&engine);
     producer.send(2, &[Frame::default()]);
     wait_for("the menu frame", || engine.status().waiting.pop().filter(|source| source.frames == 1));
     assert!(matches!(engine.status().show, Show::Playback { is_demo: true, .. }));
     producer.send(2, &DEMO.frames[..1]);
-    wait_for("the live seat", || engine.on_air().pop().filter(|seat| seat.header.source == Origin::NestrisChamps));
+    wait_for("the live seat", || {
+        tetris_seats(&engine.on_air()).pop().filter(|seat| seat.header.source == Origin::NestrisChamps)
+    });
 }
 
 #[test]
@@ -70,7 +72,8 @@ fn a_sender_that_falls_silent_at_a_top_out_gets_its_post_game_screen() {
         Recording::played(Header::default(), console, |console| console.outcome().is_none().then_some(Pad::NONE));
     let mut producer = connect(&engine);
     producer.send(2, &game.frames);
-    let seat = wait_for("the post-game screen", || engine.on_air().pop().filter(|seat| seat.is_post_game()));
+    let seat =
+        wait_for("the post-game screen", || tetris_seats(&engine.on_air()).pop().filter(|seat| seat.is_post_game()));
     assert_eq!(seat.stats.end.unwrap().0, Ending::TopOut);
 }
 
@@ -82,16 +85,16 @@ fn opened_files_play_and_a_bad_one_only_warns() {
     std::fs::write(&good, [ngf(2, &DEMO.frames[..300]), ngf(3, &DEMO.frames[..3000])].concat()).unwrap();
     std::fs::write(&bad, "Not a game.").unwrap();
     engine.send(Command::Open(vec![bad, good]));
-    wait_for("the replay", || engine.on_air().pop().filter(|seat| seat.header.player == "two games"));
+    wait_for("the replay", || tetris_seats(&engine.on_air()).pop().filter(|seat| seat.header.player == "two games"));
     assert!(engine.status().notices[0].text.contains("notes.txt: this is not a game recording"));
 
     for transport in [Transport::TogglePause, Transport::Game(1), Transport::End] {
         engine.send(Command::Transport(transport));
     }
-    let seat = engine.on_air().remove(0);
+    let seat = tetris_seats(&engine.on_air()).remove(0);
     assert_eq!((seat.is_post_game(), Some(seat.stats.totals.score)), (true, DEMO.frames[2999].score));
     engine.send(Command::Transport(Transport::Seek(Millis(0))));
-    assert_eq!(engine.on_air()[0].stats.pieces.total(), 1);
+    assert_eq!(tetris_seats(&engine.on_air())[0].stats.pieces.total(), 1);
 }
 
 #[test]
@@ -101,7 +104,7 @@ fn a_folder_that_cannot_be_written_warns_and_the_game_goes_on() {
     let engine = start(&data);
     engine.send(Command::Play { rules: Rules::default(), player: Player::Bot });
     assert!(wait_for("the warning", || engine.status().notices.pop()).text.contains("cannot be recorded"));
-    wait_for("the second piece", || engine.on_air().pop().filter(|seat| seat.stats.pieces.total() >= 2));
+    wait_for("the second piece", || tetris_seats(&engine.on_air()).pop().filter(|seat| seat.stats.pieces.total() >= 2));
 }
 
 #[test]

@@ -3,26 +3,30 @@
 use std::sync::Arc;
 
 use egui::{Rect, Shape, pos2};
-use stackcast::engine::{Playback, SeatView};
+use stackcast::engine::{Playback, SeatView, View};
 use stackcast::format;
 use stackcast::game::tetris::{Level, Piece, Score};
 use stackcast::game::{Millis, Region};
 use stackcast::overlay::{Layout, Painted, Programme, Shot};
 use stackcast::render::Size;
 use stackcast::stats::Analysis;
-use stackcast::timeline::{Header, Recording};
+use stackcast::timeline::{AnyRecording, Header, Recording};
 
 use crate::support::script::Script;
-use crate::support::{DEMO, ngf};
+use crate::support::{DEMO, ngf, tetris, tetris_seats};
 
 fn seat_at(game: &Recording, time: Option<Millis>) -> SeatView {
-    let mut playback = Playback::new(vec![vec![game.clone()]]);
+    let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(game.clone())]]);
     let time = time.unwrap_or(playback.end());
     playback.seek(time);
-    playback.views(time).remove(0)
+    tetris_seats(&playback.views(time)).remove(0)
 }
 
 fn paint(layout: &str, seats: &[SeatView], size: Size) -> Painted {
+    paint_views(layout, &seats.iter().cloned().map(View::Tetris).collect::<Vec<_>>(), size)
+}
+
+pub fn paint_views(layout: &str, seats: &[View], size: Size) -> Painted {
     let layout = Layout::built_in(layout).unwrap();
     let mut painted = Programme::new().unwrap().paint(Shot { seats, layout: &layout, size, transparent: false });
     painted.output.textures_delta.clear();
@@ -30,7 +34,7 @@ fn paint(layout: &str, seats: &[SeatView], size: Size) -> Painted {
 }
 
 /// Each text, with the rectangle that its ink covers.
-fn texts(painted: &Painted) -> Vec<(String, Rect)> {
+pub fn texts(painted: &Painted) -> Vec<(String, Rect)> {
     let text = |shape: &Shape| match shape {
         Shape::Text(text) => {
             Some((text.galley.text().to_owned(), text.galley.mesh_bounds.translate(text.pos.to_vec2())))
@@ -84,22 +88,26 @@ fn no_text_overlaps_another_or_leaves_its_panel() {
             let mut seats = vec![seat.clone(); count];
             seats[1..].iter_mut().take(1).for_each(|rival| *rival = cases[4].clone());
             let size = Size { width, height: width * 9 / 16 };
-            let painted = paint(layout, &seats, size);
-            let canvas = Rect::from_min_max(pos2(0.0, 0.0), pos2(size.width as f32, size.height as f32));
-            let panels =
-                || painted.scene.plates.iter().filter(|plate| plate.border_width > 0.0).map(|plate| plate.rect);
-            assert!(
-                panels().all(|panel| canvas.contains_rect(panel)
-                    && panels().filter(|other| other.intersects(panel)).count() == 1)
-            );
-            let texts = texts(&painted);
-            for (index, (text, rect)) in texts.iter().enumerate() {
-                let place = format!("`{text}` in case {case} of {layout} × {count}");
-                assert!(panels().any(|panel| panel.contains_rect(*rect)), "{place} leaves its panel");
-                let other = texts[..index].iter().find(|(_, other)| other.shrink(1.0).intersects(rect.shrink(1.0)));
-                assert!(other.is_none(), "{place} overlaps {other:?}");
-            }
+            assert_tidy(&paint(layout, &seats, size), size, &format!("case {case} of {layout} × {count}"));
         }
+    }
+}
+
+/// Panels lie apart on the canvas, and each text lies apart in one of them.
+#[track_caller]
+pub fn assert_tidy(painted: &Painted, size: Size, case: &str) {
+    let canvas = Rect::from_min_max(pos2(0.0, 0.0), pos2(size.width as f32, size.height as f32));
+    let panels = || painted.scene.plates.iter().filter(|plate| plate.border_width > 0.0).map(|plate| plate.rect);
+    assert!(
+        panels()
+            .all(|panel| canvas.contains_rect(panel) && panels().filter(|other| other.intersects(panel)).count() == 1),
+        "{case}"
+    );
+    let texts = texts(painted);
+    for (index, (text, rect)) in texts.iter().enumerate() {
+        assert!(panels().any(|panel| panel.contains_rect(*rect)), "`{text}` in {case} leaves its panel");
+        let other = texts[..index].iter().find(|(_, other)| other.shrink(1.0).intersects(rect.shrink(1.0)));
+        assert!(other.is_none(), "`{text}` in {case} overlaps {other:?}");
     }
 }
 
@@ -156,7 +164,7 @@ fn two_seats_show_their_lead() {
 #[test]
 fn each_piece_has_the_same_colours_from_the_core_as_from_an_ngf() {
     let from_core = Recording { frames: DEMO.frames[..1500].to_vec(), ..Recording::default() };
-    let from_ngf = format::decode(&ngf(2, &from_core.frames)).unwrap().games.remove(0);
+    let from_ngf = tetris(&format::decode(&ngf(2, &from_core.frames)).unwrap().games).remove(0);
     let [core_seat, ngf_seat] =
         [&from_core, &from_ngf].map(|game| seat_at(game, Some(from_core.duration() - Millis(1))));
     assert!(Piece::ALL.iter().all(|&piece| core_seat.stats.pieces.count(piece) > 0));

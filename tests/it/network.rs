@@ -13,7 +13,7 @@ use tungstenite::Message;
 
 use crate::support::script::Script;
 use crate::support::server::Server;
-use crate::support::{DEMO, assert_has, files_in, run, stats_json, wait_for};
+use crate::support::{DEMO, assert_has, files_in, run, stats_json, tetris, wait_for};
 
 fn wait_for_log(server: &Server, text: &str) {
     wait_for(text, || server.log().contains(text).then_some(()));
@@ -31,7 +31,7 @@ fn a_live_game_its_recording_and_the_game_itself_agree() {
     let path = wait_for("the recording", || {
         Some(std::fs::read_dir(server.replays()).ok()?.next()?.ok()?.path()).filter(finished)
     });
-    assert_eq!(load(&path, Region::Ntsc).unwrap().games[0].frames, DEMO.frames);
+    assert_eq!(tetris(&load(&path, Region::Ntsc).unwrap().games)[0].frames, DEMO.frames);
     assert_has(&live, &stats_json(&path)[0]);
 }
 
@@ -44,7 +44,9 @@ fn a_killed_process_leaves_the_game_so_far() {
     let on_disk = || {
         Some(std::fs::read_dir(server.replays()).ok()?.filter_map(|entry| load(&entry.ok()?.path(), Region::Ntsc).ok()))
     };
-    wait_for("the frames to reach the disk", || on_disk()?.find(|loaded| loaded.games[0].frames.len() == 2000));
+    wait_for("the frames to reach the disk", || {
+        on_disk()?.find(|loaded| tetris(&loaded.games)[0].frames.len() == 2000)
+    });
     server.child.kill().unwrap();
     server.child.wait().unwrap();
 
@@ -176,7 +178,7 @@ fn a_sender_that_reconnects_goes_on_with_its_game_and_its_file() {
 
     let on_disk = || load(&std::fs::read_dir(server.replays()).ok()?.next()?.ok()?.path(), Region::Ntsc).ok();
     wait_for("the whole game in one file", || {
-        on_disk().filter(|file| file.warning.is_none() && file.games[0].frames == frames)
+        on_disk().filter(|file| file.warning.is_none() && tetris(&file.games)[0].frames == frames)
     });
 }
 

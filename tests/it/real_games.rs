@@ -9,10 +9,10 @@ use stackcast::game::tetris::{Frame, Piece, Score, Shape};
 use stackcast::stats::{Analysis, Target};
 
 use crate::support::server::Server;
-use crate::support::{assert_has, files_in, outside_data, read_json, run, stats_json};
+use crate::support::{assert_has, files_in, outside_data, read_json, run, stats_json, tetris};
 
 fn frames(path: &Path) -> Vec<Frame> {
-    stackcast::source::file::load(path, Region::Ntsc).unwrap().games.remove(0).frames
+    tetris(&stackcast::source::file::load(path, Region::Ntsc).unwrap().games).remove(0).frames
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::support::{assert_has, fixture, read_json, stats_json};
 #[test]
 fn a_version_1_replay_opens_whole() {
     let loaded = load(&fixture("replay-v1.stackcast"), Region::Ntsc).unwrap();
-    let header = &loaded.games[0].header;
+    let header = &loaded.games[0].tetris().unwrap().header;
     assert_eq!((loaded.warning.as_ref(), header.rules.unwrap().start_level), (None, Level(18)));
     assert_eq!((header.rules.unwrap().seed, header.date.is_some()), ("87AB12".parse().ok(), true));
     let game = &stats_json(&fixture("replay-v1.stackcast"))[0];

@@ -6,7 +6,7 @@ use stackcast::stats::{Analysis, Target};
 use stackcast::timeline::{Ending, Header, Recording};
 
 use crate::support::script::Script;
-use crate::support::{DEMO, ngf};
+use crate::support::{DEMO, ngf, tetris};
 
 fn clear_counts(script: &Script) -> [u32; 4] {
     let analysis = script.analyse();
@@ -263,5 +263,5 @@ fn a_piece_drawn_a_frame_after_its_counter_rises_counts_once() {
 fn two_games_under_one_id_are_told_apart() {
     let contents =
         stackcast::format::decode(&[ngf(2, &DEMO.frames[..3000]), ngf(2, &DEMO.frames[..900])].concat()).unwrap();
-    assert_eq!(contents.games.iter().map(|game| game.frames.len()).collect::<Vec<_>>(), [3000, 900]);
+    assert_eq!(tetris(&contents.games).iter().map(|game| game.frames.len()).collect::<Vec<_>>(), [3000, 900]);
 }

@@ -9,7 +9,7 @@ use stackcast::source::file::load;
 
 use crate::support::desktop::{Desktop, SIZE, board_in, difference};
 use crate::support::server::Server;
-use crate::support::{DEMO, files_in, run, wait_for};
+use crate::support::{DEMO, files_in, run, tetris, wait_for};
 
 #[test]
 fn a_streamed_game_appears_in_the_window_just_as_render_draws_it() {
@@ -59,7 +59,7 @@ fn keys_play_the_game_and_the_game_is_recorded() {
 
     let recorded =
         || load(&std::fs::read_dir(data.path().join("replays")).ok()?.next()?.ok()?.path(), Region::Ntsc).ok();
-    let game = wait_for("the recording", recorded).games.remove(0);
+    let game = tetris(&wait_for("the recording", recorded).games).remove(0);
     assert_eq!(game.header.rules.unwrap().seed, "101010".parse().ok());
     child.kill().unwrap();
     child.wait().unwrap();

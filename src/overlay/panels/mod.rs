@@ -1,12 +1,12 @@
 //! The panels. Each draws one thing about a seat into whatever rectangle the layout gives it.
 
-mod card;
+pub(super) mod card;
 mod das;
 mod graphs;
 mod lead;
 mod numbers;
 mod pieces;
-mod player;
+pub(super) mod player;
 mod playfield;
 mod results;
 mod runway;
@@ -28,7 +28,7 @@ pub struct Subject<'a> {
     pub stats: &'a Stats,
     pub lead: Option<Lead>,
     /// Everybody on air, and this seat's place among them.
-    pub rivals: &'a [SeatView],
+    pub rivals: &'a [&'a SeatView],
     pub index: usize,
 }
 
@@ -101,14 +101,14 @@ impl Panel {
             Self::ScoreGraph => graphs::score,
             Self::RateGraph => graphs::whole_game_rate,
             Self::HeightGraph => graphs::height,
-            Self::Camera => camera,
+            Self::Camera => return camera_frame(canvas, rect),
         };
         draw(canvas, rect, subject);
     }
 }
 
 /// Only a frame: the streamer's camera goes over it, or under a transparent picture.
-fn camera(canvas: &mut Canvas, rect: Rect, _: &Subject) {
+pub(super) fn camera_frame(canvas: &mut Canvas, rect: Rect) {
     let border = canvas.accent.gamma_multiply(0.45);
     canvas.plate(Plate {
         top: Color32::TRANSPARENT,

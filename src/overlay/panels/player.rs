@@ -24,38 +24,39 @@ struct Banner {
 }
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let seat = subject.seat;
     match banner(canvas, subject).filter(|_| !subject.seat.is_post_game()) {
         Some(banner) => draw_banner(canvas, rect, &banner, subject.seat.now),
-        None => nameplate(canvas, rect, subject),
+        None if seat.sight.is_none() => nameplate(canvas, rect, "Stackcast", "STARTING SOON", None),
+        None => nameplate(
+            canvas,
+            rect,
+            &seat.header.player,
+            &tags(subject),
+            Some(subject.stats.end.map_or(seat.now, |(_, at)| at)),
+        ),
     }
 }
 
-fn nameplate(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let (seat, area) = (subject.seat, padded(rect));
+pub fn nameplate(canvas: &mut Canvas, rect: Rect, name: &str, tags: &str, clock: Option<Millis>) {
+    let area = padded(rect);
     canvas.plate(canvas.panel(rect));
     canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), canvas.accent);
     let mut area = area.with_min_x(area.left() + 22.0);
-
-    if seat.sight.is_some() {
-        let time = subject.stats.end.map_or(seat.now, |(_, at)| at);
+    if let Some(time) = clock {
         let ink = canvas.figure((area.height() * 0.5).min(30.0)).colour(canvas.theme.label).right();
         area.max.x -= canvas.write(&time.to_string(), ink, area.right_center()) + 20.0;
     }
-    let name = if seat.sight.is_some() { seat.header.player.as_str() } else { "Stackcast" };
-    let ink = canvas.figure(area.height() * 0.6).within(area.width());
-    canvas.write(name, ink, pos2(area.left(), area.top() + area.height() * 0.27));
     canvas.write(
-        &tags(subject),
-        canvas.label().sized(15.0).within(area.width()),
-        pos2(area.left(), area.bottom() - 7.0),
+        name,
+        canvas.figure(area.height() * 0.6).within(area.width()),
+        pos2(area.left(), area.top() + area.height() * 0.27),
     );
+    canvas.write(tags, canvas.label().sized(15.0).within(area.width()), pos2(area.left(), area.bottom() - 7.0));
 }
 
 fn tags(subject: &Subject) -> String {
     let (seat, stats) = (subject.seat, subject.stats);
-    if seat.sight.is_none() {
-        return "STARTING SOON".to_owned();
-    }
     let ending = stats.end.filter(|_| seat.is_post_game()).map(|(ending, _)| ending);
     let rules = seat.header.rules;
     let tags = [

@@ -76,19 +76,9 @@ pub fn final_board(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 
 /// `glow` is from 0 to 1.
 fn well(canvas: &mut Canvas, rect: Rect, glow: f32) -> Grid {
-    let (theme, accent) = (canvas.theme, canvas.accent);
-    let light = accent.lerp_to_gamma(Color32::WHITE, glow * 0.5);
-    let halo = Plate::flat(rect, light.gamma_multiply(0.16 + 0.74 * glow), theme.corner_radius);
-    canvas.plate(Plate { blur: 16.0 + 30.0 * glow, ..halo });
-    canvas.plate(Plate {
-        top: theme.well,
-        bottom: theme.well.lerp_to_gamma(accent, 0.05 + 0.1 * glow),
-        border: light.gamma_multiply(0.6 + 0.4 * glow),
-        border_width: 2.0,
-        ..canvas.panel(rect)
-    });
+    canvas.well(rect, glow);
     let grid = Grid::inside(rect);
-    let rule = theme.line.gamma_multiply(0.45);
+    let rule = canvas.theme.line.gamma_multiply(0.45);
     for x in (1..COLUMNS).map(|column| grid.cell(column, 0).left()) {
         canvas.plate(Plate::flat(Rect::from_x_y_ranges(x - 0.5..=x + 0.5, grid.0.y_range()), rule, 0.0));
     }

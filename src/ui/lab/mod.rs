@@ -6,14 +6,14 @@ mod bench;
 mod dump;
 mod map;
 mod path;
-mod prose;
 mod readout;
 mod steering;
 
 use egui::{Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 
 use super::Desk;
-use super::widgets::{choice, hint, section};
+use super::widgets::{choice, hint, section, wide_button};
+use crate::engine::Show;
 use crate::game::flipull::rng::{Machine, Preset, closed_loops};
 use bench::Bench;
 use dump::DumpLoader;
@@ -72,7 +72,13 @@ impl Lab {
             }
         }
         hint(ui, self.preset.map_or(OWN_STATE, story));
-        if let Some((start, note)) = self.dump.show(ui, desk.theme) {
+        if matches!(desk.status.show, Show::Flipull { .. })
+            && wide_button(ui, "The game on air, as it is now", false).clicked()
+            && let Some(machine) = desk.engine.flipull_machine()
+        {
+            self.load(machine);
+        }
+        if let Some((start, note)) = self.dump.show(ui, desk) {
             self.load(Machine::new(&start));
             self.dump.confirm(note);
         }

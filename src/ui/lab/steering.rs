@@ -9,12 +9,12 @@ use egui::{Align, Button, Key, Layout, Margin, ProgressBar, RichText, TextStyle,
 use parking_lot::Mutex;
 
 use super::bench::Bench;
-use super::prose::prose;
 use crate::format::pad_script::{self, buttons};
 use crate::game::Pad;
 use crate::game::flipull::Seed;
 use crate::game::flipull::rng::{DEFAULT_TRIES, Failure, Machine, Progress, Route, steer};
 use crate::overlay::Theme;
+use crate::ui::widgets::prose;
 use crate::ui::widgets::{card, choice, hint, lamp, text_field};
 
 const PROGRESS_REDRAW: Duration = Duration::from_millis(100);

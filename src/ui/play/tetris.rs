@@ -1,19 +1,19 @@
-//! Setting up a game on the built-in core.
+//! The options of a game of NES Tetris.
 
-use egui::{DragValue, RichText, Ui};
+use egui::{RichText, Ui};
 
-use super::Desk;
-use super::widgets::{choice, field, hint, section, text_field, wide_button};
 use crate::engine::{Command, Show, Status};
 use crate::game::tetris::{Mode, Rules, Seed};
 use crate::source::Player;
+use crate::ui::Desk;
+use crate::ui::widgets::{choice, field, hint, section, stepper, text_field, wide_button};
 
-pub struct PlayTab {
+pub struct TetrisOptions {
     rules: Rules,
     seed: String,
 }
 
-impl PlayTab {
+impl TetrisOptions {
     pub fn new(status: &Status) -> Self {
         let rules = if let Show::Game { rules, .. } = status.show { rules } else { Rules::default() };
         Self { rules, seed: rules.seed.map(String::from).unwrap_or_default() }
@@ -21,7 +21,6 @@ impl PlayTab {
 
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
         let before = self.rules;
-        section(ui, "NES Tetris");
         let is_valid = self.options(ui, desk);
         ui.add_space(4.0);
         ui.add_enabled_ui(is_valid, |ui| {
@@ -49,9 +48,7 @@ impl PlayTab {
                 .unwrap_or(rules.mode);
         field(ui, "Level", |ui| {
             let level = &mut rules.start_level.0;
-            *level = level.saturating_sub(ui.button("−").clicked().into());
-            ui.add(DragValue::new(level).speed(0.1)).on_hover_text("Drag or type any level up to 255");
-            *level = level.saturating_add(ui.button("+").clicked().into());
+            stepper(ui, level, 0..=u8::MAX);
             *level = choice(ui, Some(*level), &[(18, "18"), (19, "19"), (29, "29")]).unwrap_or(*level);
         });
         if rules.mode == Mode::B {

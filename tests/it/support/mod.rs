@@ -12,9 +12,10 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use stackcast::engine::{SeatView, View};
 use stackcast::format::ntc_frame::Layout;
 use stackcast::game::tetris::Frame;
-use stackcast::timeline::Recording;
+use stackcast::timeline::{AnyRecording, Recording};
 
 pub static DEMO: LazyLock<Recording> = LazyLock::new(stackcast::source::demo::recording);
 
@@ -119,4 +120,14 @@ pub fn wait_for<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1989);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+/// The games of a file that holds only NES Tetris.
+pub fn tetris(games: &[AnyRecording]) -> Vec<Recording> {
+    games.iter().map(|game| game.tetris().unwrap().clone()).collect()
+}
+
+/// The seats on air, all of which play NES Tetris.
+pub fn tetris_seats(views: &[View]) -> Vec<SeatView> {
+    views.iter().map(|view| view.tetris().unwrap().clone()).collect()
 }

@@ -1,0 +1,131 @@
+//! The nameplate, and the panels that show one thing each.
+
+use egui::{Rect, Vec2, pos2, vec2};
+
+use super::{block, latest, loss_text, optimum_text};
+use crate::engine::{Advice, RunView};
+use crate::game::Millis;
+use crate::game::flipull::stages::STAGES;
+use crate::game::flipull::{Goal, Kind, Phase};
+use crate::game::tetris::Score;
+use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::card::{
+    Labelled, big_figure, card, columns, highlighted, or_unknown, padded, tile, underline,
+};
+use crate::overlay::panels::player::nameplate;
+use crate::timeline::Origin;
+
+const TIME_WARNING: u8 = 30;
+
+pub fn player(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    let bot = if view.header.source == Origin::Bot { "BOT GAME  ·  " } else { "" };
+    let mode = if view.frame.seconds.is_some() { "NORMAL" } else { "ADVANCE" };
+    nameplate(canvas, rect, &view.header.player, &format!("{bot}FLIPULL  ·  {mode}"), Some(view.frame.time));
+}
+
+pub fn stage(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    canvas.plate(canvas.panel(rect));
+    let (value, caption) = (format!("{:02}", u16::from(view.frame.stage) + 1), format!("of {STAGES}"));
+    Labelled { colour: canvas.accent, ..Labelled::new(canvas, "Stage", &value, &caption) }.draw(canvas, padded(rect));
+}
+
+/// The timer in Normal, and the throws left in Advance.
+pub fn time(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    if let Goal::Advance { throws } = view.frame.position.goal {
+        return tile(canvas, rect, "Throws", &throws.to_string(), "left");
+    }
+    let seconds = view.frame.seconds.unwrap_or(0);
+    let is_short = seconds <= TIME_WARNING && view.frame.phase.is_timed();
+    canvas.plate(highlighted(canvas, rect, canvas.theme.alarm, if is_short { 1.1 } else { 0.0 }));
+    let (value, colour) =
+        (Millis(u32::from(seconds) * 1000).to_string(), if is_short { canvas.theme.alarm } else { canvas.theme.text });
+    Labelled { colour, ..Labelled::new(canvas, "Time", &value, "left") }.draw(canvas, padded(rect));
+}
+
+pub fn blocks(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    let (position, theme) = (&view.frame.position, canvas.theme);
+    let (left, target) = (position.pile.count(), position.goal.target());
+    let dealt = latest(view).map_or(left, |(attempt, _)| attempt.problem.pile.count());
+    let (note, colour) = match left.checked_sub(target) {
+        _ if dealt == 0 => (String::new(), theme.text),
+        Some(over @ 1..) => (format!("{over} to go"), theme.text),
+        Some(0) => ("on target".to_owned(), theme.good),
+        None => (format!("{} under", target - left), theme.good),
+    };
+    canvas.plate(highlighted(canvas, rect, canvas.accent, 0.45));
+    let figures = [
+        ("Blocks left", or_unknown((dealt > 0).then_some(left)), note, colour),
+        ("Target", target.to_string(), "or fewer".to_owned(), theme.label),
+    ];
+    for ((label, value, caption, colour), half) in figures.into_iter().zip(columns(padded(rect), 2, 24.0)) {
+        Labelled { colour, ..Labelled::new(canvas, label, &value, &caption) }.draw(canvas, half);
+    }
+    let done = f32::from(dealt.saturating_sub(left)) / f32::from(dealt.saturating_sub(target).max(1));
+    canvas.bar(underline(rect), done, if left <= target { theme.good } else { canvas.accent });
+}
+
+pub fn held(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    let kind = view.frame.position.held;
+    let body = card(canvas, rect, "Held", kind.name());
+    block(
+        canvas,
+        Rect::from_center_size(body.center() + vec2(0.0, 3.0), Vec2::splat(body.size().min_elem().min(104.0))),
+        kind,
+        0.0,
+    );
+}
+
+pub fn lives(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    if view.frame.seconds.is_none() {
+        return tile(canvas, rect, "Spares", &or_unknown(None::<u8>), "none in Advance");
+    }
+    let body = card(canvas, rect, "Spares", "");
+    let side = (body.height() * 0.7).min(body.width() * 0.36);
+    block(
+        canvas,
+        Rect::from_center_size(pos2(body.left() + side / 2.0, body.center().y), Vec2::splat(side)),
+        Kind::Wild,
+        0.0,
+    );
+    let count = Rect::from_x_y_ranges(
+        body.left() + side + 14.0..=body.right(),
+        body.center().y - side / 2.0..=body.center().y + side / 2.0,
+    );
+    big_figure(canvas, count, &format!("×{}", view.frame.lives), canvas.theme.text);
+}
+
+pub fn score(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    let body = card(canvas, rect, "Score", "");
+    big_figure(canvas, body, &Score(view.frame.score).to_string(), canvas.theme.text);
+}
+
+pub fn frames(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    let (theme, spent) = (canvas.theme, view.frame.spent);
+    let advice = latest(view).map(|(_, advice)| advice);
+    let optimum = advice.and_then(Advice::best).map(|best| best.cost);
+    let is_over = optimum.is_some_and(|optimum| spent > optimum);
+    let loss = optimum
+        .filter(|_| is_over || matches!(view.frame.phase, Phase::Cleared | Phase::Won))
+        .map(|optimum| loss_text(spent, optimum));
+    let caption = match advice {
+        Some(Advice::Pending) => "solving",
+        Some(Advice::Unsolvable) => "needs a miss",
+        Some(Advice::Best(_)) => "for this deal",
+        None => "",
+    };
+    canvas.plate(canvas.panel(rect));
+    let figures = [
+        (
+            "Frames",
+            spent.to_string(),
+            loss.map(|loss| format!("{loss} on the optimum")).unwrap_or("spent".to_owned()),
+            theme.text,
+        ),
+        ("Optimum", or_unknown(advice.map(optimum_text)), caption.to_owned(), theme.gold),
+    ];
+    for ((label, value, caption, colour), half) in figures.into_iter().zip(columns(padded(rect), 2, 24.0)) {
+        Labelled { label, value: &value, caption: &caption, colour, max_size: half.width() / 2.6 }.draw(canvas, half);
+    }
+    let share = optimum.map_or(0.0, |optimum| spent as f32 / optimum.max(1) as f32);
+    canvas.bar(underline(rect), share, if is_over { theme.caution } else { canvas.accent });
+}

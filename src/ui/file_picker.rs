@@ -1,0 +1,59 @@
+//! Choosing files: by the desktop's dialog, or by typing a path where there is none.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::time::{Duration, Instant};
+
+use egui::{Key, Ui};
+
+use super::Desk;
+use super::widgets::text_field;
+use crate::engine::Command;
+
+/// Nobody cancels a dialog this fast. It never opened.
+const TOO_QUICK: Duration = Duration::from_millis(400);
+const NO_DIALOG: &str = "This desktop has no file dialog. Type the file's path, or install zenity";
+
+#[derive(Default)]
+pub struct FilePicker {
+    /// Answers `None` if no dialog could be shown.
+    dialog: Option<Receiver<Option<Vec<PathBuf>>>>,
+    typed: String,
+    entered: Option<PathBuf>,
+}
+
+impl FilePicker {
+    pub fn is_open(&self) -> bool {
+        self.dialog.is_some()
+    }
+
+    /// The dialog is awaited on a thread of its own, so the programme runs on behind it.
+    pub fn open(&mut self, dialog: rfd::AsyncFileDialog) {
+        let (picking, opened_at) = (dialog.pick_files(), Instant::now());
+        let (sender, receiver) = mpsc::channel();
+        let wait = move || match pollster::block_on(picking) {
+            None if opened_at.elapsed() > TOO_QUICK => {}
+            files => drop(sender.send(files.map(|files| files.iter().map(|file| file.path().to_owned()).collect()))),
+        };
+        self.dialog = std::thread::Builder::new().name("dialog".into()).spawn(wait).ok().map(|_| receiver);
+    }
+
+    pub fn path_field(&mut self, ui: &mut Ui, hint: &str) {
+        let field = ui.add(text_field(&mut self.typed, hint));
+        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !self.typed.trim().is_empty() {
+            // Windows puts quotes round a copied path.
+            self.entered = Some(self.typed.trim().trim_matches('"').into());
+        }
+    }
+
+    /// The files chosen since the last call; mostly none.
+    pub fn take(&mut self, desk: Desk) -> Vec<PathBuf> {
+        match self.dialog.as_ref().map(Receiver::try_recv) {
+            Some(Ok(Some(paths))) => return paths,
+            Some(Ok(None)) => desk.send(Command::Notify(NO_DIALOG.to_owned())),
+            Some(Err(TryRecvError::Disconnected)) => self.dialog = None,
+            _ => {}
+        }
+        self.entered.take().into_iter().collect()
+    }
+}
