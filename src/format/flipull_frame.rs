@@ -39,6 +39,7 @@ pub fn encode(frame: &Frame) -> Bytes {
         frame.paused,
         rng.wildcard_next,
         rng.just_clear,
+        frame.is_single,
     ];
     let trap = match rng.trap {
         None => [0; 3],
@@ -75,7 +76,7 @@ pub fn decode(bytes: &Bytes, time: Millis) -> Option<Frame> {
     }
     let bytes = &mut bytes.as_slice();
     let [flags, stage, limit, held, row, phase, from, passed, length, seconds, lives] = take(bytes)?;
-    let [is_advance, is_dealt, is_timed, had_miss, paused, wildcard_next, just_clear] =
+    let [is_advance, is_dealt, is_timed, had_miss, paused, wildcard_next, just_clear, is_single] =
         std::array::from_fn(|bit| flags >> bit & 1 == 1);
     let (spent, score) = (u32::from_le_bytes(take(bytes)?), u32::from_le_bytes(take(bytes)?));
     let (dealt_from, seed) = (Seed(u16::from_le_bytes(take(bytes)?)), Seed(u16::from_le_bytes(take(bytes)?)));
@@ -95,6 +96,7 @@ pub fn decode(bytes: &Bytes, time: Millis) -> Option<Frame> {
     Some(Frame {
         time,
         stage,
+        is_single,
         position,
         dealt_from: is_dealt.then_some(dealt_from),
         phase: match *PHASES.get(usize::from(phase))? {

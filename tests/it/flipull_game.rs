@@ -16,7 +16,7 @@ use stackcast::stats::{Run, Verdict};
 use stackcast::timeline::{AnyRecording, Header, Recording};
 
 use crate::layouts::{assert_tidy, paint_views, texts};
-use crate::support::{assert_has, fixture, outside_data, run, seeded, stats_json, wait_for};
+use crate::support::{assert_has, files_in, fixture, outside_data, read_json, run, seeded, stats_json, wait_for};
 
 /// A console, and every frame that it has shown.
 struct Table {
@@ -147,10 +147,10 @@ fn the_moment_of_the_press_decides_the_pile() {
 
 #[test]
 fn having_only_a_wildcard_to_hit_is_a_miss_that_spends_a_spare() {
-    // The throw leaves a cross in hand, with only circles and the wildcard to be hit.
-    let mut table = Table::with_pile("normal\n3", "11/325/331/3213");
+    // The throw leaves a cross in hand, with only a circle, a triangle and the wildcard to be hit.
+    let mut table = Table::with_pile("normal\n3", "35/3321");
     let before = table.now();
-    assert!(table.throw(12).had_miss || table.throw(9).had_miss);
+    assert!(table.throw(12).had_miss);
     let missed = table.frames.iter().find(|frame| frame.phase == Phase::Miss).unwrap().position;
     assert!(missed.is_stuck() && Row::all().any(|row| missed.after(row).is_some()));
     assert_eq!((table.now().position.held, table.now().lives), (Kind::Wild, before.lives - 1));
@@ -225,7 +225,10 @@ fn a_run_reads_back_from_its_replay_with_its_splits() {
 fn a_version_1_flipull_replay_opens_whole() {
     let path = fixture("flipull-v1.stackcast");
     assert_eq!(run("stats", &[&path]).err, "");
-    assert_has(&stats_json(&path)[0], &crate::support::read_json(&fixture("flipull-v1.expected.json")));
+    let mut stats = stats_json(&path).remove(0);
+    // Among lines of equal cost, another release may choose another.
+    stats["stages"][0].as_object_mut().unwrap().remove("best_line");
+    assert_has(&stats, &read_json(&fixture("flipull-v1.expected.json")));
 }
 
 #[test]
@@ -258,7 +261,7 @@ fn the_engine_records_a_game_and_finds_its_optimum_in_the_background() {
     let (optimum, hint) = wait_for("the solver", || engine.on_air().pop().and_then(advised));
     assert_eq!(optimum, hint);
     drop(engine);
-    let stats = &stats_json(&crate::support::files_in(&data.path().join("replays"), replay::EXTENSION)[0])[0];
+    let stats = &stats_json(&files_in(&data.path().join("replays"), replay::EXTENSION)[0])[0];
     assert_has(stats, &json!({"name": "Player 1", "source": "keyboard", "mode": "advance"}));
 }
 

@@ -82,6 +82,7 @@ impl Console {
         let state = Frame {
             time: Millis(0),
             stage,
+            is_single: matches!(course, Course::Single(_)),
             position,
             dealt_from: None,
             phase: Phase::Waiting,
@@ -261,7 +262,7 @@ impl Console {
             + if under_target == 0 { house::JUST_CLEAR } else { 0 }
             + if state.is_perfect() { house::PERFECT_CLEAR } else { 0 };
         state.score = state.score.saturating_add(bonus);
-        let is_last = matches!(self.course, Course::Single(_)) || state.stage >= STAGES - 1;
+        let is_last = state.is_single || state.stage >= STAGES - 1;
         self.enter(if is_last { Phase::Won } else { Phase::Cleared }, 0);
     }
 

@@ -65,6 +65,8 @@ pub struct Frame {
     pub time: Millis,
     /// From 0.
     pub stage: u8,
+    /// One given problem, which has no place among the stages.
+    pub is_single: bool,
     pub position: Problem,
     /// None in Advance, and for a pile that was given.
     pub dealt_from: Option<Seed>,

@@ -199,7 +199,7 @@ fn throwing(canvas: &mut Canvas, grid: Grid, frame: &Frame, throw: &Throw, progr
 
 /// Five bursts, one after another.
 fn fireworks(canvas: &Canvas, grid: Grid, frames: f32) {
-    const BURSTS: [(f32, f32); 5] = [(2.4, 3.0), (6.6, 2.4), (4.4, 8.2), (2.0, 7.6), (6.8, 8.0)];
+    const BURSTS: [(f32, f32); 5] = [(2.4, 3.0), (6.6, 2.4), (4.6, 4.0), (2.2, 9.6), (6.4, 9.6)];
     for (index, ((x, y), kind)) in BURSTS.into_iter().zip(Kind::ALL).enumerate() {
         let age = (frames - index as f32 * 14.0) / 64.0;
         if !(0.0..1.0).contains(&age) {
@@ -224,8 +224,8 @@ fn message(canvas: &mut Canvas, grid: Grid, frame: &Frame) {
         (Phase::Clearing, Some(verdict)) => (verdict.name().to_uppercase(), verdict_colour(canvas, verdict)),
         _ => return,
     };
-    let band = grid.rect(pos2(f32::from(COLUMNS) / 2.0, 5.2), vec2(7.4, 1.4));
-    canvas.veil(band, 10.0, canvas.theme.ground.gamma_multiply(0.88));
+    let band = grid.rect(pos2(f32::from(COLUMNS) / 2.0, 7.0), vec2(7.4, 1.4));
+    canvas.veil(band, 10.0, canvas.theme.panel_top.gamma_multiply(0.92));
     canvas.write(
         &text,
         canvas.figure(grid.side() * 0.9).colour(colour).centred().within(band.width() * 0.9),

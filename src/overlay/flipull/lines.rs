@@ -55,7 +55,9 @@ pub fn comparison(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     let area = padded(rect).shrink2(vec2(8.0, 4.0));
     let (title, area) = area.split_top_bottom_at_y(area.top() + 100.0);
     let loss = advice.best().map(|best| format!("{} frames", loss_text(view.frame.spent, best.cost)));
-    let title = heading(canvas, title, &format!("Stage {}", u16::from(attempt.stage) + 1), "");
+    let name =
+        if view.frame.is_single { "Problem".to_owned() } else { format!("Stage {}", u16::from(attempt.stage) + 1) };
+    let title = heading(canvas, title, &name, "");
     let ink = canvas.figure(60.0).within(title.width() * 0.48);
     canvas.write(
         &verdict.map_or("In play", |verdict| verdict.name()).to_uppercase(),

@@ -10,7 +10,7 @@ use crate::game::flipull::{Goal, Kind, Phase};
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{
-    Labelled, big_figure, card, columns, highlighted, or_unknown, padded, tile, underline,
+    Labelled, UNKNOWN, big_figure, card, columns, highlighted, or_unknown, padded, tile, underline,
 };
 use crate::overlay::panels::player::nameplate;
 use crate::timeline::Origin;
@@ -24,6 +24,9 @@ pub fn player(canvas: &mut Canvas, rect: Rect, view: &RunView) {
 }
 
 pub fn stage(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    if view.frame.is_single {
+        return tile(canvas, rect, "Stage", UNKNOWN, "one problem");
+    }
     canvas.plate(canvas.panel(rect));
     let (value, caption) = (format!("{:02}", u16::from(view.frame.stage) + 1), format!("of {STAGES}"));
     Labelled { colour: canvas.accent, ..Labelled::new(canvas, "Stage", &value, &caption) }.draw(canvas, padded(rect));
@@ -77,7 +80,7 @@ pub fn held(canvas: &mut Canvas, rect: Rect, view: &RunView) {
 
 pub fn lives(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     if view.frame.seconds.is_none() {
-        return tile(canvas, rect, "Spares", &or_unknown(None::<u8>), "none in Advance");
+        return tile(canvas, rect, "Spares", UNKNOWN, "none in Advance");
     }
     let body = card(canvas, rect, "Spares", "");
     let side = (body.height() * 0.7).min(body.width() * 0.36);

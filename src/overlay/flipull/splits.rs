@@ -41,7 +41,7 @@ pub fn totals(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     ];
     canvas.plate(canvas.panel(rect));
     for ((label, value, caption, colour), cell) in figures.into_iter().zip(columns(padded(rect), 4, 28.0)) {
-        Labelled { label, value: &value, caption: &caption, colour, max_size: cell.width() / 4.2 }.draw(canvas, cell);
+        Labelled { label, value: &value, caption: &caption, colour, max_size: cell.width() / 5.6 }.draw(canvas, cell);
     }
 }
 
