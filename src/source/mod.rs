@@ -5,6 +5,7 @@ pub mod file;
 mod listener;
 mod local_game;
 pub mod rom;
+pub mod seed_search;
 
 pub use listener::{ConnectionId, DEFAULT_ADDRESS, Host, Listener, PlayerKey, Protocol, Report, limits};
 pub use local_game::{LocalGame, Player};

@@ -1,6 +1,201 @@
-#[derive(Debug, clap::Subcommand)]
-pub enum Tool {}
+//! `stackcast flipull solve`, `deal` and `search`.
 
-pub fn run(tool: &Tool) -> anyhow::Result<()> {
-    match *tool {}
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::cli::tell;
+use crate::format::{flipull_text, input_log};
+use crate::game::flipull::stages::{StageError, Stages};
+use crate::game::flipull::{Options, Seed, solver};
+use crate::source::file::{self, FileError};
+use crate::source::rom;
+use crate::source::seed_search::{self, Hit, Query, SEEDS, SeedSearch};
+
+const PROGRESS_EVERY: Duration = Duration::from_millis(200);
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Tool {
+    /// Print a cheapest solution of a problem as `COST ROWS`, or `none`
+    Solve(Solve),
+    /// Print a stage as a problem text
+    Deal(Deal),
+    /// Print the cheapest seeds of a Normal stage as `SEED COST ROWS`
+    Search(Search),
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Solve {
+    /// A problem text, as `deal` prints it
+    file: PathBuf,
+    #[command(flatten)]
+    limits: Limits,
+    /// Also write the solution to FILE as a NesHawk input log, for TAStudio
+    #[arg(long, value_name = "FILE")]
+    input_log: Option<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Deal {
+    #[command(flatten)]
+    stage: Stage,
+    /// rand0 and rand1, in hexadecimal
+    #[arg(long, value_name = "0xHHHH", required_unless_present = "advance")]
+    seed: Option<Seed>,
+    /// A stage of Advance mode, which has no seed
+    #[arg(long, conflicts_with_all = ["seed", "wild"])]
+    advance: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Search {
+    #[command(flatten)]
+    stage: Stage,
+    /// How many seeds to list
+    #[arg(long, value_name = "K", default_value = "5")]
+    top: NonZero<usize>,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Debug, clap::Args)]
+struct Stage {
+    /// Your Flipull v1.0 ROM [default: Stackcast's own stages]
+    #[arg(long, value_name = "FILE")]
+    rom: Option<PathBuf>,
+    /// From 1, as on screen: up to 50 in Advance, and in Normal up to 256, which stage select reaches
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    stage: u16,
+    /// Deal a wildcard into the pile, as after erasing five or more
+    #[arg(long)]
+    wild: bool,
+}
+
+#[derive(Debug, clap::Args)]
+struct Limits {
+    /// No throw may erase five or more blocks
+    #[arg(long)]
+    forbid_five: bool,
+    /// Fewer blocks than the target must be left
+    #[arg(long)]
+    forbid_just: bool,
+    /// The final throw costs one frame, and the clear nothing
+    #[arg(long)]
+    last_stage: bool,
+    /// Only solutions of at most N frames count
+    #[arg(long, value_name = "N")]
+    max_cost: Option<u32>,
+    /// Use at most N threads; one problem takes one [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+}
+
+impl Limits {
+    fn options(&self) -> Options {
+        let &Self { forbid_five, forbid_just, last_stage, max_cost, threads: _ } = self;
+        Options { forbid_five, forbid_just, last_stage, max_cost }
+    }
+}
+
+impl Stage {
+    fn index(&self) -> u8 {
+        (self.stage - 1) as u8
+    }
+
+    fn load(&self) -> Result<Arc<Stages>, FileError> {
+        let Some(path) = &self.rom else { return Ok(Arc::clone(Stages::built_in())) };
+        let (stages, warning) = rom::load(path)?;
+        warning.iter().for_each(|warning| tell("warning", warning));
+        Ok(stages)
+    }
+
+    fn blame(&self, error: StageError) -> FileError {
+        let name = self.rom.as_deref().unwrap_or(Path::new("the built-in stages"));
+        FileError::new(name, format!("stage {}: {error}", self.stage))
+    }
+}
+
+pub fn run(tool: &Tool) -> Result<()> {
+    match tool {
+        Tool::Solve(args) => solve(args),
+        Tool::Deal(args) => deal(args),
+        Tool::Search(args) => search(args),
+    }
+}
+
+fn solve(Solve { file, limits, input_log }: &Solve) -> Result<()> {
+    let problem = flipull_text::decode(&file::read(file)?).map_err(|error| FileError::new(file, error))?;
+    if let Some(log) = input_log.as_ref().and_then(|path| path.canonicalize().ok()) {
+        ensure!(file.canonicalize().ok() != Some(log), "--input-log names the problem file; choose another");
+    }
+    let Some(solution) = solver::solve(&problem, limits.options(), &AtomicBool::new(false))? else {
+        input_log.iter().for_each(|path| tell("warning", FileError::new(path, "not written: there is no solution")));
+        return Ok(writeln!(io::stdout(), "none")?);
+    };
+    if let Some(path) = input_log {
+        let log = input_log::encode(&problem, &solution.rows).context("the solution does not replay")?;
+        std::fs::write(path, log).map_err(|error| FileError::new(path, error))?;
+    }
+    Ok(writeln!(io::stdout(), "{} {}", solution.cost, flipull_text::rows(&solution.rows))?)
+}
+
+fn deal(Deal { stage, seed, advance: _ }: &Deal) -> Result<()> {
+    let stages = stage.load()?;
+    let problem = match *seed {
+        Some(seed) => stages.normal(stage.index(), seed, stage.wild),
+        None => stages.advance(stage.index()),
+    };
+    Ok(write!(io::stdout(), "{}", flipull_text::encode(&problem.map_err(|error| stage.blame(error))?))?)
+}
+
+fn search(Search { stage, top, limits }: &Search) -> Result<()> {
+    let query =
+        Query { stages: stage.load()?, stage: stage.index(), wild: stage.wild, options: limits.options(), top: *top };
+    let search = Arc::new(SeedSearch::new(query));
+    let to_cancel = Arc::clone(&search);
+    if let Err(error) = ctrlc::set_handler(move || to_cancel.cancel()) {
+        tell("warning", format!("Ctrl-C will not list the best seeds so far: {error}"));
+    }
+    run_with_progress(&search, limits.threads.unwrap_or_else(seed_search::cores))
+        .map_err(|error| stage.blame(error))?;
+    let (hits, done, mut out) = (search.hits(), search.done(), io::stdout().lock());
+    for Hit { seed, solution } in &hits {
+        writeln!(out, "{seed} {} {}", solution.cost, flipull_text::rows(&solution.rows))?;
+    }
+    ensure!(done == SEEDS, "cancelled after {done} of {SEEDS} seeds; those listed are the best so far");
+    if hits.is_empty() {
+        tell("search", "no seed has a solution with these options");
+    }
+    Ok(())
+}
+
+/// A terminal gets one line that is rewritten. A log gets a line at the start, and one for each tenth.
+fn run_with_progress(search: &SeedSearch, threads: NonZero<usize>) -> Result<(), StageError> {
+    let is_terminal = io::stderr().is_terminal();
+    let (running, ended) = mpsc::channel::<()>();
+    let report = move || {
+        let (mut reported, mut is_running) = (None, true);
+        while is_running {
+            is_running = reported.is_none() || ended.recv_timeout(PROGRESS_EVERY) == Err(RecvTimeoutError::Timeout);
+            let done = search.done();
+            let is_new_tenth = reported.replace(10 * done / SEEDS) != Some(10 * done / SEEDS);
+            if is_terminal || is_new_tenth {
+                let end = if is_terminal && is_running { '\r' } else { '\n' };
+                let _ = write!(io::stderr(), "search: {done} of {SEEDS} seeds ({}%){end}", 100 * done / SEEDS);
+            }
+        }
+    };
+    thread::scope(|scope| {
+        let _ = thread::Builder::new().name("progress".into()).spawn_scoped(scope, report);
+        let outcome = search.run(threads);
+        drop(running);
+        outcome
+    })
 }
