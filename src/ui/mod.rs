@@ -6,6 +6,7 @@ mod live;
 mod play;
 mod replays;
 mod sidebar;
+mod solver;
 mod style;
 mod widgets;
 
@@ -28,6 +29,7 @@ pub enum Tab {
     Replays,
     Play,
     Lab,
+    Solver,
 }
 
 /// What each part of the controls works with.

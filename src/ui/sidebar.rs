@@ -5,10 +5,12 @@ use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Ui};
 use super::lab::Lab;
 use super::play::PlayTab;
 use super::replays::ReplaysTab;
+use super::solver::Workbench;
 use super::widgets::{card, choice, field, lamp, name_field};
 use super::{Desk, Tab, live};
 use crate::engine::{Command, Status};
 use crate::game::Region;
+use crate::game::flipull::stages::Stages;
 use crate::overlay::{Layout, LayoutError, SOLO_LAYOUTS};
 
 pub struct Sidebar {
@@ -16,6 +18,7 @@ pub struct Sidebar {
     replays: ReplaysTab,
     play: PlayTab,
     lab: Lab,
+    solver: Workbench,
     layout: Layout,
     /// None for a layout from a file.
     layout_name: Option<&'static str>,
@@ -36,6 +39,7 @@ impl Sidebar {
             replays: ReplaysTab::default(),
             play: PlayTab::new(status),
             lab: Lab::default(),
+            solver: Workbench::default(),
             layout,
             layout_name,
         })
@@ -52,10 +56,16 @@ impl Sidebar {
 
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
         ui.heading("Stackcast");
-        let tabs = [(Tab::Live, "Live"), (Tab::Replays, "Replays"), (Tab::Play, "Play"), (Tab::Lab, "RNG lab")];
+        let tabs = [
+            (Tab::Live, "Live"),
+            (Tab::Replays, "Replays"),
+            (Tab::Play, "Play"),
+            (Tab::Solver, "Solver"),
+            (Tab::Lab, "RNG"),
+        ];
         self.tab = choice(ui, Some(self.tab), &tabs).unwrap_or(self.tab);
         let footer = Frame::new().inner_margin(egui::Margin { top: 14, ..Default::default() });
-        if self.tab != Tab::Lab {
+        if !matches!(self.tab, Tab::Lab | Tab::Solver) {
             Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -65,6 +75,7 @@ impl Sidebar {
                 Tab::Replays => self.replays.show(ui, desk),
                 Tab::Play => self.play.show(ui, desk),
                 Tab::Lab => self.lab.side(ui, desk),
+                Tab::Solver => self.solver.side(ui, desk, Stages::built_in()),
             }
             ui.add_space(8.0);
         });
@@ -72,10 +83,12 @@ impl Sidebar {
 
     /// Draws the tab's own screen in the programme's place, and says whether it has one.
     pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
-        if self.tab == Tab::Lab {
-            self.lab.show(ui, desk);
+        match self.tab {
+            Tab::Lab => self.lab.show(ui, desk),
+            Tab::Solver => drop(self.solver.show(ui, desk)),
+            Tab::Live | Tab::Replays | Tab::Play => return false,
         }
-        self.tab == Tab::Lab
+        true
     }
 
     fn settings(&mut self, ui: &mut Ui, desk: Desk) {

@@ -1,0 +1,141 @@
+//! The solver screen: a Flipull problem, its best line, and the seed search.
+//!
+//! The problem is solved afresh whenever it or an option changes. All solving is on background threads.
+
+mod field;
+mod job;
+mod line;
+mod search;
+mod setup;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+
+use super::Desk;
+use super::widgets::{card, hint, section};
+use crate::game::flipull::solver::{self, Cancelled};
+use crate::game::flipull::stages::Stages;
+use crate::game::flipull::{Options, Problem, Solution};
+use job::Job;
+use line::Line;
+use search::SearchPanel;
+use setup::Setup;
+
+const MARGIN: f32 = 18.0;
+/// The field takes no more than this share of the width.
+const FIELD_SHARE: f32 = 0.38;
+
+/// What the user wants done with the problem on the screen.
+#[expect(dead_code, reason = "the sidebar does not pass requests on to the engine")]
+pub enum Request {
+    Watch(Problem, Solution),
+    Play(Problem),
+}
+
+#[derive(Default)]
+pub struct Workbench {
+    setup: Setup,
+    /// As the sidebar last saw them.
+    stages: Option<Arc<Stages>>,
+    study: Option<Study>,
+    search: SearchPanel,
+}
+
+/// A problem, and the solver's work on it.
+struct Study {
+    problem: Problem,
+    options: Options,
+    cancel: Arc<AtomicBool>,
+    job: Job<Result<Option<Line>, Cancelled>>,
+}
+
+impl Study {
+    fn start(problem: Problem, options: Options) -> Self {
+        let cancel = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&cancel);
+        let solve = move || Ok(solver::solve(&problem, options, &flag)?.map(|best| Line::new(problem, options, best)));
+        Self { problem, options, cancel, job: Job::start("solver", solve) }
+    }
+
+    fn line(&mut self, ui: &Ui) -> Option<&mut Line> {
+        self.job.poll(ui)?.as_mut().ok()?.as_mut()
+    }
+}
+
+impl Drop for Study {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Workbench {
+    pub fn side(&mut self, ui: &mut Ui, desk: Desk, stages: &Arc<Stages>) {
+        if self.stages.replace(Arc::clone(stages)).is_some_and(|old| !Arc::ptr_eq(&old, stages)) {
+            self.search = SearchPanel::default();
+        }
+        self.setup.show(ui, desk, stages);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk) -> Option<Request> {
+        let stages = Arc::clone(self.stages.as_ref().unwrap_or(Stages::built_in()));
+        let (problem, options) = (self.setup.problem(&stages), self.setup.options());
+        self.study.take_if(|study| problem != Ok(study.problem) || study.options != options);
+        if let (None, Ok(problem)) = (&self.study, &problem) {
+            self.study = Some(Study::start(*problem, options));
+        }
+        ui.painter().rect_filled(ui.max_rect(), 0.0, desk.theme.ground);
+        let [mut left, mut middle, mut right] = columns(ui);
+
+        section(&mut left, &self.setup.title());
+        let line = self.study.as_mut().and_then(|study| study.line(ui));
+        let scene = line.map(|line| line.scene()).or(problem.as_ref().ok().map(|&problem| (problem, None)));
+        field::show(&mut left, desk.theme, scene.as_ref());
+
+        section(&mut middle, "Best line");
+        let request = match (&mut self.study, problem) {
+            (Some(study), _) => show_answer(&mut middle, desk, study),
+            (None, problem) => {
+                let text = RichText::new(problem.err().unwrap_or_default()).color(desk.theme.caution);
+                card(&mut middle, desk.theme, |ui| ui.add(Label::new(text).wrap()));
+                None
+            }
+        };
+
+        section(&mut right, "Seed search");
+        self.search.show(&mut right, desk, &mut self.setup, &stages);
+        request
+    }
+}
+
+/// For the field, the line and the search.
+fn columns(ui: &mut Ui) -> [Ui; 3] {
+    let area = ui.max_rect().shrink2(vec2(MARGIN, MARGIN / 2.0));
+    let field = (area.width() * FIELD_SHARE).min(field::width_for(area.height() - 80.0));
+    let other = (area.width() - field) / 2.0 - MARGIN;
+    let mut left = area.left();
+    [("field", field), ("line", other), ("search", other)].map(|(name, width)| {
+        let size = vec2(width, area.height()).max(vec2(150.0, 150.0));
+        let rect = Rect::from_min_size(egui::pos2(left, area.top()), size);
+        left = rect.right() + MARGIN;
+        ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect).layout(Layout::top_down(Align::Min)))
+    })
+}
+
+fn show_answer(ui: &mut Ui, desk: Desk, study: &mut Study) -> Option<Request> {
+    let is_limited = study.options != Options { last_stage: study.options.last_stage, ..Options::default() };
+    let is_running = study.job.is_running(ui);
+    let (headline, advice) = match study.job.poll(ui) {
+        Some(Ok(Some(line))) => return line.show(ui, desk.theme),
+        Some(Ok(None)) if is_limited => ("No solution", "No line clears this stage within the options. Relax them."),
+        Some(Ok(None)) => ("No solution", "Every line ends in a miss. Try another seed or problem."),
+        None if is_running => ("Solving…", "A large pile can take a few seconds."),
+        _ => ("Not solved", "The solver could not run. Change the problem to try again."),
+    };
+    card(ui, desk.theme, |ui| {
+        ui.heading(headline);
+        hint(ui, advice);
+        ui.button("Play it").clicked().then_some(Request::Play(study.problem))
+    })
+}

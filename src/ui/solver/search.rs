@@ -1,0 +1,111 @@
+//! The seed search's panel: start, progress, and the seeds found, each a click from its line.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use egui::{Button, DragValue, Label, ProgressBar, RichText, ScrollArea, Ui, vec2};
+
+use super::job::Job;
+use super::setup::Setup;
+use crate::game::flipull::stages::{StageError, Stages};
+use crate::source::seed_search::{self, Hit, Query, SEEDS, SeedSearch};
+use crate::ui::Desk;
+use crate::ui::widgets::{card, hint, wide_button};
+
+const USUAL_TOP: NonZero<usize> = NonZero::new(10).unwrap();
+const MOST_TOP: usize = 100;
+
+pub struct SearchPanel {
+    top: NonZero<usize>,
+    run: Option<Run>,
+}
+
+impl Default for SearchPanel {
+    fn default() -> Self {
+        Self { top: USUAL_TOP, run: None }
+    }
+}
+
+struct Run {
+    search: Arc<SeedSearch>,
+    job: Job<Result<(), StageError>>,
+}
+
+impl Run {
+    fn start(query: Query) -> Self {
+        let search = Arc::new(SeedSearch::new(query));
+        let shared = Arc::clone(&search);
+        Self { search, job: Job::start("seed search", move || shared.run(seed_search::cores())) }
+    }
+
+    fn show_progress(&mut self, ui: &mut Ui, desk: Desk) {
+        let (is_running, done) = (self.job.is_running(ui), self.search.done());
+        ui.add(ProgressBar::new(done as f32 / SEEDS as f32).desired_height(8.0).fill(desk.theme.control));
+        let stage = self.search.query().stage + 1;
+        match self.job.poll(ui) {
+            Some(Err(error)) => {
+                ui.add(Label::new(RichText::new(format!("Stage {stage}: {error}")).color(desk.theme.caution)).wrap());
+            }
+            _ if is_running => hint(ui, &format!("Stage {stage}: {done} of {SEEDS} seeds")),
+            _ if done < SEEDS => hint(ui, &format!("Stage {stage}: stopped after {done} seeds")),
+            _ if self.search.hits().is_empty() => hint(ui, &format!("Stage {stage}: no seed meets the options")),
+            _ => hint(ui, &format!("Stage {stage}: all {SEEDS} seeds searched")),
+        }
+    }
+
+    fn show_hits(&self, ui: &mut Ui, setup: &mut Setup) {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        let query = self.search.query();
+        for Hit { seed, solution } in self.search.hits() {
+            let cost = format!("{} frames, {} throws", solution.cost, solution.rows.len());
+            // The text face would turn the x between digits into a times sign.
+            let name = RichText::new(seed.to_string()).monospace().size(15.0);
+            let button = Button::new(name).right_text(cost).selected(setup.is_at(query, seed));
+            if ui.add(button.truncate().min_size(vec2(ui.available_width(), 30.0))).clicked() {
+                setup.go_to(query, seed);
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.search.cancel();
+    }
+}
+
+impl SearchPanel {
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk, setup: &mut Setup, stages: &Arc<Stages>) {
+        card(ui, desk.theme, |ui| {
+            ui.horizontal(|ui| {
+                ui.label("Keep the cheapest");
+                ui.add(DragValue::new(&mut self.top).range(1..=MOST_TOP).speed(0.1));
+            });
+            self.show_button(ui, setup.query(stages, self.top));
+            match &mut self.run {
+                Some(run) => run.show_progress(ui, desk),
+                None => hint(ui, "Deals a Normal stage from every seed, and solves each with the sidebar's options."),
+            }
+        });
+        if let Some(run) = &self.run {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| run.show_hits(ui, setup));
+        }
+    }
+
+    fn show_button(&mut self, ui: &mut Ui, query: Option<Query>) {
+        if let Some(run) = &mut self.run
+            && run.job.is_running(ui)
+        {
+            if wide_button(ui, "Cancel", false).clicked() {
+                run.search.cancel();
+            }
+        } else {
+            let text =
+                query.as_ref().map_or("Choose a Normal stage".into(), |it| format!("Search stage {}", it.stage + 1));
+            if ui.add_enabled_ui(query.is_some(), |ui| wide_button(ui, &text, query.is_some())).inner.clicked() {
+                self.run = query.map(Run::start);
+            }
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The sidebar of the solver screen: which problem, and the solver's options.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::text::LayoutJob;
+use egui::{Button, DragValue, Galley, Key, Label, RichText, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
+
+use super::job::Job;
+use crate::format::flipull_text;
+use crate::game::flipull::stages::{STAGES, Stages};
+use crate::game::flipull::{Options, Problem, Seed};
+use crate::overlay::Face;
+use crate::source::file::{self, FileError};
+use crate::source::seed_search::Query;
+use crate::ui::Desk;
+use crate::ui::widgets::{choice, field, hint, section, text_field, wide_button};
+
+/// Many times a problem's size, and little enough to lay out in every frame.
+const MOST_CHARACTERS: usize = 4096;
+/// Nobody cancels a dialog this fast. It never opened.
+const TOO_QUICK: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Normal,
+    Advance,
+    Text,
+}
+
+pub struct Setup {
+    origin: Origin,
+    /// From 1, as on screen.
+    stage: u8,
+    seed: String,
+    wild: bool,
+    text: String,
+    path: String,
+    /// Gives a file's text, or none if the dialog was cancelled.
+    opening: Option<Job<Result<Option<String>, String>>>,
+    open_error: Option<String>,
+    options: Options,
+    /// Kept while the limit is switched off.
+    max_cost: u32,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            origin: Origin::Normal,
+            stage: 1,
+            seed: Seed(0x1989).to_string(),
+            wild: false,
+            text: String::new(),
+            path: String::new(),
+            opening: None,
+            open_error: None,
+            options: Options::default(),
+            max_cost: 1500,
+        }
+    }
+}
+
+impl Setup {
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    /// The problem chosen, or what to do about there being none.
+    pub fn problem(&self, stages: &Stages) -> Result<Problem, String> {
+        let blame = |error| format!("Stage {}: {error}", self.stage);
+        match self.origin {
+            Origin::Normal => {
+                let seed = self.seed.parse().map_err(|error| format!("Check the seed: {error}."))?;
+                stages.normal(self.stage - 1, seed, self.wild).map_err(blame)
+            }
+            Origin::Advance => stages.advance(self.stage - 1).map_err(blame),
+            Origin::Text if self.text.trim().is_empty() => Err("Open or paste a problem in the sidebar.".to_owned()),
+            Origin::Text => flipull_text::decode(self.text.as_bytes()).map_err(|error| format!("Check {error}.")),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match self.origin {
+            Origin::Normal => format!("Normal stage {}", self.stage),
+            Origin::Advance => format!("Advance stage {}", self.stage),
+            Origin::Text => "Problem text".to_owned(),
+        }
+    }
+
+    /// A search of the stage chosen, if it has seeds.
+    pub fn query(&self, stages: &Arc<Stages>, top: NonZero<usize>) -> Option<Query> {
+        let Self { stage, wild, options, .. } = *self;
+        (self.origin == Origin::Normal).then(|| Query { stages: stages.clone(), stage: stage - 1, wild, options, top })
+    }
+
+    /// Whether the deal chosen is that of `seed` in a search.
+    pub fn is_at(&self, query: &Query, seed: Seed) -> bool {
+        let chosen = (self.origin, self.stage - 1, self.wild, self.seed.parse());
+        chosen == (Origin::Normal, query.stage, query.wild, Ok(seed))
+    }
+
+    pub fn go_to(&mut self, query: &Query, seed: Seed) {
+        (self.origin, self.stage, self.wild) = (Origin::Normal, query.stage + 1, query.wild);
+        (self.seed, self.options) = (seed.to_string(), query.options);
+        self.max_cost = query.options.max_cost.unwrap_or(self.max_cost);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk, stages: &Stages) {
+        section(ui, "Flipull problem");
+        let origins = [(Origin::Normal, "Normal"), (Origin::Advance, "Advance"), (Origin::Text, "Text")];
+        self.origin = choice(ui, Some(self.origin), &origins).unwrap_or(self.origin);
+        if self.origin == Origin::Text {
+            self.show_text(ui, desk);
+        } else {
+            self.show_stage(ui, stages);
+        }
+
+        section(ui, "Options");
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.checkbox(&mut self.options.forbid_five, "Never erase five or more")
+            .on_hover_text("That sets $D5, which can trap the RNG");
+        ui.checkbox(&mut self.options.forbid_just, "No just clear")
+            .on_hover_text("That sets $E9, which keeps the RNG from the pads");
+        ui.checkbox(&mut self.options.last_stage, "Last stage of the run")
+            .on_hover_text("The final throw costs one frame, and the clear nothing");
+        ui.horizontal(|ui| {
+            let mut is_limited = self.options.max_cost.is_some();
+            ui.checkbox(&mut is_limited, "At most");
+            ui.add_enabled(is_limited, DragValue::new(&mut self.max_cost).range(0..=9999).suffix(" frames"));
+            self.options.max_cost = is_limited.then_some(self.max_cost);
+        });
+    }
+
+    fn show_stage(&mut self, ui: &mut Ui, stages: &Stages) {
+        field(ui, "Stage", |ui| {
+            self.stage -= u8::from(ui.add_enabled(self.stage > 1, Button::new("−")).clicked());
+            ui.add(DragValue::new(&mut self.stage).range(1..=STAGES).speed(0.1));
+            self.stage += u8::from(ui.add_enabled(self.stage < STAGES, Button::new("+")).clicked());
+        });
+        if self.origin == Origin::Normal {
+            field(ui, "Seed", |ui| {
+                ui.add(
+                    text_field(&mut self.seed, "0x1897")
+                        .font(egui::TextStyle::Monospace)
+                        .char_limit(8)
+                        .desired_width(96.0),
+                );
+                if ui.button("Random").clicked() {
+                    self.seed = Seed(fastrand::u16(..)).to_string();
+                }
+            });
+            ui.checkbox(&mut self.wild, "Wildcard in the pile");
+        }
+        hint(
+            ui,
+            if stages.is_built_in() { "These are Stackcast's own stages." } else { "These are your ROM's stages." },
+        );
+        if let Ok(problem) = self.problem(stages)
+            && ui.button("Edit as text").clicked()
+        {
+            (self.origin, self.text, self.open_error) = (Origin::Text, flipull_text::encode(&problem), None);
+        }
+    }
+
+    fn show_text(&mut self, ui: &mut Ui, desk: Desk) {
+        if self.opening.as_mut().is_some_and(|job| !job.is_running(ui)) {
+            match self.opening.take().and_then(|mut job| job.poll(ui).cloned()) {
+                Some(Ok(Some(text))) => (self.text, self.open_error) = (text, None),
+                Some(Err(error)) => self.open_error = Some(error),
+                Some(Ok(None)) | None => {}
+            }
+        }
+        if ui.add_enabled_ui(self.opening.is_none(), |ui| wide_button(ui, "Open a problem…", false)).inner.clicked() {
+            self.opening = Some(open_dialog());
+        }
+        let typed = ui.add(text_field(&mut self.path, "Or type a path and press Enter"));
+        if typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !self.path.trim().is_empty() {
+            // Windows puts quotes round a copied path.
+            let path = PathBuf::from(self.path.trim().trim_matches('"'));
+            self.opening = Some(Job::start("open", move || read(&path)));
+        }
+        if let Some(error) = &self.open_error {
+            ui.add(Label::new(RichText::new(error).small().color(desk.theme.caution)).wrap());
+        }
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| on_a_grid(ui, text.as_str());
+        let editor = TextEdit::multiline(&mut self.text).hint_text("Or paste a problem text here");
+        let editor = editor.layouter(&mut layouter).char_limit(MOST_CHARACTERS).desired_width(f32::INFINITY);
+        let area = ScrollArea::both().id_salt("problem text").max_height(250.0);
+        if area.show(ui, |ui| ui.add(editor.desired_rows(12).margin(8))).inner.changed() {
+            self.open_error = None;
+        }
+    }
+}
+
+/// Gives every character the same room, so that a field's columns line up in a proportional font.
+fn on_a_grid(ui: &Ui, text: &str) -> Arc<Galley> {
+    const PITCH: f32 = 11.0;
+    let mut format = TextFormat::simple(Face::Text.sized(13.0), ui.visuals().text_color());
+    format.line_height = Some(15.0);
+    ui.fonts_mut(|fonts| {
+        let (mut job, mut owed) = (LayoutJob::default(), 0.0);
+        for symbol in text.chars() {
+            let margin = if symbol == '\n' { 0.0 } else { (PITCH - fonts.glyph_width(&format.font_id, symbol)) / 2.0 };
+            job.append(symbol.encode_utf8(&mut [0; 4]), owed + margin, format.clone());
+            owed = margin;
+        }
+        if text.is_empty() {
+            job.append("", 0.0, format);
+        }
+        fonts.layout_job(job)
+    })
+}
+
+fn open_dialog() -> Job<Result<Option<String>, String>> {
+    let (picking, opened_at) = (rfd::AsyncFileDialog::new().set_title("Open a problem").pick_file(), Instant::now());
+    Job::start("dialog", move || match pollster::block_on(picking) {
+        Some(file) => read(file.path()),
+        None if opened_at.elapsed() > TOO_QUICK => Ok(None),
+        None => Err("This desktop has no file dialog. Type the path, or paste the text.".to_owned()),
+    })
+}
+
+/// A problem with a mistake in it is opened as it is, to be mended in the editor.
+fn read(path: &Path) -> Result<Option<String>, String> {
+    let bytes = file::read(path).map_err(|error| error.to_string())?;
+    match flipull_text::decode(&bytes) {
+        Ok(problem) => Ok(Some(flipull_text::encode(&problem))),
+        Err(_) if flipull_text::looks_like(&bytes) && bytes.len() <= MOST_CHARACTERS => {
+            Ok(Some(String::from_utf8_lossy(&bytes).replace(['\r', '\u{feff}'], "")))
+        }
+        Err(error) => Err(FileError::new(path, error).to_string()),
+    }
+}
