@@ -7,6 +7,7 @@ mod listener;
 mod local_game;
 mod pacer;
 pub mod rom;
+pub mod seed_search;
 
 pub use listener::{ConnectionId, DEFAULT_ADDRESS, Host, Listener, PlayerKey, Protocol, Report, limits};
 pub use local_game::{LocalGame, Player};
