@@ -1,4 +1,4 @@
-//! Stackcast redraws NES Tetris in HD, with tournament statistics, live or from replays.
+//! Stackcast redraws NES Tetris and Flipull in HD, with tournament statistics, live or from replays.
 //!
 //! The stable interfaces are the command line, its JSON, `GET /api/state` and the stored formats.
 //! The library offers only [`run`]. Its hidden modules are public for the project's own tests and

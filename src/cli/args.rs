@@ -13,7 +13,7 @@ use crate::game::{Millis, Region};
 use crate::render::Size;
 use crate::source::DEFAULT_ADDRESS;
 
-/// Redraws NES Tetris in HD with tournament statistics, live or from replays.
+/// Redraws NES Tetris and Flipull in HD with tournament statistics, live or from replays.
 ///
 /// With no command, opens the window and listens on 127.0.0.1:3338. A demo plays until a source appears.
 #[derive(Debug, Parser)]

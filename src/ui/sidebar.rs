@@ -5,13 +5,15 @@ use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Ui};
 use super::lab::Lab;
 use super::play::PlayTab;
 use super::replays::ReplaysTab;
-use super::solver::Workbench;
+use super::solver::{Request, Workbench};
 use super::widgets::{card, choice, field, lamp, name_field};
 use super::{Desk, Tab, live};
 use crate::engine::{Command, Status};
-use crate::game::Region;
-use crate::game::flipull::stages::Stages;
+use crate::game::flipull::Course;
+use crate::game::{GameKind, Region};
 use crate::overlay::{Layout, LayoutError, SOLO_LAYOUTS};
+use crate::source::{Player, flipull_line};
+use crate::timeline::AnyRecording;
 
 pub struct Sidebar {
     tab: Tab,
@@ -65,7 +67,7 @@ impl Sidebar {
         ];
         self.tab = choice(ui, Some(self.tab), &tabs).unwrap_or(self.tab);
         let footer = Frame::new().inner_margin(egui::Margin { top: 14, ..Default::default() });
-        if !matches!(self.tab, Tab::Lab | Tab::Solver) {
+        if !self.has_screen() {
             Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -75,7 +77,7 @@ impl Sidebar {
                 Tab::Replays => self.replays.show(ui, desk),
                 Tab::Play => self.play.show(ui, desk),
                 Tab::Lab => self.lab.side(ui, desk),
-                Tab::Solver => self.solver.side(ui, desk, Stages::built_in()),
+                Tab::Solver => self.solver.side(ui, desk, &desk.status.stages),
             }
             ui.add_space(8.0);
         });
@@ -90,10 +92,27 @@ impl Sidebar {
     pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
         match self.tab {
             Tab::Lab => self.lab.show(ui, desk),
-            Tab::Solver => drop(self.solver.show(ui, desk)),
+            Tab::Solver => {
+                if let Some(request) = self.solver.show(ui, desk) {
+                    self.put_on_air(request, desk);
+                }
+            }
             Tab::Live | Tab::Replays | Tab::Play => return false,
         }
         true
+    }
+
+    fn put_on_air(&mut self, request: Request, desk: Desk) {
+        desk.send(match request {
+            Request::Watch(problem, best) => {
+                Command::Watch(vec![vec![AnyRecording::Flipull(flipull_line::recording(problem, &best.rows))]])
+            }
+            Request::Play(problem) => {
+                Command::PlayFlipull { course: Course::Single(problem), player: Player::Keyboard }
+            }
+        });
+        self.play.select(GameKind::Flipull);
+        self.tab = Tab::Play;
     }
 
     fn settings(&mut self, ui: &mut Ui, desk: Desk) {

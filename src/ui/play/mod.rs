@@ -24,6 +24,10 @@ impl PlayTab {
         Self { game, tetris: TetrisOptions::new(status), flipull: FlipullOptions::new(status) }
     }
 
+    pub fn select(&mut self, game: GameKind) {
+        self.game = game;
+    }
+
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
         section(ui, "Game");
         self.game = choice(ui, Some(self.game), &[(GameKind::Tetris, "NES Tetris"), (GameKind::Flipull, "Flipull")])

@@ -28,7 +28,6 @@ const MARGIN: f32 = 18.0;
 const FIELD_SHARE: f32 = 0.38;
 
 /// What the user wants done with the problem on the screen.
-#[expect(dead_code, reason = "the sidebar does not pass requests on to the engine")]
 pub enum Request {
     Watch(Problem, Solution),
     Play(Problem),
