@@ -11,13 +11,13 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use stackcast::format::flipull_text;
 use stackcast::game::flipull::solver::{Solver, plain, solve};
-use stackcast::game::flipull::stages::{LAYOUTS, Stages};
+use stackcast::game::flipull::stages::{LAYOUTS, STAGES, Stages};
 use stackcast::game::flipull::{Options, Seed};
-use stackcast::source::seed_search::{Query, SeedSearch};
+use stackcast::source::seed_search::{Query, SEEDS, SeedSearch};
 use stackcast::source::{file, rom};
 
 const TOP: NonZero<usize> = NonZero::new(5).unwrap();
-const SAMPLE_SEEDS: u16 = 1024;
+const RUNS: usize = 3;
 static NEVER_CANCELLED: AtomicBool = AtomicBool::new(false);
 
 fn main() -> Result<()> {
@@ -43,6 +43,11 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (value, cpu().zip(before).map_or(wall.elapsed().as_secs_f64(), |(after, before)| after - before))
 }
 
+/// The least of a few runs, since other work on the same chip only ever adds time.
+fn best_of<T>(mut work: impl FnMut() -> T) -> (T, f64) {
+    (1..RUNS).fold(timed(&mut work), |(value, least), _| (value, least.min(timed(&mut work).1)))
+}
+
 fn report(name: &str, plain: f64, solver: f64) {
     println!("{name:<28}{plain:>10.3}{solver:>10.3}{:>9.1}x", plain / solver);
 }
@@ -55,8 +60,8 @@ fn hard_problems(data: &Path) -> Result<()> {
     let (mut plain_total, mut solver_total) = (0.0, 0.0);
     for (name, forbids) in [("40-5x6", false), ("41-6x6", false), ("42-6x6w", true), ("43-6x6", false)] {
         let problem = flipull_text::decode(&file::read(&data.join(format!("normal/{name}.in")))?)?;
-        let (expected, plain) = timed(|| plain::solve(&problem, forbidding(forbids)));
-        let (found, solver) = timed(|| solve(&problem, forbidding(forbids), &NEVER_CANCELLED));
+        let (expected, plain) = best_of(|| plain::solve(&problem, forbidding(forbids)));
+        let (found, solver) = best_of(|| solve(&problem, forbidding(forbids), &NEVER_CANCELLED));
         ensure!(found?.map(|found| found.cost) == expected.map(|expected| expected.cost), "{name}: the costs differ");
         report(name, plain, solver);
         (plain_total, solver_total) = (plain_total + plain, solver_total + solver);
@@ -70,11 +75,12 @@ fn seed_searches(data: &Path) -> Result<()> {
     for (name, wild) in [("top 5 seeds", false), ("top 5, wild and forbidding", true)] {
         let options = Options { max_cost: Some(1000), ..forbidding(wild) };
         let query = Query { stages: Arc::clone(&stages), stage: 0, wild, options, top: TOP };
-        let (expected, plain) = timed(|| plain_search(&query));
-        let search = SeedSearch::new(query);
-        let (outcome, solver) = timed(|| search.run(NonZero::<usize>::MIN));
-        outcome?;
-        ensure!(search.hits().iter().map(|hit| (hit.solution.cost, hit.seed)).eq(expected?), "the seeds differ");
+        let (expected, plain) = best_of(|| plain_search(&query));
+        let (hits, solver) = best_of(|| {
+            let search = SeedSearch::new(query.clone());
+            search.run(NonZero::<usize>::MIN).map(|()| search.hits())
+        });
+        ensure!(hits?.iter().map(|hit| (hit.solution.cost, hit.seed)).eq(expected?), "the seeds differ");
         report(name, plain, solver);
     }
     Ok(())
@@ -97,19 +103,25 @@ fn plain_search(query: &Query) -> Result<Vec<(u32, Seed)>> {
 
 /// How often a built-in deal has no solution, and how long the game waits for a stage's optimum.
 fn built_in_deals() -> Result<()> {
-    let (mut unsolvable, mut seconds, mut solver) = (0, Vec::new(), Solver::default());
-    for stage in 0..LAYOUTS {
-        for index in 0..SAMPLE_SEEDS {
-            let problem = Stages::built_in().normal(stage, Seed(index.wrapping_mul(40_503)), index % 2 == 1)?;
-            unsolvable += usize::from(solver.any(&problem, Options::default(), &NEVER_CANCELLED)?.is_none());
-            if index < 2 {
-                seconds.push(timed(|| solve(&problem, Options::default(), &NEVER_CANCELLED)).1);
+    let (stages, mut solver) = (Stages::built_in(), Solver::default());
+    for wild in [false, true] {
+        let mut unsolvable = Vec::new();
+        for (stage, seed) in (0..LAYOUTS).flat_map(|stage| (0..=u16::MAX).map(move |seed| (stage, Seed(seed)))) {
+            if solver.any(&stages.normal(stage, seed, wild)?, Options::default(), &NEVER_CANCELLED)?.is_none() {
+                unsolvable.push(format!("stage {} {seed}", stage + 1));
             }
         }
+        let (count, all) = (unsolvable.len(), u32::from(LAYOUTS) * SEEDS);
+        println!("built-in deals with no solution (wild: {wild}): {count} of {all}: {}", unsolvable.join(", "));
+    }
+    let normal = (0..4 * LAYOUTS).map(|stage| stages.normal(stage, Seed(u16::from(stage) * 509), stage >= 2 * LAYOUTS));
+    let mut seconds = Vec::new();
+    for problem in normal.chain((0..STAGES).map(|stage| stages.advance(stage))) {
+        let problem = problem?;
+        seconds.push(timed(|| solve(&problem, Options::default(), &NEVER_CANCELLED)).1);
     }
     seconds.sort_by(f64::total_cmp);
-    println!("built-in deals with no solution: {unsolvable} of {}", u32::from(LAYOUTS) * u32::from(SAMPLE_SEEDS));
     let (median, worst) = (seconds[seconds.len() / 2], seconds[seconds.len() - 1]);
-    println!("optimum of {} built-in deals: median {median:.3} s, worst {worst:.3} s", seconds.len());
+    println!("optimum of {} built-in stages: median {median:.3} s, worst {worst:.3} s", seconds.len());
     Ok(())
 }

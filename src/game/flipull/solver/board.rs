@@ -12,6 +12,9 @@ pub const WILD: usize = 4;
 
 pub type Cells = u64;
 
+/// The lowest cell of every column.
+pub const FLOOR: Cells = ((1 << CELLS) - 1) / column_cells(0);
+
 pub const fn column_cells(column: usize) -> Cells {
     ((1 << SIDE) - 1) << (SIDE * column)
 }
@@ -82,9 +85,9 @@ impl Board {
         (((second | fourth) >> bit & 1) | ((third | fourth) >> bit & 1) << 1) as usize
     }
 
-    /// The board after a block that flies as `kind` erases `erased`, and changes places with `swap`.
+    /// The board after a block that flies as `kind` erases `erased`, which is not empty, and changes places with `swap`.
     #[inline]
-    pub fn after(mut self, kind: usize, mut erased: Cells, swap: Option<usize>) -> Self {
+    pub fn after(mut self, kind: usize, erased: Cells, swap: Option<usize>) -> Self {
         self.held = kind;
         if let Some(bit) = swap {
             self.held = self.kind_at(bit);
@@ -92,12 +95,14 @@ impl Board {
                 *plane = *plane & !(1 << bit) | Cells::from(index == kind) << bit;
             }
         }
-        while let Some(bit) = first_of(erased) {
-            erased ^= 1 << bit;
-            let moved = UPWARDS[bit];
-            for plane in &mut self.planes {
-                *plane = *plane & !moved | (*plane & moved) >> 1 & moved;
-            }
+        // The last column hit loses a run of blocks. Each column before it loses one, all at the same height.
+        let falling = UPWARDS[erased.trailing_zeros() as usize];
+        let (run, singles) = (erased & falling, erased & !falling);
+        let length = (run | 1).ilog2() + 1 - run.trailing_zeros();
+        let stepping = (singles << (SIDE - (erased | 1).ilog2() as usize % SIDE)) - singles;
+        for plane in &mut self.planes {
+            let settled = (*plane & (falling ^ run)) >> length | (*plane & (stepping ^ singles)) >> 1;
+            *plane = *plane & !(falling | stepping) | settled;
         }
         self
     }

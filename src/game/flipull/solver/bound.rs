@@ -6,7 +6,7 @@
 use super::Rules;
 use super::board::{CELLS, Cells, SIDE, column_cells, first_of};
 use super::costs::{Costs, NEVER, ROWS, walk_from};
-use super::paths::{Lane, Paths};
+use super::paths::Paths;
 
 /// What a block adds to the number of a [`Shape`], by its cell.
 const WEIGHT: [u32; CELLS] = {
@@ -17,6 +17,17 @@ const WEIGHT: [u32; CELLS] = {
         bit += 1;
     }
     weight
+};
+
+/// By the cells of one column. Quicker than `count_ones` on a target that has no instruction for it.
+const BLOCKS_IN: [u8; 1 << SIDE] = {
+    let mut blocks = [0; 1 << SIDE];
+    let mut cells = 0;
+    while cells < blocks.len() {
+        blocks[cells] = cells.count_ones() as u8;
+        cells += 1;
+    }
+    blocks
 };
 
 /// The heights of the columns.
@@ -35,13 +46,13 @@ impl Shape {
     }
 
     #[inline]
-    pub fn without(mut self, mut erased: Cells) -> Self {
-        while erased != 0 {
-            self.number -= WEIGHT[erased.trailing_zeros() as usize];
-            self.count -= 1;
-            erased &= erased - 1;
+    pub fn without(self, erased: Cells) -> Self {
+        let mut after = self;
+        for (column, weight) in WEIGHT.iter().step_by(SIDE).enumerate() {
+            let lost = BLOCKS_IN[(erased >> (column * SIDE) & column_cells(0)) as usize];
+            after = Self { number: after.number - weight * u32::from(lost), count: after.count - lost };
         }
-        self
+        after
     }
 }
 
@@ -65,39 +76,48 @@ impl Bound {
 
     /// Works out the bound for the settled pile `blocks`, and for every shape that can come of it.
     pub fn prepare(&mut self, blocks: Cells) {
-        let shape = Shape::of(blocks);
-        if self.table.len() <= shape.number as usize {
-            self.table.resize(shape.number as usize + 1, [0; ROWS]);
+        let number = Shape::of(blocks).number as usize;
+        if self.table.len() <= number {
+            self.table.resize(number + 1, [0; ROWS]);
         }
-        if self.of(shape)[0] == 0 {
-            self.fill(blocks, shape);
+        if self.table[number][0] == 0 {
+            self.fill(blocks, SIDE, 0, Shape::default());
         }
     }
 
-    fn fill(&mut self, blocks: Cells, shape: Shape) {
+    /// Builds on `blocks` in the first `columns` columns, up to `outline`. Each shape comes after all those within it.
+    fn fill(&mut self, outline: Cells, columns: usize, mut blocks: Cells, mut shape: Shape) {
+        let Some(column) = columns.checked_sub(1) else {
+            self.table[shape.number as usize] = self.work_out(blocks, shape);
+            return;
+        };
+        self.fill(outline, column, blocks, shape);
+        for bit in (column * SIDE..columns * SIDE).take_while(|bit| outline >> bit & 1 == 1) {
+            blocks |= 1 << bit;
+            shape = Shape { number: shape.number + WEIGHT[bit], count: shape.count + 1 };
+            self.fill(outline, column, blocks, shape);
+        }
+    }
+
+    #[inline]
+    fn work_out(&self, blocks: Cells, shape: Shape) -> Costs {
         let mut costs = [NEVER; ROWS];
-        let mut lanes = [Lane::default(); ROWS + 1];
-        let open = self.paths.open(blocks, blocks, &mut lanes);
-        for lane in &lanes[..open] {
-            let (mut ahead, mut left, mut after) = (lane.cells, blocks, shape);
-            let mut cheapest = [NEVER; ROWS];
-            while let Some(bit) = first_of(ahead).filter(|_| shape.count - after.count < self.rules.most_erased) {
+        let fewest = shape.count.saturating_sub(self.rules.most_erased);
+        for (row, path) in self.paths.cells.iter().enumerate() {
+            let (mut ahead, mut after, mut cheapest) = (path & blocks, shape, NEVER);
+            let mut next = first_of(ahead);
+            while let Some(bit) = next.filter(|_| after.count > fewest) {
                 ahead ^= 1 << bit;
-                left ^= 1 << first_of(left & column_cells(bit / SIDE)).unwrap_or(bit);
-                after = after.without(1 << bit);
-                if self.of(after)[0] == 0 {
-                    self.fill(left, after);
-                }
-                for row in lane.rows {
-                    let frames = self.paths.frames(row, first_of(ahead));
-                    cheapest[row] = cheapest[row].min(frames + self.of(after)[row]);
-                    if self.rules.clears(after.count) {
-                        cheapest[row] = cheapest[row].min(self.rules.ending(frames, after.count));
-                    }
+                next = first_of(ahead);
+                after = Shape { number: after.number - WEIGHT[bit], count: after.count - 1 };
+                let frames = self.paths.frames(row, next);
+                cheapest = cheapest.min(frames + self.of(after)[row]);
+                if self.rules.clears(after.count) {
+                    cheapest = cheapest.min(self.rules.ending(frames, after.count));
                 }
             }
-            lane.rows.for_each(|row| walk_from(&mut costs, row, cheapest[row]));
+            walk_from(&mut costs, row, cheapest);
         }
-        self.table[shape.number as usize] = costs;
+        costs
     }
 }

@@ -1,48 +1,66 @@
 //! A layout's throws, worked out once: the cells that each row reaches, and what stopping at each costs.
 
-use super::board::{CELLS, Cells, SIDE, bit_of, column_cells};
+use super::board::{CELLS, Cells, FLOOR, SIDE, bit_of, column_cells};
 use super::costs::{Frames, ROWS, RowSet};
 use crate::game::flipull::{Layout, Row, throw_frames};
 
-/// Rows whose throws pass the same cells.
+/// The blocks on a path, and the rows whose throws meet just those.
 #[derive(Clone, Copy, Default)]
 pub struct Lane {
     pub cells: Cells,
     pub rows: RowSet,
 }
 
+/// Lanes are numbered by height for a throw along a row, and from here on, in steps of a column, for one that falls.
+const FIRST_DROP: usize = 2 * SIDE - 1;
+
 pub struct Paths {
-    /// Throws along a row of the pile, from the floor up.
-    sideways: Vec<Lane>,
-    /// Throws that fall into one of the columns B to F.
-    drops: Vec<Lane>,
-    /// The rows that fall into column A whatever the pile is.
-    far_drop: RowSet,
+    /// The cells that each row reaches.
+    pub cells: [Cells; ROWS],
+    lanes: [Lane; CELLS + SIDE],
+    /// The cells in the rows that have no wall or pipe.
+    open_rows: Cells,
+    /// The cells in the columns that can be reached from above the pile's area.
+    open_columns: Cells,
     /// By row, and by the cell of the swap; the last entry is for a throw that reaches the floor.
     frames: [[Frames; CELLS + 1]; ROWS],
 }
 
+/// The blocks of a pile that a throw can hit first.
+#[derive(Clone, Copy)]
+pub struct Exposed {
+    blocks: Cells,
+    from_the_side: Cells,
+    from_above: Cells,
+    /// The rows that pass over the whole pile, and so fall on column A.
+    overshooting: RowSet,
+}
+
 impl Paths {
     pub fn new(layout: &Layout) -> Self {
-        let mut frames = [[0; CELLS + 1]; ROWS];
-        let (mut sideways, mut drops) = (Vec::new(), [RowSet::default(); SIDE]);
-        for row in Row::all().rev() {
-            let index = usize::from(row.number() - 1);
+        let (cells, lanes, frames) = ([0; ROWS], [Lane::default(); CELLS + SIDE], [[0; CELLS + 1]; ROWS]);
+        let mut paths = Self { cells, lanes, open_rows: 0, open_columns: 0, frames };
+        for (index, row) in Row::all().enumerate() {
             let path: Vec<_> = layout.path(row).collect();
             let Some(floor) = path.last() else { continue };
             let swaps = path[1..].iter().map(|&cell| bit_of(cell)).chain([CELLS]);
             for (&last, swap) in path.iter().zip(swaps) {
-                frames[index][swap] = throw_frames(row, last) as Frames;
+                paths.frames[index][swap] = throw_frames(row, last) as Frames;
             }
-            if row < Row::PILE_TOP {
-                drops[usize::from(floor.column)].0 |= 1 << index;
+            paths.cells[index] = path.iter().map(|&cell| 1 << bit_of(cell)).sum();
+            let lane = if row < Row::PILE_TOP {
+                paths.open_columns |= paths.cells[index];
+                FIRST_DROP + SIDE * usize::from(floor.column)
             } else {
-                let cells = path.iter().map(|&cell| 1 << bit_of(cell)).sum();
-                sideways.push(Lane { cells, rows: RowSet(1 << index) });
-            }
+                let height = ROWS - 1 - index;
+                paths.open_rows |= FLOOR << height;
+                height
+            };
+            paths.lanes[lane].cells = paths.cells[index];
+            paths.lanes[lane].rows.0 |= 1 << index;
         }
-        let lanes = (1..SIDE).map(|column| Lane { cells: column_cells(column), rows: drops[column] });
-        Self { sideways, drops: lanes.filter(|lane| lane.rows.0 != 0).collect(), far_drop: drops[0], frames }
+        paths.lanes[FIRST_DROP].cells = column_cells(0);
+        paths
     }
 
     #[inline]
@@ -50,26 +68,46 @@ impl Paths {
         self.frames[row][swap.unwrap_or(CELLS)]
     }
 
-    /// The distinct throws at `blocks` that hit one of `targets` first, each with the blocks on its path.
     #[inline]
-    pub fn open(&self, blocks: Cells, targets: Cells, lanes: &mut [Lane; ROWS + 1]) -> usize {
-        let mut count = 0;
-        // Which lanes are open is too random for a branch, so each is written and only some are kept.
-        let mut offer = |cells: Cells, rows: RowSet| {
-            lanes[count] = Lane { cells, rows };
-            count += usize::from(cells & targets > cells & !targets && rows.0 != 0);
-        };
-        let mut far = Lane { cells: blocks & column_cells(0), rows: self.far_drop };
-        for lane in &self.sideways {
-            let cells = lane.cells & blocks;
-            let rows = if cells == far.cells { 0 } else { lane.rows.0 };
-            far.rows.0 |= lane.rows.0 ^ rows;
-            offer(cells, RowSet(rows));
+    pub fn exposed(&self, blocks: Cells) -> Exposed {
+        let tops = blocks & !((blocks & !FLOOR) >> 1);
+        let hidden = smear_left(blocks >> SIDE) | tops & column_cells(0);
+        let overshooting = self.open_rows & column_cells(0) & !(smear_left(blocks >> SIDE) | blocks & !tops);
+        let open_columns = self.open_columns | if overshooting == 0 { 0 } else { column_cells(0) };
+        Exposed {
+            blocks,
+            from_the_side: blocks & !hidden & self.open_rows,
+            from_above: tops & open_columns,
+            overshooting: RowSet((overshooting as u16).reverse_bits() >> (16 - ROWS)),
         }
-        offer(far.cells, far.rows);
-        for lane in &self.drops {
-            offer(lane.cells & blocks, lane.rows);
-        }
-        count
     }
+
+    /// The distinct throws that hit one of `targets` first, from the floor up and then from left to right.
+    #[inline]
+    pub fn lanes(&self, exposed: Exposed, targets: Cells) -> impl Iterator<Item = Lane> {
+        // A column has one top, and this sum carries it to the column's highest bit.
+        let ceiling = FLOOR << (SIDE - 1);
+        let drops = ((exposed.from_above & targets) + (ceiling - FLOOR)) & ceiling;
+        let mut open = smear_left(exposed.from_the_side & targets) & column_cells(0) | drops << SIDE;
+        std::iter::from_fn(move || {
+            let index = open.trailing_zeros() as usize;
+            let Lane { cells, rows } = *self.lanes.get(index)?;
+            open &= open - 1;
+            let joining = if index == FIRST_DROP { exposed.overshooting.0 } else { 0 };
+            Some(Lane { cells: cells & exposed.blocks, rows: RowSet(rows.0 | joining) })
+        })
+    }
+}
+
+impl Exposed {
+    #[inline]
+    pub fn includes_any(&self, cells: Cells) -> bool {
+        (self.from_the_side | self.from_above) & cells != 0
+    }
+}
+
+/// `cells`, and every cell to the left of one.
+#[inline]
+fn smear_left(cells: Cells) -> Cells {
+    [1, 2, 4].iter().fold(cells, |cells, columns| cells | cells >> (columns * SIDE))
 }

@@ -6,9 +6,13 @@ use super::Cancelled;
 use super::board::{Board, CELLS, Cells, WILD, first_of};
 use super::bound::{Bound, Shape};
 use super::costs::{Costs, Frames, NEVER, ROWS, RowSet, WALK, walk_from};
-use super::paths::Lane;
 use super::seen::Seen;
 use crate::game::flipull::{Goal, Problem, Row, Solution};
+
+/// About what the bound falls short by, in frames for each block still to be erased.
+const GREED: Frames = 45;
+/// With no more slack than this, so little is left to search that looking a position up takes longer.
+const SLIGHT_SLACK: Frames = 140;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Want {
@@ -33,6 +37,8 @@ pub struct Search<'a> {
     /// No kind vanishes from pile and hand, so this many blocks always stay.
     fewest_left: u8,
     want: Want,
+    /// Frames added to the bound for each block beyond the target. Above zero, solutions may be missed.
+    greed: Frames,
     line: [Step; CELLS],
     /// Only lines that cost less than this are of interest.
     ceiling: Frames,
@@ -54,38 +60,57 @@ impl<'a> Search<'a> {
         let board = Board::new(&pile, problem.held);
         bound.prepare(board.blocks());
         let kinds = (0..WILD).filter(|&kind| board.planes[kind] != board.wildcards() || board.held == kind).count();
+        let fewest_left = kinds.saturating_sub(1) as u8;
+        if !bound.rules.clears(fewest_left) {
+            return Ok(None);
+        }
         let mut search = Self {
             bound,
             seen,
             cancel,
             throws: if let Goal::Advance { throws } = problem.goal { throws.into() } else { CELLS },
-            fewest_left: kinds.saturating_sub(1) as u8,
+            fewest_left,
             want,
+            greed: 0,
             line: [Step::default(); CELLS],
             ceiling: max_cost.map_or(NEVER, |most| most.min(NEVER as u32 - 1) as Frames + 1),
             best: None,
         };
-        search.seen.forget();
-        search.visit(&board, Shape::of(board.blocks()), WALK[usize::from(problem.row.number() - 1)], 0)?;
+        // With no ceiling to start from, a quick pass finds a good one for the exact pass.
+        let quick = (max_cost.is_none() && want == Want::Cheapest).then_some(GREED);
+        for greed in quick.into_iter().chain([0]) {
+            search.greed = greed;
+            search.seen.forget();
+            search.visit(&board, Shape::of(board.blocks()), WALK[usize::from(problem.row.number() - 1)], NEVER, 0)?;
+        }
         Ok(search.best)
     }
 
     /// Tries every throw from a position that `depth` throws have reached at the cost of `spent`.
-    fn visit(&mut self, board: &Board, shape: Shape, mut spent: Costs, depth: usize) -> Result<(), Cancelled> {
+    ///
+    /// `slack` is how far that cost and the bound stay under the ceiling.
+    fn visit(
+        &mut self,
+        board: &Board,
+        shape: Shape,
+        mut spent: Costs,
+        slack: Frames,
+        depth: usize,
+    ) -> Result<(), Cancelled> {
         let Bound { rules, paths, .. } = self.bound;
-        let mut lanes = [Lane::default(); ROWS + 1];
-        let open = paths.open(board.blocks(), board.targets(), &mut lanes);
-        let (lanes, wildcards) = (&lanes[..open], board.wildcards());
-        if depth == self.throws || !lanes.iter().any(|lane| lane.cells & !wildcards > lane.cells & wildcards) {
+        let (exposed, wildcards) = (paths.exposed(board.blocks()), board.wildcards());
+        if depth == self.throws || !exposed.includes_any(board.targets() & !wildcards) {
             return Ok(());
         }
         if self.cancel.load(Ordering::Relaxed) {
             return Err(Cancelled);
         }
-        // More throws than there are blocks to erase are as good as any number.
-        let throws = (self.throws - depth).min(shape.count.saturating_sub(self.fewest_left).into());
-        self.seen.visit(board, throws as u8, &mut spent);
-        for lane in lanes {
+        if slack > SLIGHT_SLACK {
+            // More throws than there are blocks to erase are as good as any number.
+            let throws = (self.throws - depth).min(shape.count.saturating_sub(self.fewest_left).into());
+            self.seen.visit(board, throws as u8, &mut spent);
+        }
+        for lane in paths.lanes(exposed, board.targets()) {
             let kind = match first_of(lane.cells & !wildcards) {
                 Some(bit) if board.held == WILD => board.kind_at(bit),
                 _ => board.held,
@@ -101,16 +126,17 @@ impl<'a> Search<'a> {
                 self.try_ending(&board.after(kind, erased, swap), left.count, step, depth);
             }
             let to_come = self.bound.of(left);
-            let mut next = None;
+            let surplus = Frames::from(left.count.saturating_sub(rules.goal.target()));
+            let ceiling = self.ceiling - self.greed * surplus;
+            let (mut next, mut slack) = ([NEVER; ROWS], 0);
             for row in lane.rows {
-                let cost = spent[row] + paths.frames(row, swap);
-                if cost + to_come[row] < self.ceiling {
-                    walk_from(next.get_or_insert([NEVER; ROWS]), row, cost);
-                }
+                let cost = (spent[row] + paths.frames(row, swap)).min(NEVER);
+                slack = slack.max(ceiling - cost - to_come[row]);
+                walk_from(&mut next, row, cost);
             }
-            if let Some(next) = next {
+            if slack > 0 {
                 self.line[depth] = step;
-                self.visit(&board.after(kind, erased, swap), left, next, depth + 1)?;
+                self.visit(&board.after(kind, erased, swap), left, next, slack, depth + 1)?;
             }
         }
         Ok(())
@@ -123,7 +149,7 @@ impl<'a> Search<'a> {
         let Some((cost, mut row)) = step.rows.map(ending).min().filter(|&(cost, _)| cost < self.ceiling) else {
             return;
         };
-        if paths.open(board.blocks(), board.targets() & !board.wildcards(), &mut Default::default()) > 0 {
+        if paths.exposed(board.blocks()).includes_any(board.targets() & !board.wildcards()) {
             return;
         }
         let mut rows = vec![row];

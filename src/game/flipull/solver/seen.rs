@@ -8,6 +8,9 @@ use super::costs::{Costs, NEVER};
 const FEWEST_SLOTS: usize = 1 << 9;
 /// 40 MiB.
 const MOST_SLOTS: usize = 1 << 20;
+/// Most repeats come soon after the first visit, so a table that fits the processor's cache is quicker than one that
+/// keeps everything. It grows only after this many positions a slot.
+const TURNOVER: usize = 32;
 const THROWS_BITS: usize = 6;
 const ROUND_SHIFT: usize = Board::KEY_BITS + THROWS_BITS;
 const ROUNDS: u32 = 1 << (128 - ROUND_SHIFT);
@@ -50,7 +53,7 @@ impl Seen {
         } else {
             *slot = Slot { key, costs: *costs };
             self.added += 1;
-            if self.added > self.slots.len() && self.slots.len() < MOST_SLOTS {
+            if self.added > TURNOVER * self.slots.len() && self.slots.len() < MOST_SLOTS {
                 self.grow();
             }
         }
