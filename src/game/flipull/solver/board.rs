@@ -86,7 +86,7 @@ impl Board {
     }
 
     /// The board after a block that flies as `kind` erases `erased`, which is not empty, and changes places with `swap`.
-    #[inline]
+    #[inline(always)]
     pub fn after(mut self, kind: usize, erased: Cells, swap: Option<usize>) -> Self {
         self.held = kind;
         if let Some(bit) = swap {

@@ -1,123 +1,136 @@
 //! A lower bound on the frames still to come: the exact cost of an easier game.
 //!
 //! In that game kinds do not matter. A throw erases as many blocks along its path as the player likes, and the
-//! stage ends whenever few enough are left. Only the heights of the columns remain, so it fits in a table.
+//! stage ends whenever few enough are left. Only the heights of the columns remain, so it fits in a table. Every
+//! path meets column A last, so all of that column's heights are worked out at once, as a vector.
+
+use std::array::from_fn;
 
 use super::Rules;
 use super::board::{CELLS, Cells, SIDE, column_cells, first_of};
-use super::costs::{Costs, NEVER, ROWS, walk_from};
+use super::costs::{Frames, NEVER, ROWS, RowSet, WALK};
 use super::paths::Paths;
+use super::shape::Shape;
 
-/// What a block adds to the number of a [`Shape`], by its cell.
-const WEIGHT: [u32; CELLS] = {
-    let mut weight = [0; CELLS];
-    let mut bit = 0;
-    while bit < CELLS {
-        weight[bit] = (SIDE as u32 + 1).pow((bit / SIDE) as u32);
-        bit += 1;
-    }
-    weight
-};
+/// Column A's seven heights, and one to fill the vector.
+const LANES: usize = 8;
+/// Takes any throw down to the floor of one frame, which is what the last stage's final throw costs.
+const REFUND: Frames = -200;
 
-/// By the cells of one column. Quicker than `count_ones` on a target that has no instruction for it.
-const BLOCKS_IN: [u8; 1 << SIDE] = {
-    let mut blocks = [0; 1 << SIDE];
-    let mut cells = 0;
-    while cells < blocks.len() {
-        blocks[cells] = cells.count_ones() as u8;
-        cells += 1;
-    }
-    blocks
-};
-
-/// The heights of the columns.
-#[derive(Clone, Copy, Default)]
-pub struct Shape {
-    /// With a digit in base 7 for each column.
-    number: u32,
-    pub count: u8,
-}
-
-impl Shape {
-    pub fn of(blocks: Cells) -> Self {
-        let height = |column| (blocks & column_cells(column)).count_ones();
-        let number = (0..SIDE).map(|column| height(column) * WEIGHT[column * SIDE]).sum();
-        Self { number, count: blocks.count_ones() as u8 }
-    }
-
-    #[inline]
-    pub fn without(self, erased: Cells) -> Self {
-        let mut after = self;
-        for (column, weight) in WEIGHT.iter().step_by(SIDE).enumerate() {
-            let lost = BLOCKS_IN[(erased >> (column * SIDE) & column_cells(0)) as usize];
-            after = Self { number: after.number - weight * u32::from(lost), count: after.count - lost };
-        }
-        after
-    }
-}
+/// A cost for each height of column A.
+type ByHeight = [Frames; LANES];
 
 pub struct Bound {
     pub rules: Rules,
     pub paths: Paths,
-    /// By shape and the player's row, with at least one throw to come. All zero until worked out.
-    table: Vec<Costs>,
+    /// By [`Shape::rest`] and the player's row, with at least one throw to come. All zero until worked out.
+    table: Vec<[ByHeight; ROWS]>,
+    /// What ending the stage adds to the final throw, by the blocks left.
+    endings: [Frames; CELLS + LANES],
+    /// The frames of a throw that nothing stops before column A: by row, and by the blocks that it erases there.
+    far_throws: [Vec<ByHeight>; ROWS],
 }
 
 impl Bound {
     pub fn new(rules: Rules, paths: Paths) -> Self {
-        Self { rules, paths, table: Vec::new() }
+        let endings = from_fn(|left| match (rules.clears(left as u8), rules.last_stage) {
+            (true, true) => REFUND,
+            (true, false) => rules.goal.clear_frames(left as u8) as Frames,
+            (false, _) => NEVER,
+        });
+        let far_throws = from_fn(|row| {
+            let reach = (paths.cells[row] & column_cells(0)).count_ones() as usize;
+            let frames = |under: usize| paths.frames(row, under.checked_sub(1));
+            let erasing = |count| from_fn(|height| height.min(reach).checked_sub(count).map_or(NEVER, frames));
+            (0..=reach).map(erasing).collect()
+        });
+        Self { rules, paths, table: Vec::new(), endings, far_throws }
     }
 
     /// `shape` must have been prepared.
     #[inline]
-    pub fn of(&self, shape: Shape) -> &Costs {
-        &self.table[shape.number as usize]
+    pub fn of(&self, shape: Shape, row: usize) -> Frames {
+        self.table[usize::from(shape.rest)][row][usize::from(shape.far) % LANES]
     }
 
     /// Works out the bound for the settled pile `blocks`, and for every shape that can come of it.
     pub fn prepare(&mut self, blocks: Cells) {
-        let number = Shape::of(blocks).number as usize;
-        if self.table.len() <= number {
-            self.table.resize(number + 1, [0; ROWS]);
+        let rest = usize::from(Shape::of(blocks).rest);
+        if self.table.len() <= rest {
+            self.table.resize(rest + 1, [[0; LANES]; ROWS]);
         }
-        if self.table[number][0] == 0 {
-            self.fill(blocks, SIDE, 0, Shape::default());
+        if self.table[rest][0][0] == 0 {
+            self.fill(blocks, SIDE - 1, 0);
         }
     }
 
-    /// Builds on `blocks` in the first `columns` columns, up to `outline`. Each shape comes after all those within it.
-    fn fill(&mut self, outline: Cells, columns: usize, mut blocks: Cells, mut shape: Shape) {
-        let Some(column) = columns.checked_sub(1) else {
-            self.table[shape.number as usize] = self.work_out(blocks, shape);
+    /// Builds on `blocks` from `column` down to B, up to `outline`. Each shape comes after all those within it.
+    fn fill(&mut self, outline: Cells, column: usize, mut blocks: Cells) {
+        if column == 0 {
+            let shape = Shape::of(blocks);
+            self.table[usize::from(shape.rest)] = self.work_out(blocks, shape);
             return;
-        };
-        self.fill(outline, column, blocks, shape);
-        for bit in (column * SIDE..columns * SIDE).take_while(|bit| outline >> bit & 1 == 1) {
+        }
+        self.fill(outline, column - 1, blocks);
+        for bit in (column * SIDE..).take(SIDE).take_while(|bit| outline >> bit & 1 == 1) {
             blocks |= 1 << bit;
-            shape = Shape { number: shape.number + WEIGHT[bit], count: shape.count + 1 };
-            self.fill(outline, column, blocks, shape);
+            self.fill(outline, column - 1, blocks);
         }
     }
 
-    #[inline]
-    fn work_out(&self, blocks: Cells, shape: Shape) -> Costs {
-        let mut costs = [NEVER; ROWS];
-        let fewest = shape.count.saturating_sub(self.rules.most_erased);
-        for (row, path) in self.paths.cells.iter().enumerate() {
-            let (mut ahead, mut after, mut cheapest) = (path & blocks, shape, NEVER);
-            let mut next = first_of(ahead);
-            while let Some(bit) = next.filter(|_| after.count > fewest) {
-                ahead ^= 1 << bit;
-                next = first_of(ahead);
-                after = Shape { number: after.number - WEIGHT[bit], count: after.count - 1 };
-                let frames = self.paths.frames(row, next);
-                cheapest = cheapest.min(frames + self.of(after)[row]);
-                if self.rules.clears(after.count) {
-                    cheapest = cheapest.min(self.rules.ending(frames, after.count));
-                }
+    /// `blocks` and `shape` have nothing in column A.
+    fn work_out(&self, blocks: Cells, shape: Shape) -> [ByHeight; ROWS] {
+        let mut costs = from_fn(|row| self.hitting_first(self.paths.cells[row] & blocks, shape, row));
+        let goes_far = |&row: &usize| self.paths.cells[row] & blocks == 0 && self.far_throws[row].len() > 1;
+        let far_rows = RowSet((0..ROWS).filter(goes_far).map(|row| 1 << row).sum());
+        walk_anywhere(&mut costs);
+        // A throw that hits only column A leads to a lower lane of this same entry, so these go one by one.
+        for (height, row) in (1..=SIDE).flat_map(|height| far_rows.map(move |row| (height, row))) {
+            let mut cheapest = NEVER;
+            let most = height.min(self.rules.most_erased.into());
+            for (left, frames) in (height - most..height).rev().zip(&self.far_throws[row][1..]) {
+                let onward = costs[row][left].min(self.endings[usize::from(shape.count) + left]);
+                cheapest = cheapest.min(frames[height] + onward).max(1);
             }
-            walk_from(&mut costs, row, cheapest);
+            for other in far_rows {
+                costs[other][height] = costs[other][height].min(cheapest + WALK[row][other]);
+            }
         }
+        walk_anywhere(&mut costs);
         costs
     }
+
+    /// The cost of the best line whose first throw is from `row`, and hits the first of the blocks `ahead`.
+    #[inline]
+    fn hitting_first(&self, mut ahead: Cells, mut shape: Shape, row: usize) -> ByHeight {
+        let (mut cheapest, mut spare) = ([NEVER; LANES], usize::from(self.rules.most_erased));
+        let mut offer = |frames: &ByHeight, onward: &[Frames]| {
+            let onward = &onward[..LANES];
+            cheapest = from_fn(|height| cheapest[height].min(frames[height] + onward[height]).max(1));
+        };
+        while let Some(bit) = first_of(ahead).filter(|_| spare > 0) {
+            (ahead, shape, spare) = (ahead ^ 1 << bit, shape.without_one(bit / SIDE), spare - 1);
+            let playing_on = &self.table[usize::from(shape.rest)][row];
+            let ending = &self.endings[usize::from(shape.count)..][..LANES];
+            let onward: ByHeight = from_fn(|height| playing_on[height].min(ending[height]));
+            if ahead != 0 {
+                offer(&[self.paths.frames(row, first_of(ahead)); LANES], &onward);
+                continue;
+            }
+            let padded = [[NEVER; LANES], onward];
+            for (erased, frames) in self.far_throws[row].iter().enumerate().take(spare + 1) {
+                offer(frames, &padded.as_flattened()[LANES - erased..]);
+            }
+        }
+        cheapest
+    }
+}
+
+/// Lets the player walk to the best row first.
+fn walk_anywhere(costs: &mut [ByHeight; ROWS]) {
+    let mut step = |from: usize, to: usize| {
+        costs[to] = from_fn(|height| costs[to][height].min(costs[from][height] + WALK[0][1]));
+    };
+    (1..ROWS).for_each(|row| step(row - 1, row));
+    (1..ROWS).rev().for_each(|row| step(row, row - 1));
 }

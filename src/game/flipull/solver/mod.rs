@@ -10,6 +10,7 @@ mod paths;
 pub mod plain;
 mod search;
 mod seen;
+mod shape;
 
 use std::sync::atomic::AtomicBool;
 

@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Cancelled;
 use super::board::{Board, CELLS, Cells, WILD, first_of};
-use super::bound::{Bound, Shape};
+use super::bound::Bound;
 use super::costs::{Costs, Frames, NEVER, ROWS, RowSet, WALK, walk_from};
 use super::seen::Seen;
+use super::shape::Shape;
 use crate::game::flipull::{Goal, Problem, Row, Solution};
 
 /// About what the bound falls short by, in frames for each block still to be erased.
@@ -125,13 +126,12 @@ impl<'a> Search<'a> {
             if rules.clears(left.count) {
                 self.try_ending(&board.after(kind, erased, swap), left.count, step, depth);
             }
-            let to_come = self.bound.of(left);
             let surplus = Frames::from(left.count.saturating_sub(rules.goal.target()));
             let ceiling = self.ceiling - self.greed * surplus;
             let (mut next, mut slack) = ([NEVER; ROWS], 0);
             for row in lane.rows {
                 let cost = (spent[row] + paths.frames(row, swap)).min(NEVER);
-                slack = slack.max(ceiling - cost - to_come[row]);
+                slack = slack.max(ceiling - cost - self.bound.of(left, row));
                 walk_from(&mut next, row, cost);
             }
             if slack > 0 {
