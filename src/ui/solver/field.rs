@@ -12,13 +12,6 @@ pub type Scene = (Problem, Option<Throw>);
 /// In cells: the field with the player's column, and the margin for the names of rows and columns.
 const GRID: Vec2 = vec2(COLUMNS as f32 + 1.0, 12.0);
 const NAMES: Vec2 = vec2(0.6, 0.6);
-const KIND_COLOURS: [Color32; 5] = [
-    Color32::from_rgb(0xFF, 0x6B, 0x81),
-    Color32::from_rgb(0x4F, 0xA8, 0xFF),
-    Color32::from_rgb(0x4A, 0xDE, 0x94),
-    Color32::from_rgb(0xFF, 0xC0, 0x4D),
-    Color32::from_rgb(0xE6, 0xDC, 0xFF),
-];
 
 pub fn width_for(height: f32) -> f32 {
     height * (GRID + NAMES).x / (GRID + NAMES).y
@@ -42,17 +35,16 @@ pub fn show(ui: &mut Ui, theme: &Theme, scene: Option<&Scene>) {
 
 /// A block that fills `rect`. Each kind has a mark of its own, so colour is never needed.
 pub fn block(painter: &Painter, theme: &Theme, rect: Rect, kind: Kind) {
-    let (centre, size, ink) = (rect.center(), rect.width(), theme.well);
+    let (centre, size) = (rect.center(), rect.width());
+    let ink = if kind == Kind::Wild { theme.ground } else { Color32::WHITE };
     let at = |x, y| centre + vec2(x, y) * size;
-    let pen = Stroke::new(size * 0.11, ink);
-    painter.rect_filled(rect, size * 0.18, KIND_COLOURS[kind as usize - 1]);
+    let pen = Stroke::new(size * 0.095, ink);
+    painter.rect_filled(rect, size * 0.18, theme.kind(kind));
     painter.add(match kind {
         Kind::Circle => Shape::circle_stroke(centre, size * 0.19, pen),
         Kind::Cross => Shape::Vec([-0.22, 0.22].map(|y| Shape::line_segment([at(-0.22, y), at(0.22, -y)], pen)).into()),
-        Kind::Triangle => {
-            Shape::convex_polygon(vec![at(0.0, -0.27), at(0.28, 0.22), at(-0.28, 0.22)], ink, Stroke::NONE)
-        }
-        Kind::Square => Shape::rect_filled(rect.shrink(size * 0.28), size * 0.04, ink),
+        Kind::Triangle => Shape::closed_line(vec![at(0.0, -0.19), at(0.22, 0.19), at(-0.22, 0.19)], pen),
+        Kind::Square => Shape::rect_stroke(rect.shrink(size * 0.25), size * 0.04, pen, StrokeKind::Inside),
         Kind::Wild => {
             let letter = painter.layout_no_wrap("S".to_owned(), Face::Display.sized(size * 0.75), ink);
             Shape::galley(centre - letter.mesh_bounds.center().to_vec2(), letter, ink)

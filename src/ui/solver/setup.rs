@@ -1,14 +1,12 @@
 //! The sidebar of the solver screen: which problem, and the solver's options.
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use egui::text::LayoutJob;
-use egui::{Button, DragValue, Galley, Key, Label, RichText, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
+use egui::{Button, DragValue, Galley, Label, RichText, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
 
-use super::job::Job;
 use crate::format::flipull_text;
 use crate::game::flipull::stages::{STAGES, Stages};
 use crate::game::flipull::{Options, Problem, Seed};
@@ -16,12 +14,11 @@ use crate::overlay::Face;
 use crate::source::file::{self, FileError};
 use crate::source::seed_search::Query;
 use crate::ui::Desk;
+use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{choice, field, hint, section, text_field, wide_button};
 
 /// Many times a problem's size, and little enough to lay out in every frame.
 const MOST_CHARACTERS: usize = 4096;
-/// Nobody cancels a dialog this fast. It never opened.
-const TOO_QUICK: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
@@ -37,9 +34,7 @@ pub struct Setup {
     seed: String,
     wild: bool,
     text: String,
-    path: String,
-    /// Gives a file's text, or none if the dialog was cancelled.
-    opening: Option<Job<Result<Option<String>, String>>>,
+    picker: FilePicker,
     open_error: Option<String>,
     options: Options,
     /// Kept while the limit is switched off.
@@ -54,8 +49,7 @@ impl Default for Setup {
             seed: Seed(0x1989).to_string(),
             wild: false,
             text: String::new(),
-            path: String::new(),
-            opening: None,
+            picker: FilePicker::default(),
             open_error: None,
             options: Options::default(),
             max_cost: 1500,
@@ -166,21 +160,14 @@ impl Setup {
     }
 
     fn show_text(&mut self, ui: &mut Ui, desk: Desk) {
-        if self.opening.as_mut().is_some_and(|job| !job.is_running(ui)) {
-            match self.opening.take().and_then(|mut job| job.poll(ui).cloned()) {
-                Some(Ok(Some(text))) => (self.text, self.open_error) = (text, None),
-                Some(Err(error)) => self.open_error = Some(error),
-                Some(Ok(None)) | None => {}
-            }
+        if ui.add_enabled_ui(!self.picker.is_open(), |ui| wide_button(ui, "Open a problem…", false)).inner.clicked() {
+            self.picker.open(rfd::AsyncFileDialog::new().set_title("Open a problem"));
         }
-        if ui.add_enabled_ui(self.opening.is_none(), |ui| wide_button(ui, "Open a problem…", false)).inner.clicked() {
-            self.opening = Some(open_dialog());
-        }
-        let typed = ui.add(text_field(&mut self.path, "Or type a path and press Enter"));
-        if typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !self.path.trim().is_empty() {
-            // Windows puts quotes round a copied path.
-            let path = PathBuf::from(self.path.trim().trim_matches('"'));
-            self.opening = Some(Job::start("open", move || read(&path)));
+        self.picker.path_field(ui, "Or type a path and press Enter");
+        match self.picker.take(desk).first().map(|path| read(path)) {
+            Some(Ok(text)) => (self.text, self.open_error) = (text, None),
+            Some(Err(error)) => self.open_error = Some(error.to_string()),
+            None => {}
         }
         if let Some(error) = &self.open_error {
             ui.add(Label::new(RichText::new(error).small().color(desk.theme.caution)).wrap());
@@ -214,23 +201,14 @@ fn on_a_grid(ui: &Ui, text: &str) -> Arc<Galley> {
     })
 }
 
-fn open_dialog() -> Job<Result<Option<String>, String>> {
-    let (picking, opened_at) = (rfd::AsyncFileDialog::new().set_title("Open a problem").pick_file(), Instant::now());
-    Job::start("dialog", move || match pollster::block_on(picking) {
-        Some(file) => read(file.path()),
-        None if opened_at.elapsed() > TOO_QUICK => Ok(None),
-        None => Err("This desktop has no file dialog. Type the path, or paste the text.".to_owned()),
-    })
-}
-
 /// A problem with a mistake in it is opened as it is, to be mended in the editor.
-fn read(path: &Path) -> Result<Option<String>, String> {
-    let bytes = file::read(path).map_err(|error| error.to_string())?;
+fn read(path: &Path) -> Result<String, FileError> {
+    let bytes = file::read(path)?;
     match flipull_text::decode(&bytes) {
-        Ok(problem) => Ok(Some(flipull_text::encode(&problem))),
+        Ok(problem) => Ok(flipull_text::encode(&problem)),
         Err(_) if flipull_text::looks_like(&bytes) && bytes.len() <= MOST_CHARACTERS => {
-            Ok(Some(String::from_utf8_lossy(&bytes).replace(['\r', '\u{feff}'], "")))
+            Ok(String::from_utf8_lossy(&bytes).replace(['\r', '\u{feff}'], ""))
         }
-        Err(error) => Err(FileError::new(path, error).to_string()),
+        Err(error) => Err(FileError::new(path, error)),
     }
 }
