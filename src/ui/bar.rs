@@ -27,8 +27,8 @@ pub fn shortcuts(ui: &Ui, desk: Desk) {
     }
 }
 
-/// Says whether the user asked to hide the controls.
-pub fn show(ui: &mut Ui, desk: Desk) -> bool {
+/// Says whether the user asked to hide the controls. `is_covered` is for a screen in the programme's place.
+pub fn show(ui: &mut Ui, desk: Desk, is_covered: bool) -> bool {
     let bar = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let hide = ui
             .button("Hide controls (H)")
@@ -37,15 +37,16 @@ pub fn show(ui: &mut Ui, desk: Desk) -> bool {
         if desk.status.show != Show::Live && ui.button("Close").on_hover_text("Back to the live picture").clicked() {
             desk.send(Command::GoLive);
         }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| describe(ui, desk));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| describe(ui, desk, is_covered));
         hide
     });
     bar.inner
 }
 
-fn describe(ui: &mut Ui, desk: Desk) {
+fn describe(ui: &mut Ui, desk: Desk, is_covered: bool) {
     let theme = desk.theme;
     let (colour, text) = match desk.status.show {
+        _ if is_covered => (theme.faint, "The programme runs on behind this screen. The first three tabs show it."),
         Show::Playback { .. } => return transport(ui, desk),
         Show::Live if desk.status.seats.iter().any(|seat| seat.source.is_some()) => {
             (theme.good, "Live. Every game is recorded.")

@@ -110,7 +110,7 @@ impl Controls {
                     .frame(frame)
                     .show(ui, |ui| self.sidebar.show(ui, desk));
                 Panel::bottom("bar").exact_size(BAR_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
-                    self.is_hidden = bar::show(ui, desk);
+                    self.is_hidden = bar::show(ui, desk, self.sidebar.has_screen());
                 });
             }
             CentralPanel::no_frame().show(ui, |ui| {

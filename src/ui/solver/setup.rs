@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{Button, DragValue, Galley, Label, RichText, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
+use egui::{DragValue, Galley, Label, RichText, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
 
 use crate::format::flipull_text;
 use crate::game::flipull::stages::{STAGES, Stages};
@@ -15,7 +15,7 @@ use crate::source::file::{self, FileError};
 use crate::source::seed_search::Query;
 use crate::ui::Desk;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{choice, field, hint, section, text_field, wide_button};
+use crate::ui::widgets::{choice, field, hint, section, stepper, text_field, wide_button};
 
 /// Many times a problem's size, and little enough to lay out in every frame.
 const MOST_CHARACTERS: usize = 4096;
@@ -129,11 +129,7 @@ impl Setup {
     }
 
     fn show_stage(&mut self, ui: &mut Ui, stages: &Stages) {
-        field(ui, "Stage", |ui| {
-            self.stage -= u8::from(ui.add_enabled(self.stage > 1, Button::new("−")).clicked());
-            ui.add(DragValue::new(&mut self.stage).range(1..=STAGES).speed(0.1));
-            self.stage += u8::from(ui.add_enabled(self.stage < STAGES, Button::new("+")).clicked());
-        });
+        field(ui, "Stage", |ui| stepper(ui, &mut self.stage, 1..=STAGES));
         if self.origin == Origin::Normal {
             field(ui, "Seed", |ui| {
                 ui.add(
