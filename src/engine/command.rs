@@ -37,6 +37,8 @@ pub enum Command {
     /// Closes the replay or the game, and shows the live seats.
     GoLive,
     Transport(Transport),
+    /// Pauses a keyboard game that is running.
+    Pause,
     /// The buttons now held on the keyboard.
     Pad(Pad),
     /// With no seat, this is the user's own name, which is saved.

@@ -17,6 +17,9 @@ use crate::timeline::Header;
 /// How long the bot leaves a stage's result on screen.
 const BOT_PAUSE: Millis = Millis(4000);
 
+/// A pause, or the wait for a press, is recorded only this long.
+const RECORDED_WAIT: Millis = Millis(10_000);
+
 #[derive(Debug)]
 pub(super) struct FlipullGame {
     console: Console,
@@ -29,6 +32,8 @@ pub(super) struct FlipullGame {
     frame: Frame,
     frame_at: Instant,
     first_deal: Option<Millis>,
+    /// When the game last ran, as opposed to waiting for a press.
+    active_at: Millis,
 }
 
 impl FlipullGame {
@@ -55,11 +60,16 @@ impl FlipullGame {
             frame,
             frame_at: now,
             first_deal: None,
+            active_at: Millis(0),
         })
     }
 
     pub fn set_pad(&mut self, pad: Pad) {
         self.pacer.set_pad(pad);
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.player == Player::Keyboard && self.frame.phase.is_timed() && !self.frame.paused
     }
 
     pub fn due(&self) -> Option<Instant> {
@@ -107,7 +117,10 @@ impl FlipullGame {
             (self.frame, self.frame_at) =
                 (Frame { time: frame.time - self.first_deal.unwrap_or(frame.time), ..frame }, now);
             self.run.push(&self.frame);
-            if let Some(tape) = &mut self.tape {
+            if !frame.paused && !frame.phase.awaits_deal() {
+                self.active_at = self.frame.time;
+            }
+            if let Some(tape) = self.tape.as_mut().filter(|_| self.frame.time - self.active_at <= RECORDED_WAIT) {
                 tape.push_flipull(&self.frame);
             }
             self.tape.take_if(|_| frame.phase.is_final());
@@ -123,7 +136,13 @@ impl FlipullGame {
     }
 
     pub fn show(&self) -> Show {
-        Show::Flipull { course: self.console.course(), player: self.player, phase: self.frame.phase }
+        Show::Flipull {
+            course: self.console.course(),
+            player: self.player,
+            phase: self.frame.phase,
+            paused: self.frame.paused,
+            continues: self.console.continues(),
+        }
     }
 
     pub fn machine(&self) -> &Machine {

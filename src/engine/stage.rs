@@ -154,6 +154,20 @@ impl Stage {
         }
     }
 
+    /// Whether somebody is playing, and would lose by looking away.
+    pub fn is_being_played(&self) -> bool {
+        match self {
+            Self::Replay(_) => false,
+            Self::Game(stage) => {
+                stage.game.player() == Player::Keyboard
+                    && stage.game.is_started()
+                    && !stage.seat.is_over()
+                    && !stage.seat.is_paused()
+            }
+            Self::Flipull(game) => game.is_running(),
+        }
+    }
+
     /// When the next frame is due.
     pub fn due(&self) -> Option<Instant> {
         match self {

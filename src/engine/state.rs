@@ -9,9 +9,9 @@ use super::live::Live;
 use super::stage::{Game, Replay, Stage, local_header};
 use super::view::{Notice, PlayerState, Show, SourceStatus, Status, View};
 use super::{Command, Playback, SeatId};
-use crate::game::Millis;
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::Stages;
+use crate::game::{Millis, Pad};
 use crate::records::{Recorder, Settings};
 use crate::source::{ConnectionId, Listener, Player, Report, demo};
 use crate::timeline::{AnyRecording, Header, Origin, Recording, clean_name};
@@ -107,6 +107,11 @@ impl State {
             }
             (Command::Pad(pad), Some(Stage::Flipull(game))) => game.set_pad(pad),
             (Command::SetStages(stages), _) => self.stages = stages,
+            (Command::Pause, stage) => {
+                if stage.as_ref().is_some_and(Stage::is_being_played) {
+                    [Pad::START, Pad::NONE].into_iter().for_each(|pad| self.apply(Command::Pad(pad), now));
+                }
+            }
             (Command::SetHints(hints), _) => self.hints = hints,
             (Command::GoLive, stage) => *stage = None,
             (Command::Transport(transport), Some(Stage::Replay(replay))) => replay.transport(transport, now),

@@ -124,6 +124,8 @@ pub enum Show {
         course: Course,
         player: Player,
         phase: Phase,
+        paused: bool,
+        continues: Option<u8>,
     },
 }
 

@@ -3,6 +3,7 @@
 //! Moves, throws and clears take the cartridge's frame counts, so a solution's input log plays
 //! here as it does there. The values in [`house`] have no known source, and are Stackcast's own.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::rng::{GameRam, Machine};
@@ -13,6 +14,7 @@ use crate::game::{Millis, Pad, Region};
 /// The first move is accepted this many frames after the press that deals.
 const DEAL_FRAMES: u32 = 5;
 const NORMAL_CONTINUES: u8 = 3;
+const MAX_QUEUED: usize = 12;
 const THROW: Pad = Pad(Pad::A.0 | Pad::B.0);
 
 mod house {
@@ -20,6 +22,8 @@ mod house {
     pub const MAX_LIVES: u8 = 9;
     pub const BOUNCE_FRAMES: u32 = 60;
     pub const MISS_FRAMES: u32 = 90;
+    /// So that a late throw does not skip the end of the game.
+    pub const CONTINUE_DELAY: u32 = 60;
     pub const FRAMES_PER_SECOND: u32 = 60;
     pub const BLOCK_UNDER_TARGET: u32 = 1000;
     pub const JUST_CLEAR: u32 = 500;
@@ -63,9 +67,13 @@ pub struct Console {
     dealt: Pile,
     continues: u8,
     frames: u32,
+    /// The first frame in which a press deals.
+    deals_from: u32,
     held: Pad,
     /// A throw button has gone down and is still held, so a press made a little early counts.
     is_armed: bool,
+    /// Presses made during a move. They follow it in turn, so that no quick tap is lost.
+    queued: VecDeque<Pad>,
 }
 
 impl Console {
@@ -104,8 +112,10 @@ impl Console {
             dealt: Pile::default(),
             continues: NORMAL_CONTINUES,
             frames: 0,
+            deals_from: 0,
             held: Pad::NONE,
             is_armed: false,
+            queued: VecDeque::new(),
         })
     }
 
@@ -118,11 +128,18 @@ impl Console {
         self.is_armed = pressed.any(THROW) || (self.is_armed && held.any(THROW));
 
         let phase = self.state.phase;
-        if phase.awaits_deal() && pressed.any(THROW | Pad::START) {
+        if phase.awaits_deal() && self.frames >= self.deals_from && pressed.any(THROW | Pad::START) {
             self.deal().inspect_err(|_| self.enter(Phase::Over, 0))?;
         }
         self.state.paused ^= phase.is_timed() && pressed.any(Pad::START);
         if !self.state.paused {
+            if matches!(phase, Phase::Moving { .. })
+                && pressed.any(THROW | Pad::UP | Pad::DOWN)
+                && self.queued.len() < MAX_QUEUED
+            {
+                self.queued.push_back(pressed);
+                self.is_armed = false;
+            }
             self.play(held);
         }
         Ok(())
@@ -157,8 +174,8 @@ impl Console {
         let seconds = old.seconds.map(|_| house::seconds(stage));
         self.state =
             Frame { stage, position, dealt_from, seconds, spent: 0, had_miss: false, rng: RngState::default(), ..old };
-        if old.phase == Phase::Failed && seconds.is_some() {
-            (self.state.score, self.state.lives) = (0, house::LIVES);
+        if old.phase == Phase::Failed {
+            (self.state.score, self.state.lives) = (0, seconds.map_or(0, |_| house::LIVES));
             self.continues -= u8::from(dealt_from.is_some());
         }
         (self.dealt, self.is_armed) = (position.pile, false);
@@ -189,9 +206,13 @@ impl Console {
 
     fn act(&mut self, held: Pad) {
         let position = self.state.position;
+        let queued = self.queued.pop_front();
+        let held = queued.unwrap_or(held);
         let step =
             if held.any(Pad::UP) { position.row.above() } else { position.row.below().filter(|_| held.any(Pad::DOWN)) };
-        if std::mem::take(&mut self.is_armed) {
+        if queued.map_or(self.is_armed, |pressed| pressed.any(THROW)) {
+            self.is_armed = false;
+            self.queued.clear();
             match position.after(position.row) {
                 Some((_, throw)) => self.enter(Phase::Throwing, throw.frames()),
                 None => self.enter(Phase::Bouncing, house::BOUNCE_FRAMES),
@@ -237,9 +258,10 @@ impl Console {
         let state = self.state;
         let (goal, left) = (state.position.goal, state.position.pile.count());
         let is_spent = state.seconds == Some(0) || goal == Goal::Advance { throws: 0 };
-        if !is_spent && !state.position.is_stuck() {
+        let is_stuck = state.position.is_stuck();
+        if !is_spent && !is_stuck {
             self.enter(Phase::Ready, 0);
-        } else if left <= goal.target() {
+        } else if left <= goal.target() && (is_stuck || state.seconds == Some(0)) {
             let frames = if state.is_perfect() { goal.clear_frames(left) } else { BLOCK_LEFT_FRAMES * u32::from(left) };
             self.enter(Phase::Clearing, frames);
             if frames == 0 {
@@ -249,6 +271,7 @@ impl Console {
             self.state.had_miss = true;
             self.enter(Phase::Miss, house::MISS_FRAMES);
         } else {
+            self.deals_from = self.frames.saturating_add(house::CONTINUE_DELAY);
             self.enter(if self.continues > 0 { Phase::Failed } else { Phase::Over }, 0);
         }
     }
@@ -273,6 +296,11 @@ impl Console {
 
     pub fn machine(&self) -> &Machine {
         &self.machine
+    }
+
+    /// None where there is no limit.
+    pub fn continues(&self) -> Option<u8> {
+        matches!(self.course, Course::Normal { .. }).then_some(self.continues)
     }
 
     pub fn course(&self) -> Course {

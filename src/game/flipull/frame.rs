@@ -92,6 +92,15 @@ impl Frame {
         Throw::new(layout, pile, *held, *row).filter(|_| self.phase == Phase::Throwing)
     }
 
+    /// Why the game was lost, if it was.
+    pub fn failure(&self) -> Option<&'static str> {
+        matches!(self.phase, Phase::Failed | Phase::Over).then(|| match self.seconds {
+            Some(0) => "out of time",
+            _ if self.position.is_stuck() => "stuck",
+            _ => "out of throws",
+        })
+    }
+
     /// Whether the position, taken as a clear, earns fireworks.
     pub fn is_perfect(&self) -> bool {
         self.position.goal.is_perfect(self.position.pile.count()) && !self.had_miss
