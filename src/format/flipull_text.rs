@@ -38,7 +38,8 @@ enum Fault {
 
 /// The lines that are not blank, trimmed, with their numbers.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let lines = without_bom(bytes).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+    let lines = without_bom(bytes).split(move |&byte| byte == line_end).map(<[u8]>::trim_ascii);
     (1..).zip(lines).filter(|(_, line)| !line.is_empty())
 }
 

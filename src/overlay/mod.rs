@@ -82,17 +82,11 @@ impl Programme {
         let seats = if shot.seats.is_empty() { &empty } else { shot.seats };
         let players: Vec<&SeatView> = seats.iter().filter_map(View::tetris).collect();
         let layout = match seats.len() {
-            _ if players.len() < seats.len() => {
-                if shot.layout.shows_flipull() {
-                    shot.layout
-                } else {
-                    &self.full
-                }
-            }
             count if count == 1 || shot.layout.size().x * 2.0 <= CANVAS.x => shot.layout,
             3 | 4 => &self.column,
             _ => &self.duel,
         };
+        let layout = if players.len() == seats.len() || layout.shows_flipull() { layout } else { &self.full };
         let output_rect = Rect::from_min_size(egui::Pos2::ZERO, vec2(shot.size.width as f32, shot.size.height as f32));
         let totals: Vec<Totals> = players.iter().map(|seat| seat.sight.unwrap_or_default().totals).collect();
 

@@ -6,7 +6,7 @@ use super::Desk;
 use super::widgets::lamp;
 use crate::engine::{Command, Show, Transport};
 use crate::game::Millis;
-use crate::game::flipull::Phase;
+use crate::game::flipull::{Course, Phase};
 use crate::source::Player;
 
 const SKIP: Millis = Millis(10_000);
@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, desk: Desk, is_covered: bool) -> bool {
 fn describe(ui: &mut Ui, desk: Desk, is_covered: bool) {
     let theme = desk.theme;
     let (colour, text) = match desk.status.show {
-        _ if is_covered => (theme.faint, "The programme runs on behind this screen. The first three tabs show it."),
+        _ if is_covered => (theme.faint, "The programme is behind this screen. The first three tabs show it."),
         Show::Playback { .. } => return transport(ui, desk),
         Show::Live if desk.status.seats.iter().any(|seat| seat.source.is_some()) => {
             (theme.good, "Live. Every game is recorded.")
@@ -56,15 +56,21 @@ fn describe(ui: &mut Ui, desk: Desk, is_covered: bool) {
         Show::Game { player: Player::Bot, .. } => (theme.control, "The bot's game is over."),
         Show::Game { is_waiting: true, .. } => (theme.caution, "Press Enter to start."),
         Show::Game { is_over: true, .. } => (theme.control, "Game over. Press Enter to play again."),
-        Show::Flipull { phase: Phase::Over | Phase::Won, .. } => (theme.control, "The game is over."),
+        Show::Flipull { phase: Phase::Over | Phase::Won, .. }
+        | Show::Flipull { phase: Phase::Failed, player: Player::Bot, .. } => (theme.control, "The game is over."),
         Show::Flipull { player: Player::Bot, .. } => (theme.control, "The solver is playing."),
-        Show::Flipull { phase: Phase::Waiting, .. } => {
-            (theme.caution, "Press X to start. In Normal, the moment of the press decides the pile.")
+        Show::Flipull { paused: true, .. } => (theme.caution, "Paused. Press Enter to go on."),
+        Show::Flipull { phase: Phase::Waiting, course: Course::Normal { .. }, .. } => {
+            (theme.caution, "Press X to start. The moment of the press decides the pile.")
         }
+        Show::Flipull { phase: Phase::Waiting, .. } => (theme.caution, "Press X to start."),
         Show::Flipull { phase: Phase::Cleared, .. } => (theme.caution, "Press X for the next stage."),
-        Show::Flipull { phase: Phase::Failed, .. } => (theme.caution, "Press X to continue from this stage."),
+        Show::Flipull { phase: Phase::Failed, continues, .. } => {
+            let left = continues.map(|left| format!(" Continues left: {left}.")).unwrap_or_default();
+            return lamp(ui, theme.caution, &format!("Press X to try the stage again, from no score.{left}"));
+        }
         Show::Flipull { .. } => (theme.good, "Up and Down move, X throws, Enter pauses."),
-        Show::Game { .. } => (theme.good, "Playing. Enter pauses."),
+        Show::Game { .. } => (theme.good, "Playing. Enter pauses and goes on."),
     };
     lamp(ui, colour, text);
 }

@@ -65,7 +65,12 @@ impl Sidebar {
             (Tab::Solver, "Solver"),
             (Tab::Lab, "RNG"),
         ];
-        self.tab = choice(ui, Some(self.tab), &tabs).unwrap_or(self.tab);
+        if let Some(tab) = choice(ui, Some(self.tab), &tabs) {
+            self.tab = tab;
+            if self.has_screen() {
+                desk.send(Command::Pause);
+            }
+        }
         let footer = Frame::new().inner_margin(egui::Margin { top: 14, ..Default::default() });
         if !self.has_screen() {
             Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));

@@ -29,6 +29,7 @@ pub fn apply(context: &egui::Context, theme: &Theme) {
         style.spacing.item_spacing = vec2(8.0, 8.0);
         style.spacing.button_padding = vec2(12.0, 6.0);
         style.spacing.interact_size.y = 30.0;
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.spacing.icon_width = 18.0;
         style.spacing.icon_spacing = 8.0;
 

@@ -99,6 +99,10 @@ pub fn run(tool: &Tool) -> Result<()> {
 }
 
 fn trace(args: &TraceArgs) -> Result<()> {
+    anyhow::ensure!(
+        args.counter.is_none_or(|address| ![ram::RAND0, ram::RAND1].contains(&address)),
+        "--counter cannot be the address of rand0 or rand1"
+    );
     let script = args.inputs.as_deref().map(|path| read(path, pad_script::decode)).transpose()?;
     // The buttons that lead to a frame. After a script's end, none is down.
     let scripted = |frame: u32| {

@@ -143,7 +143,7 @@ fn solve(Solve { file, limits, input_log }: &Solve) -> Result<()> {
         let log = input_log::encode(&problem, &solution.rows).context("the solution does not replay")?;
         std::fs::write(path, log).map_err(|error| FileError::new(path, error))?;
     }
-    Ok(writeln!(io::stdout(), "{} {}", solution.cost, flipull_text::rows(&solution.rows))?)
+    Ok(writeln!(io::stdout(), "{}", format!("{} {}", solution.cost, flipull_text::rows(&solution.rows)).trim_end())?)
 }
 
 fn deal(Deal { stage, seed, advance: _ }: &Deal) -> Result<()> {

@@ -220,11 +220,13 @@ fn message(canvas: &mut Canvas, grid: Grid, frame: &Frame) {
         (Phase::Waiting, _) if frame.position.pile.count() == 0 => {
             (format!("STAGE {}", u16::from(frame.stage) + 1), canvas.theme.text)
         }
+        (_, Some(Verdict::Failed)) => (frame.failure().unwrap_or_default().to_uppercase(), canvas.theme.alarm),
         (Phase::Miss, _) => ("MISS".to_owned(), canvas.theme.alarm),
         (Phase::Clearing, Some(verdict)) => (verdict.name().to_uppercase(), verdict_colour(canvas, verdict)),
         _ => return,
     };
-    let band = grid.rect(pos2(f32::from(COLUMNS) / 2.0, 7.0), vec2(7.4, 1.4));
+    // Just above the pile, so that it hides no block.
+    let band = grid.rect(pos2(f32::from(COLUMNS) / 2.0, 5.15), vec2(7.4, 1.4));
     canvas.veil(band, 10.0, canvas.theme.panel_top.gamma_multiply(0.92));
     canvas.write(
         &text,

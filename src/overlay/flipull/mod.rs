@@ -13,9 +13,13 @@ use serde::Deserialize;
 use super::canvas::Canvas;
 use super::panels::card::or_unknown;
 use crate::engine::{Advice, RunView};
+use crate::game::Millis;
 use crate::game::flipull::{Kind, Phase};
 use crate::render::Mark;
 use crate::stats::{Attempt, Verdict};
+
+/// How long a lost position stays on screen.
+const LAST_LOOK: Millis = Millis(2400);
 
 /// The names that layout files use. A released name stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -72,7 +76,9 @@ pub(super) enum Screen {
 impl Screen {
     pub fn of(view: &RunView) -> Self {
         let attempts = view.run.attempts().len();
+        let ended_at = view.run.attempts().last().and_then(|attempt| attempt.result).map(|split| split.at);
         match view.frame.phase {
+            Phase::Failed | Phase::Over if ended_at.is_some_and(|at| view.now - at < LAST_LOOK) => Self::Live,
             // A run of one stage has no splits to speak of, so it ends on the two lines.
             Phase::Won if attempts == 1 => Self::PostStage,
             Phase::Cleared if !view.is_spent || attempts == 1 => Self::PostStage,

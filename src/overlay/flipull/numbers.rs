@@ -20,7 +20,9 @@ const TIME_WARNING: u8 = 30;
 pub fn player(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     let bot = if view.header.source == Origin::Bot { "BOT GAME  ·  " } else { "" };
     let mode = if view.frame.seconds.is_some() { "NORMAL" } else { "ADVANCE" };
-    nameplate(canvas, rect, &view.header.player, &format!("{bot}FLIPULL  ·  {mode}"), Some(view.frame.time));
+    let lost_at = latest(view).and_then(|(attempt, _)| attempt.result).filter(|_| view.frame.failure().is_some());
+    let clock = lost_at.map_or(view.frame.time, |split| split.at);
+    nameplate(canvas, rect, &view.header.player, &format!("{bot}FLIPULL  ·  {mode}"), Some(clock));
 }
 
 pub fn stage(canvas: &mut Canvas, rect: Rect, view: &RunView) {

@@ -10,15 +10,18 @@ use crate::stats::Verdict;
 
 pub fn state(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     let (rng, theme) = (view.frame.rng, canvas.theme);
-    let note = view.frame.dealt_from.map(|seed| format!("this pile: {seed}")).unwrap_or_default();
+    let is_advance = view.frame.seconds.is_none();
+    let unused = if is_advance { "Advance does not use it" } else { "" };
+    let note = view.frame.dealt_from.map_or(unused.to_owned(), |seed| format!("this pile: {seed}"));
     let body = card(canvas, rect, "RNG", &note);
     let (top, footer) = body.split_top_bottom_at_y(body.bottom() - 46.0);
     let (figure, path) = top.split_left_right_at_fraction(0.5);
     big_figure(canvas, figure.shrink2(egui::vec2(0.0, 4.0)), &rng.seed.to_string(), theme.text);
 
     // rand0 is a pointer into the zero page, shown as a mark on a line from $00 to $FF.
-    let (words, colour) =
-        rng.trap.map_or(("can reach the pads".to_owned(), theme.good), |trap| (trap.to_string(), theme.caution));
+    let (words, colour) = rng.trap.map_or(("can reach the pads".to_owned(), theme.good), |trap| {
+        (trap.to_string(), if is_advance { theme.label } else { theme.caution })
+    });
     let track =
         Rect::from_x_y_ranges(path.left() + 18.0..=path.right(), path.center().y + 10.0..=path.center().y + 16.0);
     canvas.write(
@@ -53,7 +56,7 @@ pub fn flags(canvas: &mut Canvas, rect: Rect, view: &RunView) {
             frame.rng.just_clear || Verdict::of(frame) == Some(Verdict::Just),
         ),
     ];
-    let body = card(canvas, rect, "What steers it", "");
+    let body = card(canvas, rect, "What steers it", if frame.seconds.is_none() { "only in Normal" } else { "" });
     for ((name, write, effect, is_on), row) in flags.into_iter().zip(rows(body.with_max_y(body.bottom() + 6.0), 2)) {
         let (upper, lower, left) = (row.center().y - 13.0, row.center().y + 14.0, row.left() + 26.0);
         canvas.dot(pos2(row.left() + 7.0, upper), 7.0, if is_on { theme.caution } else { theme.line });

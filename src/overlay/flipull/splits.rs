@@ -6,7 +6,7 @@ use super::{loss_text, optimum_text, verdict_colour};
 use crate::engine::{Advice, RunView};
 use crate::game::flipull::Phase;
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{Labelled, card, columns, or_unknown, padded, rows};
+use crate::overlay::panels::card::{Labelled, UNKNOWN, card, columns, or_unknown, padded, rows};
 use crate::render::Plate;
 use crate::stats::{Attempt, Verdict};
 
@@ -33,11 +33,24 @@ pub fn totals(canvas: &mut Canvas, rect: Rect, view: &RunView) {
         Phase::Failed | Phase::Over => ("Game over", theme.alarm),
         _ => ("Unfinished", theme.label),
     };
+    let stage = u16::from(view.frame.stage) + 1;
+    let place = view.frame.failure().map_or(format!("on stage {stage}"), |reason| format!("{reason} on stage {stage}"));
+    let count = cleared.clone().count();
+    let (loss, against) = if count == 0 {
+        (UNKNOWN.to_owned(), String::new())
+    } else {
+        (loss_text(frames, optimum), format!("on an optimum of {optimum}"))
+    };
     let figures = [
-        ("Run", ending.to_owned(), format!("on stage {}", u16::from(view.frame.stage) + 1), colour),
-        ("Cleared", cleared.clone().count().to_string(), format!("{perfects} perfect"), theme.text),
+        ("Run", ending.to_owned(), place, colour),
+        (
+            "Cleared",
+            count.to_string(),
+            view.frame.seconds.map(|_| format!("{perfects} perfect")).unwrap_or_default(),
+            theme.text,
+        ),
         ("Frames", frames.to_string(), "in cleared stages".to_owned(), theme.text),
-        ("Lost", loss_text(frames, optimum), format!("on an optimum of {optimum}"), canvas.accent),
+        ("Lost", loss, against, canvas.accent),
     ];
     canvas.plate(canvas.panel(rect));
     for ((label, value, caption, colour), cell) in figures.into_iter().zip(columns(padded(rect), 4, 28.0)) {

@@ -113,7 +113,7 @@ fn code(ui: &mut Ui, theme: &Theme, machine: &Machine, line_height: f32) {
         }
     }
     let moment = match cut_at {
-        Some(_) => "The NMI has cut in at the line".to_owned(),
+        Some(_) => "In the NMI handler".to_owned(),
         None if machine.is_nmi_due() => "The NMI comes next".to_owned(),
         None => format!("Cycle {} of the frame", machine.cycle_in_frame()),
     };

@@ -41,7 +41,17 @@ impl Run {
     fn show_progress(&mut self, ui: &mut Ui, desk: Desk) {
         let (is_running, done) = (self.job.is_running(ui), self.search.done());
         ui.add(ProgressBar::new(done as f32 / SEEDS as f32).desired_height(8.0).fill(desk.theme.control));
-        let stage = self.search.query().stage + 1;
+        // The results outlive changes in the sidebar, so they say what they are for.
+        let Query { stage, wild, options, .. } = *self.search.query();
+        let terms = [
+            (wild, ", wildcard"),
+            (options.forbid_five, ", never five"),
+            (options.forbid_just, ", no just clear"),
+            (options.last_stage, ", last stage"),
+        ];
+        let terms: String = terms.into_iter().filter_map(|(applies, term)| applies.then_some(term)).collect();
+        let limit = options.max_cost.map(|most| format!(", at most {most}")).unwrap_or_default();
+        let stage = format!("{}{terms}{limit}", stage + 1);
         match self.job.poll(ui) {
             Some(Err(error)) => {
                 ui.add(Label::new(RichText::new(format!("Stage {stage}: {error}")).color(desk.theme.caution)).wrap());
