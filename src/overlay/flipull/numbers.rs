@@ -101,7 +101,7 @@ pub fn lives(canvas: &mut Canvas, rect: Rect, view: &RunView) {
 
 pub fn score(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     let body = card(canvas, rect, "Score", "");
-    big_figure(canvas, body, &Score(view.frame.score).to_string(), canvas.theme.text);
+    big_figure(canvas, body.with_max_y(body.bottom() - 10.0), &Score(view.frame.score).to_string(), canvas.theme.text);
 }
 
 pub fn frames(canvas: &mut Canvas, rect: Rect, view: &RunView) {
