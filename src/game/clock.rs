@@ -80,7 +80,9 @@ impl FromStr for Millis {
 #[serde(rename_all = "lowercase")]
 pub enum Region {
     #[default]
+    #[serde(alias = "NTSC", alias = "Ntsc")]
     Ntsc,
+    #[serde(alias = "PAL", alias = "Pal")]
     Pal,
 }
 

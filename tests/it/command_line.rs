@@ -77,7 +77,11 @@ fn the_region_flag_gives_an_ngf_its_pal_notation() {
 fn a_trace_saved_on_windows_reads_like_a_clean_one() {
     let folder = TempDir::new().unwrap();
     let text = std::fs::read_to_string(fixture("trace.json")).unwrap();
-    let windows = write(&folder, "trace.json", format!("\u{feff}{}", text.replace('\n', "\r\n")).as_bytes());
+    let windows = write(
+        &folder,
+        "trace.json",
+        format!("\u{feff}{}", text.replace('\n', "\r\n").replace("ntsc", "NTSC")).as_bytes(),
+    );
     let clean = run("simulate", &[&fixture("trace.json")]).out;
     assert!(clean.contains(r#""lock_frame""#) && clean.contains(r#""end":"inputs""#), "{clean}");
     assert_eq!(run("simulate", &[&windows]).out, clean);

@@ -9,8 +9,10 @@ use crate::game::Region;
 pub enum Mode {
     /// Endless, for points.
     #[default]
+    #[serde(alias = "a")]
     A,
     /// Twenty-five lines, over garbage.
+    #[serde(alias = "b")]
     B,
 }
 

@@ -146,7 +146,11 @@ impl Setup {
         }
         hint(
             ui,
-            if stages.is_built_in() { "These are Stackcast's own stages." } else { "These are your ROM's stages." },
+            if stages.is_built_in() {
+                "These are Stackcast's own stages. The Play tab loads a ROM."
+            } else {
+                "These are your ROM's stages."
+            },
         );
         if let Ok(problem) = self.problem(stages)
             && ui.button("Edit as text").clicked()
