@@ -82,12 +82,7 @@ impl FlipullGame {
         if let Some(split) = self.run.attempts().last().and_then(|attempt| attempt.result) {
             return if frame.phase == Phase::Cleared && frame.time - split.at > BOT_PAUSE { Pad::A } else { Pad::NONE };
         }
-        // Asking during the throw leaves the answer ready when it lands.
-        let coming = position
-            .after(position.row)
-            .filter(|_| frame.phase == Phase::Throwing)
-            .map_or(*position, |(after, _)| after);
-        let row = match adviser.ask(&coming) {
+        let row = match adviser.ask(&frame.coming_position()) {
             _ if frame.phase == Phase::Waiting => {
                 (self.console.machine().frame() > 30 && fastrand::u8(..20) == 0).then_some(position.row)
             }

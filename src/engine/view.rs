@@ -91,13 +91,9 @@ impl View {
     pub fn advise(&mut self, with_hints: bool, mut ask: impl FnMut(&Problem) -> Advice) {
         let Self::Flipull(view) = self else { return };
         view.optimums = view.run.attempts().iter().map(|attempt| ask(&attempt.problem)).collect();
-        let (phase, position) = (view.frame.phase, view.frame.position);
-        view.hint = with_hints.then(|| match position.after(position.row) {
-            // Asking during the throw leaves the answer ready when it lands.
-            Some((after, _)) if phase == Phase::Throwing => ask(&after),
-            _ if phase.is_timed() => ask(&position),
-            _ => Advice::Pending,
-        });
+        let frame = &view.frame;
+        view.hint =
+            with_hints.then(|| if frame.phase.is_timed() { ask(&frame.coming_position()) } else { Advice::Pending });
     }
 }
 

@@ -92,6 +92,13 @@ impl Frame {
         Throw::new(layout, pile, *held, *row).filter(|_| self.phase == Phase::Throwing)
     }
 
+    /// The position that the next throw is made from. Solving it during a throw leaves the answer
+    /// ready when that lands.
+    pub fn coming_position(&self) -> Problem {
+        let landed = (self.phase == Phase::Throwing).then(|| self.position.after(self.position.row)).flatten();
+        landed.map_or(self.position, |(after, _)| after)
+    }
+
     /// Why the game was lost, if it was.
     pub fn failure(&self) -> Option<&'static str> {
         matches!(self.phase, Phase::Failed | Phase::Over).then(|| match self.seconds {
