@@ -26,6 +26,9 @@ pub mod source;
 pub mod stats;
 #[doc(hidden)]
 pub mod timeline;
-mod ui;
+#[doc(hidden)]
+pub mod tournament;
+#[doc(hidden)]
+pub mod ui;
 
 pub use cli::run;

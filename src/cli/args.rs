@@ -93,6 +93,9 @@ pub enum Action {
     /// Flipull's solver, deals and RNG
     #[command(subcommand)]
     Flipull(super::flipull::Tool),
+    /// The library of games, and the record tables
+    #[command(subcommand)]
+    Records(super::records::Tool),
     /// Save the built-in demo game as a replay
     Demo {
         /// A file that does not exist yet

@@ -3,6 +3,7 @@
 mod args;
 mod flipull;
 mod maxout;
+mod records;
 mod render;
 mod run_report;
 mod show;
@@ -73,6 +74,7 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(Action::Render(args)) => render::write_png(&args, region)?,
         Some(Action::Simulate { trace }) => simulate(&trace)?,
         Some(Action::Flipull(tool)) => flipull::run(&tool)?,
+        Some(Action::Records(tool)) => return records::run(&tool, &common),
         Some(Action::Demo { out }) => write_demo(&out)?,
     }
     Ok(ExitCode::SUCCESS)

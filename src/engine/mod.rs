@@ -29,6 +29,7 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::game::Region;
 use crate::game::flipull::rng::Machine;
+use crate::records::library::Librarian;
 use crate::records::{Folders, Recorder, Settings, SettingsFile};
 use crate::source::{ConnectionId, Host, Listener, Report, demo, file};
 use state::State;
@@ -115,6 +116,7 @@ impl Host for Shared {
 pub struct Engine {
     shared: Arc<Shared>,
     folders: Folders,
+    librarian: Librarian,
 }
 
 impl Engine {
@@ -133,10 +135,11 @@ impl Engine {
             settings_file: Mutex::new(opened.ok()),
             on_change: OnceLock::new(),
         });
-        let recorders_share = Arc::clone(&shared);
-        let warn = move |text| recorders_share.warn(text);
-        shared.state.lock().recorder = Some(Recorder::start(folders.replays.clone(), warn)?);
-        let engine = Self { shared, folders };
+        let (warned, changed) = (Arc::clone(&shared), Arc::clone(&shared));
+        let warn = move |text| warned.warn(text);
+        let librarian = Librarian::start(&folders, warn.clone(), move || changed.change(|_| {}))?;
+        shared.state.lock().recorder = Some(Recorder::start(folders.replays.clone(), librarian.clone(), warn)?);
+        let engine = Self { shared, folders, librarian };
         engine.spawn("clock", Shared::run_clock)?;
         engine.spawn("adviser", Shared::run_adviser)?;
         Ok(engine)
@@ -212,6 +215,10 @@ impl Engine {
         self.shared.state.lock().status(Instant::now())
     }
 
+    pub fn library(&self) -> &Librarian {
+        &self.librarian
+    }
+
     pub fn folders(&self) -> &Folders {
         &self.folders
     }
@@ -229,5 +236,6 @@ impl Drop for Engine {
         let (listener, recorder) = self.shared.state.lock().close();
         self.shared.rescheduled.notify_one();
         drop((listener, recorder));
+        self.librarian.close();
     }
 }

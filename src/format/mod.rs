@@ -1,5 +1,6 @@
 //! Codecs: bytes in, values out, and back. `docs/formats.md` describes each.
 
+pub mod event;
 mod flipull_frame;
 pub mod flipull_rom;
 pub mod flipull_text;
@@ -12,7 +13,9 @@ pub mod ocr_packet;
 mod packed_field;
 pub mod pad_script;
 pub mod ram_dump;
+pub mod record_csv;
 pub mod replay;
+pub mod sheet;
 pub mod trace;
 
 use crate::timeline::{AnyRecording, Stamped};

@@ -1,5 +1,8 @@
 //! What Stackcast keeps on disk: replays and settings.
 
+pub mod event_file;
+pub mod library;
+pub mod players;
 mod recorder;
 mod settings;
 
@@ -10,6 +13,8 @@ use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
 pub struct Folders {
+    /// Holds the library, the events and the MoB4 player files.
+    pub data: PathBuf,
     pub replays: PathBuf,
     pub settings: PathBuf,
 }
@@ -22,6 +27,6 @@ impl Folders {
             Some(folder) => (folder, folder),
             None => platform.as_ref().map(|folders| (folders.data_dir(), folders.config_dir()))?,
         };
-        Some(Self { replays: data.join("replays"), settings: config.join("settings.ron") })
+        Some(Self { data: data.to_owned(), replays: data.join("replays"), settings: config.join("settings.ron") })
     }
 }

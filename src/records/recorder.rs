@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::library::Librarian;
 use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
 use crate::game::flipull;
 use crate::game::tetris::Frame;
@@ -36,7 +37,8 @@ impl Tape {
         self.add(|encoder| encoder.push_flipull(frame));
     }
 
-    fn add(&mut self, push: impl FnOnce(&mut Encoder)) {
+    /// Adds the one frame that `push` encodes.
+    pub fn add(&mut self, push: impl FnOnce(&mut Encoder)) {
         // Past the limit, the file would no longer open.
         if self.frames < MAX_FRAMES {
             self.frames += 1;
@@ -62,7 +64,7 @@ pub struct Recorder {
 
 impl Recorder {
     /// `warn` hears, on another thread, of each game that cannot be saved.
-    pub fn start(folder: PathBuf, warn: impl Fn(String) + Send + 'static) -> io::Result<Self> {
+    pub fn start(folder: PathBuf, _librarian: Librarian, warn: impl Fn(String) + Send + 'static) -> io::Result<Self> {
         let (sender, receiver) = mpsc::channel();
         let write = move || {
             let mut jobs: Vec<Job> = Vec::new();

@@ -3,6 +3,7 @@
 pub mod demo;
 pub mod file;
 pub mod flipull_line;
+pub mod follow;
 mod listener;
 mod local_game;
 mod pacer;

@@ -1,10 +1,13 @@
 //! What stays off air: the controls around the programme, in an egui context of their own.
 
 mod bar;
+mod event;
 mod file_picker;
 mod lab;
+mod library;
 mod live;
 mod play;
+mod records;
 mod replays;
 mod sidebar;
 mod solver;
@@ -29,6 +32,9 @@ pub enum Tab {
     Live,
     Replays,
     Play,
+    Event,
+    Library,
+    Records,
     Lab,
     Solver,
 }

@@ -2,8 +2,11 @@
 
 use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Ui};
 
+use super::event::EventTab;
 use super::lab::Lab;
+use super::library::LibraryTab;
 use super::play::PlayTab;
+use super::records::RecordsTab;
 use super::replays::ReplaysTab;
 use super::solver::{Request, Workbench};
 use super::widgets::{card, choice, field, lamp, name_field};
@@ -19,6 +22,9 @@ pub struct Sidebar {
     tab: Tab,
     replays: ReplaysTab,
     play: PlayTab,
+    event: EventTab,
+    library: LibraryTab,
+    records: RecordsTab,
     lab: Lab,
     solver: Workbench,
     layout: Layout,
@@ -40,6 +46,9 @@ impl Sidebar {
             tab,
             replays: ReplaysTab::default(),
             play: PlayTab::new(status),
+            event: EventTab::default(),
+            library: LibraryTab::default(),
+            records: RecordsTab::default(),
             lab: Lab::default(),
             solver: Workbench::default(),
             layout,
@@ -54,18 +63,22 @@ impl Sidebar {
     /// What must go on while the sidebar is hidden.
     pub fn poll(&mut self, desk: Desk) {
         self.replays.poll(desk);
+        self.event.poll(desk);
+        self.library.poll(desk);
+        self.records.poll(desk);
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
         ui.heading("Stackcast");
-        let tabs = [
-            (Tab::Live, "Live"),
-            (Tab::Replays, "Replays"),
-            (Tab::Play, "Play"),
-            (Tab::Solver, "Solver"),
-            (Tab::Lab, "RNG"),
+        let rows = [
+            [(Tab::Live, "Live"), (Tab::Replays, "Replays"), (Tab::Play, "Play"), (Tab::Event, "Event")],
+            [(Tab::Library, "Library"), (Tab::Records, "Records"), (Tab::Solver, "Solver"), (Tab::Lab, "RNG")],
         ];
-        if let Some(tab) = choice(ui, Some(self.tab), &tabs) {
+        let clicked = ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            rows.map(|tabs| choice(ui, Some(self.tab), &tabs))
+        });
+        if let Some(tab) = clicked.inner.into_iter().flatten().next() {
             self.tab = tab;
             if self.has_screen() {
                 desk.send(Command::Pause);
@@ -81,6 +94,9 @@ impl Sidebar {
                 Tab::Live => live::show(ui, desk),
                 Tab::Replays => self.replays.show(ui, desk),
                 Tab::Play => self.play.show(ui, desk),
+                Tab::Event => self.event.side(ui, desk),
+                Tab::Library => self.library.side(ui, desk),
+                Tab::Records => self.records.side(ui, desk),
                 Tab::Lab => self.lab.side(ui, desk),
                 Tab::Solver => self.solver.side(ui, desk, &desk.status.stages),
             }
@@ -96,6 +112,9 @@ impl Sidebar {
     /// Draws the tab's own screen in the programme's place, and says whether it has one.
     pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
         match self.tab {
+            Tab::Event => self.tab = self.event.show(ui, desk).unwrap_or(self.tab),
+            Tab::Library => self.tab = self.library.show(ui, desk).unwrap_or(self.tab),
+            Tab::Records => self.tab = self.records.show(ui, desk).unwrap_or(self.tab),
             Tab::Lab => self.lab.show(ui, desk),
             Tab::Solver => {
                 if let Some(request) = self.solver.show(ui, desk) {

@@ -1,0 +1,1 @@
+//! What an event reads and writes.

@@ -1,0 +1,1 @@
+//! An event on disk.

@@ -1,0 +1,1 @@
+//! MoB4 player files on disk.

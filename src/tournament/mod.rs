@@ -1,0 +1,1 @@
+//! Qualifying, matches and brackets.
