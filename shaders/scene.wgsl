@@ -116,5 +116,6 @@ fn block_fragment(in: Fragment) -> @location(0) vec4<f32> {
     colour = mix(colour, ink, coverage(distance_to_mark(mark, at) * unit) * select(0.94, 1.0, mark == 1u));
 
     colour = mix(colour, vec3<f32>(1.0), in.params.y);
-    return vec4<f32>(colour, 1.0) * coverage(edge * unit) * in.params.z;
+    let hollow = select(0.0, coverage((edge + 0.16) * unit), mark == 8u);
+    return vec4<f32>(colour, 1.0) * (coverage(edge * unit) - hollow) * in.params.z;
 }

@@ -13,7 +13,7 @@ use crate::game::{Millis, Region};
 use crate::render::Size;
 use crate::source::DEFAULT_ADDRESS;
 
-/// Redraws NES Tetris and Flipull in HD with tournament statistics, live or from replays.
+/// Redraws NES Tetris, Flipull and Master of Blocks 4 in HD with tournament statistics, live or from replays.
 ///
 /// With no command, opens the window and listens on 127.0.0.1:3338. A demo plays until a source appears.
 #[derive(Debug, Parser)]
@@ -68,7 +68,7 @@ pub struct WindowArgs {
 pub enum Action {
     /// Replay games in the window; several files play side by side
     Watch(WatchArgs),
-    /// Follow live play from an emulator connector or NESTrisOCR
+    /// Follow live play from an emulator connector, NESTrisOCR or MoB4
     Live(LiveArgs),
     /// Play on the built-in core
     #[command(subcommand)]
@@ -93,6 +93,9 @@ pub enum Action {
     /// Flipull's solver, deals and RNG
     #[command(subcommand)]
     Flipull(super::flipull::Tool),
+    /// The bridge to the real Master of Blocks 4
+    #[command(subcommand)]
+    Mob4(super::mob4::Tool),
     /// The library of games, and the record tables
     #[command(subcommand)]
     Records(super::records::Tool),
@@ -101,6 +104,9 @@ pub enum Action {
         /// A file that does not exist yet
         #[arg(long, value_name = "FILE.stackcast")]
         out: PathBuf,
+        /// MoB4's Heaven, in place of NES Tetris
+        #[arg(long)]
+        mob4: bool,
     },
 }
 
@@ -131,6 +137,8 @@ pub enum Game {
     Tetris(TetrisArgs),
     /// Flipull: Up and Down move, X or Space throws, Enter pauses
     Flipull(FlipullArgs),
+    /// Master of Blocks 4: arrows move and drop, Z, X and C turn, Space holds, Escape pauses
+    Mob4(super::mob4::PlayArgs),
 }
 
 #[derive(Debug, clap::Args)]
@@ -263,7 +271,7 @@ fn png_path(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 /// A port alone stays on loopback.
-fn address(text: &str) -> Result<SocketAddr, &'static str> {
+pub(super) fn address(text: &str) -> Result<SocketAddr, &'static str> {
     if let Ok(port) = text.trim_start_matches(':').parse() {
         return Ok(SocketAddr::new(DEFAULT_ADDRESS.ip(), port));
     }

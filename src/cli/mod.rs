@@ -3,6 +3,7 @@
 mod args;
 mod flipull;
 mod maxout;
+mod mob4;
 mod records;
 mod render;
 mod run_report;
@@ -19,8 +20,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::format::replay;
-use crate::format::trace::Trace;
+use crate::format::{self, replay, trace};
 use crate::game::Region;
 use crate::overlay::Layout;
 use crate::source::demo;
@@ -75,7 +75,8 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(Action::Simulate { trace }) => simulate(&trace)?,
         Some(Action::Flipull(tool)) => flipull::run(&tool)?,
         Some(Action::Records(tool)) => return records::run(&tool, &common),
-        Some(Action::Demo { out }) => write_demo(&out)?,
+        Some(Action::Mob4(tool)) => mob4::run(&tool)?,
+        Some(Action::Demo { out, mob4 }) => write_demo(&out, mob4)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -102,11 +103,16 @@ fn load_layout(name: &Path) -> Result<Layout, FileError> {
 }
 
 fn simulate(path: &Path) -> Result<()> {
-    let trace = Trace::decode(&file::read(path)?).map_err(|error| FileError::new(path, error))?;
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&trace.simulate())?)?)
+    let (bytes, named) = (file::read(path)?, |error| FileError::new(path, error));
+    let json = match format::mob4::trace::Trace::is_meant(&bytes) {
+        true => serde_json::to_string(&format::mob4::trace::Trace::decode(&bytes).map_err(named)?.simulate())?,
+        false => serde_json::to_string(&trace::Trace::decode(&bytes).map_err(named)?.simulate())?,
+    };
+    Ok(writeln!(io::stdout(), "{json}")?)
 }
 
-fn write_demo(path: &Path) -> Result<()> {
+fn write_demo(path: &Path, is_mob4: bool) -> Result<()> {
     let mut file = std::fs::File::create_new(path).with_context(|| path.display().to_string())?;
-    file.write_all(&replay::encode(&demo::recording())).with_context(|| path.display().to_string())
+    let bytes = if is_mob4 { replay::encode_mob4(&demo::heaven()) } else { replay::encode(&demo::recording()) };
+    file.write_all(&bytes).with_context(|| path.display().to_string())
 }

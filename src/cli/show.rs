@@ -13,14 +13,19 @@ use crate::records::Folders;
 use crate::source::{DEFAULT_ADDRESS, Player, file, rom};
 use crate::ui::Tab;
 
-fn start_engine(common: &Common, window: &WindowArgs) -> Result<Engine> {
+pub(super) fn start_engine(common: &Common, window: &WindowArgs) -> Result<Engine> {
     let folders =
         Folders::new(common.data_dir.as_deref()).context("there is no home folder; choose a folder with --data-dir")?;
     Ok(Engine::start(folders, Overrides { name: window.name.clone(), region: common.region })?)
 }
 
 /// Opens the window on `tab`, once `begin` has given the engine something to do.
-fn open_window(engine: &Engine, args: &WindowArgs, tab: Tab, begin: impl FnOnce() -> Result<()>) -> Result<()> {
+pub(super) fn open_window(
+    engine: &Engine,
+    args: &WindowArgs,
+    tab: Tab,
+    begin: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     let layout = args.layout.as_deref().map(load_layout).transpose()?;
     let display = Display::connect()?;
     begin()?;
@@ -54,6 +59,7 @@ pub fn play(common: &Common, game: &Game) -> Result<()> {
     let player = |is_bot| if is_bot { Player::Bot } else { Player::Keyboard };
     let (window, commands) = match game {
         Game::Tetris(args) => (&args.window, vec![Command::Play { rules: args.rules(), player: player(args.bot) }]),
+        Game::Mob4(args) => return super::mob4::play(common, args),
         Game::Flipull(args) => {
             let mut commands = vec![Command::SetHints(args.hints)];
             if let Some((stages, warning)) = args.rom.as_deref().map(rom::load).transpose()? {

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::{load, run_report, tell};
+use super::{load, mob4, run_report, tell};
 use crate::game::Region;
 use crate::game::tetris::{Clear, Mode, Piece, Score};
 use crate::stats::{Analysis, DasGrade, Stats, Summary, Target, share};
@@ -30,6 +30,7 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
                         serde_json::to_string(&Summary::of(&game.header, &Analysis::of(&game.frames)))?
                     }
                     AnyRecording::Flipull(run) => run_report::json(run).to_string(),
+                    AnyRecording::Mob4(game) => mob4::report::json(game)?,
                 };
                 writeln!(out, "{line}")?;
                 continue;
@@ -41,6 +42,7 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
                     write_rows(&mut out, &report(&game.header, Analysis::of(&game.frames).stats()))?
                 }
                 AnyRecording::Flipull(run) => write_rows(&mut out, &run_report::report(run))?,
+                AnyRecording::Mob4(game) => write_rows(&mut out, &mob4::report::rows(game))?,
             }
         }
     }

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{SeatId, Transport};
+use super::{Mob4Command, SeatId, Transport};
 use crate::game::flipull::Course;
 use crate::game::flipull::stages::Stages;
 use crate::game::tetris::Rules;
@@ -34,6 +34,7 @@ pub enum Command {
         rules: Rules,
         player: Player,
     },
+    Mob4(Mob4Command),
     /// Closes the replay or the game, and shows the live seats.
     GoLive,
     Transport(Transport),

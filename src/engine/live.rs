@@ -6,11 +6,14 @@
 
 use std::time::Instant;
 
+use super::occupant::Occupant;
 use super::playback::MAX_ON_AIR;
-use super::seat::{Seat, SeatId};
+use super::seat::SeatId;
 use super::view::{PlayerState, SeatStatus, SourceStatus, View};
 use crate::format::Message;
+use crate::format::mob4::bridge;
 use crate::game::Millis;
+use crate::records::players::Players;
 use crate::records::{Recorder, Settings};
 use crate::source::{ConnectionId, PlayerKey, Protocol, limits};
 use crate::timeline::{Header, MAX_ABSENCE, Origin, Split, Splitter, clean_name};
@@ -35,7 +38,7 @@ impl Link {
 struct Place {
     id: SeatId,
     key: PlayerKey,
-    seat: Seat,
+    seat: Occupant,
     link: Option<ConnectionId>,
     /// Where the last source was in its stream when it left, and when that was.
     left: Option<(Splitter, Instant)>,
@@ -89,6 +92,7 @@ impl Live {
         let source = match link.status.protocol {
             Protocol::NestrisChamps => Origin::NestrisChamps,
             Protocol::OcrTcp | Protocol::OcrWebSocket => Origin::NestrisOcr,
+            Protocol::Mob4Bridge => Origin::Bridge,
         };
         if !self.places.iter().any(|place| place.link == Some(id)) {
             let continues = |(splitter, _): &mut (Splitter, Instant)| splitter.is_continued_by(&message.stamped);
@@ -96,15 +100,16 @@ impl Live {
             if let Some(((splitter, _), place)) = own.find_map(|place| Some((place.left.take_if(continues)?, place))) {
                 tracing::info!("Seat {} goes on with its game", place.id.0);
                 (link.splitter, place.link, place.on_air) = (splitter, Some(id), true);
-                place.seat.resume();
+                place.seat.tetris(now).resume();
             }
         }
         let mut began = false;
         let arrival: Millis = now.saturating_duration_since(link.opened_at).into();
         link.splitter.push(message.stamped, arrival, |split| {
             let seated = self.places.iter().position(|place| place.link == Some(id));
-            let index = seated.unwrap_or_else(|| take_seat(&mut self.places, id, link.key, message, settings, now));
-            let seat = &mut self.places[index].seat;
+            let name = message.player.as_deref();
+            let index = seated.unwrap_or_else(|| take_seat(&mut self.places, id, link.key, name, settings, now));
+            let seat = self.places[index].seat.tetris(now);
             match split {
                 Split::Begin(frame) => {
                     seat.finish();
@@ -119,6 +124,33 @@ impl Live {
         began
     }
 
+    /// Says whether the message began a game.
+    pub fn receive_mob4(
+        &mut self,
+        id: ConnectionId,
+        message: bridge::Message,
+        settings: &Settings,
+        recorder: Option<&Recorder>,
+        players: &mut Players,
+        now: Instant,
+    ) -> bool {
+        let Some(link) = self.links.iter_mut().find(|link| link.id == id) else { return false };
+        link.status.frames += 1;
+        link.heard_at = now;
+        let is_playing = message.reading.as_ref().is_some_and(|reading| reading.screen.is_running());
+        let index = match self.places.iter().position(|place| place.link == Some(id)) {
+            Some(index) => index,
+            None if is_playing => {
+                // The user's own name, if they have set one, wins over that of the game's player file.
+                let is_named = self.places.is_empty() && settings.name != Settings::default().name;
+                let name = message.player.as_deref().filter(|_| !is_named);
+                take_seat(&mut self.places, id, link.key, name, settings, now)
+            }
+            None => return false,
+        };
+        self.places[index].seat.mob4(now).receive(message.reading, recorder, players, now)
+    }
+
     /// Ends the games whose sources are stuck, or gone for good. Says whether the picture changed.
     pub fn end_silent_games(&mut self, now: Instant) -> bool {
         for place in &mut self.places {
@@ -129,7 +161,7 @@ impl Live {
         self.places.iter_mut().fold(false, |ended, place| place.seat.end_if_stuck(now) | ended)
     }
 
-    pub fn seat_mut(&mut self, id: SeatId) -> Option<&mut Seat> {
+    pub fn seat_mut(&mut self, id: SeatId) -> Option<&mut Occupant> {
         self.places.iter_mut().find(|place| place.id == id).map(|place| &mut place.seat)
     }
 
@@ -142,12 +174,7 @@ impl Live {
     }
 
     pub fn on_air(&self, now: Instant) -> Vec<View> {
-        self.places
-            .iter()
-            .filter(|place| place.on_air)
-            .take(MAX_ON_AIR)
-            .map(|place| View::Tetris(place.seat.view(now)))
-            .collect()
+        self.places.iter().filter(|place| place.on_air).take(MAX_ON_AIR).map(|place| place.seat.view(now)).collect()
     }
 
     pub fn players(&self) -> Vec<PlayerState> {
@@ -177,7 +204,7 @@ fn take_seat(
     places: &mut Vec<Place>,
     link: ConnectionId,
     key: PlayerKey,
-    message: &Message,
+    name: Option<&str>,
     settings: &Settings,
     now: Instant,
 ) -> usize {
@@ -189,12 +216,12 @@ fn take_seat(
             places.remove(vacant);
         }
         let id = (1..u32::MAX).map(SeatId).find(|&id| places.iter().all(|place| place.id != id)).unwrap_or(SeatId(0));
-        let player = match message.player.as_deref().map(clean_name).filter(|name| !name.is_empty()) {
+        let player = match name.map(clean_name).filter(|name| !name.is_empty()) {
             Some(name) => name,
             None if id == SeatId(1) => settings.name.clone(),
             None => format!("Player {}", id.0),
         };
-        let seat = Seat::new(Header { player, region: settings.region, ..Header::default() }, now);
+        let seat = Occupant::new(Header { player, region: settings.region, ..Header::default() }, now);
         places.push(Place { id, key, seat, link: None, left: None, on_air: false });
         places.len() - 1
     });

@@ -7,7 +7,10 @@ mod adviser;
 mod command;
 mod flipull_game;
 mod live;
+mod mob4;
+mod occupant;
 mod playback;
+mod replay;
 mod seat;
 mod stage;
 mod state;
@@ -15,6 +18,7 @@ mod view;
 
 pub use adviser::Advice;
 pub use command::Command;
+pub use mob4::{Entrant, Mob4Command, Mob4State, Mob4View, Order};
 pub use playback::{MAX_ON_AIR, Playback, Transport};
 pub use seat::SeatId;
 pub use view::{Notice, RunView, SeatStatus, SeatView, Show, SourceStatus, Status, View};
@@ -30,8 +34,10 @@ use parking_lot::{Condvar, Mutex};
 use crate::game::Region;
 use crate::game::flipull::rng::Machine;
 use crate::records::library::Librarian;
+use crate::records::players::Players;
 use crate::records::{Folders, Recorder, Settings, SettingsFile};
 use crate::source::{ConnectionId, Host, Listener, Report, demo, file};
+use crate::timeline::AnyRecording;
 use state::State;
 
 /// Choices for one run, which win over the saved settings and leave them as they are.
@@ -107,7 +113,7 @@ impl Host for Shared {
     }
 
     fn state_json(&self) -> String {
-        let players = self.state.lock().players();
+        let players = self.state.lock().player_states();
         serde_json::json!({ "players": players }).to_string()
     }
 }
@@ -138,6 +144,8 @@ impl Engine {
         let (warned, changed) = (Arc::clone(&shared), Arc::clone(&shared));
         let warn = move |text| warned.warn(text);
         let librarian = Librarian::start(&folders, warn.clone(), move || changed.change(|_| {}))?;
+        let players = Players::start(Players::path(&folders), warn.clone())?;
+        shared.state.lock().players = players;
         shared.state.lock().recorder = Some(Recorder::start(folders.replays.clone(), librarian.clone(), warn)?);
         let engine = Self { shared, folders, librarian };
         engine.spawn("clock", Shared::run_clock)?;
@@ -228,14 +236,16 @@ fn start_demo(shared: &Shared) {
     let recording = demo::recording();
     shared.change(|state| state.start_demo(recording, Instant::now()));
     shared.rescheduled.notify_one();
+    let heaven = AnyRecording::Mob4(demo::heaven());
+    shared.change(|state| state.extend_demo(heaven));
 }
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        // Both wait on threads that take the lock, so they go once it is released.
-        let (listener, recorder) = self.shared.state.lock().close();
+        // These wait on threads that take the lock, so they go once it is released.
+        let threads = self.shared.state.lock().close();
         self.shared.rescheduled.notify_one();
-        drop((listener, recorder));
+        drop(threads);
         self.librarian.close();
     }
 }

@@ -1,8 +1,8 @@
 //! Recorded games, side by side on one clock. Whoever owns it says what time it is.
 
-use super::{RunView, SeatView, View};
+use super::{Mob4View, RunView, SeatView, View};
 use crate::game::Millis;
-use crate::stats::{Analysis, Run};
+use crate::stats::{Analysis, Run, mob4};
 use crate::timeline::AnyRecording;
 
 /// The most seats that the programme shows at once.
@@ -25,6 +25,7 @@ struct Reel {
     taken: usize,
     analysis: Analysis,
     run: Run,
+    mob4: mob4::Stats,
 }
 
 #[derive(Clone, Debug)]
@@ -35,14 +36,21 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// After the last frame, the curtain and every fade are over within this time.
-    const RUN_OUT: Millis = Millis(SeatView::CURTAIN.0 + 1000);
+    /// After the curtain, every fade is over within this time.
+    const FADES: Millis = Millis(1000);
 
     /// Takes each file's games.
     pub fn new(files: Vec<Vec<AnyRecording>>) -> Self {
         let reels = files.into_iter().filter(|games| !games.is_empty()).take(MAX_ON_AIR);
-        let reels =
-            reels.map(|games| Reel { games, taken: 0, analysis: Analysis::default(), run: Run::default() }).collect();
+        let reels = reels
+            .map(|games| Reel {
+                games,
+                taken: 0,
+                analysis: Analysis::default(),
+                run: Run::default(),
+                mob4: mob4::Stats::default(),
+            })
+            .collect();
         let mut playback = Self { reels, game: 0, position: Millis(0) };
         playback.seek(Millis(0));
         playback
@@ -51,6 +59,11 @@ impl Playback {
     /// The number of games in the file that has the most. The others stay on their last.
     pub fn games(&self) -> usize {
         self.reels.iter().map(|reel| reel.games.len()).max().unwrap_or(0)
+    }
+
+    /// Adds a game to the first file.
+    pub fn extend(&mut self, game: AnyRecording) {
+        self.reels.iter_mut().take(1).zip([game]).for_each(|(reel, game)| reel.games.push(game));
     }
 
     pub fn game(&self) -> usize {
@@ -77,12 +90,16 @@ impl Playback {
 
     /// The time from which every seat shows its finished post-game screen.
     pub fn end(&self) -> Millis {
-        self.duration() + Self::RUN_OUT
+        let end = |reel: &Reel| match Self::recording(&reel.games, self.game) {
+            game @ AnyRecording::Mob4(_) => game.duration() + Mob4View::CURTAIN,
+            game => game.duration() + SeatView::CURTAIN,
+        };
+        self.reels.iter().map(end).max().unwrap_or_default() + Self::FADES
     }
 
     fn rewind(&mut self) {
         for reel in &mut self.reels {
-            (reel.taken, reel.analysis, reel.run) = Default::default();
+            (reel.taken, reel.analysis, reel.run, reel.mob4) = Default::default();
         }
     }
 
@@ -98,6 +115,10 @@ impl Playback {
                 match recording {
                     AnyRecording::Tetris(game) => reel.analysis.push(&game.frames[reel.taken]),
                     AnyRecording::Flipull(game) => reel.run.push(&game.frames[reel.taken]),
+                    AnyRecording::Mob4(game) => {
+                        reel.mob4.rules = game.header.mob4_rules();
+                        reel.mob4.push(&game.frames[reel.taken]);
+                    }
                 }
                 reel.taken += 1;
             }
@@ -125,6 +146,9 @@ impl Playback {
                     is_spent,
                     ..RunView::new(&game.header, &reel.run, *reel.run.frame()?, now)
                 }),
+                AnyRecording::Mob4(game) => {
+                    View::Mob4(Box::new(Mob4View { is_spent, ..Mob4View::new(&game.header, &reel.mob4, now) }))
+                }
             })
         };
         self.reels.iter().filter_map(view).collect()

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::view::{PlayerState, SeatView};
+use super::view::{GameState, PlayerState, SeatView};
 use crate::game::Millis;
 use crate::game::tetris::Frame;
 use crate::records::{Recorder, Tape};
@@ -127,9 +127,9 @@ impl Seat {
             seat,
             connected,
             paused: sight.paused,
-            next: sight.next.map(|piece| piece.letter()),
+            next: sight.next.map(|piece| piece.letter().to_owned()),
             field: sight.field.to_text(),
-            summary: Summary::of(&self.header, &self.analysis),
+            summary: GameState::Tetris(Box::new(Summary::of(&self.header, &self.analysis))),
         }
     }
 }

@@ -1,77 +1,27 @@
 //! What takes the programme from the live seats: a replay, the demo, or a game on the built-in core.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
-use super::playback::{Playback, Transport};
+use super::mob4;
+use super::replay::Replay;
 use super::seat::Seat;
 use super::view::{SeatView, Show, View};
 use crate::game::flipull::stages::StageError;
 use crate::game::tetris::Rules;
 use crate::game::{Millis, Pad};
+use crate::records::players::Players;
 use crate::records::{Recorder, Settings};
 use crate::source::{LocalGame, Player, demo};
 use crate::timeline::{Header, Origin};
-
-/// How long a post-game screen stays before the file's next game, or the demo's next round.
-const POST_GAME_HOLD: Millis = Millis(12_000);
 
 #[derive(Debug)]
 pub(super) enum Stage {
     Replay(Replay),
     Game(Box<Game>),
     Flipull(Box<FlipullGame>),
-}
-
-/// A playback on the wall clock.
-#[derive(Debug)]
-pub(super) struct Replay {
-    playback: Playback,
-    pub is_demo: bool,
-    /// A position, and the moment at which it played. None while paused.
-    running: Option<(Millis, Instant)>,
-}
-
-impl Replay {
-    pub fn new(playback: Playback, is_demo: bool, now: Instant) -> Self {
-        Self { running: Some((playback.position(), now)), playback, is_demo }
-    }
-
-    fn clock(&self, now: Instant) -> Millis {
-        self.running
-            .map_or(self.playback.position(), |(from, since)| from + now.saturating_duration_since(since).into())
-    }
-
-    pub fn transport(&mut self, transport: Transport, now: Instant) {
-        let mut is_running = self.running.is_some();
-        match transport {
-            Transport::TogglePause => is_running = !is_running,
-            Transport::Seek(to) => self.playback.seek(to.min(self.playback.end())),
-            Transport::End => self.playback.seek(self.playback.end()),
-            Transport::Game(game) => self.playback.select_game(game),
-        }
-        self.running = is_running.then_some((self.playback.position(), now));
-    }
-
-    /// Says whether the picture has changed.
-    fn advance(&mut self, now: Instant) -> bool {
-        let clock = self.clock(now);
-        let has_new_frame = self.playback.next_frame_at().is_some_and(|at| at <= clock);
-        self.playback.seek(clock);
-        let next_game =
-            Some(self.playback.game() + 1).filter(|&game| game < self.playback.games()).or(self.is_demo.then_some(0));
-        match next_game {
-            Some(game) if clock > self.playback.end() + POST_GAME_HOLD => self.transport(Transport::Game(game), now),
-            _ => return has_new_frame,
-        }
-        true
-    }
-
-    fn due(&self) -> Option<Instant> {
-        let (from, since) = self.running?;
-        Some(since + Duration::from(self.playback.next_frame_at()? - from))
-    }
+    Mob4(Box<mob4::Game>),
 }
 
 /// Who plays a game on a built-in core.
@@ -146,18 +96,20 @@ impl Stage {
         now: Instant,
         recorder: Option<&Recorder>,
         adviser: &Adviser,
+        players: &mut Players,
     ) -> Result<bool, StageError> {
         match self {
             Self::Replay(replay) => Ok(replay.advance(now)),
             Self::Game(game) => Ok(game.advance(now)),
             Self::Flipull(game) => game.advance(now, recorder, adviser),
+            Self::Mob4(game) => Ok(game.advance(players, now)),
         }
     }
 
-    /// Whether somebody is playing, and would lose by looking away.
+    /// Whether somebody is playing an NES game, and would lose by looking away.
     pub fn is_being_played(&self) -> bool {
         match self {
-            Self::Replay(_) => false,
+            Self::Replay(_) | Self::Mob4(_) => false,
             Self::Game(stage) => {
                 stage.game.player() == Player::Keyboard
                     && stage.game.is_started()
@@ -169,35 +121,31 @@ impl Stage {
     }
 
     /// When the next frame is due.
-    pub fn due(&self) -> Option<Instant> {
+    pub fn due(&self, now: Instant) -> Option<Instant> {
         match self {
             Self::Replay(replay) => replay.due(),
             Self::Game(game) => game.game.due(),
             Self::Flipull(game) => game.due(),
+            Self::Mob4(game) => game.due(now),
         }
     }
 
     pub fn views(&self, now: Instant) -> Vec<View> {
         match self {
-            Self::Replay(replay) => replay.playback.views(replay.clock(now)),
+            Self::Replay(replay) => replay.views(now),
             Self::Game(game) if game.game.is_started() => vec![View::Tetris(game.seat.view(now))],
             Self::Game(game) => {
                 vec![View::Tetris(SeatView { now: Millis(0), is_waiting: true, ..game.seat.view(now) })]
             }
             Self::Flipull(game) => vec![View::Flipull(game.view(now))],
+            Self::Mob4(game) => vec![View::Mob4(Box::new(game.view(now)))],
         }
     }
 
     pub fn show(&self, now: Instant) -> Show {
         match self {
-            Self::Replay(replay @ Replay { playback, .. }) => Show::Playback {
-                is_demo: replay.is_demo,
-                position: replay.clock(now).min(playback.end()),
-                duration: playback.end(),
-                paused: replay.running.is_none(),
-                game: playback.game(),
-                games: playback.games(),
-            },
+            Self::Replay(replay) => replay.show(now),
+            Self::Mob4(game) => Show::Mob4 { order: game.order.clone(), state: game.state() },
             Self::Flipull(game) => game.show(),
             Self::Game(stage) => Show::Game {
                 rules: stage.game.console().rules(),

@@ -6,12 +6,15 @@ use std::time::{Duration, Instant};
 use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
 use super::live::Live;
-use super::stage::{Game, Replay, Stage, local_header};
+use super::mob4;
+use super::replay::Replay;
+use super::stage::{Game, Stage, local_header};
 use super::view::{Notice, PlayerState, Show, SourceStatus, Status, View};
-use super::{Command, Playback, SeatId};
+use super::{Command, Mob4Command, Playback, SeatId};
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::Stages;
 use crate::game::{Millis, Pad};
+use crate::records::players::Players;
 use crate::records::{Recorder, Settings};
 use crate::source::{ConnectionId, Listener, Player, Report, demo};
 use crate::timeline::{AnyRecording, Header, Origin, Recording, clean_name};
@@ -27,6 +30,8 @@ pub(super) struct State {
     pub listener: Option<Listener>,
     pub is_closed: bool,
     pub adviser: Arc<Adviser>,
+    pub players: Players,
+    has_piece_names: bool,
     hints: bool,
     stages: Arc<Stages>,
     live: Live,
@@ -42,6 +47,8 @@ impl State {
             listener: None,
             is_closed: false,
             adviser: Arc::default(),
+            players: Players::default(),
+            has_piece_names: false,
             hints: false,
             stages: Arc::clone(Stages::built_in()),
             live: Live::default(),
@@ -75,7 +82,13 @@ impl State {
             }
             Report::Frame(message) => {
                 if self.live.receive(id, &message, &self.settings, self.recorder.as_ref(), now) {
-                    self.stage.take_if(|stage| matches!(stage, Stage::Replay(replay) if replay.is_demo));
+                    self.end_demo();
+                }
+            }
+            Report::Mob4(message) => {
+                if self.live.receive_mob4(id, *message, &self.settings, self.recorder.as_ref(), &mut self.players, now)
+                {
+                    self.end_demo();
                 }
             }
             Report::Malformed => self.live.count_malformed(id),
@@ -107,6 +120,8 @@ impl State {
             }
             (Command::Pad(pad), Some(Stage::Flipull(game))) => game.set_pad(pad),
             (Command::SetStages(stages), _) => self.stages = stages,
+            (Command::Mob4(command), _) => self.apply_mob4(command, now),
+            (Command::Pause, Some(Stage::Mob4(game))) => game.pause(),
             (Command::Pause, stage) => {
                 if stage.as_ref().is_some_and(Stage::is_being_played) {
                     [Pad::START, Pad::NONE].into_iter().for_each(|pad| self.apply(Command::Pad(pad), now));
@@ -142,6 +157,24 @@ impl State {
         }
     }
 
+    fn apply_mob4(&mut self, command: Mob4Command, now: Instant) {
+        let (recorder, players) = (self.recorder.as_ref(), &mut self.players);
+        match (command, &mut self.stage) {
+            (Mob4Command::Play(order), _) => match mob4::Game::new(order, recorder, players, now) {
+                Ok(game) => self.stage = Some(Stage::Mob4(Box::new(game))),
+                Err(closed) => self.warn(closed.to_string()),
+            },
+            (Mob4Command::Change(change), _) => _ = players.change(change),
+            (Mob4Command::SetPieceNames(are_on), _) => self.has_piece_names = are_on,
+            (Mob4Command::Buttons(held), Some(Stage::Mob4(game))) => game.set_buttons(held, recorder, now),
+            (Mob4Command::Confirm(is_held), Some(Stage::Mob4(game))) => game.confirm(is_held, recorder, players, now),
+            (Mob4Command::TogglePause, Some(Stage::Mob4(game))) => game.toggle_pause(),
+            (Mob4Command::GiveUp, Some(Stage::Mob4(game))) => game.give_up(players, now),
+            (Mob4Command::Buttons(_) | Mob4Command::Confirm(_) | Mob4Command::TogglePause | Mob4Command::GiveUp, _) => {
+            }
+        }
+    }
+
     /// With no seat named, edits the user's own: the first live seat and the keyboard's.
     fn edit_seat(&mut self, seat: Option<SeatId>, edit: impl Fn(&mut Header)) {
         if let Some(seat) = self.live.seat_mut(seat.unwrap_or(SeatId(1))) {
@@ -170,19 +203,39 @@ impl State {
         }
     }
 
+    /// Gives a running demo its second game.
+    pub fn extend_demo(&mut self, game: AnyRecording) {
+        if let Some(Stage::Replay(replay)) = &mut self.stage
+            && replay.is_demo
+        {
+            replay.extend(game);
+        }
+    }
+
+    fn end_demo(&mut self) {
+        self.stage.take_if(|stage| matches!(stage, Stage::Replay(replay) if replay.is_demo));
+    }
+
     /// Does what is due. Says whether the picture has changed, and when to come again.
     pub fn tick(&mut self, now: Instant) -> (bool, Instant) {
-        let advanced =
-            self.stage.as_mut().map_or(Ok(false), |stage| stage.advance(now, self.recorder.as_ref(), &self.adviser));
+        let advanced = self
+            .stage
+            .as_mut()
+            .map_or(Ok(false), |stage| stage.advance(now, self.recorder.as_ref(), &self.adviser, &mut self.players));
         let changed =
             self.live.end_silent_games(now) | advanced.map_err(|error| self.warn(error.to_string())).unwrap_or(true);
         let idle = now + IDLE_TICK;
-        (changed, self.stage.as_ref().and_then(Stage::due).map_or(idle, |due| due.min(idle)))
+        (changed, self.stage.as_ref().and_then(|stage| stage.due(now)).map_or(idle, |due| due.min(idle)))
     }
 
     pub fn on_air(&self, now: Instant) -> Vec<View> {
         let mut views = self.stage.as_ref().map_or_else(|| self.live.on_air(now), |stage| stage.views(now));
-        views.iter_mut().for_each(|view| view.advise(self.hints, |problem| self.adviser.ask(problem)));
+        for view in &mut views {
+            view.advise(self.hints, |problem| self.adviser.ask(problem));
+            if let View::Mob4(view) = view {
+                view.has_piece_names = self.has_piece_names;
+            }
+        }
         views
     }
 
@@ -190,7 +243,7 @@ impl State {
         if let Some(Stage::Flipull(game)) = &self.stage { Some(game.machine().clone()) } else { None }
     }
 
-    pub fn players(&self) -> Vec<PlayerState> {
+    pub fn player_states(&self) -> Vec<PlayerState> {
         self.live.players()
     }
 
@@ -206,14 +259,16 @@ impl State {
             show: self.stage.as_ref().map_or(Show::Live, |stage| stage.show(now)),
             hints: self.hints,
             stages: Arc::clone(&self.stages),
+            mob4: Arc::clone(self.players.save()),
+            has_piece_names: self.has_piece_names,
             notices: self.notices.clone(),
         }
     }
 
     /// Drops every game, and hands over what must be shut down outside the lock.
-    pub fn close(&mut self) -> (Option<Listener>, Option<Recorder>) {
+    pub fn close(&mut self) -> (Option<Listener>, Option<Recorder>, Players) {
         (self.is_closed, self.live, self.stage) = (true, Live::default(), None);
         self.adviser.close();
-        (self.listener.take(), self.recorder.take())
+        (self.listener.take(), self.recorder.take(), std::mem::take(&mut self.players))
     }
 }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Advice, SeatId};
+use super::{Advice, Mob4State, Mob4View, Order, SeatId};
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{self, Course, Phase, Problem};
 use crate::game::tetris::Rules;
 use crate::game::{Millis, Region};
 use crate::records::Settings;
+use crate::records::players::Save;
 use crate::source::{Player, Protocol};
-use crate::stats::{Analysis, Run, Stats, Summary};
+use crate::stats::{self, Analysis, Run, Stats, Summary};
 use crate::timeline::{Ending, Header, Sight};
 
 /// One player's game at one moment.
@@ -80,11 +81,20 @@ impl RunView {
 pub enum View {
     Tetris(SeatView),
     Flipull(RunView),
+    Mob4(Box<Mob4View>),
 }
 
 impl View {
     pub fn tetris(&self) -> Option<&SeatView> {
         if let Self::Tetris(seat) = self { Some(seat) } else { None }
+    }
+
+    pub fn header(&self) -> &Header {
+        match self {
+            Self::Tetris(view) => &view.header,
+            Self::Flipull(view) => &view.header,
+            Self::Mob4(view) => &view.header,
+        }
     }
 
     /// Fills in what `ask` knows of a Flipull run's best lines.
@@ -122,6 +132,10 @@ pub enum Show {
         phase: Phase,
         paused: bool,
         continues: Option<u8>,
+    },
+    Mob4 {
+        order: Order,
+        state: Mob4State,
     },
 }
 
@@ -164,6 +178,10 @@ pub struct Status {
     pub hints: bool,
     /// The Flipull stages in use.
     pub stages: Arc<Stages>,
+    /// MoB4's player files, tables and options.
+    pub mob4: Arc<Save>,
+    /// Whether MoB4's alternative piece names are on.
+    pub has_piece_names: bool,
     pub notices: Vec<Notice>,
 }
 
@@ -173,8 +191,15 @@ pub(super) struct PlayerState {
     pub seat: SeatId,
     pub connected: bool,
     pub paused: bool,
-    pub next: Option<&'static str>,
+    pub next: Option<String>,
     pub field: String,
     #[serde(flatten)]
-    pub summary: Summary,
+    pub summary: GameState,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub(super) enum GameState {
+    Tetris(Box<Summary>),
+    Mob4(Box<stats::mob4::Summary>),
 }

@@ -6,6 +6,7 @@ pub mod flipull_rom;
 pub mod flipull_text;
 pub mod input_log;
 pub mod json_frame;
+pub mod mob4;
 pub mod ngf;
 pub mod nrom_program;
 pub mod ntc_frame;
@@ -69,6 +70,8 @@ pub enum FormatError {
     NoGame,
     #[error("this is not an NES Tetris trace: {0}")]
     Trace(String),
+    #[error("this MoB4 trace cannot be played: {0}")]
+    Mob4Trace(String),
 }
 
 /// Reads a file of any supported kind, going by its content and not its name.
@@ -76,7 +79,11 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
     if bytes.starts_with(replay::MAGIC) {
         replay::decode(bytes)
     } else if without_bom(bytes).trim_ascii_start().starts_with(b"{") {
-        Ok(Contents { games: vec![AnyRecording::Tetris(trace::Trace::decode(bytes)?.recording())], damage: None })
+        let game = match mob4::trace::Trace::is_meant(bytes) {
+            true => AnyRecording::Mob4(mob4::trace::Trace::decode(bytes)?.recording()),
+            false => AnyRecording::Tetris(trace::Trace::decode(bytes)?.recording()),
+        };
+        Ok(Contents { games: vec![game], damage: None })
     } else {
         ngf::decode(bytes)
     }

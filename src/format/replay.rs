@@ -3,13 +3,15 @@
 //! A reader keeps every whole chunk before a torn end, and skips kinds that it does not know.
 //! `docs/formats.md` gives the bytes.
 
+use super::mob4::{self as mob4_format, slots as mob4_slots};
 use super::{Contents, Damage, FormatError, flipull_frame};
 use crate::game::tetris::{COLUMNS, Frame, Level, Lines, Piece, ROWS, Score};
-use crate::game::{Millis, flipull};
+use crate::game::{GameKind, Millis, flipull, mob4};
 use crate::timeline::{AnyRecording, Header, Recording};
 
 pub const MAGIC: &[u8] = b"STACKCAST\0";
-pub const VERSION: u16 = 1;
+/// Version 2 adds MoB4. The other games are still written as version 1, which every release reads.
+pub const VERSION: u16 = 2;
 pub const EXTENSION: &str = "stackcast";
 /// Eighteen hours at 60 frames a second.
 pub const MAX_FRAMES: usize = 4_000_000;
@@ -20,6 +22,8 @@ const HEADER: u8 = b'H';
 const FRAMES: u8 = b'F';
 /// Flipull snapshots, likewise.
 const FLIPULL_FRAMES: u8 = b'P';
+/// MoB4 snapshots, likewise.
+const MOB4_FRAMES: u8 = b'M';
 /// The recording was closed in good order. It goes on after this if its source came back.
 const END: u8 = b'E';
 
@@ -84,16 +88,21 @@ pub struct Encoder {
     kind: u8,
     previous: Frame,
     previous_flipull: (Millis, flipull_frame::Bytes),
+    previous_mob4: mob4_slots::Slots,
+    mob4_frames: usize,
 }
 
 impl Encoder {
     pub fn new(header: &Header) -> Self {
+        let version = if header.game == GameKind::Mob4 { VERSION } else { 1 };
         let mut encoder = Self {
-            ready: [MAGIC, &VERSION.to_le_bytes()].concat(),
+            ready: [MAGIC, &version.to_le_bytes()].concat(),
             frames: Vec::new(),
             kind: FRAMES,
             previous: Frame::default(),
             previous_flipull: (Millis(0), [0; flipull_frame::SIZE]),
+            previous_mob4: [0; mob4_slots::COUNT],
+            mob4_frames: 0,
         };
         encoder.set_header(header);
         encoder
@@ -129,6 +138,21 @@ impl Encoder {
         self.frames.push(changes().count() as u8);
         self.frames.extend(changes().flat_map(<[u8; 2]>::from));
         self.kind = FLIPULL_FRAMES;
+    }
+
+    pub fn push_mob4(&mut self, frame: &mob4::Frame) {
+        // Past the limit, the file would no longer open.
+        if self.mob4_frames == mob4_format::MAX_FRAMES {
+            return;
+        }
+        let new = mob4_slots::encode(frame);
+        let old = std::mem::replace(&mut self.previous_mob4, new);
+        let changed = || (0..new.len()).filter(|&slot| old[slot] != new[slot]);
+        put_number(&mut self.frames, changed().fold(0, |mask, slot| mask | 1 << slot));
+        for step in changed().map(|slot| new[slot].wrapping_sub(old[slot]) as i32) {
+            put_number(&mut self.frames, u64::from((step << 1 ^ step >> 31) as u32));
+        }
+        (self.kind, self.mob4_frames) = (MOB4_FRAMES, self.mob4_frames + 1);
     }
 
     pub fn end(&mut self) {
@@ -167,6 +191,18 @@ pub fn encode_flipull(recording: &Recording<flipull::Frame>) -> Vec<u8> {
     encode_with(recording, Encoder::push_flipull)
 }
 
+pub fn encode_mob4(recording: &Recording<mob4::Frame>) -> Vec<u8> {
+    encode_with(recording, Encoder::push_mob4)
+}
+
+pub fn encode_any(recording: &AnyRecording) -> Vec<u8> {
+    match recording {
+        AnyRecording::Tetris(game) => encode(game),
+        AnyRecording::Flipull(game) => encode_flipull(game),
+        AnyRecording::Mob4(game) => encode_mob4(game),
+    }
+}
+
 fn encode_with<F>(recording: &Recording<F>, push: fn(&mut Encoder, &F)) -> Vec<u8> {
     let mut encoder = Encoder::new(&recording.header);
     for frames in recording.frames.chunks(256) {
@@ -189,15 +225,31 @@ fn take_chunk<'a>(bytes: &mut &'a [u8]) -> Option<(u8, &'a [u8], bool)> {
 fn take_frames<F>(
     mut payload: &[u8],
     frames: &mut Vec<F>,
-    take: fn(&mut &[u8], Option<&F>) -> Option<F>,
+    limit: usize,
+    mut take: impl FnMut(&mut &[u8], Option<&F>) -> Option<F>,
 ) -> Result<(), FormatError> {
     while let Some(frame) = take(&mut payload, frames.last()) {
-        if frames.len() == MAX_FRAMES {
-            return Err(FormatError::TooLong(MAX_FRAMES));
+        if frames.len() == limit {
+            return Err(FormatError::TooLong(limit));
         }
         frames.push(frame);
     }
     Ok(())
+}
+
+/// `slots` are those of the frame before.
+fn take_mob4_frame(
+    bytes: &mut &[u8],
+    slots: &mut mob4_slots::Slots,
+    previous: Option<&mob4::Frame>,
+) -> Option<mob4::Frame> {
+    let mut mask = take_number(bytes)?;
+    while mask != 0 {
+        let (slot, step) = (slots.get_mut(mask.trailing_zeros() as usize)?, take_number(bytes)? as u32);
+        *slot = slot.wrapping_add(step >> 1 ^ (step & 1).wrapping_neg());
+        mask &= mask - 1;
+    }
+    mob4_slots::decode(slots).filter(|frame| previous.is_none_or(|previous| frame.tick >= previous.tick))
 }
 
 fn take_flipull_frame(bytes: &mut &[u8], previous: Option<&flipull::Frame>) -> Option<flipull::Frame> {
@@ -239,9 +291,10 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
         return Err(FormatError::Newer { format: "Stackcast replay", found, newest: VERSION });
     }
     let (mut header, mut tetris, mut flipull) = (Header::default(), Vec::new(), Vec::new());
+    let (mut mob4, mut slots) = (Vec::new(), [0; mob4_slots::COUNT]);
     let mut is_closed = false;
     let damage = loop {
-        let frames = tetris.len() + flipull.len();
+        let frames = tetris.len() + flipull.len() + mob4.len();
         if is_closed && bytes.is_empty() {
             break None;
         }
@@ -254,14 +307,20 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
                 Ok(newer) => header = newer,
                 Err(_) => break Some(Damage::Corrupt { frames }),
             },
-            Some((FRAMES, payload, _)) => take_frames(payload, &mut tetris, take_frame)?,
-            Some((FLIPULL_FRAMES, payload, _)) => take_frames(payload, &mut flipull, take_flipull_frame)?,
+            Some((FRAMES, payload, _)) => take_frames(payload, &mut tetris, MAX_FRAMES, take_frame)?,
+            Some((FLIPULL_FRAMES, payload, _)) => take_frames(payload, &mut flipull, MAX_FRAMES, take_flipull_frame)?,
+            Some((MOB4_FRAMES, payload, _)) => {
+                take_frames(payload, &mut mob4, mob4_format::MAX_FRAMES, |bytes, last| {
+                    take_mob4_frame(bytes, &mut slots, last)
+                })?
+            }
             Some(_) => {}
         }
     };
     let game = match (tetris.iter().any(Frame::is_in_game), flipull.is_empty()) {
         (true, _) => AnyRecording::Tetris(Recording { header, frames: tetris }),
         (false, false) => AnyRecording::Flipull(Recording { header, frames: flipull }),
+        (false, true) if !mob4.is_empty() => AnyRecording::Mob4(Recording { header, frames: mob4 }),
         (false, true) => return Err(if damage.is_some() { FormatError::NoWholeFrame } else { FormatError::NoGame }),
     };
     Ok(Contents { games: vec![game], damage })

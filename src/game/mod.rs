@@ -4,6 +4,7 @@
 
 mod clock;
 pub mod flipull;
+pub mod mob4;
 mod pad;
 pub mod tetris;
 
@@ -19,4 +20,5 @@ pub enum GameKind {
     #[default]
     Tetris,
     Flipull,
+    Mob4,
 }

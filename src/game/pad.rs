@@ -29,6 +29,12 @@ impl Pad {
     }
 }
 
+impl From<Pad> for u8 {
+    fn from(pad: Pad) -> Self {
+        pad.0
+    }
+}
+
 impl BitOr for Pad {
     type Output = Self;
     fn bitor(self, other: Self) -> Self {

@@ -236,6 +236,14 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    pub fn stroke(&self, points: &[Pos2], width: f32, colour: Color32) {
+        // Separate segments have no joins, which spike where a line turns sharply.
+        let stroke = Stroke::new(width * self.scale, self.tint(colour));
+        self.painter.extend(
+            points.windows(2).map(|pair| egui::Shape::line_segment([self.pos(pair[0]), self.pos(pair[1])], stroke)),
+        );
+    }
+
     pub fn dot(&self, centre: Pos2, radius: f32, colour: Color32) {
         self.painter.circle_filled(self.pos(centre), radius * self.scale, self.tint(colour));
     }
@@ -254,10 +262,6 @@ impl<'a> Canvas<'a> {
             }
         }
         self.painter.add(wash);
-        // Separate segments have no joins, which spike where a curve turns sharply.
-        let stroke = Stroke::new(2.2 * self.scale, self.tint(colour));
-        self.painter.extend(
-            points.windows(2).map(|pair| egui::Shape::line_segment([self.pos(pair[0]), self.pos(pair[1])], stroke)),
-        );
+        self.stroke(points, 2.2, colour);
     }
 }

@@ -7,10 +7,12 @@ use serde::Deserialize;
 
 use super::canvas::Canvas;
 use super::flipull::{self, Screen};
+use super::mob4;
 use super::panels::{Panel, Subject};
-use crate::engine::{RunView, SeatView};
+use crate::engine::{Mob4View, RunView, SeatView, View};
 use crate::format::from_ron;
 use crate::game::Millis;
+use crate::game::mob4::Mode;
 use crate::timeline::Origin;
 
 const VERSION: u32 = 1;
@@ -50,6 +52,26 @@ enum When {
     Always,
     WithDas,
     WithoutDas,
+    Heaven,
+    /// Pandemonium too.
+    Hell,
+    Activation,
+    NotHeaven,
+    NotActivation,
+}
+
+impl When {
+    fn holds_in(self, mode: Mode) -> bool {
+        match self {
+            Self::Always | Self::WithoutDas => true,
+            Self::WithDas => false,
+            Self::Heaven => mode == Mode::Heaven,
+            Self::Hell => matches!(mode, Mode::Hell | Mode::Pandemonium),
+            Self::Activation => mode == Mode::Activation,
+            Self::NotHeaven => mode != Mode::Heaven,
+            Self::NotActivation => mode != Mode::Activation,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -80,6 +102,16 @@ pub struct Layout {
     /// If there is none, the `full` layout shows Flipull.
     #[serde(default)]
     flipull: Option<FlipullScreens>,
+    /// Likewise.
+    #[serde(default)]
+    mob4: Option<Mob4Screens>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Mob4Screens {
+    live: Vec<Spot<mob4::Panel>>,
+    post_game: Vec<Spot<mob4::Panel>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -129,11 +161,32 @@ impl Layout {
         if let Some(FlipullScreens { live, post_stage, post_game }) = &layout.flipull {
             [live, post_stage, post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
         }
+        if let Some(Mob4Screens { live, post_game }) = &layout.mob4 {
+            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
+        }
         Ok(layout)
     }
 
-    pub(super) fn shows_flipull(&self) -> bool {
-        self.flipull.is_some()
+    pub(super) fn shows(&self, view: &View) -> bool {
+        match view {
+            View::Tetris(_) => true,
+            View::Flipull(_) => self.flipull.is_some(),
+            View::Mob4(_) => self.mob4.is_some(),
+        }
+    }
+
+    pub(super) fn draw_mob4(&self, canvas: &mut Canvas, view: &Mob4View) {
+        let Some(screens) = &self.mob4 else { return };
+        let (mode, mut spots) = (view.rules().mode, &screens.live);
+        if let Some(since) = view.since_end().filter(|_| view.is_post_game()) {
+            canvas.opacity = canvas.progress(since - Mob4View::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
+            spots = &screens.post_game;
+        }
+        canvas.is_moving |= view.since_end().is_some() && !view.is_post_game();
+        canvas.accent = canvas.theme.mode(mode);
+        for spot in spots.iter().filter(|spot| spot.when.holds_in(mode)) {
+            spot.panel.draw(canvas, spot.rect(), view);
+        }
     }
 
     pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &RunView) {

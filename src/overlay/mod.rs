@@ -8,6 +8,7 @@ mod flipull;
 mod fonts;
 mod graph;
 mod layout;
+mod mob4;
 mod panels;
 mod theme;
 
@@ -86,7 +87,7 @@ impl Programme {
             3 | 4 => &self.column,
             _ => &self.duel,
         };
-        let layout = if players.len() == seats.len() || layout.shows_flipull() { layout } else { &self.full };
+        let layout = if seats.iter().all(|view| layout.shows(view)) { layout } else { &self.full };
         let output_rect = Rect::from_min_size(egui::Pos2::ZERO, vec2(shot.size.width as f32, shot.size.height as f32));
         let totals: Vec<Totals> = players.iter().map(|seat| seat.sight.unwrap_or_default().totals).collect();
 
@@ -113,6 +114,7 @@ impl Programme {
                         layout.draw(&mut canvas, &subject, players.len() == 2 && index == 0);
                         index += 1;
                     }
+                    View::Mob4(game) => layout.draw_mob4(&mut canvas, game),
                     View::Flipull(run) => layout.draw_flipull(&mut canvas, run),
                 }
                 is_moving |= canvas.is_moving;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer};
 use super::LayoutError;
 use crate::format::from_ron;
 use crate::game::flipull::Kind;
+use crate::game::mob4::{Colour, Mode};
 use crate::game::tetris::{Clear, Palette};
 
 /// `assets/theme.ron` says where each colour is used.
@@ -44,10 +45,14 @@ pub struct Theme {
     pub wall: Color32,
     #[serde(deserialize_with = "hex")]
     wildcard: Color32,
-    #[serde(deserialize_with = "four_hex")]
+    #[serde(deserialize_with = "hex_list")]
     kinds: [Color32; 4],
-    #[serde(deserialize_with = "four_hex")]
+    #[serde(deserialize_with = "hex_list")]
     clears: [Color32; 4],
+    #[serde(deserialize_with = "hex_list")]
+    modes: [Color32; 4],
+    #[serde(deserialize_with = "hex_list")]
+    minos: [Color32; 7],
     pub corner_radius: f32,
 }
 
@@ -59,9 +64,15 @@ fn hex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Color32, D::Error> 
     parse(&String::deserialize(deserializer)?)
 }
 
-fn four_hex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[Color32; 4], D::Error> {
-    let [first, second, third, fourth] = <[String; 4]>::deserialize(deserializer)?.map(|text| parse(&text));
-    Ok([first?, second?, third?, fourth?])
+fn hex_list<'de, D: Deserializer<'de>, const N: usize>(deserializer: D) -> Result<[Color32; N], D::Error>
+where
+    [String; N]: Deserialize<'de>,
+{
+    let mut colours = [Color32::TRANSPARENT; N];
+    for (colour, text) in colours.iter_mut().zip(<[String; N]>::deserialize(deserializer)?) {
+        *colour = parse(&text)?;
+    }
+    Ok(colours)
 }
 
 impl Theme {
@@ -71,6 +82,14 @@ impl Theme {
 
     pub fn kind(&self, kind: Kind) -> Color32 {
         self.kinds.get(kind as usize - 1).copied().unwrap_or(self.wildcard)
+    }
+
+    pub fn mode(&self, mode: Mode) -> Color32 {
+        self.modes[mode as usize]
+    }
+
+    pub fn mino(&self, colour: Colour) -> Color32 {
+        self.minos[usize::from(colour.number() - 1)]
     }
 
     pub fn clear(&self, clear: Clear) -> Color32 {

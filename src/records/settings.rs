@@ -1,8 +1,10 @@
 //! The choices that are remembered between runs.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::format::from_ron;
@@ -38,18 +40,7 @@ pub struct SettingsFile {
 impl SettingsFile {
     /// A file that cannot be read is an error, and so is never written over.
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        let settings: Settings = match path.exists() {
-            true => from_ron(&file::read(path)?).map_err(|error| FileError::new(path, error))?,
-            false => Settings::default(),
-        };
-        if settings.version > VERSION {
-            let cause = format!(
-                "these settings are version {}, and Stackcast reads up to {VERSION}; update Stackcast",
-                settings.version
-            );
-            return Err(FileError::new(path, cause));
-        }
-        Ok(Self { path: path.to_owned(), settings })
+        Ok(Self { path: path.to_owned(), settings: read_versioned(path, VERSION)? })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -58,16 +49,39 @@ impl SettingsFile {
 
     pub fn update(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), FileError> {
         change(&mut self.settings);
-        self.save().map_err(|error| FileError::new(&self.path, format!("the settings could not be saved: {error}")))
+        write_whole(&self.path, &self.settings)
+            .map_err(|error| FileError::new(&self.path, format!("the settings could not be saved: {error}")))
     }
+}
 
-    /// Through a second file, so that a crash leaves either the old settings or the new.
-    fn save(&self) -> io::Result<()> {
-        let text =
-            ron::ser::to_string_pretty(&self.settings, ron::ser::PrettyConfig::default()).map_err(io::Error::other)?;
-        let draft = self.path.with_extension(format!("{}.tmp", std::process::id()));
-        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(&draft, text + "\n")?;
-        fs::rename(&draft, &self.path)
+/// A RON file with a `version`, or the defaults if there is none.
+pub(super) fn read_versioned<T: DeserializeOwned + Default>(path: &Path, newest: u32) -> Result<T, FileError> {
+    // The version is read alone first, since a newer file may hold what is unknown here.
+    #[derive(Deserialize)]
+    struct Versioned {
+        #[serde(default)]
+        version: u32,
     }
+    if !path.exists() {
+        return Ok(T::default());
+    }
+    let bytes = file::read(path)?;
+    match from_ron(&bytes).map_err(|error| FileError::new(path, error))? {
+        Versioned { version } if version > newest => Err(FileError::new(
+            path,
+            format!("this file is version {version}, and Stackcast reads up to {newest}; update Stackcast"),
+        )),
+        _ => from_ron(&bytes).map_err(|error| FileError::new(path, error)),
+    }
+}
+
+/// Writes RON through a second file, so that a crash leaves either the old file or the new.
+pub(super) fn write_whole(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    let text = ron::ser::to_string_pretty(value, ron::ser::PrettyConfig::default()).map_err(io::Error::other)?;
+    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut file = fs::File::create(&draft)?;
+    writeln!(file, "{text}")?;
+    file.sync_all()?;
+    fs::rename(&draft, path)
 }

@@ -33,6 +33,8 @@ pub enum Mark {
     Square,
     LetterS,
     Plain,
+    /// Only the rim, in the body's colour.
+    Outline,
 }
 
 /// One cell of a playfield or a piece.

@@ -6,6 +6,7 @@ pub mod flipull_line;
 pub mod follow;
 mod listener;
 mod local_game;
+pub mod mob4_bridge;
 mod pacer;
 pub mod rom;
 pub mod seed_search;

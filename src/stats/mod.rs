@@ -8,6 +8,7 @@ mod clears;
 mod das;
 mod lead;
 mod maxout;
+pub mod mob4;
 mod pieces;
 mod run;
 mod runway;

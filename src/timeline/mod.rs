@@ -1,11 +1,13 @@
 //! A game as a log of frames, and the tracker that turns those lossy frames into events.
 
 mod event;
+mod follower;
 mod recording;
 mod splitter;
 mod tracker;
 
 pub use event::{Ending, Event, Tally, Totals};
+pub use follower::{Followed, Follower, Reading, Screen};
 pub use recording::{AnyRecording, Header, Origin, Recording, Timed, clean_name};
 pub use splitter::{CLOCK_WRAP, MAX_ABSENCE, Split, Splitter, Stamped};
 pub use tracker::{STILL_TOP, Sight, Tracker, Wipe};

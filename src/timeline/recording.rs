@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::game::tetris::{Console, Frame, Rules};
-use crate::game::{GameKind, Millis, Pad, Region, flipull};
+use crate::game::{GameKind, Millis, Pad, Region, flipull, mob4};
 
 /// Where a game's frames first came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub enum Origin {
     NestrisChamps,
     NestrisOcr,
     Trace,
+    /// The real MoB4, through its bridge script.
+    Bridge,
     /// An `.ngf` file, which does not say; also any source that a later release adds.
     #[default]
     #[serde(other)]
@@ -31,6 +33,20 @@ pub struct Header {
     /// Known only for NES Tetris on the built-in core.
     pub rules: Option<Rules>,
     pub source: Origin,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mob4: Option<Box<mob4::Setup>>,
+}
+
+impl Header {
+    /// The default rules, unless this is MoB4.
+    pub fn mob4_rules(&self) -> mob4::Rules {
+        self.mob4.as_ref().map(|setup| setup.rules).unwrap_or_default()
+    }
+
+    /// The same header, for a game of MoB4.
+    pub fn for_mob4(self, setup: mob4::Setup) -> Self {
+        Self { game: GameKind::Mob4, region: Region::Ntsc, rules: None, mob4: Some(Box::new(setup)), ..self }
+    }
 }
 
 /// A name fit for the screen: no control characters, and at most 40 characters.
@@ -52,6 +68,12 @@ impl Timed for Frame {
 impl Timed for flipull::Frame {
     fn time(&self) -> Millis {
         self.time
+    }
+}
+
+impl Timed for mob4::Frame {
+    fn time(&self) -> Millis {
+        self.tick.millis()
     }
 }
 
@@ -78,13 +100,23 @@ impl<F: Timed> Recording<F> {
 pub enum AnyRecording {
     Tetris(Recording),
     Flipull(Recording<flipull::Frame>),
+    Mob4(Recording<mob4::Frame>),
 }
 
 impl AnyRecording {
+    pub fn header(&self) -> &Header {
+        match self {
+            Self::Tetris(game) => &game.header,
+            Self::Flipull(game) => &game.header,
+            Self::Mob4(game) => &game.header,
+        }
+    }
+
     pub fn header_mut(&mut self) -> &mut Header {
         match self {
             Self::Tetris(game) => &mut game.header,
             Self::Flipull(game) => &mut game.header,
+            Self::Mob4(game) => &mut game.header,
         }
     }
 
@@ -92,6 +124,7 @@ impl AnyRecording {
         match self {
             Self::Tetris(game) => game.duration(),
             Self::Flipull(game) => game.duration(),
+            Self::Mob4(game) => game.duration(),
         }
     }
 
@@ -100,6 +133,7 @@ impl AnyRecording {
         match self {
             Self::Tetris(game) => game.frames.get(frame).map(Timed::time),
             Self::Flipull(game) => game.frames.get(frame).map(Timed::time),
+            Self::Mob4(game) => game.frames.get(frame).map(Timed::time),
         }
     }
 
@@ -130,5 +164,21 @@ impl Recording {
     /// Whether a frame of the built-in core is worth keeping after `last`.
     pub fn is_news(last: &Frame, frame: &Frame) -> bool {
         !frame.looks_like(last) || frame.time - last.time >= Self::HEARTBEAT
+    }
+}
+
+impl Recording<mob4::Frame> {
+    /// Plays a game on `console` for as long as it lasts and `buttons` gives some.
+    pub fn played_mob4(
+        header: Header,
+        mut console: mob4::Console,
+        mut buttons: impl FnMut(&mob4::Console) -> Option<mob4::Buttons>,
+    ) -> Self {
+        let mut frames = vec![*console.frame()];
+        while let Some(held) = buttons(&console).filter(|_| console.frame().ending().is_none()) {
+            console.step(held);
+            frames.push(*console.frame());
+        }
+        Self { header: header.for_mob4(mob4::Setup::of(*console.rules())), frames }
     }
 }

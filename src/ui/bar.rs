@@ -69,6 +69,7 @@ fn describe(ui: &mut Ui, desk: Desk, is_covered: bool) {
             let left = continues.map(|left| format!(" Continues left: {left}.")).unwrap_or_default();
             return lamp(ui, theme.caution, &format!("Press X to try the stage again, from no score.{left}"));
         }
+        Show::Mob4 { .. } => (theme.good, ""),
         Show::Flipull { .. } => (theme.good, "Up and Down move, X throws, Enter pauses."),
         Show::Game { .. } => (theme.good, "Playing. Enter pauses and goes on."),
     };

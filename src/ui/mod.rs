@@ -32,6 +32,8 @@ pub enum Tab {
     Live,
     Replays,
     Play,
+    /// The Play tab, on MoB4.
+    Mob4,
     Event,
     Library,
     Records,

@@ -93,7 +93,7 @@ impl Sidebar {
             match self.tab {
                 Tab::Live => live::show(ui, desk),
                 Tab::Replays => self.replays.show(ui, desk),
-                Tab::Play => self.play.show(ui, desk),
+                Tab::Play | Tab::Mob4 => self.play.show(ui, desk),
                 Tab::Event => self.event.side(ui, desk),
                 Tab::Library => self.library.side(ui, desk),
                 Tab::Records => self.records.side(ui, desk),
@@ -121,7 +121,7 @@ impl Sidebar {
                     self.put_on_air(request, desk);
                 }
             }
-            Tab::Live | Tab::Replays | Tab::Play => return false,
+            Tab::Live | Tab::Replays | Tab::Play | Tab::Mob4 => return false,
         }
         true
     }

@@ -15,12 +15,12 @@ const BANNER: Millis = Millis(3500);
 /// The transition is announced this many lines ahead.
 const COUNTDOWN: [u16; 3] = [10, 20, 30];
 
-struct Banner {
-    title: &'static str,
-    value: String,
-    colour: Color32,
-    since: Millis,
-    length: Millis,
+pub struct Banner {
+    pub title: &'static str,
+    pub value: String,
+    pub colour: Color32,
+    pub since: Millis,
+    pub length: Millis,
 }
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
@@ -99,7 +99,7 @@ fn banner(canvas: &Canvas, subject: &Subject) -> Option<Banner> {
     })
 }
 
-fn draw_banner(canvas: &mut Canvas, rect: Rect, banner: &Banner, now: Millis) {
+pub fn draw_banner(canvas: &mut Canvas, rect: Rect, banner: &Banner, now: Millis) {
     let progress = canvas.progress(now - banner.since, banner.length);
     let arrived = 1.0 - (1.0 - (progress * banner.length.seconds() * 3.0).min(1.0)).powi(3);
     canvas.plate(highlighted(canvas, rect, banner.colour, 1.4 * arrived));

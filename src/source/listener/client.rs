@@ -3,7 +3,7 @@
 //! Nothing is sent after a WebSocket's handshake: the emulator connector never reads, and a full
 //! buffer would freeze the player's game.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::net::IpAddr;
 use std::time::Instant;
 
@@ -16,7 +16,9 @@ use super::limits::{
 };
 use super::{Connection, Host, PlayerKey, Protocol, Report, Standing};
 use crate::format::json_frame::{self, Text};
+use crate::format::mob4::bridge;
 use crate::format::{Message, ntc_frame, ocr_packet};
+use crate::timeline::Follower;
 
 /// Why a connection ends.
 #[derive(Debug, thiserror::Error)]
@@ -82,7 +84,10 @@ impl<'a> Client<'a> {
         socket.set_write_timeout(Some(REQUEST_TIMEOUT))?;
         let mut opening = [0; 4];
         socket.read_exact(&mut opening)?;
-        // No allowed message length reads as four letters.
+        // No allowed message length reads as the start of a JSON object, or as four letters.
+        if opening[0] == b'{' && opening[2] != 0 {
+            return self.read_bridge_lines(BufReader::new(opening.as_slice().chain(socket)));
+        }
         if !opening.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b' ') {
             return self.read_ocr_stream(BufReader::new(opening.as_slice().chain(socket)));
         }
@@ -121,6 +126,33 @@ impl<'a> Client<'a> {
                 Some(Text::Frame(frame)) => self.receive(Some(*frame))?,
                 _ => self.receive(None)?,
             }
+        }
+    }
+
+    /// MoB4's bridge sends a line of JSON for each frame.
+    fn read_bridge_lines(&mut self, mut stream: impl BufRead) -> Result<(), Stop> {
+        let (mut line, mut is_introduced) = (Vec::new(), false);
+        // Only to tell when a game begins.
+        let mut follower = Follower::default();
+        loop {
+            line.clear();
+            stream.by_ref().take(MAX_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+            if line.len() > MAX_MESSAGE_BYTES {
+                stream.skip_until(b'\n')?;
+                line.clear();
+            } else if !line.ends_with(b"\n") {
+                return Err(Stop::Left);
+            }
+            let Some(mut message) = bridge::decode(&line) else {
+                self.receive(None)?;
+                continue;
+            };
+            let secret = std::mem::take(&mut message.secret);
+            if !std::mem::replace(&mut is_introduced, true) {
+                self.introduce(Protocol::Mob4Bridge, &secret);
+            }
+            let begins = message.reading.clone().is_some_and(|reading| follower.push(reading).is_beginning());
+            self.accept(begins, Report::Mob4(Box::new(message)))?;
         }
     }
 
@@ -168,13 +200,17 @@ impl<'a> Client<'a> {
             self.malformed_run += 1;
             return if self.malformed_run >= MAX_MALFORMED_RUN { Err(Stop::Garbage) } else { self.spend(1) };
         };
-        self.malformed_run = 0;
-        self.rise_to(Standing::Proven);
         let id = message.stamped.game_id;
         let game = Some((id, id.is_none() && message.stamped.frame.is_in_game()));
         let is_new = std::mem::replace(&mut self.game, game) != game;
-        self.spend(if is_new { NEW_GAME_COST } else { 1 })?;
-        self.report(Report::Frame(message));
+        self.accept(is_new, Report::Frame(message))
+    }
+
+    fn accept(&mut self, may_begin_game: bool, report: Report) -> Result<(), Stop> {
+        self.malformed_run = 0;
+        self.rise_to(Standing::Proven);
+        self.spend(if may_begin_game { NEW_GAME_COST } else { 1 })?;
+        self.report(report);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! One port for every client: NestrisChamps producers, NESTrisOCR, and `GET /api/state`.
+//! One port for every client: NestrisChamps producers, NESTrisOCR, MoB4's bridge, and `GET /api/state`.
 //!
 //! Each connection has a thread of its own, so a slow or hostile one holds up no other.
 
@@ -15,7 +15,7 @@ use std::{io, thread};
 
 use parking_lot::Mutex;
 
-use crate::format::Message;
+use crate::format::{Message, mob4};
 use client::Client;
 
 /// NESTrisOCR's default target, so that it needs no setting up.
@@ -42,6 +42,7 @@ pub enum Protocol {
     NestrisChamps,
     OcrTcp,
     OcrWebSocket,
+    Mob4Bridge,
 }
 
 impl Protocol {
@@ -49,6 +50,7 @@ impl Protocol {
         match self {
             Self::NestrisChamps => "NestrisChamps",
             Self::OcrTcp | Self::OcrWebSocket => "NESTrisOCR",
+            Self::Mob4Bridge => "MoB4",
         }
     }
 }
@@ -63,6 +65,7 @@ pub enum Report {
         key: PlayerKey,
     },
     Frame(Message),
+    Mob4(Box<mob4::bridge::Message>),
     Malformed,
     /// The connection was turned away or cut off, for this reason.
     Refused(String),

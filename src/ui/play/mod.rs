@@ -34,6 +34,7 @@ impl PlayTab {
             .unwrap_or(self.game);
         match self.game {
             GameKind::Tetris => self.tetris.show(ui, desk),
+            GameKind::Mob4 => {}
             GameKind::Flipull => self.flipull.show(ui, desk),
         }
     }

@@ -1,13 +1,12 @@
 //! The bot's taste: a flat, clean stack with the rightmost column kept open for tetrises.
 
-use super::route::Speed;
 use crate::game::tetris::{COLUMNS, Shape};
 
 const WELL: usize = COLUMNS - 1;
 
 /// What each feature costs or earns. Only their ratios matter.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Judge {
+pub(crate) struct Judge {
     hole: i32,
     /// Per row that has a hole, since each takes a burn to reach.
     spoilt_row: i32,
@@ -34,7 +33,7 @@ pub(super) struct Judge {
 
 impl Judge {
     /// `height` is the stack's, in rows.
-    pub fn new(speed: Speed, height: usize) -> Self {
+    pub fn new(frames_per_row: u32, height: usize) -> Self {
         let calm = Self {
             hole: 540,
             spoilt_row: 160,
@@ -50,7 +49,7 @@ impl Judge {
             burn: 40,
             tetris: 1200,
         };
-        let judge = match speed.frames_per_row {
+        let judge = match frames_per_row {
             1 => Self { safe_height: 4, burn: 25, blocked_well: 32, ..calm },
             2 => Self { safe_height: 8, burn: 43, ..calm },
             _ => calm,

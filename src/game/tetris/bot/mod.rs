@@ -8,7 +8,7 @@ mod route;
 
 use super::{Console, Phase, Piece, Shape};
 use crate::game::Pad;
-use judge::Judge;
+pub(crate) use judge::Judge;
 use route::{Route, Speed};
 
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ impl Bot {
 fn choose(console: &Console) -> Route {
     let speed = Speed::of(console);
     let stack = console.board().field().shape();
-    let judge = Judge::new(speed, stack.height());
+    let judge = Judge::new(speed.frames_per_row, stack.height());
     let outcomes = |stack: Shape, piece: Piece| {
         Route::all(piece).filter_map(move |route| {
             let (after, rows) = route.play(&stack, piece, speed)?;

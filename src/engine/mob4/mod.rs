@@ -1,0 +1,61 @@
+//! MoB4 in the engine: games on the built-in core, and seats that follow the real game.
+
+mod game;
+mod seat;
+mod view;
+
+pub(super) use game::Game;
+pub(super) use seat::{Followed, Seat};
+pub use view::Mob4View;
+
+use crate::game::mob4::{Buttons, Rules};
+use crate::records::players::Change;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entrant {
+    /// The name of a player file.
+    File(String),
+    /// A player without one, and their name for the records.
+    Guest(String),
+    Bot,
+}
+
+/// A game to set up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Order {
+    /// The qualified class is taken from the player file.
+    pub rules: Rules,
+    pub entrant: Entrant,
+    /// Plays it even if it is locked.
+    pub opens_all: bool,
+}
+
+impl Order {
+    pub fn file(&self) -> Option<&str> {
+        if let Entrant::File(name) = &self.entrant { Some(name) } else { None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Mob4Command {
+    /// The game waits for its first key.
+    Play(Order),
+    /// The buttons now held.
+    Buttons(Buttons),
+    /// Whether Enter is held. It starts a game, resumes it, hurries the curtain, and starts the next.
+    Confirm(bool),
+    TogglePause,
+    GiveUp,
+    Change(Change),
+    /// Switches the alternative piece names.
+    SetPieceNames(bool),
+}
+
+/// Where a game on the built-in core stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mob4State {
+    Waiting,
+    Running,
+    Paused,
+    Over,
+}

@@ -1,0 +1,150 @@
+//! One player's place in MoB4: their current game, folded and recorded as its frames come.
+
+use std::time::Instant;
+
+use super::Mob4View;
+use crate::game::Millis;
+use crate::game::mob4::{Frame, Setup};
+use crate::records::players::{Change, Players};
+use crate::records::{Recorder, Tape};
+use crate::stats::mob4::Stats;
+use crate::timeline::{self, Follower, Header, Origin, Reading};
+
+#[derive(Debug)]
+pub(in crate::engine) struct Seat {
+    header: Header,
+    stats: Stats,
+    tape: Option<Tape>,
+    /// When the newest frame came.
+    last_at: Instant,
+    pub is_paused: bool,
+}
+
+impl Seat {
+    pub fn new(header: Header, setup: Setup, frame: &Frame, now: Instant) -> Self {
+        let mut stats = Stats::new(setup.rules);
+        stats.push(frame);
+        Self { header: header.for_mob4(setup), stats, tape: None, last_at: now, is_paused: false }
+    }
+
+    /// Dates the game and records it, from the frame that it has.
+    pub fn begin(&mut self, recorder: Option<&Recorder>) {
+        self.header.date = Some(jiff::Timestamp::now());
+        self.tape = recorder.map(|recorder| recorder.begin(&self.header));
+        self.record();
+    }
+
+    fn record(&mut self) {
+        if let Some(tape) = &mut self.tape {
+            tape.add(|encoder| encoder.push_mob4(&self.stats.frame));
+        }
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    pub fn edit_header(&mut self, edit: impl FnOnce(&mut Header)) {
+        let before = self.header.clone();
+        edit(&mut self.header);
+        if let Some(tape) = self.tape.as_ref().filter(|_| self.header != before) {
+            tape.set_header(&self.header);
+        }
+    }
+
+    pub fn push(&mut self, frame: &Frame, now: Instant) {
+        self.stats.push(frame);
+        self.last_at = now;
+        self.record();
+    }
+
+    /// Closes the recording, and keeps a person's best section times.
+    pub fn finish(&mut self, players: &mut Players) {
+        let times = self.stats.sections.map(|section| section.time);
+        if self.tape.take().is_some() && self.header.source != Origin::Bot && times.iter().any(Option::is_some) {
+            players.change(Change::Sections { player: self.header.player.clone(), rules: self.stats.rules, times });
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.stats.frame.ending().is_some()
+    }
+
+    pub fn view(&self, now: Instant) -> Mob4View {
+        let since = if self.is_paused { Millis(0) } else { now.saturating_duration_since(self.last_at).into() };
+        Mob4View { is_paused: self.is_paused, ..Mob4View::new(&self.header, &self.stats, self.stats.time() + since) }
+    }
+}
+
+/// A seat that the real game feeds.
+#[derive(Debug)]
+pub(in crate::engine) struct Followed {
+    pub seat: Seat,
+    follower: Follower,
+    /// The game was left for the menus, or its source is gone for good.
+    is_abandoned: bool,
+}
+
+impl Followed {
+    pub fn new(header: Header, now: Instant) -> Self {
+        let seat = Seat::new(Header { source: Origin::Bridge, ..header }, Setup::default(), &Frame::default(), now);
+        Self { seat, follower: Follower::default(), is_abandoned: false }
+    }
+
+    /// Takes the state of one frame, or none from the menus. Says whether a game began.
+    pub fn receive(
+        &mut self,
+        reading: Option<Reading>,
+        recorder: Option<&Recorder>,
+        players: &mut Players,
+        now: Instant,
+    ) -> bool {
+        let Some(reading) = reading else {
+            self.seat.finish(players);
+            self.abandon();
+            return false;
+        };
+        let (rules, is_paused) = (reading.rules, reading.screen == timeline::Screen::Paused);
+        let followed = self.follower.push(reading);
+        match &followed {
+            timeline::Followed::Begin(frame) => {
+                self.seat.finish(players);
+                let header = self.seat.header.clone();
+                let setup =
+                    Setup { best_sections: players.save().best_sections(&header.player, &rules), ..Setup::of(rules) };
+                (self.seat, self.is_abandoned) = (Seat::new(header, setup, frame, now), false);
+                self.seat.begin(recorder);
+            }
+            timeline::Followed::Frame(frame) => self.seat.push(frame, now),
+            timeline::Followed::Paused | timeline::Followed::Nothing => {}
+        }
+        self.seat.is_paused = is_paused && !self.is_over();
+        if self.seat.is_over() {
+            self.seat.finish(players);
+        }
+        followed.is_beginning()
+    }
+
+    /// No more frames of this game will come.
+    pub fn abandon(&mut self) {
+        (self.follower, self.is_abandoned) = (Follower::default(), true);
+        (self.seat.tape, self.seat.is_paused) = (None, false);
+    }
+
+    /// Marks the recording as whole, but so that the game can be taken up again.
+    pub fn suspend(&self) {
+        self.seat.tape.iter().for_each(Tape::end);
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_abandoned || self.seat.is_over()
+    }
+
+    pub fn view(&self, now: Instant) -> Mob4View {
+        Mob4View { is_spent: self.is_abandoned, ..self.seat.view(now) }
+    }
+}

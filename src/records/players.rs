@@ -1,1 +1,0 @@
-//! MoB4 player files on disk.

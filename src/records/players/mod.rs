@@ -1,0 +1,94 @@
+//! MoB4's player files, record tables and options on disk: `mob4.ron`.
+//!
+//! A change shows in memory at once. A thread then makes the same change to what the file holds by then,
+//! so the game never waits for the disk, and two running copies keep each other's results.
+
+mod keys;
+mod save;
+
+pub use keys::Bindings;
+pub use save::{Change, Closed, Options, Save};
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+use std::{fs, io};
+
+use super::Folders;
+use super::settings::{read_versioned, write_whole};
+use crate::game::mob4::Awards;
+use crate::source::file::FileError;
+
+/// Dropping it waits for the disk.
+#[derive(Debug, Default)]
+pub struct Players {
+    save: Arc<Save>,
+    writer: Option<(Sender<Change>, JoinHandle<()>)>,
+}
+
+impl Players {
+    pub fn path(folders: &Folders) -> PathBuf {
+        folders.data.join("mob4.ron")
+    }
+
+    pub fn read(path: &Path) -> Result<Save, FileError> {
+        read_versioned(path, Save::VERSION)
+    }
+
+    /// A file that cannot be read is reported to `warn` and never written over. Progress then lasts only for this run.
+    pub fn start(path: PathBuf, warn: impl Fn(String) + Send + 'static) -> io::Result<Self> {
+        let save = match Self::read(&path) {
+            Ok(save) => Arc::new(save),
+            Err(error) => {
+                warn(format!("{error}. The file is left as it is, and MoB4 progress is not saved"));
+                return Ok(Self::default());
+            }
+        };
+        let (sender, changes) = mpsc::channel();
+        let write = move || {
+            // What the disk has refused is tried again with the next change.
+            let mut unsaved = Vec::new();
+            for change in changes {
+                unsaved.push(change);
+                match update(&path, &unsaved) {
+                    Ok(()) => unsaved.clear(),
+                    Err(error) => warn(format!("MoB4 progress could not be saved: {error}")),
+                }
+            }
+        };
+        Ok(Self { save, writer: Some((sender, thread::Builder::new().name("players".into()).spawn(write)?)) })
+    }
+
+    pub fn save(&self) -> &Arc<Save> {
+        &self.save
+    }
+
+    pub fn change(&mut self, change: Change) -> Awards {
+        let awards = Arc::make_mut(&mut self.save).apply(&change);
+        if let Some((changes, _)) = &self.writer {
+            let _ = changes.send(change);
+        }
+        awards
+    }
+}
+
+fn update(path: &Path, changes: &[Change]) -> Result<(), FileError> {
+    let failed = |error| FileError::new(path, error);
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+    let turn = fs::File::create(path.with_extension("lock")).map_err(failed)?;
+    // Where the file system has no locks, a single copy must still be able to save.
+    let _ = turn.lock();
+    let mut save = Players::read(path)?;
+    changes.iter().for_each(|change| _ = save.apply(change));
+    write_whole(path, &save).map_err(failed)
+}
+
+impl Drop for Players {
+    fn drop(&mut self) {
+        if let Some((changes, thread)) = self.writer.take() {
+            drop(changes);
+            let _ = thread.join();
+        }
+    }
+}
