@@ -15,7 +15,6 @@ use winit::window::{Fullscreen, Window};
 use super::Options;
 use super::keys::Keys;
 use crate::engine::{Command, Engine};
-use crate::game::Pad;
 use crate::overlay::{Programme, Shot};
 use crate::render::{EguiLayer, Gpu, Meshes, Picture, Size};
 use crate::ui::Controls;
@@ -138,10 +137,7 @@ impl Screen {
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if self.press_pad(event, engine) => return,
             WindowEvent::DroppedFile(path) => self.dropped.push(path.clone()),
-            WindowEvent::Focused(false) => {
-                self.keys = Keys::default();
-                engine.send(Command::Pad(Pad::NONE));
-            }
+            WindowEvent::Focused(false) => self.keys.release().into_iter().for_each(|command| engine.send(command)),
             _ => {}
         }
         if self.input.on_window_event(&self.window, event).repaint {
@@ -152,12 +148,19 @@ impl Screen {
     /// Sends a key straight to the game, without waiting for a picture. Says whether it was the game's.
     fn press_pad(&mut self, event: &KeyEvent, engine: &Engine) -> bool {
         let PhysicalKey::Code(key) = event.physical_key else { return false };
-        let is_for_game = self.controls.game_has_keyboard();
-        let Some(pad) = self.keys.set(key, event.state.is_pressed() && is_for_game) else { return false };
-        if !event.repeat {
-            engine.send(Command::Pad(pad));
+        if event.repeat {
+            return self.keys.is_down(key);
         }
-        is_for_game
+        if event.state.is_pressed() && self.controls.take_key(key) {
+            self.redraw_soon();
+            return true;
+        }
+        let was_taken = self.keys.is_down(key);
+        let commands = self.keys.set(key, event.state.is_pressed(), self.controls.keyboard());
+        // The controls must see the release of a key whose press they saw.
+        let is_taken = commands.is_some() && (event.state.is_pressed() || was_taken);
+        commands.into_iter().flatten().for_each(|command| engine.send(command));
+        is_taken
     }
 
     fn next_surface_texture(&mut self) -> Option<wgpu::SurfaceTexture> {

@@ -35,6 +35,8 @@ pub enum Command {
         player: Player,
     },
     Mob4(Mob4Command),
+    /// Puts the record tables on air: one by its key, or all in turn.
+    ShowRecords(Option<String>),
     /// Closes the replay or the game, and shows the live seats.
     GoLive,
     Transport(Transport),

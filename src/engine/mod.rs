@@ -10,6 +10,7 @@ mod live;
 mod mob4;
 mod occupant;
 mod playback;
+mod records;
 mod replay;
 mod seat;
 mod stage;
@@ -20,6 +21,8 @@ pub use adviser::Advice;
 pub use command::Command;
 pub use mob4::{Entrant, Mob4Command, Mob4State, Mob4View, Order};
 pub use playback::{MAX_ON_AIR, Playback, Transport};
+pub use records::{Past, RecordsView};
+pub use replay::Cursor;
 pub use seat::SeatId;
 pub use view::{Notice, RunView, SeatStatus, SeatView, Show, SourceStatus, Status, View};
 
@@ -210,7 +213,9 @@ impl Engine {
 
     /// The seats on air, with every frame received so far.
     pub fn on_air(&self) -> Vec<View> {
-        self.shared.state.lock().on_air(Instant::now())
+        let mut views = self.shared.state.lock().on_air(Instant::now());
+        records::dress(&mut views, &self.librarian);
+        views
     }
 
     /// A copy of the RNG machine of the Flipull game on air.

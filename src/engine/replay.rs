@@ -3,12 +3,24 @@
 use std::time::{Duration, Instant};
 
 use super::playback::{Playback, Transport};
-use super::view::{Show, View};
+use super::view::View;
 use crate::game::Millis;
 use crate::timeline::AnyRecording;
 
 /// How long a post-game screen stays before the file's next game, or the demo's next round.
 const POST_GAME_HOLD: Millis = Millis(12_000);
+
+/// Where a replay stands, for its controls.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cursor {
+    pub is_demo: bool,
+    pub position: Millis,
+    pub duration: Millis,
+    pub paused: bool,
+    /// Counts from 0.
+    pub game: usize,
+    pub games: usize,
+}
 
 #[derive(Debug)]
 pub(super) struct Replay {
@@ -67,8 +79,8 @@ impl Replay {
         self.playback.views(self.clock(now))
     }
 
-    pub fn show(&self, now: Instant) -> Show {
-        Show::Playback {
+    pub fn cursor(&self, now: Instant) -> Cursor {
+        Cursor {
             is_demo: self.is_demo,
             position: self.clock(now).min(self.playback.end()),
             duration: self.playback.end(),

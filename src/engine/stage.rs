@@ -5,6 +5,7 @@ use std::time::Instant;
 use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
 use super::mob4;
+use super::records::RecordsShow;
 use super::replay::Replay;
 use super::seat::Seat;
 use super::view::{SeatView, Show, View};
@@ -19,6 +20,7 @@ use crate::timeline::{Header, Origin};
 #[derive(Debug)]
 pub(super) enum Stage {
     Replay(Replay),
+    Records(RecordsShow),
     Game(Box<Game>),
     Flipull(Box<FlipullGame>),
     Mob4(Box<mob4::Game>),
@@ -100,6 +102,7 @@ impl Stage {
     ) -> Result<bool, StageError> {
         match self {
             Self::Replay(replay) => Ok(replay.advance(now)),
+            Self::Records(_) => Ok(false),
             Self::Game(game) => Ok(game.advance(now)),
             Self::Flipull(game) => game.advance(now, recorder, adviser),
             Self::Mob4(game) => Ok(game.advance(players, now)),
@@ -109,7 +112,7 @@ impl Stage {
     /// Whether somebody is playing an NES game, and would lose by looking away.
     pub fn is_being_played(&self) -> bool {
         match self {
-            Self::Replay(_) | Self::Mob4(_) => false,
+            Self::Replay(_) | Self::Records(_) | Self::Mob4(_) => false,
             Self::Game(stage) => {
                 stage.game.player() == Player::Keyboard
                     && stage.game.is_started()
@@ -124,6 +127,7 @@ impl Stage {
     pub fn due(&self, now: Instant) -> Option<Instant> {
         match self {
             Self::Replay(replay) => replay.due(),
+            Self::Records(_) => None,
             Self::Game(game) => game.game.due(),
             Self::Flipull(game) => game.due(),
             Self::Mob4(game) => game.due(now),
@@ -133,6 +137,7 @@ impl Stage {
     pub fn views(&self, now: Instant) -> Vec<View> {
         match self {
             Self::Replay(replay) => replay.views(now),
+            Self::Records(show) => vec![View::Records(show.view(now))],
             Self::Game(game) if game.game.is_started() => vec![View::Tetris(game.seat.view(now))],
             Self::Game(game) => {
                 vec![View::Tetris(SeatView { now: Millis(0), is_waiting: true, ..game.seat.view(now) })]
@@ -144,7 +149,8 @@ impl Stage {
 
     pub fn show(&self, now: Instant) -> Show {
         match self {
-            Self::Replay(replay) => replay.show(now),
+            Self::Replay(replay) => Show::Playback(replay.cursor(now)),
+            Self::Records(_) => Show::Records,
             Self::Mob4(game) => Show::Mob4 { order: game.order.clone(), state: game.state() },
             Self::Flipull(game) => game.show(),
             Self::Game(stage) => Show::Game {

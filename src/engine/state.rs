@@ -7,6 +7,7 @@ use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
 use super::live::Live;
 use super::mob4;
+use super::records::RecordsShow;
 use super::replay::Replay;
 use super::stage::{Game, Stage, local_header};
 use super::view::{Notice, PlayerState, Show, SourceStatus, Status, View};
@@ -128,6 +129,7 @@ impl State {
                 }
             }
             (Command::SetHints(hints), _) => self.hints = hints,
+            (Command::ShowRecords(only), stage) => *stage = Some(Stage::Records(RecordsShow::new(only, now))),
             (Command::GoLive, stage) => *stage = None,
             (Command::Transport(transport), Some(Stage::Replay(replay))) => replay.transport(transport, now),
             (Command::Pad(pad), Some(Stage::Game(game))) => game.set_pad(pad, &self.settings, recorder, now),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Advice, Mob4State, Mob4View, Order, SeatId};
+use super::{Advice, Cursor, Mob4State, Mob4View, Order, Past, RecordsView, SeatId};
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{self, Course, Phase, Problem};
 use crate::game::tetris::Rules;
@@ -29,6 +29,7 @@ pub struct SeatView {
     pub is_spent: bool,
     /// A keyboard game that waits for its first key.
     pub is_waiting: bool,
+    pub past: Option<Arc<Past>>,
 }
 
 impl SeatView {
@@ -68,20 +69,31 @@ pub struct RunView {
     pub optimums: Vec<Advice>,
     /// For the position on screen, if hints are on.
     pub hint: Option<Advice>,
+    pub past: Option<Arc<Past>>,
 }
 
 impl RunView {
     pub fn new(header: &Header, run: &Run, frame: flipull::Frame, now: Millis) -> Self {
-        Self { header: header.clone(), frame, run: run.clone(), now, is_spent: false, optimums: Vec::new(), hint: None }
+        Self {
+            header: header.clone(),
+            frame,
+            run: run.clone(),
+            now,
+            is_spent: false,
+            optimums: Vec::new(),
+            hint: None,
+            past: None,
+        }
     }
 }
 
-/// A seat of any game.
+/// A seat of any game, or a screen that takes the whole programme.
 #[derive(Clone, Debug)]
 pub enum View {
     Tetris(SeatView),
     Flipull(RunView),
     Mob4(Box<Mob4View>),
+    Records(RecordsView),
 }
 
 impl View {
@@ -89,11 +101,12 @@ impl View {
         if let Self::Tetris(seat) = self { Some(seat) } else { None }
     }
 
-    pub fn header(&self) -> &Header {
+    pub fn header(&self) -> Option<&Header> {
         match self {
-            Self::Tetris(view) => &view.header,
-            Self::Flipull(view) => &view.header,
-            Self::Mob4(view) => &view.header,
+            Self::Tetris(view) => Some(&view.header),
+            Self::Flipull(view) => Some(&view.header),
+            Self::Mob4(view) => Some(&view.header),
+            Self::Records(_) => None,
         }
     }
 
@@ -111,32 +124,11 @@ impl View {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Show {
     Live,
-    /// `game` counts from 0.
-    Playback {
-        is_demo: bool,
-        position: Millis,
-        duration: Millis,
-        paused: bool,
-        game: usize,
-        games: usize,
-    },
-    Game {
-        rules: Rules,
-        player: Player,
-        is_waiting: bool,
-        is_over: bool,
-    },
-    Flipull {
-        course: Course,
-        player: Player,
-        phase: Phase,
-        paused: bool,
-        continues: Option<u8>,
-    },
-    Mob4 {
-        order: Order,
-        state: Mob4State,
-    },
+    Records,
+    Playback(Cursor),
+    Game { rules: Rules, player: Player, is_waiting: bool, is_over: bool },
+    Flipull { course: Course, player: Player, phase: Phase, paused: bool, continues: Option<u8> },
+    Mob4 { order: Order, state: Mob4State },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -32,13 +32,15 @@ pub fn install_fonts(context: &egui::Context) {
     // The controls centre text by its line, in which Oxanium sits higher than Inter.
     let lowered = oxanium.clone().tweak(FontTweak { y_offset_factor: 0.1, ..FontTweak::default() });
     let inter = FontData::from_static(include_bytes!("../../assets/fonts/Inter-Medium.otf"));
-    for (name, font) in [("Oxanium", oxanium), ("Oxanium, lowered", lowered), ("Inter", inter)] {
+    // Only ☥ and 🜏, for MoB4's grades.
+    let symbols = FontData::from_static(include_bytes!("../../assets/fonts/NotoSansSymbols-Bold.ttf"));
+    for (name, font) in [("Oxanium", oxanium), ("Oxanium, lowered", lowered), ("Inter", inter), ("Symbols", symbols)] {
         fonts.font_data.insert(name.to_owned(), Arc::new(font));
     }
     for (family, names) in [
-        (Face::Display.family(), ["Oxanium", "Inter"].as_slice()),
-        (FontFamily::Monospace, &["Oxanium, lowered", "Inter"]),
-        (Face::Text.family(), &["Inter"]),
+        (Face::Display.family(), ["Oxanium", "Inter", "Symbols"].as_slice()),
+        (FontFamily::Monospace, &["Oxanium, lowered", "Inter", "Symbols"]),
+        (Face::Text.family(), &["Inter", "Symbols"]),
     ] {
         fonts.families.insert(family, names.iter().map(|&name| name.to_owned()).collect());
     }

@@ -169,7 +169,7 @@ impl Layout {
 
     pub(super) fn shows(&self, view: &View) -> bool {
         match view {
-            View::Tetris(_) => true,
+            View::Tetris(_) | View::Records(_) => true,
             View::Flipull(_) => self.flipull.is_some(),
             View::Mob4(_) => self.mob4.is_some(),
         }

@@ -10,6 +10,7 @@ mod graph;
 mod layout;
 mod mob4;
 mod panels;
+mod records;
 mod theme;
 
 pub use fonts::{Face, install_fonts};
@@ -113,6 +114,17 @@ impl Programme {
                         };
                         layout.draw(&mut canvas, &subject, players.len() == 2 && index == 0);
                         index += 1;
+                    }
+                    View::Records(tables) => {
+                        canvas = Canvas::new(
+                            ui.painter(),
+                            &mut scene,
+                            &self.theme,
+                            Palette::of(level, region),
+                            fit(output_rect, CANVAS),
+                            CANVAS,
+                        );
+                        records::tables(&mut canvas, tables);
                     }
                     View::Mob4(game) => layout.draw_mob4(&mut canvas, game),
                     View::Flipull(run) => layout.draw_flipull(&mut canvas, run),

@@ -4,16 +4,20 @@ use egui::{Align, Button, Key, Label, Layout, RichText, Slider, Ui, vec2};
 
 use super::Desk;
 use super::widgets::lamp;
-use crate::engine::{Command, Show, Transport};
+use crate::engine::{Command, Cursor, Entrant, Mob4Command, Mob4State, Show, Transport};
 use crate::game::Millis;
 use crate::game::flipull::{Course, Phase};
 use crate::source::Player;
 
 const SKIP: Millis = Millis(10_000);
 
-/// The keys of a replay. They work with the controls hidden too.
+/// The keys of a replay, and of a paused game. They work with the controls hidden too.
 pub fn shortcuts(ui: &Ui, desk: Desk) {
-    let Show::Playback { position, .. } = desk.status.show else { return };
+    let is_paused = matches!(desk.status.show, Show::Mob4 { state: Mob4State::Paused, .. });
+    if is_paused && ui.input(|input| input.key_pressed(Key::Backspace)) {
+        desk.send(Command::Mob4(Mob4Command::GiveUp));
+    }
+    let Show::Playback(Cursor { position, .. }) = desk.status.show else { return };
     for (key, transport) in [
         (Key::Space, Transport::TogglePause),
         (Key::ArrowLeft, Transport::Seek(position - SKIP)),
@@ -46,8 +50,9 @@ pub fn show(ui: &mut Ui, desk: Desk, is_covered: bool) -> bool {
 fn describe(ui: &mut Ui, desk: Desk, is_covered: bool) {
     let theme = desk.theme;
     let (colour, text) = match desk.status.show {
-        _ if is_covered => (theme.faint, "The programme is behind this screen. The first three tabs show it."),
-        Show::Playback { .. } => return transport(ui, desk),
+        _ if is_covered => (theme.faint, "The programme is behind this screen. The Live tab shows it."),
+        Show::Records => (theme.control, "The record tables are on air."),
+        Show::Playback(_) => return transport(ui, desk),
         Show::Live if desk.status.seats.iter().any(|seat| seat.source.is_some()) => {
             (theme.good, "Live. Every game is recorded.")
         }
@@ -69,15 +74,31 @@ fn describe(ui: &mut Ui, desk: Desk, is_covered: bool) {
             let left = continues.map(|left| format!(" Continues left: {left}.")).unwrap_or_default();
             return lamp(ui, theme.caution, &format!("Press X to try the stage again, from no score.{left}"));
         }
-        Show::Mob4 { .. } => (theme.good, ""),
+        Show::Mob4 { state: Mob4State::Paused, .. } => return paused_mob4(ui, desk),
+        Show::Mob4 { state: Mob4State::Waiting, .. } => (theme.caution, "Press Enter to start."),
+        Show::Mob4 { state: Mob4State::Over, .. } => {
+            (theme.control, "Game over. Enter plays again, and Escape opens the menu.")
+        }
+        Show::Mob4 { ref order, .. } if order.entrant == Entrant::Bot => (theme.control, "The bot is playing."),
+        Show::Mob4 { .. } => (theme.good, "Playing. Escape pauses."),
         Show::Flipull { .. } => (theme.good, "Up and Down move, X throws, Enter pauses."),
         Show::Game { .. } => (theme.good, "Playing. Enter pauses and goes on."),
     };
     lamp(ui, colour, text);
 }
 
+fn paused_mob4(ui: &mut Ui, desk: Desk) {
+    if ui.button("Resume (Escape)").clicked() {
+        desk.send(Command::Mob4(Mob4Command::TogglePause));
+    }
+    if ui.button("Give up (Backspace)").on_hover_text("Counts as a top-out").clicked() {
+        desk.send(Command::Mob4(Mob4Command::GiveUp));
+    }
+    lamp(ui, desk.theme.caution, "Paused.");
+}
+
 fn transport(ui: &mut Ui, desk: Desk) {
-    let Show::Playback { is_demo, position, duration, paused, game, games } = desk.status.show else { return };
+    let Show::Playback(Cursor { is_demo, position, duration, paused, game, games }) = desk.status.show else { return };
     let send = |transport| desk.send(Command::Transport(transport));
     if ui
         .add_sized(vec2(68.0, 30.0), Button::new(if paused { "Play" } else { "Pause" }))

@@ -1,6 +1,7 @@
 //! What stays off air: the controls around the programme, in an egui context of their own.
 
 mod bar;
+mod bridge;
 mod event;
 mod file_picker;
 mod lab;
@@ -15,9 +16,11 @@ mod style;
 mod widgets;
 
 use egui::{Align2, CentralPanel, Color32, Frame, Key, Panel, Rect, TextureId, Ui, pos2, vec2};
+use winit::keyboard::KeyCode;
 
-use crate::engine::{Command, Engine, Show, Status};
+use crate::engine::{Command, Engine, Mob4State, Show, Status};
 use crate::overlay::{CANVAS, Layout, LayoutError, Theme, fit};
+use crate::records::players::Bindings;
 use crate::render::Size;
 use crate::source::Player;
 use sidebar::Sidebar;
@@ -57,12 +60,21 @@ pub struct Outcome {
     pub toggle_fullscreen: bool,
 }
 
+/// Who gets the keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keyboard {
+    Controls,
+    /// NES Tetris or Flipull.
+    Pad,
+    Mob4(Bindings, Mob4State),
+}
+
 pub struct Controls {
     context: egui::Context,
     theme: Theme,
     sidebar: Sidebar,
     is_hidden: bool,
-    is_playing: bool,
+    keyboard: Keyboard,
 }
 
 impl Controls {
@@ -76,7 +88,7 @@ impl Controls {
         let context = egui::Context::default();
         style::apply(&context, theme);
         let sidebar = Sidebar::new(&engine.status(), tab, layout)?;
-        Ok(Self { context, theme: theme.clone(), sidebar, is_hidden, is_playing: false })
+        Ok(Self { context, theme: theme.clone(), sidebar, is_hidden, keyboard: Keyboard::Controls })
     }
 
     pub fn context(&self) -> &egui::Context {
@@ -87,19 +99,27 @@ impl Controls {
         self.sidebar.layout()
     }
 
-    /// Whether a keyboard game is on air, and no text is being typed.
-    pub fn game_has_keyboard(&self) -> bool {
-        self.is_playing && !self.context.text_edit_focused()
+    /// A keyboard game on air has the keys, unless text is being typed.
+    pub fn keyboard(&self) -> Keyboard {
+        if self.context.text_edit_focused() { Keyboard::Controls } else { self.keyboard }
+    }
+
+    /// Offers a key to a button that is being rebound. Says whether it was taken.
+    pub fn take_key(&mut self, key: KeyCode) -> bool {
+        !self.is_hidden && self.sidebar.take_key(key)
     }
 
     pub fn run(&mut self, input: egui::RawInput, engine: &Engine, picture: TextureId) -> (egui::FullOutput, Outcome) {
         let status = engine.status();
         // Keys belong to the game only while it can be seen.
-        self.is_playing = (self.is_hidden || !self.sidebar.has_screen())
-            && matches!(
-                status.show,
-                Show::Game { player: Player::Keyboard, .. } | Show::Flipull { player: Player::Keyboard, .. }
-            );
+        self.keyboard = match status.show {
+            _ if !self.is_hidden && self.sidebar.has_screen() => Keyboard::Controls,
+            Show::Game { player: Player::Keyboard, .. } | Show::Flipull { player: Player::Keyboard, .. } => {
+                Keyboard::Pad
+            }
+            Show::Mob4 { state, .. } => Keyboard::Mob4(status.mob4.options.keys, state),
+            _ => Keyboard::Controls,
+        };
         let mut outcome = Outcome { picture_size: None, toggle_fullscreen: false };
         let output = self.context.run_ui(input, |ui| {
             let desk = Desk { engine, status: &status, theme: &self.theme };

@@ -1,7 +1,9 @@
 //! The sidebar: its tabs, the warnings above them and the settings below.
 
 use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Ui};
+use winit::keyboard::KeyCode;
 
+use super::bridge::BridgeCard;
 use super::event::EventTab;
 use super::lab::Lab;
 use super::library::LibraryTab;
@@ -20,6 +22,7 @@ use crate::timeline::AnyRecording;
 
 pub struct Sidebar {
     tab: Tab,
+    bridge: BridgeCard,
     replays: ReplaysTab,
     play: PlayTab,
     event: EventTab,
@@ -43,9 +46,10 @@ impl Sidebar {
             .map(|(name, _)| name)
             .find(|name| Layout::built_in(name).is_ok_and(|known| known == layout));
         Ok(Self {
-            tab,
+            tab: if tab == Tab::Mob4 { Tab::Play } else { tab },
+            bridge: BridgeCard::default(),
             replays: ReplaysTab::default(),
-            play: PlayTab::new(status),
+            play: PlayTab::new(status, tab == Tab::Mob4),
             event: EventTab::default(),
             library: LibraryTab::default(),
             records: RecordsTab::default(),
@@ -58,6 +62,11 @@ impl Sidebar {
 
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// Offers a key to whatever waits for one. Says whether it was taken.
+    pub fn take_key(&mut self, key: KeyCode) -> bool {
+        self.tab == Tab::Play && self.play.take_key(key)
     }
 
     /// What must go on while the sidebar is hidden.
@@ -91,7 +100,10 @@ impl Sidebar {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             notices(ui, desk);
             match self.tab {
-                Tab::Live => live::show(ui, desk),
+                Tab::Live => {
+                    live::show(ui, desk);
+                    self.bridge.show(ui, desk);
+                }
                 Tab::Replays => self.replays.show(ui, desk),
                 Tab::Play | Tab::Mob4 => self.play.show(ui, desk),
                 Tab::Event => self.event.side(ui, desk),
@@ -106,7 +118,11 @@ impl Sidebar {
 
     /// Whether the tab has a screen of its own in the programme's place.
     pub fn has_screen(&self) -> bool {
-        !matches!(self.tab, Tab::Live | Tab::Replays | Tab::Play)
+        match self.tab {
+            Tab::Live | Tab::Replays => false,
+            Tab::Play | Tab::Mob4 => self.play.has_screen(),
+            _ => true,
+        }
     }
 
     /// Draws the tab's own screen in the programme's place, and says whether it has one.
@@ -121,7 +137,8 @@ impl Sidebar {
                     self.put_on_air(request, desk);
                 }
             }
-            Tab::Live | Tab::Replays | Tab::Play | Tab::Mob4 => return false,
+            Tab::Play | Tab::Mob4 => return self.play.show_screen(ui, desk),
+            Tab::Live | Tab::Replays => return false,
         }
         true
     }

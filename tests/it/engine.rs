@@ -55,7 +55,7 @@ fn the_demo_plays_until_a_game_begins() {
     let mut producer = connect(&engine);
     producer.send(2, &[Frame::default()]);
     wait_for("the menu frame", || engine.status().waiting.pop().filter(|source| source.frames == 1));
-    assert!(matches!(engine.status().show, Show::Playback { is_demo: true, .. }));
+    assert!(matches!(engine.status().show, Show::Playback(cursor) if cursor.is_demo));
     producer.send(2, &DEMO.frames[..1]);
     wait_for("the live seat", || {
         tetris_seats(&engine.on_air()).pop().filter(|seat| seat.header.source == Origin::NestrisChamps)

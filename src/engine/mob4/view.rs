@@ -1,5 +1,8 @@
 //! One player's game of MoB4 at one moment.
 
+use std::sync::Arc;
+
+use crate::engine::Past;
 use crate::game::Millis;
 use crate::game::mob4::{Frame, Rules, Setup, Ticks};
 use crate::stats::mob4::Stats;
@@ -17,6 +20,7 @@ pub struct Mob4View {
     pub is_waiting: bool,
     pub is_paused: bool,
     pub has_piece_names: bool,
+    pub past: Option<Arc<Past>>,
 }
 
 impl Mob4View {

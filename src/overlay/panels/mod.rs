@@ -7,7 +7,7 @@ mod lead;
 mod numbers;
 mod pieces;
 pub(super) mod player;
-mod playfield;
+pub(super) mod playfield;
 mod results;
 mod runway;
 mod stack;
@@ -71,6 +71,9 @@ pub enum Panel {
     ScoreGraph,
     RateGraph,
     HeightGraph,
+    Bests,
+    Today,
+    Pace,
     Camera,
 }
 
@@ -101,6 +104,9 @@ impl Panel {
             Self::ScoreGraph => graphs::score,
             Self::RateGraph => graphs::whole_game_rate,
             Self::HeightGraph => graphs::height,
+            Self::Bests => return super::records::bests(canvas, rect, subject.seat.past.as_deref()),
+            Self::Today => return super::records::today(canvas, rect, subject.seat.past.as_deref()),
+            Self::Pace => super::records::pace,
             Self::Camera => return camera_frame(canvas, rect),
         };
         draw(canvas, rect, subject);

@@ -7,6 +7,7 @@ use super::card::{highlighted, lines_text, padded, underline};
 use crate::game::Millis;
 use crate::game::tetris::{Lines, Mode};
 use crate::overlay::canvas::Canvas;
+use crate::overlay::records;
 use crate::stats::Target;
 use crate::timeline::{Ending, Origin};
 
@@ -25,7 +26,10 @@ pub struct Banner {
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let seat = subject.seat;
-    match banner(canvas, subject).filter(|_| !subject.seat.is_post_game()) {
+    match records::banner(canvas, seat.past.as_deref(), seat.now)
+        .or_else(|| banner(canvas, subject))
+        .filter(|_| !subject.seat.is_post_game())
+    {
         Some(banner) => draw_banner(canvas, rect, &banner, subject.seat.now),
         None if seat.sight.is_none() => nameplate(canvas, rect, "Stackcast", "STARTING SOON", None),
         None => nameplate(
@@ -68,6 +72,7 @@ fn tags(subject: &Subject) -> String {
         stats.is_partial().then(|| "PARTIAL".to_owned()),
         (ending == Some(Ending::Abandoned)).then(|| "UNFINISHED".to_owned()),
         (ending == Some(Ending::Won)).then(|| "COMPLETED".to_owned()),
+        records::tag(seat.past.as_deref()).filter(|_| seat.is_post_game()),
     ];
     tags.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
 }

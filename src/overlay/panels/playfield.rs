@@ -18,22 +18,22 @@ const CURTAIN_FALL: Millis = Millis(1200);
 
 /// The area of the cells.
 #[derive(Clone, Copy)]
-struct Grid(Rect);
+pub struct Grid(pub Rect);
 
 impl Grid {
     fn inside(rect: Rect) -> Self {
         Self(fit(rect.shrink(PADDING), vec2(COLUMNS as f32, ROWS as f32)))
     }
 
-    fn side(self) -> f32 {
+    pub fn side(self) -> f32 {
         self.0.width() / COLUMNS as f32
     }
 
-    fn cell(self, column: usize, row: usize) -> Rect {
+    pub fn cell(self, column: usize, row: usize) -> Rect {
         Rect::from_min_size(self.0.min + vec2(column as f32, row as f32) * self.side(), Vec2::splat(self.side()))
     }
 
-    fn row(self, row: usize) -> Rect {
+    pub fn row(self, row: usize) -> Rect {
         self.cell(0, row).union(self.cell(COLUMNS - 1, row))
     }
 }
@@ -51,7 +51,7 @@ pub fn live(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let message = match (seat.since_end(), subject.stats.end) {
         (Some(since), Some((ending, _))) => {
             let fallen = canvas.progress(since, CURTAIN_FALL);
-            curtain(canvas, grid, fallen);
+            curtain(canvas, grid, fallen, false);
             (fallen > 0.55).then_some(match ending {
                 Ending::TopOut => "GAME OVER",
                 Ending::Won => "SUCCESS",
@@ -61,11 +61,14 @@ pub fn live(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         _ if seat.is_waiting => Some("READY"),
         _ => sight.paused.then_some("PAUSED"),
     };
-    if let Some(message) = message {
-        let band = grid.row(8).union(grid.row(10));
-        canvas.veil(band, 6.0, canvas.theme.ground.gamma_multiply(0.9));
-        canvas.write(message, canvas.figure(grid.side() * 1.2).centred().within(band.width() * 0.9), band.center());
-    }
+    message.into_iter().for_each(|message| announce(canvas, grid, message));
+}
+
+/// Writes a word across the middle of the board.
+pub fn announce(canvas: &Canvas, grid: Grid, message: &str) {
+    let band = grid.row(8).union(grid.row(10));
+    canvas.veil(band, 6.0, canvas.theme.ground.gamma_multiply(0.9));
+    canvas.write(message, canvas.figure(grid.side() * 1.2).centred().within(band.width() * 0.9), band.center());
 }
 
 /// The board as the game ended, with no curtain.
@@ -75,7 +78,7 @@ pub fn final_board(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 }
 
 /// `glow` is from 0 to 1.
-fn well(canvas: &mut Canvas, rect: Rect, glow: f32) -> Grid {
+pub fn well(canvas: &mut Canvas, rect: Rect, glow: f32) -> Grid {
     canvas.well(rect, glow);
     let grid = Grid::inside(rect);
     let rule = canvas.theme.line.gamma_multiply(0.45);
@@ -115,13 +118,13 @@ fn blocks(canvas: &mut Canvas, grid: Grid, field: &Field, wipe: Option<Wipe>, no
     }
 }
 
-/// Slats that close from the top; the last board shows through them.
-fn curtain(canvas: &Canvas, grid: Grid, fallen: f32) {
+/// Slats that close from the top, or from the floor; the last board shows through them.
+pub fn curtain(canvas: &Canvas, grid: Grid, fallen: f32, rises: bool) {
     let slat = canvas.theme.panel_top.lerp_to_gamma(canvas.accent, 0.12).gamma_multiply(0.86);
     for row in 0..ROWS {
         let closed = (fallen * ROWS as f32 - row as f32).min(1.0);
         if closed > 0.0 {
-            let rect = grid.row(row);
+            let rect = grid.row(if rises { ROWS - 1 - row } else { row });
             canvas.veil(
                 Rect::from_min_max(rect.min, pos2(rect.right(), rect.top() + (rect.height() - 2.0) * closed)),
                 3.0,

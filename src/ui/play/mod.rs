@@ -1,40 +1,76 @@
 //! Setting up a game on a built-in core.
 
 mod flipull;
+mod mob4;
 mod tetris;
 
 use egui::Ui;
+use winit::keyboard::KeyCode;
 
 use super::Desk;
 use super::widgets::{choice, section};
-use crate::engine::{Show, Status};
+use crate::engine::{Command, Show, Status};
 use crate::game::GameKind;
 use flipull::FlipullOptions;
+use mob4::Mob4Menu;
 use tetris::TetrisOptions;
 
 pub struct PlayTab {
     game: GameKind,
     tetris: TetrisOptions,
     flipull: FlipullOptions,
+    mob4: Mob4Menu,
 }
 
 impl PlayTab {
-    pub fn new(status: &Status) -> Self {
-        let game = if matches!(status.show, Show::Flipull { .. }) { GameKind::Flipull } else { GameKind::Tetris };
-        Self { game, tetris: TetrisOptions::new(status), flipull: FlipullOptions::new(status) }
+    pub fn new(status: &Status, is_mob4: bool) -> Self {
+        let game = match status.show {
+            _ if is_mob4 => GameKind::Mob4,
+            Show::Flipull { .. } => GameKind::Flipull,
+            _ => GameKind::Tetris,
+        };
+        Self {
+            game,
+            tetris: TetrisOptions::new(status),
+            flipull: FlipullOptions::new(status),
+            mob4: Mob4Menu::new(status),
+        }
     }
 
     pub fn select(&mut self, game: GameKind) {
         self.game = game;
     }
 
+    /// MoB4's menu takes the programme's place.
+    pub fn has_screen(&self) -> bool {
+        self.game == GameKind::Mob4 && self.mob4.is_open()
+    }
+
+    /// Says whether there is one.
+    pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+        let has_screen = self.has_screen();
+        if has_screen {
+            self.mob4.show(ui, desk);
+        }
+        has_screen
+    }
+
+    pub fn take_key(&mut self, key: KeyCode) -> bool {
+        self.has_screen() && self.mob4.take_key(key)
+    }
+
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
         section(ui, "Game");
-        self.game = choice(ui, Some(self.game), &[(GameKind::Tetris, "NES Tetris"), (GameKind::Flipull, "Flipull")])
-            .unwrap_or(self.game);
+        let games = [(GameKind::Tetris, "NES Tetris"), (GameKind::Flipull, "Flipull"), (GameKind::Mob4, "MoB4")];
+        if let Some(game) = choice(ui, Some(self.game), &games) {
+            self.game = game;
+            if self.has_screen() {
+                desk.send(Command::Pause);
+            }
+        }
         match self.game {
             GameKind::Tetris => self.tetris.show(ui, desk),
-            GameKind::Mob4 => {}
+            GameKind::Mob4 => self.mob4.side(ui, desk),
             GameKind::Flipull => self.flipull.show(ui, desk),
         }
     }

@@ -1,0 +1,44 @@
+//! Putting the bridge into the real MoB4.
+
+use std::path::PathBuf;
+
+use egui::{Button, Ui};
+
+use super::Desk;
+use super::file_picker::FilePicker;
+use super::widgets::{card, hint, prose};
+use crate::source::file::FileError;
+use crate::source::mob4_bridge;
+
+#[derive(Default)]
+pub struct BridgeCard {
+    picker: FilePicker,
+    written: Option<Result<PathBuf, FileError>>,
+}
+
+impl BridgeCard {
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+        let Some((address, _)) = desk.status.listening else { return };
+        if let Some(game) = self.picker.take(desk).first() {
+            let write = |path: PathBuf| mob4_bridge::write(&path, address, "").map(|()| path);
+            self.written = Some(mob4_bridge::place_for(game).and_then(write));
+        }
+        card(ui, desk.theme, |ui| {
+            ui.label("Master of Blocks 4");
+            ui.horizontal(|ui| {
+                if ui.add_enabled(!self.picker.is_open(), Button::new("Game…")).clicked() {
+                    self.picker.open(rfd::AsyncFileDialog::new().set_title("Choose MoB4's executable or .love file"));
+                }
+                self.picker.path_field(ui, "Or its path, then Enter");
+            });
+            match &self.written {
+                None => hint(ui, "Choose its executable or .love file. Stackcast puts one script in its save folder."),
+                Some(Err(error)) => prose(ui, &error.to_string(), desk.theme.caution),
+                Some(Ok(path)) => {
+                    prose(ui, &format!("Written to {}", path.display()), desk.theme.good);
+                    hint(ui, "Start the game as usual. Delete that file to remove the bridge.");
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,126 @@
+//! MoB4's menu: a screen that leads through mode, rotation and options, and a sidebar for players, rules and keys.
+
+mod screen;
+mod secrets;
+mod side;
+mod tiles;
+
+use winit::keyboard::KeyCode;
+
+use crate::engine::{Command, Entrant, Mob4Command, Order, Show, Status};
+use crate::game::mob4::{Buttons, Conditions, Mode, Progress, Rules};
+use crate::records::players::{Change, Closed, Options};
+use crate::ui::Desk;
+use secrets::Secrets;
+
+/// The rows that Up and Down move between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Row {
+    Mode,
+    Rotation,
+    Stage,
+    Start,
+    Credits,
+}
+
+pub struct Mob4Menu {
+    is_open: bool,
+    row: Row,
+    mode: Mode,
+    stage: u8,
+    /// The cheats. They are not saved, and the switches come from the options.
+    cheats: Conditions,
+    secrets: Secrets,
+    guest_name: String,
+    new_file: String,
+    is_deleting: bool,
+    /// The button that waits for a key, and the key once it has come.
+    rebinding: Option<(Buttons, Option<KeyCode>)>,
+}
+
+impl Mob4Menu {
+    pub fn new(status: &Status) -> Self {
+        let playing = if let Show::Mob4 { order, .. } = &status.show { Some(order.rules) } else { None };
+        let Rules { mode, stage, conditions, .. } = playing.unwrap_or_default();
+        Self {
+            is_open: playing.is_none(),
+            row: Row::Mode,
+            mode,
+            stage,
+            cheats: conditions,
+            secrets: Secrets::new(conditions.has_cheats()),
+            guest_name: status.settings.name.clone(),
+            new_file: String::new(),
+            is_deleting: false,
+            rebinding: None,
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    pub fn take_key(&mut self, key: KeyCode) -> bool {
+        self.rebinding.as_mut().map(|(_, taken)| *taken = Some(key)).is_some()
+    }
+
+    fn has_cheat_menu(&self, desk: Desk) -> bool {
+        self.secrets.has_cheat_menu || desk.status.mob4.options.opens_all
+    }
+
+    fn rules(&self, desk: Desk, mode: Mode) -> Rules {
+        let options = &desk.status.mob4.options;
+        let (system, cheats) =
+            (options.system, if self.has_cheat_menu(desk) { self.cheats } else { Conditions::default() });
+        Rules {
+            mode,
+            system,
+            sonic: options.sonic[system as usize],
+            reverse: options.reverse[system as usize],
+            conditions: Conditions { switches: options.switches, ..cheats },
+            stage: self.stage,
+            qualified: None,
+        }
+    }
+
+    fn check(&self, desk: Desk, rules: &Rules) -> Result<(), Closed> {
+        desk.status.mob4.check(file(desk), rules, false)
+    }
+
+    /// None without a player file.
+    fn progress(&self, desk: Desk, mode: Mode) -> Option<Progress> {
+        Some(desk.status.mob4.file(file(desk)?)?.progress(mode, self.rules(desk, mode).conditions))
+    }
+
+    fn start(&mut self, desk: Desk, is_bot: bool) {
+        let entrant = match file(desk) {
+            _ if is_bot => Entrant::Bot,
+            Some(name) => Entrant::File(name.to_owned()),
+            None => Entrant::Guest(self.guest_name.clone()),
+        };
+        let order = Order { rules: self.rules(desk, self.mode), entrant, opens_all: is_bot };
+        for command in [Mob4Command::Play(order), Mob4Command::Confirm(true), Mob4Command::Confirm(false)] {
+            desk.send(Command::Mob4(command));
+        }
+        (self.is_open, self.rebinding) = (false, None);
+    }
+}
+
+/// The chosen player file.
+fn file<'a>(desk: Desk<'a>) -> Option<&'a str> {
+    let save = &desk.status.mob4;
+    save.options.file.as_deref().filter(|name| save.file(name).is_some())
+}
+
+fn change(desk: Desk, change: Change) {
+    desk.send(Command::Mob4(Mob4Command::Change(change)));
+}
+
+/// Saves the options if `edit` changes them.
+fn edit_options(desk: Desk, edit: impl FnOnce(&mut Options)) {
+    let mut options = desk.status.mob4.options.clone();
+    edit(&mut options);
+    if options != desk.status.mob4.options {
+        change(desk, Change::SetOptions(options));
+    }
+}

@@ -1,0 +1,147 @@
+//! The menu's sidebar: the player file, the rule set and the keys.
+
+use egui::{Button, ComboBox, Key, RichText, Ui, vec2};
+
+use super::secrets::tapped;
+use super::{Mob4Menu, change, edit_options, file};
+use crate::engine::{Command, Mob4State, Show};
+use crate::game::mob4::{Buttons, Switch, Switches, Table};
+use crate::records::players::Change;
+use crate::timeline::clean_name;
+use crate::ui::Desk;
+use crate::ui::widgets::{choice, hint, section, text_field, wide_button};
+
+const BUTTONS: [(Buttons, &str); 8] = [
+    (Buttons::LEFT, "Left"),
+    (Buttons::RIGHT, "Right"),
+    (Buttons::UP, "Drop"),
+    (Buttons::DOWN, "Soft drop"),
+    (Buttons::CCW, "Turn left"),
+    (Buttons::CW, "Turn right"),
+    (Buttons::FLIP, "180, card"),
+    (Buttons::HOLD, "Hold"),
+];
+
+impl Mob4Menu {
+    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
+        let state = if let Show::Mob4 { state, .. } = desk.status.show { Some(state) } else { None };
+        if !self.is_open {
+            let leaves = matches!(state, Some(Mob4State::Over | Mob4State::Waiting)) && tapped(ui, Key::Escape);
+            // The status is a picture old, so a game that has just been started may not be in it yet.
+            let is_closed = state.is_none() && !matches!(desk.engine.status().show, Show::Mob4 { .. });
+            if wide_button(ui, "Menu", true).clicked() || leaves || is_closed {
+                self.is_open = true;
+                desk.send(Command::Pause);
+            }
+            return ui.add_enabled_ui(false, |ui| self.keys(ui, desk)).inner;
+        }
+        self.players(ui, desk);
+        rule_set(ui, desk);
+        self.keys(ui, desk);
+    }
+
+    fn players(&mut self, ui: &mut Ui, desk: Desk) {
+        const GUEST: &str = "No file (guest)";
+        section(ui, "Player file");
+        let mut chosen = file(desk).map(str::to_owned);
+        ui.horizontal(|ui| {
+            let width = ui.available_width() - if chosen.is_some() { 84.0 } else { 0.0 };
+            ComboBox::from_id_salt("file")
+                .width(width)
+                .truncate()
+                .selected_text(chosen.as_deref().unwrap_or(GUEST))
+                .show_ui(ui, |ui| {
+                    ui.selectable_value(&mut chosen, None, GUEST);
+                    for file in desk.status.mob4.files() {
+                        ui.selectable_value(&mut chosen, Some(file.name.clone()), &file.name);
+                    }
+                });
+            self.is_deleting ^= file(desk).is_some() && ui.button("Delete").clicked();
+        });
+        match file(desk) {
+            Some(name) if self.is_deleting => {
+                hint(ui, "Its exam, bests and unlocks go for good. Its replays and records stay.");
+                ui.horizontal(|ui| {
+                    if ui.button(RichText::new("Delete the file").color(desk.theme.alarm)).clicked() {
+                        change(desk, Change::DeleteFile(name.to_owned()));
+                    }
+                    self.is_deleting = !ui.button("Keep it").clicked();
+                });
+            }
+            Some(_) => {}
+            None => {
+                self.is_deleting = false;
+                let field = text_field(&mut self.guest_name, Table::NAMELESS).char_limit(40);
+                ui.add(field).on_hover_text("Your name on air and in the records");
+            }
+        }
+        ui.horizontal(|ui| {
+            let field = ui.add(
+                text_field(&mut self.new_file, "Name of a new file")
+                    .char_limit(40)
+                    .desired_width(ui.available_width() - 102.0),
+            );
+            let name = clean_name(&self.new_file);
+            let is_entered =
+                field.lost_focus() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+            if (ui.add_enabled(!name.is_empty(), Button::new("Create")).clicked() || is_entered) && !name.is_empty() {
+                change(desk, Change::CreateFile(name.clone()));
+                (chosen, self.new_file) = (Some(name), String::new());
+            }
+        });
+        if chosen.as_deref() != file(desk) {
+            self.is_deleting = false;
+            edit_options(desk, |options| options.file = chosen);
+        }
+    }
+
+    fn keys(&mut self, ui: &mut Ui, desk: Desk) {
+        if let Some((button, Some(key))) = self.rebinding.take_if(|(_, key)| key.is_some()) {
+            edit_options(desk, |options| options.keys.bind(button, key));
+        }
+        section(ui, "Keys");
+        let width = ui.available_width() / 2.0 - 2.0;
+        for pair in BUTTONS.chunks(2) {
+            ui.horizontal(|ui| {
+                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 8.0);
+                for &(button, name) in pair {
+                    let is_waiting = self.rebinding.is_some_and(|(waiting, _)| waiting == button);
+                    let key =
+                        if is_waiting { "…".to_owned() } else { desk.status.mob4.options.keys.key_name(button) };
+                    let widget =
+                        Button::new(RichText::new(name).weak()).right_text(key).selected(is_waiting).truncate();
+                    if ui.add_sized(vec2(width, 28.0), widget).clicked() {
+                        self.rebinding = (!is_waiting).then_some((button, None));
+                    }
+                }
+            });
+            ui.add_space(-4.0);
+        }
+        ui.add_space(4.0);
+        hint(
+            ui,
+            match self.rebinding {
+                Some(_) => "Press the new key, or Escape to keep the old one.",
+                None if self.is_open => "Click one to change it. Escape pauses.",
+                None => "Escape pauses. Change the keys in the menu.",
+            },
+        );
+    }
+}
+
+fn rule_set(ui: &mut Ui, desk: Desk) {
+    section(ui, "Rule set");
+    edit_options(desk, |options| {
+        let sets = [(Switches::V1_5, "v1.5, the real game"), (Switches::WIKI, "Wiki")];
+        options.switches = choice(ui, Some(options.switches), &sets).unwrap_or(options.switches);
+        ui.collapsing("The eight differences", |ui| {
+            for (number, (switch, text)) in (1..).zip(Switch::ALL) {
+                let mut is_on = options.switches.has(switch);
+                ui.checkbox(&mut is_on, RichText::new(format!("{number}. {text}")).small());
+                options.switches = options.switches.with(switch, is_on);
+            }
+        });
+        ui.checkbox(&mut options.opens_all, "Open everything")
+            .on_hover_text("Every mode, stage and secret, for practice and events");
+    });
+}
