@@ -1,16 +1,346 @@
 //! `stackcast records`.
 
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
+use indicatif::{ProgressBar, ProgressStyle};
+use jiff::tz::TimeZone;
+use serde_json::{Value, json};
 
 use super::args::Common;
+use super::tell;
+use crate::format::record_csv;
+use crate::game::tetris::Level;
+use crate::records::Folders;
+use crate::records::library::{
+    self, Catalogue, Contest, Correction, Entry, EntryId, Filter, Heading, ImportOptions, Library, Order, Place,
+    Progress, Ranking, Report, SortKey, Table,
+};
+
+const REDRAW: Duration = Duration::from_millis(100);
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Tool {
-    List,
+    /// Add replays, .ngf files, traces, record sheets (CSV) or folders of them. What is there already is not added again
+    Import {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Whose games these are, in place of the names of the files
+        #[arg(long)]
+        player: Option<String>,
+        /// The start level of CSV rows that give none
+        #[arg(long, value_name = "N")]
+        start_level: Option<u8>,
+    },
+    /// Print the entries, or a record table
+    List {
+        #[command(flatten)]
+        selection: Selection,
+        /// One line of JSON per entry
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write the entries, or a record table, as CSV that imports again
+    Export {
+        #[command(flatten)]
+        selection: Selection,
+        #[arg(long, value_name = "X.csv")]
+        out: PathBuf,
+    },
+    /// Correct entries' player, date, note or (with --region) region
+    Correct {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<i64>,
+        #[arg(long)]
+        player: Option<String>,
+        /// Such as 2024-04-30, or "2024-04-30 20:15"
+        #[arg(long)]
+        date: Option<String>,
+        #[arg(long)]
+        note: Option<String>,
+    },
+    /// Take entries out of every list and record; `restore` undoes it
+    Delete {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<i64>,
+    },
+    /// Bring back deleted entries
+    Restore {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<i64>,
+    },
+    /// Work out every game's figures afresh from its replay; corrections are kept
+    Rebuild,
 }
 
-pub fn run(_tool: &Tool, _common: &Common) -> Result<ExitCode> {
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum TableName {
+    Score,
+    Maxout,
+    Lines,
+    Level,
+    Grade,
+    Time,
+    Stage,
+    Frames,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum SortName {
+    Added,
+    Date,
+    Player,
+    Score,
+    Lines,
+    Level,
+    Maxout,
+    TetrisRate,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Selection {
+    /// A record table for each category: every player's best, ranked
+    #[arg(long, conflicts_with_all = ["sort", "deleted", "search"])]
+    table: Option<TableName>,
+    /// With --table frames: rank the players on this Flipull stage
+    #[arg(long, value_name = "N", requires = "table")]
+    stage: Option<u16>,
+    #[arg(long, value_parser = ["tetris", "flipull", "mob4"])]
+    game: Option<String>,
+    #[arg(long)]
+    player: Option<String>,
+    #[arg(long, value_name = "N")]
+    start_level: Option<u8>,
+    /// Words from the player, the note or the category
+    #[arg(long, value_name = "WORDS")]
+    search: Option<String>,
+    /// Leave out the games of the bot, the solver and traces
+    #[arg(long)]
+    no_bots: bool,
+    /// Only the deleted entries
+    #[arg(long)]
+    deleted: bool,
+    #[arg(long)]
+    sort: Option<SortName>,
+    /// At most this many entries, of each table
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+}
+
+/// An entry, and its rank if it is part of a record table.
+type Line = (Option<usize>, Place);
+
+struct Listing {
+    ranking: Option<Ranking>,
+    rows: Vec<Line>,
+}
+
+impl Selection {
+    fn listings(&self, catalogue: &Catalogue, common: &Common) -> Vec<Listing> {
+        let filter = Filter {
+            search: self.search.clone().unwrap_or_default(),
+            player: self.player.clone(),
+            game: self.game.clone(),
+            region: common.region,
+            start: self.start_level.map(Level),
+            category: None,
+            is_bot: self.no_bots.then_some(false),
+            deleted: self.deleted,
+        };
+        let top = self.top.unwrap_or(usize::MAX);
+        let Some(name) = self.table else {
+            use SortKey::*;
+            let key =
+                [Added, Date, Player, Score, Lines, Level, Maxout, TetrisRate][self.sort.map_or(0, |it| it as usize)];
+            let place = |entry: Arc<Entry>| (None, Place { stage: entry.record.figures.stages.last().copied(), entry });
+            let entries = catalogue.find(&filter, Order { key, is_reversed: false });
+            return vec![Listing { ranking: None, rows: entries.into_iter().take(top).map(place).collect() }];
+        };
+        use Table::{Frames, Grade, Lines, Maxout, Score, Stage, StageBests, Time};
+        let listed = [Score, Maxout, Lines, Table::Level, Grade, Time, Stage, StageBests][name as usize];
+        let table = self.stage.filter(|_| listed == StageBests).map_or(listed, Frames);
+        let player = self.player.as_deref().map(record_csv::player_key);
+        let is_wanted = |(_, place): &(_, Place)| {
+            player.as_ref().is_none_or(|player| *player == record_csv::player_key(&place.entry.record.player))
+        };
+        let listing = |category| {
+            let ranking = catalogue.ranking(table, category);
+            let rows = ranking.places.iter().enumerate().map(|(at, place)| (Some(ranking.number(at)), place.clone()));
+            Listing { rows: rows.filter(is_wanted).take(top).collect(), ranking: Some(ranking) }
+        };
+        let categories =
+            catalogue.categories().iter().filter(|it| filter.admits(it) && Table::of(it).contains(&listed));
+        categories.map(listing).filter(|listing| !listing.rows.is_empty()).collect()
+    }
+}
+
+pub fn run(tool: &Tool, common: &Common) -> Result<ExitCode> {
+    let folders =
+        Folders::new(common.data_dir.as_deref()).context("there is no home folder; choose a folder with --data-dir")?;
+    let mut library = Library::open(&folders)?;
+    if !matches!(tool, Tool::Rebuild) {
+        // What is there can still be read while the disk is full.
+        match with_bar("Filing", |progress| library.recover(progress)) {
+            Ok(report) => report.warnings.iter().for_each(|warning| tell("warning", warning)),
+            Err(error) => tell("warning", error),
+        }
+    }
+    let entry_ids = |ids: &[i64]| ids.iter().copied().map(EntryId).collect::<Vec<_>>();
+    match tool {
+        Tool::Import { files, player, start_level } => {
+            let options =
+                ImportOptions { region: common.region, start: start_level.map(Level), player: player.clone() };
+            return conclude(&with_bar("Importing", |progress| library.import(files, &options, progress)));
+        }
+        Tool::Rebuild => return conclude(&with_bar("Rebuilding", |progress| library.rebuild(progress))?),
+        Tool::List { selection, json } => print(&selection.listings(&library.catalogue()?, common), &folders, *json)?,
+        Tool::Export { selection, out } => {
+            let listings = selection.listings(&library.catalogue()?, common);
+            let mut seen = std::collections::HashSet::new();
+            let entries = listings.iter().flat_map(|listing| &listing.rows).map(|(_, place)| &place.entry);
+            let records: Vec<_> = entries.filter(|entry| seen.insert(entry.id)).map(|entry| &entry.record).collect();
+            library::export(records.iter().copied(), out)?;
+            let report = Report { exported: Some(records.len()), ..Report::default() };
+            let _ = writeln!(io::stderr(), "{} to {}", report.summary(), out.display());
+        }
+        Tool::Correct { ids, player, date, note } => {
+            let read = |text: &String| {
+                record_csv::date(text, None, &TimeZone::system()).map_err(|fault| anyhow!("--date {text} {fault}"))
+            };
+            let date = date.as_ref().map(read).transpose()?;
+            let correction = Correction { player: player.clone(), region: common.region, date, note: note.clone() };
+            anyhow::ensure!(correction != Correction::default(), "give --player, --region, --date or --note");
+            library.correct(&entry_ids(ids), &correction)?;
+        }
+        Tool::Delete { ids } => library.set_deleted(&entry_ids(ids), true)?,
+        Tool::Restore { ids } => library.set_deleted(&entry_ids(ids), false)?,
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Shows a bar on a terminal while `work` takes a while.
+fn with_bar<T>(verb: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+    let progress = &Progress::default();
+    let (working, is_over) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} files, {eta} left");
+            let bar = ProgressBar::no_length().with_message(verb);
+            bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+            while is_over.recv_timeout(REDRAW) == Err(mpsc::RecvTimeoutError::Timeout) {
+                if let (done, total @ 1..) = progress.files() {
+                    bar.set_length(total as u64);
+                    bar.set_position(done as u64);
+                }
+            }
+            bar.finish_and_clear();
+        });
+        let _working = working;
+        work(progress)
+    })
+}
+
+/// Skipped rows are warnings. A file that gave nothing is a failure.
+fn conclude(report: &Report) -> Result<ExitCode> {
+    report.warnings.iter().for_each(|warning| tell("warning", warning));
+    report.errors.iter().for_each(|error| tell("error", error));
+    let mut out = io::stdout().lock();
+    writeln!(out, "{}", report.summary())?;
+    report.added.iter().try_for_each(|(category, count)| writeln!(out, "{count:>7}  {category}"))?;
+    Ok(if report.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn print(listings: &[Listing], folders: &Folders, json: bool) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    for Listing { ranking, rows } in listings {
+        if json {
+            rows.iter().try_for_each(|(rank, place)| writeln!(out, "{}", to_json(*rank, place, folders)))?;
+        } else if !rows.is_empty() {
+            write_table(&mut out, ranking.as_ref(), rows)?;
+        }
+    }
+    if !json && listings.iter().all(|listing| listing.rows.is_empty()) {
+        let _ = writeln!(io::stderr(), "No entries. `stackcast records import FILE` adds replays and record sheets.");
+    }
+    out.flush()
+}
+
+fn write_table(out: &mut impl Write, ranking: Option<&Ranking>, rows: &[Line]) -> io::Result<()> {
+    use Heading::*;
+    let zone = TimeZone::system();
+    let headings = ranking.map_or(vec![Date, Player, Score, Maxout, Lines, Level, Grade, Stage], Ranking::headings);
+    let column = |name: &str, is_figure, cell: &dyn Fn(&Line) -> String| {
+        (is_figure, std::iter::once(name.to_owned()).chain(rows.iter().map(cell)).collect::<Vec<_>>())
+    };
+    let number = |(rank, place): &Line| rank.map_or(place.entry.id.0, |it| it as i64).to_string();
+    let mut columns = vec![column(ranking.map_or("Id", Ranking::number_heading), true, &number)];
+    columns.extend(headings.iter().map(|it| column(it.name(), it.is_figure(), &|(_, place)| it.cell(place, &zone))));
+    match ranking {
+        Some(ranking) => writeln!(out, "{}: {}", ranking.table.title(), ranking.category)?,
+        None => {
+            columns.push(column("Category", false, &|(_, place)| place.entry.record.category.to_string()));
+            columns.push(column("Note", false, &|(_, place)| place.entry.record.note.clone()));
+        }
+    }
+    columns.retain(|(_, cells)| cells.iter().skip(1).any(|cell| !cell.is_empty()));
+    let width = |(_, cells): &(bool, Vec<String>)| cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = columns.iter().map(width).collect();
+    for line in 0..=rows.len() {
+        let cells = columns.iter().zip(&widths).map(|((is_figure, cells), &width)| match is_figure {
+            true => format!("{:>width$}  ", cells[line]),
+            false => format!("{:<width$}  ", cells[line]),
+        });
+        writeln!(out, "{}", cells.collect::<String>().trim_end())?;
+    }
+    if ranking.is_some() { writeln!(out) } else { Ok(()) }
+}
+
+/// Scripts rely on these keys: add to them, but never change one.
+fn to_json(rank: Option<usize>, Place { entry, stage }: &Place, folders: &Folders) -> Value {
+    let record = &entry.record;
+    let (category, figures) = (&record.category, &record.figures);
+    let mut line = json!({
+        "id": entry.id,
+        "source": entry.source.key(),
+        "player": record.player,
+        "date": record.date,
+        "note": record.note,
+        "game": category.game_key(),
+        "category": category.to_string(),
+        "bot": category.is_bot,
+        "score": figures.score,
+        "lines": figures.lines,
+        "level": figures.level,
+        "maxout": figures.maxout.as_ref().map(|maxout| &maxout.text),
+        "maxout_lines": figures.maxout.as_ref().and_then(|maxout| maxout.lines),
+        "tetris_rate": figures.tetris_rate,
+        "duration_ms": figures.time,
+        "outcome": figures.outcome,
+        "replay": entry.replay_path(folders).map(|path| path.to_string_lossy().into_owned()),
+    });
+    let own = match &category.contest {
+        Contest::Tetris { region, mode, start, height } => {
+            json!({"region": region, "mode": mode, "start_level": start, "height": height})
+        }
+        Contest::Flipull(mode) => json!({
+            "mode": mode,
+            "stages": figures.stages,
+            "stage": stage.map(|time| time.stage),
+            "frames": stage.map(|time| time.frames),
+        }),
+        Contest::Mob4 { mode, rotation, rules, cheats } => {
+            let grade = figures.grade.as_ref().map(|grade| &grade.name);
+            json!({"mode": mode, "rotation": rotation, "rules": rules, "cheats": cheats, "grade": grade})
+        }
+    };
+    for more in [own, json!(record.credits), json!(rank.map(|rank| json!({"rank": rank})))] {
+        if let (Some(line), Value::Object(more)) = (line.as_object_mut(), more) {
+            line.extend(more);
+        }
+    }
+    line
 }

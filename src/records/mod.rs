@@ -1,4 +1,4 @@
-//! What Stackcast keeps on disk: replays and settings.
+//! What Stackcast keeps on disk: replays, the library and settings.
 
 pub mod event_file;
 pub mod library;

@@ -2,18 +2,20 @@
 //!
 //! Frames are encoded into memory where they arrive, and one thread appends them to the files four
 //! times a second. A slow or full disk therefore never holds up a player or the picture.
+//! A file is handed to the librarian each time that it is whole.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::library::Librarian;
+use super::library::{Claim, Librarian};
 use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
 use crate::game::flipull;
 use crate::game::tetris::Frame;
@@ -24,8 +26,16 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
 /// One game being recorded. Dropping it ends the recording.
 #[derive(Debug)]
 pub struct Tape {
-    encoder: Arc<Mutex<Encoder>>,
+    reel: Arc<Reel>,
     frames: usize,
+}
+
+/// What a tape shares with the thread that writes it.
+#[derive(Debug)]
+struct Reel {
+    encoder: Mutex<Encoder>,
+    /// The file has been marked as whole since it was last written to.
+    has_ended: AtomicBool,
 }
 
 impl Tape {
@@ -42,17 +52,18 @@ impl Tape {
         // Past the limit, the file would no longer open.
         if self.frames < MAX_FRAMES {
             self.frames += 1;
-            push(&mut self.encoder.lock());
+            push(&mut self.reel.encoder.lock());
         }
     }
 
-    /// Marks the file as whole. More frames may still follow.
+    /// Marks the file as whole, and has the game filed in the library. More frames may still follow.
     pub fn end(&self) {
-        self.encoder.lock().end();
+        self.reel.encoder.lock().end();
+        self.reel.has_ended.store(true, Ordering::SeqCst);
     }
 
     pub fn set_header(&self, header: &Header) {
-        self.encoder.lock().set_header(header);
+        self.reel.encoder.lock().set_header(header);
     }
 }
 
@@ -64,7 +75,7 @@ pub struct Recorder {
 
 impl Recorder {
     /// `warn` hears, on another thread, of each game that cannot be saved.
-    pub fn start(folder: PathBuf, _librarian: Librarian, warn: impl Fn(String) + Send + 'static) -> io::Result<Self> {
+    pub fn start(folder: PathBuf, librarian: Librarian, warn: impl Fn(String) + Send + 'static) -> io::Result<Self> {
         let (sender, receiver) = mpsc::channel();
         let write = move || {
             let mut jobs: Vec<Job> = Vec::new();
@@ -77,24 +88,24 @@ impl Recorder {
                         Err(error) => break error == RecvTimeoutError::Timeout,
                     }
                 };
-                jobs.retain_mut(|job| job.flush(&folder, &warn));
+                jobs.retain_mut(|job| job.flush(&folder, &librarian, &warn));
             }
         };
         Ok(Self { writer: Some((sender, thread::Builder::new().name("recorder".into()).spawn(write)?)) })
     }
 
     pub fn begin(&self, header: &Header) -> Tape {
-        let encoder = Arc::new(Mutex::new(Encoder::new(header)));
+        let reel = Arc::new(Reel { encoder: Mutex::new(Encoder::new(header)), has_ended: AtomicBool::new(false) });
         if let Some((jobs, _)) = &self.writer {
             let _ = jobs.send(Job {
-                encoder: Arc::clone(&encoder),
+                reel: Arc::clone(&reel),
                 stem: file_stem(header),
                 file: None,
                 unwritten: Vec::new(),
                 has_warned: false,
             });
         }
-        Tape { encoder, frames: 0 }
+        Tape { reel, frames: 0 }
     }
 }
 
@@ -109,9 +120,9 @@ impl Drop for Recorder {
 
 #[derive(Debug)]
 struct Job {
-    encoder: Arc<Mutex<Encoder>>,
+    reel: Arc<Reel>,
     stem: String,
-    file: Option<File>,
+    file: Option<(File, Claim)>,
     /// Kept while the disk refuses it, so that freeing space during the game saves all of it.
     unwritten: Vec<u8>,
     has_warned: bool,
@@ -119,26 +130,30 @@ struct Job {
 
 impl Job {
     /// Says whether more is to come.
-    fn flush(&mut self, folder: &Path, warn: &impl Fn(String)) -> bool {
-        let is_over = Arc::strong_count(&self.encoder) == 1;
-        let mut encoder = self.encoder.lock();
+    fn flush(&mut self, folder: &Path, librarian: &Librarian, warn: &impl Fn(String)) -> bool {
+        let is_over = Arc::strong_count(&self.reel) == 1;
+        let has_ended = self.reel.has_ended.swap(false, Ordering::SeqCst);
+        let mut encoder = self.reel.encoder.lock();
         if is_over {
             encoder.end();
         }
         self.unwritten.append(&mut encoder.take());
         drop(encoder);
-        if let Err(error) = self.write(folder)
+        if let Err(error) = self.write(folder, librarian)
             && !std::mem::replace(&mut self.has_warned, true)
         {
             warn(format!("{}: this game cannot be recorded: {error}", folder.display()));
         }
+        if let Some((_, claim)) = self.file.as_ref().filter(|_| is_over || has_ended) {
+            librarian.file(claim.name());
+        }
         !is_over
     }
 
-    fn write(&mut self, folder: &Path) -> io::Result<()> {
-        let file = match &mut self.file {
+    fn write(&mut self, folder: &Path, librarian: &Librarian) -> io::Result<()> {
+        let (file, _) = match &mut self.file {
             Some(file) => file,
-            none => none.insert(create(folder, &self.stem)?),
+            none => none.insert(create(folder, &self.stem, librarian)?),
         };
         while !self.unwritten.is_empty() {
             match file.write(&self.unwritten)? {
@@ -151,21 +166,23 @@ impl Job {
 }
 
 /// The local date and time, and the letters and digits of the player's name.
-fn file_stem(header: &Header) -> String {
+pub(super) fn file_stem(header: &Header) -> String {
     let date = header.date.unwrap_or_default().to_zoned(jiff::tz::TimeZone::system());
     let words = header.player.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem = format!("{}_{}", date.strftime("%Y-%m-%d_%H-%M-%S"), words.collect::<Vec<_>>().join("-"));
     stem.trim_end_matches('_').to_owned()
 }
 
-/// A new file. One that exists is never touched.
-fn create(folder: &Path, stem: &str) -> io::Result<File> {
+/// A new file, claimed before it appears. One that exists is never touched.
+fn create(folder: &Path, stem: &str, librarian: &Librarian) -> io::Result<(File, Claim)> {
     fs::create_dir_all(folder)?;
-    let mut name = format!("{stem}.{EXTENSION}");
-    for copy in 2..10_000 {
-        match File::create_new(folder.join(&name)) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => name = format!("{stem}_{copy}.{EXTENSION}"),
-            other => return other,
+    let copies = (2..10_000).map(|copy| format!("{stem}_{copy}.{EXTENSION}"));
+    for name in std::iter::once(format!("{stem}.{EXTENSION}")).chain(copies) {
+        let path = folder.join(&name);
+        let Some(claim) = (!path.exists()).then(|| librarian.claim(name)).flatten() else { continue };
+        match File::create_new(path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            other => return Ok((other?, claim)),
         }
     }
     Err(io::ErrorKind::AlreadyExists.into())

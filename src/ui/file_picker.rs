@@ -27,9 +27,23 @@ impl FilePicker {
         self.dialog.is_some()
     }
 
-    /// The dialog is awaited on a thread of its own, so the programme runs on behind it.
     pub fn open(&mut self, dialog: rfd::AsyncFileDialog) {
-        let (picking, opened_at) = (dialog.pick_files(), Instant::now());
+        self.wait_for(dialog.pick_files());
+    }
+
+    pub fn open_folder(&mut self, dialog: rfd::AsyncFileDialog) {
+        self.wait_for(dialog.pick_folders());
+    }
+
+    /// Asks for the name of a file to write.
+    pub fn save(&mut self, dialog: rfd::AsyncFileDialog) {
+        let picking = dialog.save_file();
+        self.wait_for(async move { picking.await.map(|file| vec![file]) });
+    }
+
+    /// The dialog is awaited on a thread of its own, so the programme runs on behind it.
+    fn wait_for(&mut self, picking: impl Future<Output = Option<Vec<rfd::FileHandle>>> + Send + 'static) {
+        let opened_at = Instant::now();
         let (sender, receiver) = mpsc::channel();
         let wait = move || match pollster::block_on(picking) {
             None if opened_at.elapsed() > TOO_QUICK => {}

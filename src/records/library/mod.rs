@@ -1,23 +1,32 @@
-//! The library of games.
+//! The library: every game and record entry, in SQLite, with the replays beside it.
+//!
+//! [`Library`] does the work, and blocks. [`Librarian`] has it done on threads, and hands out
+//! snapshots. Every query runs on such a snapshot, a [`Catalogue`]. `docs/library.md` is the manual.
 
-use std::io;
+mod board;
+mod catalogue;
+mod claim;
+mod entry;
+mod filing;
+mod import;
+mod librarian;
+mod measure;
+mod personal;
+mod ranking;
+mod schema;
+mod store;
+mod task;
 
-use super::Folders;
+pub use board::{Board, BoardRow, Heading};
+pub use catalogue::{Catalogue, Filter, Order, SortKey};
+pub use claim::Claim;
+pub use entry::{Correction, Entry, EntryId, Source};
+pub use import::ImportOptions;
+pub use librarian::{Edit, Librarian, Shelf};
+pub use measure::Pace;
+pub use personal::{Bests, Personal, Sitting};
+pub use ranking::{Place, Ranking, Table};
+pub use store::{Library, LibraryError};
+pub use task::{Progress, Report, Task, export};
 
-/// A handle on the library. Cheap to clone.
-#[derive(Clone, Debug)]
-pub struct Librarian;
-
-impl Librarian {
-    /// Returns at once. `warn` and `changed` are called from other threads, and take the engine's lock.
-    pub fn start(
-        _folders: &Folders,
-        _warn: impl Fn(String) + Send + Sync + 'static,
-        _changed: impl Fn() + Send + Sync + 'static,
-    ) -> io::Result<Self> {
-        Ok(Self)
-    }
-
-    /// Files what the recorder has handed over, and stops.
-    pub fn close(&self) {}
-}
+pub use crate::format::record_csv::{Category, Clock, Contest, Figures, FlipullMode, Outcome, Reached, Record};

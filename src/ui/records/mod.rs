@@ -1,20 +1,236 @@
-//! The record tables.
+//! The records' tab: the tables of each category, typed entries, and sheets in and out.
 
-use egui::Ui;
+mod form;
 
+use std::sync::Arc;
+
+use egui::{Button, ComboBox, Ui, vec2};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use super::file_picker::FilePicker;
+use super::library::grid::{Cell, Click, Column, Grid, Row};
+use super::library::page::{self, count, title, vacancy};
+use super::library::{Errand, Selection};
+use super::widgets::{choice, field, hint, section, text_field, wide_button};
 use super::{Desk, Tab};
+use crate::engine::Command;
+use crate::game::Region;
+use crate::game::tetris::Level;
+use crate::overlay::Theme;
+use crate::records::library::{
+    Category, Edit, Filter, Heading, ImportOptions, Order, Ranking, Record, Shelf, SortKey, Source, Table,
+};
+use form::{Form, Verdict};
+
+/// An entry is marked as new for this long.
+const NEW_FOR: SignedDuration = SignedDuration::from_mins(10);
+const ADVICE: &str = "Each player's best, ranked. Click a row to watch, correct or delete it.";
 
 #[derive(Default)]
-pub struct RecordsTab {}
+pub struct RecordsTab {
+    /// What was asked for. The nearest table that has entries is shown.
+    category: Option<Category>,
+    table: Option<Table>,
+    /// A single stage's table, which the shelf does not hold.
+    stage: Option<(Arc<Shelf>, Arc<Ranking>)>,
+    selection: Selection,
+    form: Option<Form>,
+    importer: FilePicker,
+    exporter: FilePicker,
+    /// For a sheet's rows that do not say.
+    region: Option<Region>,
+    start: String,
+    errand: Errand,
+    /// The import under way is to lead to its table.
+    follows_import: bool,
+}
 
 impl RecordsTab {
     /// What must go on while the tab is hidden.
-    pub fn poll(&mut self, _desk: Desk) {}
+    pub fn poll(&mut self, desk: Desk) {
+        let library = desk.engine.library();
+        let paths = self.importer.take(desk);
+        if !paths.is_empty() {
+            match Some(self.start.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose() {
+                Ok(start) => {
+                    let options = ImportOptions { region: self.region, start: start.map(Level), player: None };
+                    self.errand.start("Importing", library.import(paths, options));
+                    (self.follows_import, self.form) = (true, None);
+                }
+                Err(_) => desk.send(Command::Notify("Nothing imported: a start level is from 0 to 255".to_owned())),
+            }
+        }
+        if let Some(path) = self.exporter.take(desk).pop() {
+            let all =
+                library.shelf().catalogue.find(&Filter::default(), Order { key: SortKey::Added, is_reversed: false });
+            self.errand.start("Exporting", library.export(all, path));
+            self.form = None;
+        }
+        if let Some(report) = self.errand.report().filter(|_| self.follows_import) {
+            let largest = report.added.iter().max_by_key(|&(_, count)| count).map(|(category, _)| category.clone());
+            (self.category, self.follows_import) = (largest.or(self.category.take()), false);
+        }
+    }
 
-    pub fn side(&mut self, _ui: &mut Ui, _desk: Desk) {}
+    /// The ranking that is shown, or for a single stage that of all stages.
+    fn shown<'a>(&self, shelf: &'a Shelf) -> Option<&'a Ranking> {
+        let table = self.table.map(|table| if let Table::Frames(_) = table { Table::StageBests } else { table });
+        let distance = |it: &&Ranking| (Some(&it.category) != self.category.as_ref(), Some(it.table) != table);
+        shelf.rankings.iter().min_by_key(distance)
+    }
+
+    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
+        let shelf = desk.engine.library().shelf();
+        if let Some(shown) = self.shown(&shelf) {
+            section(ui, "Category");
+            let menu = ComboBox::from_id_salt("category").selected_text(shown.category.to_string()).truncate();
+            menu.height(420.0).width(ui.available_width()).show_ui(ui, |ui| {
+                for tables in shelf.rankings.chunk_by(|a, b| a.category == b.category) {
+                    let category = &tables[0].category;
+                    if ui.selectable_label(*category == shown.category, category.to_string()).clicked() {
+                        (self.category, self.form) = (Some(category.clone()), None);
+                        self.selection.set(Vec::new());
+                    }
+                }
+            });
+        }
+        section(ui, "Add");
+        if wide_button(ui, "Type an entry", self.form.is_some()).clicked() {
+            self.form.get_or_insert_with(|| Form::new(desk.status.settings.region));
+        }
+        let is_busy = self.errand.is_running() || self.importer.is_open() || self.exporter.is_open();
+        ui.add_enabled_ui(!is_busy, |ui| self.sheets(ui));
+    }
+
+    fn sheets(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.y = 6.0;
+        let dialog = |title| rfd::AsyncFileDialog::new().set_title(title).add_filter("CSV", &["csv", "tsv", "txt"]);
+        if wide_button(ui, "Import CSV…", false).clicked() {
+            self.importer.open(dialog("Import records").add_filter("All files", &["*"]));
+        }
+        self.importer.path_field(ui, "Or type a path to import");
+        let regions = [(None, "As titled"), (Some(Region::Ntsc), "NTSC"), (Some(Region::Pal), "PAL")];
+        self.region = field(ui, "Region", |ui| choice(ui, Some(self.region), &regions)).unwrap_or(self.region);
+        field(ui, "Start", |ui| ui.add(text_field(&mut self.start, "As titled, or else open").char_limit(3)));
+        hint(ui, "A sheet needs a Name column, and Score, Lines, Level or Max-out lines.");
+        section(ui, "Export");
+        if wide_button(ui, "Export all entries as CSV…", false).clicked() {
+            self.exporter.save(dialog("Export records").set_file_name("stackcast-records.csv"));
+        }
+        self.exporter.path_field(ui, "Or type a path to export to");
+    }
 
     /// Draws the screen. Returns the tab to go to, if any.
-    pub fn show(&mut self, _ui: &mut Ui, _desk: Desk) -> Option<Tab> {
-        None
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk) -> Option<Tab> {
+        let shelf = desk.engine.library().shelf();
+        page::page(ui, desk.theme, |ui| {
+            if page::is_closed(ui, desk.theme, &shelf) {
+                return;
+            }
+            match self.form.as_mut().map(|form| form.show(ui, desk.theme)) {
+                None => self.tables(ui, desk, &shelf),
+                Some(Some(Verdict::Add(record))) => self.add(record, desk),
+                Some(Some(Verdict::Cancel)) => self.form = None,
+                Some(None) => {}
+            }
+        });
+        self.selection.poll(ui, desk)
     }
+
+    /// Goes to a table that the entry belongs in.
+    fn add(&mut self, record: Box<Record>, desk: Desk) {
+        let fits = |table: &Table| table.beats(&record.figures, &Default::default(), &record.category);
+        self.table = self.table.filter(fits).or(Table::of(&record.category).iter().copied().find(fits));
+        (self.category, self.form) = (Some(record.category.clone()), None);
+        self.selection.set(Vec::new());
+        desk.engine.library().edit(Edit::Add(record));
+    }
+
+    fn tables(&mut self, ui: &mut Ui, desk: Desk, shelf: &Arc<Shelf>) {
+        let Some(shown) = self.shown(shelf) else {
+            title(ui, "Records", "", |_| {});
+            self.errand.show(ui, desk.theme);
+            if !shelf.catalogue.is_empty() {
+                self.selection.show(ui, desk, &shelf.catalogue, "Deleted entries are in the Library's Deleted list.");
+            }
+            let advice = "Every game in the library takes part. Play one, type an entry, or import a sheet with the \
+                buttons on the left.";
+            return vacancy(ui, desk.theme, "No records yet", advice);
+        };
+        let stage = self.stage_ranking(shelf, shown);
+        let ranking = stage.as_deref().unwrap_or(shown);
+        let (one, many) = if ranking.table == Table::StageBests { ("stage", "stages") } else { ("player", "players") };
+        let remark = format!("{}  ·  {}", ranking.category, count(ranking.places.len(), one, many));
+        title(ui, &ranking.table.title(), &remark, |ui| self.stage_menu(ui, shown, ranking.table));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for table in shelf.rankings.iter().filter(|it| it.category == shown.category).map(|it| it.table) {
+                let button = Button::new(table.title()).selected(table == shown.table).min_size(vec2(140.0, 30.0));
+                if ui.add(button).clicked() {
+                    self.table = Some(table);
+                }
+            }
+        });
+        self.errand.show(ui, desk.theme);
+        self.selection.show(ui, desk, &shelf.catalogue, ADVICE);
+        if let Some(click @ (Click::Row(index) | Click::Tick(index) | Click::Double(index))) =
+            show_ranking(ui, desk.theme, ranking, &self.selection)
+        {
+            self.selection.click(desk, click, &ranking.places[index].entry);
+        }
+    }
+
+    fn stage_ranking(&mut self, shelf: &Arc<Shelf>, shown: &Ranking) -> Option<Arc<Ranking>> {
+        let table = self.table.filter(|it| matches!(it, Table::Frames(_)) && shown.table == Table::StageBests)?;
+        self.stage
+            .take_if(|(known, it)| !Arc::ptr_eq(known, shelf) || (it.table, &it.category) != (table, &shown.category));
+        let rank = || (Arc::clone(shelf), Arc::new(shelf.catalogue.ranking(table, &shown.category)));
+        Some(Arc::clone(&self.stage.get_or_insert_with(rank).1)).filter(|ranking| !ranking.places.is_empty())
+    }
+
+    fn stage_menu(&mut self, ui: &mut Ui, shown: &Ranking, current: Table) {
+        if shown.table == Table::StageBests {
+            let name = |table: Table| if table == Table::StageBests { "All stages".to_owned() } else { table.title() };
+            let stages = shown.places.iter().filter_map(|place| place.stage).map(|time| Table::Frames(time.stage));
+            ComboBox::from_id_salt("stage").selected_text(name(current)).width(140.0).height(420.0).show_ui(ui, |ui| {
+                for table in std::iter::once(Table::StageBests).chain(stages) {
+                    ui.selectable_value(&mut self.table, Some(table), name(table));
+                }
+            });
+        }
+    }
+}
+
+fn show_ranking(ui: &mut Ui, theme: &Theme, ranking: &Ranking, selection: &Selection) -> Option<Click> {
+    let (headings, zone, now) = (ranking.headings(), TimeZone::system(), Timestamp::now());
+    let column = |(index, heading): (usize, &Heading)| {
+        let weight = match heading {
+            Heading::Player => 2.4,
+            _ if index == 1 => 1.5,
+            Heading::Lines | Heading::Level | Heading::Stage => 0.8,
+            _ => 1.15,
+        };
+        Column { name: heading.name(), weight, is_figure: *heading != Heading::Player, is_rising: None }
+    };
+    let rank = Column { name: ranking.number_heading(), weight: 0.65, is_figure: false, is_rising: None };
+    let columns: Vec<Column> = std::iter::once(rank).chain(headings.iter().enumerate().map(column)).collect();
+    let grid =
+        Grid { theme, columns: &columns, rows: ranking.places.len(), row_height: 40.0, is_list: false, reveal: None };
+    grid.show(ui, (ranking.table, &ranking.category), |index| {
+        let place = &ranking.places[index];
+        let lead = if index == 0 && ranking.table != Table::StageBests { theme.gold } else { theme.text };
+        let rank = Cell::figure(ranking.number(index).to_string(), if lead == theme.gold { lead } else { theme.label });
+        let cells = headings.iter().enumerate().map(|(column, heading)| match (column, heading.cell(place, &zone)) {
+            (0, text) => Cell::text(text, theme.text).larger(2.0),
+            (1, text) => Cell::figure(text, lead).larger(5.0),
+            (_, text) => Cell::figure(text, theme.label),
+        });
+        let is_new = place.entry.source != Source::Csv && now.duration_since(place.entry.added) < NEW_FOR;
+        Row {
+            cells: std::iter::once(rank.larger(2.0)).chain(cells).collect(),
+            is_selected: selection.has(place.entry.id),
+            mark: is_new.then_some(theme.good),
+        }
+    })
 }

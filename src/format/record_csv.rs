@@ -1,1 +1,0 @@
-//! Record tables as CSV.

@@ -1,0 +1,167 @@
+//! What a result may be compared with. Results of different categories never share a record.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::tetris::{Level, Mode};
+use crate::game::{Region, flipull};
+use crate::timeline::{Header, Origin};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Category {
+    /// The bot, the demo, the solver or a trace's scripted inputs.
+    pub is_bot: bool,
+    pub contest: Contest,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Contest {
+    Tetris {
+        region: Region,
+        mode: Mode,
+        /// Unknown for a game that was joined late, and in the community's 0-19 tables.
+        start: Option<Level>,
+        /// Of a B-type game on the built-in core.
+        height: Option<u8>,
+    },
+    Flipull(FlipullMode),
+    /// Each by its name. `cheats` is empty if there were none.
+    Mob4 {
+        mode: String,
+        rotation: String,
+        rules: String,
+        cheats: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FlipullMode {
+    Normal,
+    Advance,
+    /// One given pile, which no other game is measured against.
+    Problem,
+}
+
+impl FlipullMode {
+    pub const ALL: [Self; 3] = [Self::Normal, Self::Advance, Self::Problem];
+
+    pub fn name(self) -> &'static str {
+        ["Normal", "Advance", "Problem"][self as usize]
+    }
+}
+
+impl Category {
+    /// `mode` and `start` are those of the game's statistics. The header's rules win where it has them.
+    pub fn tetris(header: &Header, mode: Mode, start: Option<Level>) -> Self {
+        let (mode, start) = header.rules.map_or((mode, start), |rules| (rules.mode, Some(rules.start_level)));
+        let height = header.rules.filter(|_| mode == Mode::B).map(|rules| rules.height);
+        Self::new(header, Contest::Tetris { region: header.region, mode, start, height })
+    }
+
+    /// `frame` is any frame of the run.
+    pub fn flipull(header: &Header, frame: &flipull::Frame) -> Self {
+        let mode = match frame.seconds {
+            _ if frame.is_single => FlipullMode::Problem,
+            Some(_) => FlipullMode::Normal,
+            None => FlipullMode::Advance,
+        };
+        Self::new(header, Contest::Flipull(mode))
+    }
+
+    fn new(header: &Header, contest: Contest) -> Self {
+        Self { is_bot: matches!(header.source, Origin::Bot | Origin::Trace), contest }
+    }
+
+    /// Only NES Tetris has one.
+    pub fn region(&self) -> Option<Region> {
+        if let Contest::Tetris { region, .. } = self.contest { Some(region) } else { None }
+    }
+
+    pub fn start_level(&self) -> Option<Level> {
+        if let Contest::Tetris { start, .. } = self.contest { start } else { None }
+    }
+
+    pub fn set_region(&mut self, corrected: Region) {
+        if let Contest::Tetris { region, .. } = &mut self.contest {
+            *region = corrected;
+        }
+    }
+
+    /// As in JSON: `tetris`, `flipull` or `mob4`.
+    pub fn game_key(&self) -> &'static str {
+        match self.contest {
+            Contest::Tetris { .. } => "tetris",
+            Contest::Flipull(_) => "flipull",
+            Contest::Mob4 { .. } => "mob4",
+        }
+    }
+
+    pub fn game_name(&self) -> &'static str {
+        match self.contest {
+            Contest::Tetris { .. } => "NES Tetris",
+            Contest::Flipull(_) => "Flipull",
+            Contest::Mob4 { .. } => "MoB4",
+        }
+    }
+
+    /// The order in which categories are listed.
+    fn key(&self) -> (bool, [u16; 5], [&str; 4]) {
+        let known = |number: Option<u8>| number.map_or(0, |number| u16::from(number) + 1);
+        let (numbers, names) = match &self.contest {
+            &Contest::Tetris { region, mode, start, height } => {
+                ([0, region as u16, mode as u16, known(start.map(|level| level.0)), known(height)], [""; 4])
+            }
+            &Contest::Flipull(mode) => ([1, mode as u16, 0, 0, 0], [""; 4]),
+            Contest::Mob4 { mode, rotation, rules, cheats } => {
+                ([2, 0, 0, 0, 0], [cheats, rules, mode, rotation].map(String::as_str))
+            }
+        };
+        (self.is_bot, numbers, names)
+    }
+}
+
+impl Ord for Category {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl PartialOrd for Category {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Category {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+/// `NTSC · 18 start`, `Flipull · Advance · bot`.
+impl fmt::Display for Category {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.contest {
+            Contest::Tetris { region, mode, start, height } => {
+                write!(f, "{}{}", region.name(), if *mode == Mode::B { " · B-type" } else { "" })?;
+                match start {
+                    Some(level) => write!(f, " · {level} start")?,
+                    None => write!(f, " · open start")?,
+                }
+                height.iter().try_for_each(|height| write!(f, " · height {height}"))?;
+            }
+            Contest::Flipull(mode) => write!(f, "Flipull · {}", mode.name())?,
+            Contest::Mob4 { mode, rotation, rules, cheats } => {
+                write!(f, "MoB4")?;
+                let mut names = [mode, rotation, rules, cheats].into_iter().filter(|name| !name.is_empty());
+                names.try_for_each(|name| write!(f, " · {name}"))?;
+            }
+        }
+        if self.is_bot { write!(f, " · bot") } else { Ok(()) }
+    }
+}

@@ -1,0 +1,149 @@
+//! A record table as text, ready to draw or print.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::{Category, Clock, Contest, EntryId, Place, Ranking, Source, Table};
+
+/// The places that a board holds. Its ranking has them all.
+const BOARD_ROWS: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heading {
+    Player,
+    Score,
+    Maxout,
+    MaxoutLines,
+    Lines,
+    Level,
+    Grade,
+    Time,
+    Stage,
+    Frames,
+    Style,
+    Date,
+}
+
+impl Heading {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Player => "Player",
+            Self::Score => "Score",
+            Self::Maxout => "Max-out",
+            Self::MaxoutLines => "At lines",
+            Self::Lines => "Lines",
+            Self::Level => "Level",
+            Self::Grade => "Grade",
+            Self::Time => "Time",
+            Self::Stage => "Stage",
+            Self::Frames => "Frames",
+            Self::Style => "Style",
+            Self::Date => "Date",
+        }
+    }
+
+    /// Whether its cells are set flush right.
+    pub fn is_figure(self) -> bool {
+        !matches!(self, Self::Player | Self::Style)
+    }
+
+    /// Empty if the entry lacks the figure.
+    pub fn cell(self, place: &Place, zone: &TimeZone) -> String {
+        let record = &place.entry.record;
+        let figures = &record.figures;
+        let text = match self {
+            Self::Player => Some(record.player.clone()),
+            Self::Score => figures.score.map(|score| score.to_string()),
+            Self::Maxout => figures.maxout.as_ref().map(|maxout| maxout.text.clone()),
+            Self::MaxoutLines => figures.maxout.as_ref().and_then(|at| at.lines).map(|lines| format!("{lines:.3}")),
+            Self::Lines => figures.lines.map(|lines| lines.to_string()),
+            Self::Level => figures.level.map(|level| level.to_string()),
+            Self::Grade => figures.grade.as_ref().map(|grade| grade.name.clone()),
+            Self::Time => figures.time.map(|time| Clock(time).to_string()),
+            Self::Stage => place.stage.map(|time| time.stage.to_string()),
+            Self::Frames => place.stage.map(|time| time.frames.to_string()),
+            Self::Style => record.credits.as_ref().map(|credits| credits.style.clone()),
+            Self::Date => record.date.map(|date| zone.to_datetime(date).date().to_string()),
+        };
+        text.unwrap_or_default()
+    }
+}
+
+impl Ranking {
+    /// The player, the figure that is ranked, and those others that some leading place has.
+    pub fn headings(&self) -> Vec<Heading> {
+        use Heading::*;
+        let is_mob4 = matches!(self.category.contest, Contest::Mob4 { .. });
+        let (ranked, others): (Heading, &[Heading]) = match self.table {
+            Table::Score => (Score, &[Maxout, Lines, Level, Stage]),
+            Table::Maxout => (Maxout, &[MaxoutLines, Score]),
+            Table::Lines => (Lines, &[Level, Score]),
+            Table::Level if is_mob4 => (Level, &[Time, Grade]),
+            Table::Level => (Level, &[Lines, Score]),
+            Table::Grade => (Grade, &[Level, Time]),
+            Table::Time => (Time, &[Grade]),
+            Table::Stage => (Stage, &[Frames, Score]),
+            Table::StageBests | Table::Frames(_) => (Frames, &[]),
+        };
+        let is_used = |heading: &Heading| {
+            self.places.iter().take(BOARD_ROWS).any(|place| !heading.cell(place, &TimeZone::UTC).is_empty())
+        };
+        [Player, ranked].into_iter().chain(others.iter().copied().chain([Style, Date]).filter(is_used)).collect()
+    }
+
+    /// What heads the numbers of [`Self::number`].
+    pub fn number_heading(&self) -> &'static str {
+        if self.table == Table::StageBests { "Stage" } else { "Rank" }
+    }
+
+    /// The rank of the place at `index`, from 1. Among stage records it is the stage.
+    pub fn number(&self, index: usize) -> usize {
+        let stage = self.places.get(index).and_then(|place| place.stage).filter(|_| self.table == Table::StageBests);
+        stage.map_or(index + 1, |time| time.stage.into())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    pub table: Table,
+    pub category: Category,
+    pub title: String,
+    pub subtitle: String,
+    /// `Rank`, or `Stage`.
+    pub rank_heading: &'static str,
+    /// The first is the player, and the second the figure that is ranked.
+    pub columns: Vec<Heading>,
+    /// The leading hundred at most.
+    pub rows: Vec<BoardRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BoardRow {
+    pub rank: usize,
+    /// One for each column.
+    pub cells: Vec<String>,
+    pub entry: EntryId,
+    /// When the entry was added, unless it came with a whole sheet.
+    pub added: Option<Timestamp>,
+}
+
+impl Board {
+    pub fn new(ranking: &Ranking, zone: &TimeZone) -> Self {
+        let columns = ranking.headings();
+        let row = |(index, place): (usize, &Place)| BoardRow {
+            rank: ranking.number(index),
+            cells: columns.iter().map(|heading| heading.cell(place, zone)).collect(),
+            entry: place.entry.id,
+            added: (place.entry.source != Source::Csv).then_some(place.entry.added),
+        };
+        Self {
+            table: ranking.table,
+            category: ranking.category.clone(),
+            title: ranking.table.title(),
+            subtitle: ranking.category.to_string(),
+            rank_heading: ranking.number_heading(),
+            rows: ranking.places.iter().take(BOARD_ROWS).enumerate().map(row).collect(),
+            columns,
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The library at one moment, in memory, and the searches on it.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::{Category, Entry, EntryId};
+use crate::format::record_csv::player_key;
+use crate::game::Region;
+use crate::game::tetris::Level;
+
+/// An entry, with its player and category as numbers that sort like them.
+#[derive(Clone, Debug)]
+pub(super) struct Card {
+    pub entry: Arc<Entry>,
+    pub player: usize,
+    pub category: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Catalogue {
+    /// By id.
+    pub(super) cards: Vec<Card>,
+    pub(super) categories: Vec<Category>,
+    /// Their keys.
+    players: Vec<String>,
+}
+
+/// The default lets through every entry that is not deleted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Filter {
+    /// Each word must be part of the player, the note or the category, or be the score.
+    pub search: String,
+    pub player: Option<String>,
+    /// See [`Category::game_key`].
+    pub game: Option<String>,
+    pub region: Option<Region>,
+    pub start: Option<Level>,
+    pub category: Option<Category>,
+    pub is_bot: Option<bool>,
+    /// Only the deleted entries, in place of the others.
+    pub deleted: bool,
+}
+
+impl Filter {
+    pub fn admits(&self, category: &Category) -> bool {
+        self.game.as_ref().is_none_or(|game| game == category.game_key())
+            && self.region.is_none_or(|region| category.region() == Some(region))
+            && self.start.is_none_or(|start| category.start_level() == Some(start))
+            && self.category.as_ref().is_none_or(|wanted| wanted == category)
+            && self.is_bot.is_none_or(|is_bot| is_bot == category.is_bot)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SortKey {
+    Added,
+    #[default]
+    Date,
+    Player,
+    Category,
+    Score,
+    Lines,
+    Level,
+    TetrisRate,
+    Maxout,
+    Time,
+}
+
+/// By default names run from A, max-outs from the earliest, dates from the newest and figures from the highest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Order {
+    pub key: SortKey,
+    pub is_reversed: bool,
+}
+
+impl Order {
+    pub fn is_rising(self) -> bool {
+        matches!(self.key, SortKey::Added | SortKey::Player | SortKey::Category | SortKey::Maxout) != self.is_reversed
+    }
+
+    /// Entries that lack the figure come last either way.
+    fn place(self, card: &Card) -> i64 {
+        let record = &card.entry.record;
+        let figures = &record.figures;
+        let fine = |value: f64| (value * 1e12) as i64;
+        let value = match self.key {
+            SortKey::Added => Some(card.entry.id.0),
+            SortKey::Date => record.date.map(|date| date.as_millisecond()),
+            SortKey::Player => Some(card.player as i64),
+            SortKey::Category => Some(card.category as i64),
+            SortKey::Score => figures.score.map(|score| score.0.into()),
+            SortKey::Lines => figures.lines.map(|lines| lines.0.into()),
+            SortKey::Level => figures.level.or(figures.stages.last().map(|time| time.stage)).map(i64::from),
+            SortKey::TetrisRate => figures.tetris_rate.map(fine),
+            SortKey::Maxout => figures.maxout.as_ref().map(|maxout| fine(maxout.lines.unwrap_or(1e6))),
+            SortKey::Time => figures.time.map(|time| time.0.into()),
+        };
+        value.map_or(i64::MAX, |value| if self.is_rising() { value } else { value.saturating_neg() })
+    }
+}
+
+/// The distinct values in order, and each value's place among them.
+fn index<'a, T: Ord + Hash + Clone + 'a>(values: impl Iterator<Item = &'a T>) -> (Vec<T>, Vec<usize>) {
+    let mut seen: HashMap<&T, usize> = HashMap::new();
+    let mut number = |value| {
+        let next = seen.len();
+        *seen.entry(value).or_insert(next)
+    };
+    let numbers: Vec<usize> = values.map(&mut number).collect();
+    let mut distinct: Vec<(&T, usize)> = seen.into_iter().collect();
+    distinct.sort_unstable();
+    let mut places = vec![0; distinct.len()];
+    distinct.iter().enumerate().for_each(|(place, &(_, number))| places[number] = place);
+    (distinct.into_iter().map(|(value, _)| value.clone()).collect(), numbers.iter().map(|&it| places[it]).collect())
+}
+
+impl Catalogue {
+    /// `entries` are in the order of their ids.
+    pub fn new(entries: Vec<Arc<Entry>>) -> Self {
+        let (players, player_of) = index(entries.iter().map(|entry| &entry.player_key));
+        let (categories, category_of) = index(entries.iter().map(|entry| &entry.record.category));
+        let cards = entries.into_iter().zip(player_of).zip(category_of);
+        let cards = cards.map(|((entry, player), category)| Card { entry, player, category }).collect();
+        Self { cards, categories, players }
+    }
+
+    /// Whether there is no entry, not even a deleted one.
+    pub fn is_empty(&self) -> bool {
+        self.cards.is_empty()
+    }
+
+    pub fn get(&self, id: EntryId) -> Option<&Arc<Entry>> {
+        let index = self.cards.binary_search_by_key(&id, |card| card.entry.id).ok()?;
+        self.cards.get(index).map(|card| &card.entry)
+    }
+
+    /// Of all entries, the deleted ones too.
+    pub fn categories(&self) -> &[Category] {
+        &self.categories
+    }
+
+    pub(super) fn kept(&self) -> impl Iterator<Item = &Card> {
+        self.cards.iter().filter(|card| !card.entry.is_deleted)
+    }
+
+    fn player_number(&self, name: &str) -> Option<usize> {
+        self.players.binary_search(&player_key(name)).ok()
+    }
+
+    /// Equal entries come newest first.
+    pub fn find(&self, filter: &Filter, order: Order) -> Vec<Arc<Entry>> {
+        let admitted: Vec<bool> = self.categories.iter().map(|category| filter.admits(category)).collect();
+        let player = filter.player.as_deref().map(|name| self.player_number(name));
+        let words: Vec<Word> = filter.search.split_whitespace().map(|word| Word::new(word, self)).collect();
+        let passes = |card: &Card| {
+            admitted[card.category]
+                && player.is_none_or(|player| player == Some(card.player))
+                && card.entry.is_deleted == filter.deleted
+                && words.iter().all(|word| word.is_in(card))
+        };
+        let cards = self.cards.iter().enumerate().filter(|(_, card)| passes(card));
+        let mut found: Vec<(i64, usize)> = cards.map(|(index, card)| (order.place(card), !index)).collect();
+        found.sort_unstable();
+        found.into_iter().map(|(_, index)| Arc::clone(&self.cards[!index].entry)).collect()
+    }
+
+    /// One player's entries in one category, oldest first.
+    pub fn history(&self, player: &str, category: &Category) -> Vec<Arc<Entry>> {
+        let wanted = self.player_number(player).zip(self.categories.binary_search(category).ok());
+        let own = self.cards.iter().filter(|card| Some((card.player, card.category)) == wanted);
+        let mut entries: Vec<Arc<Entry>> =
+            own.filter(|card| !card.entry.is_deleted).map(|card| Arc::clone(&card.entry)).collect();
+        entries.sort_by_cached_key(|entry| entry.chronology());
+        entries
+    }
+
+    /// Each player's latest entry in each category that they have played, newest first.
+    pub fn latest(&self) -> Vec<Arc<Entry>> {
+        let mut latest: HashMap<(usize, usize), &Arc<Entry>> = HashMap::new();
+        for Card { entry, player, category } in self.kept() {
+            let known = latest.entry((*player, *category)).or_insert(entry);
+            if entry.chronology() > known.chronology() {
+                *known = entry;
+            }
+        }
+        let mut entries: Vec<Arc<Entry>> = latest.into_values().cloned().collect();
+        entries.sort_by_cached_key(|entry| std::cmp::Reverse(entry.chronology()));
+        entries
+    }
+}
+
+/// A word of a search, and the players and categories that hold it.
+struct Word {
+    text: String,
+    score: Option<u32>,
+    players: Vec<bool>,
+    categories: Vec<bool>,
+}
+
+impl Word {
+    fn new(word: &str, catalogue: &Catalogue) -> Self {
+        let text = word.to_lowercase();
+        let describes = |category: &Category| {
+            let words = format!("{} {category}", category.game_name()).to_lowercase();
+            // The 9 of a search is not the 19 of a start level.
+            let is_number = text.parse::<u32>().is_ok();
+            words.split(' ').any(|word| if is_number { word == text } else { word.starts_with(&text) })
+        };
+        Self {
+            score: text.replace([',', '.'], "").parse().ok(),
+            players: catalogue.players.iter().map(|player| player.contains(&text)).collect(),
+            categories: catalogue.categories.iter().map(describes).collect(),
+            text,
+        }
+    }
+
+    fn is_in(&self, card: &Card) -> bool {
+        let record = &card.entry.record;
+        self.players[card.player]
+            || self.categories[card.category]
+            || (self.score.is_some() && record.figures.score.map(|score| score.0) == self.score)
+            || (!record.note.is_empty() && record.note.to_lowercase().contains(&self.text))
+    }
+}

@@ -1,0 +1,96 @@
+//! One row of the library.
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+use super::Record;
+use crate::format::record_csv::player_key;
+use crate::game::Region;
+use crate::records::Folders;
+use crate::timeline::Header;
+
+/// Rises in the order in which entries were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct EntryId(pub i64);
+
+/// How an entry came into the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Recorded,
+    Imported,
+    Typed,
+    Csv,
+}
+
+impl Source {
+    pub const ALL: [Self; 4] = [Self::Recorded, Self::Imported, Self::Typed, Self::Csv];
+
+    /// As in the database and in JSON.
+    pub fn key(self) -> &'static str {
+        ["recorded", "imported", "typed", "csv"][self as usize]
+    }
+}
+
+/// What the user has put right. It is kept apart from what a replay says, and so outlasts a rebuild.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Correction {
+    pub player: Option<String>,
+    pub region: Option<Region>,
+    pub date: Option<Timestamp>,
+    pub note: Option<String>,
+}
+
+impl Correction {
+    pub(super) fn applied_to(self, mut record: Record) -> Record {
+        record.player = self.player.unwrap_or(record.player);
+        record.note = self.note.unwrap_or(record.note);
+        record.date = self.date.or(record.date);
+        self.region.into_iter().for_each(|region| record.category.set_region(region));
+        record
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub id: EntryId,
+    pub source: Source,
+    pub added: Timestamp,
+    /// With its corrections.
+    pub record: Record,
+    /// The record without them, if there are any.
+    pub original: Option<Box<Record>>,
+    /// A path within the replays folder, with `/` between its parts.
+    pub replay: Option<String>,
+    pub is_deleted: bool,
+    pub(super) player_key: String,
+}
+
+impl Entry {
+    /// An entry with no replay and no corrections.
+    pub fn new(id: EntryId, source: Source, added: Timestamp, record: Record) -> Self {
+        let player_key = player_key(&record.player);
+        Self { id, source, added, record, original: None, replay: None, is_deleted: false, player_key }
+    }
+
+    /// The same for all of one player's entries.
+    pub fn player_key(&self) -> &str {
+        &self.player_key
+    }
+
+    pub fn replay_path(&self, folders: &Folders) -> Option<PathBuf> {
+        self.replay.as_ref().map(|name| folders.replays.join(name))
+    }
+
+    /// Makes its replay's header say what the library says.
+    pub fn correct(&self, header: &mut Header) {
+        header.player.clone_from(&self.record.player);
+        header.date = self.record.date;
+        header.region = self.record.category.region().unwrap_or(header.region);
+    }
+
+    /// Earlier dates first, and undated entries before those, in the order in which they were added.
+    pub(super) fn chronology(&self) -> (Option<Timestamp>, EntryId) {
+        (self.record.date, self.id)
+    }
+}

@@ -1,0 +1,150 @@
+//! One player's progress in one category: their bests, and their sittings.
+
+use std::sync::Arc;
+
+use jiff::{SignedDuration, Timestamp, Zoned};
+
+use super::ranking::stage_bests;
+use super::{Catalogue, Category, Entry, Pace, Place, Table};
+use crate::game::tetris::Score;
+
+/// This long without a game ends a sitting.
+const BREAK: SignedDuration = SignedDuration::from_hours(1);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bests {
+    /// The best entry for each table of the category that has one.
+    pub tables: Vec<(Table, Arc<Entry>)>,
+    /// Flipull's, by stage.
+    pub stages: Vec<Place>,
+    /// The entries that these are the best of.
+    pub entries: usize,
+}
+
+impl Bests {
+    /// `history` is oldest first, so that of equal results the earlier holds.
+    pub fn of(history: &[Arc<Entry>], category: &Category) -> Self {
+        let best = |&table: &Table| {
+            let ranked = history.iter().filter_map(|it| Some((table.merit(&it.record.figures, category)?, it)));
+            ranked.min_by_key(|&(merit, _)| merit).map(|(_, entry)| (table, Arc::clone(entry)))
+        };
+        let tables = Table::of(category).iter().filter_map(best).collect();
+        Self { tables, stages: stage_bests(history.iter()), entries: history.len() }
+    }
+
+    pub fn get(&self, wanted: Table) -> Option<&Arc<Entry>> {
+        self.tables.iter().find(|(table, _)| *table == wanted).map(|(_, entry)| entry)
+    }
+
+    pub fn score(&self) -> Option<Score> {
+        self.get(Table::Score)?.record.figures.score
+    }
+
+    /// `stage` counts from 1.
+    pub fn stage_frames(&self, stage: u16) -> Option<u32> {
+        self.stages.iter().filter_map(|place| place.stage).find(|time| time.stage == stage).map(|time| time.frames)
+    }
+}
+
+/// Games with less than an hour between the end of one and the start of the next.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sitting {
+    pub start: Timestamp,
+    pub end: Timestamp,
+    pub games: usize,
+    /// Of [`Entry::result`]. The mean and the median are rounded, half up.
+    pub best: u32,
+    pub mean: u32,
+    pub median: u32,
+    /// Over all the lines of its games.
+    pub tetris_rate: Option<f64>,
+}
+
+impl Entry {
+    /// The figure that progress is measured by: the score, or in MoB4 the level.
+    pub fn result(&self) -> Option<u32> {
+        let figures = &self.record.figures;
+        match self.record.category.contest {
+            super::Contest::Mob4 { .. } => figures.level.map(u32::from),
+            _ => figures.score.map(|score| score.0),
+        }
+    }
+
+    fn span(&self) -> Option<(Timestamp, Timestamp)> {
+        let time = SignedDuration::from_millis(self.record.figures.time.unwrap_or_default().0.into());
+        self.record.date.map(|start| (start, start.checked_add(time).unwrap_or(start)))
+    }
+}
+
+impl Sitting {
+    /// Oldest first, like `history`. Entries with no date or no result belong to none.
+    pub fn all(history: &[Arc<Entry>]) -> Vec<Self> {
+        let mut groups: Vec<(Timestamp, Timestamp, Vec<&Entry>)> = Vec::new();
+        for entry in history.iter().filter(|entry| entry.result().is_some()) {
+            let Some((start, end)) = entry.span() else { continue };
+            match groups.last_mut().filter(|(_, last, _)| start.duration_since(*last) < BREAK) {
+                Some((_, last, games)) => {
+                    *last = end.max(*last);
+                    games.push(entry);
+                }
+                None => groups.push((start, end, vec![entry])),
+            }
+        }
+        groups.into_iter().filter_map(|(start, end, games)| Self::new(start, end, &games)).collect()
+    }
+
+    fn new(start: Timestamp, end: Timestamp, games: &[&Entry]) -> Option<Self> {
+        let mut results: Vec<u64> = games.iter().filter_map(|game| game.result()).map(u64::from).collect();
+        results.sort_unstable();
+        let (best, count) = (*results.last()?, results.len());
+        let mean = |values: &[u64]| ((2 * values.iter().sum::<u64>() / values.len() as u64).div_ceil(2)) as u32;
+        let figures = games.iter().map(|game| &game.record.figures);
+        let rated = figures.filter_map(|figures| Some((figures.tetris_rate?, f64::from(figures.lines?.0))));
+        let (tetris_lines, lines) = rated.fold((0.0, 0.0), |sum, (rate, lines)| (sum.0 + rate * lines, sum.1 + lines));
+        Some(Self {
+            start,
+            end,
+            games: count,
+            best: best as u32,
+            mean: mean(&results),
+            median: mean(results.get((count - 1) / 2..=count / 2)?),
+            tetris_rate: (lines > 0.0).then(|| tetris_lines / lines),
+        })
+    }
+}
+
+/// What the programme shows of a player.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Personal {
+    /// As they stood before the game that was asked about began.
+    pub before: Bests,
+    /// That of the best score of `before`, if it has a replay.
+    pub pace: Option<Pace>,
+    /// As they stand now.
+    pub bests: Bests,
+    /// The games that began on this local day, oldest first.
+    pub today: Vec<Arc<Entry>>,
+    /// None after an hour without games.
+    pub sitting: Option<Sitting>,
+}
+
+impl Personal {
+    /// All but the pace, which is not in the catalogue.
+    pub fn of(catalogue: &Catalogue, player: &str, category: &Category, began: Option<Timestamp>, now: &Zoned) -> Self {
+        let history = catalogue.history(player, category);
+        let since = |moment: Timestamp| {
+            // Entries are dated in whole milliseconds, and a game does not come before itself.
+            history.partition_point(|it| it.record.date.is_none_or(|at| at.as_millisecond() < moment.as_millisecond()))
+        };
+        let midnight = |day: Result<Zoned, _>| day.and_then(|day| day.start_of_day()).map(|start| start.timestamp());
+        let day = midnight(Ok(now.clone())).ok().zip(midnight(now.tomorrow()).ok());
+        let is_current = |sitting: &Sitting| now.timestamp().duration_since(sitting.end) < BREAK;
+        Self {
+            before: Bests::of(&history[..began.map_or(history.len(), since)], category),
+            pace: None,
+            bests: Bests::of(&history, category),
+            today: day.and_then(|(from, to)| history.get(since(from)..since(to))).unwrap_or_default().to_vec(),
+            sitting: Sitting::all(&history).into_iter().rfind(|it| it.start <= now.timestamp()).filter(is_current),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The record tables: each player's best in a category, in order.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::catalogue::Card;
+use super::{Catalogue, Category, Contest, Entry, Figures, FlipullMode, Outcome};
+use crate::format::record_csv::StageTime;
+use crate::game::tetris::{Mode, Score};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Table {
+    Grade,
+    Score,
+    Maxout,
+    Lines,
+    Level,
+    /// Completed games, the fastest first.
+    Time,
+    /// The highest stage cleared, and then its frames.
+    Stage,
+    /// Each stage's fewest frames, whoever holds them.
+    StageBests,
+    /// The fewest frames on one stage, which counts from 1.
+    Frames(u16),
+}
+
+/// Lower is better.
+type Merit = [i64; 3];
+
+impl Table {
+    /// Those of a category, apart from the single stages' tables.
+    pub fn of(category: &Category) -> &'static [Self] {
+        match category.contest {
+            Contest::Tetris { mode: Mode::A, .. } => &[Self::Score, Self::Maxout, Self::Lines, Self::Level],
+            Contest::Tetris { mode: Mode::B, .. } => &[Self::Score],
+            Contest::Flipull(FlipullMode::Problem) => &[],
+            Contest::Flipull(_) => &[Self::Score, Self::Stage, Self::StageBests],
+            Contest::Mob4 { .. } => &[Self::Grade, Self::Level, Self::Time],
+        }
+    }
+
+    pub fn title(self) -> String {
+        match self {
+            Self::Grade => "Best grade",
+            Self::Score => "High score",
+            Self::Maxout => "Earliest max-out",
+            Self::Lines => "Most lines",
+            Self::Level => "Highest level",
+            Self::Time => "Fastest finish",
+            Self::Stage => "Furthest stage",
+            Self::StageBests => "Stage records",
+            Self::Frames(stage) => return format!("Stage {stage}"),
+        }
+        .to_owned()
+    }
+
+    /// None if the figures have no place in this table.
+    pub(super) fn merit(self, figures: &Figures, category: &Category) -> Option<Merit> {
+        let high = |value: Option<u32>| value.map(|value| -i64::from(value));
+        let last = |value: Option<i64>| value.unwrap_or(i64::MAX);
+        let score = high(figures.score.map(|score| score.0));
+        let lines = high(figures.lines.map(|lines| lines.0.into()));
+        let level = high(figures.level.map(u32::from));
+        let time = figures.time.map(|time| i64::from(time.0));
+        let maxout = figures.maxout.as_ref().map(|maxout| (maxout.lines.unwrap_or(1e6) * 1e12) as i64);
+        Some(match self {
+            // Only scores that the cartridge has capped are told apart by their max-outs.
+            Self::Score => [score?, last(maxout.filter(|_| figures.score == Some(Score::CAP))), 0],
+            Self::Maxout => [maxout?, 0, 0],
+            Self::Lines => [lines?, 0, 0],
+            Self::Level if matches!(category.contest, Contest::Mob4 { .. }) => [level?, last(time), 0],
+            Self::Level => [level?, last(lines), 0],
+            Self::Grade => [-i64::from(figures.grade.as_ref()?.rank), last(level), last(time)],
+            Self::Time => [time.filter(|_| figures.outcome == Some(Outcome::Completed))?, 0, 0],
+            Self::Stage => figures.stages.last().map(|time| [-i64::from(time.stage), time.frames.into(), 0])?,
+            Self::Frames(_) => [self.stage_time(figures)?.frames.into(), 0, 0],
+            Self::StageBests => return None,
+        })
+    }
+
+    fn stage_time(self, figures: &Figures) -> Option<StageTime> {
+        match self {
+            Self::Frames(stage) => figures.stages.iter().find(|time| time.stage == stage).copied(),
+            _ => figures.stages.last().copied(),
+        }
+    }
+
+    /// Whether `challenger` would take the record from `holder`. A tie does not.
+    pub fn beats(self, challenger: &Figures, holder: &Figures, category: &Category) -> bool {
+        let held = self.merit(holder, category);
+        self.merit(challenger, category).is_some_and(|merit| held.is_none_or(|held| merit < held))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub entry: Arc<Entry>,
+    /// The Flipull stage that the place is for.
+    pub stage: Option<StageTime>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ranking {
+    pub table: Table,
+    pub category: Category,
+    /// Of equal results the earlier is ahead.
+    pub places: Vec<Place>,
+}
+
+/// The best of each player, best first.
+fn rank(table: Table, category: &Category, cards: &[&Card]) -> Vec<Place> {
+    let mut best = HashMap::new();
+    for card in cards {
+        let Some(merit) = table.merit(&card.entry.record.figures, category) else { continue };
+        let claim = ((merit, card.entry.chronology()), &card.entry);
+        let held = best.entry(card.player).or_insert(claim);
+        if claim.0 < held.0 {
+            *held = claim;
+        }
+    }
+    let mut best: Vec<_> = best.into_values().collect();
+    best.sort_unstable_by_key(|&(order, _)| order);
+    let place = |(_, entry): (_, &Arc<Entry>)| Place {
+        entry: Arc::clone(entry),
+        stage: table.stage_time(&entry.record.figures),
+    };
+    best.into_iter().map(place).collect()
+}
+
+/// The holder of each stage, by stage.
+pub(super) fn stage_bests<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> Vec<Place> {
+    let mut best = BTreeMap::new();
+    for entry in entries {
+        for &time in &entry.record.figures.stages {
+            let held = best.entry(time.stage).or_insert((time, entry));
+            if (time.frames, entry.chronology()) < (held.0.frames, held.1.chronology()) {
+                *held = (time, entry);
+            }
+        }
+    }
+    best.into_values().map(|(time, entry)| Place { entry: Arc::clone(entry), stage: Some(time) }).collect()
+}
+
+impl Ranking {
+    fn new(table: Table, category: &Category, cards: &[&Card]) -> Self {
+        let places = match table {
+            Table::StageBests => stage_bests(cards.iter().map(|card| &card.entry)),
+            _ => rank(table, category, cards),
+        };
+        Self { table, category: category.clone(), places }
+    }
+}
+
+impl Catalogue {
+    pub fn ranking(&self, table: Table, category: &Category) -> Ranking {
+        let wanted = self.categories.binary_search(category).ok();
+        let cards = self.cards.iter().filter(|card| Some(card.category) == wanted && !card.entry.is_deleted);
+        Ranking::new(table, category, &cards.collect::<Vec<_>>())
+    }
+
+    /// Every table of [`Table::of`] that is not empty, by category. Bots' come last.
+    pub fn rankings(&self) -> Vec<Ranking> {
+        let mut groups = vec![Vec::new(); self.categories.len()];
+        self.kept().for_each(|card| groups[card.category].push(card));
+        let tables = self.categories.iter().zip(&groups).flat_map(|(category, cards)| {
+            Table::of(category).iter().map(move |&table| Ranking::new(table, category, cards))
+        });
+        tables.filter(|ranking| !ranking.places.is_empty()).collect()
+    }
+}

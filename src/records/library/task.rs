@@ -1,0 +1,123 @@
+//! Long work on the library: how far it is, and what came of it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::{fs, io};
+
+use super::{Category, Record};
+use crate::format::record_csv;
+use crate::source::file::FileError;
+
+#[derive(Debug, Default)]
+pub struct Progress {
+    done: AtomicUsize,
+    total: AtomicUsize,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// The files that are done, and all of them.
+    pub fn files(&self) -> (usize, usize) {
+        (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
+    }
+
+    /// What is done by then stays done.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn expect(&self, files: usize) {
+        self.total.fetch_add(files, Ordering::Relaxed);
+    }
+
+    pub(super) fn step(&self) {
+        self.done.fetch_add(1, Ordering::Relaxed);
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    /// The new entries of each category.
+    pub added: BTreeMap<Category, usize>,
+    /// Entries whose figures were worked out again.
+    pub rebuilt: usize,
+    /// Games and rows that the library had already, if only among its deleted entries.
+    pub known: usize,
+    pub exported: Option<usize>,
+    /// Rows that were skipped, and files that were read in part. Each names its file.
+    pub warnings: Vec<String>,
+    /// Files that gave nothing.
+    pub errors: Vec<String>,
+}
+
+fn entries(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "entry" } else { "entries" })
+}
+
+impl Report {
+    pub fn total_added(&self) -> usize {
+        self.added.values().sum()
+    }
+
+    pub(super) fn count_added(&mut self, category: &Category) {
+        *self.added.entry(category.clone()).or_default() += 1;
+    }
+
+    /// `Added 3 entries; 2 already in the library`.
+    pub fn summary(&self) -> String {
+        if let Some(count) = self.exported {
+            return format!("Exported {}", entries(count));
+        }
+        let added = match (self.total_added(), self.rebuilt) {
+            (0, 0) => "Nothing added".to_owned(),
+            (added, 0) => format!("Added {}", entries(added)),
+            (0, rebuilt) => format!("Rebuilt {}", entries(rebuilt)),
+            (added, rebuilt) => format!("Rebuilt {} and added {added}", entries(rebuilt)),
+        };
+        if self.known > 0 { format!("{added}; {} already in the library", self.known) } else { added }
+    }
+}
+
+/// Work that runs on a thread of its own.
+#[derive(Debug, Default)]
+pub struct Task {
+    pub progress: Progress,
+    pub(super) report: OnceLock<Report>,
+}
+
+impl Task {
+    /// None until it is over.
+    pub fn report(&self) -> Option<&Report> {
+        self.report.get()
+    }
+}
+
+/// Through a second file, so that a full disk or a crash leaves what was there.
+pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_file_name(format!(".stackcast-{:016x}.tmp", fastrand::u64(..)));
+    let written = fs::File::create_new(&draft)
+        .and_then(|mut file| io::Write::write_all(&mut file, bytes).and_then(|()| file.sync_data()))
+        .and_then(|()| fs::rename(&draft, path));
+    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Writes records as CSV. A library or a replay is never written over.
+pub fn export<'a>(records: impl IntoIterator<Item = &'a Record>, path: &Path) -> Result<(), FileError> {
+    let bytes = record_csv::write(records);
+    // A device, a pipe or a link is written to, and not replaced.
+    let is_special = fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file());
+    let mut start = [0; 9];
+    let is_read =
+        path.is_file() && fs::File::open(path).and_then(|mut it| io::Read::read_exact(&mut it, &mut start)).is_ok();
+    if is_read && matches!(&start, b"SQLite fo" | b"STACKCAST") {
+        return Err(FileError::new(path, "this is a library or a replay; choose another name"));
+    }
+    let written = if is_special { fs::write(path, bytes) } else { write_whole(path, &bytes) };
+    written.map_err(|error| FileError::new(path, error))
+}

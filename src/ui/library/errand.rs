@@ -1,0 +1,97 @@
+//! An import, export or rebuild on the screen: its progress, and then its report.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::{Align, Label, Layout, ProgressBar, RichText, ScrollArea, Ui};
+
+use super::page::count;
+use crate::overlay::Theme;
+use crate::records::library::{Report, Task};
+use crate::ui::widgets::{card, hint, lamp};
+
+const REDRAW: Duration = Duration::from_millis(100);
+const LINE_HEIGHT: f32 = 17.0;
+/// More faults than this scroll.
+const FAULT_LINES: f32 = 5.0;
+
+#[derive(Default)]
+pub struct Errand(Option<(&'static str, Arc<Task>)>);
+
+impl Errand {
+    /// `doing` is shown while it runs, such as `Importing`.
+    pub fn start(&mut self, doing: &'static str, task: Arc<Task>) {
+        self.0 = Some((doing, task));
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.0.as_ref().is_some_and(|(_, task)| task.report().is_none())
+    }
+
+    pub fn report(&self) -> Option<&Report> {
+        self.0.as_ref()?.1.report()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, theme: &Theme) {
+        let Some((doing, task)) = &self.0 else { return };
+        let is_dismissed = card(ui, theme, |ui| match task.report() {
+            Some(report) => show_report(ui, theme, report, task.progress.is_cancelled()),
+            None => {
+                let (done, total) = task.progress.files();
+                let text = if total > 1 { format!("{doing}: {done} of {total} files") } else { format!("{doing}…") };
+                if headline(ui, "Stop", |ui| lamp(ui, theme.control, &text)) {
+                    task.progress.cancel();
+                }
+                ui.add(ProgressBar::new(done as f32 / total.max(1) as f32).desired_height(8.0).fill(theme.control));
+                ui.ctx().request_repaint_after(REDRAW);
+                false
+            }
+        });
+        if is_dismissed {
+            self.0 = None;
+        }
+    }
+}
+
+/// Says whether the button at its right was clicked.
+fn headline(ui: &mut Ui, button: &str, text: impl FnOnce(&mut Ui)) -> bool {
+    let row = |ui: &mut Ui| {
+        let is_clicked = ui.button(button).clicked();
+        ui.with_layout(Layout::left_to_right(Align::Center), text);
+        is_clicked
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
+}
+
+fn show_report(ui: &mut Ui, theme: &Theme, report: &Report, was_stopped: bool) -> bool {
+    let faults = report.errors.len() + report.warnings.len();
+    let (colour, remark) = match (report.errors.len(), faults) {
+        (0, 0) => (theme.good, String::new()),
+        (errors, _) => (if errors > 0 { theme.alarm } else { theme.caution }, count(faults, "problem", "problems")),
+    };
+    let parts = [if was_stopped { "Stopped".to_owned() } else { String::new() }, report.summary(), remark];
+    let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(". ");
+    let is_dismissed = headline(ui, "OK", |ui| lamp(ui, colour, &text));
+    if !report.added.is_empty() {
+        let counts = report.added.iter().take(6).map(|(category, count)| format!("{count} in {category}"));
+        let more = if report.added.len() > 6 { "; and more" } else { "" };
+        hint(ui, &format!("{}{more}", counts.collect::<Vec<_>>().join("; ")));
+    }
+    if faults > 0 {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = ScrollArea::vertical().max_height(FAULT_LINES * LINE_HEIGHT).auto_shrink([false, true]);
+        area.min_scrolled_height(0.0).show_rows(ui, LINE_HEIGHT, faults, |ui, range| {
+            for fault in report.errors.iter().chain(&report.warnings).take(range.end).skip(range.start) {
+                let text = RichText::new(without_folder(fault)).small().line_height(Some(LINE_HEIGHT));
+                ui.add(Label::new(text.color(theme.caution)).truncate());
+            }
+        });
+    }
+    is_dismissed
+}
+
+/// A message that begins with a path, from the file's name on.
+fn without_folder(message: &str) -> &str {
+    let path = message.split(": ").next().unwrap_or_default();
+    path.rfind(std::path::is_separator).and_then(|at| message.get(at + 1..)).unwrap_or(message)
+}

@@ -1,0 +1,241 @@
+//! The Library and Records tabs, driven by their labels in the smallest window.
+
+use egui::{Event, Key, Modifiers, Rect, Role};
+use egui_kittest::kittest::{NodeT, Queryable, State};
+use egui_kittest::{EventQueue, Node};
+use stackcast::engine::{Engine, Show};
+use stackcast::game::tetris::Score;
+use stackcast::overlay::Theme;
+use stackcast::ui::{Controls, Tab};
+
+use super::{Home, game, score};
+use crate::support::{tetris_seats, wait_for};
+
+const WINDOW: Rect = Rect { min: egui::Pos2::ZERO, max: egui::pos2(1280.0, 720.0) };
+
+/// The controls have an egui context of their own, so this stands in for the usual harness.
+struct Screen {
+    engine: Engine,
+    controls: Controls,
+    tree: Option<State>,
+    events: EventQueue,
+    time: f64,
+}
+
+impl Screen {
+    fn open(home: &Home, tab: Tab) -> Self {
+        let engine = home.engine();
+        let controls = Controls::new(&Theme::built_in().unwrap(), &engine, tab, None, false).unwrap();
+        controls.context().enable_accesskit();
+        wait_for("the library", || Some(engine.library().shelf()).filter(|it| it.is_loaded || it.fault.is_some()));
+        let mut screen = Self { engine, controls, tree: None, events: EventQueue::default(), time: 0.0 };
+        screen.settle();
+        screen
+    }
+
+    /// A pass for each event, and then a second's rest.
+    fn settle(&mut self) {
+        let events = std::mem::take(&mut *self.events.lock());
+        for (events, pause) in events.into_iter().map(|event| (vec![event], 0.01)).chain(vec![(vec![], 0.4); 3]) {
+            self.time += pause;
+            let input =
+                egui::RawInput { screen_rect: Some(WINDOW), time: Some(self.time), events, ..Default::default() };
+            let (mut output, _) = self.controls.run(input, &self.engine, egui::TextureId::default());
+            output.textures_delta.clear();
+            self.tree = output.platform_output.accesskit_update.map(State::new);
+        }
+    }
+
+    fn root(&self) -> Node<'_> {
+        Node::new(self.tree.as_ref().unwrap().root(), &self.events, 1.0)
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        let node = self.root().get_all_by_label(label).last().unwrap();
+        assert!(WINDOW.contains_rect(node.rect()), "{label} is out of the window");
+        node.click();
+        self.settle();
+    }
+
+    fn click_row(&mut self, index: usize, modifiers: Modifiers) {
+        self.root().get_all_by_role(Role::Row).nth(index).unwrap().click_modifiers(modifiers);
+        self.settle();
+    }
+
+    /// Replaces the text of the last field with this hint or label.
+    #[track_caller]
+    fn fill(&mut self, name: &str, text: &str) {
+        let is_named = |node: &Node| {
+            let node = node.accesskit_node();
+            node.data().placeholder() == Some(name) || node.label().as_deref() == Some(name)
+        };
+        let field = self.root().get_all_by_role(Role::TextInput).filter(is_named).last().expect(name);
+        assert!(WINDOW.contains_rect(field.rect()), "{name} is out of the window");
+        field.click();
+        self.press(Key::A, Modifiers::COMMAND);
+        self.press(Key::Backspace, Modifiers::NONE);
+        self.events.lock().push(Event::Text(text.to_owned()));
+        self.settle();
+    }
+
+    fn press(&mut self, key: Key, modifiers: Modifiers) {
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.events.lock().extend([event(true), event(false)]);
+        self.settle();
+    }
+
+    fn enter(&mut self, name: &str, path: &std::path::Path) {
+        self.fill(name, path.to_str().unwrap());
+        self.press(Key::Enter, Modifiers::NONE);
+    }
+
+    #[track_caller]
+    fn wait_for_text(&mut self, text: &str) {
+        wait_for(text, || {
+            self.settle();
+            self.root().query_all_by_label_contains(text).next().map(drop)
+        });
+    }
+
+    /// Waits until the rows hold these texts, in this order.
+    #[track_caller]
+    fn wait_for_rows(&mut self, texts: &[&str]) {
+        wait_for(&format!("the rows {texts:?}"), || {
+            self.settle();
+            let rows = self.rows();
+            (rows.len() == texts.len() && rows.iter().zip(texts).all(|(row, text)| row.contains(text))).then_some(())
+        });
+    }
+
+    fn rows(&self) -> Vec<String> {
+        let label = |row: Node| row.accesskit_node().label();
+        self.root().query_all_by_role(Role::Row).filter_map(label).collect()
+    }
+}
+
+#[test]
+fn games_are_imported_sorted_searched_corrected_deleted_and_compared() {
+    let home = Home::new();
+    home.save("games/a", &game("Player 1", "2026-03-01T20:00Z", 9));
+    home.save("games/b", &game("Player 2", "2026-03-02T20:00Z", 0));
+    let folder = home.write("games/broken.ngf", [0; 200]).parent().unwrap().to_owned();
+    let mut screen = Screen::open(&home, Tab::Library);
+    screen.wait_for_text("No games yet");
+    screen.enter("Or type a path and press Enter", &folder);
+    screen.wait_for_text("Added 2 entries. 1 problem");
+    screen.wait_for_text("broken.ngf: this is not a game");
+    screen.click("OK");
+    screen.wait_for_rows(&["Player 2", "Player 1"]);
+    screen.click("Sort by Score");
+    screen.wait_for_rows(&["Player 1", "Player 2"]);
+    screen.click("Sort by Score");
+    screen.wait_for_rows(&["Player 2", "Player 1"]);
+
+    screen.click_row(0, Modifiers::NONE);
+    screen.fill("Player", "Station 7");
+    screen.fill("Note", "Grand final");
+    screen.fill("Date", "soon");
+    screen.click("PAL");
+    screen.click("Save");
+    screen.wait_for_text("“soon” is not a date");
+    screen.fill("Date", "2026-01-05 18:30");
+    screen.click("Save");
+    screen.wait_for_rows(&["2026-01-05 18:30 | Station 7  –  Grand final | PAL · 18 start", "Player 1"]);
+    screen.fill("Search players, notes and categories", "FINAL pal");
+    screen.wait_for_rows(&["Station 7"]);
+    screen.fill("Search players, notes and categories", "");
+    screen.click("Bots");
+    screen.wait_for_text("Nothing matches");
+    screen.click("People");
+
+    screen.press(Key::ArrowDown, Modifiers::NONE);
+    screen.click("Delete");
+    screen.wait_for_rows(&["Player 1"]);
+    screen.click("Undo");
+    screen.wait_for_rows(&["Station 7", "Player 1"]);
+
+    screen.click_row(1, Modifiers::COMMAND);
+    screen.click("Compare");
+    wait_for("the replays", || {
+        (screen.settle(), matches!(screen.engine.status().show, Show::Playback { .. })).1.then_some(())
+    });
+    let seats = tetris_seats(&screen.engine.on_air());
+    let names: Vec<_> = seats.iter().map(|seat| (seat.header.player.as_str(), seat.header.region.name())).collect();
+    assert_eq!(names, [("Station 7", "PAL"), ("Player 1", "NTSC")]);
+    assert!(screen.root().query_by_label("Sort by Score").is_none());
+}
+
+#[test]
+fn a_long_list_draws_only_the_rows_in_view() {
+    let home = Home::new();
+    let sheet = (0..20_000).fold("Name,Score\n".to_owned(), |sheet, row| sheet + &format!("Station {row},{row}\n"));
+    home.import(&home.write("board.csv", sheet));
+    let mut screen = Screen::open(&home, Tab::Library);
+    screen.wait_for_text("20,000 entries");
+    assert!((10..20).contains(&screen.rows().len()));
+    (0..30).for_each(|_| screen.press(Key::ArrowDown, Modifiers::NONE));
+    assert!(screen.rows().iter().any(|row| row.starts_with("Station 19970 ")), "{:?}", screen.rows());
+    screen.click("Records");
+    assert_eq!(screen.rows()[0], "1 | Station 19999 | 19,999");
+    assert!((8..20).contains(&screen.rows().len()));
+}
+
+#[test]
+fn the_progress_page_shows_bests_trends_and_sittings() {
+    let home = Home::new();
+    let mut screen = Screen::open(&home, Tab::Library);
+    screen.click("Progress");
+    screen.wait_for_text("No progress to show yet");
+    let games = [("2026-03-01T20:00Z", 2), ("2026-03-01T20:30Z", 5), ("2026-03-04T20:00Z", 9)];
+    let games = games.map(|(date, length)| game("Player 1", date, length));
+    games.iter().for_each(|game| drop(home.import(&home.save("game", game))));
+    let [first, second, third] = games.each_ref().map(score);
+    let mean = Score((first + second).div_ceil(2));
+    screen.wait_for_rows(&[&format!("| 1 | {}", Score(third)), &format!("| 2 | {} | {mean} | {mean}", Score(second))]);
+    screen.wait_for_text(&format!("High score: {}", Score(third)));
+    screen.wait_for_text(&format!("Score trend: {} over the last 3", Score((first + second + third + 1) / 3)));
+    screen.wait_for_text("Tetris rate trend");
+}
+
+#[test]
+fn an_entry_is_typed_with_the_calculator_and_a_sheet_goes_in_and_out() {
+    let home = Home::new();
+    let mut screen = Screen::open(&home, Tab::Records);
+    screen.wait_for_text("No records yet");
+    screen.click("Type an entry");
+    screen.click("Add the entry");
+    screen.wait_for_text("Not added: there is no name");
+    for (field, text) in
+        [("Player", "=Station 7"), ("Score before", "881,653"), ("Lines before", "186"), ("Level after", "25")]
+    {
+        screen.fill(field, text);
+    }
+    screen.wait_for_text("does not reach 999,999");
+    screen.fill("Score before", "981,653");
+    screen.wait_for_text("24+8.35");
+    screen.fill("Note", "On stage");
+    screen.click("Add the entry");
+    screen.wait_for_rows(&["1 | =Station 7 | 24+8.35 | 188.352"]);
+
+    let sheet = home.write("board.csv", "Name;Score;Maxout Lines\nPlayer 1;1.100.000;186,128\nPlayer 2;many\n");
+    screen.enter("Or type a path to import", &sheet);
+    screen.wait_for_text("board.csv: line 3: Score “many”");
+    screen.wait_for_rows(&["1 | Player 1 | 24+6.13", "2 | =Station 7"]);
+    screen.click("High score");
+    screen.wait_for_rows(&["1 | Player 1 | 1,100,000"]);
+    let out = home.0.path().join("out.csv");
+    screen.enter("Or type a path to export to", &out);
+    screen.wait_for_text("Exported 2 entries");
+    assert!(std::fs::read_to_string(out).unwrap().contains("\n'=Station 7,,,,,,,On stage,"));
+}
+
+#[test]
+fn a_damaged_library_says_so_on_both_screens() {
+    let home = Home::new();
+    home.write("data/library.sqlite", "This is no database, and it is long enough to show that.");
+    let mut screen = Screen::open(&home, Tab::Library);
+    screen.wait_for_text("The library cannot be opened");
+    screen.click("Records");
+    screen.wait_for_text("The library cannot be opened");
+}
