@@ -14,8 +14,9 @@ use crate::timeline::{Tally, Totals};
 pub const MAX_NOTE_LETTERS: usize = 1000;
 /// Stands in for an unknown start. Starts from 15 to 25 all level up at the same line counts.
 const USUAL_START: Level = Level(18);
-/// Even singles from level 0 have reached 999,999 by here.
-pub(super) const MAX_MAXOUT_LINES: u16 = 720;
+/// Even singles from level 0 have reached 999,999 by here, in an unmodified game.
+pub(super) const LATEST_MAXOUT: u16 = 720;
+pub(super) const MAX_MAXOUT_LINES: u16 = 4000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
@@ -117,7 +118,7 @@ impl Reached {
 
     pub fn at_level(level: Level, hundredths: u32, start: Option<Level>) -> Self {
         let start = start.unwrap_or(USUAL_START);
-        let mut tens = (0..MAX_MAXOUT_LINES / 10).filter(|tens| start.after(Lines(0), Lines(tens * 10)) == level);
+        let mut tens = (0..LATEST_MAXOUT / 10).filter(|tens| start.after(Lines(0), Lines(tens * 10)) == level);
         let only = tens.next().filter(|_| tens.next().is_none());
         let lines = only.map(|tens| f64::from(u32::from(tens) * 1000 + hundredths) / 100.0);
         Self { text: level_lines(level, hundredths), lines }

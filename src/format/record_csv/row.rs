@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 
 use super::column::plain;
-use super::record::MAX_MAXOUT_LINES;
+use super::record::{LATEST_MAXOUT, MAX_MAXOUT_LINES};
 use super::value::{self, DateOrder};
 use super::{
     Category, Column, Contest, Credits, Figures, FlipullMode, Outcome, Reached, Record, StageTime, clean_note,
@@ -67,7 +67,7 @@ impl Cells<'_> {
 /// An error names the column and the value.
 pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, String> {
     let cells = Cells(cells);
-    let player = clean_name(cells.text(Column::Name)).trim().to_owned();
+    let player = clean_name(&clean_note(cells.text(Column::Name))).trim().to_owned();
     if player.is_empty() {
         return Err("there is no name".to_owned());
     }
@@ -119,6 +119,13 @@ fn time(text: &str) -> Option<Millis> {
     text.replace(',', ".").parse().ok()
 }
 
+/// `850,000` and `999.999` are scores in the wrong column.
+fn maxout_lines(text: &str) -> Option<f64> {
+    let could_be_score = value::whole(text).is_some_and(|score| score > 100_000);
+    let most = if could_be_score { LATEST_MAXOUT } else { MAX_MAXOUT_LINES };
+    value::decimal(text).filter(|lines| (1.0..=most.into()).contains(lines))
+}
+
 fn share(text: &str) -> Option<f64> {
     let number = value::decimal(text.trim_end_matches(['%', ' ']))?;
     Some(if text.ends_with('%') || number > 1.0 { number / 100.0 } else { number }).filter(|&share| share <= 1.0)
@@ -139,8 +146,7 @@ fn tetris(cells: &Cells, context: &Context, figures: &mut Figures) -> Result<Con
     let written = written.map(|column| cells.get(column, "level+lines such as 28+1.03", value::level_lines));
     let written = written.transpose()?.flatten();
     let counted = [Column::MaxoutLines, Column::Maxout].into_iter().filter(|column| !is_level_lines(column));
-    let possible = |text: &str| value::decimal(text).filter(|lines| (1.0..=MAX_MAXOUT_LINES.into()).contains(lines));
-    let counted = counted.map(|column| cells.get(column, "a count of lines such as 186.128", possible).transpose());
+    let counted = counted.map(|column| cells.get(column, "a count of lines such as 186.128", maxout_lines).transpose());
     let counted = counted.flatten().next().transpose()?;
 
     let falls_short = figures.score.is_some_and(|score| score < Score::CAP);

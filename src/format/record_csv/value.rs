@@ -1,11 +1,12 @@
 //! Numbers and dates as people and spreadsheets write them.
 
-use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::game::tetris::{Level, Score};
 
+const SERIAL_EPOCH: DateTime = DateTime::constant(1899, 12, 30, 0, 0, 0, 0);
 const GROUP_MARKS: [char; 7] = [',', '.', ' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 fn is_digits(text: &str) -> bool {
@@ -89,6 +90,11 @@ pub fn date(text: &str, order: Option<DateOrder>, zone: &TimeZone) -> Result<Tim
     if let Ok(date) = text.parse() {
         return whole_millis(date);
     }
+    // A spreadsheet's count of days, which it saves for a cell that has lost its format.
+    if let Some(days) = decimal(text).filter(|days| (30_000.0..80_000.0).contains(days)) {
+        let since = SignedDuration::from_secs((days * 86_400.0).round() as i64);
+        return SERIAL_EPOCH.checked_add(since).and_then(|local| zone.to_timestamp(local)).map_err(|_| NO_DATE);
+    }
     let (day, time) = match text.find(':').and_then(|colon| text.get(..colon)?.rfind([' ', 'T'])) {
         Some(gap) => (text[..gap].trim_end_matches([',', ' ']), &text[gap + 1..]),
         None => (text, "0:00"),
@@ -131,7 +137,7 @@ mod tests {
     #[test]
     fn a_date_is_never_guessed() {
         let read = |text, order| date(text, order, &TimeZone::UTC).map(|date| date.to_string());
-        for text in ["2024-04-30", "30.04.2024", "4/30/24", "30/4/2024 0:00", "Apr 30, 2024", "30-Apr-24"] {
+        for text in ["2024-04-30", "30.04.2024", "4/30/24", "30/4/2024 0:00", "Apr 30, 2024", "30-Apr-24", "45412"] {
             assert_eq!(read(text, None).as_deref(), Ok("2024-04-30T00:00:00Z"), "{text}");
         }
         assert_eq!(read("1/2/2024 8:15 PM", Some(DateOrder::MonthFirst)).as_deref(), Ok("2024-01-02T20:15:00Z"));

@@ -65,7 +65,7 @@ impl LibraryTab {
                 self.games.side(ui, catalogue);
                 ui.add_enabled_ui(!self.errand.is_running() && !self.picker.is_open(), |ui| self.import(ui, desk));
             }
-            Page::Progress => self.progress.side(ui, catalogue),
+            Page::Progress => self.progress.side(ui, desk, catalogue),
         }
     }
 

@@ -8,6 +8,7 @@ use jiff::tz::TimeZone;
 use super::grid::{Cell, Column, Grid, Row, paint};
 use super::page::{GAP, count, date_text, grouped, percent, title, vacancy};
 use super::trend::Trend;
+use crate::format::record_csv::player_key;
 use crate::game::Millis;
 use crate::overlay::{Face, Theme};
 use crate::records::library::{Bests, Catalogue, Category, Contest, Entry, Place, Ranking, Sitting};
@@ -21,7 +22,7 @@ const TILE_HEIGHT: f32 = 92.0;
 #[derive(Default)]
 pub struct Progress {
     search: String,
-    /// Until one is chosen, the page follows the latest game.
+    /// Until one is chosen, the page follows the user's latest game, or else anybody's.
     chosen: Option<(String, Category)>,
     /// Each player's latest entry in each category.
     latest: Option<(Arc<Catalogue>, Vec<Arc<Entry>>)>,
@@ -69,12 +70,13 @@ impl Study {
 }
 
 impl Progress {
-    fn refresh(&mut self, catalogue: &Arc<Catalogue>) {
+    fn refresh(&mut self, desk: Desk, catalogue: &Arc<Catalogue>) {
         if self.latest.as_ref().is_none_or(|(known, _)| !Arc::ptr_eq(known, catalogue)) {
             (self.latest, self.study) = (Some((Arc::clone(catalogue), catalogue.latest())), None);
         }
         let latest = self.latest.as_ref().map_or(&[][..], |(_, entries)| entries);
-        let usual = || latest.iter().find(|entry| !entry.record.category.is_bot).or(latest.first());
+        let user = player_key(&desk.status.settings.name);
+        let usual = || latest.iter().min_by_key(|entry| (entry.record.category.is_bot, entry.player_key() != user));
         let wanted = self.chosen.clone().or_else(|| usual().map(|entry| subject(entry)));
         if self.study.as_ref().map(|study| &study.subject) != wanted.as_ref() {
             self.study = wanted.map(|subject| Study::new(catalogue, subject));
@@ -82,12 +84,12 @@ impl Progress {
         self.chosen.take_if(|_| self.study.as_ref().is_some_and(|study| study.entries == 0));
     }
 
-    pub fn side(&mut self, ui: &mut Ui, catalogue: &Arc<Catalogue>) {
-        self.refresh(catalogue);
+    pub fn side(&mut self, ui: &mut Ui, desk: Desk, catalogue: &Arc<Catalogue>) {
+        self.refresh(desk, catalogue);
         section(ui, "Whose progress");
         ui.add(text_field(&mut self.search, "Find a player").char_limit(40));
         ui.spacing_mut().item_spacing.y = 4.0;
-        let search = self.search.trim().to_lowercase();
+        let search = player_key(&self.search);
         let latest = self.latest.iter().flat_map(|(_, entries)| entries);
         let found: Vec<_> = latest.filter(|entry| entry.player_key().contains(&search)).take(LISTED).collect();
         if found.is_empty() {
@@ -103,7 +105,7 @@ impl Progress {
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: Desk, catalogue: &Arc<Catalogue>) {
-        self.refresh(catalogue);
+        self.refresh(desk, catalogue);
         let theme = desk.theme;
         let Some(study) = &self.study else {
             title(ui, "Progress", "", |_| {});

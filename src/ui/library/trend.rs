@@ -27,11 +27,11 @@ pub struct Trend {
     text: fn(f64) -> String,
 }
 
-/// The least of 1, 2, 2.5 and 5 times a power of ten of which four reach `top`.
+/// The least of 1, 2, 2.5, 4 and 5 times a power of ten of which four reach `top`.
 fn grid_step(top: f64) -> f64 {
     let quarter = (top / 4.0).max(0.05);
     let power = 10_f64.powf(quarter.log10().floor());
-    [1.0, 2.0, 2.5, 5.0].into_iter().map(|step| step * power).find(|&step| step >= quarter).unwrap_or(10.0 * power)
+    [1.0, 2.0, 2.5, 4.0, 5.0].into_iter().map(|step| step * power).find(|&step| step >= quarter).unwrap_or(10.0 * power)
 }
 
 impl Trend {
@@ -56,7 +56,10 @@ impl Trend {
     pub fn show(&self, ui: &mut Ui, theme: &Theme, size: egui::Vec2, colour: Color32) {
         let (area, response) = ui.allocate_exact_size(size, Sense::hover());
         let (Some(first), Some(last)) = (self.dots.first(), self.dots.last()) else { return };
-        let latest = format!("{} over the last {}", (self.text)(last.mean), self.games.min(MEAN_OF));
+        let latest = match self.games.min(MEAN_OF) {
+            1 => (self.text)(last.mean),
+            games => format!("{}, mean of the last {games}", (self.text)(last.mean)),
+        };
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("{} trend: {latest}", self.title)));
         let painter = ui.painter();
         painter.rect(area, 9.0, theme.panel_bottom, (1.0, theme.line), StrokeKind::Inside);

@@ -56,7 +56,10 @@ impl Form {
     }
 
     fn text(&mut self, ui: &mut Ui, column: Column, label: &str, example: &str) {
-        let field = text_field(self.cell(column), example).char_limit(if column == Column::Notes { 200 } else { 40 });
+        // It keeps the keyboard when a fault above it comes or goes.
+        let id = egui::Id::unique(("entry form", column.header()));
+        let field =
+            text_field(self.cell(column), example).id(id).char_limit(if column == Column::Notes { 200 } else { 40 });
         if labelled(ui, label, |ui, label| ui.add(field).labelled_by(label)).changed() {
             self.fault = None;
         }

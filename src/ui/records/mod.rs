@@ -29,7 +29,7 @@ const ADVICE: &str = "Each player's best, ranked. Click a row to watch, correct 
 
 #[derive(Default)]
 pub struct RecordsTab {
-    /// What was asked for. The nearest table that has entries is shown.
+    /// What was asked for. Failing that, the category with the most players is shown.
     category: Option<Category>,
     table: Option<Table>,
     /// A single stage's table, which the shelf does not hold.
@@ -76,8 +76,10 @@ impl RecordsTab {
     /// The ranking that is shown, or for a single stage that of all stages.
     fn shown<'a>(&self, shelf: &'a Shelf) -> Option<&'a Ranking> {
         let table = self.table.map(|table| if let Table::Frames(_) = table { Table::StageBests } else { table });
-        let distance = |it: &&Ranking| (Some(&it.category) != self.category.as_ref(), Some(it.table) != table);
-        shelf.rankings.iter().min_by_key(distance)
+        let prominence =
+            |it: &&Ranking| (Some(&it.category) == self.category.as_ref(), !it.category.is_bot, it.places.len());
+        let category = &shelf.rankings.iter().rev().max_by_key(prominence)?.category;
+        shelf.rankings.iter().filter(|it| it.category == *category).min_by_key(|it| Some(it.table) != table)
     }
 
     pub fn side(&mut self, ui: &mut Ui, desk: Desk) {

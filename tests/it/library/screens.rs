@@ -194,7 +194,7 @@ fn the_progress_page_shows_bests_trends_and_sittings() {
     let mean = Score((first + second).div_ceil(2));
     screen.wait_for_rows(&[&format!("| 1 | {}", Score(third)), &format!("| 2 | {} | {mean} | {mean}", Score(second))]);
     screen.wait_for_text(&format!("High score: {}", Score(third)));
-    screen.wait_for_text(&format!("Score trend: {} over the last 3", Score((first + second + third + 1) / 3)));
+    screen.wait_for_text(&format!("Score trend: {}, mean of the last 3", Score((first + second + third + 1) / 3)));
     screen.wait_for_text("Tetris rate trend");
 }
 
