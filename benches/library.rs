@@ -87,7 +87,7 @@ fn record(number: u32, random: &mut fastrand::Rng) -> Record {
     Record {
         player: format!("Player {}", if is_own { 1 } else { random.u32(2..5002) }),
         category: if is_own { category(Region::Ntsc, 18) } else { other },
-        date: Timestamp::from_second(1_600_000_000 + random.i64(..150_000_000)).ok(),
+        date: Timestamp::from_second(1_600_000_000 + random.i64(0..150_000_000)).ok(),
         note: if number.is_multiple_of(5) { format!("Qualifier, round {}", number % 97) } else { String::new() },
         figures: Figures {
             score: Some(Score(score)),

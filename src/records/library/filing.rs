@@ -35,8 +35,10 @@ fn measure(folders: &Folders, name: &str) -> Result<Option<Filed>, FileError> {
         Err(_) if replay::MAGIC.starts_with(&bytes) => return Ok(None),
         other => other.map_err(|error| FileError::new(&path, error))?,
     };
-    let game = contents.games.first().and_then(|game| Measured::of(game, contents.damage.is_some()));
-    Ok(game.map(|game| Filed { game, replay: name.to_owned(), bytes: bytes.len() as u64 }))
+    Ok(contents.games.first().and_then(|game| {
+        let (fingerprint, game) = (Fingerprint::of(game), Measured::of(game, contents.damage.is_some())?);
+        Some(Filed { game, fingerprint, replay: name.to_owned(), bytes: bytes.len() as u64 })
+    }))
 }
 
 /// The name and length of each replay, oldest first.
@@ -105,12 +107,12 @@ impl Library {
         let mut after = Report { added: report.added.clone(), ..Report::default() };
         self.write(|database, revision| {
             for filed in games {
-                let Measured { record, fingerprint, .. } = &filed.game;
+                let record = &filed.game.record;
                 let is_import = filed.replay.strip_prefix(IMPORTED).is_some_and(|rest| rest.starts_with('/'));
                 let source = if is_import { Source::Imported } else { Source::Recorded };
                 if database.prepare_cached("SELECT 1 FROM entries WHERE replay = ?1")?.exists([&filed.replay])? {
                     after.rebuilt += 1;
-                } else if is_known(database, *fingerprint, source)? {
+                } else if is_known(database, filed.fingerprint, source)? {
                     after.known += 1;
                     continue;
                 } else {

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::filing::{BATCH, IMPORTED, is_known};
-use super::measure::{self, Measured};
+use super::measure::{self, Fingerprint, Measured, is_undated};
 use super::schema::Filed;
 use super::task::write_whole;
 use super::{Claim, Library, LibraryError, Progress, Report, Source};
@@ -23,7 +23,7 @@ use crate::game::tetris::Level;
 use crate::records::Folders;
 use crate::records::recorder::file_stem;
 use crate::source::file::{self, FileError, Loaded};
-use crate::timeline::{Origin, clean_name};
+use crate::timeline::clean_name;
 
 /// A folder with more files and folders in it than this is refused.
 const MAX_FOLDER_ITEMS: usize = 500_000;
@@ -103,8 +103,7 @@ fn load(path: &Path, bytes: &[u8], options: &ImportOptions) -> Result<Loaded, Fi
     for game in loaded.games.iter_mut().rev() {
         date = date.and_then(|end| end.checked_sub(SignedDuration::from_millis(game.duration().0.into())).ok());
         let header = game.header_mut();
-        // Only the sources whose dates are never trusted to tell two games apart.
-        header.date = header.date.or(date.filter(|_| matches!(header.source, Origin::Unknown | Origin::Trace)));
+        header.date = header.date.or(date.filter(|_| is_undated(header)));
         if let Some(player) = options.player.as_deref().map(clean_name).filter(|name| !name.is_empty()) {
             header.player = player;
         }
@@ -118,7 +117,7 @@ struct Intake<'a> {
     folders: Folders,
     options: &'a ImportOptions,
     /// The games whose replays this batch has written.
-    written: Mutex<HashSet<([u8; 16], Option<i64>)>>,
+    written: Mutex<HashSet<Fingerprint>>,
 }
 
 impl Intake<'_> {
@@ -159,21 +158,21 @@ impl Intake<'_> {
         let (mut new, mut known) = (Vec::new(), 0);
         let folder = self.folders.replays.join(IMPORTED);
         for mut game in games {
-            let Some(measured) = Measured::of(&game, false) else { continue };
-            let print = measured.fingerprint;
+            let print = Fingerprint::of(&game);
             if self.library.lock().read(|database| is_known(database, print, Source::Imported))?
-                || !self.written.lock().insert((print.screens, print.began))
+                || !self.written.lock().insert(print)
             {
                 known += 1;
                 continue;
             }
+            let Some(measured) = Measured::of(&game, false) else { continue };
             let hash = u128::from_le_bytes(print.screens) as u64 ^ print.began.unwrap_or(0) as u64;
             let replay = format!("{IMPORTED}/{}_{hash:016x}.{}", file_stem(game.header_mut()), replay::EXTENSION);
             let bytes = measure::encode(&game);
             fs::create_dir_all(&folder)
                 .and_then(|()| write_whole(&self.folders.replays.join(&replay), &bytes))
                 .map_err(|error| LibraryError::of_file(&folder, &error))?;
-            new.push(Filed { game: measured, replay, bytes: bytes.len() as u64 });
+            new.push(Filed { game: measured, fingerprint: print, replay, bytes: bytes.len() as u64 });
         }
         Ok(Found::Games { new, known, warning })
     }

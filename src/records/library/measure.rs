@@ -8,7 +8,7 @@ use crate::format::record_csv::StageTime;
 use crate::format::replay;
 use crate::game::flipull::{self, Phase};
 use crate::game::tetris::{Frame, Lines, ROWS, Score};
-use crate::stats::{Analysis, Run};
+use crate::stats::{Analysis, Attempt, Run};
 use crate::timeline::{AnyRecording, Ending, Header, Origin, Recording, clean_name};
 
 const NO_NAME: &str = "Unknown";
@@ -46,7 +46,7 @@ impl Pace {
 }
 
 /// Tells whether two files hold the same game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Fingerprint {
     /// A hash of what was on the screen, which an `.ngf` export keeps.
     pub screens: [u8; 16],
@@ -54,10 +54,25 @@ pub(super) struct Fingerprint {
     pub began: Option<i64>,
 }
 
+impl Fingerprint {
+    pub fn of(game: &AnyRecording) -> Self {
+        let (header, screens) = match game {
+            AnyRecording::Tetris(game) => (&game.header, tetris_screens(&game.frames)),
+            AnyRecording::Flipull(game) => (&game.header, encoded_screens(&game.frames, replay::Encoder::push_flipull)),
+        };
+        let began = header.date.filter(|_| !is_undated(header));
+        Self { screens: screens.to_le_bytes(), began: began.map(Timestamp::as_microsecond) }
+    }
+}
+
+/// Whether the game came from a kind of file that holds no date, so that any date is a guess.
+pub(super) fn is_undated(header: &Header) -> bool {
+    matches!(header.source, Origin::Unknown | Origin::Trace)
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Measured {
     pub record: Record,
-    pub fingerprint: Fingerprint,
     pub pace: Pace,
 }
 
@@ -75,16 +90,12 @@ impl Measured {
         Some(measured)
     }
 
-    fn new(header: &Header, category: Category, figures: Figures, screens: u128) -> Self {
+    fn new(header: &Header, category: Category, figures: Figures) -> Self {
         let player = Some(clean_name(&header.player).trim().to_owned()).filter(|name| !name.is_empty());
-        let date = header.date.and_then(|date| Timestamp::from_millisecond(date.as_millisecond()).ok());
-        let began = header.date.filter(|_| !matches!(header.source, Origin::Unknown | Origin::Trace));
         let player = player.unwrap_or_else(|| NO_NAME.to_owned());
-        Self {
-            record: Record { player, category, date, note: String::new(), figures, credits: None },
-            fingerprint: Fingerprint { screens: screens.to_le_bytes(), began: began.map(Timestamp::as_microsecond) },
-            pace: Pace::default(),
-        }
+        let date = header.date.and_then(|date| Timestamp::from_millisecond(date.as_millisecond()).ok());
+        let record = Record { player, category, date, note: String::new(), figures, credits: None };
+        Self { record, pace: Pace::default() }
     }
 }
 
@@ -115,7 +126,7 @@ fn tetris(game: &Recording) -> Measured {
     };
     let category = Category::tetris(&game.header, stats.mode, stats.start_level);
     let pace = Pace(stats.clears.history().iter().map(|mark| (mark.after.lines, mark.after.score)).collect());
-    Measured { pace, ..Measured::new(&game.header, category, figures, tetris_screens(&game.frames)) }
+    Measured { pace, ..Measured::new(&game.header, category, figures) }
 }
 
 /// Of each new playfield in the game, and its score. Times, repeats and pauses are left out.
@@ -136,9 +147,8 @@ fn tetris_screens(frames: &[Frame]) -> u128 {
 
 fn flipull(game: &Recording<flipull::Frame>) -> Option<Measured> {
     let (run, last) = (Run::of(&game.frames), game.frames.last()?);
-    let time = |attempt: &crate::stats::Attempt| {
-        Some(StageTime { stage: u16::from(attempt.stage) + 1, frames: attempt.clear_frames()? })
-    };
+    let time =
+        |attempt: &Attempt| Some(StageTime { stage: u16::from(attempt.stage) + 1, frames: attempt.clear_frames()? });
     let mut stages: Vec<StageTime> = run.attempts().iter().filter_map(time).collect();
     stages.sort_by_key(|time| (time.stage, time.frames));
     stages.dedup_by_key(|time| time.stage);
@@ -154,8 +164,7 @@ fn flipull(game: &Recording<flipull::Frame>) -> Option<Measured> {
         }),
         ..Figures::default()
     };
-    let screens = encoded_screens(&game.frames, replay::Encoder::push_flipull);
-    Some(Measured::new(&game.header, Category::flipull(&game.header, last), figures, screens))
+    Some(Measured::new(&game.header, Category::flipull(&game.header, last), figures))
 }
 
 /// Of the frames as a replay holds them, for a game that has no other kind of file.

@@ -6,7 +6,7 @@ use rusqlite::{Connection, Row, named_params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::measure::Measured;
+use super::measure::{Fingerprint, Measured};
 use super::{Correction, Entry, EntryId, Figures, Outcome, Reached, Record, Source};
 use crate::format::record_csv::{Credits, Grade, StageTime};
 use crate::game::Millis;
@@ -75,6 +75,7 @@ struct Details {
 #[derive(Clone, Debug)]
 pub(super) struct Filed {
     pub game: Measured,
+    pub fingerprint: Fingerprint,
     pub replay: String,
     pub bytes: u64,
 }
@@ -141,7 +142,7 @@ pub(super) fn put(
         RETURNING id",
     )?;
     let Figures { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome } = record.figures.clone();
-    let fingerprint = filed.map(|filed| filed.game.fingerprint);
+    let fingerprint = filed.map(|filed| filed.fingerprint);
     let values = named_params! {
         ":revision": revision,
         ":source": source.key(),
