@@ -1,4 +1,4 @@
-//! Stackcast redraws NES Tetris and Flipull in HD, with tournament statistics, live or from replays.
+//! Stackcast redraws NES Tetris, Flipull and MoB4 in HD, with tournament statistics, live or from replays.
 //!
 //! The stable interfaces are the command line, its JSON, `GET /api/state` and the stored formats.
 //! The library offers only [`run`]. Its hidden modules are public for the project's own tests and
@@ -10,6 +10,8 @@ mod cli;
 pub mod cpu;
 #[doc(hidden)]
 pub mod engine;
+#[doc(hidden)]
+pub mod export;
 #[doc(hidden)]
 pub mod format;
 #[doc(hidden)]

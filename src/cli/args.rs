@@ -53,7 +53,7 @@ pub struct WindowArgs {
     /// The name to show for the first live seat and for keyboard games
     #[arg(long)]
     pub name: Option<String>,
-    /// full, compact, duel, column, or a RON file
+    /// full, compact, bests, duel, column, or a RON file
     #[arg(long, value_name = "NAME|FILE")]
     pub layout: Option<PathBuf>,
     /// The window's size in pixels
@@ -80,6 +80,14 @@ pub enum Action {
         /// One line of JSON per game
         #[arg(long)]
         json: bool,
+    },
+    /// Save games as .csv or .json figures, as a .png post-game screen, or as .ngf
+    Export {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Its ending says which
+        #[arg(long, value_name = "X.csv|json|png|ngf")]
+        out: PathBuf,
     },
     /// Work out level+lines for the clear that reached 999,999
     Maxout(MaxoutArgs),

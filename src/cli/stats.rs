@@ -1,16 +1,19 @@
-//! `stackcast stats`.
+//! `stackcast stats` and `stackcast export`.
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{load, mob4, run_report, tell};
+use crate::engine::Study;
+use crate::export::{self, figures};
 use crate::game::Region;
 use crate::game::tetris::{Clear, Mode, Piece, Score};
-use crate::stats::{Analysis, DasGrade, Stats, Summary, Target, share};
+use crate::stats::{Analysis, DasGrade, Stats, Target, share};
 use crate::timeline::{AnyRecording, Ending, Header, Origin};
 
 /// A file that cannot be read is reported, and the others are still printed.
@@ -25,14 +28,7 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
         });
         for (number, game) in (1..).zip(&games) {
             if json {
-                let line = match game {
-                    AnyRecording::Tetris(game) => {
-                        serde_json::to_string(&Summary::of(&game.header, &Analysis::of(&game.frames)))?
-                    }
-                    AnyRecording::Flipull(run) => run_report::json(run).to_string(),
-                    AnyRecording::Mob4(game) => mob4::report::json(game)?,
-                };
-                writeln!(out, "{line}")?;
+                writeln!(out, "{}", figures::json(game)?)?;
                 continue;
             }
             let which = if games.len() > 1 { format!(", game {number} of {}", games.len()) } else { String::new() };
@@ -47,6 +43,17 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
         }
     }
     Ok(status)
+}
+
+pub fn export(files: &[PathBuf], region: Region, out: &Path) -> Result<()> {
+    let is_input =
+        |path: &PathBuf| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
+    ensure!(!files.iter().any(is_input), "{}: this is one of the games; choose another name", out.display());
+    let mut games = Vec::new();
+    for path in files {
+        games.extend(load(path, region)?.into_iter().map(Study::new).map(Arc::new));
+    }
+    Ok(export::write(&games, out)?)
 }
 
 fn write_rows(out: &mut impl Write, rows: &[(impl Display, String)]) -> io::Result<()> {

@@ -9,6 +9,7 @@ use crate::game::flipull::Course;
 use crate::game::flipull::stages::Stages;
 use crate::game::tetris::Rules;
 use crate::game::{Pad, Region};
+use crate::records::library::{Category, Table};
 use crate::source::Player;
 use crate::timeline::AnyRecording;
 
@@ -35,8 +36,8 @@ pub enum Command {
         player: Player,
     },
     Mob4(Mob4Command),
-    /// Puts the record tables on air: one by its key, or all in turn.
-    ShowRecords(Option<String>),
+    /// Puts the record tables on air: one, or all in turn.
+    ShowRecords(Option<(Table, Category)>),
     /// Closes the replay or the game, and shows the live seats.
     GoLive,
     Transport(Transport),

@@ -15,15 +15,17 @@ mod replay;
 mod seat;
 mod stage;
 mod state;
+mod study;
 mod view;
 
 pub use adviser::Advice;
 pub use command::Command;
 pub use mob4::{Entrant, Mob4Command, Mob4State, Mob4View, Order};
-pub use playback::{MAX_ON_AIR, Playback, Transport};
-pub use records::{Past, RecordsView};
-pub use replay::Cursor;
+pub use playback::{Align, Direction, MAX_ON_AIR, Playback, Stride, Track};
+pub use records::{Feat, Page, Past, RecordsView};
+pub use replay::{Cursor, Speed, Transport};
 pub use seat::SeatId;
+pub use study::Study;
 pub use view::{Notice, RunView, SeatStatus, SeatView, Show, SourceStatus, Status, View};
 
 use std::net::SocketAddr;
@@ -104,9 +106,14 @@ impl Shared {
             }
         }
         if !files.is_empty() {
-            self.change(|state| state.apply(Command::Watch(files), Instant::now()));
-            self.rescheduled.notify_one();
+            self.watch(files);
         }
+    }
+
+    fn watch(&self, files: Vec<Vec<AnyRecording>>) {
+        let playback = Playback::new(files);
+        self.change(|state| state.watch(playback, Instant::now()));
+        self.rescheduled.notify_one();
     }
 }
 
@@ -186,6 +193,7 @@ impl Engine {
             Command::Open(paths) => {
                 self.spawn("loader", move |shared| shared.load(&paths)).map_err(|error| error.to_string())
             }
+            Command::Watch(files) => return self.shared.watch(files),
             Command::Demo => self.spawn("demo", start_demo).map_err(|error| error.to_string()),
             command => {
                 let saved = self.remember(&command);
@@ -238,10 +246,11 @@ impl Engine {
 }
 
 fn start_demo(shared: &Shared) {
-    let recording = demo::recording();
-    shared.change(|state| state.start_demo(recording, Instant::now()));
+    let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(demo::recording())]]);
+    playback.seek(demo::OPENING);
+    shared.change(|state| state.start_demo(playback, Instant::now()));
     shared.rescheduled.notify_one();
-    let heaven = AnyRecording::Mob4(demo::heaven());
+    let heaven = Study::new(AnyRecording::Mob4(demo::heaven()));
     shared.change(|state| state.extend_demo(heaven));
 }
 

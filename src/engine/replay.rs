@@ -1,14 +1,56 @@
 //! A playback on the wall clock.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::playback::{Playback, Transport};
+use super::playback::{Align, Direction, Playback, Stride, Track};
+use super::study::Study;
 use super::view::View;
 use crate::game::Millis;
-use crate::timeline::AnyRecording;
 
+/// At high speeds, frames are taken in batches this far apart.
+const MIN_WAIT: Duration = Duration::from_millis(4);
 /// How long a post-game screen stays before the file's next game, or the demo's next round.
 const POST_GAME_HOLD: Millis = Millis(12_000);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transport {
+    TogglePause,
+    Seek(Millis),
+    /// Seeks, and pauses there.
+    Hold(Millis),
+    /// Pauses too.
+    Step(Stride, Direction),
+    /// To the post-game screen.
+    End,
+    /// To another game of a file that holds several, counted from 0.
+    Game(usize),
+    Speed(Speed),
+    Align(Align),
+}
+
+/// In hundredths of real time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Speed(u32);
+
+impl Speed {
+    pub const NORMAL: Self = Self(100);
+    const ALL: [Self; 8] = [Self(10), Self(25), Self(50), Self::NORMAL, Self(200), Self(400), Self(800), Self(1600)];
+
+    pub fn slower(self) -> Option<Self> {
+        Self::ALL.into_iter().rfind(|&speed| speed < self)
+    }
+
+    pub fn faster(self) -> Option<Self> {
+        Self::ALL.into_iter().find(|&speed| speed > self)
+    }
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}×", f64::from(self.0) / 100.0)
+    }
+}
 
 /// Where a replay stands, for its controls.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,33 +62,41 @@ pub struct Cursor {
     /// Counts from 0.
     pub game: usize,
     pub games: usize,
+    pub speed: Speed,
+    pub align: Align,
+    pub tracks: Vec<Track>,
 }
 
 #[derive(Debug)]
 pub(super) struct Replay {
     playback: Playback,
     pub is_demo: bool,
+    speed: Speed,
     /// A position, and the moment at which it played. None while paused.
     running: Option<(Millis, Instant)>,
 }
 
 impl Replay {
     pub fn new(playback: Playback, is_demo: bool, now: Instant) -> Self {
-        Self { running: Some((playback.position(), now)), playback, is_demo }
+        Self { running: Some((playback.position(), now)), playback, is_demo, speed: Speed::NORMAL }
     }
 
     fn clock(&self, now: Instant) -> Millis {
-        self.running
-            .map_or(self.playback.position(), |(from, since)| from + now.saturating_duration_since(since).into())
+        let since = |since| Millis::from(now.saturating_duration_since(since).saturating_mul(self.speed.0) / 100);
+        self.running.map_or(self.playback.position(), |(from, moment)| from + since(moment))
     }
 
     pub fn transport(&mut self, transport: Transport, now: Instant) {
-        let mut is_running = self.running.is_some();
+        let mut is_running = self.running.is_some() && !matches!(transport, Transport::Hold(_) | Transport::Step(..));
+        self.playback.seek(self.clock(now).min(self.playback.end()));
         match transport {
             Transport::TogglePause => is_running = !is_running,
-            Transport::Seek(to) => self.playback.seek(to.min(self.playback.end())),
+            Transport::Seek(to) | Transport::Hold(to) => self.playback.seek(to.min(self.playback.end())),
+            Transport::Step(stride, direction) => self.playback.step(stride, direction),
             Transport::End => self.playback.seek(self.playback.end()),
             Transport::Game(game) => self.playback.select_game(game),
+            Transport::Speed(speed) => self.speed = speed,
+            Transport::Align(align) => self.playback.set_align(align),
         }
         self.running = is_running.then_some((self.playback.position(), now));
     }
@@ -67,11 +117,13 @@ impl Replay {
 
     pub fn due(&self) -> Option<Instant> {
         let (from, since) = self.running?;
-        Some(since + Duration::from(self.playback.next_frame_at()? - from))
+        let moment_of = |time: Millis| since + Duration::from(time - from) * 100 / self.speed.0;
+        let soonest = if self.speed > Speed::NORMAL { MIN_WAIT } else { Duration::ZERO };
+        Some(moment_of(self.playback.next_frame_at()?).max(moment_of(self.playback.position()) + soonest))
     }
 
     /// Adds a game to the first file.
-    pub fn extend(&mut self, game: AnyRecording) {
+    pub fn extend(&mut self, game: Study) {
         self.playback.extend(game);
     }
 
@@ -87,6 +139,9 @@ impl Replay {
             paused: self.running.is_none(),
             game: self.playback.game(),
             games: self.playback.games(),
+            speed: self.speed,
+            align: self.playback.align(),
+            tracks: self.playback.tracks().cloned().collect(),
         }
     }
 }

@@ -11,14 +11,14 @@ use super::records::RecordsShow;
 use super::replay::Replay;
 use super::stage::{Game, Stage, local_header};
 use super::view::{Notice, PlayerState, Show, SourceStatus, Status, View};
-use super::{Command, Mob4Command, Playback, SeatId};
+use super::{Command, Mob4Command, Playback, SeatId, Study};
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::Stages;
 use crate::game::{Millis, Pad};
 use crate::records::players::Players;
 use crate::records::{Recorder, Settings};
-use crate::source::{ConnectionId, Listener, Player, Report, demo};
-use crate::timeline::{AnyRecording, Header, Origin, Recording, clean_name};
+use crate::source::{ConnectionId, Listener, Player, Report};
+use crate::timeline::{Header, Origin, clean_name};
 
 const MAX_NOTICES: usize = 8;
 /// How often silent seats are checked on.
@@ -101,9 +101,6 @@ impl State {
     pub fn apply(&mut self, command: Command, now: Instant) {
         let recorder = self.recorder.as_ref();
         match (command, &mut self.stage) {
-            (Command::Watch(files), stage) => {
-                *stage = Some(Stage::Replay(Replay::new(Playback::new(files), false, now)))
-            }
             (Command::Play { rules, player }, stage) => {
                 *stage = Some(Stage::Game(Box::new(Game::new(rules, player, &self.settings, recorder, now))));
             }
@@ -154,8 +151,9 @@ impl State {
             (Command::RemoveSeat(seat), _) => self.live.remove(seat),
             (Command::Notify(text), _) => self.warn(text),
             (Command::DismissNotices, _) => self.notices.clear(),
-            // The engine does the first three itself; the others have nothing to act on.
-            (Command::Listen(_) | Command::Open(_) | Command::Demo | Command::Transport(_) | Command::Pad(_), _) => {}
+            // The engine does these itself.
+            (Command::Listen(_) | Command::Open(_) | Command::Watch(_) | Command::Demo, _) => {}
+            (Command::Transport(_) | Command::Pad(_), _) => {}
         }
     }
 
@@ -197,16 +195,18 @@ impl State {
         }
     }
 
-    pub fn start_demo(&mut self, recording: Recording, now: Instant) {
+    pub fn watch(&mut self, playback: Playback, now: Instant) {
+        self.stage = Some(Stage::Replay(Replay::new(playback, false, now)));
+    }
+
+    pub fn start_demo(&mut self, playback: Playback, now: Instant) {
         if self.stage.is_none() && !self.live.has_seat_on_air() {
-            let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(recording)]]);
-            playback.seek(demo::OPENING);
             self.stage = Some(Stage::Replay(Replay::new(playback, true, now)));
         }
     }
 
     /// Gives a running demo its second game.
-    pub fn extend_demo(&mut self, game: AnyRecording) {
+    pub fn extend_demo(&mut self, game: Study) {
         if let Some(Stage::Replay(replay)) = &mut self.stage
             && replay.is_demo
         {

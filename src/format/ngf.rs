@@ -2,13 +2,16 @@
 //!
 //! It has no header or magic number, so a foreign file is told by frames that do not hang together.
 
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 
+use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
+use flate2::write::GzEncoder;
 
 use super::ntc_frame::{Layout, NEWEST_VERSION, late_version};
 use super::{Contents, Damage, FormatError, MAX_FILE_BYTES};
 use crate::game::Millis;
+use crate::game::tetris::Frame;
 use crate::timeline::{AnyRecording, Recording, Split, Splitter};
 
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
@@ -26,6 +29,20 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
         return Err(FormatError::NoWholeFrame);
     }
     decode_frames(&inflated, fault.map(|error| error.kind()))
+}
+
+/// In gzip, and in version 3, which every NestrisChamps reads, unless a value needs version 4.
+pub fn encode<'a>(games: impl IntoIterator<Item = &'a Recording>) -> io::Result<Vec<u8>> {
+    let fits_version_3 = |frame: &Frame| {
+        frame.score.is_none_or(|score| score.0 < (1 << 24) - 1)
+            && frame.lines.is_none_or(|lines| lines.0 < (1 << 12) - 1)
+    };
+    let mut gzip = io::BufWriter::new(GzEncoder::new(Vec::new(), Compression::default()));
+    for (id, game) in (1..=u16::MAX).cycle().zip(games) {
+        let layout = if game.frames.iter().all(fits_version_3) { Layout::V3 } else { Layout::V4 };
+        game.frames.iter().try_for_each(|frame| gzip.write_all(&layout.encode(id, frame)))?;
+    }
+    gzip.into_inner()?.finish()
 }
 
 /// The whole frames at the start of `bytes`, each with its layout.

@@ -23,11 +23,12 @@ const MIN_PANEL_SIDE: f32 = 64.0;
 const FADE_IN: Millis = Millis(450);
 
 /// The built-in layouts for one seat, with what each is for.
-pub const SOLO_LAYOUTS: [(&str, &str); 2] = [("full", "Full statistics"), ("compact", "With camera")];
+pub const SOLO_LAYOUTS: [(&str, &str); 3] = [("full", "Full"), ("compact", "Camera"), ("bests", "Bests")];
 
-const BUILT_IN: [(&str, &[u8]); 4] = [
+const BUILT_IN: &[(&str, &[u8])] = &[
     ("full", include_bytes!("../../assets/layouts/full.ron")),
     ("compact", include_bytes!("../../assets/layouts/compact.ron")),
+    ("bests", include_bytes!("../../assets/layouts/bests.ron")),
     ("duel", include_bytes!("../../assets/layouts/duel.ron")),
     ("column", include_bytes!("../../assets/layouts/column.ron")),
 ];
@@ -36,7 +37,7 @@ const BUILT_IN: [(&str, &[u8]); 4] = [
 pub enum LayoutError {
     #[error("line {}, column {}: {}", .0.span.start.line, .0.span.start.col, .0.code)]
     Syntax(#[from] ron::error::SpannedError),
-    #[error("there is no such file or layout; the built-in ones are full, compact, duel and column")]
+    #[error("there is no such file or layout; the built-in ones are full, compact, bests, duel and column")]
     Unknown,
     #[error("this layout is version {0}, and Stackcast reads up to {VERSION}; update Stackcast")]
     Newer(u32),

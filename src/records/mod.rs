@@ -4,9 +4,11 @@ pub mod event_file;
 pub mod library;
 pub mod players;
 mod recorder;
+mod saving;
 mod settings;
 
-pub use recorder::{Recorder, Tape};
+pub use recorder::{Recorder, Tape, file_stem};
+pub use saving::{save_as, write_whole};
 pub use settings::{Settings, SettingsFile};
 
 use std::path::{Path, PathBuf};

@@ -165,12 +165,13 @@ impl Job {
     }
 }
 
-/// The local date and time, and the letters and digits of the player's name.
-pub(super) fn file_stem(header: &Header) -> String {
-    let date = header.date.unwrap_or_default().to_zoned(jiff::tz::TimeZone::system());
+/// The local date and time if known, and the letters and digits of the player's name.
+pub fn file_stem(header: &Header) -> String {
+    let date = header.date.map(|date| date.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d_%H-%M-%S"));
     let words = header.player.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    let stem = format!("{}_{}", date.strftime("%Y-%m-%d_%H-%M-%S"), words.collect::<Vec<_>>().join("-"));
-    stem.trim_end_matches('_').to_owned()
+    let stem =
+        format!("{}_{}", date.map(|date| date.to_string()).unwrap_or_default(), words.collect::<Vec<_>>().join("-"));
+    Some(stem.trim_matches('_')).filter(|stem| !stem.is_empty()).unwrap_or("game").to_owned()
 }
 
 /// A new file, claimed before it appears. One that exists is never touched.
@@ -195,6 +196,6 @@ mod tests {
     #[test]
     fn a_name_cannot_leave_the_folder() {
         let stem = file_stem(&Header { player: "../..\\con: 日本 $(x)".to_owned(), ..Header::default() });
-        assert!(stem.ends_with("_con-日本-x"), "{stem}");
+        assert!(stem == "con-日本-x", "{stem}");
     }
 }

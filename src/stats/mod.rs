@@ -10,6 +10,7 @@ mod lead;
 mod maxout;
 pub mod mob4;
 mod pieces;
+pub mod review;
 mod run;
 mod runway;
 mod stack;

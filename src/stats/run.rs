@@ -99,10 +99,13 @@ impl Run {
         run
     }
 
+    /// One phase can follow itself with no frame between, as a miss does when the wildcard is of no use.
+    pub(super) fn is_same_phase(last: &Frame, frame: &Frame) -> bool {
+        last.phase == frame.phase && last.progress.0 <= frame.progress.0
+    }
+
     pub fn push(&mut self, frame: &Frame) {
-        // One phase can follow itself with no frame between, as a miss does when the wildcard is of no use.
-        let is_same = |last: Frame| last.phase == frame.phase && last.progress.0 <= frame.progress.0;
-        if self.last.replace(*frame).is_some_and(is_same) {
+        if self.last.replace(*frame).is_some_and(|last| Self::is_same_phase(&last, frame)) {
             return;
         }
         let attempts = Arc::make_mut(&mut self.attempts);
@@ -127,6 +130,10 @@ impl Run {
 
     pub fn attempts(&self) -> &[Attempt] {
         &self.attempts
+    }
+
+    pub fn mode_name(&self) -> &'static str {
+        if self.last.is_some_and(|frame| frame.seconds.is_none()) { "advance" } else { "normal" }
     }
 
     /// The newest frame.

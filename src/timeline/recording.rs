@@ -137,6 +137,15 @@ impl AnyRecording {
         }
     }
 
+    /// How many frames are at or before `time`.
+    pub fn frames_until(&self, time: Millis) -> usize {
+        match self {
+            Self::Tetris(game) => game.frames.partition_point(|frame| frame.time() <= time),
+            Self::Flipull(game) => game.frames.partition_point(|frame| frame.time() <= time),
+            Self::Mob4(game) => game.frames.partition_point(|frame| frame.time() <= time),
+        }
+    }
+
     pub fn tetris(&self) -> Option<&Recording> {
         if let Self::Tetris(game) = self { Some(game) } else { None }
     }

@@ -1,15 +1,13 @@
 //! The bar under the programme: what is on air, and the controls for it.
 
-use egui::{Align, Button, Key, Label, Layout, RichText, Slider, Ui, vec2};
+use egui::{Align, Key, Layout, Ui};
 
 use super::Desk;
+use super::studio::transport;
 use super::widgets::lamp;
-use crate::engine::{Command, Cursor, Entrant, Mob4Command, Mob4State, Show, Transport};
-use crate::game::Millis;
+use crate::engine::{Command, Entrant, Mob4Command, Mob4State, Show};
 use crate::game::flipull::{Course, Phase};
 use crate::source::Player;
-
-const SKIP: Millis = Millis(10_000);
 
 /// The keys of a replay, and of a paused game. They work with the controls hidden too.
 pub fn shortcuts(ui: &Ui, desk: Desk) {
@@ -17,22 +15,23 @@ pub fn shortcuts(ui: &Ui, desk: Desk) {
     if is_paused && ui.input(|input| input.key_pressed(Key::Backspace)) {
         desk.send(Command::Mob4(Mob4Command::GiveUp));
     }
-    let Show::Playback(Cursor { position, .. }) = desk.status.show else { return };
-    for (key, transport) in [
-        (Key::Space, Transport::TogglePause),
-        (Key::ArrowLeft, Transport::Seek(position - SKIP)),
-        (Key::ArrowRight, Transport::Seek(position + SKIP)),
-        (Key::Home, Transport::Seek(Millis(0))),
-        (Key::End, Transport::End),
-    ] {
-        if ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key)) {
-            desk.send(Command::Transport(transport));
-        }
+    if let Show::Playback(cursor) = &desk.status.show {
+        transport::shortcuts(ui, desk, cursor);
     }
 }
 
-/// Says whether the user asked to hide the controls. `is_covered` is for a screen in the programme's place.
-pub fn show(ui: &mut Ui, desk: Desk, is_covered: bool) -> bool {
+/// What stands above the bar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Above {
+    Programme,
+    /// The programme, and the studio's timeline.
+    Studio,
+    /// Another screen, in the programme's place.
+    Screen,
+}
+
+/// Says whether the user asked to hide the controls.
+pub fn show(ui: &mut Ui, desk: Desk, above: Above) -> bool {
     let bar = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let hide = ui
             .button("Hide controls (H)")
@@ -41,18 +40,18 @@ pub fn show(ui: &mut Ui, desk: Desk, is_covered: bool) -> bool {
         if desk.status.show != Show::Live && ui.button("Close").on_hover_text("Back to the live picture").clicked() {
             desk.send(Command::GoLive);
         }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| describe(ui, desk, is_covered));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| describe(ui, desk, above));
         hide
     });
     bar.inner
 }
 
-fn describe(ui: &mut Ui, desk: Desk, is_covered: bool) {
+fn describe(ui: &mut Ui, desk: Desk, above: Above) {
     let theme = desk.theme;
     let (colour, text) = match desk.status.show {
-        _ if is_covered => (theme.faint, "The programme is behind this screen. The Live tab shows it."),
+        _ if above == Above::Screen => (theme.faint, "The programme is behind this screen. The Live tab shows it."),
         Show::Records => (theme.control, "The record tables are on air."),
-        Show::Playback(_) => return transport(ui, desk),
+        Show::Playback(ref cursor) => return transport::bar(ui, desk, cursor, above == Above::Studio),
         Show::Live if desk.status.seats.iter().any(|seat| seat.source.is_some()) => {
             (theme.good, "Live. Every game is recorded.")
         }
@@ -95,33 +94,4 @@ fn paused_mob4(ui: &mut Ui, desk: Desk) {
         desk.send(Command::Mob4(Mob4Command::GiveUp));
     }
     lamp(ui, desk.theme.caution, "Paused.");
-}
-
-fn transport(ui: &mut Ui, desk: Desk) {
-    let Show::Playback(Cursor { is_demo, position, duration, paused, game, games }) = desk.status.show else { return };
-    let send = |transport| desk.send(Command::Transport(transport));
-    if ui
-        .add_sized(vec2(68.0, 30.0), Button::new(if paused { "Play" } else { "Pause" }))
-        .on_hover_text("Space")
-        .clicked()
-    {
-        send(Transport::TogglePause);
-    }
-    if ui.button("Post-game").on_hover_text("End").clicked() {
-        send(Transport::End);
-    }
-    if games > 1
-        && ui.button(format!("Game {} of {games}", game + 1)).on_hover_text("Click for the next game").clicked()
-    {
-        send(Transport::Game((game + 1) % games));
-    }
-    let time = format!("{}{position} / {duration}", if is_demo { "Demo  " } else { "" });
-    ui.add(Label::new(RichText::new(time).monospace().weak()).truncate());
-    ui.spacing_mut().slider_width = ui.available_width() - 12.0;
-    let mut target = position.0;
-    if ui.spacing().slider_width > 40.0
-        && ui.add(Slider::new(&mut target, 0..=duration.0).show_value(false).smart_aim(false)).changed()
-    {
-        send(Transport::Seek(Millis(target)));
-    }
 }

@@ -12,10 +12,11 @@ mod records;
 mod replays;
 mod sidebar;
 mod solver;
+mod studio;
 mod style;
 mod widgets;
 
-use egui::{Align2, CentralPanel, Color32, Frame, Key, Panel, Rect, TextureId, Ui, pos2, vec2};
+use egui::{Align2, CentralPanel, Color32, Frame, Key, Panel, Rect, TextureId, Ui, Vec2, pos2, vec2};
 use winit::keyboard::KeyCode;
 
 use crate::engine::{Command, Engine, Mob4State, Show, Status};
@@ -23,10 +24,13 @@ use crate::overlay::{CANVAS, Layout, LayoutError, Theme, fit};
 use crate::records::players::Bindings;
 use crate::render::Size;
 use crate::source::Player;
+use bar::Above;
 use sidebar::Sidebar;
 
 const SIDEBAR_WIDTH: f32 = 344.0;
 const BAR_HEIGHT: f32 = 68.0;
+/// A window whose room beside the sidebar is less than this has only the plain bar.
+const STUDIO_ROOM: Vec2 = vec2(860.0, 560.0);
 /// With the controls hidden, the way back shows for this many seconds after the mouse moves.
 const HINT_SECONDS: f32 = 2.0;
 
@@ -137,9 +141,22 @@ impl Controls {
                     .resizable(false)
                     .frame(frame)
                     .show(ui, |ui| self.sidebar.show(ui, desk));
+                let has_room = (ui.available_size() - STUDIO_ROOM).min_elem() >= 0.0;
+                let studied = if let Show::Playback(cursor) = &status.show { Some(cursor) } else { None };
+                let studied = studied.filter(|_| has_room && self.sidebar.tab() == Tab::Replays);
+                let above = match studied {
+                    Some(_) => Above::Studio,
+                    None if self.sidebar.has_screen() => Above::Screen,
+                    None => Above::Programme,
+                };
                 Panel::bottom("bar").exact_size(BAR_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
-                    self.is_hidden = bar::show(ui, desk, self.sidebar.has_screen());
+                    self.is_hidden = bar::show(ui, desk, above);
                 });
+                if let Some(cursor) = studied {
+                    let timeline = Panel::bottom("timeline").exact_size(studio::HEIGHT).resizable(false);
+                    let frame = frame.inner_margin(egui::Margin::symmetric(18, 10));
+                    timeline.frame(frame).show(ui, |ui| studio::graphs(ui, desk, cursor));
+                }
             }
             CentralPanel::no_frame().show(ui, |ui| {
                 if self.is_hidden || !self.sidebar.show_screen(ui, desk) {

@@ -7,8 +7,9 @@ use egui::{Button, Ui, vec2};
 
 use super::Desk;
 use super::file_picker::FilePicker;
+use super::studio::Studio;
 use super::widgets::{hint, section, wide_button};
-use crate::engine::Command;
+use crate::engine::{Command, Cursor, Show};
 use crate::format::replay::EXTENSION;
 
 const RECENT: usize = 12;
@@ -18,10 +19,17 @@ const RESCAN: Duration = Duration::from_secs(3);
 pub struct ReplaysTab {
     picker: FilePicker,
     recent: Option<(Instant, Vec<PathBuf>)>,
+    studio: Studio,
+    is_watching: bool,
 }
 
 impl ReplaysTab {
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+        if let Show::Playback(cursor @ Cursor { is_demo: false, .. }) = &desk.status.show
+            && !self.studio.side(ui, desk, cursor)
+        {
+            return;
+        }
         section(ui, "Watch a game");
         if ui.add_enabled_ui(!self.picker.is_open(), |ui| wide_button(ui, "Open files…", true)).inner.clicked() {
             self.picker.open(dialog(&desk.engine.folders().replays));
@@ -43,6 +51,7 @@ impl ReplaysTab {
             let button = Button::new(title(path)).right_text("").truncate().min_size(vec2(ui.available_width(), 30.0));
             if ui.add(button).clicked() {
                 desk.send(Command::Open(vec![path.clone()]));
+                self.studio.show_lists();
             }
         }
         if ui.button("Copy the folder's path").clicked() {
@@ -50,12 +59,16 @@ impl ReplaysTab {
         }
     }
 
-    /// Acts on the dialog's answer, whichever tab is showing by then.
-    pub fn poll(&mut self, desk: Desk) {
+    /// Acts on the dialogs' answers, whichever tab is showing by then. Says whether a replay has just been opened.
+    pub fn poll(&mut self, desk: Desk) -> bool {
+        self.studio.poll(desk);
         let paths = self.picker.take(desk);
         if !paths.is_empty() {
             desk.send(Command::Open(paths));
+            self.studio.show_lists();
         }
+        let is_watching = matches!(desk.status.show, Show::Playback(Cursor { is_demo: false, .. }));
+        !std::mem::replace(&mut self.is_watching, is_watching) && is_watching
     }
 }
 

@@ -64,6 +64,10 @@ impl Sidebar {
         &self.layout
     }
 
+    pub fn tab(&self) -> Tab {
+        self.tab
+    }
+
     /// Offers a key to whatever waits for one. Says whether it was taken.
     pub fn take_key(&mut self, key: KeyCode) -> bool {
         self.tab == Tab::Play && self.play.take_key(key)
@@ -71,7 +75,9 @@ impl Sidebar {
 
     /// What must go on while the sidebar is hidden.
     pub fn poll(&mut self, desk: Desk) {
-        self.replays.poll(desk);
+        if self.replays.poll(desk) && self.tab == Tab::Live {
+            self.tab = Tab::Replays;
+        }
         self.event.poll(desk);
         self.library.poll(desk);
         self.records.poll(desk);

@@ -1,12 +1,8 @@
 //! `stackcast stats` for a game of MoB4: what the post-game screen shows.
 
 use crate::game::mob4::{Cap, Console, Ending, Frame, Grading, Level, Medal, Mode, segment_limit};
-use crate::stats::mob4::{Section, Stats, Summary};
+use crate::stats::mob4::{Section, Stats};
 use crate::timeline::{Origin, Recording};
-
-pub fn json(game: &Recording<Frame>) -> serde_json::Result<String> {
-    serde_json::to_string(&Summary::of(&game.header, &Stats::of(game)))
-}
 
 /// Labels and values; a figure that the game does not have is left out.
 pub fn rows(game: &Recording<Frame>) -> Vec<(String, String)> {

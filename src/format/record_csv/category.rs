@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use serde::{Deserialize, Serialize};
 
 use crate::game::tetris::{Level, Mode};
-use crate::game::{Region, flipull};
+use crate::game::{Region, flipull, mob4};
 use crate::timeline::{Header, Origin};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +55,23 @@ impl FlipullMode {
     }
 }
 
+impl Contest {
+    pub fn mob4(mode: mob4::Mode, system: mob4::System, conditions: mob4::Conditions) -> Self {
+        let cheats = mob4::Conditions { switches: mob4::Switches::V1_5, ..conditions };
+        Self::Mob4 {
+            mode: mode.name().to_owned(),
+            rotation: system.name().to_owned(),
+            rules: conditions.switches.name(),
+            cheats: cheats.tags().join(", "),
+        }
+    }
+
+    /// Whether this is MoB4's mode in which the level is the stage that was passed.
+    pub fn is_activation(&self) -> bool {
+        matches!(self, Self::Mob4 { mode, .. } if mode == mob4::Mode::Activation.name())
+    }
+}
+
 impl Category {
     /// `mode` and `start` are those of the game's statistics. The header's rules win where it has them.
     pub fn tetris(header: &Header, mode: Mode, start: Option<Level>) -> Self {
@@ -71,6 +88,11 @@ impl Category {
             None => FlipullMode::Advance,
         };
         Self::new(header, Contest::Flipull(mode))
+    }
+
+    pub fn mob4(header: &Header) -> Self {
+        let rules = header.mob4_rules();
+        Self::new(header, Contest::mob4(rules.mode, rules.system, rules.conditions))
     }
 
     fn new(header: &Header, contest: Contest) -> Self {

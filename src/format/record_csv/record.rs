@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Category;
-use crate::game::Millis;
 use crate::game::tetris::{Clear, Level, Lines, Score};
+use crate::game::{Millis, mob4};
 use crate::stats::MaxOut;
 use crate::timeline::{Tally, Totals};
 
@@ -65,6 +65,23 @@ pub struct Grade {
     /// Higher is better.
     pub rank: u16,
     pub name: String,
+}
+
+impl Grade {
+    /// None where the mode shows no grade.
+    pub fn of(mode: mob4::Mode, grade: mob4::Grade) -> Option<Self> {
+        Some(Self { rank: grade.stored().0.into(), name: mode.grade_name(grade)? })
+    }
+
+    /// Reads a grade's name. `Omega`, `Ankh` and `L` can be typed for Ω, ☥ and 🜏.
+    pub fn named(mode: mob4::Mode, text: &str) -> Option<Self> {
+        let typed = |name: &str| {
+            let name = name.to_lowercase().replace([' ', '-'], "");
+            name.replace('ω', "omega").replace('☥', "ankh").replace('🜏', "l")
+        };
+        let mut grades = (0..=mob4::Grade::MAX.0).filter_map(|grade| Self::of(mode, mob4::Grade(grade)));
+        grades.find(|grade| typed(&grade.name) == typed(text))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,11 +6,11 @@ use super::column::plain;
 use super::record::{LATEST_MAXOUT, MAX_MAXOUT_LINES};
 use super::value::{self, DateOrder};
 use super::{
-    Category, Column, Contest, Credits, Figures, FlipullMode, Outcome, Reached, Record, StageTime, clean_note,
+    Category, Column, Contest, Credits, Figures, FlipullMode, Grade, Outcome, Reached, Record, StageTime, clean_note,
 };
 use crate::game::flipull::stages::STAGES;
 use crate::game::tetris::{Clear, Level, Lines, Mode, Rules, Score};
-use crate::game::{Millis, Region};
+use crate::game::{Millis, Region, mob4};
 use crate::timeline::clean_name;
 
 /// Between a run's stages, and between their frames.
@@ -211,13 +211,40 @@ fn flipull(cells: &Cells, figures: &mut Figures) -> Result<Contest, String> {
 }
 
 fn mob4(cells: &Cells, figures: &mut Figures) -> Result<Contest, String> {
-    figures.level = cells.number(Column::Level, 1000)?;
-    let name = |column| clean_note(cells.text(column));
-    Ok(Contest::Mob4 {
-        mode: name(Column::Mode),
-        rotation: name(Column::Rotation),
-        rules: name(Column::Rules),
-        cheats: name(Column::Cheats),
+    let mode = cells.one_of(Column::Mode, &mob4::Mode::ALL.map(|mode| (mode, mode.name())))?.unwrap_or_default();
+    let system = cells.one_of(Column::Rotation, &mob4::System::ALL.map(|system| (system, system.name())))?;
+    let rule_set = |text: &str| {
+        let sets = (0..=u8::MAX).map(|bits| {
+            let on = (0..).zip(mob4::Switch::ALL).filter(|(bit, _)| bits >> bit & 1 == 1);
+            mob4::Switches::from(on.map(|(_, (switch, _)): (u8, _)| switch).collect::<Vec<_>>())
+        });
+        sets.into_iter().find(|set| plain(&set.name()) == plain(text))
+    };
+    let switches = cells.get(Column::Rules, "v1.5 or Wiki", rule_set)?.unwrap_or_default();
+    let cheats = cells.get(Column::Cheats, "a list of Big Block, 20G and a difficulty", cheats)?.unwrap_or_default();
+    figures.lines = cells.number(Column::Lines, u16::MAX.into())?.map(Lines);
+    figures.level = match mode {
+        mob4::Mode::Activation => cells.number(Column::Level, mob4::Rules::STAGES.into())?,
+        _ if cells.text(Column::Level) == "Ω" => Some(mob4::Level::OMEGA.0),
+        _ => cells.number(Column::Level, mob4::Level::OMEGA.0.into())?,
+    };
+    figures.grade =
+        cells.get(Column::Grade, &format!("a grade of {}", mode.name()), |text| Grade::named(mode, text))?;
+    if matches!(mode, mob4::Mode::Hell | mob4::Mode::Pandemonium) && figures.grade.is_none() {
+        figures.grade = figures.level.and_then(|level| Grade::of(mode, mob4::Grade(mob4::Level(level).section())));
+    }
+    Ok(Contest::mob4(mode, system.unwrap_or_default(), mob4::Conditions { switches, ..cheats }))
+}
+
+fn cheats(text: &str) -> Option<mob4::Conditions> {
+    text.split([',', ';', '+']).try_fold(mob4::Conditions::default(), |conditions, cheat| match &*plain(cheat) {
+        "" | "none" => Some(conditions),
+        "bigblock" => Some(mob4::Conditions { big_block: true, ..conditions }),
+        "20g" => Some(mob4::Conditions { max_gravity: true, ..conditions }),
+        name => {
+            let difficulty = mob4::Difficulty::ALL.into_iter().find(|it| plain(it.name()) == name)?;
+            Some(mob4::Conditions { difficulty, ..conditions })
+        }
     })
 }
 

@@ -39,6 +39,8 @@ pub enum Panel {
     Comparison,
     Totals,
     Splits,
+    Bests,
+    Today,
     Camera,
 }
 
@@ -60,6 +62,8 @@ impl Panel {
             Self::Comparison => lines::comparison,
             Self::Totals => splits::totals,
             Self::Splits => splits::table,
+            Self::Bests => return super::records::bests(canvas, rect, view.past.as_deref()),
+            Self::Today => return super::records::today(canvas, rect, view.past.as_deref()),
             Self::Camera => return super::panels::camera_frame(canvas, rect),
         };
         draw(canvas, rect, view);

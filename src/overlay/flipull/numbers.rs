@@ -2,7 +2,7 @@
 
 use egui::{Rect, Vec2, pos2, vec2};
 
-use super::{block, latest, loss_text, optimum_text};
+use super::{Screen, block, latest, loss_text, optimum_text};
 use crate::engine::{Advice, RunView};
 use crate::game::Millis;
 use crate::game::flipull::stages::STAGES;
@@ -12,17 +12,29 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{
     Labelled, UNKNOWN, big_figure, card, columns, highlighted, or_unknown, padded, tile, underline,
 };
-use crate::overlay::panels::player::nameplate;
+use crate::overlay::panels::player::{draw_banner, nameplate};
+use crate::overlay::records;
 use crate::timeline::Origin;
 
 const TIME_WARNING: u8 = 30;
 
 pub fn player(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    let is_over = Screen::of(view) == Screen::PostGame;
+    if let Some(banner) = records::banner(canvas, view.past.as_deref(), view.now).filter(|_| !is_over) {
+        return draw_banner(canvas, rect, &banner, view.now);
+    }
+    let feats = records::tag(view.past.as_deref()).filter(|_| is_over).map(|tag| format!("  ·  {tag}"));
     let bot = if view.header.source == Origin::Bot { "BOT GAME  ·  " } else { "" };
     let mode = if view.frame.seconds.is_some() { "NORMAL" } else { "ADVANCE" };
     let lost_at = latest(view).and_then(|(attempt, _)| attempt.result).filter(|_| view.frame.failure().is_some());
     let clock = lost_at.map_or(view.frame.time, |split| split.at);
-    nameplate(canvas, rect, &view.header.player, &format!("{bot}FLIPULL  ·  {mode}"), Some(clock));
+    nameplate(
+        canvas,
+        rect,
+        &view.header.player,
+        &format!("{bot}FLIPULL  ·  {mode}{}", feats.unwrap_or_default()),
+        Some(clock),
+    );
 }
 
 pub fn stage(canvas: &mut Canvas, rect: Rect, view: &RunView) {

@@ -48,6 +48,7 @@ pub enum Panel {
     Deck,
     Played,
     Bests,
+    Today,
     Camera,
 }
 
@@ -78,6 +79,7 @@ impl Panel {
             Self::Deck => cards::deck,
             Self::Played => cards::played,
             Self::Bests => return super::records::bests(canvas, rect, view.past.as_deref()),
+            Self::Today => return super::records::today(canvas, rect, view.past.as_deref()),
             Self::Camera => return super::panels::camera_frame(canvas, rect),
         };
         draw(canvas, rect, view);

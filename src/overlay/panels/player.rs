@@ -11,7 +11,7 @@ use crate::overlay::records;
 use crate::stats::Target;
 use crate::timeline::{Ending, Origin};
 
-const MAXOUT_BANNER: Millis = Millis(7000);
+pub const MAXOUT_BANNER: Millis = Millis(7000);
 const BANNER: Millis = Millis(3500);
 /// The transition is announced this many lines ahead.
 const COUNTDOWN: [u16; 3] = [10, 20, 30];

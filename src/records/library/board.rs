@@ -1,7 +1,7 @@
 //! A record table as text, ready to draw or print.
 
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{Category, Clock, Contest, EntryId, Place, Ranking, Source, Table};
 
@@ -128,6 +128,15 @@ pub struct BoardRow {
 }
 
 impl Board {
+    /// An entry is marked as new for this long.
+    pub const NEW_FOR: SignedDuration = SignedDuration::from_mins(10);
+
+    pub fn with_rows(&self, rows: Vec<BoardRow>) -> Self {
+        let Self { table, category, title, subtitle, rank_heading, columns, .. } = self;
+        let (category, title, subtitle, columns) = (category.clone(), title.clone(), subtitle.clone(), columns.clone());
+        Self { table: *table, category, title, subtitle, rank_heading, columns, rows }
+    }
+
     pub fn new(ranking: &Ranking, zone: &TimeZone) -> Self {
         let columns = ranking.headings();
         let row = |(index, place): (usize, &Place)| BoardRow {

@@ -12,9 +12,8 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::filing::{BATCH, IMPORTED, is_known};
-use super::measure::{self, Fingerprint, Measured, is_undated};
+use super::measure::{Fingerprint, Measured, is_undated};
 use super::schema::Filed;
-use super::task::write_whole;
 use super::{Claim, Library, LibraryError, Progress, Report, Source};
 use crate::format::record_csv::{self, Context, Rows, TableError};
 use crate::format::{flipull_text, replay};
@@ -22,6 +21,7 @@ use crate::game::Region;
 use crate::game::tetris::Level;
 use crate::records::Folders;
 use crate::records::recorder::file_stem;
+use crate::records::write_whole;
 use crate::source::file::{self, FileError, Loaded};
 use crate::timeline::clean_name;
 
@@ -168,7 +168,7 @@ impl Intake<'_> {
             let Some(measured) = Measured::of(&game, false) else { continue };
             let hash = u128::from_le_bytes(print.screens) as u64 ^ print.began.unwrap_or(0) as u64;
             let replay = format!("{IMPORTED}/{}_{hash:016x}.{}", file_stem(game.header_mut()), replay::EXTENSION);
-            let bytes = measure::encode(&game);
+            let bytes = crate::format::replay::encode_any(&game);
             fs::create_dir_all(&folder)
                 .and_then(|()| write_whole(&self.folders.replays.join(&replay), &bytes))
                 .map_err(|error| LibraryError::of_file(&folder, &error))?;

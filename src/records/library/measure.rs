@@ -4,11 +4,12 @@ use jiff::Timestamp;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Category, Figures, Outcome, Record};
-use crate::format::record_csv::StageTime;
+use crate::format::record_csv::{Grade, StageTime};
 use crate::format::replay;
 use crate::game::flipull::{self, Phase};
+use crate::game::mob4;
 use crate::game::tetris::{Frame, Lines, ROWS, Score};
-use crate::stats::{Analysis, Attempt, Run};
+use crate::stats::{self, Analysis, Attempt, Run, Stats};
 use crate::timeline::{AnyRecording, Ending, Header, Origin, Recording, clean_name};
 
 const NO_NAME: &str = "Unknown";
@@ -59,6 +60,7 @@ impl Fingerprint {
         let (header, screens) = match game {
             AnyRecording::Tetris(game) => (&game.header, tetris_screens(&game.frames)),
             AnyRecording::Flipull(game) => (&game.header, encoded_screens(&game.frames, replay::Encoder::push_flipull)),
+            AnyRecording::Mob4(game) => (&game.header, encoded_screens(&game.frames, replay::Encoder::push_mob4)),
         };
         let began = header.date.filter(|_| !is_undated(header));
         Self { screens: screens.to_le_bytes(), began: began.map(Timestamp::as_microsecond) }
@@ -82,6 +84,9 @@ impl Measured {
         let mut measured = match game {
             AnyRecording::Tetris(game) => tetris(game),
             AnyRecording::Flipull(game) => flipull(game)?,
+            AnyRecording::Mob4(game) => {
+                Self::new(&game.header, Category::mob4(&game.header), Figures::of_mob4(&stats::mob4::Stats::of(game)))
+            }
         };
         let outcome = &mut measured.record.figures.outcome;
         if is_torn && *outcome == Some(Outcome::Unfinished) {
@@ -99,31 +104,72 @@ impl Measured {
     }
 }
 
-/// The bytes of the game's replay file.
-pub(super) fn encode(game: &AnyRecording) -> Vec<u8> {
-    match game {
-        AnyRecording::Tetris(game) => replay::encode(game),
-        AnyRecording::Flipull(game) => replay::encode_flipull(game),
+impl Figures {
+    /// Of a game so far. One that has not ended has no time.
+    pub fn of_tetris(stats: &Stats) -> Self {
+        Self {
+            score: Some(stats.totals.score),
+            lines: Some(stats.totals.lines),
+            level: Some(stats.totals.level.0.into()),
+            maxout: stats.maxout.map(|(maxout, _)| maxout.into()),
+            tetris_rate: stats.clears.tetris_rate(),
+            time: stats.end.map(|(_, at)| at),
+            outcome: Some(match stats.end {
+                Some((Ending::TopOut, _)) => Outcome::Over,
+                Some((Ending::Won, _)) => Outcome::Completed,
+                _ => Outcome::Unfinished,
+            }),
+            ..Self::default()
+        }
+    }
+
+    /// The score is that of `last`, the newest frame.
+    pub fn of_flipull(run: &Run, last: &flipull::Frame) -> Self {
+        let time = |attempt: &Attempt| {
+            Some(StageTime { stage: u16::from(attempt.stage) + 1, frames: attempt.clear_frames()? })
+        };
+        let mut stages: Vec<StageTime> = run.attempts().iter().filter_map(time).collect();
+        stages.sort_by_key(|time| (time.stage, time.frames));
+        stages.dedup_by_key(|time| time.stage);
+        Self {
+            score: Some(Score(last.score)),
+            time: Some(last.time),
+            stages,
+            outcome: Some(match last.phase {
+                Phase::Won => Outcome::Completed,
+                Phase::Over | Phase::Failed => Outcome::Over,
+                _ => Outcome::Unfinished,
+            }),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_mob4(stats: &stats::mob4::Stats) -> Self {
+        let (rules, frame) = (&stats.rules, &stats.frame);
+        let is_cleared = frame.ending() == Some(mob4::Ending::Cleared);
+        Self {
+            lines: Some(Lines(u16::try_from(frame.lines).unwrap_or(u16::MAX))),
+            level: match rules.mode {
+                mob4::Mode::Activation => is_cleared.then_some(rules.stage.into()),
+                _ => Some(frame.level.0),
+            },
+            grade: Grade::of(rules.mode, stats.grade()),
+            time: Some(frame.clock.millis()),
+            outcome: Some(match frame.ending() {
+                Some(mob4::Ending::Cleared) => Outcome::Completed,
+                Some(mob4::Ending::TopOut) => Outcome::Over,
+                None => Outcome::Unfinished,
+            }),
+            ..Self::default()
+        }
     }
 }
 
 fn tetris(game: &Recording) -> Measured {
     let analysis = Analysis::of(&game.frames);
     let stats = analysis.stats();
-    let figures = Figures {
-        score: Some(stats.totals.score),
-        lines: Some(stats.totals.lines),
-        level: Some(stats.totals.level.0.into()),
-        maxout: stats.maxout.map(|(maxout, _)| maxout.into()),
-        tetris_rate: stats.clears.tetris_rate(),
-        time: Some(stats.end.map_or(analysis.duration(), |(_, at)| at)),
-        outcome: Some(match stats.end {
-            Some((Ending::TopOut, _)) => Outcome::Over,
-            Some((Ending::Won, _)) => Outcome::Completed,
-            _ => Outcome::Unfinished,
-        }),
-        ..Figures::default()
-    };
+    let mut figures = Figures::of_tetris(stats);
+    figures.time = figures.time.or(Some(analysis.duration()));
     let category = Category::tetris(&game.header, stats.mode, stats.start_level);
     let pace = Pace(stats.clears.history().iter().map(|mark| (mark.after.lines, mark.after.score)).collect());
     Measured { pace, ..Measured::new(&game.header, category, figures) }
@@ -146,24 +192,10 @@ fn tetris_screens(frames: &[Frame]) -> u128 {
 }
 
 fn flipull(game: &Recording<flipull::Frame>) -> Option<Measured> {
-    let (run, last) = (Run::of(&game.frames), game.frames.last()?);
-    let time =
-        |attempt: &Attempt| Some(StageTime { stage: u16::from(attempt.stage) + 1, frames: attempt.clear_frames()? });
-    let mut stages: Vec<StageTime> = run.attempts().iter().filter_map(time).collect();
-    stages.sort_by_key(|time| (time.stage, time.frames));
-    stages.dedup_by_key(|time| time.stage);
-    let figures = Figures {
-        // A continue starts again from no score.
-        score: game.frames.iter().map(|frame| Score(frame.score)).max(),
-        time: Some(game.duration()),
-        stages,
-        outcome: Some(match last.phase {
-            Phase::Won => Outcome::Completed,
-            Phase::Over | Phase::Failed => Outcome::Over,
-            _ => Outcome::Unfinished,
-        }),
-        ..Figures::default()
-    };
+    let last = game.frames.last()?;
+    // A continue starts again from no score.
+    let score = game.frames.iter().map(|frame| Score(frame.score)).max();
+    let figures = Figures { score, ..Figures::of_flipull(&Run::of(&game.frames), last) };
     Some(Measured::new(&game.header, Category::flipull(&game.header, last), figures))
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::catalogue::Card;
-use super::{Catalogue, Category, Contest, Entry, Figures, FlipullMode, Outcome};
+use super::{Catalogue, Category, Clock, Contest, Entry, Figures, FlipullMode, Outcome};
 use crate::format::record_csv::StageTime;
 use crate::game::tetris::{Mode, Score};
 
@@ -36,6 +36,8 @@ impl Table {
             Contest::Tetris { mode: Mode::B, .. } => &[Self::Score],
             Contest::Flipull(FlipullMode::Problem) => &[],
             Contest::Flipull(_) => &[Self::Score, Self::Stage, Self::StageBests],
+            // Its stages differ in length, so their times are not ranked together.
+            Contest::Mob4 { .. } if category.contest.is_activation() => &[Self::Level],
             Contest::Mob4 { .. } => &[Self::Grade, Self::Level, Self::Time],
         }
     }
@@ -53,6 +55,20 @@ impl Table {
             Self::Frames(stage) => return format!("Stage {stage}"),
         }
         .to_owned()
+    }
+
+    /// The figure that it ranks, as text. None if `figures` lacks it.
+    pub fn figure(self, figures: &Figures) -> Option<String> {
+        Some(match self {
+            Self::Grade => figures.grade.as_ref()?.name.clone(),
+            Self::Score => figures.score?.to_string(),
+            Self::Maxout => figures.maxout.as_ref()?.text.clone(),
+            Self::Lines => figures.lines?.to_string(),
+            Self::Level => figures.level?.to_string(),
+            Self::Time => Clock(figures.time?).to_string(),
+            Self::Stage => figures.stages.last()?.stage.to_string(),
+            Self::StageBests | Self::Frames(_) => self.stage_time(figures)?.frames.to_string(),
+        })
     }
 
     /// None if the figures have no place in this table.

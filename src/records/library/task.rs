@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::{fs, io};
 
 use super::{Category, Record};
 use crate::format::record_csv;
+use crate::records::save_as;
 use crate::source::file::FileError;
 
 #[derive(Debug, Default)]
@@ -98,26 +98,7 @@ impl Task {
     }
 }
 
-/// Through a second file, so that a full disk or a crash leaves what was there.
-pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = path.with_file_name(format!(".stackcast-{:016x}.tmp", fastrand::u64(..)));
-    let written = fs::File::create_new(&draft)
-        .and_then(|mut file| io::Write::write_all(&mut file, bytes).and_then(|()| file.sync_data()))
-        .and_then(|()| fs::rename(&draft, path));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
-}
-
-/// Writes records as CSV. A library or a replay is never written over.
+/// Writes records as CSV.
 pub fn export<'a>(records: impl IntoIterator<Item = &'a Record>, path: &Path) -> Result<(), FileError> {
-    let bytes = record_csv::write(records);
-    // A device, a pipe or a link is written to, and not replaced.
-    let is_special = fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file());
-    let mut start = [0; 9];
-    let is_read =
-        path.is_file() && fs::File::open(path).and_then(|mut it| io::Read::read_exact(&mut it, &mut start)).is_ok();
-    if is_read && matches!(&start, b"SQLite fo" | b"STACKCAST") {
-        return Err(FileError::new(path, "this is a library or a replay; choose another name"));
-    }
-    let written = if is_special { fs::write(path, bytes) } else { write_whole(path, &bytes) };
-    written.map_err(|error| FileError::new(path, error))
+    save_as(path, &record_csv::write(records))
 }

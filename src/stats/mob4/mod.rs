@@ -69,6 +69,7 @@ pub struct Stats {
     pub change: Option<Change>,
     moments: Arc<Vec<(Millis, Moment)>>,
     grades: Arc<Vec<(Millis, Grade)>>,
+    levels: Arc<Vec<(Millis, Level)>>,
 }
 
 impl Stats {
@@ -91,6 +92,9 @@ impl Stats {
             return;
         }
         let before = std::mem::replace(&mut self.frame, *frame);
+        if frame.level > before.level {
+            Arc::make_mut(&mut self.levels).push((frame.tick.millis(), frame.level));
+        }
         if frame.locks != before.locks {
             self.count_lock(&before);
         }
@@ -172,6 +176,11 @@ impl Stats {
     /// The first grade, and each change.
     pub fn grades(&self) -> &[(Millis, Grade)] {
         &self.grades
+    }
+
+    /// Each rise of the level.
+    pub fn levels(&self) -> &[(Millis, Level)] {
+        &self.levels
     }
 
     /// Each card played, and whether it was blocked.

@@ -4,8 +4,9 @@ use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
 use jiff::tz::TimeZone;
 
 use crate::format::record_csv::{self, Column, Context};
-use crate::game::Region;
+use crate::game::{Region, mob4};
 use crate::overlay::{Face, Theme};
+use crate::records::library::Outcome;
 use crate::records::library::{Reached, Record};
 use crate::ui::library::page::{GAP, date_text, title};
 use crate::ui::widgets::{card, choice, hint, prose, section, text_field};
@@ -156,7 +157,20 @@ impl Form {
     }
 
     fn mob4(&mut self, ui: &mut Ui) {
-        self.text(ui, Column::Level, "Level", "0 to 1000");
+        self.options(ui, Column::Mode, "Mode", &mob4::Mode::ALL.map(mob4::Mode::name));
+        self.options(ui, Column::Rotation, "Rotation", &mob4::System::ALL.map(mob4::System::name));
+        self.options(ui, Column::Rules, "Rules", &["v1.5", "Wiki"]);
+        let mode = self.cell(Column::Mode).parse().unwrap_or_default();
+        match mode {
+            mob4::Mode::Heaven => self.text(ui, Column::Grade, "Grade", "S4, GM+, Omega 2 or Ankh M"),
+            _ => self.cell(Column::Grade).clear(),
+        }
+        match mode {
+            mob4::Mode::Activation => self.text(ui, Column::Level, "Stage", "The stage that was passed, 1 to 15"),
+            _ => self.text(ui, Column::Level, "Level", "0 to 1000"),
+        }
+        self.text(ui, Column::Time, "Time", "9:58.25");
+        self.options(ui, Column::Outcome, "Ending", &[Outcome::Over, Outcome::Completed].map(Outcome::name));
     }
 
     fn calculator(&mut self, ui: &mut Ui, theme: &Theme) {

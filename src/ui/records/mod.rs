@@ -5,8 +5,8 @@ mod form;
 use std::sync::Arc;
 
 use egui::{Button, ComboBox, Ui, vec2};
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp};
 
 use super::file_picker::FilePicker;
 use super::library::grid::{Cell, Click, Column, Grid, Row};
@@ -19,12 +19,10 @@ use crate::game::Region;
 use crate::game::tetris::Level;
 use crate::overlay::Theme;
 use crate::records::library::{
-    Category, Edit, Filter, Heading, ImportOptions, Order, Ranking, Record, Shelf, SortKey, Source, Table,
+    Board, Category, Edit, Filter, Heading, ImportOptions, Order, Ranking, Record, Shelf, SortKey, Source, Table,
 };
 use form::{Form, Verdict};
 
-/// An entry is marked as new for this long.
-const NEW_FOR: SignedDuration = SignedDuration::from_mins(10);
 const ADVICE: &str = "Each player's best, ranked. Click a row to watch, correct or delete it.";
 
 #[derive(Default)]
@@ -44,6 +42,8 @@ pub struct RecordsTab {
     errand: Errand,
     /// The import under way is to lead to its table.
     follows_import: bool,
+    /// The tables have been put on air, and the programme is to be shown.
+    has_aired: bool,
 }
 
 impl RecordsTab {
@@ -96,6 +96,12 @@ impl RecordsTab {
                     }
                 }
             });
+            section(ui, "On air");
+            let this = Some((shown.table, shown.category.clone()));
+            if let Some(is_all) = choice(ui, None, &[(false, "Air this table"), (true, "Air all in turn")]) {
+                desk.send(Command::ShowRecords(this.filter(|_| !is_all)));
+                self.has_aired = true;
+            }
         }
         section(ui, "Add");
         if wide_button(ui, "Type an entry", self.form.is_some()).clicked() {
@@ -137,7 +143,7 @@ impl RecordsTab {
                 Some(None) => {}
             }
         });
-        self.selection.poll(ui, desk)
+        self.selection.poll(ui, desk).or(std::mem::take(&mut self.has_aired).then_some(Tab::Live))
     }
 
     /// Goes to a table that the entry belongs in.
@@ -228,7 +234,7 @@ fn show_ranking(ui: &mut Ui, theme: &Theme, ranking: &Ranking, selection: &Selec
             (1, text) => Cell::figure(text, lead).larger(5.0),
             (_, text) => Cell::figure(text, theme.label),
         });
-        let is_new = place.entry.source != Source::Csv && now.duration_since(place.entry.added) < NEW_FOR;
+        let is_new = place.entry.source != Source::Csv && now.duration_since(place.entry.added) < Board::NEW_FOR;
         Row {
             cells: std::iter::once(rank.larger(2.0)).chain(cells).collect(),
             is_selected: selection.has(place.entry.id),

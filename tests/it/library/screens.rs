@@ -70,7 +70,7 @@ impl Screen {
             let node = node.accesskit_node();
             node.data().placeholder() == Some(name) || node.label().as_deref() == Some(name)
         };
-        let field = self.root().get_all_by_role(Role::TextInput).filter(is_named).last().expect(name);
+        let field = self.root().get_all_by_role(Role::TextInput).rfind(is_named).expect(name);
         assert!(WINDOW.contains_rect(field.rect()), "{name} is out of the window");
         field.click();
         self.press(Key::A, Modifiers::COMMAND);

@@ -1,0 +1,23 @@
+//! What the library adds to the programme.
+
+mod past;
+mod tables;
+
+pub use past::{Feat, Past};
+pub(super) use tables::RecordsShow;
+pub use tables::{Page, RecordsView};
+
+use super::View;
+use crate::records::library::Librarian;
+
+/// Fills in what only the library knows. It never waits.
+pub(super) fn dress(views: &mut [View], librarian: &Librarian) {
+    for view in views {
+        match view {
+            View::Tetris(seat) => seat.past = Past::of_tetris(seat, librarian),
+            View::Flipull(run) => run.past = Past::of_flipull(run, librarian),
+            View::Mob4(game) => game.past = Past::of_mob4(game, librarian),
+            View::Records(tables) => tables.turn_to_page(&librarian.boards(), jiff::Timestamp::now()),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A game as other programs take it: figures, a picture, or an `.ngf` file.
+
+pub mod figures;
+mod picture;
+
+pub use picture::write_png;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::engine::{Advice, Study};
+use crate::format::ngf;
+use crate::overlay::{Layout, Shot};
+use crate::records::save_as;
+use crate::render::Size;
+use crate::source::file::FileError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The post-game screen.
+    Png,
+    Csv,
+    Json,
+    Ngf,
+}
+
+impl Kind {
+    const ALL: [Self; 4] = [Self::Png, Self::Csv, Self::Json, Self::Ngf];
+
+    pub fn extension(self) -> &'static str {
+        ["png", "csv", "json", "ngf"][self as usize]
+    }
+
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind.extension())))
+    }
+}
+
+/// Writes `games` as the kind of file that `path` ends in.
+pub fn write(games: &[Arc<Study>], path: &Path) -> Result<(), FileError> {
+    let failed = |cause: &dyn ToString| FileError::new(path, cause.to_string());
+    let recordings = || games.iter().map(|game| &game.recording);
+    let bytes = match Kind::of(path).ok_or_else(|| failed(&"the name must end in .png, .csv, .json or .ngf"))? {
+        Kind::Png => {
+            let mut seats: Vec<_> = games.iter().filter_map(|game| game.post_game()).collect();
+            seats.iter_mut().for_each(|seat| seat.advise(false, Advice::now));
+            let layout = Layout::built_in("full").map_err(|error| failed(&error))?;
+            return write_png(Shot { seats: &seats, layout: &layout, size: Size::FULL_HD, transparent: false }, path);
+        }
+        Kind::Csv => figures::csv(games).map_err(|error| failed(&error))?,
+        Kind::Json => {
+            let lines = recordings().map(|game| Ok(figures::json(game)? + "\n"));
+            lines.collect::<serde_json::Result<String>>().map_err(|error| failed(&error))?.into_bytes()
+        }
+        Kind::Ngf => {
+            let games: Option<Vec<_>> = recordings().map(|game| game.tetris()).collect();
+            let games = games.ok_or_else(|| failed(&"an .ngf file can hold only NES Tetris"))?;
+            ngf::encode(games).map_err(|error| failed(&error))?
+        }
+    };
+    save_as(path, &bytes)
+}

@@ -1,0 +1,117 @@
+//! The panels about a player's own past: bests, today's games, and the pace against the best.
+
+use egui::{Rect, pos2, vec2};
+use jiff::tz::TimeZone;
+
+use super::short_name;
+use crate::engine::Past;
+use crate::game::tetris::Score;
+use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::Subject;
+use crate::overlay::panels::card::{
+    Labelled, UNKNOWN, big_figure, card, columns, heading, highlighted, lines_text, or_unknown, padded, percent, rows,
+};
+use crate::records::library::{Contest, Entry, Table};
+use crate::render::Plate;
+
+const GAME_ROW: f32 = 38.0;
+const SUMMARY_HEIGHT: f32 = 74.0;
+
+/// A best that the game on air has beaten shows its new figure, in gold.
+pub fn bests(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
+    let area = card(canvas, rect, "Personal bests", &past.map(|past| past.category.to_string()).unwrap_or_default());
+    let tables = past.map_or(&[Table::Score][..], |past| Table::of(&past.category));
+    let tables: Vec<Table> = tables.iter().copied().filter(|&table| table != Table::StageBests).collect();
+    let is_wide = area.width() > area.height() * 3.4;
+    let across = if is_wide { tables.len() } else { tables.len().min(2) }.max(1);
+    let area = area.with_min_y(area.top() + 6.0).with_max_y(area.bottom() + 10.0);
+    let cells = rows(area, tables.len().div_ceil(across).max(1)).flat_map(|row| columns(row, across, 24.0));
+    for (&table, cell) in tables.iter().zip(cells) {
+        let is_new = past.is_some_and(|past| past.feats.iter().any(|feat| feat.table == table));
+        let figures = past.and_then(|past| match is_new {
+            true => Some(&past.figures),
+            false => past.personal.bests.get(table).map(|entry| &entry.record.figures),
+        });
+        let value = or_unknown(figures.and_then(|figures| table.figure(figures)));
+        canvas.write(&short_name(table), canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 9.0));
+        let height = (cell.height() - 36.0).clamp(8.0, (cell.width() / 5.0).max(8.0));
+        let body = Rect::from_min_size(cell.min + vec2(0.0, 25.0), vec2(cell.width(), height));
+        big_figure(canvas, body, &value, if is_new { canvas.theme.gold } else { canvas.theme.text });
+    }
+}
+
+/// The sitting's figures, and under them as many of the day's games as fit, the newest first.
+pub fn today(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
+    let games = past.map_or(&[][..], |past| &past.personal.today);
+    let note = format!("{} {}", games.len(), if games.len() == 1 { "game" } else { "games" });
+    let area = card(canvas, rect, "Today", if games.is_empty() { "" } else { &note });
+    let (summary, list) = area.split_top_bottom_at_y((area.top() + SUMMARY_HEIGHT).min(area.bottom()));
+    let sitting = past.and_then(|past| past.personal.sitting.as_ref());
+    let figures = [sitting.map(|it| it.best), sitting.map(|it| it.mean), sitting.map(|it| it.median)];
+    let labels = ["Sitting's best", "Mean", "Median"];
+    for ((label, figure), cell) in labels.into_iter().zip(figures).zip(columns(summary, 3, 20.0)) {
+        canvas.write(label, canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 12.0));
+        let height = (cell.height() - 40.0).clamp(8.0, (cell.width() / 5.0).max(8.0));
+        let body = Rect::from_min_size(cell.min + vec2(0.0, 28.0), vec2(cell.width(), height));
+        big_figure(canvas, body, &or_unknown(figure.map(Score)), canvas.theme.text);
+    }
+    let count = (list.height() / GAME_ROW) as usize;
+    let (best, zone) = (games.iter().filter_map(|game| game.result()).max(), TimeZone::system());
+    let mut games = games.iter().rev();
+    for row in rows(list, count) {
+        let game = games.next();
+        let fill = canvas.theme.line.gamma_multiply(if game.is_some() { 0.6 } else { 0.2 });
+        canvas.plate(Plate::flat(row.shrink2(vec2(0.0, 2.0)), fill, 6.0));
+        let Some(game) = game else { continue };
+        let at = |share: f32| pos2(row.left() + row.width() * share, row.center().y);
+        let ink = canvas.figure(22.0).colour(canvas.theme.label).within(row.width() * 0.2);
+        let began = game.record.date.map(|date| zone.to_datetime(date).strftime("%H:%M").to_string());
+        canvas.write(&began.unwrap_or_default(), ink, at(0.02));
+        let [result, middle, last] = cells(game);
+        let colour = if game.result() == best { canvas.theme.gold } else { canvas.theme.text };
+        canvas.write(&result, ink.sized(26.0).colour(colour).right().within(row.width() * 0.26), at(0.5));
+        canvas.write(&middle, ink.right(), at(0.76));
+        canvas.write(&last, ink.right(), at(0.98));
+    }
+}
+
+fn cells(game: &Entry) -> [String; 3] {
+    let figures = &game.record.figures;
+    let figure = |table: Table| or_unknown(table.figure(figures));
+    match game.record.category.contest {
+        Contest::Tetris { .. } => [
+            figure(Table::Score),
+            or_unknown(figures.lines.map(|lines| lines_text(lines.0))),
+            percent(figures.tetris_rate),
+        ],
+        Contest::Flipull(_) => {
+            [figure(Table::Score), format!("{} cleared", figures.stages.len()), or_unknown(figures.time)]
+        }
+        Contest::Mob4 { .. } => [figure(Table::Level), figure(Table::Grade), figure(Table::Time)],
+    }
+}
+
+/// The score against that of the best game when it had as many lines. Past its last line, against its final score.
+pub fn pace(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let personal = subject.seat.past.as_ref().map(|past| &past.personal);
+    let (totals, theme) = (subject.stats.totals, canvas.theme);
+    let Some((pace, best)) = personal.and_then(|it| it.pace.as_ref().zip(it.before.score())) else {
+        canvas.plate(canvas.panel(rect));
+        return Labelled::new(canvas, "Pace", UNKNOWN, "no best to chase yet").draw(canvas, padded(rect));
+    };
+    // Drop points since the last clear are left out on both sides.
+    let score = subject.stats.clears.history().last().map_or(Score(0), |mark| mark.after.score);
+    let (score, mark, caption) = match pace.score_at(totals.lines) {
+        Some(mark) => (score, mark, format!("the best had {mark} at {}", lines_text(totals.lines.0))),
+        None => (totals.score, best, format!("the best ended on {best}")),
+    };
+    let (sign, colour) = match score.cmp(&mark) {
+        std::cmp::Ordering::Less => ("−", theme.alarm),
+        std::cmp::Ordering::Equal => ("±", theme.text),
+        std::cmp::Ordering::Greater => ("+", theme.good),
+    };
+    canvas.plate(highlighted(canvas, rect, colour, if score == mark { 0.0 } else { 0.35 }));
+    let area = heading(canvas, padded(rect), "Pace", &caption);
+    let value = format!("{sign}{}", Score(score.0.abs_diff(mark.0)));
+    big_figure(canvas, area.with_max_y(area.bottom() - 6.0), &value, colour);
+}

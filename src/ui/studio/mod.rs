@@ -1,0 +1,87 @@
+//! The replay studio: a timeline with graphs under the programme, and lists to jump from in the sidebar.
+
+mod export;
+mod lists;
+mod timeline;
+pub(super) mod transport;
+
+pub(super) use timeline::{HEIGHT, graphs};
+
+use egui::{Color32, Ui};
+
+use super::Desk;
+use super::widgets::{choice, field};
+use crate::engine::{Align, Command, Cursor, Track, Transport};
+use crate::overlay::Theme;
+use crate::timeline::AnyRecording;
+use export::Exporter;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Page {
+    #[default]
+    Moments,
+    Splits,
+    Export,
+    Open,
+}
+
+#[derive(Default)]
+pub struct Studio {
+    page: Page,
+    /// The game whose lists are shown, among those side by side.
+    subject: usize,
+    exporter: Exporter,
+}
+
+impl Studio {
+    pub fn poll(&mut self, desk: Desk) {
+        self.exporter.poll(desk);
+    }
+
+    /// Says whether the page for opening files is wanted in place of its own.
+    pub fn side(&mut self, ui: &mut Ui, desk: Desk, cursor: &Cursor) -> bool {
+        ui.add_space(4.0);
+        let pages =
+            [(Page::Moments, "Moments"), (Page::Splits, "Splits"), (Page::Export, "Export"), (Page::Open, "Open")];
+        self.page = choice(ui, Some(self.page), &pages).unwrap_or(self.page);
+        if self.page == Page::Open {
+            return true;
+        }
+        self.subject = self.subject.min(cursor.tracks.len().saturating_sub(1));
+        if cursor.tracks.len() > 1 {
+            self.compare(ui, desk, cursor);
+        }
+        let Some(track) = cursor.tracks.get(self.subject) else { return false };
+        match self.page {
+            Page::Moments => lists::lessons(ui, desk, track, cursor.position),
+            Page::Splits => lists::splits(ui, desk, track, cursor.position),
+            Page::Export => self.exporter.show(ui, desk, cursor, track),
+            Page::Open => {}
+        }
+        false
+    }
+
+    /// Goes back from the page for opening files.
+    pub fn show_lists(&mut self) {
+        self.page = if self.page == Page::Open { Page::Moments } else { self.page };
+    }
+
+    fn compare(&mut self, ui: &mut Ui, desk: Desk, cursor: &Cursor) {
+        let is_flipull = |track: &Track| matches!(track.study.recording, AnyRecording::Flipull(_));
+        let measure = if cursor.tracks.iter().all(is_flipull) { "By throws" } else { "By lines" };
+        let ways = [(Align::Time, "By time"), (Align::Lines, measure)];
+        if let Some(align) = field(ui, "Align", |ui| choice(ui, Some(cursor.align), &ways)) {
+            desk.send(Command::Transport(Transport::Align(align)));
+        }
+        let name = |index: usize| format!("{}. {}", index + 1, cursor.tracks[index].study.recording.header().player);
+        field(ui, "Game", |ui| {
+            let menu = egui::ComboBox::from_id_salt("studio game").width(ui.available_width()).truncate();
+            menu.show_index(ui, &mut self.subject, cursor.tracks.len(), name)
+        });
+    }
+}
+
+/// That of a game's curves, by its place among those side by side.
+fn track_colour(theme: &Theme, index: usize) -> Color32 {
+    if index == 0 { theme.control } else { theme.caution }
+}
