@@ -125,6 +125,9 @@ fn declared_separator(line: &str) -> Option<u8> {
 fn likeliest_separator(text: &str) -> u8 {
     let fit = |&separator: &u8| {
         let records = reader(text, separator).into_byte_records().take(SAMPLE_ROWS).flatten();
+        // A split inside a quoted cell leaves an odd quotation mark on either side.
+        let is_torn = |cell: &[u8]| cell.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+        let records = records.filter(|record| record.iter().filter(|cell| is_torn(cell)).count() < 2);
         let mut widths: Vec<usize> = records.map(|record| record.len()).filter(|&width| width > 1).collect();
         widths.sort_unstable();
         let score = widths.len() + widths.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0);

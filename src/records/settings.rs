@@ -1,6 +1,5 @@
 //! The choices that are remembered between runs.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -49,7 +48,7 @@ impl SettingsFile {
 
     pub fn update(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), FileError> {
         change(&mut self.settings);
-        write_whole(&self.path, &self.settings)
+        write_ron(&self.path, &self.settings)
             .map_err(|error| FileError::new(&self.path, format!("the settings could not be saved: {error}")))
     }
 }
@@ -75,13 +74,9 @@ pub(super) fn read_versioned<T: DeserializeOwned + Default>(path: &Path, newest:
     }
 }
 
-/// Writes RON through a second file, so that a crash leaves either the old file or the new.
-pub(super) fn write_whole(path: &Path, value: &impl Serialize) -> io::Result<()> {
+/// Makes the file's folder too.
+pub(super) fn write_ron(path: &Path, value: &impl Serialize) -> io::Result<()> {
     let text = ron::ser::to_string_pretty(value, ron::ser::PrettyConfig::default()).map_err(io::Error::other)?;
-    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut file = fs::File::create(&draft)?;
-    writeln!(file, "{text}")?;
-    file.sync_all()?;
-    fs::rename(&draft, path)
+    super::write_whole(path, (text + "\n").as_bytes())
 }

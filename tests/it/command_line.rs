@@ -25,7 +25,7 @@ fn a_bad_file_is_named_with_its_cause() {
         (include_bytes!("../../assets/fonts/Inter-Medium.otf"), "not a game recording"),
         (b"\x89PNG\r\n\x1a\n", "not a game recording"),
         (&[0x95; 200], "version 5"),
-        (&[replay::MAGIC, &[2, 0]].concat(), "version 2"),
+        (&[replay::MAGIC, &[3, 0]].concat(), "version 3"),
         (&ngf(2, &DEMO.frames[..1])[..40], "before its first whole frame"),
         (&ngf(2, &[Default::default(); 9]), "holds no game"),
         (b"{\"region\": \"ntsc\"}", "missing field `mode`"),

@@ -16,6 +16,7 @@ mod noise;
 mod pictures;
 mod real_games;
 mod stored;
+mod studio;
 mod support;
 mod tournament;
 mod traces;

@@ -1,10 +1,11 @@
 //! What users stored with a release must open in every later one. These fixtures never change.
 
 use serde_json::json;
-use stackcast::game::Region;
 use stackcast::game::tetris::Level;
+use stackcast::game::{Region, mob4};
 use stackcast::overlay::Layout;
 use stackcast::records::SettingsFile;
+use stackcast::records::players::Players;
 use stackcast::source::file::load;
 
 use crate::support::{assert_has, fixture, read_json, stats_json};
@@ -40,4 +41,35 @@ fn a_version_1_layout_with_every_panel_opens() {
         Layout::decode(&std::fs::read(fixture("layout-v1.ron")).unwrap()).unwrap().size(),
         egui::vec2(1920.0, 1080.0)
     );
+}
+
+#[test]
+fn version_2_replays_of_mob4_open_whole() {
+    for name in ["mob4-v2", "mob4-cards-v2"] {
+        let path = fixture(name).with_extension("stackcast");
+        assert_eq!(load(&path, Region::Ntsc).unwrap().warning, None);
+        assert_has(&stats_json(&path)[0], &read_json(&path.with_extension("expected.json")));
+    }
+}
+
+#[test]
+fn version_1_player_files_of_mob4_open_whole_however_they_are_saved() {
+    let text = std::fs::read_to_string(fixture("mob4-v1.ron")).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for text in [text.clone(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        std::fs::write(file.path(), text).unwrap();
+        let save = Players::read(file.path()).unwrap();
+        let (options, player) = (&save.options, save.file("Player 1").unwrap());
+        assert_eq!((options.sonic, options.opens_all), ([true, false, false], true));
+        assert_eq!(options.keys.button(winit::keyboard::KeyCode::ShiftLeft), Some(mob4::Buttons::HOLD));
+        let standing = |mode, difficulty| {
+            let conditions = mob4::Conditions { difficulty, ..Default::default() };
+            player.progress(mode, conditions).standing(mob4::System::SrsX).clone()
+        };
+        assert_eq!(standing(mob4::Mode::Heaven, mob4::Difficulty::Standard).exam.series, [mob4::Class(0)]);
+        assert_eq!(standing(mob4::Mode::Pandemonium, mob4::Difficulty::Life).pandemonium, mob4::Level(11));
+        let switches = vec![mob4::Switch::PrintedTables].into();
+        assert_eq!(save.table(mob4::Mode::Hell, mob4::System::Drs, switches).entries[0].level, mob4::Level(512));
+        assert_eq!(save.best_sections("Player 1", &mob4::Rules::default())[0], Some(mob4::Ticks(3100)));
+    }
 }

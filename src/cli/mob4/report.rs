@@ -1,6 +1,6 @@
 //! `stackcast stats` for a game of MoB4: what the post-game screen shows.
 
-use crate::game::mob4::{Cap, Console, Ending, Frame, Grading, Level, Medal, Mode, segment_limit};
+use crate::game::mob4::{Cap, Console, Ending, Frame, Grading, Level, Medal, Mode, Ticks, segment_limit};
 use crate::stats::mob4::{Section, Stats};
 use crate::timeline::{Origin, Recording};
 
@@ -34,7 +34,7 @@ pub fn rows(game: &Recording<Frame>) -> Vec<(String, String)> {
     let [singles, doubles, triples, jaftaws] = stats.clears;
     rows.push((
         "Lines",
-        format!("{} ({singles} singles, {doubles} doubles, {triples} triples, {jaftaws} Jaftaws)", frame.lines),
+        format!("{} (singles {singles}, doubles {doubles}, triples {triples}, Jaftaws {jaftaws})", frame.lines),
     ));
     rows.push(("Pieces", format!("{} ({} spins)", frame.locks, stats.spins)));
     rows.push(("Medals", Medal::ALL.map(|medal| format!("{} {}", medal.name(), frame.medals.tier(medal))).join(", ")));
@@ -82,7 +82,7 @@ fn section_text(stats: &Stats, index: usize, section: &Section) -> String {
     if stats.rules.mode == Mode::Heaven {
         let segments = section.segments.map(|segment| match segment {
             Some(segment) => {
-                let time = segment.time.map_or("?".to_owned(), |time| format!("{:.2}", time.seconds()));
+                let time = segment.time.map_or("?".to_owned(), Ticks::short);
                 format!("{time:>5} {}", if segment.is_cool { "COOL" } else { "miss" })
             }
             None => format!("{:^10}", "-"),

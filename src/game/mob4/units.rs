@@ -21,6 +21,13 @@ impl Ticks {
         self.0 as f32 / 60.0
     }
 
+    /// `m:ss.cc`, or `s.cc` under a minute.
+    pub fn short(self) -> String {
+        let text = self.to_string();
+        let text = text.strip_prefix("00:").unwrap_or(&text);
+        text.strip_prefix('0').unwrap_or(text).to_owned()
+    }
+
     pub fn since(self, earlier: Self) -> Self {
         Self(self.0.saturating_sub(earlier.0))
     }

@@ -8,7 +8,7 @@ use super::card_face::{self, SHAPE};
 use super::latest;
 use crate::engine::Mob4View;
 use crate::game::Millis;
-use crate::game::mob4::{Card, Cards, Console, Deck, Step};
+use crate::game::mob4::{Card, Cards, Console, Deck, Ending, Step};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::fit;
 use crate::overlay::panels::card::{self as panel, columns, heading, highlighted, padded, rows};
@@ -50,6 +50,18 @@ pub fn card(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
             let colour = if facing > 0.0 { card_face::colour(canvas, card) } else { canvas.accent };
             let share = reveal.map_or(1.0, |frame| frame / f32::from(Step::Reveal.length()));
             Words { phase: "Attack", title: title.to_owned(), detail: detail.to_owned(), colour, share }
+        }
+        None if view.is_post_game() => {
+            let (whole, is_passed) =
+                (Deck::of_stage(view.rules().stage).size(), view.frame().ending() == Some(Ending::Cleared));
+            let drawn = whole.saturating_sub(cards.deck.size());
+            Words {
+                phase: "Result",
+                title: if is_passed { "STAGE PASSED" } else { "NOT PASSED" }.to_owned(),
+                detail: format!("{drawn} of {whole} cards drawn"),
+                colour: if is_passed { theme.gold } else { theme.faint },
+                share: f32::from(drawn) / f32::from(whole),
+            }
         }
         None if cards.deck.size() == 0 => {
             let detail = if view.frame().roll.is_some() {

@@ -91,13 +91,14 @@ pub fn points(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let grading = view.frame().grading;
     let percent = |points: u32| 100.0 * points as f32 / Grading::POINTS_PER_GRADE as f32;
     let note = match grading.internal {
-        Grading::PART_MAX.. => "internal grade is full".to_owned(),
+        Grading::PART_MAX.. => "no more to gain".to_owned(),
         _ => format!("draining {:.1}% a second", percent(grading.decay(view.rules())) * 60.0),
     };
     let area = card(canvas, rect, "Grade points", &note);
     let ink = canvas.figure(area.height().min(34.0)).right();
-    let share = percent(grading.points).min(100.0);
-    canvas.write(&format!("{share:.1}%"), ink, area.right_center());
+    let is_full = grading.internal >= Grading::PART_MAX;
+    let share = if is_full { 100.0 } else { percent(grading.points).min(100.0) };
+    canvas.write(&if is_full { "Full".to_owned() } else { format!("{share:.1}%") }, ink, area.right_center());
     let right = area.right() - canvas.width_of("88.8%", ink) - 16.0;
     let bar = Rect::from_x_y_ranges(area.left()..=right, area.center().y - 7.0..=area.center().y + 7.0);
     canvas.bar(bar, share / 100.0, canvas.accent);

@@ -18,7 +18,7 @@ use serde::Deserialize;
 use super::canvas::Canvas;
 use crate::engine::Mob4View;
 use crate::game::Millis;
-use crate::game::mob4::{Mode, Ticks};
+use crate::game::mob4::Mode;
 use crate::stats::mob4::Moment;
 
 /// The names that layout files use. A released name stays.
@@ -103,11 +103,4 @@ fn pulse(canvas: &mut Canvas, view: &Mob4View, is_meant: impl Fn(Moment) -> bool
 fn part_colours(canvas: &Canvas) -> [Color32; 4] {
     let theme = canvas.theme;
     [canvas.accent, theme.good, theme.gold, theme.mode(Mode::Pandemonium)]
-}
-
-/// `m:ss.cc`, or `s.cc` under a minute.
-fn short_time(time: Ticks) -> String {
-    let text = time.to_string();
-    let text = text.strip_prefix("00:").unwrap_or(&text);
-    text.strip_prefix('0').unwrap_or(text).to_owned()
 }

@@ -2,10 +2,10 @@
 
 use egui::{Rect, pos2, vec2};
 
+use super::part_colours;
 use super::segment::{cools, pip};
-use super::{part_colours, short_time};
 use crate::engine::Mob4View;
-use crate::game::mob4::{Level, Mode, segment_limit};
+use crate::game::mob4::{Level, Mode, Ticks, segment_limit};
 use crate::overlay::canvas::{Canvas, Ink};
 use crate::overlay::panels::card::{UNKNOWN, card, columns, rows};
 use crate::render::Plate;
@@ -16,9 +16,12 @@ const WIDE: f32 = 800.0;
 /// A lower panel has two columns of five.
 const TALL: f32 = 330.0;
 
+fn has_bests(view: &Mob4View) -> bool {
+    view.setup().is_some_and(|setup| setup.best_sections.iter().any(Option::is_some))
+}
+
 pub fn draw(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    let has_bests = view.setup().is_some_and(|setup| setup.best_sections.iter().any(Option::is_some));
-    let area = card(canvas, rect, "Sections", if has_bests { "against the best" } else { "" });
+    let area = card(canvas, rect, "Sections", if has_bests(view) { "against the best" } else { "" });
     if rect.width() >= WIDE && rect.height() >= TALL {
         return table(canvas, area, view);
     }
@@ -61,8 +64,8 @@ fn begin_row(canvas: &mut Canvas, row: Rect, view: &Mob4View, index: usize) -> I
 fn write_time(canvas: &Canvas, view: &Mob4View, index: usize, ink: Ink, at: egui::Pos2) {
     let best = view.setup().and_then(|setup| setup.best_sections[index]).filter(|_| view.since_end().is_none());
     match view.stats.section_clock(index) {
-        Some(time) => canvas.write(&short_time(time), ink, at),
-        None => canvas.write(&best.map_or(UNKNOWN.to_owned(), short_time), ink.colour(canvas.theme.faint), at),
+        Some(time) => canvas.write(&time.short(), ink, at),
+        None => canvas.write(&best.map_or(UNKNOWN.to_owned(), Ticks::short), ink.colour(canvas.theme.faint), at),
     };
 }
 
@@ -71,10 +74,10 @@ fn write_gap(canvas: &Canvas, view: &Mob4View, index: usize, ink: Ink, at: egui:
     let best = view.setup().and_then(|setup| setup.best_sections[index]);
     match view.stats.section_clock(index).zip(best) {
         Some((time, best)) if time > best => {
-            canvas.write(&format!("+{}", short_time(time.since(best))), ink.colour(canvas.theme.alarm), at);
+            canvas.write(&format!("+{}", time.since(best).short()), ink.colour(canvas.theme.alarm), at);
         }
         Some((time, best)) if view.stats.sections[index].time.is_some() => {
-            canvas.write(&format!("−{}", short_time(best.since(time))), ink.colour(canvas.theme.good), at);
+            canvas.write(&format!("−{}", best.since(time).short()), ink.colour(canvas.theme.good), at);
         }
         _ => {}
     }
@@ -90,7 +93,9 @@ fn table(canvas: &mut Canvas, area: Rect, view: &Mob4View) {
     let Some(head) = lines.next() else { return };
     let at = |row: Rect, share: f32| pos2(row.left() + row.width() * share, row.center().y);
     let ink = canvas.caption().sized(15.0).colour(canvas.theme.faint);
-    for (title, share) in [("Time", time), ("Best ±", gap), ("Jaftaws", jaftaws), ("Grade", 1.0)] {
+    for (title, share) in
+        [("Time", time), (if has_bests(view) { "Best ±" } else { "" }, gap), ("Jaftaws", jaftaws), ("Grade", 1.0)]
+    {
         canvas.write(title, ink.right(), at(head, share));
     }
     if is_heaven {
@@ -116,7 +121,7 @@ fn table(canvas: &mut Canvas, area: Rect, view: &Mob4View) {
         let [segment_states, tetris_states] = cools(section, section.grade.is_some());
         for ((share, state), segment) in segments.into_iter().zip(segment_states).zip(section.segments) {
             pip(canvas, at(row, share) + vec2(radius, 0.0), radius, state, segment_colour);
-            let text = segment.and_then(|segment| segment.time).map(short_time).unwrap_or_default();
+            let text = segment.and_then(|segment| segment.time).map(Ticks::short).unwrap_or_default();
             let ink = ink.colour(canvas.theme.label).within(row.width() * 0.075);
             canvas.write(&text, ink, at(row, share) + vec2(radius * 2.0 + 8.0, 0.0));
         }

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Pos2, Rect, pos2, vec2};
 
-use super::{part_colours, pulse, short_time};
+use super::{part_colours, pulse};
 use crate::engine::Mob4View;
 use crate::game::mob4::{Cap, Console, Deck, Level, Mode, Roll, segment_limit};
 use crate::overlay::canvas::Canvas;
@@ -70,7 +70,7 @@ pub fn segment(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         _ => canvas.theme.alarm,
     };
     let limit_text = format!("/ {} s", limit.seconds());
-    gauge(canvas, area.with_max_x(split - 24.0), &short_time(grading.segment_clock), &limit_text, share, colour);
+    gauge(canvas, area.with_max_x(split - 24.0), &grading.segment_clock.short(), &limit_text, share, colour);
 
     let section = view.stats.sections_reached().last().copied().unwrap_or_default();
     let credit = format!("Tetris ({}/{} spin)", grading.spin_credit, rules.credit_per_claim());
@@ -104,7 +104,7 @@ pub fn roll(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         gauge(canvas, side, &points.to_string(), &goal_text, f32::from(points) / 20.0, canvas.accent);
         area.max.x = side.left() - 24.0;
     }
-    gauge(canvas, area, &short_time(left), "s left", left.seconds() / length.seconds(), gold);
+    gauge(canvas, area, &left.short(), "s left", left.seconds() / length.seconds(), gold);
 }
 
 fn ahead(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {

@@ -16,7 +16,7 @@ use std::thread::{self, JoinHandle};
 use std::{fs, io};
 
 use super::Folders;
-use super::settings::{read_versioned, write_whole};
+use super::settings::{read_versioned, write_ron};
 use crate::game::mob4::Awards;
 use crate::source::file::FileError;
 
@@ -81,7 +81,7 @@ fn update(path: &Path, changes: &[Change]) -> Result<(), FileError> {
     let _ = turn.lock();
     let mut save = Players::read(path)?;
     changes.iter().for_each(|change| _ = save.apply(change));
-    write_whole(path, &save).map_err(failed)
+    write_ron(path, &save).map_err(failed)
 }
 
 impl Drop for Players {

@@ -99,7 +99,7 @@ fn missed_cools(stats: &Stats) -> Vec<Lesson> {
     let lesson = |((mark, segment), at): ((u16, crate::stats::mob4::Segment), Millis)| {
         let limit = segment_limit(Level(mark));
         let over = segment.time.filter(|_| !segment.is_cool)?.since(limit);
-        let detail = format!("To level {mark}: {:.2} s over the limit of {} s", over.seconds(), limit.seconds());
+        let detail = format!("To level {mark}: {} s over the limit of {} s", over.short(), limit.seconds());
         (over.0 > 0).then_some(Lesson { slip: Slip::MissedCool, at, detail, is_grave: over.0 * 10 < limit.0 })
     };
     segments.zip(starts).filter_map(lesson).collect()

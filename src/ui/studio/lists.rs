@@ -4,7 +4,7 @@ use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, ve
 
 use crate::engine::{Command, Track, Transport};
 use crate::game::Millis;
-use crate::overlay::{Face, Theme};
+use crate::overlay::Theme;
 use crate::stats::review::{Lesson, Slip};
 use crate::ui::Desk;
 use crate::ui::style::raised;
@@ -13,6 +13,7 @@ use crate::ui::widgets::{hint, section};
 /// A lesson is lit for this long after its moment.
 const CURRENT_FOR: Millis = Millis(2500);
 const PADDING: f32 = 10.0;
+const MAX_COLUMN: f32 = 190.0;
 
 fn row(ui: &mut Ui, theme: &Theme, height: f32, label: &str, is_current: bool) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
@@ -26,7 +27,7 @@ fn go(desk: Desk, track: &Track, to: Millis) {
     desk.send(Command::Transport(Transport::Hold(track.alignment.lead(to))));
 }
 
-/// The grave ones come first, the latest leading, since those lost the game.
+/// The last clean board leads. The grave slips follow, the latest first, since those lost the game.
 pub fn lessons(ui: &mut Ui, desk: Desk, track: &Track, position: Millis) {
     let (lessons, now) = (&track.study.review.lessons, track.alignment.follow(position));
     section(ui, "Where it went wrong");
@@ -34,7 +35,9 @@ pub fn lessons(ui: &mut Ui, desk: Desk, track: &Track, position: Millis) {
         return hint(ui, "Nothing did: this game has no lasting hole, long burn or other slip.");
     }
     ui.spacing_mut().item_spacing.y = 4.0;
-    lessons.iter().rev().filter(|it| it.is_grave).for_each(|it| lesson(ui, desk, track, it, now));
+    let mut grave: Vec<_> = lessons.iter().rev().filter(|it| it.is_grave).collect();
+    grave.sort_by_key(|it| it.slip != Slip::LastCleanBoard);
+    grave.into_iter().for_each(|it| lesson(ui, desk, track, it, now));
     if lessons.iter().any(|it| it.is_grave) && lessons.iter().any(|it| !it.is_grave) {
         section(ui, "Smaller slips");
     }
@@ -62,7 +65,7 @@ fn lesson(ui: &mut Ui, desk: Desk, track: &Track, lesson: &Lesson, now: Millis) 
     painter.rect_filled(Rect::from_min_size(rect.min + vec2(6.0, 8.0), vec2(3.0, rect.height() - 16.0)), 2.0, colour);
     painter.text(pos2(left, rect.top() + 15.0), Align2::LEFT_CENTER, title, FontId::proportional(14.0), theme.text);
     let at = pos2(rect.right() - PADDING, rect.top() + 15.0);
-    painter.text(at, Align2::RIGHT_CENTER, lesson.at, Face::Display.sized(15.0), theme.text);
+    painter.text(at, Align2::RIGHT_CENTER, lesson.at, FontId::monospace(15.0), theme.text);
     painter.galley(pos2(left, rect.top() + 26.0), detail, theme.label);
 }
 
@@ -71,33 +74,36 @@ pub fn splits(ui: &mut Ui, desk: Desk, track: &Track, position: Millis) {
     if splits.rows.is_empty() {
         return hint(ui, "This game ended before its first split.");
     }
-    // Each column's share of the width goes by its longest text.
-    let letters = |(column, heading): (usize, &&str)| {
-        let cells = splits.rows.iter().filter_map(|(_, cells)| cells.get(column));
-        cells.map(|cell| cell.chars().count()).fold(heading.len(), usize::max).min(24) as f32 + 1.5
+    // Each column is as wide as its longest text, and what is left is shared out between them.
+    let (head_font, font) = (FontId::proportional(12.0), FontId::monospace(14.0));
+    let width_of =
+        |text: &str, font: &FontId| ui.painter().layout_no_wrap(text.to_owned(), font.clone(), theme.text).size().x;
+    let width = |(column, heading): (usize, &&str)| {
+        let longest =
+            splits.rows.iter().filter_map(|(_, cells)| cells.get(column)).max_by_key(|cell| cell.chars().count());
+        width_of(longest.map_or("", String::as_str), &font).max(width_of(heading, &head_font)).min(MAX_COLUMN)
     };
-    let letters: Vec<f32> = splits.headings.iter().enumerate().map(letters).collect();
-    let write = |ui: &Ui, rect: Rect, cells: &mut dyn Iterator<Item = &str>, font: FontId, colour| {
-        let (inner, mut edge) = (rect.shrink2(vec2(PADDING, 0.0)), 0.0);
-        for (column, (cell, share)) in cells.zip(&letters).enumerate() {
-            let from = inner.left() + edge;
-            edge += inner.width() * share / letters.iter().sum::<f32>();
-            let place = Rect::from_x_y_ranges(from..=inner.left() + edge, rect.y_range());
-            let is_left = column == 0 || *share > 20.0;
-            let align = if is_left { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
-            let at = align.pos_in_rect(&place) + vec2(if is_left && column > 0 { 12.0 } else { 0.0 }, 0.0);
-            ui.painter_at(place).text(at, align, cell, font.clone(), colour);
+    let widths: Vec<f32> = splits.headings.iter().enumerate().map(width).collect();
+    let spare = ui.available_width() - 2.0 * PADDING - widths.iter().sum::<f32>();
+    let gap = (spare / (widths.len() - 1).max(1) as f32).max(4.0);
+    let write = |ui: &Ui, rect: Rect, cells: &mut dyn Iterator<Item = &str>, font: &FontId, colour| {
+        let mut left = rect.left() + PADDING;
+        for (column, (cell, &width)) in cells.zip(&widths).enumerate() {
+            let place = Rect::from_x_y_ranges(left..=left + width, rect.y_range());
+            let align = if column == 0 || width == MAX_COLUMN { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER };
+            ui.painter_at(place.expand(3.0)).text(align.pos_in_rect(&place), align, cell, font.clone(), colour);
+            left += width + gap;
         }
     };
     ui.spacing_mut().item_spacing.y = 2.0;
     let (_, head) = ui.allocate_space(vec2(ui.available_width(), 22.0));
-    write(ui, head, &mut splits.headings.iter().copied(), FontId::proportional(12.0), theme.label);
+    write(ui, head, &mut splits.headings.iter().copied(), &head_font, theme.label);
     let current = splits.rows.partition_point(|&(at, _)| at <= now).checked_sub(1);
     for (index, (at, cells)) in splits.rows.iter().enumerate() {
         let label = format!("{} {}", splits.headings.first().unwrap_or(&""), cells.first().map_or("", String::as_str));
         let (rect, response) = row(ui, theme, 25.0, &label, current == Some(index));
         if ui.is_rect_visible(rect) {
-            write(ui, rect, &mut cells.iter().map(String::as_str), Face::Display.sized(14.5), theme.text);
+            write(ui, rect, &mut cells.iter().map(String::as_str), &font, theme.text);
         }
         if response.on_hover_text(format!("From {at}")).clicked() {
             go(desk, track, *at);

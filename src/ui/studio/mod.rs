@@ -42,7 +42,7 @@ impl Studio {
     pub fn side(&mut self, ui: &mut Ui, desk: Desk, cursor: &Cursor) -> bool {
         ui.add_space(4.0);
         let pages =
-            [(Page::Moments, "Moments"), (Page::Splits, "Splits"), (Page::Export, "Export"), (Page::Open, "Open")];
+            [(Page::Moments, "Review"), (Page::Splits, "Splits"), (Page::Export, "Export"), (Page::Open, "Open")];
         self.page = choice(ui, Some(self.page), &pages).unwrap_or(self.page);
         if self.page == Page::Open {
             return true;

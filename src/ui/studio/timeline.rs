@@ -8,7 +8,7 @@ use egui::{
 use super::track_colour;
 use crate::engine::{Command, Cursor, Track, Transport};
 use crate::game::Millis;
-use crate::overlay::{Face, Theme};
+use crate::overlay::Theme;
 use crate::stats::review::{Mark, MarkKind, Series};
 use crate::ui::Desk;
 use crate::ui::style::raised;
@@ -77,13 +77,13 @@ pub fn graphs(ui: &mut Ui, desk: Desk, cursor: &Cursor) {
     bar(&painter, theme, bar_row, axis, cursor);
     let time = format!("{}.{:02}", cursor.position, cursor.position.0 % 1000 / 10);
     let at = pos2(gutter.left(), bar_row.center().y);
-    let time = painter.text(at, Align2::LEFT_CENTER, time, Face::Display.sized(24.0), theme.text);
+    let time = painter.text(at, Align2::LEFT_CENTER, time, FontId::monospace(24.0), theme.text);
     let whole = format!("/ {}", cursor.duration);
     painter.text(
         time.right_center() + vec2(8.0, 2.0),
         Align2::LEFT_CENTER,
         whole,
-        Face::Display.sized(15.0),
+        FontId::monospace(15.0),
         theme.label,
     );
 
@@ -109,7 +109,7 @@ pub fn graphs(ui: &mut Ui, desk: Desk, cursor: &Cursor) {
                 at + vec2(86.0 * place as f32, 0.0),
                 Align2::LEFT_CENTER,
                 text,
-                Face::Display.sized(17.0),
+                FontId::monospace(17.0),
                 colour,
             );
         }

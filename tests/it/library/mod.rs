@@ -3,6 +3,7 @@
 mod faults;
 mod games;
 mod live;
+mod on_air;
 mod progress;
 mod screens;
 mod sheets;

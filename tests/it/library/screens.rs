@@ -1,118 +1,14 @@
-//! The Library and Records tabs, driven by their labels in the smallest window.
+//! The Library and Records tabs.
 
-use egui::{Event, Key, Modifiers, Rect, Role};
-use egui_kittest::kittest::{NodeT, Queryable, State};
-use egui_kittest::{EventQueue, Node};
-use stackcast::engine::{Engine, Show};
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use stackcast::engine::Show;
 use stackcast::game::tetris::Score;
-use stackcast::overlay::Theme;
-use stackcast::ui::{Controls, Tab};
+use stackcast::ui::Tab;
 
 use super::{Home, game, score};
+use crate::support::controls::Screen;
 use crate::support::{tetris_seats, wait_for};
-
-const WINDOW: Rect = Rect { min: egui::Pos2::ZERO, max: egui::pos2(1280.0, 720.0) };
-
-/// The controls have an egui context of their own, so this stands in for the usual harness.
-struct Screen {
-    engine: Engine,
-    controls: Controls,
-    tree: Option<State>,
-    events: EventQueue,
-    time: f64,
-}
-
-impl Screen {
-    fn open(home: &Home, tab: Tab) -> Self {
-        let engine = home.engine();
-        let controls = Controls::new(&Theme::built_in().unwrap(), &engine, tab, None, false).unwrap();
-        controls.context().enable_accesskit();
-        wait_for("the library", || Some(engine.library().shelf()).filter(|it| it.is_loaded || it.fault.is_some()));
-        let mut screen = Self { engine, controls, tree: None, events: EventQueue::default(), time: 0.0 };
-        screen.settle();
-        screen
-    }
-
-    /// A pass for each event, and then a second's rest.
-    fn settle(&mut self) {
-        let events = std::mem::take(&mut *self.events.lock());
-        for (events, pause) in events.into_iter().map(|event| (vec![event], 0.01)).chain(vec![(vec![], 0.4); 3]) {
-            self.time += pause;
-            let input =
-                egui::RawInput { screen_rect: Some(WINDOW), time: Some(self.time), events, ..Default::default() };
-            let (mut output, _) = self.controls.run(input, &self.engine, egui::TextureId::default());
-            output.textures_delta.clear();
-            self.tree = output.platform_output.accesskit_update.map(State::new);
-        }
-    }
-
-    fn root(&self) -> Node<'_> {
-        Node::new(self.tree.as_ref().unwrap().root(), &self.events, 1.0)
-    }
-
-    #[track_caller]
-    fn click(&mut self, label: &str) {
-        let node = self.root().get_all_by_label(label).last().unwrap();
-        assert!(WINDOW.contains_rect(node.rect()), "{label} is out of the window");
-        node.click();
-        self.settle();
-    }
-
-    fn click_row(&mut self, index: usize, modifiers: Modifiers) {
-        self.root().get_all_by_role(Role::Row).nth(index).unwrap().click_modifiers(modifiers);
-        self.settle();
-    }
-
-    /// Replaces the text of the last field with this hint or label.
-    #[track_caller]
-    fn fill(&mut self, name: &str, text: &str) {
-        let is_named = |node: &Node| {
-            let node = node.accesskit_node();
-            node.data().placeholder() == Some(name) || node.label().as_deref() == Some(name)
-        };
-        let field = self.root().get_all_by_role(Role::TextInput).rfind(is_named).expect(name);
-        assert!(WINDOW.contains_rect(field.rect()), "{name} is out of the window");
-        field.click();
-        self.press(Key::A, Modifiers::COMMAND);
-        self.press(Key::Backspace, Modifiers::NONE);
-        self.events.lock().push(Event::Text(text.to_owned()));
-        self.settle();
-    }
-
-    fn press(&mut self, key: Key, modifiers: Modifiers) {
-        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
-        self.events.lock().extend([event(true), event(false)]);
-        self.settle();
-    }
-
-    fn enter(&mut self, name: &str, path: &std::path::Path) {
-        self.fill(name, path.to_str().unwrap());
-        self.press(Key::Enter, Modifiers::NONE);
-    }
-
-    #[track_caller]
-    fn wait_for_text(&mut self, text: &str) {
-        wait_for(text, || {
-            self.settle();
-            self.root().query_all_by_label_contains(text).next().map(drop)
-        });
-    }
-
-    /// Waits until the rows hold these texts, in this order.
-    #[track_caller]
-    fn wait_for_rows(&mut self, texts: &[&str]) {
-        wait_for(&format!("the rows {texts:?}"), || {
-            self.settle();
-            let rows = self.rows();
-            (rows.len() == texts.len() && rows.iter().zip(texts).all(|(row, text)| row.contains(text))).then_some(())
-        });
-    }
-
-    fn rows(&self) -> Vec<String> {
-        let label = |row: Node| row.accesskit_node().label();
-        self.root().query_all_by_role(Role::Row).filter_map(label).collect()
-    }
-}
 
 #[test]
 fn games_are_imported_sorted_searched_corrected_deleted_and_compared() {
@@ -120,7 +16,7 @@ fn games_are_imported_sorted_searched_corrected_deleted_and_compared() {
     home.save("games/a", &game("Player 1", "2026-03-01T20:00Z", 9));
     home.save("games/b", &game("Player 2", "2026-03-02T20:00Z", 0));
     let folder = home.write("games/broken.ngf", [0; 200]).parent().unwrap().to_owned();
-    let mut screen = Screen::open(&home, Tab::Library);
+    let mut screen = Screen::open(home.engine(), Tab::Library);
     screen.wait_for_text("No games yet");
     screen.enter("Or type a path and press Enter", &folder);
     screen.wait_for_text("Added 2 entries. 1 problem");
@@ -171,7 +67,7 @@ fn a_long_list_draws_only_the_rows_in_view() {
     let home = Home::new();
     let sheet = (0..20_000).fold("Name,Score\n".to_owned(), |sheet, row| sheet + &format!("Station {row},{row}\n"));
     home.import(&home.write("board.csv", sheet));
-    let mut screen = Screen::open(&home, Tab::Library);
+    let mut screen = Screen::open(home.engine(), Tab::Library);
     screen.wait_for_text("20,000 entries");
     assert!((10..20).contains(&screen.rows().len()));
     (0..30).for_each(|_| screen.press(Key::ArrowDown, Modifiers::NONE));
@@ -184,7 +80,7 @@ fn a_long_list_draws_only_the_rows_in_view() {
 #[test]
 fn the_progress_page_shows_bests_trends_and_sittings() {
     let home = Home::new();
-    let mut screen = Screen::open(&home, Tab::Library);
+    let mut screen = Screen::open(home.engine(), Tab::Library);
     screen.click("Progress");
     screen.wait_for_text("No progress to show yet");
     let games = [("2026-03-01T20:00Z", 2), ("2026-03-01T20:30Z", 5), ("2026-03-04T20:00Z", 9)];
@@ -201,7 +97,7 @@ fn the_progress_page_shows_bests_trends_and_sittings() {
 #[test]
 fn an_entry_is_typed_with_the_calculator_and_a_sheet_goes_in_and_out() {
     let home = Home::new();
-    let mut screen = Screen::open(&home, Tab::Records);
+    let mut screen = Screen::open(home.engine(), Tab::Records);
     screen.wait_for_text("No records yet");
     screen.click("Type an entry");
     screen.click("Add the entry");
@@ -234,7 +130,7 @@ fn an_entry_is_typed_with_the_calculator_and_a_sheet_goes_in_and_out() {
 fn a_damaged_library_says_so_on_both_screens() {
     let home = Home::new();
     home.write("data/library.sqlite", "This is no database, and it is long enough to show that.");
-    let mut screen = Screen::open(&home, Tab::Library);
+    let mut screen = Screen::open(home.engine(), Tab::Library);
     screen.wait_for_text("The library cannot be opened");
     screen.click("Records");
     screen.wait_for_text("The library cannot be opened");

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod controls;
 pub mod desktop;
 pub mod script;
 pub mod server;

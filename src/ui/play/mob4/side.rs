@@ -33,6 +33,8 @@ impl Mob4Menu {
                 self.is_open = true;
                 desk.send(Command::Pause);
             }
+            // The keys stay legible, though they cannot be changed here.
+            ui.visuals_mut().disabled_alpha = 1.0;
             return ui.add_enabled_ui(false, |ui| self.keys(ui, desk)).inner;
         }
         self.players(ui, desk);

@@ -1,0 +1,168 @@
+//! The menu, its secrets, and games on the built-in core in real time.
+
+use egui::{Key, Modifiers};
+use stackcast::engine::{Command, Engine, Entrant, Mob4Command, Mob4State, Order, Overrides, Show, View};
+use stackcast::game::Region;
+use stackcast::game::mob4::{Buttons, Console, Ending, Frame, Mode, Rules, System};
+use stackcast::records::Folders;
+use stackcast::source::file::load;
+use stackcast::timeline::AnyRecording;
+use stackcast::ui::{Keyboard, Tab};
+use tempfile::TempDir;
+use winit::keyboard::KeyCode;
+
+use crate::support::controls::Screen;
+use crate::support::{files_in, wait_for};
+
+fn engine(data: &TempDir) -> Engine {
+    Engine::start(Folders::new(Some(data.path())).unwrap(), Overrides::default()).unwrap()
+}
+
+fn frame(engine: &Engine) -> Frame {
+    let View::Mob4(view) = engine.on_air().remove(0) else { panic!("MoB4 is not on air") };
+    *view.frame()
+}
+
+fn recorded(data: &TempDir) -> Vec<Vec<Frame>> {
+    let frames = |path: &std::path::PathBuf| match load(path, Region::Ntsc).unwrap().games.remove(0) {
+        AnyRecording::Mob4(game) => game.frames,
+        _ => panic!("not MoB4"),
+    };
+    files_in(&data.path().join("replays"), ".stackcast").iter().map(frames).collect()
+}
+
+#[test]
+fn the_menu_leads_to_a_game_whose_result_goes_to_the_file_and_the_library() {
+    let data = TempDir::new().unwrap();
+    let mut screen = Screen::open(engine(&data), Tab::Mob4);
+    screen.fill("Name of a new file", "Player 1");
+    screen.click("Create");
+    screen.click("Pandemonium");
+    screen.wait_for_text("Not yet: Pandemonium needs");
+    screen.click("Hell");
+    screen.click("KRS");
+    screen.click_containing("Hold");
+    assert!(screen.controls.take_key(KeyCode::KeyA));
+    screen.settle();
+    screen.click("Start Hell");
+    let Show::Mob4 { order, state: Mob4State::Running } = screen.engine.status().show else { panic!("no game") };
+    assert_eq!((order.rules.mode, order.rules.system, order.file()), (Mode::Hell, System::Krs, Some("Player 1")));
+    let Keyboard::Mob4(keys, _) = screen.controls.keyboard() else { panic!("the game lacks the keys") };
+    assert_eq!((keys.button(KeyCode::KeyA), keys.button(KeyCode::Space)), (Some(Buttons::HOLD), None));
+
+    wait_for("a few pieces", || (frame(&screen.engine).level.0 >= 2).then_some(()));
+    screen.engine.send(Command::Mob4(Mob4Command::GiveUp));
+    let level = frame(&screen.engine).level;
+    drop(screen);
+    let screen = Screen::open(engine(&data), Tab::Library);
+    let save = screen.engine.status().mob4;
+    assert_eq!(
+        save.file("Player 1").unwrap().progress(Mode::Hell, order.rules.conditions).standing(System::Krs).hell,
+        level
+    );
+    assert_eq!(save.options.keys, keys);
+    assert!(screen.rows()[0].contains("MoB4 · Hell · KRS · v1.5"), "{:?}", screen.rows());
+}
+
+#[test]
+fn secrets_open_as_in_the_game_or_by_the_setting() {
+    let data = TempDir::new().unwrap();
+    let mut screen = Screen::open(engine(&data), Tab::Mob4);
+    // Each settling is 1.2 seconds.
+    screen.set_key(Key::Escape, true);
+    (0..4).for_each(|_| screen.settle());
+    assert!(!screen.has("Big Block"));
+    screen.settle();
+    assert!(screen.has("Big Block") && screen.has("what even is life"));
+    screen.set_key(Key::Escape, false);
+
+    screen.press(Key::ArrowUp, Modifiers::NONE);
+    screen.set_key(Key::Enter, true);
+    screen.settle();
+    screen.press(Key::Escape, Modifiers::NONE);
+    assert!(screen.engine.status().has_piece_names);
+    screen.set_key(Key::Enter, false);
+    screen.press(Key::Escape, Modifiers::NONE);
+    assert!(screen.engine.status().has_piece_names);
+    drop(screen);
+
+    let mut screen = Screen::open(engine(&data), Tab::Mob4);
+    assert!(!screen.has("Big Block"));
+    screen.click("Open everything");
+    screen.click("Activation");
+    assert!(screen.has("Big Block") && screen.has("Alternative piece names") && !screen.has("Not yet"));
+}
+
+/// v1.5 runs the frame on which pause is pressed, and carries the bag and the DAS priority into the next game.
+#[test]
+fn pause_only_suspends_frames_and_every_game_starts_fresh() {
+    let data = TempDir::new().unwrap();
+    let engine = engine(&data);
+    let send = |command| engine.send(Command::Mob4(command));
+    let rules = Rules { mode: Mode::Hell, ..Rules::default() };
+    for _ in 0..2 {
+        send(Mob4Command::Play(Order { rules, entrant: Entrant::Guest(String::new()), opens_all: false }));
+        send(Mob4Command::Buttons(Buttons::LEFT));
+        for level in [1, 3] {
+            wait_for("the next pieces", || (frame(&engine).level.0 >= level).then_some(()));
+            send(Mob4Command::TogglePause);
+            let paused_on = frame(&engine);
+            std::thread::sleep(std::time::Duration::from_millis(80));
+            assert_eq!(frame(&engine), paused_on);
+            send(Mob4Command::TogglePause);
+        }
+        send(Mob4Command::GiveUp);
+    }
+    drop(engine);
+    let games = recorded(&data);
+    assert_eq!(games.len(), 2);
+    for frames in games {
+        // A new core with the same pieces and buttons, and no pause, must give the same frames.
+        let dealt = frames.windows(2).filter(|pair| pair[0].active.is_none() && pair[1].active.is_some());
+        let pieces = frames[0].queue.into_iter().chain(dealt.map(|pair| pair[1].queue[2]));
+        let dealer = stackcast::game::mob4::Dealer::Scripted(pieces.map(|it| (it.kind, it.disguise)).collect(), 0);
+        let mut console = Console::new(rules, dealer, stackcast::game::mob4::Dice::seeded(0));
+        let (last, played) = frames[1..].split_last().unwrap();
+        for frame in played {
+            console.step(frame.held);
+            assert_eq!(console.frame(), frame);
+        }
+        assert_eq!(last.ending(), Some(Ending::TopOut));
+    }
+}
+
+#[test]
+fn every_bag_starts_full_with_s_and_z_in_its_history() {
+    let firsts = (0..700).map(|seed| Console::seeded(Rules::default(), seed).frame().queue[0].kind.letter());
+    let firsts: String = firsts.collect();
+    assert!(firsts.matches(['S', 'Z']).count() <= 2);
+    assert!("JILOT".chars().all(|letter| (100..180).contains(&firsts.matches(letter).count())));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn keys_lead_through_the_menu_and_play_in_the_real_window() {
+    use crate::support::desktop::{Desktop, SIZE};
+
+    let Some(desktop) = Desktop::start() else { return };
+    let data = TempDir::new().unwrap();
+    let mut child =
+        desktop.stackcast().args(["play", "mob4", "--size", SIZE, "--data-dir"]).arg(data.path()).spawn().unwrap();
+    desktop.xdotool("search --sync --name ^Stackcast$ windowfocus --sync");
+    wait_for("the first picture", || desktop.screenshot().pixels().any(|pixel| pixel.0[0] > 200).then_some(()));
+    let newest = || {
+        let path = std::fs::read_dir(data.path().join("replays")).ok()?.next()?.ok()?.path();
+        let AnyRecording::Mob4(game) = load(&path, Region::Ntsc).ok()?.games.remove(0) else { return None };
+        game.frames.last().copied()
+    };
+    wait_for("the game", || {
+        desktop.xdotool("key --delay 300 Return");
+        newest()
+    });
+    wait_for("a hold and two hard drops", || {
+        desktop.xdotool("key --delay 120 space Up");
+        newest().filter(|frame| frame.hold.is_some() && frame.locks >= 2)
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
