@@ -17,6 +17,7 @@ use crate::timeline::clean_name;
 const LIST_MARK: &str = " | ";
 /// Says that a start level is not known, where an empty cell would take the sheet's.
 const OPEN_START: &str = "open";
+const SUMS: [&str; 5] = ["total", "totals", "grandtotal", "subtotal", "average"];
 const BLANKS: [&str; 7] = ["", "-", "–", "—", "?", "???", "n/a"];
 
 /// What a row is read with where its own cells are silent.
@@ -70,6 +71,9 @@ pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, Stri
     let player = clean_name(&clean_note(cells.text(Column::Name))).trim().to_owned();
     if player.is_empty() {
         return Err("there is no name".to_owned());
+    }
+    if SUMS.contains(&plain(cells.text(Column::Name)).as_str()) {
+        return Err(cells.fault(Column::Name, "is taken for a sum of other rows, and not a player"));
     }
     let mut figures = Figures {
         score: cells.score(Column::Score)?,

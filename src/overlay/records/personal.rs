@@ -15,14 +15,14 @@ use crate::records::library::{Contest, Entry, Table};
 use crate::render::Plate;
 
 const GAME_ROW: f32 = 38.0;
-const SUMMARY_HEIGHT: f32 = 74.0;
+const SUMMARY_HEIGHT: f32 = 78.0;
 
 /// A best that the game on air has beaten shows its new figure, in gold.
 pub fn bests(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
     let area = card(canvas, rect, "Personal bests", &past.map(|past| past.category.to_string()).unwrap_or_default());
     let tables = past.map_or(&[Table::Score][..], |past| Table::of(&past.category));
     let tables: Vec<Table> = tables.iter().copied().filter(|&table| table != Table::StageBests).collect();
-    let is_wide = area.width() > area.height() * 3.4;
+    let is_wide = area.height() < 130.0;
     let across = if is_wide { tables.len() } else { tables.len().min(2) }.max(1);
     let area = area.with_min_y(area.top() + 6.0).with_max_y(area.bottom() + 10.0);
     let cells = rows(area, tables.len().div_ceil(across).max(1)).flat_map(|row| columns(row, across, 24.0));
@@ -34,7 +34,7 @@ pub fn bests(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
         });
         let value = or_unknown(figures.and_then(|figures| table.figure(figures)));
         canvas.write(&short_name(table), canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 9.0));
-        let height = (cell.height() - 36.0).clamp(8.0, (cell.width() / 5.0).max(8.0));
+        let height = (cell.height() - 46.0).clamp(8.0, (cell.width() / 5.4).max(8.0));
         let body = Rect::from_min_size(cell.min + vec2(0.0, 25.0), vec2(cell.width(), height));
         big_figure(canvas, body, &value, if is_new { canvas.theme.gold } else { canvas.theme.text });
     }
@@ -51,7 +51,7 @@ pub fn today(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
     let labels = ["Sitting's best", "Mean", "Median"];
     for ((label, figure), cell) in labels.into_iter().zip(figures).zip(columns(summary, 3, 20.0)) {
         canvas.write(label, canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 12.0));
-        let height = (cell.height() - 40.0).clamp(8.0, (cell.width() / 5.0).max(8.0));
+        let height = (cell.height() - 46.0).clamp(8.0, (cell.width() / 5.4).max(8.0));
         let body = Rect::from_min_size(cell.min + vec2(0.0, 28.0), vec2(cell.width(), height));
         big_figure(canvas, body, &or_unknown(figure.map(Score)), canvas.theme.text);
     }
@@ -102,6 +102,7 @@ pub fn pace(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     // Drop points since the last clear are left out on both sides.
     let score = subject.stats.clears.history().last().map_or(Score(0), |mark| mark.after.score);
     let (score, mark, caption) = match pace.score_at(totals.lines) {
+        Some(mark) if totals.lines.0 == 0 => (score, mark, format!("chasing {best}")),
         Some(mark) => (score, mark, format!("the best had {mark} at {}", lines_text(totals.lines.0))),
         None => (totals.score, best, format!("the best ended on {best}")),
     };

@@ -22,7 +22,8 @@ fn width(heading: Heading, is_ranked: bool) -> f32 {
     match heading {
         _ if is_ranked => 330.0,
         Heading::Lines | Heading::Level | Heading::Stage | Heading::Grade => 170.0,
-        _ => 240.0,
+        Heading::Date => 270.0,
+        _ => 230.0,
     }
 }
 

@@ -61,10 +61,11 @@ pub struct Sitting {
 }
 
 impl Entry {
-    /// The figure that progress is measured by: the score, or in MoB4 the level.
+    /// The figure that progress is measured by: the score, or in MoB4 the level, which in Activation gives way to the lines.
     pub fn result(&self) -> Option<u32> {
         let figures = &self.record.figures;
         match self.record.category.contest {
+            _ if self.record.category.contest.is_activation() => figures.lines.map(|lines| lines.0.into()),
             super::Contest::Mob4 { .. } => figures.level.map(u32::from),
             _ => figures.score.map(|score| score.0),
         }

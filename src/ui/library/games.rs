@@ -22,7 +22,7 @@ const COLUMNS: [(SortKey, &str, f32, bool); 9] = [
     (SortKey::Lines, "Lines", 58.0, true),
     (SortKey::Level, "Level", 70.0, true),
     (SortKey::TetrisRate, "TRT", 56.0, true),
-    (SortKey::Maxout, "Max-out", 84.0, true),
+    (SortKey::Maxout, "Max, grade", 96.0, true),
     (SortKey::Time, "Time", 70.0, true),
 ];
 const ADVICE: &str =

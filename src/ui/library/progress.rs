@@ -60,7 +60,11 @@ impl Study {
         let series = |value: fn(&Entry) -> Option<f64>| -> Vec<_> {
             history.iter().filter_map(|entry| Some((entry.record.date, value(entry)?))).collect()
         };
-        let result = if matches!(category.contest, Contest::Mob4 { .. }) { "Level" } else { "Score" };
+        let result = match category.contest {
+            _ if category.contest.is_activation() => "Lines",
+            Contest::Mob4 { .. } => "Level",
+            _ => "Score",
+        };
         let trends = [
             Trend::new(result, &series(|entry| entry.result().map(f64::from)), |it| grouped(it.round() as u32)),
             Trend::new("Tetris rate", &series(|entry| entry.record.figures.tetris_rate), percent),
