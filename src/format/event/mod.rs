@@ -1,1 +1,6 @@
 //! What an event reads and writes.
+
+pub mod journal;
+pub mod room;
+pub mod roster;
+pub mod tables;

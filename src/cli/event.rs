@@ -1,0 +1,141 @@
+//! `stackcast event`.
+
+use std::io::{self, BufRead, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::{Subcommand, value_parser};
+use serde_json::json;
+
+use super::args::{Common, LiveArgs, WindowArgs};
+use super::{show, tell};
+use crate::engine::{Engine, Order};
+use crate::format::event::roster;
+use crate::records::event_file::{self, EventFile, Events, new_secrets};
+use crate::render::Size;
+use crate::source::file::{self, FileError};
+use crate::tournament::{Action, Author, Entry, EventRules, MAX_STATIONS, PRESETS};
+use crate::ui::export::{self, Table};
+
+const MAX_ORDER_BYTES: u64 = 256 << 10;
+
+#[derive(Debug, Subcommand)]
+pub enum Tool {
+    /// Watch eight bots play a whole event
+    Demo(WindowArgs),
+    /// Make an event, and print its file's path
+    New {
+        name: String,
+        /// maxouts, high-mark, mean, points, or a RON file
+        #[arg(long, value_name = "PRESET|FILE", default_value = PRESETS[0].0)]
+        rules: PathBuf,
+        /// CSV, or a .txt file with a name a line
+        #[arg(long, value_name = "FILE")]
+        roster: Option<PathBuf>,
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_STATIONS as i64))]
+        stations: Option<u8>,
+    },
+    /// Open an event, and listen for its stations
+    Run {
+        #[arg(value_name = "NAME|FILE")]
+        event: PathBuf,
+        /// Take the desk's orders from stdin, a line of JSON each, and answer on stdout
+        #[arg(long, requires = "headless")]
+        orders: bool,
+        #[command(flatten)]
+        live: LiveArgs,
+    },
+    /// Write one of an event's tables
+    Export {
+        #[arg(value_name = "NAME|FILE")]
+        event: PathBuf,
+        table: Table,
+        /// With none, CSV goes to stdout
+        #[arg(long, value_name = "X.csv|X.png")]
+        out: Option<PathBuf>,
+        #[arg(long, value_name = "WxH", default_value = "1920x1080")]
+        size: Size,
+    },
+    /// List the saved events, the latest first
+    List,
+}
+
+pub fn run(tool: &Tool, common: &Common) -> Result<()> {
+    let events = Events::new(&show::folders(common)?);
+    match tool {
+        Tool::Demo(window) => show::demo_event(common, window),
+        Tool::New { name, rules, roster, stations } => {
+            Ok(writeln!(io::stdout(), "{}", create(&events, name, rules, roster.as_deref(), *stations)?.display())?)
+        }
+        Tool::Run { event, orders, live } => show::event(common, live, events.find(event), *orders),
+        Tool::Export { event, table, out, size } => {
+            let journal = event_file::read(&events.find(event))?;
+            let kind = |path: &Path| path.extension().unwrap_or_default().to_ascii_lowercase();
+            match out {
+                None => io::stdout().write_all(&export::csv(&journal, *table))?,
+                Some(path) if kind(path) == "png" => export::write_png(journal.event(), *table, *size, path)?,
+                Some(path) if kind(path) == "csv" => export::write_csv(&journal, *table, path)?,
+                Some(path) => bail!("{}: the name must end in .csv or .png", path.display()),
+            }
+            Ok(())
+        }
+        Tool::List => {
+            for path in events.list() {
+                match event_file::read(&path) {
+                    Ok(journal) => writeln!(io::stdout(), "{}\t{}", journal.event().name, path.display())?,
+                    Err(error) => tell("warning", error),
+                }
+            }
+            Ok(())
+        }
+    }
+}
+
+/// A preset by its name, or else a RON file.
+pub fn load_rules(name: &Path) -> Result<EventRules, FileError> {
+    match name.to_str().map(EventRules::preset) {
+        Some(Ok(rules)) => Ok(rules),
+        Some(Err(unknown)) if !name.exists() => Err(FileError::new(name, unknown)),
+        _ => EventRules::decode(&file::read(name)?).map_err(|error| FileError::new(name, error)),
+    }
+}
+
+fn create(events: &Events, name: &str, rules: &Path, roster: Option<&Path>, stations: Option<u8>) -> Result<PathBuf> {
+    let read = |path| roster::from_file(path, &file::read(path)?).map_err(|error| FileError::new(path, error));
+    let (rules, names) = (load_rules(rules)?, roster.map(read).transpose()?);
+    let secrets = stations.map(|count| new_secrets(count.into())).transpose()?;
+    let path = events.create(name, rules)?;
+    let (mut file, mut journal, _) = EventFile::open(&path)?;
+    let (names, repeats) = journal.event().sort_out(&names.unwrap_or_default());
+    repeats.iter().for_each(|name| tell("warning", format!("{name} is on the roster twice, and is entered once")));
+    let players = (!names.is_empty()).then_some(Action::AddPlayers { names });
+    for action in players.into_iter().chain(secrets.map(|secrets| Action::InstallStations { secrets })) {
+        let entry = Entry { at: jiff::Timestamp::now(), by: Author::Desk, action };
+        journal.record(entry.clone())?;
+        file.append(&entry)?;
+    }
+    Ok(path)
+}
+
+/// Hands each line of stdin to `take`, until that wants no more or stdin ends.
+pub fn read_orders(mut take: impl FnMut(Result<Order>) -> bool) -> io::Result<()> {
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    while (&mut input).take(MAX_ORDER_BYTES).read_until(b'\n', &mut line)? > 0 {
+        let order = match line.len() as u64 {
+            MAX_ORDER_BYTES => input.skip_until(b'\n').map(|_| Err(anyhow!("An order is at most {} KiB", MAX_ORDER_BYTES >> 10)))?,
+            _ => Order::from_json(&String::from_utf8_lossy(&line)).context("This is not an order"),
+        };
+        if !line.trim_ascii().is_empty() && !take(order) {
+            break;
+        }
+        line.clear();
+    }
+    Ok(())
+}
+
+pub fn answer(engine: &Engine, order: Result<Order>) -> io::Result<()> {
+    match order.map_err(|error| format!("{error:#}")).and_then(|order| engine.order(order)) {
+        Ok(()) => writeln!(io::stdout(), "{}", json!({"ok": true})),
+        Err(error) => writeln!(io::stdout(), "{}", json!({"ok": false, "error": error})),
+    }
+}

@@ -1,0 +1,120 @@
+//! The followed NestrisChamps room. Each of its seats acts as a connection of its own.
+
+use std::net::IpAddr;
+use std::time::Instant;
+
+use super::live::Live;
+use super::view::FollowStatus;
+use super::{Billed, Billing, Hearts, Pairing};
+use crate::format::Message;
+use crate::format::event::room::{RoomMessage, Slot};
+use crate::source::follow::{Follower, RoomNews};
+use crate::source::{ConnectionId, PlayerKey, Protocol};
+use crate::tournament::{ROOM_SEATS, Side};
+
+#[derive(Clone, Debug, Default)]
+struct Member {
+    user: String,
+    name: String,
+    victories: u8,
+}
+
+#[derive(Debug)]
+pub(super) struct Room {
+    /// Tells this room's news from that of one followed earlier.
+    pub number: u64,
+    host: String,
+    peer: Option<IpAddr>,
+    trouble: Option<String>,
+    members: [Member; ROOM_SEATS as usize],
+    best_of: Option<u8>,
+    _follower: Follower,
+}
+
+/// The listener counts its own up from 0.
+fn connection(slot: Slot) -> ConnectionId {
+    ConnectionId(u64::MAX - slot.index() as u64)
+}
+
+impl Room {
+    pub fn new(number: u64, host: &str, follower: Follower) -> Self {
+        let (host, members) = (host.to_owned(), Default::default());
+        Self { number, host, peer: None, trouble: None, members, best_of: None, _follower: follower }
+    }
+
+    /// Returns a frame for the seats, if the news is one.
+    pub fn hear(&mut self, news: RoomNews, live: &mut Live, now: Instant) -> Option<(ConnectionId, Message)> {
+        match news {
+            RoomNews::Joined(peer) => {
+                tracing::info!("Following the room on {}", self.host);
+                (self.peer, self.trouble) = (Some(peer), None);
+            }
+            RoomNews::Lost(reason) => self.lose(format!("{reason}. Trying again"), live, now),
+            RoomNews::Said(RoomMessage::Kick) => self.lose("the server sent this view away".to_owned(), live, now),
+            RoomNews::Said(RoomMessage::Frame(slot, message)) => {
+                live.connect(connection(slot), PlayerKey::in_room(slot), Protocol::NestrisChamps, self.peer?, now);
+                live.seat_member(slot, &self.members[slot.index()].name, now);
+                return Some((connection(slot), *message));
+            }
+            // The room is told again after each reconnection, and that must not reset anybody.
+            RoomNews::Said(RoomMessage::User(slot, user)) if self.members[slot.index()].user != user => {
+                live.disconnect(connection(slot), now);
+                live.unseat_member(slot);
+                self.members[slot.index()] = Member { user, ..Member::default() };
+            }
+            RoomNews::Said(RoomMessage::Name(slot, name)) if !name.is_empty() => {
+                live.seat_member(slot, &name, now);
+                self.members[slot.index()].name = name;
+            }
+            RoomNews::Said(RoomMessage::Victories(slot, victories)) => self.members[slot.index()].victories = victories,
+            RoomNews::Said(RoomMessage::ResetVictories) => self.members.iter_mut().for_each(|member| member.victories = 0),
+            RoomNews::Said(RoomMessage::BestOf(games)) => self.best_of = Some(games).filter(|games| (1..=19).contains(games)),
+            RoomNews::Said(_) => {}
+        }
+        None
+    }
+
+    fn lose(&mut self, reason: String, live: &mut Live, now: Instant) {
+        if self.trouble.as_ref() != Some(&reason) {
+            tracing::warn!("The room on {} is not followed: {reason}", self.host);
+        }
+        (self.peer, self.trouble) = (None, Some(reason));
+        Slot::all().for_each(|slot| live.disconnect(connection(slot), now));
+    }
+
+    pub fn leave(self, live: &mut Live, now: Instant) {
+        for slot in Slot::all() {
+            live.disconnect(connection(slot), now);
+            live.unseat_member(slot);
+        }
+    }
+
+    pub fn status(&self) -> FollowStatus {
+        FollowStatus { host: self.host.clone(), is_connected: self.peer.is_some(), trouble: self.trouble.clone() }
+    }
+
+    pub fn victories(&self, slot: Slot) -> u8 {
+        self.members[slot.index()].victories
+    }
+
+    /// `seats` has the room's seat for each on air. As in NestrisChamps, seats 1 and 2 are a match, and so on.
+    pub fn billing(&self, seats: &[Option<Slot>]) -> Billing {
+        let Some(best_of) = self.best_of else { return Billing::default() };
+        let needed = best_of.div_ceil(2);
+        let billed = |slot: &Option<Slot>| Billed {
+            hearts: slot.map(|slot| Hearts { won: self.victories(slot), needed }),
+            ..Billed::default()
+        };
+        let pairing = |pair: &[Option<Slot>]| {
+            let &[Some(left), Some(right)] = pair else { return None };
+            let won = [left, right].map(|slot| self.victories(slot));
+            (seats.len() == 2 || left.index() / 2 == right.index() / 2).then(|| Pairing {
+                stage: format!("Best of {best_of}"),
+                winner: Side::BOTH.into_iter().find(|&side| won[side] >= needed),
+                ..Pairing::default()
+            })
+        };
+        let pairings = seats.chunks(2).map(pairing).collect::<Option<_>>().unwrap_or_default();
+        Billing { entrants: seats.iter().map(billed).collect(), pairings, ..Billing::default() }
+    }
+}

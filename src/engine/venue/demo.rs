@@ -1,0 +1,194 @@
+//! The built-in event: eight bots from qualifying to a champion, in a few minutes.
+//!
+//! It is run as a real one is, by orders and by frames from its stations. The games are whole, and
+//! are cut to their best moments by sending the rest at once. Nothing of it is saved.
+
+use std::net::Ipv4Addr;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Order;
+use crate::engine::Shared;
+use crate::engine::state::State;
+use crate::format::Message;
+use crate::game::tetris::{Console, Frame, Level, Rules, Score, Setup};
+use crate::game::{Millis, Region};
+use crate::source::{ConnectionId, PlayerKey, Protocol, Report, demo};
+use crate::stats::Analysis;
+use crate::timeline::Stamped;
+use crate::tournament::{
+    Action, Author, Awarding, Entry, EventRules, Journal, Level39, Match, PlayerId, Scene, Station,
+};
+
+const BOTS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
+const STEP: Millis = Millis(16);
+const MID_GAME: Range<Millis> = Millis(240_000)..Millis(248_000);
+/// Station 1 is unplugged for this part of a game.
+const OUTAGE: Range<Millis> = Millis(242_000)..Millis(244_000);
+
+pub(in crate::engine) fn journal() -> Journal {
+    let rules = EventRules {
+        minutes: Some(2),
+        bracket: BOTS.len() as u8,
+        best_of: 1,
+        final_best_of: 3,
+        level_39: Level39::DoubleSpeed,
+        awarding: Awarding::Automatic,
+        ..EventRules::default()
+    };
+    let actions = [
+        Action::Create { name: "Stackcast Demo Cup".to_owned(), rules },
+        Action::AddPlayers { names: BOTS.map(|name| format!("Bot {name}")).into() },
+    ];
+    Journal::replay(actions.map(|action| Entry { at: jiff::Timestamp::now(), by: Author::Desk, action }))
+}
+
+pub(in crate::engine) fn run(shared: &Shared, opened_at: Instant, pace: u32) {
+    Demo { shared, opened_at, pace: pace.max(1), games: 0 }.run();
+}
+
+/// Every step gives `None` once the demo is closed.
+struct Demo<'a> {
+    shared: &'a Shared,
+    opened_at: Instant,
+    pace: u32,
+    games: u16,
+}
+
+struct BotGame {
+    station: Station,
+    id: u16,
+    frames: Vec<Frame>,
+    sent: usize,
+    end: Millis,
+}
+
+impl Demo<'_> {
+    fn run(&mut self) -> Option<()> {
+        self.order(Order::AddStations { count: BOTS.len() })?;
+        self.order(Order::FillStations {})?;
+        self.act(Action::StartClock)?;
+        let everybody: Vec<PlayerId> = self.journal()?.event().players.iter().map(|player| player.id).collect();
+        for has_outage in [false, true] {
+            self.play(&everybody, has_outage)?;
+        }
+        self.act(Action::EndClock)?;
+        self.show(Scene::Standings, 5)?;
+        let last = self.journal()?.event().games.last().map(|game| game.id)?;
+        self.act(Action::Correct { game: last, score: Some(Score(0)) })?;
+        self.wait(Millis(3000))?;
+        self.order(Order::Undo {})?;
+        self.wait(Millis(3000))?;
+        self.order(Order::Draw {})?;
+        // A viewer may have taken a hand, so each round goes by the event as it stands.
+        for _ in 0..BOTS.len() * 2 {
+            let journal = self.journal()?;
+            let ready: Vec<&Match> = journal.event().matches.iter().filter(|known| known.is_ready()).collect();
+            if ready.is_empty() {
+                break;
+            }
+            if !ready.iter().all(|known| known.is_called) {
+                self.show(Scene::Bracket, 5)?;
+                ready.iter().try_for_each(|known| self.act(Action::Call { r#match: known.id }))?;
+            }
+            self.play(&ready.iter().flat_map(|known| known.players).flatten().collect::<Vec<_>>(), false)?;
+        }
+        self.show(Scene::Records, 9)?;
+        self.show(Scene::Bracket, 0)
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut State) -> T) -> Option<T> {
+        self.shared.change(|state| {
+            state.venue.as_ref().is_some_and(|venue| venue.opened_at == self.opened_at).then(|| work(state))
+        })
+    }
+
+    fn journal(&self) -> Option<Arc<Journal>> {
+        self.with(|state| Some(Arc::clone(&state.venue.as_ref()?.journal)))?
+    }
+
+    /// A refusal is passed over: it can only follow from what a viewer did.
+    fn order(&self, order: Order) -> Option<()> {
+        self.with(|state| drop(state.obey(order, Instant::now())))
+    }
+
+    fn act(&self, action: Action) -> Option<()> {
+        self.order(Order::Act(action))
+    }
+
+    fn wait(&self, span: Millis) -> Option<()> {
+        std::thread::sleep(Duration::from(span) / self.pace);
+        self.with(|_| ())
+    }
+
+    fn show(&self, scene: Scene, seconds: u32) -> Option<()> {
+        self.act(Action::Show { scene })?;
+        self.wait(Millis(seconds * 1000))
+    }
+
+    fn report(&self, station: &Station, report: Report) -> Option<()> {
+        let connection = ConnectionId(u64::MAX / 2 + u64::from(station.id.0));
+        self.with(|state| _ = state.report(connection, report, Instant::now()))
+    }
+
+    fn plug_in(&self, station: &Station) -> Option<()> {
+        let (peer, key) = (Ipv4Addr::LOCALHOST.into(), PlayerKey::of_secret(station.secret.reveal()));
+        self.report(station, Report::Connected { peer, protocol: Protocol::NestrisChamps, key })
+    }
+
+    fn prepare(&mut self, station: &Station) -> BotGame {
+        self.games += 1;
+        let double_speed_level = Some(Rules::DOUBLE_SPEED_LEVEL);
+        let rules = Rules { start_level: Level(18), double_speed_level, ..Rules::default() };
+        let frames = demo::bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(self.games * 97))).frames;
+        let end = Analysis::of(&frames).stats().end.map_or(Millis(0), |(_, at)| at);
+        BotGame { station: station.clone(), id: self.games + 1, frames, sent: 0, end }
+    }
+
+    fn play(&mut self, players: &[PlayerId], has_outage: bool) -> Option<()> {
+        let journal = self.journal()?;
+        let stations = players.iter().filter_map(|&player| journal.event().station_of(player));
+        let mut games: Vec<BotGame> = stations.map(|station| self.prepare(station)).collect();
+        let mut time = Millis(0);
+        for scene in highlights(&games) {
+            time = time.max(scene.start);
+            while time < scene.end {
+                for (index, game) in games.iter_mut().enumerate() {
+                    match has_outage && index == 0 && OUTAGE.contains(&time) {
+                        true => self.report(&game.station, Report::Closed)?,
+                        false => self.send(game, time)?,
+                    }
+                }
+                self.wait(STEP)?;
+                time = time + STEP;
+            }
+        }
+        self.wait(Millis(7000))
+    }
+
+    fn send(&self, game: &mut BotGame, until: Millis) -> Option<()> {
+        self.plug_in(&game.station)?;
+        while let Some(&frame) = game.frames.get(game.sent).filter(|frame| frame.time <= until) {
+            let stamped = Stamped { game_id: Some(game.id), clock: Some(frame.time.0), frame };
+            self.report(&game.station, Report::Frame(Message { stamped, player: None }))?;
+            game.sent += 1;
+        }
+        Some(())
+    }
+}
+
+/// The start, the middle, the first top-out, the end of a chase-down between two, and the last top-out.
+fn highlights(games: &[BotGame]) -> Vec<Range<Millis>> {
+    let first = games.iter().min_by_key(|game| game.end);
+    let last = games.iter().max_by_key(|game| game.end);
+    let Some((first, last)) = first.zip(last) else { return Vec::new() };
+    let target = first.frames.last().and_then(|frame| frame.score);
+    let passed = last.frames.iter().find(|frame| games.len() == 2 && frame.time > first.end && frame.score > target);
+    let moments = [Some(first.end), passed.map(|frame| frame.time), Some(last.end)];
+    let mut scenes = vec![Millis(0)..Millis(4000)];
+    scenes.extend((last.end > MID_GAME.end).then_some(MID_GAME));
+    scenes.extend(moments.into_iter().flatten().map(|at| at - Millis(4000)..at + Millis(4000)));
+    scenes.sort_by_key(|scene| scene.start);
+    scenes
+}

@@ -1,0 +1,72 @@
+//! The engine's side of the desk: opening and closing events, and where the port listens.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
+use std::time::Instant;
+
+use super::{Order, demo};
+use crate::engine::Engine;
+use crate::records::event_file::{EventFile, Events};
+
+impl Engine {
+    /// Once this returns, the action is in the event's file. An error is a sentence for the organizer.
+    pub fn order(&self, order: Order) -> Result<(), String> {
+        let events = Events::new(&self.folders);
+        match order {
+            Order::New { name, rules } => self.open_event(&events.create(&name, rules).map_err(|error| error.to_string())?)?,
+            Order::Open(path) => self.open_event(&path)?,
+            Order::Demo { pace } => {
+                let opened_at = self.shared.change(|state| state.open_demo_event(demo::journal(), Instant::now()))?;
+                self.spawn("demo event", move |shared| demo::run(shared, opened_at, pace)).map_err(|error| error.to_string())?;
+            }
+            Order::Close {} => {
+                // The port leaves the LAN before the secrets stop being asked for.
+                let moved = self.move_port(false);
+                let venue = self.shared.change(|state| state.close_event(Instant::now()));
+                if venue.is_some_and(|venue| !venue.is_demo()) {
+                    events.mark_open(None).map_err(|error| error.to_string())?;
+                }
+                return moved;
+            }
+            order => self.shared.change(|state| state.obey(order, Instant::now()))?,
+        }
+        self.shared.rescheduled.notify_one();
+        self.move_port(self.wants_lan())
+    }
+
+    /// Opens the event that was open when Stackcast last stopped, if there is one.
+    pub fn reopen_event(&self) -> Result<(), String> {
+        Events::new(&self.folders).left_open().map_or(Ok(()), |path| self.order(Order::Open(path)))
+    }
+
+    fn open_event(&self, path: &Path) -> Result<(), String> {
+        let (file, journal, warning) = EventFile::open(path).map_err(|error| error.to_string())?;
+        tracing::info!("Opened the event {}", journal.event().name);
+        let _earlier = self.shared.change(|state| state.open_event(journal, Some(file), Instant::now()));
+        let unmarked = Events::new(&self.folders).mark_open(Some(path)).err().map(|error| error.to_string());
+        warning.into_iter().chain(unmarked).for_each(|warning| self.shared.warn(warning));
+        Ok(())
+    }
+
+    pub(in crate::engine) fn wants_lan(&self) -> bool {
+        self.shared.state.lock().venue.as_ref().is_some_and(|venue| venue.event().is_on_lan)
+    }
+
+    /// Moves a port that was asked for on loopback onto the LAN, or back. Its connections end.
+    fn move_port(&self, to_lan: bool) -> Result<(), String> {
+        let mut state = self.shared.state.lock();
+        let Some(asked) = state.asked_address else { return Ok(()) };
+        let wanted = widened(asked, to_lan);
+        if state.listener.as_ref().is_some_and(|listener| listener.address() == wanted) {
+            return Ok(());
+        }
+        let earlier = state.listener.take();
+        drop(state);
+        drop(earlier);
+        self.bind(wanted).map(drop)
+    }
+}
+
+pub(in crate::engine) fn widened(asked: SocketAddr, to_lan: bool) -> SocketAddr {
+    if to_lan && asked.ip().is_loopback() { SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), asked.port()) } else { asked }
+}

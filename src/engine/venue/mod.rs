@@ -1,0 +1,192 @@
+//! The open event: its journal, its file, and the stations that feed it.
+
+pub(super) mod demo;
+pub(super) mod desk;
+mod order;
+mod programme;
+
+pub use order::Order;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use jiff::Timestamp;
+
+use super::SeatView;
+use super::feed::Moment;
+use super::live::{Live, Post};
+use crate::format::event::room::Slot;
+use crate::game::Millis;
+use crate::game::tetris::Lines;
+use crate::records::event_file::EventFile;
+use crate::source::PlayerKey;
+use crate::tournament::{Action, Author, Entry, Event, Figures, GameId, Journal, Refusal, Results, Station, StationId};
+
+/// The event as the desk sees it.
+#[derive(Clone, Debug)]
+pub struct EventStatus {
+    pub journal: Arc<Journal>,
+    pub results: Arc<Results>,
+    /// None for the demo, which is not saved.
+    pub path: Option<PathBuf>,
+    pub is_saved: bool,
+    /// The game on each station's screen.
+    pub playing: HashMap<StationId, GameId>,
+}
+
+#[derive(Debug)]
+pub(super) struct Venue {
+    journal: Arc<Journal>,
+    results: Arc<Results>,
+    file: Option<EventFile>,
+    playing: HashMap<StationId, GameId>,
+    /// The last picture of games that may still be shown, though their stations have moved on.
+    kept: HashMap<GameId, (SeatView, Instant)>,
+    /// Pages turn from here.
+    shown_at: Instant,
+    /// Also tells one demo from the next.
+    opened_at: Instant,
+    pub warnings: Vec<String>,
+}
+
+impl Venue {
+    pub fn open(journal: Journal, file: Option<EventFile>, live: &mut Live, now: Instant) -> Self {
+        let mut venue = Self {
+            results: Arc::new(journal.event().results()),
+            journal: Arc::new(journal),
+            file,
+            playing: HashMap::new(),
+            kept: HashMap::new(),
+            shown_at: now,
+            opened_at: now,
+            warnings: Vec::new(),
+        };
+        venue.settle(live, now);
+        venue
+    }
+
+    pub fn event(&self) -> &Event {
+        self.journal.event()
+    }
+
+    pub fn results(&self) -> &Arc<Results> {
+        &self.results
+    }
+
+    pub fn is_demo(&self) -> bool {
+        self.file.is_none()
+    }
+
+    pub fn status(&self) -> EventStatus {
+        EventStatus {
+            journal: Arc::clone(&self.journal),
+            results: Arc::clone(&self.results),
+            path: self.file.as_ref().map(|file| file.path().to_owned()),
+            is_saved: self.file.as_ref().is_none_or(EventFile::is_saved),
+            playing: self.playing.clone(),
+        }
+    }
+
+    /// Tries again to write what the disk has refused, which was reported then.
+    pub fn save(&mut self) {
+        self.file.iter_mut().for_each(|file| drop(file.flush()));
+    }
+
+    fn record(&mut self, action: Action, by: Author) -> Result<(), Refusal> {
+        let entry = Entry { at: Timestamp::now(), by, action };
+        Arc::make_mut(&mut self.journal).record(entry.clone())?;
+        self.warnings.extend(self.file.as_mut().and_then(|file| file.append(&entry).err()).map(|error| error.to_string()));
+        Ok(())
+    }
+
+    fn act(&mut self, action: Action, live: &mut Live, now: Instant) -> Result<(), Refusal> {
+        let scene = self.event().scene.clone();
+        self.record(action, Author::Desk)?;
+        if self.event().scene != scene {
+            self.shown_at = now;
+        }
+        self.settle(live, now);
+        Ok(())
+    }
+
+    /// Takes in what has happened at the stations.
+    pub fn attend(&mut self, live: &mut Live, now: Instant) {
+        let moments = live.take_moments();
+        let has_news = !moments.is_empty();
+        for (station, moment) in moments {
+            let noted = match moment {
+                Moment::Began { ago, joined_at } => self.begin(station, ago, joined_at),
+                Moment::Capped(result) if !self.event().rules.level_39.ends_at(result.0.level) => Ok(()),
+                Moment::Capped(result) | Moment::Ended(result) => self.end(station, *result, now),
+            };
+            self.warnings.extend(noted.err().map(|refusal| format!("A game at station {station} is not noted. {refusal}")));
+        }
+        if has_news {
+            self.settle(live, now);
+        }
+    }
+
+    /// A source that comes back in mid-game, as after a crash, goes on with the game that the event has.
+    fn begin(&mut self, station: StationId, ago: Millis, joined_at: Option<Lines>) -> Result<(), Refusal> {
+        let event = self.journal.event();
+        let Some(seated) = event.station(station).map(|station| station.player) else { return Ok(()) };
+        let earlier = event.latest_game_at(station).zip(joined_at).filter(|(game, lines)| match &game.figures {
+            Some(figures) if figures.is_whole => figures.lines == *lines,
+            figures => game.player == seated && figures.as_ref().is_none_or(|figures| figures.lines <= *lines),
+        });
+        let earlier = earlier.map(|(game, _)| game.id);
+        self.playing.remove(&station);
+        if earlier.is_none() {
+            self.record(Action::GameBegan { station, ago_ms: ago.0 }, Author::Station)?;
+        }
+        self.playing.extend(self.journal.event().latest_game_at(station).map(|game| (station, game.id)));
+        Ok(())
+    }
+
+    fn end(&mut self, station: StationId, (figures, view): (Figures, SeatView), now: Instant) -> Result<(), Refusal> {
+        let event = self.journal.event();
+        let Some(game) = self.playing.get(&station).and_then(|&game| event.game(game)) else { return Ok(()) };
+        let figures = match &game.figures {
+            Some(earlier) if earlier.is_whole && figures.lines <= earlier.lines => return Ok(()),
+            Some(earlier) => figures.continuing(earlier),
+            None => figures,
+        };
+        let (game, is_news) = (game.id, game.figures.as_ref() != Some(&figures));
+        let is_shown = |id| event.matches.iter().any(|known| known.bouts.last().is_some_and(|bout| bout.has(id)));
+        self.kept.retain(|&id, _| is_shown(id) || event.game(id).is_some_and(|game| game.station != Some(station)));
+        self.kept.insert(game, (view, now));
+        if is_news { self.record(Action::GameEnded { game, figures }, Author::Station) } else { Ok(()) }
+    }
+
+    /// Gives the hearts that are due, and brings the results and the seats up to date.
+    fn settle(&mut self, live: &mut Live, now: Instant) {
+        while self.event().due_award().is_some_and(|award| self.record(award, Author::Rules).is_ok()) {}
+        self.results = Arc::new(self.event().results());
+        live.set_posts(Some(self.event().stations.iter().map(|station| self.post(station)).collect()), now);
+    }
+
+    fn post(&self, station: &Station) -> Post {
+        let (event, wiring) = (self.event(), station.wiring);
+        let slot = wiring.room_seat.and_then(|seat| Slot::new(seat.checked_sub(1)?.into()));
+        let keys = [
+            Some(PlayerKey::of_secret(station.secret.reveal())),
+            wiring.address.map(|address| PlayerKey::new("", address)),
+            slot.map(PlayerKey::in_room),
+        ];
+        let name = |player: Option<_>| player.map_or_else(|| station.name(), |player| event.name_of(player).to_owned());
+        let game = self.playing.get(&station.id).and_then(|&game| event.game(game));
+        Post {
+            station: station.id,
+            keys: keys.into_iter().flatten().collect(),
+            player: name(game.map_or(station.player, |game| game.player)),
+            next_player: name(station.player),
+            region: wiring.region,
+            delay: Millis(wiring.delay_ms),
+            group: station.player.filter(|_| event.aligns_starts).and_then(|id| Some(event.live_match_of(id)?.id.0)),
+            resets: station.resets,
+            is_bot: self.is_demo(),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A contestant's nameplate, with the seed or place and the hearts. The right player's is mirrored.
+
+use egui::{Color32, Rect, Vec2, pos2};
+
+use super::contest::{Contest, Player, side_colour};
+use crate::engine::Hearts;
+use crate::game::Region;
+use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::card::{highlighted, padded};
+use crate::render::Plate;
+use crate::timeline::Origin;
+use crate::tournament::{Side, Verdict};
+
+/// A number on a small square of `colour`.
+pub fn chip(canvas: &mut Canvas, rect: Rect, number: &str, colour: Color32) {
+    canvas.plate(Plate::flat(rect, colour.gamma_multiply(0.2), rect.height() * 0.2));
+    let ink = canvas.figure(rect.height() * 0.62).colour(colour).centred().within(rect.width() * 0.84);
+    canvas.write(number, ink, rect.center());
+}
+
+fn tags(player: &Player, is_seeded: bool) -> String {
+    let Player { seat, billed, .. } = player;
+    let tags = [
+        billed.seed.filter(|_| is_seeded).map(|seed| format!("SEED {seed}")),
+        billed.station.filter(|_| billed.player.is_some()).map(|station| format!("STATION {station}")),
+        (seat.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
+        (seat.header.region == Region::Pal).then(|| "PAL".to_owned()),
+        seat.stats.start_level.filter(|_| !billed.is_practice).map(|level| format!("LEVEL {level} START")),
+        billed.is_practice.then(|| "WARM-UP".to_owned()),
+        (seat.stats.is_partial() && billed.figures.as_ref().is_none_or(|figures| figures.is_partial))
+            .then(|| "PARTIAL".to_owned()),
+    ];
+    tags.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
+}
+
+pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
+    let Some(player) = contest.players.get(index) else { return };
+    let (theme, side, area) = (canvas.theme, contest.side(index), padded(rect));
+    let area = area.expand2(Vec2::X * 6.0);
+    let has_won = side.is_some_and(|side| contest.verdict == Some(Verdict::Won(side)));
+    canvas.plate(highlighted(canvas, rect, theme.gold, if has_won { 1.0 } else { 0.0 }));
+    let is_right = side == Some(Side::Right);
+    // The x that lies `inset` from the plate's outer edge.
+    let x = |inset: f32| if is_right { area.right() - inset } else { area.left() + inset };
+    let number = match contest.standing(player) {
+        _ if side.is_some() => player.billed.seed.map(usize::from),
+        Some(standing) => (!standing.scores.is_empty()).then_some(standing.rank),
+        None => (!contest.billing.is_qualifying && player.has_game()).then(|| player.place_among(contest.players)),
+    };
+    let colour = side.map_or(if number == Some(1) { theme.gold } else { canvas.accent }, |side| side_colour(theme, side));
+    let side_length = area.height().min(60.0);
+    let mark = if number.is_some() { Vec2::splat(side_length) } else { Vec2::new(5.0, area.height()) };
+    let mark = Rect::from_center_size(pos2(x(mark.x / 2.0), area.center().y), mark);
+    match number {
+        Some(number) => chip(canvas, mark, &number.to_string(), colour),
+        None => canvas.pill(mark, colour),
+    }
+
+    let (inset, low) = (mark.width() + 14.0, area.bottom() - 7.0);
+    let name_y = area.top() + area.height() * 0.3;
+    let mut room = area.width() - inset;
+    if let Some(Hearts { won, needed }) = player.billed.hearts {
+        let step = (area.height() * 0.62).min(40.0).min(room * 0.42 / f32::from(needed.max(1)));
+        for heart in 0..needed {
+            let colour = if heart < won { theme.alarm } else { theme.faint.gamma_multiply(0.55) };
+            let at = pos2(x(area.width() - step * (f32::from(needed - heart) - 0.5)), name_y);
+            canvas.write("♥", canvas.caption().sized(step * 0.9).colour(colour).centred(), at);
+        }
+        room -= step * f32::from(needed) + 8.0;
+    }
+    let (name, small) = (canvas.figure((area.height() * 0.6).min(48.0)), canvas.label().sized(area.height().min(52.0) * 0.28));
+    let (name, small) = if is_right { (name.right(), small.right()) } else { (name, small) };
+    canvas.write_name(player.name(), name.within(room), pos2(x(inset), name_y));
+    canvas.write(&tags(player, side.is_some()), small.within(area.width() - inset), pos2(x(inset), low));
+}

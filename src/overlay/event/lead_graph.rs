@@ -1,0 +1,72 @@
+//! The lead over the whole game, as bars above and below a tie. It costs the same however long the game is.
+
+use egui::{Rect, pos2, vec2};
+
+use super::contest::{Contest, Player, side_colour};
+use crate::game::Millis;
+use crate::game::tetris::Score;
+use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::card::{card, padded};
+use crate::render::Plate;
+use crate::tournament::Side;
+
+const BAR_STEP: f32 = 6.0;
+/// A game's first moments do not fill the width.
+const MIN_SPAN: Millis = Millis(30_000);
+/// Nor does a lead of less than a tetris fill the height.
+const MIN_RANGE: i64 = 22_800;
+
+/// Each bar's lead for `index` over the best of the others, where that is known.
+fn leads(players: &[Player], index: usize, bars: usize) -> Vec<Option<i64>> {
+    let seen_whole = players.iter().filter(|player| !player.seat.stats.clears_are_partial());
+    let clock = seen_whole.map(|player| player.seat.now).max().unwrap_or_default();
+    // The clock of a game that was joined late began late.
+    let lag = |player: &Player| if player.seat.stats.clears_are_partial() { clock - player.seat.now } else { Millis(0) };
+    let playing = || players.iter().enumerate().filter(|(_, player)| player.has_game());
+    let length = playing().map(|(_, player)| player.duration() + lag(player)).max().unwrap_or_default();
+    let lead = |bar: usize| {
+        let time = Millis((u64::from(length.max(MIN_SPAN).0) * bar as u64 / bars as u64) as u32);
+        let score = |player: &Player| player.score_at(time - lag(player)).map(|score| i64::from(score.0));
+        let others = playing().filter(|&(other, _)| other != index).map(|(_, player)| score(player));
+        let best = others.reduce(|best, score| Some(best?.max(score?)))??;
+        Some(score(players.get(index).filter(|player| player.has_game())?)? - best).filter(|_| time <= length)
+    };
+    (1..=bars).map(lead).collect()
+}
+
+pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
+    let (theme, pair) = (canvas.theme, contest.pair());
+    let bars = (padded(rect).width() / BAR_STEP) as usize;
+    let is_contest = pair.is_none() || contest.verdict.is_some();
+    let leads = if is_contest { leads(contest.players, index, bars) } else { Vec::new() };
+    let most = |sign: i64| leads.iter().flatten().map(|lead| lead * sign).max().unwrap_or(0).max(0);
+    let (above, below) = (most(1), most(-1));
+    let label = if rect.width() < 300.0 { "Lead graph" } else { "Lead over the game" };
+    let mut plot = card(canvas, rect, label, "");
+    let colours = if pair.is_some() { Side::BOTH.map(|side| side_colour(theme, side)) } else { [theme.good, theme.alarm] };
+    if let Some(pair) = pair.filter(|_| plot.height() >= 120.0) {
+        for (side, y, most) in [(Side::Left, plot.top() + 12.0, above), (Side::Right, plot.bottom() - 8.0, below)] {
+            let ink = canvas.figure(20.0).colour(colours[side]);
+            canvas.write_name(pair[side].name(), ink.within(plot.width() * 0.5), pos2(plot.left(), y));
+            if most > 0 {
+                let text = format!("up to +{}", Score(most as u32));
+                canvas.write(&text, ink.right().within(plot.width() * 0.45), pos2(plot.right(), y));
+            }
+        }
+        plot = plot.shrink2(vec2(0.0, 30.0));
+    }
+    // The tie lies where both sides' greatest leads just fit.
+    let (above, below) = (above.max(MIN_RANGE) as f32, below.max(MIN_RANGE) as f32);
+    let scale = plot.height() / (above + below);
+    let tie = plot.top() + above * scale;
+    canvas.plate(Plate::flat(Rect::from_x_y_ranges(plot.x_range(), tie - 0.5..=tie + 0.5), theme.faint, 0.0));
+    for (bar, lead) in leads.iter().enumerate() {
+        let Some(lead) = lead.filter(|&lead| lead != 0) else { continue };
+        let left = plot.left() + plot.width() * bar as f32 / bars as f32;
+        let rect = Rect::from_two_pos(pos2(left, tie), pos2(left + BAR_STEP - 2.0, tie - lead as f32 * scale));
+        let colour = colours[usize::from(lead < 0)];
+        let (tip, root) = (colour, colour.gamma_multiply(0.4));
+        let (top, bottom) = if lead > 0 { (tip, root) } else { (root, tip) };
+        canvas.plate(Plate { bottom, ..Plate::flat(rect, top, 1.0) });
+    }
+}

@@ -1,0 +1,208 @@
+//! Contests on air: matches, several players at once, and an event's standings, bracket and records.
+//!
+//! A title strip runs along the top. Under it, a layout is repeated for each player or each match.
+
+mod bracket;
+mod contest;
+mod entrant;
+mod lead_graph;
+mod numbers;
+mod ranking;
+mod records;
+mod summary;
+mod title;
+mod versus;
+
+pub use ranking::standings_pages;
+
+use egui::{Painter, Rect, Vec2, pos2, vec2};
+use serde::Deserialize;
+
+use super::canvas::Canvas;
+use super::layout::{FADE_IN, Spot};
+use super::panels::{self, Subject};
+use super::{CANVAS, Layout, LayoutError, Theme, fit, tiles};
+use crate::engine::{Billing, Board, Pairing, SeatView};
+use crate::game::tetris::Palette;
+use crate::render::Scene;
+use contest::{Contest, Player};
+
+/// The canvas under the title strip.
+const BODY: Rect = Rect::from_min_max(pos2(0.0, 72.0), pos2(CANVAS.x, CANVAS.y));
+/// The same, inside the margins.
+const BOARD: Rect = Rect::from_min_max(pos2(24.0, 84.0), pos2(1896.0, 1056.0));
+
+/// The names that layout files use. A released name stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Panel {
+    /// Any panel of one player's own game.
+    Seat(panels::Panel),
+    Entrant,
+    Score,
+    ScoreAndRunway,
+    Vitals,
+    Lead,
+    LeadGraph,
+    Summary,
+}
+
+impl Panel {
+    /// In a match these are drawn once, for both players.
+    fn is_shared(self) -> bool {
+        matches!(self, Self::Lead | Self::LeadGraph | Self::Summary)
+    }
+
+    fn draw(self, canvas: &mut Canvas, rect: Rect, contest: &Contest, subject: &Subject) {
+        let index = subject.index;
+        match self {
+            Self::Seat(panel) => panel.draw(canvas, rect, subject),
+            Self::Entrant => entrant::draw(canvas, rect, contest, index),
+            Self::Score | Self::ScoreAndRunway => numbers::score(canvas, rect, contest, index, self != Self::Score),
+            Self::Vitals => numbers::vitals(canvas, rect, subject.seat),
+            Self::Lead if contest.pairing.is_some() => versus::draw(canvas, rect, contest),
+            Self::Lead if contest.billing.is_qualifying => numbers::standing(canvas, rect, contest, index),
+            Self::Lead => panels::Panel::Lead.draw(canvas, rect, subject),
+            Self::LeadGraph if contest.billing.is_qualifying => numbers::best_games(canvas, rect, contest, index),
+            Self::LeadGraph => lead_graph::draw(canvas, rect, contest, index),
+            Self::Summary => summary::draw(canvas, rect, contest, index),
+        }
+    }
+}
+
+/// A layout's `contest` section.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Screens {
+    /// The layout holds two players. Panels are placed for the left one, and mirrored for the right.
+    #[serde(default)]
+    is_match: bool,
+    pub(super) live: Vec<Spot<Panel>>,
+    #[serde(default)]
+    pub(super) post_game: Vec<Spot<Panel>>,
+}
+
+/// The built-in layouts for contests.
+pub struct Stock([Layout; 5]);
+
+impl Stock {
+    pub fn new() -> Result<Self, LayoutError> {
+        let [a, b, c, d, e] = ["match", "two-matches", "four-matches", "four", "eight"].map(Layout::built_in);
+        Ok(Self([a?, b?, c?, d?, e?]))
+    }
+
+    /// None where `chosen` is to be repeated for each seat, as it is alone.
+    pub fn layout_for<'a>(&'a self, chosen: &'a Layout, seats: usize, billing: &Billing) -> Option<&'a Layout> {
+        let [one_match, two_matches, four_matches, four, eight] = &self.0;
+        let are_pairs = !billing.pairings.is_empty();
+        let fits = |screens: &Screens| match screens.is_match {
+            true => seats.is_multiple_of(2) && !billing.is_qualifying,
+            false => !are_pairs,
+        };
+        match seats {
+            ..=1 if billing.event.is_none() => None,
+            _ if chosen.contest().is_some_and(fits) => Some(chosen),
+            _ if billing.event.is_none() && chosen.contest().is_none() && chosen.size().x * 2.0 <= CANVAS.x => None,
+            2 if !billing.is_qualifying => Some(one_match),
+            4 if are_pairs => Some(two_matches),
+            _ if are_pairs => Some(four_matches),
+            ..=4 => Some(four),
+            _ => Some(eight),
+        }
+    }
+}
+
+/// The output, in the units of the 1920×1080 canvas.
+pub struct Studio<'a> {
+    pub painter: &'a Painter,
+    pub scene: &'a mut Scene,
+    pub theme: &'a Theme,
+    pub output: Rect,
+    pub is_moving: bool,
+}
+
+impl Studio<'_> {
+    /// Lets `draw` fill `tile` with a layout of `size`.
+    fn on(&mut self, tile: Rect, size: Vec2, palette: Palette, draw: impl FnOnce(&mut Canvas)) {
+        let frame = fit(self.output, CANVAS);
+        let pixels = (tile * (frame.width() / CANVAS.x)).translate(frame.min.to_vec2());
+        let mut canvas = Canvas::new(self.painter, self.scene, self.theme, palette, pixels, size);
+        draw(&mut canvas);
+        self.is_moving |= canvas.is_moving;
+    }
+
+    fn on_whole(&mut self, draw: impl FnOnce(&mut Canvas)) {
+        let palette = Palette::of(Default::default(), Default::default());
+        self.on(Rect::from_min_size(pos2(0.0, 0.0), CANVAS), CANVAS, palette, |canvas| {
+            canvas.accent = canvas.theme.control;
+            draw(canvas);
+        });
+    }
+
+    pub fn draw(&mut self, layout: &Layout, seats: &[&SeatView], billing: &Billing) {
+        if let (Some(board), Some((results, _))) = (billing.board, &billing.event) {
+            return self.on_whole(|canvas| {
+                title::draw(canvas, billing, &[]);
+                match board {
+                    Board::Standings(page) => ranking::standings(canvas, BOARD, results, page),
+                    Board::Bracket => bracket::draw(canvas, BOARD, results),
+                    Board::Records => records::draw(canvas, BOARD, &results.records),
+                }
+            });
+        }
+        let Some(screens) = layout.contest() else { return };
+        let players: Vec<Player> = (0..).zip(seats).map(|(index, seat)| Player::new(seat, billing, index)).collect();
+        let (places, spare) = place(layout.size(), if screens.is_match { seats.len() / 2 } else { seats.len() });
+        self.on_whole(|canvas| {
+            title::draw(canvas, billing, &players);
+            spare.into_iter().for_each(|spare| ranking::fill(canvas, spare, billing, &players));
+        });
+        let (unbilled, everybody) = (Pairing::default(), Contest::new(&players, None, billing));
+        for (index, tile) in places.into_iter().enumerate() {
+            match players.get(index * 2..index * 2 + 2).filter(|_| screens.is_match) {
+                Some(pair) => {
+                    let contest = Contest::new(pair, Some(billing.pairings.get(index).unwrap_or(&unbilled)), billing);
+                    (0..2).for_each(|side| self.draw_player(screens, (tile, layout.size()), &contest, side));
+                }
+                None => self.draw_player(screens, (tile, layout.size()), &everybody, index),
+            }
+        }
+    }
+
+    fn draw_player(&mut self, screens: &Screens, (tile, size): (Rect, Vec2), contest: &Contest, index: usize) {
+        let Some(&Player { seat, totals, .. }) = contest.players.get(index) else { return };
+        let rivals: Vec<&SeatView> = contest.players.iter().map(|player| player.seat).collect();
+        let subject = Subject { seat, stats: &seat.stats, lead: contest.lead(index), rivals: &rivals, index };
+        let is_mirrored = screens.is_match && index == 1;
+        self.on(tile, size, Palette::of(totals.level, seat.header.region), |canvas| {
+            let spots = match contest.over_for(index).filter(|_| !screens.post_game.is_empty()) {
+                Some(since) if since >= SeatView::CURTAIN => {
+                    canvas.opacity = canvas.progress(since - SeatView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
+                    &screens.post_game
+                }
+                since => {
+                    canvas.is_moving |= since.is_some();
+                    &screens.live
+                }
+            };
+            for spot in spots.iter().filter(|spot| !(is_mirrored && spot.panel.is_shared())) {
+                let rect = spot.rect();
+                let shift = if is_mirrored { size.x - rect.right() - rect.left() } else { 0.0 };
+                spot.panel.draw(canvas, rect.translate(vec2(shift, 0.0)), contest, &subject);
+            }
+        });
+    }
+}
+
+/// Where `count` layouts of `size` go, and the room that they leave in their last row.
+fn place(size: Vec2, count: usize) -> (Vec<Rect>, Option<Rect>) {
+    let grid = (BODY.size() / size).floor();
+    let (columns, rows) = (grid.x as usize, grid.y as usize);
+    if grid * size != BODY.size() || count.div_ceil(columns.max(1)) != rows {
+        return (tiles(BODY, size, count).collect(), None);
+    }
+    let cell = |index: usize| {
+        Rect::from_min_size(BODY.min + vec2((index % columns) as f32, (index / columns) as f32) * size, size)
+    };
+    let spare = (count < columns * rows).then(|| cell(count).with_max_x(BODY.right()).shrink2(vec2(8.0, 12.0)));
+    ((0..count).map(cell).collect(), spare)
+}

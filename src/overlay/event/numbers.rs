@@ -1,0 +1,101 @@
+//! A contestant's figures: the counted score, the vitals, and where they stand in qualifying.
+
+use egui::{Rect, pos2, vec2};
+
+use super::contest::Contest;
+use crate::engine::SeatView;
+use crate::game::tetris::{Piece, Score};
+use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::card::{
+    Labelled, big_figure, card, columns, heading_in, highlighted, or_unknown, padded, percent, rows, tile,
+};
+use crate::overlay::panels::lead::signed;
+use crate::stats::DROUGHT_ALARM;
+use crate::tournament::Progress;
+
+/// Opposite the label stands the true score where that differs, or else the runway or the gap.
+pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, with_runway: bool) {
+    let Some(player) = contest.players.get(index) else { return };
+    let (theme, stats, score) = (canvas.theme, &player.seat.stats, player.totals.score);
+    let is_over = player.effort.progress != Progress::Playing;
+    let true_score = player.seat.sight.map(|sight| sight.totals.score);
+    let is_capped = contest.billing.level_39.ends_at(player.totals.level) && true_score > Some(score);
+    let runway = stats.coming_runway().filter(|_| player.has_game() && !is_over && !contest.billing.is_qualifying);
+    let (note, colour) = match (runway.filter(|_| with_runway), contest.lead(index).filter(|_| !with_runway)) {
+        _ if is_capped => (format!("True {}", or_unknown(true_score)), theme.label),
+        (Some(runway), _) => (format!("Runway {}", runway.best), theme.label),
+        (_, Some(lead)) if lead.points != 0 => (signed(lead.points), if lead.points > 0 { theme.good } else { theme.alarm }),
+        _ => (String::new(), theme.label),
+    };
+    let is_maxed = stats.totals.score.min(score) >= Score::CAP || (is_over && score >= Score::CAP);
+    let label = match stats.maxout.filter(|_| is_maxed && rect.width() > 400.0) {
+        _ if is_capped => "Counted".to_owned(),
+        _ if is_over && rect.width() > 400.0 => "Final score".to_owned(),
+        Some((maxout, _)) => format!("Max-out {}", maxout.level_lines()),
+        None => "Score".to_owned(),
+    };
+    canvas.plate(highlighted(canvas, rect, if is_maxed { theme.gold } else { canvas.accent }, 0.55));
+    let area = padded(rect).expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 0.0));
+    let note_ink = canvas.figure(if rect.width() < 300.0 { 16.0 } else { 22.0 }).colour(colour);
+    let body = heading_in(canvas, area, &label, &note, note_ink);
+    big_figure(canvas, body, &or_unknown(player.has_game().then_some(score)), theme.text);
+}
+
+/// The next piece and five figures: in a column if the panel is tall, else three by two.
+pub fn vitals(canvas: &mut Canvas, rect: Rect, seat: &SeatView) {
+    let (theme, stats, totals) = (canvas.theme, &seat.stats, seat.sight.map(|sight| sight.totals));
+    let drought = stats.pieces.drought(Piece::I).current;
+    let is_alarming = drought >= DROUGHT_ALARM && stats.end.is_none();
+    let figures = [
+        ("NEXT", String::new(), theme.text),
+        ("LINES", or_unknown(totals.map(|totals| totals.lines)), theme.text),
+        ("LEVEL", or_unknown(totals.map(|totals| totals.level)), canvas.accent),
+        ("TRT", percent(stats.clears.tetris_rate()), theme.text),
+        ("DROUGHT", or_unknown(totals.map(|_| drought)), if is_alarming { theme.alarm } else { theme.text }),
+        ("BURN", or_unknown(totals.map(|_| stats.clears.running_burn())), theme.text),
+    ];
+    canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 0.6 } else { 0.0 }));
+    let across = if rect.height() > rect.width() * 2.0 { 1 } else { 3 };
+    let cells = rows(rect.shrink(6.0), 6 / across).flat_map(|row| columns(row, across, 0.0));
+    for ((label, value, colour), cell) in figures.into_iter().zip(cells) {
+        let (small, large) = ((cell.height() * 0.2).min(15.0), (cell.height() * 0.5).min(44.0));
+        let at = |share: f32| pos2(cell.center().x, cell.top() + cell.height() * share);
+        canvas.write(label, canvas.label().sized(small).centred().within(cell.width() - 4.0), at(0.22));
+        canvas.write(&value, canvas.figure(large).colour(colour).centred().within(cell.width() - 8.0), at(0.63));
+        if let Some(piece) = seat.sight.and_then(|sight| sight.next).filter(|_| value.is_empty()) {
+            canvas.piece(piece, at(0.65), (cell.width() / 4.6).min(cell.height() / 4.0));
+        }
+    }
+}
+
+/// The player's qualifying result so far.
+pub fn standing(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
+    let Some(((results, _), player)) = contest.billing.event.as_ref().zip(contest.players.get(index)) else { return };
+    let ([first, second], standing) = (results.format.headings(), contest.standing(player));
+    let values = [standing.map(|standing| Score(standing.result)), standing.map(|standing| standing.tie_break)];
+    if rect.width() < 200.0 {
+        return tile(canvas, rect, first, &or_unknown(values[0]), "");
+    }
+    canvas.plate(canvas.panel(rect));
+    let area = padded(rect).expand2(vec2(9.0, 0.0));
+    for ((label, value), half) in [first, second].into_iter().zip(values).zip(columns(area, 2, 10.0)) {
+        Labelled { max_size: 30.0, ..Labelled::new(canvas, label, &or_unknown(value), "") }.draw(canvas, half);
+    }
+}
+
+pub fn best_games(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
+    let standing = contest.players.get(index).and_then(|player| contest.standing(player));
+    let scores = standing.map_or(&[][..], |standing| &standing.scores);
+    let body = card(canvas, rect, "Best", &format!("of {} played", scores.len()));
+    let cells = rows(body, 2).flat_map(|row| columns(row, 2, 10.0));
+    for (place, cell) in cells.enumerate() {
+        let score = scores.get(place).copied();
+        let colour = match score {
+            Some(score) if score >= Score::CAP => canvas.theme.gold,
+            Some(_) => canvas.theme.text,
+            None => canvas.theme.faint,
+        };
+        let ink = canvas.figure((cell.height() * 0.85).min(28.0)).colour(colour).within(cell.width());
+        canvas.write(&or_unknown(score), ink, cell.left_center());
+    }
+}

@@ -1,0 +1,56 @@
+//! The strip along the top: the event, the stage and the clock.
+
+use egui::{Rect, pos2, vec2};
+
+use super::contest::Player;
+use crate::engine::{Billing, Board};
+use crate::game::Millis;
+use crate::overlay::canvas::Canvas;
+use crate::tournament::{ClockState, Level39};
+
+const STRIP: Rect = Rect::from_min_max(pos2(24.0, 16.0), pos2(1896.0, 72.0));
+/// The qualifying clock changes colour from here.
+const LAST_MINUTES: Millis = Millis(300_000);
+
+fn stage(billing: &Billing) -> String {
+    let mut stages: Vec<&str> = billing.pairings.iter().map(|pairing| pairing.stage.as_str()).collect();
+    stages.dedup();
+    match (billing.board, &billing.event) {
+        (Some(Board::Bracket), _) => "Bracket".to_owned(),
+        (Some(Board::Records), _) => "Records of the event".to_owned(),
+        (Some(Board::Standings(_)), Some((results, _))) => format!("Standings · {}", results.format.description()),
+        (None, Some((results, _))) if billing.is_qualifying => format!("Qualifying · {}", results.format.description()),
+        _ => stages.join("  /  "),
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, billing: &Billing, players: &[Player]) {
+    let (theme, area) = (canvas.theme, STRIP.shrink2(vec2(20.0, 14.0)));
+    canvas.plate(canvas.panel(STRIP));
+    canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), theme.gold);
+    let name = match (&billing.event, players.len()) {
+        (Some((results, _)), _) => results.name.clone(),
+        (None, 2) => "Head to head".to_owned(),
+        (None, count) => format!("{count} players"),
+    };
+    canvas.write_name(&name, canvas.figure(30.0).within(540.0), area.left_center() + vec2(20.0, 0.0));
+    let ink = canvas.label().sized(20.0).colour(theme.text).centred().within(700.0);
+    canvas.write(&stage(billing).to_uppercase(), ink, area.center());
+
+    let has_clock = billing.is_qualifying || matches!(billing.board, Some(Board::Standings(_)));
+    let longest = players.iter().filter(|player| player.has_game()).map(Player::duration).max();
+    let (note, clock, colour) = match billing.event.as_ref().map(|&(_, clock)| clock).filter(|_| has_clock) {
+        Some(clock @ ClockState::Running(Some(left))) => {
+            ("Time left".to_owned(), clock.text(), if left <= LAST_MINUTES { theme.caution } else { theme.text })
+        }
+        Some(clock) => (String::new(), clock.text(), theme.label),
+        None => {
+            let has_rule = billing.level_39 != Level39::PlayOn && billing.board.is_none();
+            let rule = if has_rule { format!("Level 39: {}", billing.level_39.name()) } else { String::new() };
+            (rule, longest.filter(|time| time.0 > 0).map(|time| time.to_string()).unwrap_or_default(), theme.label)
+        }
+    };
+    canvas.write(&clock, canvas.figure(32.0).colour(colour).right().within(240.0), area.right_center());
+    let beside = if clock.is_empty() { 0.0 } else { 140.0 };
+    canvas.write(&note.to_uppercase(), canvas.label().right().within(360.0), area.right_center() - vec2(beside, 0.0));
+}

@@ -1,0 +1,152 @@
+//! Between the two players of a match: the lead, the chase-down, and who has won.
+
+use egui::{Color32, Rect, pos2, vec2};
+
+use super::contest::{Contest, Player, side_colour};
+use crate::engine::Pairing;
+use crate::game::tetris::Score;
+use crate::overlay::Theme;
+use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::card::{columns, highlighted, or_unknown, padded, underline};
+use crate::overlay::panels::lead::signed;
+use crate::stats::Target;
+use crate::tournament::{Chase, Side, Verdict};
+
+#[derive(Default)]
+struct Call {
+    label: String,
+    value: String,
+    /// For a low panel. A tall one has the details in its place.
+    caption: String,
+    details: Vec<(&'static str, String)>,
+    /// Whom it is about.
+    side: Option<Side>,
+    highlight: Option<Color32>,
+    /// How near the chaser is, from 0 to 1.
+    progress: Option<f32>,
+}
+
+fn game_name(pairing: &Pairing) -> Option<String> {
+    (pairing.game > 0).then(|| format!("Game {}", pairing.game))
+}
+
+fn plain(label: Option<String>, value: &str) -> Call {
+    Call { label: label.unwrap_or_else(|| "Match".to_owned()), value: value.to_owned(), ..Call::default() }
+}
+
+fn lead(contest: &Contest, pair: [Player; 2], pairing: &Pairing) -> Call {
+    let label = game_name(pairing).map_or_else(|| "Lead".to_owned(), |game| format!("{game} · Lead"));
+    let Some(lead) = contest.lead(0).filter(|lead| lead.points != 0) else { return plain(Some(label), "Tied") };
+    let side = if lead.points > 0 { Side::Left } else { Side::Right };
+    let target = if pair.iter().all(|player| player.totals.level.0 >= 29) { Target::Level39 } else { Target::Level29 };
+    let runway = |side: Side| pair[side].seat.stats.runway_to(target).map(|runway| i64::from(runway.best.0));
+    let runway_lead = runway(side).zip(runway(side.other())).map(|(own, other)| signed(own - other));
+    Call {
+        label,
+        value: Score(lead.points.unsigned_abs() as u32).to_string(),
+        caption: format!("{} tetrises", lead.tetrises_text()),
+        details: vec![("In tetrises", lead.tetrises_text()), ("In runway", or_unknown(runway_lead))],
+        side: Some(side),
+        ..Call::default()
+    }
+}
+
+fn chase(pair: [Player; 2], side: Side, theme: &Theme) -> Call {
+    let (chaser, ahead) = (pair[side], pair[side.other()]);
+    let chase = Chase::of(chaser.totals, ahead.effort.score);
+    let start = ahead.ended_at.and_then(|at| chaser.score_at(at)).unwrap_or_default().min(chaser.totals.score);
+    let tetrises = chase.whole_tetrises();
+    Call {
+        label: "Chase-down".to_owned(),
+        value: format!("{} to go", chase.points),
+        caption: format!("{tetrises} {} to beat {}", if tetrises == 1 { "tetris" } else { "tetrises" }, chase.target),
+        details: vec![("Score to beat", chase.target.to_string()), ("Tetrises needed", tetrises.to_string())],
+        side: Some(side),
+        highlight: Some(theme.alarm),
+        progress: Some(1.0 - chase.points.0 as f32 / chase.target.plus(1).0.saturating_sub(start.0).max(1) as f32),
+    }
+}
+
+fn win(pair: [Player; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Call {
+    let (winner, loser) = (pair[side], pair[side.other()]);
+    let outlived = |later: Player, earlier: Player| earlier.ended_at.is_some_and(|at| later.duration() > at);
+    let was_behind = loser.ended_at.and_then(|at| winner.score_at(at)).is_some_and(|score| score <= loser.totals.score);
+    let margin = winner.totals.score.0.checked_sub(loser.totals.score.0).filter(|&margin| margin > 0).map(Score);
+    let how = match margin {
+        Some(_) if outlived(winner, loser) && was_behind => Some("Chase-down won"),
+        Some(_) if outlived(loser, winner) => Some("Chase-down falls short"),
+        _ => None,
+    };
+    let what = match pairing.winner.filter(|&winner| winner == side) {
+        Some(_) if pairing.is_final => "Champion".to_owned(),
+        Some(_) => "Match winner".to_owned(),
+        None => game_name(pairing).map_or_else(|| "Winner".to_owned(), |game| format!("{game} winner")),
+    };
+    let margin_text = margin.map(|margin| format!("by {margin}"));
+    Call {
+        label: what,
+        value: winner.name().to_owned(),
+        caption: how.map(str::to_owned).into_iter().chain(margin_text).collect::<Vec<_>>().join(" "),
+        details: margin.map(|margin| (how.unwrap_or("Ahead by"), signed(margin.0.into()))).into_iter().collect(),
+        side: Some(side),
+        highlight: Some(theme.gold),
+        progress: None,
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
+    let Some((pair, pairing)) = contest.pair().zip(contest.pairing) else { return };
+    let theme = canvas.theme;
+    let call = match (contest.verdict, pairing.winner) {
+        (Some(Verdict::Won(side)), Some(winner)) if side != winner && pairing.counts.is_some() => {
+            Call { caption: String::new(), details: Vec::new(), ..win(pair, winner, pairing, theme) }
+        }
+        (Some(Verdict::Won(side)), _) => win(pair, side, pairing, theme),
+        (_, Some(side)) if pairing.counts.is_some() => {
+            Call { caption: String::new(), details: Vec::new(), ..win(pair, side, pairing, theme) }
+        }
+        (Some(Verdict::Open), _) => lead(contest, pair, pairing),
+        (Some(Verdict::Chasing(side)), _) => chase(pair, side, theme),
+        (Some(Verdict::Tie), _) => plain(game_name(pairing), "A tie"),
+        (Some(Verdict::Doubtful), _) => plain(game_name(pairing), "Under review"),
+        (None, _) => plain(game_name(pairing), "Starting soon"),
+    };
+    let colour = call.side.map_or(theme.label, |side| side_colour(theme, side));
+    let strength = if call.highlight.is_some() { 1.1 } else { 0.3 };
+    canvas.plate(highlighted(canvas, rect, call.highlight.unwrap_or(colour), strength));
+    let area = padded(rect);
+    let is_tall = area.height() >= 170.0;
+    let label_ink = canvas.label().colour(call.highlight.map_or(theme.label, |lit| lit.lerp_to_gamma(theme.text, 0.35)));
+    let (label, top) = (call.label.to_uppercase(), area.top() + 7.0);
+    let mut body = area.with_min_y(area.top() + 24.0);
+    if is_tall || call.caption.is_empty() {
+        let size = if is_tall { 22.0 } else { 16.0 };
+        canvas.write(&label, label_ink.sized(size).centred().within(area.width()), pos2(area.center().x, top));
+    } else {
+        let taken = canvas.write(&label, label_ink.within(area.width() * 0.45), pos2(area.left(), top));
+        let ink = canvas.caption().sized(19.0).colour(theme.text).right().within(area.width() - taken - 14.0);
+        canvas.write(&call.caption, ink, pos2(area.right(), top));
+    }
+    if is_tall && !call.details.is_empty() {
+        let footer = area.with_min_y(area.bottom() - 84.0);
+        body.max.y = footer.top();
+        for ((label, value), cell) in call.details.iter().zip(columns(footer, call.details.len(), 16.0)) {
+            let at = |y: f32| pos2(cell.center().x, cell.top() + y);
+            canvas.write(&label.to_uppercase(), canvas.label().centred().within(cell.width()), at(12.0));
+            canvas.write(value, canvas.figure(46.0).centred().within(cell.width()), at(54.0));
+        }
+    }
+
+    let size = body.height().min(88.0);
+    let arrow = (size * 0.42).min(30.0);
+    let ink = if call.highlight.is_some() { theme.text } else { colour };
+    let ink = canvas.figure(size * 0.95).colour(ink).centred().within(body.width() - arrow * 2.6);
+    canvas.write_name(&call.value, ink, body.center());
+    if let Some(side) = call.side {
+        let (glyph, edge, inward) = [("◀", body.left_center(), 0.5), ("▶", body.right_center(), -0.5)][side];
+        canvas.write(glyph, canvas.caption().sized(arrow).colour(colour).centred(), edge + vec2(arrow * inward, 0.0));
+    }
+    if let Some(progress) = call.progress {
+        canvas.bar(underline(rect), progress, theme.alarm);
+    }
+}

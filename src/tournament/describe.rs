@@ -1,0 +1,82 @@
+//! An action in words, for the log. No secret is ever among them.
+
+use super::{Action, Event, GameId, MatchId, Scene};
+
+fn counted(count: usize, what: &str) -> String {
+    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Event {
+    /// `action` is about to be applied.
+    pub(super) fn describe(&self, action: &Action) -> String {
+        let name = |player| self.name_of(player);
+        let game = |id: GameId| format!("game {id} ({})", name(self.game(id).and_then(|game| game.player)));
+        let fixture = |id: MatchId| match self.find_match(id).map(|known| known.players.map(name)) {
+            Some([left, right]) => format!("{left} v {right}"),
+            None => format!("match {id}"),
+        };
+        let switch = |on| if on { "on" } else { "off" };
+        match *action {
+            Action::Create { ref name, .. } => format!("Created {name}"),
+            Action::Rename { ref name } => format!("Renamed the event to {name}"),
+            Action::SetRules { .. } => "Changed the rules".to_owned(),
+            Action::SetLan { on } => format!("Switched the LAN {}", switch(on)),
+            Action::AlignStarts { on } => format!("Switched aligned starts {}", switch(on)),
+            Action::Show { ref scene } => match scene {
+                Scene::Stations(_) => "Showed the stations".to_owned(),
+                Scene::Matches(matches) => {
+                    format!("Showed {}", matches.iter().map(|&id| fixture(id)).collect::<Vec<_>>().join(", "))
+                }
+                Scene::Standings => "Showed the standings".to_owned(),
+                Scene::Bracket => "Showed the bracket".to_owned(),
+                Scene::Records => "Showed the records".to_owned(),
+            },
+            Action::AddPlayers { ref names } => match names.as_slice() {
+                [name] => format!("Added {name}"),
+                _ => format!("Added {}", counted(names.len(), "player")),
+            },
+            Action::RenamePlayer { player, name: ref new } => format!("Renamed {} to {new}", name(Some(player))),
+            Action::Withdraw { player, out: true } => format!("Withdrew {}", name(Some(player))),
+            Action::Withdraw { player, .. } => format!("Brought back {}", name(Some(player))),
+            Action::InstallStations { ref secrets } => format!("Added {}", counted(secrets.len(), "station")),
+            Action::RemoveStation { station } => format!("Removed station {station}"),
+            Action::SetSecret { station, .. } => format!("Gave station {station} a new secret"),
+            Action::Wire { station, .. } => format!("Changed the set-up of station {station}"),
+            Action::Seat { station, player: None } => format!("Emptied station {station}"),
+            Action::Seat { station, player } => format!("Seated {} at station {station}", name(player)),
+            Action::SeatAll { ref seats } => format!("Seated {}", counted(seats.len(), "player")),
+            Action::ResetStation { station } => format!("Reset station {station}"),
+            Action::StartClock => "Started the clock".to_owned(),
+            Action::PauseClock => "Paused the clock".to_owned(),
+            Action::EndClock => "Ended qualifying".to_owned(),
+            Action::AddTime { minutes } => format!("Moved the clock by {minutes:+} min"),
+            Action::GameBegan { station, .. } => {
+                let player = name(self.station(station).and_then(|station| station.player));
+                format!("{player} began game {} at station {station}", self.issued.games + 1)
+            }
+            Action::GameEnded { game: id, ref figures } => {
+                format!("The end of {}: {}", game(id), figures.score)
+            }
+            Action::EnterScore { player, score } => format!("Entered {score} for {}", name(Some(player))),
+            Action::Correct { game: id, score: Some(score) } => format!("Corrected {} to {score}", game(id)),
+            Action::Correct { game: id, .. } => format!("Dropped the correction of {}", game(id)),
+            Action::Reassign { game: id, player } => format!("Gave {} to {}", game(id), name(Some(player))),
+            Action::Count { game: id, counts: true } => format!("Counted {}", game(id)),
+            Action::Count { game: id, .. } => format!("Struck out {}", game(id)),
+            Action::Draw { ref seeds } => format!("Drew a bracket of {}", seeds.len()),
+            Action::Exhibition { players: [left, right] } => {
+                format!("Added the exhibition {} v {}", name(Some(left)), name(Some(right)))
+            }
+            Action::Call { r#match } => format!("Started {}", fixture(r#match)),
+            Action::Suspend { r#match } => format!("Suspended {}", fixture(r#match)),
+            Action::SetBestOf { r#match, games } => format!("Made {} best of {games}", fixture(r#match)),
+            Action::Pair { r#match } => format!("Counted the latest games of {}", fixture(r#match)),
+            Action::Award { winner, .. } => format!("Gave a heart to {}", name(Some(winner))),
+            Action::Revoke { player, .. } => format!("Took a heart from {}", name(Some(player))),
+            Action::Void { r#match, .. } => format!("Voided a game of {}", fixture(r#match)),
+            Action::Walkover { winner, .. } => format!("Gave a walkover to {}", name(Some(winner))),
+            Action::Undo { entry } => format!("Undid entry {entry}"),
+            Action::Redo { entry } => format!("Redid entry {entry}"),
+        }
+    }
+}

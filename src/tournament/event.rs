@@ -1,0 +1,158 @@
+//! Where an event stands.
+
+use jiff::Timestamp;
+
+use super::{
+    Bout, Clock, Effort, EventRules, Figures, GameId, Level39, Match, MatchId, PlayerId, Progress, Round, Scene,
+    Station, StationId, Verdict,
+};
+use crate::game::tetris::Score;
+use crate::timeline::clean_name;
+
+pub const MAX_PLAYERS: usize = 512;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entrant {
+    pub id: PlayerId,
+    pub name: String,
+    pub is_out: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// It counts for nothing.
+    Practice,
+    Qualifying,
+    Match(MatchId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Game {
+    pub id: GameId,
+    /// None if nobody was seated.
+    pub player: Option<PlayerId>,
+    /// None for a score that was typed in.
+    pub station: Option<StationId>,
+    pub began: Timestamp,
+    pub purpose: Purpose,
+    /// None while it is played, and if Stackcast never saw it end.
+    pub figures: Option<Figures>,
+    pub correction: Option<Score>,
+}
+
+impl Game {
+    pub fn effort(&self, rule: Level39) -> Effort {
+        match (self.correction, &self.figures) {
+            (Some(score), _) => Effort { score, progress: Progress::Finished },
+            (None, Some(figures)) => figures.effort(rule),
+            (None, None) => Effort::default(),
+        }
+    }
+
+    /// None until it is over.
+    pub fn counted(&self, rule: Level39) -> Option<Score> {
+        Some(self.effort(rule)).filter(|effort| effort.progress != Progress::Playing).map(|effort| effort.score)
+    }
+
+    pub fn is_estimate(&self, rule: Level39) -> bool {
+        self.correction.is_none() && self.figures.as_ref().is_some_and(|figures| figures.is_estimate(rule))
+    }
+}
+
+/// The numbers given out so far, by actions that were undone too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Issued {
+    pub players: u32,
+    pub stations: u32,
+    pub games: u32,
+    pub exhibitions: u32,
+}
+
+/// Only the journal changes it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Event {
+    pub name: String,
+    pub rules: EventRules,
+    pub is_on_lan: bool,
+    pub aligns_starts: bool,
+    pub scene: Scene,
+    pub clock: Clock,
+    pub players: Vec<Entrant>,
+    pub stations: Vec<Station>,
+    pub games: Vec<Game>,
+    /// The bracket's players, the best first. Empty until the draw.
+    pub seeds: Vec<PlayerId>,
+    /// The bracket's, round by round, and then the exhibitions.
+    pub matches: Vec<Match>,
+    pub(super) issued: Issued,
+}
+
+impl Event {
+    pub fn player(&self, id: PlayerId) -> Option<&Entrant> {
+        self.players.get(self.players.binary_search_by_key(&id, |player| player.id).ok()?)
+    }
+
+    pub fn name_of(&self, id: impl Into<Option<PlayerId>>) -> &str {
+        id.into().and_then(|id| self.player(id)).map_or("Nobody", |player| &player.name)
+    }
+
+    pub fn station(&self, id: StationId) -> Option<&Station> {
+        self.stations.iter().find(|station| station.id == id)
+    }
+
+    pub fn station_of(&self, player: PlayerId) -> Option<&Station> {
+        self.stations.iter().find(|station| station.player == Some(player))
+    }
+
+    pub fn game(&self, id: GameId) -> Option<&Game> {
+        self.games.get(self.games.binary_search_by_key(&id, |game| game.id).ok()?)
+    }
+
+    pub fn latest_game_at(&self, station: StationId) -> Option<&Game> {
+        self.games.iter().rfind(|game| game.station == Some(station))
+    }
+
+    pub fn find_match(&self, id: MatchId) -> Option<&Match> {
+        self.matches.iter().find(|known| known.id == id)
+    }
+
+    pub fn live_match_of(&self, player: PlayerId) -> Option<&Match> {
+        self.matches.iter().find(|known| known.is_live() && known.side_of(player).is_some())
+    }
+
+    /// From 1.
+    pub fn seed_of(&self, player: PlayerId) -> Option<u8> {
+        self.seeds.iter().position(|&seed| seed == player).map(|index| index as u8 + 1)
+    }
+
+    pub fn champion(&self) -> Option<PlayerId> {
+        self.matches.iter().find(|known| known.round == Round::FINAL)?.winner()
+    }
+
+    pub fn games_of(&self, bout: &Bout) -> Option<[&Game; 2]> {
+        let [left, right] = bout.games?.map(|game| self.game(game));
+        Some([left?, right?])
+    }
+
+    /// None until both games are over.
+    pub fn verdict(&self, bout: &Bout) -> Option<Verdict> {
+        let efforts = self.games_of(bout)?.map(|game| game.effort(self.rules.level_39));
+        efforts.iter().all(|effort| effort.progress != Progress::Playing).then(|| Verdict::of(efforts))
+    }
+
+    /// Splits `names` into those that can be added and those that the roster or the list has already.
+    pub fn sort_out(&self, names: &[String]) -> (Vec<String>, Vec<String>) {
+        let mut known: std::collections::HashSet<String> =
+            self.players.iter().map(|player| player.name.to_lowercase()).collect();
+        let names = names.iter().map(|name| clean_name(name)).filter(|name| !name.is_empty());
+        names.partition(|name| known.insert(name.to_lowercase()))
+    }
+
+    /// Players who have neither a station nor a qualifying game, each with an empty station.
+    pub fn vacancies(&self) -> Vec<(StationId, PlayerId)> {
+        let has_played = |id| self.games.iter().any(|game| game.player == Some(id) && game.purpose != Purpose::Practice);
+        let waiting = self.players.iter().filter(|player| !player.is_out && self.station_of(player.id).is_none());
+        let empty = self.stations.iter().filter(|station| station.player.is_none()).map(|station| station.id);
+        empty.zip(waiting.map(|player| player.id).filter(|&id| !has_played(id))).collect()
+    }
+}

@@ -1,0 +1,137 @@
+//! The log of an event, which only ever grows.
+//!
+//! Stations add to it all the time, so any entry can be undone, and not only the last. The event is
+//! then folded again without it. An action that rested on it lapses, and returns if it is redone.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::action::require;
+use super::{Action, EntryId, Event, Refusal};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Author {
+    Desk,
+    Station,
+    /// An automatic award.
+    Rules,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub at: Timestamp,
+    pub by: Author,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Force {
+    Applied,
+    Undone,
+    /// It rested on something that was undone.
+    Lapsed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub id: EntryId,
+    pub entry: Entry,
+    pub force: Force,
+    pub text: String,
+}
+
+impl Line {
+    pub fn can_be_undone(&self) -> bool {
+        self.force != Force::Undone
+            && !matches!(self.entry.action, Action::Create { .. } | Action::Undo { .. } | Action::Redo { .. })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Journal {
+    lines: Vec<Line>,
+    event: Event,
+}
+
+impl Journal {
+    pub fn replay(entries: impl IntoIterator<Item = Entry>) -> Self {
+        let mut journal = Self::default();
+        for entry in entries {
+            // An undo that is of no effect stays in the log as that.
+            let _ = journal.mark(&entry.action);
+            journal.push(entry, String::new());
+        }
+        journal.fold();
+        journal
+    }
+
+    pub fn event(&self) -> &Event {
+        &self.event
+    }
+
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    pub fn line(&self, id: EntryId) -> Option<&Line> {
+        self.lines.get((id.0 as usize).checked_sub(1)?)
+    }
+
+    /// Adds an entry, unless the event refuses its action.
+    pub fn record(&mut self, entry: Entry) -> Result<(), Refusal> {
+        let text = self.event.describe(&entry.action);
+        let is_marking = self.mark(&entry.action)?;
+        self.event.apply(&entry.action, entry.at)?;
+        self.push(entry, text);
+        if is_marking {
+            self.fold();
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, entry: Entry, text: String) {
+        self.lines.push(Line { id: EntryId(self.lines.len() as u32 + 1), entry, force: Force::Applied, text });
+    }
+
+    /// Carries out an undo or a redo, and says whether `action` was one.
+    fn mark(&mut self, action: &Action) -> Result<bool, Refusal> {
+        let (Action::Undo { entry } | Action::Redo { entry }) = *action else { return Ok(false) };
+        let index = (entry.0 as usize).checked_sub(1);
+        let line = index.and_then(|index| self.lines.get_mut(index)).ok_or(Refusal::Missing("entry"))?;
+        line.force = match action {
+            Action::Undo { .. } => require(line.can_be_undone(), "That entry cannot be undone").map(|()| Force::Undone),
+            _ => require(line.force == Force::Undone, "That entry is not undone").map(|()| Force::Applied),
+        }?;
+        Ok(true)
+    }
+
+    fn fold(&mut self) {
+        self.event = Event::default();
+        for line in &mut self.lines {
+            let Entry { at, action, .. } = &line.entry;
+            line.text = self.event.describe(action);
+            if line.force != Force::Undone {
+                line.force = self.event.apply(action, *at).map_or(Force::Lapsed, |()| Force::Applied);
+            }
+            if line.force != Force::Applied {
+                self.event.skip(action);
+            }
+        }
+    }
+
+    /// What a plain undo takes back: the latest action or award, whatever the stations have added since.
+    pub fn undoable(&self) -> Option<&Line> {
+        self.lines.iter().rfind(|line| line.entry.by != Author::Station && line.force == Force::Applied && line.can_be_undone())
+    }
+
+    /// What a plain redo brings back: the last thing undone, until the desk does something new.
+    pub fn redoable(&self) -> Option<&Line> {
+        let by_desk = self.lines.iter().rev().filter(|line| line.entry.by == Author::Desk);
+        let mut targets = by_desk.map_while(|line| match line.entry.action {
+            Action::Undo { entry } | Action::Redo { entry } => self.line(entry),
+            _ => None,
+        });
+        targets.find(|line| line.force == Force::Undone)
+    }
+}

@@ -1,0 +1,289 @@
+//! The actions that concern games and matches.
+//!
+//! Two games are one game of a called match if they begin together. Warm-ups, and a game that a
+//! player starts while the other is still chasing, so count for nothing.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::action::require;
+use super::rules::{BEST_OF_RANGE, is_best_of};
+use super::{
+    Action, Awarding, Bout, Event, Figures, Game, GameId, MAX_BRACKET, Match, MatchId, PlayerId, Progress, Purpose,
+    Refusal, Round, RulesError, Scene, Side, StationId, Verdict, bracket,
+};
+use crate::game::tetris::Score;
+
+const MAX_GAMES: usize = 50_000;
+const MAX_SCORE: Score = Score(99_999_999);
+const MAX_EXHIBITIONS: usize = 100;
+const SCORE_RANGE: &str = "A score has at most eight digits";
+
+impl Event {
+    pub(super) fn match_mut(&mut self, id: MatchId) -> Result<&mut Match, Refusal> {
+        self.matches.iter_mut().find(|known| known.id == id).ok_or(Refusal::Missing("match"))
+    }
+
+    fn game_mut(&mut self, id: GameId) -> Result<&mut Game, Refusal> {
+        let index = self.games.binary_search_by_key(&id, |game| game.id).ok();
+        index.and_then(|index| self.games.get_mut(index)).ok_or(Refusal::Missing("game"))
+    }
+
+    fn set_purpose(&mut self, games: impl IntoIterator<Item = GameId>, purpose: Purpose) {
+        for game in games {
+            self.game_mut(game).into_iter().for_each(|game| game.purpose = purpose);
+        }
+    }
+
+    fn add_game(&mut self, player: Option<PlayerId>, began: Timestamp) -> Result<&mut Game, Refusal> {
+        if self.games.len() >= MAX_GAMES {
+            return Err(Refusal::TooMany(MAX_GAMES, "games"));
+        }
+        let (id, purpose) = (GameId(self.issued.games + 1), Purpose::Qualifying);
+        self.games.push(Game { id, player, station: None, began, purpose, figures: None, correction: None });
+        self.game_mut(id)
+    }
+
+    pub(super) fn begin_game(&mut self, station: StationId, ago_ms: u32, at: Timestamp) -> Result<(), Refusal> {
+        let player = self.station(station).ok_or(Refusal::Missing("station"))?.player;
+        let began = at.checked_sub(Duration::from_millis(ago_ms.into())).unwrap_or(at);
+        let qualifies = self.clock.was_running(began) && player.is_none_or(|id| self.live_match_of(id).is_none());
+        let game = self.add_game(player, began)?;
+        (game.station, game.purpose) = (Some(station), if qualifies { Purpose::Qualifying } else { Purpose::Practice });
+        let game = game.id;
+        self.pair_if_together(game);
+        Ok(())
+    }
+
+    pub(super) fn enter_score(&mut self, player: PlayerId, score: Score, at: Timestamp) -> Result<(), Refusal> {
+        require(score <= MAX_SCORE, SCORE_RANGE)?;
+        self.player_mut(player)?;
+        self.add_game(Some(player), at)?.correction = Some(score);
+        Ok(())
+    }
+
+    fn latest_game_of(&self, player: Option<PlayerId>) -> Option<&Game> {
+        self.games.iter().rfind(|game| game.player == player && game.station.is_some())
+    }
+
+    pub(super) fn pair_if_together(&mut self, id: GameId) -> Option<()> {
+        let (game, rule) = (self.game(id)?, self.rules.level_39);
+        let live = self.live_match_of(game.player?)?;
+        let (fixture, side) = (live.id, live.side_of(game.player?)?);
+        let rival = self.latest_game_of(live.players[side.other()])?;
+        let apart = game.began.duration_since(rival.began).unsigned_abs();
+        let is_dud = rival.figures.as_ref().is_some_and(|figures| figures.lines.0 == 0);
+        if apart > Duration::from_secs(self.rules.start_seconds.into()) || is_dud {
+            return None;
+        }
+        let mut games = [id; 2];
+        games[side.other()] = rival.id;
+        if let Some(bout) = live.bouts.iter().find(|bout| bout.has(rival.id)) {
+            // A false start: the player has reset at once, and the rival plays on.
+            let own = self.games_of(bout)?[side];
+            let is_false = own.effort(rule).progress != Progress::Finished && rival.counted(rule).is_none();
+            self.void(fixture, Some(own.id).filter(|_| is_false && bout.winner.is_none())?).ok()?;
+        }
+        self.add_bout(fixture, games).ok()
+    }
+
+    /// The players' latest games, if they could be counted against each other.
+    pub fn unpaired(&self, live: &Match) -> Option<[GameId; 2]> {
+        let latest = |player| self.latest_game_of(player).filter(|game| game.purpose == Purpose::Practice);
+        let [left, right] = live.players.map(latest);
+        Some([left?.id, right?.id]).filter(|_| live.is_ready())
+    }
+
+    pub(super) fn pair_latest(&mut self, id: MatchId) -> Result<(), Refusal> {
+        let games = self.unpaired(self.find_match(id).ok_or(Refusal::Missing("match"))?);
+        self.add_bout(id, games.ok_or(Refusal::Because("Each player needs a game that counts for nothing yet"))?)
+    }
+
+    /// An earlier game that both players gave up was a restart, and goes.
+    fn add_bout(&mut self, id: MatchId, games: [GameId; 2]) -> Result<(), Refusal> {
+        let is_cut = |game: &&Game| game.effort(self.rules.level_39).progress == Progress::CutOff;
+        let last = self.find_match(id).and_then(|known| known.bouts.last()).filter(|bout| bout.winner.is_none());
+        if let Some([left, _]) = last.and_then(|bout| self.games_of(bout)).filter(|games| games.iter().all(is_cut)) {
+            self.void(id, left.id)?;
+        }
+        self.match_mut(id)?.bouts.push(Bout { games: Some(games), ..Bout::default() });
+        self.set_purpose(games, Purpose::Match(id));
+        Ok(())
+    }
+
+    /// Refuses to touch a result on which a later match rests.
+    fn check_unsettled(&self, id: MatchId) -> Result<(), Refusal> {
+        let next = self.find_match(id).and_then(|known| self.find_match(known.next?.0));
+        let why = "The winner's next match has begun. Undo its games in the log first";
+        require(!next.is_some_and(Match::has_begun), why)
+    }
+
+    /// The match whose heart for `changed` would be wrong with that game in place of the stored one.
+    fn overturned_by(&self, changed: &Game) -> Option<MatchId> {
+        let Purpose::Match(id) = changed.purpose else { return None };
+        let bout = self.find_match(id)?.bouts.iter().find(|bout| bout.has(changed.id))?;
+        let games = self.games_of(bout)?.map(|game| if game.id == changed.id { changed } else { game });
+        let verdict = Verdict::of(games.map(|game| game.effort(self.rules.level_39)));
+        let is_over = games.iter().all(|game| game.counted(self.rules.level_39).is_some());
+        let is_news = self.verdict(bout).is_some_and(|before| before != verdict);
+        (is_over && is_news && verdict != Verdict::Won(bout.winner?)).then_some(id)
+    }
+
+    /// Stores a changed game, and takes back a heart that it no longer earns.
+    fn replace_game(&mut self, changed: Game) -> Result<(), Refusal> {
+        if let Some(id) = self.overturned_by(&changed) {
+            self.check_unsettled(id)?;
+            self.match_mut(id)?.bout_of(changed.id).into_iter().for_each(|bout| bout.winner = None);
+        }
+        self.game_mut(changed.id).map(|game| *game = changed)
+    }
+
+    pub(super) fn end_game(&mut self, id: GameId, figures: &Figures) -> Result<(), Refusal> {
+        let game = Game { figures: Some(figures.clone()), ..self.game_mut(id)?.clone() };
+        self.replace_game(game)
+    }
+
+    pub(super) fn correct(&mut self, id: GameId, correction: Option<Score>) -> Result<(), Refusal> {
+        require(correction.is_none_or(|score| score <= MAX_SCORE), SCORE_RANGE)?;
+        let game = Game { correction, ..self.game_mut(id)?.clone() };
+        require(correction.is_some() || game.station.is_some(), "This score was typed in, so it has no other")?;
+        self.replace_game(game)
+    }
+
+    pub(super) fn reassign(&mut self, id: GameId, player: PlayerId) -> Result<(), Refusal> {
+        self.player_mut(player)?;
+        let game = self.game_mut(id)?;
+        require(game.player != Some(player), "The game is that player's already")?;
+        let Purpose::Match(fixture) = game.purpose else {
+            game.player = Some(player);
+            return Ok(());
+        };
+        self.check_unsettled(fixture)?;
+        let known = self.match_mut(fixture)?;
+        require(known.side_of(player).is_some(), "A game of a match can only go to the opponent")?;
+        let players = known.players;
+        let bout = known.bout_of(id).ok_or(Refusal::Missing("game"))?;
+        *bout = Bout { games: bout.games.map(|[left, right]| [right, left]), winner: None, ..*bout };
+        for (game, player) in bout.games.into_iter().flatten().zip(players) {
+            self.game_mut(game)?.player = player;
+        }
+        Ok(())
+    }
+
+    pub(super) fn count(&mut self, id: GameId, counts: bool) -> Result<(), Refusal> {
+        let game = self.game_mut(id)?;
+        require(!matches!(game.purpose, Purpose::Match(_)), "This game is part of a match")?;
+        game.purpose = if counts { Purpose::Qualifying } else { Purpose::Practice };
+        Ok(())
+    }
+
+    pub(super) fn draw(&mut self, seeds: &[PlayerId], at: Timestamp) -> Result<(), Refusal> {
+        require((2..=MAX_BRACKET).contains(&seeds.len()), "A bracket has 2 to 64 players")?;
+        require(seeds.iter().collect::<HashSet<_>>().len() == seeds.len(), "A player has only one place")?;
+        seeds.iter().try_for_each(|&player| self.player_mut(player).map(drop))?;
+        let has_begun = self.matches.iter().any(|known| known.round != Round::EXHIBITION && known.has_begun());
+        require(!has_begun, "The bracket has begun. Undo its games in the log first")?;
+        self.matches.retain(|known| known.round == Round::EXHIBITION);
+        self.matches.splice(..0, bracket::draw(seeds, &self.rules));
+        (self.seeds, self.scene) = (seeds.to_vec(), Scene::Bracket);
+        self.clock.end(at);
+        Ok(())
+    }
+
+    pub(super) fn add_exhibition(&mut self, players: [PlayerId; 2]) -> Result<(), Refusal> {
+        require(players[0] != players[1], "A match takes two players")?;
+        players.iter().try_for_each(|&player| self.player_mut(player).map(drop))?;
+        if self.matches.iter().filter(|known| known.round == Round::EXHIBITION).count() >= MAX_EXHIBITIONS {
+            return Err(Refusal::TooMany(MAX_EXHIBITIONS, "exhibitions"));
+        }
+        let new = Match::new(MatchId(101 + self.issued.exhibitions), Round::EXHIBITION, self.rules.best_of);
+        self.matches.push(Match { players: players.map(Some), ..new });
+        Ok(())
+    }
+
+    fn ready_match(&mut self, id: MatchId) -> Result<&mut Match, Refusal> {
+        let known = self.match_mut(id)?;
+        require(known.is_ready(), "That match is over, or still waits for a player").map(|()| known)
+    }
+
+    /// It joins the matches on air that are still being played, if there is room.
+    pub(super) fn call(&mut self, id: MatchId) -> Result<(), Refusal> {
+        let players = self.ready_match(id)?.players;
+        let is_busy = |&player: &PlayerId| self.live_match_of(player).is_some_and(|other| other.id != id);
+        require(!players.iter().flatten().any(is_busy), "One of the players is in another match")?;
+        self.match_mut(id)?.is_called = true;
+        let mut shown = if let Scene::Matches(shown) = &self.scene { shown.clone() } else { Vec::new() };
+        shown.retain(|&other| other != id && self.find_match(other).is_some_and(Match::is_live));
+        shown.push(id);
+        shown.truncate(Scene::MAX_MATCHES);
+        self.scene = Scene::Matches(shown);
+        Ok(())
+    }
+
+    pub(super) fn set_best_of(&mut self, id: MatchId, games: u8) -> Result<(), Refusal> {
+        if !is_best_of(games) {
+            return Err(RulesError::OutOfRange(BEST_OF_RANGE).into());
+        }
+        self.check_unsettled(id)?;
+        let known = self.match_mut(id)?;
+        require(known.hearts().iter().all(|&hearts| hearts < games.div_ceil(2)), "A player has too many hearts for that")?;
+        known.best_of = games;
+        Ok(())
+    }
+
+    pub(super) fn award(&mut self, id: MatchId, winner: PlayerId, game: Option<GameId>) -> Result<(), Refusal> {
+        let known = self.ready_match(id)?;
+        let winner = Some(known.side_of(winner).ok_or(Refusal::Missing("player in that match"))?);
+        match game {
+            Some(game) => {
+                let bout = known.bout_of(game).ok_or(Refusal::Missing("game in that match"))?;
+                require(bout.winner.is_none(), "That game has its winner already")?;
+                bout.winner = winner;
+            }
+            None => known.bouts.push(Bout { winner, ..Bout::default() }),
+        }
+        Ok(())
+    }
+
+    pub(super) fn revoke(&mut self, id: MatchId, player: PlayerId) -> Result<(), Refusal> {
+        self.check_unsettled(id)?;
+        let known = self.match_mut(id)?;
+        let side = known.side_of(player).ok_or(Refusal::Missing("player in that match"))?;
+        let bout = known.bouts.iter_mut().rfind(|bout| bout.winner == Some(side)).ok_or(Refusal::Missing("heart"))?;
+        (bout.winner, bout.is_contested) = (None, true);
+        known.bouts.retain(|bout| bout.games.is_some() || bout.winner.is_some());
+        Ok(())
+    }
+
+    pub(super) fn void(&mut self, id: MatchId, game: GameId) -> Result<(), Refusal> {
+        self.check_unsettled(id)?;
+        let bout = self.match_mut(id)?.bouts.extract_if(.., |bout| bout.has(game)).next();
+        self.set_purpose(bout.and_then(|bout| bout.games).ok_or(Refusal::Missing("game in that match"))?, Purpose::Practice);
+        Ok(())
+    }
+
+    pub(super) fn walkover(&mut self, id: MatchId, winner: PlayerId) -> Result<(), Refusal> {
+        let known = self.ready_match(id)?;
+        known.walkover = Some(known.side_of(winner).ok_or(Refusal::Missing("player in that match"))?);
+        Ok(())
+    }
+
+    /// The side that has beyond doubt won a game whose two halves are over.
+    fn clear_winner(&self, bout: &Bout) -> Option<Side> {
+        let is_sure = !self.games_of(bout)?.iter().any(|game| game.is_estimate(self.rules.level_39));
+        if let Some(Verdict::Won(side)) = self.verdict(bout).filter(|_| is_sure) { Some(side) } else { None }
+    }
+
+    /// A heart that the rules give by themselves. Ties, doubts and estimates wait for the organizer.
+    pub fn due_award(&self) -> Option<Action> {
+        let mut ready = self.matches.iter().filter(|known| self.rules.awarding == Awarding::Automatic && known.is_ready());
+        ready.find_map(|known| {
+            known.bouts.iter().filter(|bout| bout.winner.is_none() && !bout.is_contested).find_map(|bout| {
+                let side = self.clear_winner(bout)?;
+                Some(Action::Award { r#match: known.id, winner: known.players[side]?, game: Some(bout.games?[side]) })
+            })
+        })
+    }
+}

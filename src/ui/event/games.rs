@@ -1,0 +1,81 @@
+//! Every game, the latest first, to correct, reassign or strike out.
+
+use egui::Ui;
+
+use super::Office;
+use super::parts::{PAGE, buttons, more, opener, pick_player, score_entry};
+use crate::tournament::{Action, Game, GameId, PlayerId, Purpose};
+use crate::ui::widgets::{card, field, hint, prose, section};
+
+#[derive(Default)]
+pub struct Games {
+    of: Option<PlayerId>,
+    open: Option<GameId>,
+    extra: usize,
+}
+
+impl Games {
+    pub fn show(&mut self, ui: &mut Ui, office: Office) {
+        let (event, theme) = (office.event, office.desk.theme);
+        section(ui, "Games");
+        self.of = pick_player(ui, office, "games of", self.of, "Every player").unwrap_or(self.of);
+        match self.of {
+            Some(player) => {
+                if let Some(score) = score_entry(ui, office, "card", "A qualifying score", "Enter") {
+                    office.act(Action::EnterScore { player, score });
+                }
+            }
+            None => hint(ui, "Games come here from the stations. Choose a player to enter one from a score card."),
+        }
+        let games = || event.games.iter().rev().filter(|game| self.of.is_none() || game.player == self.of);
+        ui.spacing_mut().item_spacing.y = 4.0;
+        let total = games().count();
+        for game in games().take(PAGE + self.extra) {
+            let is_playing = office.status.playing.values().any(|&playing| playing == game.id);
+            let (score, colour) = match game.counted(event.rules.level_39) {
+                None if is_playing => ("playing".to_owned(), theme.good),
+                None => ("interrupted".to_owned(), theme.caution),
+                Some(score) if game.purpose == Purpose::Practice => (format!("({score})"), theme.label),
+                Some(score) if game.player.is_none() || game.is_estimate(event.rules.level_39) => (score.to_string(), theme.caution),
+                Some(score) => (score.to_string(), theme.text),
+            };
+            let name = format!("{}  {}", game.id, event.name_of(game.player));
+            if opener(ui, &mut self.open, game.id, (&name, &score), colour) {
+                card(ui, theme, |ui| details(ui, office, game));
+            }
+        }
+        more(ui, &mut self.extra, total);
+    }
+}
+
+fn details(ui: &mut Ui, office: Office, game: &Game) {
+    let (event, id, rule) = (office.event, game.id, office.event.rules.level_39);
+    let source = game.station.map_or_else(|| "typed in".to_owned(), |station| format!("station {station}"));
+    let began = game.began.to_zoned(jiff::tz::TimeZone::system());
+    hint(ui, &format!("{} · {source} · {}", event.stage_of(game), began.strftime("%H:%M:%S")));
+    if let Some(figures) = &game.figures {
+        let shown = figures.shown.map(|shown| format!("Shown {shown} · ")).unwrap_or_default();
+        hint(ui, &format!("{shown}true {} · counted {}", figures.score, game.effort(rule).score));
+        let start = figures.start_level.map(|level| format!(" from a start on {level}")).unwrap_or_default();
+        let ending = if figures.is_whole { "" } else { ", with no top-out" };
+        hint(ui, &format!("{} lines, level {}{start}{ending}", figures.lines, figures.level));
+    }
+    if game.is_estimate(rule) {
+        prose(ui, "Frames were lost, so the score is an estimate.", office.desk.theme.caution);
+    }
+    if let Some(score) = score_entry(ui, office, ("correct", id), "The counted score", "Correct") {
+        office.act(Action::Correct { game: id, score: Some(score) });
+    }
+    if let Some(Some(player)) = field(ui, "Player", |ui| pick_player(ui, office, id, game.player, "Nobody")) {
+        office.act(Action::Reassign { game: id, player });
+    }
+    let mut actions = vec![match game.purpose {
+        Purpose::Practice => ("Count it", Action::Count { game: id, counts: true }),
+        Purpose::Qualifying => ("Strike it out", Action::Count { game: id, counts: false }),
+        Purpose::Match(fixture) => ("Void both games", Action::Void { r#match: fixture, game: id }),
+    }];
+    if game.correction.is_some() && game.station.is_some() {
+        actions.push(("Drop the correction", Action::Correct { game: id, score: None }));
+    }
+    buttons(ui, actions).map(|action| office.act(action));
+}

@@ -1,0 +1,170 @@
+//! The matches: starting them, and giving the hearts.
+
+use egui::{RichText, Ui};
+
+use super::Office;
+use super::parts::{buttons, opener, pick, pick_player, rest, row};
+use crate::engine::Order;
+use crate::tournament::{Action, Bout, Game, Match, MatchId, PlayerId, Round, Scene, Side, Verdict};
+use crate::ui::widgets::{card, choice, field, hint, lamp, prose, section, wide_button};
+
+#[derive(Default)]
+pub struct Matches {
+    /// The match whose rarer actions are shown.
+    open: Option<MatchId>,
+    guests: [Option<PlayerId>; 2],
+}
+
+impl Matches {
+    pub fn show(&mut self, ui: &mut Ui, office: Office) {
+        let (event, theme) = (office.event, office.desk.theme);
+        if let Some(champion) = event.champion() {
+            card(ui, theme, |ui| lamp(ui, theme.gold, &format!("Champion: {}", event.name_of(champion))));
+        }
+        let is_bracket_fresh = event.matches.iter().all(|known| known.round == Round::EXHIBITION || !known.has_begun());
+        if is_bracket_fresh && !event.seeds.is_empty() && event.seeds != office.status.results.seeds(event.rules.bracket.into()) {
+            prose(ui, "The standings have changed since the draw.", theme.caution);
+            buttons(ui, [("Draw again", Order::Draw {})]).map(|order| office.order(order));
+        }
+        let groups: [(&str, fn(&Match) -> bool); 3] = [
+            ("Being played", Match::is_live),
+            ("Ready", |known| known.is_ready() && !known.is_called),
+            ("Finished", |known| known.winner().is_some() && !known.is_bye()),
+        ];
+        for (title, belongs) in groups {
+            for (index, known) in event.matches.iter().filter(|known| belongs(known)).enumerate() {
+                if index == 0 {
+                    section(ui, title);
+                }
+                ui.push_id(known.id, |ui| card(ui, theme, |ui| self.show_match(ui, office, known)));
+            }
+        }
+        if event.players.len() >= 2 {
+            self.exhibition(ui, office);
+        }
+    }
+
+    fn show_match(&mut self, ui: &mut Ui, office: Office, known: &Match) {
+        let (id, theme) = (known.id, office.desk.theme);
+        let title = format!("{} · best of {}", known.round.name(), known.best_of);
+        let is_open = opener(ui, &mut self.open, id, (&title, "More"), theme.text);
+        for side in Side::BOTH {
+            player_row(ui, office, known, side, is_open);
+        }
+        if known.is_ready() {
+            known.bouts.iter().filter(|bout| bout.winner.is_none()).for_each(|bout| pending(ui, office, known, bout));
+        }
+        if known.is_ready() && !known.is_called && wide_button(ui, "Start the match", true).clicked() {
+            office.act(Action::Call { r#match: id });
+        }
+        if known.is_live() && known.bouts.last().is_none_or(|bout| bout.winner.is_some()) {
+            hint(ui, "The next game counts once both players start it together.");
+        }
+        if is_open {
+            details(ui, office, known);
+        }
+    }
+
+    fn exhibition(&mut self, ui: &mut Ui, office: Office) {
+        section(ui, "Exhibition");
+        card(ui, office.desk.theme, |ui| {
+            hint(ui, "A match outside the bracket, as for third place.");
+            for (side, guest) in self.guests.iter_mut().enumerate() {
+                *guest = pick_player(ui, office, ("guest", side), *guest, "Choose a player").unwrap_or(*guest);
+            }
+            if let [Some(left), Some(right)] = self.guests
+                && wide_button(ui, "Add the match", true).clicked()
+                && office.act(Action::Exhibition { players: [left, right] })
+            {
+                self.guests = [None; 2];
+            }
+        });
+    }
+}
+
+fn player_row(ui: &mut Ui, office: Office, known: &Match, side: Side, is_open: bool) {
+    let (event, theme, id) = (office.event, office.desk.theme, known.id);
+    let Some(player) = known.players[side] else { return };
+    let hearts = known.hearts()[side];
+    row(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        if (is_open || known.is_live()) && known.is_ready() && ui.button("+").clicked() {
+            let undecided = known.bouts.iter().find(|bout| bout.winner.is_none()).and_then(|bout| bout.games);
+            office.act(Action::Award { r#match: id, winner: player, game: undecided.map(|games| games[side]) });
+        }
+        if is_open && hearts > 0 && ui.button("−").clicked() {
+            office.act(Action::Revoke { r#match: id, player });
+        }
+        let row: String = (0..known.hearts_to_win()).map(|heart| if heart < hearts { '♥' } else { '♡' }).collect();
+        ui.label(RichText::new(row).color(theme.alarm));
+        let seed = event.seed_of(player).map(|seed| format!("{seed}  ")).unwrap_or_default();
+        let colour = if known.winner() == Some(player) { theme.gold } else { theme.text };
+        rest(ui, RichText::new(format!("{seed}{}", event.name_of(player))).color(colour));
+    });
+    let seated = event.station_of(player);
+    if known.is_ready() && (is_open || (known.is_called && seated.is_none())) {
+        let shown = seated.map_or_else(|| "Choose a station".to_owned(), |station| station.name());
+        let options = event.stations.iter().map(|station| {
+            (Some(station.id), format!("{}: {}", station.name(), event.name_of(station.player)))
+        });
+        if let Some(Some(station)) = pick(ui, side as u8, (seated.map(|station| station.id), &shown), options) {
+            office.act(Action::Seat { station, player: Some(player) });
+        }
+    }
+}
+
+/// A game that has no heart yet.
+fn pending(ui: &mut Ui, office: Office, known: &Match, bout: &Bout) {
+    let (event, theme, rule) = (office.event, office.desk.theme, office.event.rules.level_39);
+    let Some(games) = event.games_of(bout) else { return };
+    let Some(verdict) = event.verdict(bout) else {
+        let is_lost = |game: &&Game| {
+            game.counted(rule).is_none() && !office.status.playing.values().any(|&playing| playing == game.id)
+        };
+        return match games.iter().any(is_lost) {
+            true => prose(ui, "A game was interrupted. It goes on when its station is back; or enter its score under Games.", theme.caution),
+            false => lamp(ui, theme.good, "A game is being played"),
+        };
+    };
+    let [left, right] = games.map(|game| game.effort(rule).score);
+    let why = match verdict {
+        Verdict::Tie => " A tie: you decide.",
+        Verdict::Doubtful => " The lower game was cut off: you decide.",
+        _ if games.iter().any(|game| game.is_estimate(rule)) => " Frames were lost: check the scores.",
+        _ => "",
+    };
+    prose(ui, &format!("{left} to {right}.{why}"), theme.caution);
+    for side in Side::BOTH.into_iter().filter(|&side| verdict != Verdict::Won(side.other())) {
+        let Some(winner) = known.players[side] else { continue };
+        let button = egui::Button::new(format!("Heart to {}", event.name_of(winner))).selected(true).truncate();
+        if ui.add_sized([ui.available_width(), 34.0], button).clicked() {
+            office.act(Action::Award { r#match: known.id, winner, game: Some(games[side].id) });
+        }
+    }
+    buttons(ui, [("Play it again", Action::Void { r#match: known.id, game: games[0].id })]).map(|void| office.act(void));
+}
+
+fn details(ui: &mut Ui, office: Office, known: &Match) {
+    let (event, id) = (office.event, known.id);
+    let shown = if let Scene::Matches(shown) = &event.scene { shown.clone() } else { Vec::new() };
+    let mut scenes = vec![("On air alone", vec![id])];
+    if !shown.is_empty() && !shown.contains(&id) {
+        scenes.push(("Add to the air", [shown, vec![id]].concat()));
+    }
+    let mut action = buttons(ui, scenes).map(|matches| Action::Show { scene: Scene::Matches(matches) });
+    if known.is_ready() {
+        let lengths = [(1, "1"), (3, "3"), (5, "5"), (7, "7"), (9, "9")];
+        let games = field(ui, "Best of", |ui| choice(ui, Some(known.best_of), &lengths));
+        action = action.or(games.map(|games| Action::SetBestOf { r#match: id, games }));
+        let mut options = Vec::new();
+        options.extend(known.is_called.then(|| ("Suspend the match".to_owned(), Action::Suspend { r#match: id })));
+        options.extend(event.unpaired(known).map(|_| ("Count their latest games".to_owned(), Action::Pair { r#match: id })));
+        let running = known.bouts.last().filter(|bout| bout.winner.is_none() && event.verdict(bout).is_none());
+        let void = |[game, _]: [_; 2]| ("Void the game being played".to_owned(), Action::Void { r#match: id, game });
+        options.extend(running.and_then(|bout| bout.games).map(void));
+        let walkover = |winner| (format!("Walkover to {}", event.name_of(winner)), Action::Walkover { r#match: id, winner });
+        options.extend(known.players.into_iter().flatten().map(walkover));
+        action = options.into_iter().fold(action, |action, option| buttons(ui, [option]).or(action));
+    }
+    action.map(|action| office.act(action));
+}

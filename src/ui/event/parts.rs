@@ -1,0 +1,130 @@
+//! Small parts of the desk. None has a tooltip or a menu that could reach over the programme.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use egui::{Align, Button, Color32, ComboBox, Id, Key, Label, Layout, RichText, TextWrapMode, Ui, vec2};
+
+use super::Office;
+use crate::game::tetris::Score;
+use crate::tournament::PlayerId;
+use crate::ui::widgets::text_field;
+
+/// Long lists show this many rows at first.
+pub const PAGE: usize = 40;
+
+pub fn line(ui: &mut Ui, text: impl Into<RichText>) {
+    ui.add(Label::new(text.into()).truncate().show_tooltip_when_elided(false));
+}
+
+/// A row that is filled from the right.
+pub fn row<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), content).inner).inner
+}
+
+/// Text in what is left of a [`row`].
+pub fn rest(ui: &mut Ui, text: impl Into<RichText>) {
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| line(ui, text));
+}
+
+/// Equal buttons across the width. Returns the value of the one clicked.
+pub fn buttons<T>(ui: &mut Ui, options: impl IntoIterator<Item = (impl Into<String>, T)>) -> Option<T> {
+    let options: Vec<_> = options.into_iter().collect();
+    let width = (ui.available_width() + 4.0) / options.len().max(1) as f32 - 4.0;
+    let row = ui.horizontal(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 4.0);
+        options.into_iter().fold(None, |clicked, (text, value)| {
+            let is_clicked = ui.add_sized(vec2(width, 30.0), Button::new(text.into()).truncate()).clicked();
+            clicked.or(is_clicked.then_some(value))
+        })
+    });
+    row.inner
+}
+
+/// A list's row, which opens its details. At most one is `open`. Says whether this one is.
+pub fn opener<T: PartialEq>(ui: &mut Ui, open: &mut Option<T>, id: T, (left, right): (&str, &str), colour: Color32) -> bool {
+    let is_open = open.as_ref() == Some(&id);
+    let button = Button::new(RichText::new(left).color(colour)).right_text(right).selected(is_open).truncate();
+    if ui.add_sized(vec2(ui.available_width(), 30.0), button).clicked() {
+        *open = (!is_open).then_some(id);
+    }
+    is_open
+}
+
+/// A drop-down list as wide as the room that is left. Returns what was picked, if it is not `current`.
+pub fn pick<T: PartialEq>(
+    ui: &mut Ui,
+    id: impl Hash + Debug,
+    (current, shown): (T, &str),
+    options: impl IntoIterator<Item = (T, String)>,
+) -> Option<T> {
+    let width = ui.available_width();
+    let list = ComboBox::from_id_salt(id).width(width).height(320.0).truncate().selected_text(shown).show_ui(ui, |ui| {
+        ui.set_max_width(width - 16.0);
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+        options.into_iter().fold(None, |picked, (value, text)| {
+            let is_new = ui.selectable_label(value == current, text).clicked() && value != current;
+            picked.or(is_new.then_some(value))
+        })
+    });
+    list.inner.flatten()
+}
+
+/// `nobody` names the choice of no player.
+pub fn pick_player(ui: &mut Ui, office: Office, id: impl Hash + Debug, current: Option<PlayerId>, nobody: &str) -> Option<Option<PlayerId>> {
+    let players = office.event.players.iter().filter(|player| !player.is_out);
+    let options = players.map(|player| (Some(player.id), player.name.clone()));
+    let shown = current.map_or(nobody, |player| office.event.name_of(player));
+    pick(ui, id, (current, shown), std::iter::once((None, nobody.to_owned())).chain(options))
+}
+
+/// A field with a button. Returns its text when either is pressed.
+pub fn entry(ui: &mut Ui, id: impl Hash + Debug, hint: &str, button: &str) -> Option<String> {
+    let id = Id::unique(id);
+    let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_default();
+    let is_sent = row(ui, |ui| {
+        let is_clicked = ui.button(button).clicked();
+        let field = ui.add(text_field(&mut draft, hint).id(id).char_limit(64));
+        is_clicked || (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)))
+    });
+    if !is_sent {
+        ui.data_mut(|data| data.insert_temp(id, std::mem::take(&mut draft)));
+    }
+    Some(draft).filter(|_| is_sent)
+}
+
+pub fn score_entry(ui: &mut Ui, office: Office, id: impl Hash + Debug, hint: &str, button: &str) -> Option<Score> {
+    let score = parse_score(&entry(ui, id, hint, button)?);
+    office.complaint.note(score.map(drop).ok_or("Write a score in digits, such as 1,042,300"));
+    score
+}
+
+/// With any thousands separators, or as a cartridge shows it: `A42300` is 1,042,300.
+fn parse_score(text: &str) -> Option<Score> {
+    let plain: String = text.chars().filter(|letter| !letter.is_whitespace() && !",.'".contains(*letter)).collect();
+    let lettered = || {
+        let (first, rest) = plain.split_at_checked(1).filter(|(_, rest)| rest.len() == 5)?;
+        Some(u32::from_str_radix(first, 36).ok()? * 100_000 + rest.parse::<u32>().ok()?)
+    };
+    plain.parse().ok().or_else(lettered).map(Score)
+}
+
+/// Under a list that shows `extra` more than its first page, of `total`.
+pub fn more(ui: &mut Ui, extra: &mut usize, total: usize) {
+    if total > PAGE + *extra && buttons(ui, [("Show more", ())]).is_some() {
+        *extra += PAGE;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_score_is_read_as_score_cards_have_it() {
+        for text in ["1042300", "1,042,300", " 1 042 300", "1.042.300", "A42300"] {
+            assert_eq!(parse_score(text), Some(Score(1_042_300)), "{text}");
+        }
+        assert!(["", "-5", "max", "99999999999"].iter().all(|bad| parse_score(bad).is_none()));
+    }
+}

@@ -1,0 +1,109 @@
+//! The roster, in the order of the standings.
+
+use egui::{Id, Margin, TextEdit, Ui};
+
+use super::Office;
+use super::parts::{PAGE, buttons, more, opener, score_entry};
+use crate::engine::Order;
+use crate::format::event::roster;
+use crate::game::tetris::Score;
+use crate::source::file::{self, FileError};
+use crate::tournament::{Action, Entrant, PlayerId};
+use crate::ui::file_picker::FilePicker;
+use crate::ui::widgets::{card, hint, name_field, section, text_field, wide_button};
+
+#[derive(Default)]
+pub struct Players {
+    typed: String,
+    picker: FilePicker,
+    search: String,
+    open: Option<PlayerId>,
+    extra: usize,
+}
+
+impl Players {
+    pub fn poll(&mut self, office: Office) {
+        for path in self.picker.take(office.desk) {
+            let read = |bytes: Vec<u8>| roster::from_file(&path, &bytes).map_err(|error| FileError::new(&path, error));
+            match file::read(&path).and_then(read) {
+                Ok(names) => office.order(Order::AddPlayers { names }),
+                Err(error) => office.complaint.note(Err(error)),
+            };
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, office: Office) {
+        let is_first = office.event.players.len() < 2 || office.event.games.is_empty();
+        if is_first {
+            self.add(ui, office);
+        }
+        self.list(ui, office);
+        if !is_first {
+            self.add(ui, office);
+        }
+    }
+
+    fn add(&mut self, ui: &mut Ui, office: Office) {
+        section(ui, "Add players");
+        let field = TextEdit::multiline(&mut self.typed).id(Id::unique("roster")).hint_text("Type or paste a name a line");
+        ui.add(field.desired_rows(3).desired_width(f32::INFINITY).margin(Margin::symmetric(9, 7)));
+        if wide_button(ui, "Add these names", !self.typed.trim().is_empty()).clicked() {
+            match roster::from_text(&self.typed) {
+                Ok(names) if office.order(Order::AddPlayers { names: names.clone() }) => self.typed.clear(),
+                Ok(_) => {}
+                Err(error) => _ = office.complaint.note(Err(format!("The list cannot be used: {error}"))),
+            }
+        }
+        if buttons(ui, [("Import a CSV file…", ())]).is_some() && !self.picker.is_open() {
+            self.picker.open(rfd::AsyncFileDialog::new().add_filter("Roster", &["csv", "tsv", "txt"]));
+        }
+        self.picker.path_field(ui, "Or type its path");
+    }
+
+    fn list(&mut self, ui: &mut Ui, office: Office) {
+        let (event, results, theme) = (office.event, &office.status.results, office.desk.theme);
+        if event.players.is_empty() {
+            return;
+        }
+        let [first, second] = results.format.headings();
+        section(ui, &format!("{} players · {first}, {second}", results.standings.len()));
+        if event.players.len() > 12 {
+            ui.add(text_field(&mut self.search, "Find a player"));
+        }
+        let search = self.search.to_lowercase();
+        let ranked = results.standings.iter().filter_map(|standing| Some((event.player(standing.player)?, Some(standing))));
+        let everybody = ranked.chain(event.players.iter().filter(|player| player.is_out).map(|player| (player, None)));
+        let found: Vec<_> = everybody.filter(|(player, _)| player.name.to_lowercase().contains(&search)).collect();
+        ui.spacing_mut().item_spacing.y = 4.0;
+        for &(player, standing) in found.iter().take(PAGE + self.extra) {
+            let (name, result) = match standing {
+                Some(standing) if standing.scores.is_empty() => (player.name.clone(), String::new()),
+                Some(standing) => (
+                    format!("{}  {}", standing.rank, player.name),
+                    format!("{} · {}", Score(standing.result), standing.tie_break),
+                ),
+                None => (player.name.clone(), "withdrawn".to_owned()),
+            };
+            if opener(ui, &mut self.open, player.id, (&name, &result), if player.is_out { theme.label } else { theme.text }) {
+                card(ui, theme, |ui| details(ui, office, player));
+            }
+        }
+        more(ui, &mut self.extra, found.len());
+    }
+}
+
+fn details(ui: &mut Ui, office: Office, entrant: &Entrant) {
+    let player = entrant.id;
+    if let Some(name) = name_field(ui, Id::unique(player), &entrant.name) {
+        office.act(Action::RenamePlayer { player, name });
+    }
+    let scores = office.status.results.standing_of(player).map_or(&[][..], |standing| &standing.scores);
+    if !scores.is_empty() {
+        hint(ui, &scores.iter().map(Score::to_string).collect::<Vec<_>>().join("  ·  "));
+    }
+    if let Some(score) = score_entry(ui, office, ("enter", player), "A qualifying score", "Enter") {
+        office.act(Action::EnterScore { player, score });
+    }
+    let text = if entrant.is_out { "Bring back" } else { "Withdraw from the standings" };
+    buttons(ui, [(text, Action::Withdraw { player, out: !entrant.is_out })]).map(|action| office.act(action));
+}

@@ -1,0 +1,121 @@
+//! The event's name and rules, its exports, and closing it.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+use egui::{DragValue, Id, Ui};
+
+use super::parts::{buttons, pick};
+use super::{Office, export};
+use crate::engine::Order;
+use crate::source::file::{self, FileError};
+use crate::tournament::{Action, Awarding, EventRules, Format, Level39, PRESETS};
+use crate::ui::file_picker::FilePicker;
+use crate::ui::widgets::{card, choice, field, hint, name_field, section, wide_button};
+
+#[derive(Default)]
+pub struct Setup {
+    /// Changes that are not applied yet.
+    draft: Option<EventRules>,
+    picker: FilePicker,
+    exporting: Option<Receiver<Result<String, FileError>>>,
+    exported: Option<String>,
+}
+
+impl Setup {
+    pub fn poll(&mut self, office: Office) {
+        for path in self.picker.take(office.desk) {
+            match file::read(&path).and_then(|bytes| EventRules::decode(&bytes).map_err(|error| FileError::new(&path, error))) {
+                Ok(rules) => office.act(Action::SetRules { rules }),
+                Err(error) => office.complaint.note(Err(error)),
+            };
+            self.draft = None;
+        }
+        if let Some(outcome) = self.exporting.as_ref().and_then(|done| done.try_recv().ok()) {
+            office.complaint.note(outcome.as_ref().map(drop));
+            (self.exporting, self.exported) = (None, outcome.ok());
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, office: Office) {
+        let (event, theme) = (office.event, office.desk.theme);
+        section(ui, "Event");
+        if let Some(name) = name_field(ui, Id::unique("event name"), &event.name) {
+            office.act(Action::Rename { name });
+        }
+        section(ui, "Rules");
+        card(ui, theme, |ui| self.rules(ui, office));
+        section(ui, "Export");
+        card(ui, theme, |ui| self.export(ui, office));
+        section(ui, "OBS");
+        let [left, top, right, bottom] = crate::ui::programme_margins(ui.ctx());
+        hint(ui, &format!(
+            "The desk never covers the programme. Crop a Window Capture by {left} at the left, {top} at the top, {right} at the right and {bottom} at the bottom."
+        ));
+        ui.add_space(8.0);
+        buttons(ui, [("Close the event", Order::Close {})]).map(|order| office.order(order));
+        office.status.path.iter().for_each(|path| hint(ui, &format!("Every action is saved at once, in {}", path.display())));
+    }
+
+    fn rules(&mut self, ui: &mut Ui, office: Office) {
+        let mut rules = self.draft.take().unwrap_or_else(|| office.event.rules.clone());
+        let presets = PRESETS.iter().filter_map(|(name, _)| EventRules::preset(name).ok());
+        let presets = presets.map(|preset| (preset.clone(), preset.qualifying.description()));
+        if let Some(preset) = pick(ui, "preset", (rules.clone(), &rules.qualifying.description()), presets) {
+            rules = preset;
+        }
+        edit(ui, &mut rules);
+        if rules != office.event.rules {
+            let is_applied = wide_button(ui, "Apply these rules", true).clicked() && office.act(Action::SetRules { rules: rules.clone() });
+            self.draft = Some(rules).filter(|_| !is_applied && buttons(ui, [("Keep the old ones", ())]).is_none());
+        }
+        if buttons(ui, [("Load a rules file…", ())]).is_some() && !self.picker.is_open() {
+            self.picker.open(rfd::AsyncFileDialog::new().add_filter("Rules", &["ron"]));
+        }
+        self.picker.path_field(ui, "Or type its path");
+    }
+
+    fn export(&mut self, ui: &mut Ui, office: Office) {
+        hint(ui, "Standings, bracket and records as CSV and PNG; the games, the log and the rules.");
+        let text = if self.exporting.is_some() { "Exporting…" } else { "Export everything" };
+        if wide_button(ui, text, false).clicked() && self.exporting.is_none() {
+            let (journal, folder) = (Arc::clone(&office.status.journal), export::folder(office.desk.engine.folders(), office.event));
+            let (sender, done) = mpsc::channel();
+            let work = move || drop(sender.send(export::write_all(&journal, &folder).map(|()| format!("Saved in {}", folder.display()))));
+            let started = std::thread::Builder::new().name("export".into()).spawn(work);
+            self.exporting = office.complaint.note(started.map(drop)).then_some(done);
+        }
+        self.exported.iter().for_each(|text| hint(ui, text));
+    }
+}
+
+fn number<T: egui::emath::Numeric>(ui: &mut Ui, label: &str, value: &mut T, range: std::ops::RangeInclusive<T>, note: &str) {
+    field(ui, label, |ui| {
+        ui.add(DragValue::new(value).range(range).speed(0.1));
+        hint(ui, note);
+    });
+}
+
+fn edit(ui: &mut Ui, rules: &mut EventRules) {
+    match &mut rules.qualifying {
+        Format::MaxOuts { mark } => number(ui, "Mark", mark, 1..=99_999_999, ""),
+        Format::MeanOfBest { games } => number(ui, "Mean of", games, 1..=16, "games"),
+        Format::Points { from, points, step } => {
+            number(ui, "From", from, 1..=99_999_999, "");
+            number(ui, "Points", points, 0..=100, "");
+            number(ui, "+1 per", step, 1..=99_999_999, "");
+        }
+    }
+    let mut minutes = rules.minutes.unwrap_or(0);
+    number(ui, "Minutes", &mut minutes, 0..=1440, "0 for no limit");
+    rules.minutes = Some(minutes).filter(|&minutes| minutes > 0);
+    number(ui, "Bracket", &mut rules.bracket, 2..=64, "players at most");
+    for (label, games) in [("Best of", &mut rules.best_of), ("Final", &mut rules.final_best_of)] {
+        let lengths = [(1, "1"), (3, "3"), (5, "5"), (7, "7"), (9, "9")];
+        *games = field(ui, label, |ui| choice(ui, Some(*games), &lengths)).unwrap_or(*games);
+    }
+    let (current, all) = (rules.level_39, Level39::ALL.map(|rule| (rule, rule.name().to_owned())));
+    rules.level_39 = field(ui, "Level 39", |ui| pick(ui, "level 39", (current, current.name()), all)).unwrap_or(current);
+    let ways = [(Awarding::Confirmed, "I confirm"), (Awarding::Automatic, "Automatic")];
+    rules.awarding = field(ui, "Hearts", |ui| choice(ui, Some(rules.awarding), &ways)).unwrap_or(rules.awarding);
+}

@@ -1,0 +1,184 @@
+//! What contests draw, checked on the draw lists.
+
+use std::sync::{Arc, LazyLock};
+
+use serde_json::json;
+use stackcast::engine::{Billed, Billing, Board, Hearts, OnAir, Pairing, Playback, SeatView, View};
+use stackcast::game::tetris::{Console, Level, Rules, Score, Setup};
+use stackcast::game::{Millis, Region};
+use stackcast::overlay::{Layout, Painted, Programme, Shot};
+use stackcast::render::Size;
+use stackcast::source::demo::bot_game;
+use stackcast::source::file::load;
+use stackcast::stats::Analysis;
+use stackcast::timeline::{AnyRecording, Recording};
+use stackcast::tournament::{ClockState, EventRules, Figures, Level39, PlayerId, Side, StationId};
+
+use super::stations::{order, station, two_stations};
+use super::{BOT_GAMES, Paper, score_of};
+use crate::layouts::{assert_tidy, texts};
+use crate::support::{outside_data, wait_for};
+
+/// Whole bot games from level 18.
+static LONG_GAMES: LazyLock<Vec<Recording>> = LazyLock::new(|| {
+    let rules = Rules { start_level: Level(18), double_speed_level: Some(Rules::DOUBLE_SPEED_LEVEL), ..Rules::default() };
+    (1..=8).map(|game| bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(game * 97)))).collect()
+});
+
+fn seats_at<'a>(games: impl IntoIterator<Item = &'a Recording>, time: Option<Millis>) -> Vec<View> {
+    let mut playback = Playback::new(games.into_iter().map(|game| vec![AnyRecording::Tetris(game.clone())]).collect());
+    let time = time.unwrap_or(playback.end());
+    playback.seek(time);
+    playback.views(time)
+}
+
+fn paint(on_air: &OnAir, size: Size) -> Painted {
+    let shot = Shot { seats: &on_air.seats, layout: &Layout::built_in("full").unwrap(), size, transparent: false };
+    let mut painted = Programme::new().unwrap().paint_billed(shot, &on_air.billing);
+    painted.output.textures_delta.clear();
+    painted
+}
+
+fn shown(on_air: &OnAir) -> Vec<String> {
+    texts(&paint(on_air, Size::FULL_HD)).into_iter().map(|(text, _)| text).collect()
+}
+
+#[track_caller]
+fn assert_shows(seats: Vec<View>, billing: Billing, expected: &[&str]) {
+    let shown = shown(&OnAir { seats, billing });
+    expected.iter().for_each(|text| assert!(shown.iter().any(|shown| shown == text), "`{text}` is not among {shown:?}"));
+}
+
+fn end_of(game: &Recording) -> Millis {
+    Analysis::of(&game.frames).stats().end.unwrap().1
+}
+
+#[test]
+fn two_real_games_are_a_match_with_a_summary() {
+    let Some(folder) = outside_data("ngf") else { return };
+    let games = ["gamescout_941k.ngf", "jounce_1.6M.ngf"].map(|name| load(&folder.join(name), Region::Ntsc).unwrap().games);
+    let games = games.each_ref().map(|games| games[0].tetris().unwrap());
+    let figures = ["941,540", "1,627,720", "24+2.36", "559,420", "695,460", "57%", "60%"];
+    assert_shows(seats_at(games, None), Billing::default(), &[&figures[..], &["WINNER", "by 686,180", "jounce_1.6M"]].concat());
+    let stop = Billing { level_39: Level39::StopPlaying, ..Billing::default() };
+    assert_shows(seats_at(games, None), stop, &["COUNTED", "1,549,500", "True 1,627,720", "by 607,960"]);
+}
+
+#[test]
+fn bot_games_show_a_chase_down_that_is_won_and_one_that_is_lost() {
+    let games: Vec<(&Recording, Millis)> = LONG_GAMES.iter().map(|game| (game, end_of(game))).collect();
+    for is_won in [true, false] {
+        let pairs = games.iter().flat_map(|&ahead| games.iter().map(move |&chaser| (ahead, chaser)));
+        let mut chases = pairs.filter_map(|((ahead, at), (chaser, end))| {
+            let at = at + Millis(500);
+            let score = chaser.frames.iter().rfind(|frame| frame.time <= at)?.score?;
+            let is_chase = end > at && score < score_of(ahead);
+            (is_chase && is_won == (score_of(chaser) > score_of(ahead))).then_some(([ahead, chaser], at, score))
+        });
+        let (pair, at, score) = chases.next().unwrap();
+        let [target, last] = pair.map(score_of);
+        let to_go = format!("{} to go", Score(target.0 + 1 - score.0));
+        assert_shows(seats_at(pair, Some(at)), Billing::default(), &["CHASE-DOWN", &to_go, &target.to_string(), "TETRISES NEEDED"]);
+        let outcome = format!("Chase-down {} by {}", if is_won { "won" } else { "falls short" }, Score(last.0.abs_diff(target.0)));
+        assert_shows(seats_at(pair, None), Billing::default(), &[&outcome]);
+    }
+}
+
+#[test]
+fn a_finished_game_stays_on_air_while_its_player_starts_another() {
+    let (engine, _data) = two_stations(EventRules { start_seconds: 600, ..EventRules::default() });
+    order(&engine, json!({"do": "draw"}));
+    order(&engine, json!({"do": "call", "match": 1}));
+    let [mut ahead, mut chaser] = [0, 1].map(|index| station(&engine, index));
+    let has_sent = |frames: [usize; 2]| {
+        let sent = || engine.status().seats.iter().map(|seat| seat.source.as_ref().map_or(0, |source| source.frames as usize)).collect::<Vec<_>>();
+        wait_for("the frames", || (sent() == frames).then_some(()));
+    };
+    chaser.send(2, &BOT_GAMES[1].frames[..50]);
+    has_sent([0, 50]);
+    ahead.send(2, &BOT_GAMES[0].frames);
+    ahead.send(3, &BOT_GAMES[2].frames[..50]);
+    has_sent([BOT_GAMES[0].frames.len() + 50, 50]);
+    let OnAir { seats, billing } = engine.programme();
+    assert_shows(seats, billing, &["CHASE-DOWN", &score_of(&BOT_GAMES[0]).to_string(), "Bot A", "FINAL · BEST OF 5"]);
+}
+
+fn name(index: usize) -> String {
+    let names = ["W".repeat(37), "積み上げるボット".to_owned(), "Bot".to_owned(), "쌓는 봇 堆叠机器人".to_owned(), "Бот с очень длинным именем".to_owned()];
+    format!("{} {index}", names[index % names.len()])
+}
+
+/// An event of `players`, with `wins` hearts given.
+fn billed(players: usize, wins: usize) -> Billing {
+    let mut paper = Paper::named((0..players).map(name).collect(), EventRules { best_of: 1, ..EventRules::default() });
+    paper.act(json!({"do": "start_clock"}));
+    let figures: Vec<Figures> = LONG_GAMES.iter().map(|game| Figures::of(Analysis::of(&game.frames).stats(), None)).collect();
+    for (station, figures) in (1..players as u32).chain(1..players as u32 / 2).zip(figures.iter().cycle()).filter(|_| wins > 0) {
+        let game = paper.begin(station);
+        paper.act(json!({"do": "game_ended", "game": game, "figures": figures}));
+    }
+    if wins > 0 {
+        paper.act(json!({"do": "enter_score", "player": 2, "score": 88_888_888}));
+        paper.draw();
+    }
+    for win in 0..wins {
+        let Some(next) = paper.event().matches.iter().find(|known| known.is_ready()).cloned() else { break };
+        paper.act(json!({"do": "award", "match": next.id, "winner": next.players[usize::from(win % 3 == 1)]}));
+    }
+    Billing { event: Some((Arc::new(paper.event().results()), ClockState::Running(Some(Millis(5_432_000))))), ..Billing::default() }
+}
+
+/// Every layout, with long names and other scripts, at every stage of a game and with no game at all.
+pub fn cases() -> Vec<(String, OnAir)> {
+    let mut cases = Vec::new();
+    for (players, wins) in [(2, 0), (2, 1), (4, 2), (8, 99), (13, 6), (32, 20), (64, 99), (100, 1)] {
+        let billing = billed(players, wins);
+        for board in [Board::Standings(wins), Board::Bracket, Board::Records] {
+            let billing = Billing { board: Some(board), ..billing.clone() };
+            cases.push((format!("{board:?} {players} {wins}"), OnAir { seats: Vec::new(), billing }));
+        }
+    }
+    let mut ends: Vec<Millis> = LONG_GAMES.iter().map(end_of).collect();
+    ends.sort();
+    let event = billed(8, 1);
+    let moments = [("early", Some(Millis(200_000))), ("late", Some(ends[4] + Millis(3000))), ("over", None)];
+    let moments = moments.map(|(moment, time)| (moment, seats_at(&*LONG_GAMES, time)));
+    for (moment, mut seats) in moments.into_iter().chain([("empty", vec![View::Tetris(SeatView::default()); 8])]) {
+        for (index, seat) in seats.iter_mut().enumerate() {
+            let View::Tetris(seat) = seat else { continue };
+            seat.header.player = name(index);
+            if let Some(sight) = seat.sight.as_mut().filter(|_| index == 0 && moment == "early") {
+                (sight.totals.score, sight.totals.level) = (Score(88_888_888), Level(255));
+            }
+        }
+        let entrant = |index: u32| Billed { player: Some(PlayerId(index + 1)), station: Some(StationId(index + 120)), ..Billed::default() };
+        let paired = |index: u8| Billed { seed: Some(64 - index * 9), hearts: Some(Hearts { won: index % 3, needed: 3 + index / 6 * 2 }), ..Billed::default() };
+        let pairing = |index: usize| Pairing {
+            stage: "Quarter-final · Best of 5".to_owned(),
+            game: 4,
+            counts: Some(moment != "empty"),
+            winner: (moment == "over" && index == 1).then_some(Side::Left),
+            ..Pairing::default()
+        };
+        let qualifying = Billing { is_qualifying: true, entrants: (0..8).map(entrant).collect(), ..event.clone() };
+        let mut add = |kind: &str, count: usize, billing: Billing| {
+            cases.push((format!("{kind} {count} {moment}"), OnAir { seats: seats[..count].to_vec(), billing }));
+        };
+        [2, 3, 4, 5, 8].into_iter().for_each(|count| add("files", count, Billing::default()));
+        [1, 4, 7, 8].into_iter().for_each(|count| add("qualifying", count, qualifying.clone()));
+        for matches in 1..=4 {
+            let (entrants, pairings) = ((0..8).map(paired).collect(), (0..matches).map(pairing).collect());
+            add("matches", matches * 2, Billing { entrants, pairings, level_39: Level39::StopPlaying, ..event.clone() });
+        }
+    }
+    cases
+}
+
+#[test]
+fn no_text_overlaps_another_or_leaves_its_panel() {
+    for (case, on_air) in cases() {
+        assert_tidy(&paint(&on_air, Size::FULL_HD), Size::FULL_HD, &case);
+        let has_gaps = || shown(&on_air).iter().any(|text| text.contains("tetrises") || text.contains("Runway"));
+        assert!(!on_air.billing.is_qualifying || !has_gaps(), "{case}");
+    }
+}
