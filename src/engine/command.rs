@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{SeatId, Transport};
+use super::{Mob4Command, SeatId, Transport};
 use crate::game::flipull::Course;
 use crate::game::flipull::stages::Stages;
 use crate::game::tetris::Rules;
@@ -34,6 +34,9 @@ pub enum Command {
         rules: Rules,
         player: Player,
     },
+    Mob4(Mob4Command),
+    /// Puts the record tables on air: one by its key, or all in turn.
+    ShowRecords(Option<String>),
     /// Closes the replay or the game, and shows the live seats.
     GoLive,
     Transport(Transport),

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Advice, SeatId};
+use super::{Advice, Cursor, Mob4State, Mob4View, Order, Past, RecordsView, SeatId};
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{self, Course, Phase, Problem};
 use crate::game::tetris::Rules;
 use crate::game::{Millis, Region};
 use crate::records::Settings;
+use crate::records::players::Save;
 use crate::source::{Player, Protocol};
-use crate::stats::{Analysis, Run, Stats, Summary};
+use crate::stats::{self, Analysis, Run, Stats, Summary};
 use crate::timeline::{Ending, Header, Sight};
 
 /// One player's game at one moment.
@@ -28,6 +29,7 @@ pub struct SeatView {
     pub is_spent: bool,
     /// A keyboard game that waits for its first key.
     pub is_waiting: bool,
+    pub past: Option<Arc<Past>>,
 }
 
 impl SeatView {
@@ -67,24 +69,45 @@ pub struct RunView {
     pub optimums: Vec<Advice>,
     /// For the position on screen, if hints are on.
     pub hint: Option<Advice>,
+    pub past: Option<Arc<Past>>,
 }
 
 impl RunView {
     pub fn new(header: &Header, run: &Run, frame: flipull::Frame, now: Millis) -> Self {
-        Self { header: header.clone(), frame, run: run.clone(), now, is_spent: false, optimums: Vec::new(), hint: None }
+        Self {
+            header: header.clone(),
+            frame,
+            run: run.clone(),
+            now,
+            is_spent: false,
+            optimums: Vec::new(),
+            hint: None,
+            past: None,
+        }
     }
 }
 
-/// A seat of any game.
+/// A seat of any game, or a screen that takes the whole programme.
 #[derive(Clone, Debug)]
 pub enum View {
     Tetris(SeatView),
     Flipull(RunView),
+    Mob4(Box<Mob4View>),
+    Records(RecordsView),
 }
 
 impl View {
     pub fn tetris(&self) -> Option<&SeatView> {
         if let Self::Tetris(seat) = self { Some(seat) } else { None }
+    }
+
+    pub fn header(&self) -> Option<&Header> {
+        match self {
+            Self::Tetris(view) => Some(&view.header),
+            Self::Flipull(view) => Some(&view.header),
+            Self::Mob4(view) => Some(&view.header),
+            Self::Records(_) => None,
+        }
     }
 
     /// Fills in what `ask` knows of a Flipull run's best lines.
@@ -101,28 +124,11 @@ impl View {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Show {
     Live,
-    /// `game` counts from 0.
-    Playback {
-        is_demo: bool,
-        position: Millis,
-        duration: Millis,
-        paused: bool,
-        game: usize,
-        games: usize,
-    },
-    Game {
-        rules: Rules,
-        player: Player,
-        is_waiting: bool,
-        is_over: bool,
-    },
-    Flipull {
-        course: Course,
-        player: Player,
-        phase: Phase,
-        paused: bool,
-        continues: Option<u8>,
-    },
+    Records,
+    Playback(Cursor),
+    Game { rules: Rules, player: Player, is_waiting: bool, is_over: bool },
+    Flipull { course: Course, player: Player, phase: Phase, paused: bool, continues: Option<u8> },
+    Mob4 { order: Order, state: Mob4State },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -164,6 +170,10 @@ pub struct Status {
     pub hints: bool,
     /// The Flipull stages in use.
     pub stages: Arc<Stages>,
+    /// MoB4's player files, tables and options.
+    pub mob4: Arc<Save>,
+    /// Whether MoB4's alternative piece names are on.
+    pub has_piece_names: bool,
     pub notices: Vec<Notice>,
 }
 
@@ -173,8 +183,15 @@ pub(super) struct PlayerState {
     pub seat: SeatId,
     pub connected: bool,
     pub paused: bool,
-    pub next: Option<&'static str>,
+    pub next: Option<String>,
     pub field: String,
     #[serde(flatten)]
-    pub summary: Summary,
+    pub summary: GameState,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub(super) enum GameState {
+    Tetris(Box<Summary>),
+    Mob4(Box<stats::mob4::Summary>),
 }

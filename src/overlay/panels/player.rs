@@ -7,6 +7,7 @@ use super::card::{highlighted, lines_text, padded, underline};
 use crate::game::Millis;
 use crate::game::tetris::{Lines, Mode};
 use crate::overlay::canvas::Canvas;
+use crate::overlay::records;
 use crate::stats::Target;
 use crate::timeline::{Ending, Origin};
 
@@ -15,17 +16,20 @@ const BANNER: Millis = Millis(3500);
 /// The transition is announced this many lines ahead.
 const COUNTDOWN: [u16; 3] = [10, 20, 30];
 
-struct Banner {
-    title: &'static str,
-    value: String,
-    colour: Color32,
-    since: Millis,
-    length: Millis,
+pub struct Banner {
+    pub title: &'static str,
+    pub value: String,
+    pub colour: Color32,
+    pub since: Millis,
+    pub length: Millis,
 }
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let seat = subject.seat;
-    match banner(canvas, subject).filter(|_| !subject.seat.is_post_game()) {
+    match records::banner(canvas, seat.past.as_deref(), seat.now)
+        .or_else(|| banner(canvas, subject))
+        .filter(|_| !subject.seat.is_post_game())
+    {
         Some(banner) => draw_banner(canvas, rect, &banner, subject.seat.now),
         None if seat.sight.is_none() => nameplate(canvas, rect, "Stackcast", "STARTING SOON", None),
         None => nameplate(
@@ -68,6 +72,7 @@ fn tags(subject: &Subject) -> String {
         stats.is_partial().then(|| "PARTIAL".to_owned()),
         (ending == Some(Ending::Abandoned)).then(|| "UNFINISHED".to_owned()),
         (ending == Some(Ending::Won)).then(|| "COMPLETED".to_owned()),
+        records::tag(seat.past.as_deref()).filter(|_| seat.is_post_game()),
     ];
     tags.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
 }
@@ -99,7 +104,7 @@ fn banner(canvas: &Canvas, subject: &Subject) -> Option<Banner> {
     })
 }
 
-fn draw_banner(canvas: &mut Canvas, rect: Rect, banner: &Banner, now: Millis) {
+pub fn draw_banner(canvas: &mut Canvas, rect: Rect, banner: &Banner, now: Millis) {
     let progress = canvas.progress(now - banner.since, banner.length);
     let arrived = 1.0 - (1.0 - (progress * banner.length.seconds() * 3.0).min(1.0)).powi(3);
     canvas.plate(highlighted(canvas, rect, banner.colour, 1.4 * arrived));
