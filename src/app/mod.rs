@@ -14,7 +14,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use crate::engine::Engine;
+use crate::engine::{Command, Engine};
 use crate::overlay::Layout;
 use crate::render::Size;
 use crate::ui::Tab;
@@ -74,7 +74,7 @@ impl Display {
         });
         let proxy = self.0.create_proxy();
         ctrlc::set_handler(move || proxy.send_event(Signal::Quit).unwrap_or_default())?;
-        let mut app = App { engine, options, is_signalled, screen: None, failure: None };
+        let mut app = App { engine, options, is_signalled, screen: None, bare: None, failure: None };
         self.0.run_app(&mut app)?;
         app.failure.map_or(Ok(()), Err)
     }
@@ -86,7 +86,26 @@ struct App<'a> {
     /// A change has been signalled and not yet drawn, so more signals would only pile up.
     is_signalled: Arc<AtomicBool>,
     screen: Option<Screen>,
+    /// A second window, with only the programme.
+    bare: Option<Screen>,
     failure: Option<anyhow::Error>,
+}
+
+impl App<'_> {
+    fn open_or_close_bare(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(controls) = self.screen.as_ref().map(Screen::controls) else { return };
+        if !controls.wants_bare_window() {
+            self.bare = None;
+        } else if self.bare.is_none() {
+            match Screen::open_bare(event_loop, self.engine, self.options.clone()) {
+                Ok(bare) => self.bare = Some(bare),
+                Err(error) => {
+                    controls.bare_window_closed();
+                    self.engine.send(Command::Notify(format!("{error:#}")));
+                }
+            }
+        }
+    }
 }
 
 impl ApplicationHandler<Signal> for App<'_> {
@@ -103,15 +122,25 @@ impl ApplicationHandler<Signal> for App<'_> {
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
-        match (signal, &mut self.screen) {
-            (Signal::Quit, _) => event_loop.exit(),
-            (Signal::Changed, Some(screen)) => screen.redraw_soon(),
-            (Signal::Changed, None) => {}
+        match signal {
+            Signal::Quit => event_loop.exit(),
+            Signal::Changed => self.screen.iter_mut().chain(&mut self.bare).for_each(Screen::redraw_soon),
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         let Some(screen) = &mut self.screen else { return };
+        if !screen.is(window) {
+            let Some(bare) = self.bare.as_mut().filter(|bare| bare.is(window)) else { return };
+            return match event {
+                WindowEvent::CloseRequested | WindowEvent::Destroyed => screen.controls().bare_window_closed(),
+                WindowEvent::RedrawRequested => {
+                    self.is_signalled.store(false, Ordering::SeqCst);
+                    bare.redraw_bare(self.engine, screen.controls().layout());
+                }
+                event => bare.handle(&event, self.engine),
+            };
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
@@ -123,12 +152,14 @@ impl ApplicationHandler<Signal> for App<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let due = self.screen.as_mut().and_then(|screen| screen.poll(self.engine, Instant::now()));
+        self.open_or_close_bare(event_loop);
+        let screens = self.screen.iter_mut().chain(&mut self.bare);
+        let due = screens.filter_map(|screen| screen.poll(self.engine, Instant::now())).min();
         event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go while the display is still connected.
-        self.screen = None;
+        (self.screen, self.bare) = (None, None);
     }
 }

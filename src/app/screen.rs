@@ -10,17 +10,19 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::PhysicalKey;
-use winit::window::{Fullscreen, Window};
+use winit::window::{Fullscreen, Window, WindowId};
 
 use super::Options;
 use super::keys::Keys;
-use crate::engine::{Command, Engine};
-use crate::overlay::{Programme, Shot};
+use crate::engine::{Command, Engine, OnAir};
+use crate::overlay::{Layout, Programme, Shot};
 use crate::render::{EguiLayer, Gpu, Meshes, Picture, Size};
 use crate::ui::Controls;
 
 /// OBS finds a window by its title, so this never changes.
 const TITLE: &str = "Stackcast";
+/// Likewise, for the window that has only the programme.
+const BARE_TITLE: &str = "Stackcast programme";
 /// Even a still picture has a clock in it.
 const IDLE_REDRAW: Duration = Duration::from_millis(500);
 /// Bounds the rate of pictures where presenting does not wait for the monitor.
@@ -67,7 +69,26 @@ fn create_window(event_loop: &ActiveEventLoop, size: Option<Size>) -> Result<Win
 
 impl Screen {
     pub fn open(event_loop: &ActiveEventLoop, engine: &Engine, options: Options) -> Result<Self> {
-        let window = Arc::new(create_window(event_loop, options.size)?);
+        Self::fill(create_window(event_loop, options.size)?, event_loop, engine, options)
+    }
+
+    /// A window for [`Self::redraw_bare`].
+    pub fn open_bare(event_loop: &ActiveEventLoop, engine: &Engine, options: Options) -> Result<Self> {
+        let attributes = Window::default_attributes().with_title(BARE_TITLE).with_inner_size(LogicalSize::new(1280, 720));
+        let window = event_loop.create_window(attributes).context("the programme's window could not be opened")?;
+        Self::fill(window, event_loop, engine, options)
+    }
+
+    pub fn is(&self, window: WindowId) -> bool {
+        self.window.id() == window
+    }
+
+    pub fn controls(&self) -> &Controls {
+        &self.controls
+    }
+
+    fn fill(window: Window, event_loop: &ActiveEventLoop, engine: &Engine, options: Options) -> Result<Self> {
+        let window = Arc::new(window);
         let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(
             event_loop.owned_display_handle(),
         )));
@@ -186,9 +207,10 @@ impl Screen {
     }
 
     /// Says whether the picture is moving.
-    fn draw_programme(&mut self, engine: &Engine, size: Size) -> bool {
-        let shot = Shot { seats: &engine.on_air(), layout: self.controls.layout(), size, transparent: false };
-        let (prepared, is_moving) = self.programme.prepare(shot);
+    fn draw_programme(&mut self, engine: &Engine, layout: Option<&Layout>, size: Size) -> bool {
+        let OnAir { seats, billing } = engine.programme();
+        let shot = Shot { seats: &seats, layout: layout.unwrap_or(self.controls.layout()), size, transparent: false };
+        let (prepared, is_moving) = self.programme.prepare_billed(shot, &billing);
         let old_texture = self.picture.texture().clone();
         if let Err(error) = self.picture.draw(&self.gpu, prepared) {
             engine.send(Command::Notify(error.to_string()));
@@ -206,18 +228,30 @@ impl Screen {
     }
 
     pub fn redraw(&mut self, engine: &Engine) {
+        self.draw(engine, None);
+    }
+
+    /// Draws the programme in `layout`, and no controls.
+    pub fn redraw_bare(&mut self, engine: &Engine, layout: &Layout) {
+        self.draw(engine, Some(layout));
+    }
+
+    fn draw(&mut self, engine: &Engine, bare: Option<&Layout>) {
         self.drawn_at = Instant::now();
         self.due = Some(self.drawn_at + IDLE_REDRAW);
         // This may wait for the monitor, so the engine is read after it, for the newest frame.
         let Some(target) = self.next_surface_texture() else { return };
 
-        let (mut output, outcome) =
-            self.controls.run(self.input.take_egui_input(&self.window), engine, self.picture_id);
+        let input = self.input.take_egui_input(&self.window);
+        let (mut output, outcome) = match bare {
+            Some(_) => self.controls.run_bare(input, self.picture_id),
+            None => self.controls.run(input, engine, self.picture_id),
+        };
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         if outcome.toggle_fullscreen {
             self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
         }
-        let is_moving = outcome.picture_size.is_some_and(|size| self.draw_programme(engine, size));
+        let is_moving = outcome.picture_size.is_some_and(|size| self.draw_programme(engine, bare, size));
 
         let controls_delay =
             output.viewport_output.get(&ViewportId::ROOT).map_or(IDLE_REDRAW, |viewport| viewport.repaint_delay);

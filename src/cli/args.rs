@@ -12,6 +12,7 @@ use crate::game::tetris::{Level, Mode, Rules, Seed};
 use crate::game::{Millis, Region};
 use crate::render::Size;
 use crate::source::DEFAULT_ADDRESS;
+use crate::source::follow::RoomUrl;
 
 /// Redraws NES Tetris, Flipull and Master of Blocks 4 in HD with tournament statistics, live or from replays.
 ///
@@ -53,7 +54,7 @@ pub struct WindowArgs {
     /// The name to show for the first live seat and for keyboard games
     #[arg(long)]
     pub name: Option<String>,
-    /// full, compact, duel, column, or a RON file
+    /// full, compact, duel, column, match, two-matches, four-matches, four, eight, or a RON file
     #[arg(long, value_name = "NAME|FILE")]
     pub layout: Option<PathBuf>,
     /// The window's size in pixels
@@ -99,6 +100,9 @@ pub enum Action {
     /// The library of games, and the record tables
     #[command(subcommand)]
     Records(super::records::Tool),
+    /// Tournaments: qualifying, matches and a bracket
+    #[command(subcommand)]
+    Event(super::event::Tool),
     /// Save the built-in demo game as a replay
     Demo {
         /// A file that does not exist yet
@@ -124,6 +128,9 @@ pub struct LiveArgs {
     /// A port, or an address and a port; 0.0.0.0:3338 lets other computers in
     #[arg(long, value_name = "ADDR", value_parser = address, default_value_t = DEFAULT_ADDRESS)]
     pub listen: SocketAddr,
+    /// Seat the players of a NestrisChamps room: wss://HOST/ws/view/LAYOUT/SECRET
+    #[arg(long, value_name = "URL")]
+    pub follow: Option<RoomUrl>,
     /// Record and serve /api/state with no window
     #[arg(long)]
     pub headless: bool,
@@ -233,7 +240,7 @@ pub struct RenderArgs {
     pub at: Moment,
     #[arg(long, value_name = "WxH", default_value = "1920x1080")]
     pub size: Size,
-    /// full, compact, duel, column, or a RON file
+    /// full, compact, duel, column, match, two-matches, four-matches, four, eight, or a RON file
     #[arg(long, value_name = "NAME|FILE", default_value = "full")]
     pub layout: PathBuf,
     /// Leave out the background

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::args::{Common, LiveArgs, WindowArgs};
 use super::{show, tell};
-use crate::engine::{Engine, Order};
+use crate::engine::{Engine, DeskOrder};
 use crate::format::event::roster;
 use crate::records::event_file::{self, EventFile, Events, new_secrets};
 use crate::render::Size;
@@ -118,12 +118,12 @@ fn create(events: &Events, name: &str, rules: &Path, roster: Option<&Path>, stat
 }
 
 /// Hands each line of stdin to `take`, until that wants no more or stdin ends.
-pub fn read_orders(mut take: impl FnMut(Result<Order>) -> bool) -> io::Result<()> {
+pub fn read_orders(mut take: impl FnMut(Result<DeskOrder>) -> bool) -> io::Result<()> {
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     while (&mut input).take(MAX_ORDER_BYTES).read_until(b'\n', &mut line)? > 0 {
         let order = match line.len() as u64 {
             MAX_ORDER_BYTES => input.skip_until(b'\n').map(|_| Err(anyhow!("An order is at most {} KiB", MAX_ORDER_BYTES >> 10)))?,
-            _ => Order::from_json(&String::from_utf8_lossy(&line)).context("This is not an order"),
+            _ => DeskOrder::from_json(&String::from_utf8_lossy(&line)).context("This is not an order"),
         };
         if !line.trim_ascii().is_empty() && !take(order) {
             break;
@@ -133,7 +133,7 @@ pub fn read_orders(mut take: impl FnMut(Result<Order>) -> bool) -> io::Result<()
     Ok(())
 }
 
-pub fn answer(engine: &Engine, order: Result<Order>) -> io::Result<()> {
+pub fn answer(engine: &Engine, order: Result<DeskOrder>) -> io::Result<()> {
     match order.map_err(|error| format!("{error:#}")).and_then(|order| engine.order(order)) {
         Ok(()) => writeln!(io::stdout(), "{}", json!({"ok": true})),
         Err(error) => writeln!(io::stdout(), "{}", json!({"ok": false, "error": error})),

@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, and progress and messages to stderr.
 
 mod args;
+mod event;
 mod flipull;
 mod maxout;
 mod mob4;
@@ -75,6 +76,7 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(Action::Simulate { trace }) => simulate(&trace)?,
         Some(Action::Flipull(tool)) => flipull::run(&tool)?,
         Some(Action::Records(tool)) => return records::run(&tool, &common),
+        Some(Action::Event(tool)) => event::run(&tool, &common)?,
         Some(Action::Mob4(tool)) => mob4::run(&tool)?,
         Some(Action::Demo { out, mob4 }) => write_demo(&out, mob4)?,
     }

@@ -1,22 +1,26 @@
 //! The commands that start the engine: all but `live --headless` open the window.
 
+use std::path::PathBuf;
 use std::sync::mpsc;
+use std::thread;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Error, Result};
 
 use super::args::{Common, Game, LiveArgs, WatchArgs, WindowArgs};
-use super::load_layout;
+use super::{event, load_layout};
 use crate::app::{self, Display};
-use crate::engine::{Command, Engine, Overrides};
+use crate::engine::{Command, DeskOrder, Engine, Overrides};
 use crate::game::flipull::Course;
 use crate::records::Folders;
 use crate::source::{DEFAULT_ADDRESS, Player, file, rom};
 use crate::ui::Tab;
 
+pub(super) fn folders(common: &Common) -> Result<Folders> {
+    Folders::new(common.data_dir.as_deref()).context("there is no home folder; choose a folder with --data-dir")
+}
+
 pub(super) fn start_engine(common: &Common, window: &WindowArgs) -> Result<Engine> {
-    let folders =
-        Folders::new(common.data_dir.as_deref()).context("there is no home folder; choose a folder with --data-dir")?;
-    Ok(Engine::start(folders, Overrides { name: window.name.clone(), region: common.region })?)
+    Ok(Engine::start(folders(common)?, Overrides { name: window.name.clone(), region: common.region })?)
 }
 
 /// Opens the window on `tab`, once `begin` has given the engine something to do.
@@ -34,7 +38,7 @@ pub(super) fn open_window(
 
 pub fn home(common: &Common, window: &WindowArgs) -> Result<()> {
     let engine = start_engine(common, window)?;
-    open_window(&engine, window, Tab::Live, || {
+    open_window(&engine, window, reopen_event(&engine), || {
         engine.send(Command::Listen(DEFAULT_ADDRESS));
         engine.send(Command::Demo);
         Ok(())
@@ -80,13 +84,49 @@ pub fn play(common: &Common, game: &Game) -> Result<()> {
 }
 
 pub fn live(common: &Common, args: &LiveArgs) -> Result<()> {
-    let engine = start_engine(common, &args.window)?;
-    let listen = || engine.listen(args.listen).map_err(|reason| anyhow!(reason));
-    if !args.headless {
-        return open_window(&engine, &args.window, Tab::Live, listen);
+    serve(common, args, None, false)
+}
+
+pub fn event(common: &Common, args: &LiveArgs, path: PathBuf, takes_orders: bool) -> Result<()> {
+    serve(common, args, Some(path), takes_orders)
+}
+
+pub fn demo_event(common: &Common, window: &WindowArgs) -> Result<()> {
+    let engine = start_engine(common, window)?;
+    open_window(&engine, window, Tab::Event, || engine.order(DeskOrder::Demo { pace: 1 }).map_err(Error::msg))
+}
+
+/// Opens the event that was left open, and gives the tab to start on.
+fn reopen_event(engine: &Engine) -> Tab {
+    if let Err(reason) = engine.reopen_event() {
+        engine.send(Command::Notify(reason));
     }
-    let (stop, stopped) = mpsc::channel();
-    ctrlc::set_handler(move || stop.send(()).unwrap_or_default())?;
+    if engine.status().event.is_some() { Tab::Event } else { Tab::Live }
+}
+
+/// The event opens before the port does, so that no stranger ever gets in.
+fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders: bool) -> Result<()> {
+    let engine = start_engine(common, &args.window)?;
+    let tab = match event {
+        Some(path) => engine.order(DeskOrder::Open(path)).map(|()| Tab::Event).map_err(Error::msg)?,
+        None => reopen_event(&engine),
+    };
+    let listen = || {
+        engine.listen(args.listen).map_err(Error::msg)?;
+        args.follow.iter().for_each(|url| engine.send(Command::Follow(Some(url.clone()))));
+        Ok(())
+    };
+    if !args.headless {
+        return open_window(&engine, &args.window, tab, listen);
+    }
+    // None is the signal to stop.
+    let (stop, orders) = mpsc::sync_channel(1);
+    let desk = stop.clone();
+    ctrlc::set_handler(move || stop.send(None).unwrap_or_default())?;
     listen()?;
-    Ok(stopped.recv()?)
+    if takes_orders {
+        let read = move || event::read_orders(|order| desk.send(Some(order)).is_ok());
+        thread::Builder::new().name("orders".into()).spawn(read)?;
+    }
+    Ok(orders.iter().map_while(|order| order).try_for_each(|order| event::answer(&engine, order))?)
 }

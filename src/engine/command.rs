@@ -8,13 +8,16 @@ use super::{Mob4Command, SeatId, Transport};
 use crate::game::flipull::Course;
 use crate::game::flipull::stages::Stages;
 use crate::game::tetris::Rules;
-use crate::game::{Pad, Region};
+use crate::game::{Millis, Pad, Region};
 use crate::source::Player;
+use crate::source::follow::RoomUrl;
 use crate::timeline::AnyRecording;
 
 #[derive(Clone, Debug)]
 pub enum Command {
     Listen(SocketAddr),
+    /// Seats the players of a NestrisChamps room. With none, leaves the room.
+    Follow(Option<RoomUrl>),
     /// Loads files in the background, and then plays them side by side.
     Open(Vec<PathBuf>),
     /// Plays the games of files that are already loaded.
@@ -57,6 +60,14 @@ pub enum Command {
     SetLayout(String),
     /// Forgets a seat whose source has left.
     RemoveSeat(SeatId),
+    /// Reads a live seat afresh from its next frame.
+    ResetSeat(SeatId),
+    SetDelay {
+        seat: SeatId,
+        delay: Millis,
+    },
+    /// Holds back the live games that begin early, so that all run level.
+    AlignStarts(bool),
     /// Shows the user a message off air.
     Notify(String),
     DismissNotices,

@@ -76,10 +76,10 @@ impl<T> Delay<T> {
     }
 }
 
-/// Lets the waiting games of `group` out together once all have begun.
-pub(super) fn align<T>(group: &mut [&mut Delay<T>], now: Instant) {
+/// Lets the waiting games of `group` out together once all have begun, unless more are to come.
+pub(super) fn align<T>(group: &mut [&mut Delay<T>], is_whole: bool, now: Instant) {
     let opening = |delay: &Delay<T>| Some(delay.reels.back()?.began + Duration::from(delay.length));
-    let is_complete = group.iter().all(|delay| delay.is_waiting());
+    let is_complete = is_whole && group.iter().all(|delay| delay.is_waiting());
     let start = group.iter().filter_map(|delay| opening(delay)).max();
     for delay in group.iter_mut().filter(|delay| delay.is_waiting()) {
         let (Some(own), Some(start), Some(reel)) = (opening(delay), start, delay.reels.back_mut()) else { continue };
@@ -126,15 +126,15 @@ mod tests {
         let (mut early, mut late, at) = (Delay::new(), Delay { length: Millis(500), ..Delay::new() }, clock());
         early.begin(0, true, at(0));
         early.push(1000, Some(Millis(1000)), at(1000));
-        align(&mut [&mut early, &mut late], at(1000));
+        align(&mut [&mut early, &mut late], true, at(1000));
         assert_eq!(early.due(), None);
         late.begin(0, true, at(2000));
-        align(&mut [&mut early, &mut late], at(2000));
+        align(&mut [&mut early, &mut late], true, at(2000));
         assert_eq!([early.due(), late.due()], [Some(at(2500)); 2]);
         assert_eq!([3499, 3500].map(|now| drain(&mut early, at(now))), [[0], [1000]]);
 
         early.begin(7, true, at(10_000));
-        align(&mut [&mut early, &mut late], at(18_001));
+        align(&mut [&mut early, &mut late], true, at(18_001));
         assert_eq!(drain(&mut early, at(18_001)), [7]);
     }
 }

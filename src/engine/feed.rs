@@ -4,18 +4,26 @@ use std::time::Instant;
 
 use super::SeatView;
 use super::delay::Delay;
-use super::seat::Seat;
+use super::occupant::Occupant;
 use crate::game::Millis;
 use crate::game::tetris::{Frame, Level, Lines, Score};
 use crate::records::Recorder;
-use crate::timeline::{Ending, Header, Origin};
+use crate::records::players::Players;
+use crate::timeline::{Ending, Header, Origin, Reading};
 use crate::tournament::Figures;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Step {
     /// `is_first` is for a connection's first game, which may have begun long before it.
-    Begin { frame: Frame, source: Origin, is_first: bool, arrived: Instant },
+    Begin {
+        frame: Frame,
+        source: Origin,
+        is_first: bool,
+        arrived: Instant,
+    },
     Frame(Frame),
+    /// None in the menus.
+    Mob4(Option<Box<Reading>>),
     End,
     /// The source has left, and may come back.
     Suspend,
@@ -38,12 +46,20 @@ enum Told {
     Ended,
 }
 
+/// Where games are kept.
+pub(super) struct Archive<'a> {
+    pub recorder: Option<&'a Recorder>,
+    pub players: &'a mut Players,
+}
+
 #[derive(Debug)]
 pub(super) struct Feed {
-    pub seat: Seat,
+    pub seat: Occupant,
     pub delay: Delay<Step>,
     /// Whose the next game is, where players come and go.
     pub next_player: Option<String>,
+    /// Its games are the demo's, and are not recorded.
+    pub is_demo: bool,
     pub moments: Vec<Moment>,
     /// The score on the player's screen, up to the game's end.
     shown: Option<Score>,
@@ -54,9 +70,10 @@ pub(super) struct Feed {
 impl Feed {
     pub fn new(header: Header, now: Instant) -> Self {
         Self {
-            seat: Seat::new(header, now),
+            seat: Occupant::new(header, now),
             delay: Delay::new(),
             next_player: None,
+            is_demo: false,
             moments: Vec::new(),
             shown: None,
             told: Told::Ended,
@@ -67,76 +84,95 @@ impl Feed {
     /// `waits` holds a new game until the others of its group begin.
     pub fn push(&mut self, step: Step, waits: bool, now: Instant) {
         match step {
-            Step::Begin { frame, is_first, .. } => self.delay.begin(step, waits && !(is_first && is_under_way(&frame)), now),
+            Step::Begin { frame, is_first, .. } => {
+                self.delay.begin(step, waits && !(is_first && is_under_way(&frame)), now)
+            }
             Step::Frame(frame) => self.delay.push(step, Some(frame.time), now),
-            Step::End | Step::Suspend | Step::Resume => self.delay.push(step, None, now),
+            Step::Mob4(_) | Step::End | Step::Suspend | Step::Resume => self.delay.push(step, None, now),
         }
     }
 
     /// Plays what is due, and says whether there was any.
-    pub fn advance(&mut self, recorder: Option<&Recorder>, now: Instant) -> bool {
+    pub fn advance(&mut self, archive: &mut Archive, now: Instant) -> bool {
         let mut changed = false;
         while let Some(step) = self.delay.pop(now) {
-            self.play(step, recorder, now);
+            self.play(step, archive, now);
             changed = true;
         }
         changed
     }
 
-    /// Plays all that is held back, and ends the game.
-    pub fn close(&mut self, recorder: Option<&Recorder>, now: Instant) {
+    /// Plays all that is held back.
+    pub fn flush(&mut self, archive: &mut Archive, now: Instant) {
         while let Some(step) = self.delay.pop_early() {
-            self.play(step, recorder, now);
+            self.play(step, archive, now);
         }
-        self.play(Step::End, recorder, now);
     }
 
     pub fn end_if_stuck(&mut self, now: Instant) -> bool {
         let has_ended = self.seat.end_if_stuck(now);
-        self.tell(now);
+        if has_ended {
+            self.tell(now);
+        }
         has_ended
     }
 
     /// Throws the statistics away, or with `is_undone` brings them back.
-    pub fn reset(&mut self, is_undone: bool) {
-        if is_undone { self.seat.undo_reset() } else { self.seat.reset() }
+    pub fn reset(&mut self, is_undone: bool, now: Instant) {
+        let Occupant::Tetris(seat) = &mut self.seat else { return };
+        if is_undone {
+            seat.undo_reset()
+        } else {
+            seat.reset()
+        }
         self.told = Told::Nothing;
+        self.tell(now);
     }
 
-    fn play(&mut self, step: Step, recorder: Option<&Recorder>, now: Instant) {
+    fn play(&mut self, step: Step, archive: &mut Archive, now: Instant) {
+        let recorder = archive.recorder.filter(|_| !self.is_demo);
+        self.is_suspended = matches!(step, Step::Suspend);
         match step {
             Step::Begin { frame, source, is_first, arrived } => {
-                self.play(Step::End, recorder, now);
-                self.seat.edit_header(|header| {
-                    header.source = source;
+                self.play(Step::End, archive, now);
+                let seat = self.seat.tetris(now);
+                seat.edit_header(|header| {
+                    header.source = if self.is_demo { Origin::Bot } else { source };
                     self.next_player.iter().for_each(|name| header.player.clone_from(name));
                 });
-                self.seat.begin(&frame, recorder, now);
+                seat.begin(&frame, recorder, now);
                 (self.shown, self.told) = (frame.score, Told::Nothing);
                 let joined_at = frame.lines.filter(|_| is_first && is_under_way(&frame));
                 self.moments.push(Moment::Began { ago: now.saturating_duration_since(arrived).into(), joined_at });
             }
             Step::Frame(frame) => {
                 self.shown = frame.score.filter(|_| !self.seat.is_over()).or(self.shown);
-                self.seat.push(&frame, now);
+                self.seat.tetris(now).push(&frame, now);
+            }
+            Step::Mob4(reading) => {
+                if let Occupant::Tetris(_) = self.seat {
+                    self.play(Step::End, archive, now);
+                    self.next_player.iter().for_each(|name| self.seat.edit_header(|it| it.player.clone_from(name)));
+                }
+                self.seat.mob4(now).receive(reading.map(|reading| *reading), recorder, archive.players, now);
             }
             Step::End => self.seat.finish(),
             Step::Suspend => self.seat.suspend(),
-            Step::Resume => self.seat.resume(),
+            Step::Resume => self.seat.tetris(now).resume(),
         }
-        self.is_suspended = matches!(step, Step::Suspend);
         self.tell(now);
     }
 
     fn tell(&mut self, now: Instant) {
-        let stats = self.seat.stats();
+        let Occupant::Tetris(seat) = &self.seat else { return };
+        let stats = seat.stats();
         let reached = match stats.end {
             Some((ending, _)) if ending != Ending::Abandoned || !self.is_suspended => Told::Ended,
             _ if stats.totals.level >= Level(39) => Told::Capped,
             _ => Told::Nothing,
         };
         if reached > self.told {
-            let result = Box::new((Figures::of(stats, self.shown), self.seat.view(now)));
+            let result = Box::new((Figures::of(stats, self.shown), seat.view(now)));
             self.moments.push(if reached == Told::Ended { Moment::Ended(result) } else { Moment::Capped(result) });
             self.told = reached;
         }

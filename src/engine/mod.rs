@@ -4,29 +4,37 @@
 //! that anybody draws already holds it. Buttons, keys and flags all send a [`Command`].
 
 mod adviser;
+mod billing;
 mod command;
+mod delay;
+mod feed;
 mod flipull_game;
+mod hosting;
 mod live;
 mod mob4;
 mod occupant;
 mod playback;
 mod records;
 mod replay;
+mod room;
 mod seat;
 mod stage;
 mod state;
+mod venue;
 mod view;
 
 pub use adviser::Advice;
+pub use billing::{Billed, Billing, Board, Hearts, OnAir, Pairing};
 pub use command::Command;
 pub use mob4::{Entrant, Mob4Command, Mob4State, Mob4View, Order};
 pub use playback::{MAX_ON_AIR, Playback, Transport};
 pub use records::{Past, RecordsView};
 pub use replay::Cursor;
 pub use seat::SeatId;
-pub use view::{Notice, RunView, SeatStatus, SeatView, Show, SourceStatus, Status, View};
+pub use venue::{EventStatus, DeskOrder};
+pub use view::{FollowStatus, Notice, RunView, SeatStatus, SeatView, Show, SourceStatus, Status, View};
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -111,13 +119,12 @@ impl Shared {
 }
 
 impl Host for Shared {
-    fn report(&self, connection: ConnectionId, report: Report) {
-        self.change(|state| state.report(connection, report, Instant::now()));
+    fn report(&self, connection: ConnectionId, report: Report) -> bool {
+        self.feed(|state| state.report(connection, report, Instant::now()))
     }
 
-    fn state_json(&self) -> String {
-        let players = self.state.lock().player_states();
-        serde_json::json!({ "players": players }).to_string()
+    fn state_json(&self, peer: IpAddr) -> Option<String> {
+        self.api_state(peer)
     }
 }
 
@@ -167,22 +174,24 @@ impl Engine {
         let _ = self.shared.on_change.set(Box::new(wake));
     }
 
-    /// Opens the port, and logs the address that it got. An error is a sentence for the user.
-    pub fn listen(&self, address: SocketAddr) -> Result<(), String> {
+    /// Returns the address that it got.
+    fn bind(&self, address: SocketAddr) -> Result<SocketAddr, String> {
         let listener = Listener::bind(address, Arc::clone(&self.shared) as Arc<dyn Host>).map_err(|error| match error.kind() {
             io::ErrorKind::AddrInUse => format!(
                 "Cannot listen on {address}: another program has that port. Close it, or choose another port with `stackcast live --listen`"
             ),
             _ => format!("Cannot listen on {address}: {error}"),
         })?;
-        tracing::info!("Listening on {}", listener.address());
+        let address = listener.address();
+        tracing::info!("Listening on {address}");
         let _earlier = self.shared.change(|state| state.listener.replace(listener));
-        Ok(())
+        Ok(address)
     }
 
     pub fn send(&self, command: Command) {
         let outcome = match command {
             Command::Listen(address) => self.listen(address),
+            Command::Follow(url) => self.follow(url),
             Command::Open(paths) => {
                 self.spawn("loader", move |shared| shared.load(&paths)).map_err(|error| error.to_string())
             }
@@ -213,9 +222,14 @@ impl Engine {
 
     /// The seats on air, with every frame received so far.
     pub fn on_air(&self) -> Vec<View> {
-        let mut views = self.shared.state.lock().on_air(Instant::now());
+        self.programme().seats
+    }
+
+    /// The same, with who plays whom.
+    pub fn programme(&self) -> OnAir {
+        let OnAir { seats: mut views, billing } = self.shared.state.lock().on_air(Instant::now());
         records::dress(&mut views, &self.librarian);
-        views
+        OnAir { seats: views, billing }
     }
 
     /// A copy of the RNG machine of the Flipull game on air.

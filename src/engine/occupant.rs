@@ -81,6 +81,10 @@ impl Occupant {
         if let Self::Tetris(seat) = self { seat.end_if_stuck(now) } else { false }
     }
 
+    pub fn has_game(&self) -> bool {
+        if let Self::Tetris(seat) = self { seat.has_game() } else { true }
+    }
+
     pub fn is_over(&self) -> bool {
         match self {
             Self::Tetris(seat) => seat.is_over(),
@@ -110,6 +114,8 @@ impl Occupant {
         let frame = &seat.stats().frame;
         PlayerState {
             seat: id,
+            station: None,
+            victories: None,
             connected,
             paused: seat.is_paused,
             next: Some(frame.queue[0].kind.letter().to_string()),

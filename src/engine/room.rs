@@ -8,6 +8,7 @@ use super::view::FollowStatus;
 use super::{Billed, Billing, Hearts, Pairing};
 use crate::format::Message;
 use crate::format::event::room::{RoomMessage, Slot};
+use crate::game::Region;
 use crate::source::follow::{Follower, RoomNews};
 use crate::source::{ConnectionId, PlayerKey, Protocol};
 use crate::tournament::{ROOM_SEATS, Side};
@@ -43,7 +44,7 @@ impl Room {
     }
 
     /// Returns a frame for the seats, if the news is one.
-    pub fn hear(&mut self, news: RoomNews, live: &mut Live, now: Instant) -> Option<(ConnectionId, Message)> {
+    pub fn hear(&mut self, news: RoomNews, live: &mut Live, region: Region, now: Instant) -> Option<(ConnectionId, Message)> {
         match news {
             RoomNews::Joined(peer) => {
                 tracing::info!("Following the room on {}", self.host);
@@ -53,7 +54,9 @@ impl Room {
             RoomNews::Said(RoomMessage::Kick) => self.lose("the server sent this view away".to_owned(), live, now),
             RoomNews::Said(RoomMessage::Frame(slot, message)) => {
                 live.connect(connection(slot), PlayerKey::in_room(slot), Protocol::NestrisChamps, self.peer?, now);
-                live.seat_member(slot, &self.members[slot.index()].name, now);
+                if !live.has_member(slot) {
+                    live.seat_member(slot, &self.members[slot.index()].name, region, now);
+                }
                 return Some((connection(slot), *message));
             }
             // The room is told again after each reconnection, and that must not reset anybody.
@@ -63,7 +66,7 @@ impl Room {
                 self.members[slot.index()] = Member { user, ..Member::default() };
             }
             RoomNews::Said(RoomMessage::Name(slot, name)) if !name.is_empty() => {
-                live.seat_member(slot, &name, now);
+                live.seat_member(slot, &name, region, now);
                 self.members[slot.index()].name = name;
             }
             RoomNews::Said(RoomMessage::Victories(slot, victories)) => self.members[slot.index()].victories = victories,

@@ -6,7 +6,7 @@ use super::view::{GameState, PlayerState, SeatView};
 use crate::game::Millis;
 use crate::game::tetris::Frame;
 use crate::records::{Recorder, Tape};
-use crate::stats::{Analysis, Summary};
+use crate::stats::{Analysis, Stats, Summary};
 use crate::timeline::{Header, STILL_TOP};
 
 /// A player may leave the game-over screen up all night; the recording stops this long after it.
@@ -23,6 +23,8 @@ pub(super) struct Seat {
     tape: Option<Tape>,
     /// The game as it stood when its source left, in case that comes back.
     suspended: Option<Analysis>,
+    /// The game as it would stand without each reset, in case that is undone.
+    discarded: Vec<Analysis>,
     /// The newest frame, and the moment at which the game's clock read its time.
     last: Frame,
     last_at: Instant,
@@ -35,6 +37,7 @@ impl Seat {
             analysis: Analysis::default(),
             tape: None,
             suspended: None,
+            discarded: Vec::new(),
             last: Frame::default(),
             last_at: now,
         }
@@ -70,6 +73,7 @@ impl Seat {
         }
         self.last = frame;
         self.analysis.push(&frame);
+        self.discarded.iter_mut().for_each(|analysis| analysis.push(&frame));
         self.tape.take_if(|_| self.analysis.stats().end.is_some_and(|(_, at)| frame.time - at > RECORDED_TAIL));
         if let Some(tape) = &mut self.tape {
             tape.push(&frame);
@@ -79,6 +83,7 @@ impl Seat {
     /// No more frames of this game will come.
     pub fn finish(&mut self) {
         self.analysis.finish();
+        self.discarded.iter_mut().for_each(Analysis::finish);
         (self.tape, self.suspended) = (None, None);
     }
 
@@ -93,6 +98,26 @@ impl Seat {
         if let Some(analysis) = self.suspended.take() {
             self.analysis = analysis;
         }
+    }
+
+    /// Reads the game afresh from its next frame. The recording goes on.
+    pub fn reset(&mut self) {
+        self.resume();
+        self.discarded.push(std::mem::take(&mut self.analysis));
+    }
+
+    pub fn undo_reset(&mut self) {
+        if let Some(analysis) = self.discarded.pop() {
+            (self.analysis, self.suspended) = (analysis, None);
+        }
+    }
+
+    pub fn stats(&self) -> &Stats {
+        self.analysis.stats()
+    }
+
+    pub fn has_game(&self) -> bool {
+        self.analysis.frames() > 0
     }
 
     /// The emulator connector says nothing after a top-out with no curtain, so this speaks for it.
@@ -114,7 +139,7 @@ impl Seat {
     }
 
     pub fn is_paused(&self) -> bool {
-        !self.last.is_in_game() && !self.is_over()
+        self.has_game() && !self.last.is_in_game() && !self.is_over()
     }
 
     pub fn view(&self, now: Instant) -> SeatView {
@@ -125,6 +150,8 @@ impl Seat {
         let sight = self.analysis.sight(self.last.time).unwrap_or_default();
         PlayerState {
             seat,
+            station: None,
+            victories: None,
             connected,
             paused: sight.paused,
             next: sight.next.map(|piece| piece.letter().to_owned()),

@@ -9,34 +9,46 @@ use super::live::Live;
 use super::mob4;
 use super::records::RecordsShow;
 use super::replay::Replay;
+use super::room::Room;
 use super::stage::{Game, Stage, local_header};
-use super::view::{Notice, PlayerState, Show, SourceStatus, Status, View};
-use super::{Command, Mob4Command, Playback, SeatId};
+use super::venue::Venue;
+use super::venue::desk::Port;
+use super::view::{Notice, Show, Status, View};
+use super::{Command, Mob4Command, OnAir, Playback, SeatId};
+use crate::game::Pad;
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::Stages;
-use crate::game::{Millis, Pad};
 use crate::records::players::Players;
 use crate::records::{Recorder, Settings};
 use crate::source::{ConnectionId, Listener, Player, Report, demo};
 use crate::timeline::{AnyRecording, Header, Origin, Recording, clean_name};
+use crate::tournament::MAX_DELAY;
 
 const MAX_NOTICES: usize = 8;
 /// How often silent seats are checked on.
 const IDLE_TICK: Duration = Duration::from_millis(250);
+/// Delayed frames go out at most this late, so that one waking serves many seats.
+const DELAY_SLACK: Duration = Duration::from_millis(4);
 
 #[derive(Debug)]
 pub(super) struct State {
     pub settings: Settings,
     pub recorder: Option<Recorder>,
     pub listener: Option<Listener>,
+    pub port: Option<Port>,
+    pub venue: Option<Venue>,
+    pub room: Option<Room>,
+    pub rooms_followed: u64,
+    /// When the clock thread means to wake.
+    wakes_at: Option<Instant>,
     pub is_closed: bool,
     pub adviser: Arc<Adviser>,
     pub players: Players,
     has_piece_names: bool,
     hints: bool,
     stages: Arc<Stages>,
-    live: Live,
-    stage: Option<Stage>,
+    pub live: Live,
+    pub stage: Option<Stage>,
     notices: Vec<Notice>,
 }
 
@@ -46,6 +58,11 @@ impl State {
             settings,
             recorder: None,
             listener: None,
+            port: None,
+            venue: None,
+            room: None,
+            rooms_followed: 0,
+            wakes_at: None,
             is_closed: false,
             adviser: Arc::default(),
             players: Players::default(),
@@ -71,31 +88,22 @@ impl State {
         self.notices.push(Notice { text, times: 1 });
     }
 
-    pub fn report(&mut self, id: ConnectionId, report: Report, now: Instant) {
+    /// Says whether the connection may go on.
+    pub fn report(&mut self, id: ConnectionId, report: Report, now: Instant) -> bool {
+        let mut began = false;
         match report {
-            Report::Connected { peer, protocol, key } => {
-                self.live.connect(
-                    id,
-                    key,
-                    SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) },
-                    now,
-                );
-            }
-            Report::Frame(message) => {
-                if self.live.receive(id, &message, &self.settings, self.recorder.as_ref(), now) {
-                    self.end_demo();
-                }
-            }
-            Report::Mob4(message) => {
-                if self.live.receive_mob4(id, *message, &self.settings, self.recorder.as_ref(), &mut self.players, now)
-                {
-                    self.end_demo();
-                }
-            }
+            Report::Connected { peer, protocol, key } => return self.live.connect(id, key, protocol, peer, now),
+            Report::Frame(message) => began = self.live.receive(id, &message, &self.settings, now),
+            Report::Mob4(message) => began = self.live.receive_mob4(id, *message, &self.settings, now),
             Report::Malformed => self.live.count_malformed(id),
             Report::Refused(reason) => self.warn(reason),
             Report::Closed => self.live.disconnect(id, now),
         }
+        if began {
+            self.end_demo();
+        }
+        self.advance_live(now);
+        self.live.is_connected(id)
     }
 
     pub fn apply(&mut self, command: Command, now: Instant) {
@@ -152,10 +160,15 @@ impl State {
             }
             (Command::SetLayout(layout), _) => self.settings.layout = layout,
             (Command::RemoveSeat(seat), _) => self.live.remove(seat),
+            (Command::ResetSeat(seat), _) => self.live.feed_mut(seat).into_iter().for_each(|it| it.reset(false, now)),
+            (Command::SetDelay { seat, delay }, _) => {
+                self.live.feed_mut(seat).into_iter().for_each(|feed| feed.delay.length = delay.min(MAX_DELAY))
+            }
+            (Command::AlignStarts(on), _) => self.live.aligns_starts = on,
             (Command::Notify(text), _) => self.warn(text),
             (Command::DismissNotices, _) => self.notices.clear(),
-            // The engine does the first three itself; the others have nothing to act on.
-            (Command::Listen(_) | Command::Open(_) | Command::Demo | Command::Transport(_) | Command::Pad(_), _) => {}
+            // The engine does the first four itself; the others have nothing to act on.
+            (Command::Listen(_) | Command::Follow(_) | Command::Open(_) | Command::Demo | Command::Transport(_) | Command::Pad(_), _) => {}
         }
     }
 
@@ -179,7 +192,7 @@ impl State {
 
     /// With no seat named, edits the user's own: the first live seat and the keyboard's.
     fn edit_seat(&mut self, seat: Option<SeatId>, edit: impl Fn(&mut Header)) {
-        if let Some(seat) = self.live.seat_mut(seat.unwrap_or(SeatId(1))) {
+        if let Some(seat) = self.live.seat_mut(seat) {
             seat.edit_header(&edit);
         }
         if let (None, Some(Stage::Game(game))) = (seat, &mut self.stage)
@@ -198,7 +211,7 @@ impl State {
     }
 
     pub fn start_demo(&mut self, recording: Recording, now: Instant) {
-        if self.stage.is_none() && !self.live.has_seat_on_air() {
+        if self.stage.is_none() && self.venue.is_none() && !self.live.has_seat_on_air() {
             let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(recording)]]);
             playback.seek(demo::OPENING);
             self.stage = Some(Stage::Replay(Replay::new(playback, true, now)));
@@ -226,27 +239,33 @@ impl State {
             .map_or(Ok(false), |stage| stage.advance(now, self.recorder.as_ref(), &self.adviser, &mut self.players));
         let changed =
             self.live.end_silent_games(now) | advanced.map_err(|error| self.warn(error.to_string())).unwrap_or(true);
-        let idle = now + IDLE_TICK;
-        (changed, self.stage.as_ref().and_then(|stage| stage.due(now)).map_or(idle, |due| due.min(idle)))
+        let changed = self.advance_live(now) | changed;
+        self.venue.iter_mut().for_each(Venue::save);
+        let dues = [self.stage.as_ref().and_then(|stage| stage.due(now)), self.live.due().map(|due| due + DELAY_SLACK)];
+        (changed, *self.wakes_at.insert(dues.into_iter().flatten().fold(now + IDLE_TICK, Instant::min)))
     }
 
-    pub fn on_air(&self, now: Instant) -> Vec<View> {
-        let mut views = self.stage.as_ref().map_or_else(|| self.live.on_air(now), |stage| stage.views(now));
+    /// Whether a delayed frame is due before the clock thread means to wake.
+    pub fn is_clock_late(&self) -> bool {
+        self.live.due().zip(self.wakes_at).is_some_and(|(due, wakes_at)| due + 2 * DELAY_SLACK < wakes_at)
+    }
+
+    pub fn on_air(&self, now: Instant) -> OnAir {
+        let OnAir { seats: mut views, billing } = match &self.stage {
+            Some(stage) => OnAir { seats: stage.views(now), ..OnAir::default() },
+            None => self.live_programme(now),
+        };
         for view in &mut views {
             view.advise(self.hints, |problem| self.adviser.ask(problem));
             if let View::Mob4(view) = view {
                 view.has_piece_names = self.has_piece_names;
             }
         }
-        views
+        OnAir { seats: views, billing }
     }
 
     pub fn flipull_machine(&self) -> Option<Machine> {
         if let Some(Stage::Flipull(game)) = &self.stage { Some(game.machine().clone()) } else { None }
-    }
-
-    pub fn player_states(&self) -> Vec<PlayerState> {
-        self.live.players()
     }
 
     pub fn status(&self, now: Instant) -> Status {
@@ -258,6 +277,9 @@ impl State {
                 .map(|listener| (listener.local_address(), !listener.address().ip().is_loopback())),
             seats: self.live.seats(now),
             waiting: self.live.waiting(now),
+            aligns_starts: self.live.aligns_starts,
+            follow: self.room.as_ref().map(Room::status),
+            event: self.venue.as_ref().map(Venue::status),
             show: self.stage.as_ref().map_or(Show::Live, |stage| stage.show(now)),
             hints: self.hints,
             stages: Arc::clone(&self.stages),
@@ -268,9 +290,10 @@ impl State {
     }
 
     /// Drops every game, and hands over what must be shut down outside the lock.
-    pub fn close(&mut self) -> (Option<Listener>, Option<Recorder>, Players) {
-        (self.is_closed, self.live, self.stage) = (true, Live::default(), None);
+    pub fn close(&mut self) -> (Option<Listener>, Option<Recorder>, Players, Option<Venue>) {
+        let venue = self.close_event(Instant::now());
+        (self.is_closed, self.live, self.stage, self.room) = (true, Live::default(), None, None);
         self.adviser.close();
-        (self.listener.take(), self.recorder.take(), std::mem::take(&mut self.players))
+        (self.listener.take(), self.recorder.take(), std::mem::take(&mut self.players), venue)
     }
 }

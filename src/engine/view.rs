@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Advice, Cursor, Mob4State, Mob4View, Order, Past, RecordsView, SeatId};
+use super::{Advice, Cursor, EventStatus, Mob4State, Mob4View, Order, Past, RecordsView, SeatId};
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{self, Course, Phase, Problem};
 use crate::game::tetris::Rules;
@@ -15,6 +15,7 @@ use crate::records::players::Save;
 use crate::source::{Player, Protocol};
 use crate::stats::{self, Analysis, Run, Stats, Summary};
 use crate::timeline::{Ending, Header, Sight};
+use crate::tournament::StationId;
 
 /// One player's game at one moment.
 #[derive(Clone, Debug, Default)]
@@ -150,6 +151,21 @@ pub struct SeatStatus {
     pub source: Option<SourceStatus>,
     pub paused: bool,
     pub is_over: bool,
+    pub has_game: bool,
+    /// It goes by the user's own name and region.
+    pub is_own: bool,
+    pub station: Option<StationId>,
+    /// A second source has the station's secret or address.
+    pub has_twin: bool,
+    pub delay: Millis,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FollowStatus {
+    pub host: String,
+    pub is_connected: bool,
+    /// Why it is not.
+    pub trouble: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -166,6 +182,10 @@ pub struct Status {
     pub seats: Vec<SeatStatus>,
     /// Connections that have not sent a game yet.
     pub waiting: Vec<SourceStatus>,
+    /// For seats outside an event.
+    pub aligns_starts: bool,
+    pub follow: Option<FollowStatus>,
+    pub event: Option<EventStatus>,
     pub show: Show,
     pub hints: bool,
     /// The Flipull stages in use.
@@ -181,6 +201,11 @@ pub struct Status {
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct PlayerState {
     pub seat: SeatId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub station: Option<StationId>,
+    /// In the followed room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub victories: Option<u8>,
     pub connected: bool,
     pub paused: bool,
     pub next: Option<String>,

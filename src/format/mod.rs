@@ -4,6 +4,7 @@ pub mod event;
 mod flipull_frame;
 pub mod flipull_rom;
 pub mod flipull_text;
+pub mod font_map;
 pub mod input_log;
 pub mod json_frame;
 pub mod mob4;

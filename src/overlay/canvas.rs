@@ -21,12 +21,12 @@ const LABEL_SIZE: f32 = 16.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Ink {
     face: Face,
-    size: f32,
+    pub(super) size: f32,
     colour: Color32,
     /// Between letters, as a share of the size.
     tracking: f32,
     align: Align,
-    max_width: f32,
+    pub(super) max_width: f32,
 }
 
 impl Ink {

@@ -1,4 +1,4 @@
-//! The embedded fonts.
+//! The embedded fonts, with the system's behind them.
 
 use std::sync::{Arc, LazyLock};
 
@@ -45,4 +45,5 @@ pub fn install_fonts(context: &egui::Context) {
         fonts.families.insert(family, names.iter().map(|&name| name.to_owned()).collect());
     }
     context.set_fonts(fonts);
+    context.add_font_provider(Arc::new(super::system_fonts::font_for));
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::canvas::Canvas;
 use super::flipull::{self, Screen};
-use super::mob4;
+use super::{event, mob4};
 use super::panels::{Panel, Subject};
 use crate::engine::{Mob4View, RunView, SeatView, View};
 use crate::format::from_ron;
@@ -20,23 +20,28 @@ const MAX_PANELS: usize = 100;
 const MAX_SIDE: f32 = 8192.0;
 const MIN_PANEL_SIDE: f32 = 64.0;
 /// How long the post-game panels take to appear.
-const FADE_IN: Millis = Millis(450);
+pub(super) const FADE_IN: Millis = Millis(450);
 
 /// The built-in layouts for one seat, with what each is for.
 pub const SOLO_LAYOUTS: [(&str, &str); 2] = [("full", "Full statistics"), ("compact", "With camera")];
 
-const BUILT_IN: [(&str, &[u8]); 4] = [
+const BUILT_IN: [(&str, &[u8]); 9] = [
     ("full", include_bytes!("../../assets/layouts/full.ron")),
     ("compact", include_bytes!("../../assets/layouts/compact.ron")),
     ("duel", include_bytes!("../../assets/layouts/duel.ron")),
     ("column", include_bytes!("../../assets/layouts/column.ron")),
+    ("match", include_bytes!("../../assets/layouts/match.ron")),
+    ("two-matches", include_bytes!("../../assets/layouts/two-matches.ron")),
+    ("four-matches", include_bytes!("../../assets/layouts/four-matches.ron")),
+    ("four", include_bytes!("../../assets/layouts/four.ron")),
+    ("eight", include_bytes!("../../assets/layouts/eight.ron")),
 ];
 
 #[derive(Debug, thiserror::Error)]
 pub enum LayoutError {
     #[error("line {}, column {}: {}", .0.span.start.line, .0.span.start.col, .0.code)]
     Syntax(#[from] ron::error::SpannedError),
-    #[error("there is no such file or layout; the built-in ones are full, compact, duel and column")]
+    #[error("there is no such file or layout; the built-in ones are full, compact, duel, column, match, two-matches, four-matches, four and eight")]
     Unknown,
     #[error("this layout is version {0}, and Stackcast reads up to {VERSION}; update Stackcast")]
     Newer(u32),
@@ -76,8 +81,8 @@ impl When {
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Spot<P = Panel> {
-    panel: P,
+pub(super) struct Spot<P = Panel> {
+    pub panel: P,
     /// Left, top, width and height.
     at: (f32, f32, f32, f32),
     #[serde(default)]
@@ -85,7 +90,7 @@ struct Spot<P = Panel> {
 }
 
 impl<P> Spot<P> {
-    fn rect(&self) -> Rect {
+    pub fn rect(&self) -> Rect {
         Rect::from_min_size(pos2(self.at.0, self.at.1), vec2(self.at.2, self.at.3))
     }
 }
@@ -95,6 +100,8 @@ impl<P> Spot<P> {
 pub struct Layout {
     version: u32,
     size: (f32, f32),
+    /// May be left out of a layout that has a `contest`.
+    #[serde(default)]
     live: Vec<Spot>,
     /// If there is none, the live panels stay up after the game.
     #[serde(default)]
@@ -105,6 +112,12 @@ pub struct Layout {
     /// Likewise.
     #[serde(default)]
     mob4: Option<Mob4Screens>,
+    /// Where a player of MoB4 or Flipull is told their place among those on air.
+    #[serde(default)]
+    place: Option<(f32, f32, f32, f32)>,
+    /// For NES Tetris players under a title strip.
+    #[serde(default)]
+    contest: Option<event::Screens>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -154,7 +167,7 @@ impl Layout {
             return Err(LayoutError::Newer(version));
         }
         let layout: Self = from_ron(bytes)?;
-        if layout.live.is_empty() || !side_fits(layout.size.0) || !side_fits(layout.size.1) {
+        if layout.contest.as_ref().map_or(layout.live.is_empty(), |contest| contest.live.is_empty()) || !side_fits(layout.size.0) || !side_fits(layout.size.1) {
             return Err(LayoutError::OutOfLimits);
         }
         [&layout.live, &layout.post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
@@ -164,12 +177,25 @@ impl Layout {
         if let Some(Mob4Screens { live, post_game }) = &layout.mob4 {
             [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
         }
+        if let Some(event::Screens { live, post_game, .. }) = &layout.contest {
+            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
+        }
+        check_screen(layout.place_spot().as_slice(), layout.size())?;
         Ok(layout)
+    }
+
+    pub(super) fn contest(&self) -> Option<&event::Screens> {
+        self.contest.as_ref()
+    }
+
+    pub(super) fn place_spot(&self) -> Option<Spot<&'static str>> {
+        self.place.map(|at| Spot { panel: "place", at, when: When::Always })
     }
 
     pub(super) fn shows(&self, view: &View) -> bool {
         match view {
-            View::Tetris(_) | View::Records(_) => true,
+            View::Tetris(_) => !self.live.is_empty(),
+            View::Records(_) => true,
             View::Flipull(_) => self.flipull.is_some(),
             View::Mob4(_) => self.mob4.is_some(),
         }

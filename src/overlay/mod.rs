@@ -4,6 +4,7 @@
 //! and no clock but the seats', so the same moment always gives the same picture.
 
 mod canvas;
+mod event;
 mod flipull;
 mod fonts;
 mod graph;
@@ -11,15 +12,17 @@ mod layout;
 mod mob4;
 mod panels;
 mod records;
+mod system_fonts;
 mod theme;
 
+pub use event::standings_pages;
 pub use fonts::{Face, install_fonts};
 pub use layout::{Layout, LayoutError, SOLO_LAYOUTS};
 pub use theme::Theme;
 
 use egui::{Color32, Rect, Vec2, vec2};
 
-use crate::engine::{SeatView, View};
+use crate::engine::{Billing, SeatView, View};
 use crate::game::tetris::Palette;
 use crate::render::{Meshes, Prepared, Scene, Size};
 use crate::stats::Lead;
@@ -54,6 +57,7 @@ pub struct Programme {
     full: Layout,
     duel: Layout,
     column: Layout,
+    stock: event::Stock,
 }
 
 impl Programme {
@@ -66,6 +70,7 @@ impl Programme {
             full: Layout::built_in("full")?,
             duel: Layout::built_in("duel")?,
             column: Layout::built_in("column")?,
+            stock: event::Stock::new()?,
         })
     }
 
@@ -75,16 +80,26 @@ impl Programme {
 
     /// The picture, and whether it is moving.
     pub fn prepare(&self, shot: Shot) -> (Prepared, bool) {
-        let Painted { scene, output, is_moving } = self.paint(shot);
+        self.prepare_billed(shot, &Billing::default())
+    }
+
+    pub fn prepare_billed(&self, shot: Shot, billing: &Billing) -> (Prepared, bool) {
+        let Painted { scene, output, is_moving } = self.paint_billed(shot, billing);
         (Prepared { size: shot.size, scene, meshes: Meshes::new(&self.context, output) }, is_moving)
     }
 
     pub fn paint(&self, shot: Shot) -> Painted {
+        self.paint_billed(shot, &Billing::default())
+    }
+
+    pub fn paint_billed(&self, shot: Shot, billing: &Billing) -> Painted {
         let empty = [View::Tetris(SeatView::default())];
         let seats = if shot.seats.is_empty() { &empty } else { shot.seats };
         let players: Vec<&SeatView> = seats.iter().filter_map(View::tetris).collect();
+        let contest = self.stock.layout_for(shot.layout, seats.len(), billing).filter(|_| players.len() == seats.len());
         let layout = match seats.len() {
-            count if count == 1 || shot.layout.size().x * 2.0 <= CANVAS.x => shot.layout,
+            1 => shot.layout,
+            _ if shot.layout.size().x * 2.0 <= CANVAS.x && shot.layout.contest().is_none() => shot.layout,
             3 | 4 => &self.column,
             _ => &self.duel,
         };
@@ -97,8 +112,15 @@ impl Programme {
         let mut is_moving = false;
         let input = egui::RawInput { screen_rect: Some(output_rect), ..Default::default() };
         let output = self.context.run_ui(input, |ui| {
+            if let Some(layout) = contest {
+                let (painter, theme) = (ui.painter(), &self.theme);
+                let mut studio = event::Studio { painter, scene: &mut scene, theme, output: output_rect, is_moving };
+                studio.draw(layout, &players, billing);
+                is_moving = studio.is_moving;
+                return;
+            }
             let mut index = 0;
-            for (view, tile) in seats.iter().zip(tiles(output_rect, layout.size(), seats.len())) {
+            for (seat, (view, tile)) in seats.iter().zip(tiles(output_rect, layout.size(), seats.len())).enumerate() {
                 let (level, region) =
                     view.tetris().map_or_else(Default::default, |seat| (totals[index].level, seat.header.region));
                 let mut canvas =
@@ -128,6 +150,9 @@ impl Programme {
                     }
                     View::Mob4(game) => layout.draw_mob4(&mut canvas, game),
                     View::Flipull(run) => layout.draw_flipull(&mut canvas, run),
+                }
+                if let Some(spot) = layout.place_spot() {
+                    event::place::draw(&mut canvas, spot.rect(), seats, billing, seat);
                 }
                 is_moving |= canvas.is_moving;
             }

@@ -53,6 +53,8 @@ pub struct Theme {
     modes: [Color32; 4],
     #[serde(deserialize_with = "hex_list")]
     minos: [Color32; 7],
+    #[serde(deserialize_with = "hex_list")]
+    pub sides: [Color32; 2],
     pub corner_radius: f32,
 }
 

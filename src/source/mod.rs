@@ -4,6 +4,7 @@ pub mod demo;
 pub mod file;
 pub mod flipull_line;
 pub mod follow;
+pub mod lan;
 mod listener;
 mod local_game;
 pub mod mob4_bridge;

@@ -53,6 +53,7 @@ fn describe(ui: &mut Ui, desk: Desk, is_covered: bool) {
         _ if is_covered => (theme.faint, "The programme is behind this screen. The Live tab shows it."),
         Show::Records => (theme.control, "The record tables are on air."),
         Show::Playback(_) => return transport(ui, desk),
+        Show::Live if desk.status.event.is_some() => (theme.good, "The event is on air."),
         Show::Live if desk.status.seats.iter().any(|seat| seat.source.is_some()) => {
             (theme.good, "Live. Every game is recorded.")
         }

@@ -2,13 +2,16 @@
 
 use std::net::SocketAddr;
 
-use egui::{Align, Color32, Id, Layout, RichText, Ui};
+use egui::{Align, Color32, DragValue, Id, Key, Layout, RichText, Ui};
 
 use super::Desk;
-use super::widgets::{card, choice, hint, lamp, name_field, section, wide_button};
-use crate::engine::{Command, SeatId, SeatStatus, Show, SourceStatus};
+use super::widgets::{card, choice, field, hint, lamp, name_field, prose, section, text_field, wide_button};
+use crate::engine::{Command, SeatStatus, Show, SourceStatus};
 use crate::game::{Millis, Region};
+use crate::overlay::Theme;
 use crate::source::DEFAULT_ADDRESS;
+use crate::source::follow::RoomUrl;
+use crate::tournament::MAX_DELAY;
 
 /// The emulator connector repeats itself every five seconds, so anything longer is real silence.
 const SILENT: Millis = Millis(7000);
@@ -17,13 +20,23 @@ const MAX_WAITING_SHOWN: usize = 8;
 
 pub fn show(ui: &mut Ui, desk: Desk) {
     let status = desk.status;
+    if let Some(event) = &status.event {
+        section(ui, "Sources");
+        return card(ui, desk.theme, |ui| {
+            lamp(ui, desk.theme.good, &event.journal.event().name);
+            hint(ui, "While this event is open, only its stations are seated. They are on the Event tab.");
+        });
+    }
     let Some((address, is_public)) = status.listening else {
         section(ui, "Go live");
         hint(ui, "Stackcast is not listening, so no emulator or capture program can reach it.");
         if wide_button(ui, &format!("Listen on {DEFAULT_ADDRESS}"), true).clicked() {
             desk.send(Command::Listen(DEFAULT_ADDRESS));
         }
-        return;
+        if !status.seats.is_empty() {
+            sources(ui, desk);
+        }
+        return follow(ui, desk);
     };
     // Once something is connected, its state matters more than the address.
     if status.seats.is_empty() && status.waiting.is_empty() {
@@ -33,6 +46,52 @@ pub fn show(ui: &mut Ui, desk: Desk) {
         sources(ui, desk);
         addresses(ui, desk, address, is_public);
     }
+    follow(ui, desk);
+}
+
+/// The followed NestrisChamps room, or a field for its address.
+pub fn follow(ui: &mut Ui, desk: Desk) {
+    section(ui, "Online room");
+    card(ui, desk.theme, |ui| {
+        if let Some(room) = &desk.status.follow {
+            let (colour, verb) =
+                if room.is_connected { (desk.theme.good, "Following") } else { (desk.theme.caution, "Not connected to") };
+            lamp(ui, colour, &format!("{verb} {}", room.host));
+            room.trouble.iter().for_each(|trouble| hint(ui, &format!("The cause: {trouble}.")));
+            if ui.button("Leave the room").clicked() {
+                desk.send(Command::Follow(None));
+            }
+            return;
+        }
+        let id = Id::unique("room address");
+        let (mut draft, mut fault) = ui.data_mut(|data| data.remove_temp::<(String, &str)>(id)).unwrap_or_default();
+        hint(ui, "Seats the players of a NestrisChamps room. Paste the address of one of its views.");
+        // The address holds the host's secret.
+        let field = ui.add(text_field(&mut draft, "wss://HOST/ws/view/LAYOUT/SECRET").id(id).password(true));
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if ui.button("Follow").clicked() || is_entered {
+            match draft.parse::<RoomUrl>() {
+                Ok(url) => return desk.send(Command::Follow(Some(url))),
+                Err(why) => fault = why,
+            }
+        }
+        if !fault.is_empty() {
+            prose(ui, &format!("That cannot be followed: {fault}."), desk.theme.alarm);
+        }
+        ui.data_mut(|data| data.insert_temp(id, (draft, fault)));
+    });
+}
+
+/// Returns the new delay once the user lets go of it.
+pub fn delay_field(ui: &mut Ui, id: Id, delay: Millis) -> Option<Millis> {
+    let mut seconds = ui.data_mut(|data| data.remove_temp::<f32>(id)).unwrap_or(delay.seconds());
+    let value = DragValue::new(&mut seconds).range(0.0..=MAX_DELAY.seconds()).speed(0.05).max_decimals(2).suffix(" s");
+    let response = field(ui, "Delay", |ui| ui.add(value));
+    if response.dragged() || response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, seconds));
+        return None;
+    }
+    Some(Millis((seconds * 1000.0).round() as u32)).filter(|&new| new != delay)
 }
 
 fn addresses(ui: &mut Ui, desk: Desk, address: SocketAddr, is_public: bool) {
@@ -58,6 +117,10 @@ fn sources(ui: &mut Ui, desk: Desk) {
     for seat in &status.seats {
         card(ui, desk.theme, |ui| show_seat(ui, desk, seat));
     }
+    let mut aligns = status.aligns_starts;
+    if status.seats.len() + status.waiting.len() > 1 && ui.checkbox(&mut aligns, "Align the starts").changed() {
+        desk.send(Command::AlignStarts(aligns));
+    }
     for source in status.waiting.iter().take(MAX_WAITING_SHOWN) {
         card(ui, desk.theme, |ui| {
             lamp(ui, desk.theme.caution, "Connected, waiting for a game");
@@ -78,7 +141,7 @@ fn sources(ui: &mut Ui, desk: Desk) {
     }
 }
 
-fn copyable(ui: &mut Ui, desk: Desk, text: &str) {
+pub fn copyable(ui: &mut Ui, desk: Desk, text: &str) {
     let (id, now) = (Id::unique(("copied", text)), ui.input(|input| input.time));
     let was_copied = ui.data(|data| data.get_temp::<f64>(id)).is_some_and(|at| now - at < 1.5);
     ui.horizontal(|ui| {
@@ -95,34 +158,46 @@ fn copyable(ui: &mut Ui, desk: Desk, text: &str) {
     });
 }
 
-fn describe(source: &SourceStatus) -> String {
+pub fn describe(source: &SourceStatus) -> String {
     let place = if source.peer.is_loopback() { String::new() } else { format!(" at {}", source.peer) };
     let dropped = if source.malformed > 0 { format!(", {} unreadable", source.malformed) } else { String::new() };
     format!("{}{place}: {} frames{dropped}", source.protocol.name(), source.frames)
 }
 
-fn show_seat(ui: &mut Ui, desk: Desk, seat: &SeatStatus) {
-    let theme = desk.theme;
-    let (colour, state) = match &seat.source {
+pub fn seat_state(seat: &SeatStatus, theme: &Theme) -> (Color32, String) {
+    match &seat.source {
+        None if !seat.has_game => (theme.faint, "not connected".to_owned()),
         None => (theme.faint, "disconnected".to_owned()),
+        Some(_) if !seat.has_game => (theme.control, "connected".to_owned()),
         Some(source) if source.silence > SILENT => (theme.caution, format!("silent for {}", source.silence)),
         Some(_) if seat.is_over => (theme.control, "between games".to_owned()),
         Some(_) if seat.paused => (theme.caution, "paused".to_owned()),
         Some(_) => (theme.good, "live".to_owned()),
-    };
+    }
+}
+
+fn show_seat(ui: &mut Ui, desk: Desk, seat: &SeatStatus) {
+    let (colour, state) = seat_state(seat, desk.theme);
     lamp(ui, colour, &format!("{}: {state}", seat.name));
     match &seat.source {
         Some(source) => hint(ui, &describe(source)),
+        None if !seat.has_game => {}
         None => hint(ui, "The seat keeps its last game. Restart the script or the capture to go on."),
     }
     // The first seat goes by the user's own name and region, which are set below.
-    if seat.id != SeatId(1) {
+    if !seat.is_own {
         if let Some(name) = name_field(ui, Id::unique(seat.id), &seat.name) {
             desk.send(Command::SetName { seat: Some(seat.id), name });
         }
         if let Some(region) = choice(ui, Some(seat.region), &Region::ALL.map(|region| (region, region.name()))) {
             desk.send(Command::SetRegion { seat: Some(seat.id), region });
         }
+    }
+    if let Some(delay) = delay_field(ui, Id::unique(("seat delay", seat.id)), seat.delay) {
+        desk.send(Command::SetDelay { seat: seat.id, delay });
+    }
+    if seat.source.is_some() && !seat.is_over && ui.button("Reset statistics").clicked() {
+        desk.send(Command::ResetSeat(seat.id));
     }
     if seat.source.is_none() && ui.button("Remove").clicked() {
         desk.send(Command::RemoveSeat(seat.id));

@@ -1,6 +1,7 @@
 //! What stays off air: the controls around the programme, in an egui context of their own.
 
 mod bar;
+mod bare;
 mod bridge;
 mod event;
 mod file_picker;
@@ -14,6 +15,8 @@ mod sidebar;
 mod solver;
 mod style;
 mod widgets;
+
+pub use event::export;
 
 use egui::{Align2, CentralPanel, Color32, Frame, Key, Panel, Rect, TextureId, Ui, pos2, vec2};
 use winit::keyboard::KeyCode;

@@ -94,7 +94,9 @@ impl Sidebar {
             }
         }
         let footer = Frame::new().inner_margin(egui::Margin { top: 14, ..Default::default() });
-        if !self.has_screen() {
+        if self.tab == Tab::Event {
+            self.event.head(ui, desk);
+        } else if !self.has_screen() {
             Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -119,7 +121,7 @@ impl Sidebar {
     /// Whether the tab has a screen of its own in the programme's place.
     pub fn has_screen(&self) -> bool {
         match self.tab {
-            Tab::Live | Tab::Replays => false,
+            Tab::Live | Tab::Replays | Tab::Event => false,
             Tab::Play | Tab::Mob4 => self.play.has_screen(),
             _ => true,
         }
@@ -128,7 +130,6 @@ impl Sidebar {
     /// Draws the tab's own screen in the programme's place, and says whether it has one.
     pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
         match self.tab {
-            Tab::Event => self.tab = self.event.show(ui, desk).unwrap_or(self.tab),
             Tab::Library => self.tab = self.library.show(ui, desk).unwrap_or(self.tab),
             Tab::Records => self.tab = self.records.show(ui, desk).unwrap_or(self.tab),
             Tab::Lab => self.lab.show(ui, desk),
@@ -138,7 +139,7 @@ impl Sidebar {
                 }
             }
             Tab::Play | Tab::Mob4 => return self.play.show_screen(ui, desk),
-            Tab::Live | Tab::Replays => return false,
+            Tab::Live | Tab::Replays | Tab::Event => return false,
         }
         true
     }

@@ -82,6 +82,8 @@ fn no_text_overlaps_another_or_leaves_its_panel() {
             ("full", 1, 1280),
             ("compact", 1, 1920),
             ("full", 2, 1920),
+            ("duel", 2, 1920),
+            ("column", 4, 1920),
             ("full", 4, 1920),
             ("full", 8, 3840),
         ] {
@@ -158,7 +160,8 @@ fn two_seats_show_their_lead() {
             Some(Millis(1200)),
         )
     };
-    assert_shows("full", &[seat(4), seat(1)], &["+22,040", "−22,040", "0.97 tetrises"]);
+    assert_shows("duel", &[seat(4), seat(1)], &["+22,040", "−22,040", "0.97 tetrises"]);
+    assert_shows("full", &[seat(4), seat(1)], &["22,040", "IN TETRISES", "0.97"]);
 }
 
 #[test]

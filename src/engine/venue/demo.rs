@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Order;
+use super::DeskOrder;
 use crate::engine::Shared;
 use crate::engine::state::State;
 use crate::format::Message;
@@ -18,7 +18,7 @@ use crate::source::{ConnectionId, PlayerKey, Protocol, Report, demo};
 use crate::stats::Analysis;
 use crate::timeline::Stamped;
 use crate::tournament::{
-    Action, Author, Awarding, Entry, EventRules, Journal, Level39, Match, PlayerId, Scene, Station,
+    Action, Author, Awarding, Entry, EventRules, Journal, Level39, MAX_STATIONS, Match, PlayerId, Scene, Station, StationId,
 };
 
 const BOTS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
@@ -44,6 +44,15 @@ pub(in crate::engine) fn journal() -> Journal {
     Journal::replay(actions.map(|action| Entry { at: jiff::Timestamp::now(), by: Author::Desk, action }))
 }
 
+/// The listener counts its own up from 0.
+fn connection(station: StationId) -> ConnectionId {
+    ConnectionId(u64::MAX / 2 + u64::from(station.0))
+}
+
+pub(super) fn connections() -> impl Iterator<Item = ConnectionId> {
+    (1..=MAX_STATIONS as u32).map(StationId).map(connection)
+}
+
 pub(in crate::engine) fn run(shared: &Shared, opened_at: Instant, pace: u32) {
     Demo { shared, opened_at, pace: pace.max(1), games: 0 }.run();
 }
@@ -66,8 +75,8 @@ struct BotGame {
 
 impl Demo<'_> {
     fn run(&mut self) -> Option<()> {
-        self.order(Order::AddStations { count: BOTS.len() })?;
-        self.order(Order::FillStations {})?;
+        self.order(DeskOrder::AddStations { count: BOTS.len() })?;
+        self.order(DeskOrder::FillStations {})?;
         self.act(Action::StartClock)?;
         let everybody: Vec<PlayerId> = self.journal()?.event().players.iter().map(|player| player.id).collect();
         for has_outage in [false, true] {
@@ -78,9 +87,9 @@ impl Demo<'_> {
         let last = self.journal()?.event().games.last().map(|game| game.id)?;
         self.act(Action::Correct { game: last, score: Some(Score(0)) })?;
         self.wait(Millis(3000))?;
-        self.order(Order::Undo {})?;
+        self.order(DeskOrder::Undo {})?;
         self.wait(Millis(3000))?;
-        self.order(Order::Draw {})?;
+        self.order(DeskOrder::Draw {})?;
         // A viewer may have taken a hand, so each round goes by the event as it stands.
         for _ in 0..BOTS.len() * 2 {
             let journal = self.journal()?;
@@ -99,7 +108,7 @@ impl Demo<'_> {
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut State) -> T) -> Option<T> {
-        self.shared.change(|state| {
+        self.shared.feed(|state| {
             state.venue.as_ref().is_some_and(|venue| venue.opened_at == self.opened_at).then(|| work(state))
         })
     }
@@ -109,12 +118,12 @@ impl Demo<'_> {
     }
 
     /// A refusal is passed over: it can only follow from what a viewer did.
-    fn order(&self, order: Order) -> Option<()> {
+    fn order(&self, order: DeskOrder) -> Option<()> {
         self.with(|state| drop(state.obey(order, Instant::now())))
     }
 
     fn act(&self, action: Action) -> Option<()> {
-        self.order(Order::Act(action))
+        self.order(DeskOrder::Act(action))
     }
 
     fn wait(&self, span: Millis) -> Option<()> {
@@ -128,8 +137,7 @@ impl Demo<'_> {
     }
 
     fn report(&self, station: &Station, report: Report) -> Option<()> {
-        let connection = ConnectionId(u64::MAX / 2 + u64::from(station.id.0));
-        self.with(|state| _ = state.report(connection, report, Instant::now()))
+        self.with(|state| _ = state.report(connection(station.id), report, Instant::now()))
     }
 
     fn plug_in(&self, station: &Station) -> Option<()> {

@@ -4,22 +4,37 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::time::Instant;
 
-use super::{Order, demo};
+use super::{DeskOrder, demo};
 use crate::engine::Engine;
 use crate::records::event_file::{EventFile, Events};
 
+/// Where the user asked to listen, and whether the event has moved that onto the LAN.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::engine) struct Port {
+    asked: SocketAddr,
+    is_on_lan: bool,
+}
+
 impl Engine {
+    /// Opens the port, and logs the address that it got. An error is a sentence for the user.
+    pub fn listen(&self, address: SocketAddr) -> Result<(), String> {
+        let is_on_lan = self.wants_lan();
+        let asked = SocketAddr::new(address.ip(), self.bind(widened(address, is_on_lan))?.port());
+        self.shared.state.lock().port = Some(Port { asked, is_on_lan });
+        Ok(())
+    }
+
     /// Once this returns, the action is in the event's file. An error is a sentence for the organizer.
-    pub fn order(&self, order: Order) -> Result<(), String> {
+    pub fn order(&self, order: DeskOrder) -> Result<(), String> {
         let events = Events::new(&self.folders);
         match order {
-            Order::New { name, rules } => self.open_event(&events.create(&name, rules).map_err(|error| error.to_string())?)?,
-            Order::Open(path) => self.open_event(&path)?,
-            Order::Demo { pace } => {
+            DeskOrder::New { name, rules } => self.open_event(&events.create(&name, rules).map_err(|error| error.to_string())?)?,
+            DeskOrder::Open(path) => self.open_event(&path)?,
+            DeskOrder::Demo { pace } => {
                 let opened_at = self.shared.change(|state| state.open_demo_event(demo::journal(), Instant::now()))?;
                 self.spawn("demo event", move |shared| demo::run(shared, opened_at, pace)).map_err(|error| error.to_string())?;
             }
-            Order::Close {} => {
+            DeskOrder::Close {} => {
                 // The port leaves the LAN before the secrets stop being asked for.
                 let moved = self.move_port(false);
                 let venue = self.shared.change(|state| state.close_event(Instant::now()));
@@ -36,10 +51,13 @@ impl Engine {
 
     /// Opens the event that was open when Stackcast last stopped, if there is one.
     pub fn reopen_event(&self) -> Result<(), String> {
-        Events::new(&self.folders).left_open().map_or(Ok(()), |path| self.order(Order::Open(path)))
+        Events::new(&self.folders).left_open().map_or(Ok(()), |path| self.order(DeskOrder::Open(path)))
     }
 
     fn open_event(&self, path: &Path) -> Result<(), String> {
+        if self.shared.state.lock().venue.as_ref().is_some_and(|venue| venue.status().path.as_deref() == Some(path)) {
+            return Ok(());
+        }
         let (file, journal, warning) = EventFile::open(path).map_err(|error| error.to_string())?;
         tracing::info!("Opened the event {}", journal.event().name);
         let _earlier = self.shared.change(|state| state.open_event(journal, Some(file), Instant::now()));
@@ -48,25 +66,25 @@ impl Engine {
         Ok(())
     }
 
-    pub(in crate::engine) fn wants_lan(&self) -> bool {
+    fn wants_lan(&self) -> bool {
         self.shared.state.lock().venue.as_ref().is_some_and(|venue| venue.event().is_on_lan)
     }
 
     /// Moves a port that was asked for on loopback onto the LAN, or back. Its connections end.
     fn move_port(&self, to_lan: bool) -> Result<(), String> {
         let mut state = self.shared.state.lock();
-        let Some(asked) = state.asked_address else { return Ok(()) };
-        let wanted = widened(asked, to_lan);
-        if state.listener.as_ref().is_some_and(|listener| listener.address() == wanted) {
+        let Some(Port { asked, .. }) = state.port.filter(|port| port.is_on_lan != to_lan && port.asked.ip().is_loopback())
+        else {
             return Ok(());
-        }
+        };
+        state.port = Some(Port { asked, is_on_lan: to_lan });
         let earlier = state.listener.take();
         drop(state);
         drop(earlier);
-        self.bind(wanted).map(drop)
+        self.bind(widened(asked, to_lan)).map(drop).inspect_err(|_| drop(self.bind(asked)))
     }
 }
 
-pub(in crate::engine) fn widened(asked: SocketAddr, to_lan: bool) -> SocketAddr {
+fn widened(asked: SocketAddr, to_lan: bool) -> SocketAddr {
     if to_lan && asked.ip().is_loopback() { SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), asked.port()) } else { asked }
 }

@@ -5,7 +5,7 @@ pub(super) mod desk;
 mod order;
 mod programme;
 
-pub use order::Order;
+pub use order::DeskOrder;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -94,6 +94,11 @@ impl Venue {
         self.file.iter_mut().for_each(|file| drop(file.flush()));
     }
 
+    /// Ends the connections of the demo's bots.
+    pub fn unplug(&self, live: &mut Live, now: Instant) {
+        demo::connections().for_each(|connection| live.disconnect(connection, now));
+    }
+
     fn record(&mut self, action: Action, by: Author) -> Result<(), Refusal> {
         let entry = Entry { at: Timestamp::now(), by, action };
         Arc::make_mut(&mut self.journal).record(entry.clone())?;
@@ -112,8 +117,7 @@ impl Venue {
     }
 
     /// Takes in what has happened at the stations.
-    pub fn attend(&mut self, live: &mut Live, now: Instant) {
-        let moments = live.take_moments();
+    pub fn attend(&mut self, moments: Vec<(StationId, Moment)>, live: &mut Live, now: Instant) {
         let has_news = !moments.is_empty();
         for (station, moment) in moments {
             let noted = match moment {
@@ -164,7 +168,7 @@ impl Venue {
     fn settle(&mut self, live: &mut Live, now: Instant) {
         while self.event().due_award().is_some_and(|award| self.record(award, Author::Rules).is_ok()) {}
         self.results = Arc::new(self.event().results());
-        live.set_posts(Some(self.event().stations.iter().map(|station| self.post(station)).collect()), now);
+        live.set_posts(self.event().stations.iter().map(|station| self.post(station)).collect(), now);
     }
 
     fn post(&self, station: &Station) -> Post {
@@ -186,7 +190,6 @@ impl Venue {
             delay: Millis(wiring.delay_ms),
             group: station.player.filter(|_| event.aligns_starts).and_then(|id| Some(event.live_match_of(id)?.id.0)),
             resets: station.resets,
-            is_bot: self.is_demo(),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::tournament::{Action, EventRules, MAX_STATIONS, Refusal, StationId};
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[rustfmt::skip]
-pub enum Order {
+pub enum DeskOrder {
     #[serde(skip)]
     New { name: String, rules: EventRules },
     #[serde(skip)]
@@ -37,7 +37,7 @@ pub enum Order {
     Redo {},
 }
 
-impl Order {
+impl DeskOrder {
     pub fn from_json(line: &str) -> Result<Self, serde_json::Error> {
         serde_json::from_str(line).or_else(|_| serde_json::from_str(line).map(Self::Act))
     }
@@ -45,31 +45,31 @@ impl Order {
 
 impl Venue {
     /// An error is a sentence for the organizer.
-    pub(in crate::engine) fn obey(&mut self, order: Order, live: &mut Live, now: Instant) -> Result<(), String> {
+    pub(in crate::engine) fn obey(&mut self, order: DeskOrder, live: &mut Live, now: Instant) -> Result<(), String> {
         let (journal, event) = (&self.journal, self.journal.event());
         let secrets = |count| new_secrets(count).map_err(|error| format!("No secret could be made: {error}"));
         let action = match order {
-            Order::Act(action) => action,
-            Order::AddPlayers { names } => {
+            DeskOrder::Act(action) => action,
+            DeskOrder::AddPlayers { names } => {
                 let (names, known) = event.sort_out(&names);
                 if let Some(first) = known.into_iter().next().filter(|_| names.is_empty()) {
                     return Err(Refusal::Namesake(first).to_string());
                 }
                 Action::AddPlayers { names }
             }
-            Order::AddStations { count: count @ 1..=MAX_STATIONS } => Action::InstallStations { secrets: secrets(count)? },
-            Order::AddStations { .. } => return Err(format!("Add 1 to {MAX_STATIONS} stations")),
-            Order::RenewSecret { station } => {
+            DeskOrder::AddStations { count: count @ 1..=MAX_STATIONS } => Action::InstallStations { secrets: secrets(count)? },
+            DeskOrder::AddStations { .. } => return Err(format!("Add 1 to {MAX_STATIONS} stations")),
+            DeskOrder::RenewSecret { station } => {
                 Action::SetSecret { station, secret: secrets(1)?.pop().ok_or("No secret could be made")? }
             }
-            Order::FillStations {} if event.vacancies().is_empty() => {
+            DeskOrder::FillStations {} if event.vacancies().is_empty() => {
                 return Err("There is no empty station, or nobody waits for one".to_owned());
             }
-            Order::FillStations {} => Action::SeatAll { seats: event.vacancies() },
-            Order::Draw {} => Action::Draw { seeds: self.results.seeds(event.rules.bracket.into()) },
-            Order::Undo {} => Action::Undo { entry: journal.undoable().ok_or("There is nothing to undo")?.id },
-            Order::Redo {} => Action::Redo { entry: journal.redoable().ok_or("There is nothing to redo")?.id },
-            Order::New { .. } | Order::Open(_) | Order::Demo { .. } | Order::Close {} => return Ok(()),
+            DeskOrder::FillStations {} => Action::SeatAll { seats: event.vacancies() },
+            DeskOrder::Draw {} => Action::Draw { seeds: self.results.seeds(event.rules.bracket.into()) },
+            DeskOrder::Undo {} => Action::Undo { entry: journal.undoable().ok_or("There is nothing to undo")?.id },
+            DeskOrder::Redo {} => Action::Redo { entry: journal.redoable().ok_or("There is nothing to redo")?.id },
+            DeskOrder::New { .. } | DeskOrder::Open(_) | DeskOrder::Demo { .. } | DeskOrder::Close {} => return Ok(()),
         };
         self.act(action, live, now).map_err(|refusal| refusal.to_string())
     }

@@ -51,7 +51,12 @@ impl Venue {
         if seats.is_empty() {
             billing.board.get_or_insert(Board::Standings(page(STANDINGS_PAGE)));
         }
-        let (seats, entrants) = seats.into_iter().map(|(view, billed)| (View::Tetris(view), billed)).unzip();
+        let view = |(view, billed): (SeatView, Billed)| {
+            let station = billed.station.or_else(|| Some(event.station_of(billed.player?)?.id));
+            let mob4 = station.and_then(|station| live.view_of(station, now)).filter(|view| view.tetris().is_none());
+            (mob4.unwrap_or(View::Tetris(view)), billed)
+        };
+        let (seats, entrants) = seats.into_iter().map(view).unzip();
         OnAir { seats, billing: Billing { entrants, ..billing } }
     }
 
@@ -132,6 +137,6 @@ impl Venue {
             (stats.totals, stats.end) = (totals, Some((ending, Millis(0))));
             Some(SeatView { sight, stats: Arc::new(stats), now: Millis::MAX, ..SeatView::default() })
         };
-        station.and_then(|station| live.view_of(station, now)).or_else(kept).or_else(noted).unwrap_or_default()
+        station.and_then(|station| live.view_of(station, now)?.tetris().cloned()).or_else(kept).or_else(noted).unwrap_or_default()
     }
 }

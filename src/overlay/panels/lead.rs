@@ -9,7 +9,7 @@ use crate::overlay::canvas::Canvas;
 use crate::stats::{Lead, Runway, Target};
 use crate::timeline::Totals;
 
-fn signed(points: i64) -> String {
+pub fn signed(points: i64) -> String {
     let sign = ["−", "", "+"][(points.signum() + 1) as usize];
     format!("{sign}{}", Score(points.unsigned_abs() as u32))
 }

@@ -3,7 +3,7 @@
 pub(super) mod card;
 mod das;
 mod graphs;
-mod lead;
+pub(super) mod lead;
 mod numbers;
 mod pieces;
 pub(super) mod player;

@@ -28,6 +28,8 @@ enum Stop {
     Left,
     #[error("{0}")]
     Forbidden(&'static str),
+    #[error("it has neither the secret nor the address of a station that is free")]
+    Stranger,
     #[error("it does not speak any protocol that Stackcast knows")]
     Garbage,
     #[error("it sent a message over the limit of {} KiB", MAX_MESSAGE_BYTES >> 10)]
@@ -69,14 +71,19 @@ impl<'a> Client<'a> {
         self.host.report(self.connection.id, report);
     }
 
+    /// Reports something that the host may refuse.
+    fn offer(&self, report: Report) -> Result<(), Stop> {
+        self.host.report(self.connection.id, report).then_some(()).ok_or(Stop::Stranger)
+    }
+
     fn rise_to(&self, standing: Standing) {
         let mut held = self.connection.standing.lock();
         *held = standing.max(*held);
     }
 
-    fn introduce(&self, protocol: Protocol, secret: &str) {
+    fn introduce(&self, protocol: Protocol, secret: &str) -> Result<(), Stop> {
         self.rise_to(Standing::Introduced);
-        self.report(Report::Connected { peer: self.peer, protocol, key: PlayerKey::new(secret, self.peer) });
+        self.offer(Report::Connected { peer: self.peer, protocol, key: PlayerKey::new(secret, self.peer) })
     }
 
     fn converse(&mut self) -> Result<(), Stop> {
@@ -93,13 +100,19 @@ impl<'a> Client<'a> {
         }
         let mut bytes = opening.to_vec();
         match http::read_request(socket, &mut bytes)? {
-            Route::State => Ok(http::respond(socket, "200 OK", "application/json", &self.host.state_json())?),
+            Route::State => Ok(match self.host.state_json(self.peer) {
+                Some(json) => http::respond(socket, "200 OK", "application/json", &json),
+                None => http::respond(socket, "403 Forbidden", "text/plain", "Refused: an event is open."),
+            }?),
             Route::Miss(status, text) => Ok(http::respond(socket, status, "text/plain", text)?),
             Route::Forbidden(reason) => {
                 let _ = http::respond(socket, "403 Forbidden", "text/plain", &format!("Refused: {reason}."));
                 Err(Stop::Forbidden(reason))
             }
             Route::WebSocket { accept, secret } => {
+                self.introduce(Protocol::NestrisChamps, &secret).inspect_err(|reason| {
+                    let _ = http::respond(socket, "403 Forbidden", "text/plain", &format!("Refused: {reason}."));
+                })?;
                 // A sender that has already left may still have frames waiting to be read.
                 let _ = http::switch_protocols(socket, &accept);
                 self.read_websocket(bytes, &secret)
@@ -120,7 +133,7 @@ impl<'a> Client<'a> {
             }
             stream.read_exact(&mut message)?;
             if !std::mem::replace(&mut is_introduced, true) {
-                self.introduce(Protocol::OcrTcp, "");
+                self.introduce(Protocol::OcrTcp, "")?;
             }
             match json_frame::decode(&message) {
                 Some(Text::Frame(frame)) => self.receive(Some(*frame))?,
@@ -149,7 +162,7 @@ impl<'a> Client<'a> {
             };
             let secret = std::mem::take(&mut message.secret);
             if !std::mem::replace(&mut is_introduced, true) {
-                self.introduce(Protocol::Mob4Bridge, &secret);
+                self.introduce(Protocol::Mob4Bridge, &secret)?;
             }
             let begins = message.reading.clone().is_some_and(|reading| follower.push(reading).is_beginning());
             self.accept(begins, Report::Mob4(Box::new(message)))?;
@@ -164,7 +177,6 @@ impl<'a> Client<'a> {
         let mut socket =
             WebSocket::from_partially_read(&self.connection.socket, already_read, Role::Server, Some(config));
         let mut protocol = Protocol::NestrisChamps;
-        self.introduce(protocol, secret);
         loop {
             match socket.read() {
                 Ok(WsMessage::Binary(bytes)) if protocol == Protocol::OcrWebSocket => {
@@ -177,7 +189,7 @@ impl<'a> Client<'a> {
                     Some(Text::Frame(frame)) => self.receive(Some(*frame))?,
                     Some(Text::OcrGreeting) if protocol == Protocol::NestrisChamps => {
                         protocol = Protocol::OcrWebSocket;
-                        self.introduce(protocol, secret);
+                        self.introduce(protocol, secret)?;
                     }
                     Some(_) => self.spend(1)?,
                     None => self.receive(None)?,
@@ -210,7 +222,6 @@ impl<'a> Client<'a> {
         self.malformed_run = 0;
         self.rise_to(Standing::Proven);
         self.spend(if may_begin_game { NEW_GAME_COST } else { 1 })?;
-        self.report(report);
-        Ok(())
+        self.offer(report)
     }
 }

@@ -6,15 +6,17 @@ mod client;
 mod http;
 pub mod limits;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, RandomState};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::thread::JoinHandle;
 use std::time::Duration;
 use std::{io, thread};
 
 use parking_lot::Mutex;
 
+use crate::format::event::room::Slot;
 use crate::format::{Message, mob4};
 use client::Client;
 
@@ -24,16 +26,36 @@ pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOC
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ConnectionId(pub u64);
 
-/// Tells a returning player from a new one. It is a hash, so the secret itself is never kept.
+/// Tells a returning player from a new one, and a station from a stranger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PlayerKey(u64);
+pub struct PlayerKey(Proof);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Proof {
+    /// A hash, so the secret itself is never kept.
+    Secret(u64),
+    Address(IpAddr),
+    Room(Slot),
+}
 
 impl PlayerKey {
     /// With no secret, the sender's address has to do.
     pub fn new(secret: &str, peer: IpAddr) -> Self {
-        let mut hasher = DefaultHasher::new();
-        (secret, secret.is_empty().then_some(peer)).hash(&mut hasher);
-        Self(hasher.finish())
+        if secret.is_empty() { Self(Proof::Address(peer)) } else { Self::of_secret(secret) }
+    }
+
+    pub fn of_secret(secret: &str) -> Self {
+        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+        Self(Proof::Secret(HASHER.hash_one(secret)))
+    }
+
+    /// For a seat of the followed room. No connection can give this one.
+    pub fn in_room(slot: Slot) -> Self {
+        Self(Proof::Room(slot))
+    }
+
+    pub fn slot(self) -> Option<Slot> {
+        if let Proof::Room(slot) = self.0 { Some(slot) } else { None }
     }
 }
 
@@ -74,8 +96,10 @@ pub enum Report {
 
 /// Whoever owns the seats. Called from every connection's thread.
 pub trait Host: Send + Sync {
-    fn report(&self, connection: ConnectionId, report: Report);
-    fn state_json(&self) -> String;
+    /// Says whether the connection may go on.
+    fn report(&self, connection: ConnectionId, report: Report) -> bool;
+    /// None if `peer` may not have it.
+    fn state_json(&self, peer: IpAddr) -> Option<String>;
 }
 
 #[derive(Debug)]
@@ -104,6 +128,9 @@ impl Connections {
     /// When full, the oldest of the connections that have shown the least makes room.
     fn admit(&self, connection: &Arc<Connection>) -> bool {
         let mut open = self.open.lock();
+        if self.closing.load(Ordering::SeqCst) {
+            return false;
+        }
         if open.len() >= limits::MAX_CONNECTIONS {
             let least = open.iter().enumerate().map(|(index, other)| (*other.standing.lock(), index)).min();
             let Some((Standing::Unknown | Standing::Introduced, idle)) = least else { return false };
@@ -123,14 +150,16 @@ impl Connections {
 pub struct Listener {
     address: SocketAddr,
     connections: Arc<Connections>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Listener {
     pub fn bind(address: SocketAddr, host: Arc<dyn Host>) -> io::Result<Self> {
         let socket = TcpListener::bind(address)?;
-        let listener = Self { address: socket.local_addr()?, connections: Arc::default() };
+        let mut listener = Self { address: socket.local_addr()?, connections: Arc::default(), thread: None };
         let connections = Arc::clone(&listener.connections);
-        thread::Builder::new().name("listener".into()).spawn(move || accept(&socket, &connections, &host))?;
+        let thread = thread::Builder::new().name("listener".into());
+        listener.thread = Some(thread.spawn(move || accept(&socket, &connections, &host))?);
         Ok(listener)
     }
 
@@ -155,8 +184,10 @@ impl Drop for Listener {
         for connection in self.connections.open.lock().drain(..) {
             let _ = connection.socket.shutdown(Shutdown::Both);
         }
-        // Only a connection wakes a thread that waits in `accept`.
-        let _ = TcpStream::connect_timeout(&self.local_address(), Duration::from_millis(200));
+        // Only a connection wakes a thread that waits in `accept`. Once that has ended, the port is free.
+        if TcpStream::connect_timeout(&self.local_address(), Duration::from_millis(200)).is_ok() {
+            let _ = self.thread.take().map(JoinHandle::join);
+        }
     }
 }
 
@@ -172,12 +203,14 @@ fn accept(socket: &TcpListener, connections: &Arc<Connections>, host: &Arc<dyn H
         let connection = Arc::new(Connection { id, socket, standing: Mutex::new(Standing::Unknown) });
         if !connections.admit(&connection) {
             let reason = format!("Refused {}: the limit is {} connections", peer.ip(), limits::MAX_CONNECTIONS);
-            host.report(id, Report::Refused(reason));
+            if !connections.closing.load(Ordering::SeqCst) {
+                host.report(id, Report::Refused(reason));
+            }
             continue;
         }
         let (own_connections, host) = (Arc::clone(connections), Arc::clone(host));
         let serve = move || {
-            Client::new(&connection, peer.ip(), &*host).serve();
+            Client::new(&connection, peer.ip().to_canonical(), &*host).serve();
             own_connections.remove(id);
         };
         if thread::Builder::new().name("client".into()).spawn(serve).is_err() {

@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 
 use super::Office;
 use super::parts::{buttons, opener, pick, pick_player, rest, row};
-use crate::engine::Order;
+use crate::engine::DeskOrder;
 use crate::tournament::{Action, Bout, Game, Match, MatchId, PlayerId, Round, Scene, Side, Verdict};
 use crate::ui::widgets::{card, choice, field, hint, lamp, prose, section, wide_button};
 
@@ -24,7 +24,7 @@ impl Matches {
         let is_bracket_fresh = event.matches.iter().all(|known| known.round == Round::EXHIBITION || !known.has_begun());
         if is_bracket_fresh && !event.seeds.is_empty() && event.seeds != office.status.results.seeds(event.rules.bracket.into()) {
             prose(ui, "The standings have changed since the draw.", theme.caution);
-            buttons(ui, [("Draw again", Order::Draw {})]).map(|order| office.order(order));
+            buttons(ui, [("Draw again", DeskOrder::Draw {})]).map(|order| office.order(order));
         }
         let groups: [(&str, fn(&Match) -> bool); 3] = [
             ("Being played", Match::is_live),

@@ -17,7 +17,7 @@ use egui::{Button, RichText, Ui, vec2};
 
 use super::Desk;
 use super::widgets::{choice, prose};
-use crate::engine::{EventStatus, Order};
+use crate::engine::{EventStatus, DeskOrder};
 use crate::tournament::{Action, Event};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,12 +57,12 @@ impl<'a> Office<'a> {
         desk.status.event.as_ref().map(|status| Self { desk, status, event: status.journal.event(), complaint })
     }
 
-    fn order(&self, order: Order) -> bool {
+    fn order(&self, order: DeskOrder) -> bool {
         self.complaint.note(self.desk.engine.order(order))
     }
 
     fn act(&self, action: Action) -> bool {
-        self.order(Order::Act(action))
+        self.order(DeskOrder::Act(action))
     }
 }
 
@@ -138,7 +138,7 @@ fn undo_bar(ui: &mut Ui, office: Office) {
     parts::row(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 8.0;
-        for (text, line, order) in [("Redo", redoable, Order::Redo {}), ("Undo", undoable, Order::Undo {})] {
+        for (text, line, order) in [("Redo", redoable, DeskOrder::Redo {}), ("Undo", undoable, DeskOrder::Undo {})] {
             if ui.add_enabled(line.is_some(), Button::new(text).min_size(vec2(0.0, 34.0))).clicked() {
                 office.order(order);
             }

@@ -4,7 +4,7 @@ use egui::{Id, Margin, TextEdit, Ui};
 
 use super::Office;
 use super::parts::{PAGE, buttons, more, opener, score_entry};
-use crate::engine::Order;
+use crate::engine::DeskOrder;
 use crate::format::event::roster;
 use crate::game::tetris::Score;
 use crate::source::file::{self, FileError};
@@ -26,7 +26,7 @@ impl Players {
         for path in self.picker.take(office.desk) {
             let read = |bytes: Vec<u8>| roster::from_file(&path, &bytes).map_err(|error| FileError::new(&path, error));
             match file::read(&path).and_then(read) {
-                Ok(names) => office.order(Order::AddPlayers { names }),
+                Ok(names) => office.order(DeskOrder::AddPlayers { names }),
                 Err(error) => office.complaint.note(Err(error)),
             };
         }
@@ -49,7 +49,7 @@ impl Players {
         ui.add(field.desired_rows(3).desired_width(f32::INFINITY).margin(Margin::symmetric(9, 7)));
         if wide_button(ui, "Add these names", !self.typed.trim().is_empty()).clicked() {
             match roster::from_text(&self.typed) {
-                Ok(names) if office.order(Order::AddPlayers { names: names.clone() }) => self.typed.clear(),
+                Ok(names) if office.order(DeskOrder::AddPlayers { names: names.clone() }) => self.typed.clear(),
                 Ok(_) => {}
                 Err(error) => _ = office.complaint.note(Err(format!("The list cannot be used: {error}"))),
             }

@@ -4,8 +4,9 @@ use egui::{RichText, Ui};
 
 use super::parts::{buttons, rest, row};
 use super::{Office, Page};
-use crate::engine::{Command, Order, Show};
+use crate::engine::{Command, DeskOrder, Show};
 use crate::tournament::{Action, ClockState, Game, Purpose, Scene};
+use crate::ui::bare;
 use crate::ui::style::title_font;
 use crate::ui::widgets::{card, choice, hint, lamp, section, wide_button};
 
@@ -25,7 +26,7 @@ fn next_step(ui: &mut Ui, office: Office) -> Option<Page> {
         () if office.status.path.is_none() => {
             return card(ui, theme, |ui| {
                 hint(ui, "The demo runs itself, and is cut to its best moments. Look through the pages as it goes.");
-                buttons(ui, [("Close the demo", Order::Close {})]).map(|order| office.order(order)).and(None)
+                buttons(ui, [("Close the demo", DeskOrder::Close {})]).map(|order| office.order(order)).and(None)
             });
         }
         () if event.players.len() < 2 => ("Step 1 of 3: who plays?", "Enter the players", Page::Players),
@@ -64,6 +65,7 @@ fn scenes(ui: &mut Ui, office: Office) {
         Some(Scene::Matches(none)) if none.is_empty() => office.complaint.note(Err("Start a match first")),
         scene => scene.is_some_and(|scene| office.act(Action::Show { scene: scene.clone() })),
     };
+    bare::button(ui);
 }
 
 fn qualifying(ui: &mut Ui, office: Office) {
@@ -105,7 +107,7 @@ fn qualifying(ui: &mut Ui, office: Office) {
         }
         hint(ui, "Seeds come from the standings. With no qualifying, they go by the roster's order.");
         if wide_button(ui, &format!("Draw a bracket of {qualified}"), clock == ClockState::Over && open == 0).clicked() {
-            office.order(Order::Draw {});
+            office.order(DeskOrder::Draw {});
         }
     });
 }

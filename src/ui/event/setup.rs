@@ -7,11 +7,13 @@ use egui::{DragValue, Id, Ui};
 
 use super::parts::{buttons, pick};
 use super::{Office, export};
-use crate::engine::Order;
+use crate::engine::DeskOrder;
+use crate::overlay::{CANVAS, fit};
 use crate::source::file::{self, FileError};
 use crate::tournament::{Action, Awarding, EventRules, Format, Level39, PRESETS};
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{card, choice, field, hint, name_field, section, wide_button};
+use crate::ui::{BAR_HEIGHT, SIDEBAR_WIDTH};
 
 #[derive(Default)]
 pub struct Setup {
@@ -48,12 +50,12 @@ impl Setup {
         section(ui, "Export");
         card(ui, theme, |ui| self.export(ui, office));
         section(ui, "OBS");
-        let [left, top, right, bottom] = crate::ui::programme_margins(ui.ctx());
+        let [left, top, right, bottom] = programme_margins(ui.ctx());
         hint(ui, &format!(
             "The desk never covers the programme. Crop a Window Capture by {left} at the left, {top} at the top, {right} at the right and {bottom} at the bottom."
         ));
         ui.add_space(8.0);
-        buttons(ui, [("Close the event", Order::Close {})]).map(|order| office.order(order));
+        buttons(ui, [("Close the event", DeskOrder::Close {})]).map(|order| office.order(order));
         office.status.path.iter().for_each(|path| hint(ui, &format!("Every action is saved at once, in {}", path.display())));
     }
 
@@ -87,6 +89,15 @@ impl Setup {
         }
         self.exported.iter().for_each(|text| hint(ui, text));
     }
+}
+
+/// The window's pixels to the left of the programme, above it, to its right and below it.
+fn programme_margins(context: &egui::Context) -> [i32; 4] {
+    let (window, scale) = (context.content_rect(), context.pixels_per_point());
+    let room = window.with_min_x(window.left() + SIDEBAR_WIDTH).with_max_y(window.bottom() - BAR_HEIGHT);
+    let (window, picture) = (window * scale, fit(room * scale, CANVAS));
+    let (near, far) = (picture.min.round() - window.min, window.max - (picture.min.round() + picture.size().round()));
+    [near.x, near.y, far.x, far.y].map(|margin| margin.round() as i32)
 }
 
 fn number<T: egui::emath::Numeric>(ui: &mut Ui, label: &str, value: &mut T, range: std::ops::RangeInclusive<T>, note: &str) {

@@ -5,7 +5,7 @@ use egui::{Id, RichText, Ui};
 use super::Office;
 use super::export::{self, Table};
 use super::parts::{buttons, entry, opener, pick, pick_player, rest, row};
-use crate::engine::{Command, Order};
+use crate::engine::{Command, DeskOrder};
 use crate::game::{Millis, Region};
 use crate::source::{DEFAULT_ADDRESS, lan};
 use crate::tournament::{Action, ROOM_SEATS, Scene, Station, StationId, Wiring};
@@ -30,13 +30,13 @@ impl Stations {
             hint(ui, "A station is one console with its capture. Players move between them.");
         }
         if !event.vacancies().is_empty() && wide_button(ui, "Seat waiting players", true).clicked() {
-            office.order(Order::FillStations {});
+            office.order(DeskOrder::FillStations {});
         }
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             event.stations.iter().for_each(|station| self.station(ui, office, station));
         });
-        let counts = [1, 4, 8].map(|count| (format!("Add {count}"), Order::AddStations { count }));
+        let counts = [1, 4, 8].map(|count| (format!("Add {count}"), DeskOrder::AddStations { count }));
         buttons(ui, counts).map(|order| office.order(order));
         let mut aligns = event.aligns_starts;
         if ui.checkbox(&mut aligns, "Align the starts in a match").changed() {
@@ -105,11 +105,11 @@ impl Stations {
             let text = if shown.extract_if(.., |other| *other == id).count() > 0 { "Take off air" } else { "Put on air" };
             shown.extend((text == "Put on air").then_some(id));
             let first = [
-                (text, Order::Act(Action::Show { scene: Scene::Stations(shown) })),
-                ("Reset statistics", Order::Act(Action::ResetStation { station: id })),
+                (text, DeskOrder::Act(Action::Show { scene: Scene::Stations(shown) })),
+                ("Reset statistics", DeskOrder::Act(Action::ResetStation { station: id })),
             ];
             let second =
-                [("New secret", Order::RenewSecret { station: id }), ("Remove", Order::Act(Action::RemoveStation { station: id }))];
+                [("New secret", DeskOrder::RenewSecret { station: id }), ("Remove", DeskOrder::Act(Action::RemoveStation { station: id }))];
             for orders in [first, second] {
                 buttons(ui, orders).map(|order| office.order(order));
             }

@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
 
 use serde_json::{Value, json};
-use stackcast::engine::{Command, Engine, Order, Overrides, SeatId};
+use stackcast::engine::{Command, Engine, DeskOrder, Overrides, SeatId};
 use stackcast::game::Millis;
 use stackcast::game::tetris::Score;
 use stackcast::records::Folders;
@@ -25,7 +25,7 @@ pub fn engine_in(data: &Path) -> Engine {
 
 #[track_caller]
 pub fn order(engine: &Engine, order: Value) {
-    engine.order(Order::from_json(&order.to_string()).unwrap()).unwrap();
+    engine.order(DeskOrder::from_json(&order.to_string()).unwrap()).unwrap();
 }
 
 pub fn event_of(engine: &Engine) -> Event {
@@ -36,7 +36,7 @@ pub fn event_of(engine: &Engine) -> Event {
 pub fn two_stations(rules: EventRules) -> (Engine, TempDir) {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
-    engine.order(Order::New { name: "Cup".to_owned(), rules }).unwrap();
+    engine.order(DeskOrder::New { name: "Cup".to_owned(), rules }).unwrap();
     order(&engine, json!({"do": "add_players", "names": ["Bot A", "Bot B"]}));
     order(&engine, json!({"do": "add_stations", "count": 2}));
     order(&engine, json!({"do": "fill_stations"}));
@@ -172,7 +172,7 @@ fn a_halt_at_level_39_ends_a_game_with_no_top_out() {
 fn the_demo_event_reaches_a_champion_and_saves_nothing() {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
-    engine.order(Order::Demo { pace: 1_000_000 }).unwrap();
+    engine.order(DeskOrder::Demo { pace: 1_000_000 }).unwrap();
     let results = wait_for("a champion", || Some(engine.status().event?.results).filter(|results| results.champion.is_some()));
     assert!(results.standings.iter().all(|standing| standing.scores.len() == 2));
     assert!(event_of(&engine).games.iter().all(|game| game.figures.as_ref().is_some_and(|figures| figures.is_whole && !figures.is_partial)));

@@ -1,0 +1,123 @@
+//! An event's stations as seats, and who is let in to feed them.
+
+use std::mem;
+use std::time::{Duration, Instant};
+
+use super::{Live, Place};
+use crate::engine::feed::Moment;
+use crate::engine::occupant::Occupant;
+use crate::engine::{SeatId, View};
+use crate::game::{Millis, Region};
+use crate::source::{ConnectionId, PlayerKey};
+use crate::timeline::Header;
+use crate::tournament::StationId;
+
+/// A source keeps its station against a second one until it is this silent. The connector speaks every five seconds.
+const GRACE: Duration = Duration::from_secs(6);
+/// The same if both are on one computer, where the second is most likely the first, restarted.
+const SAME_COMPUTER_GRACE: Duration = Duration::from_secs(1);
+
+/// Who is let in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Entry {
+    /// Anybody, to a seat of their own.
+    #[default]
+    Open,
+    /// Only stations.
+    Guarded,
+    /// Only stations have seats, but others may wait for the demo to end.
+    Demo,
+}
+
+/// What the event says of one station.
+#[derive(Clone, Debug)]
+pub struct Post {
+    pub station: StationId,
+    pub keys: Vec<PlayerKey>,
+    /// Whose the game on its screen is.
+    pub player: String,
+    pub next_player: String,
+    pub region: Region,
+    pub delay: Millis,
+    /// The stations of one group start their games together.
+    pub group: Option<u32>,
+    pub resets: u32,
+}
+
+impl Place {
+    pub(super) fn station(&self) -> Option<StationId> {
+        self.post.as_ref().map(|post| post.station)
+    }
+
+    fn set_post(&mut self, post: Post, now: Instant) {
+        let resets = self.post.as_ref().map_or(post.resets, |old| old.resets);
+        (0..resets.abs_diff(post.resets)).for_each(|_| self.feed.reset(post.resets < resets, now));
+        let player = if let Occupant::Tetris(_) = self.feed.seat { &post.player } else { &post.next_player };
+        self.feed.seat.edit_header(|header| (header.player, header.region) = (player.clone(), post.region));
+        (self.feed.next_player, self.feed.delay.length) = (Some(post.next_player.clone()), post.delay);
+        self.post = Some(post);
+    }
+}
+
+impl Live {
+    /// The followed room is never cut off, whether or not its seats feed a station.
+    pub(super) fn admits(&self, key: PlayerKey) -> bool {
+        self.entry != Entry::Guarded || key.slot().is_some() || self.places.iter().any(|place| place.takes(key))
+    }
+
+    /// Says whether there is a seat for the connection to feed. It takes its station from a source that has fallen silent.
+    pub(super) fn make_room_for(&mut self, id: ConnectionId, now: Instant) -> bool {
+        if self.entry == Entry::Open {
+            return true;
+        }
+        let link = |id| self.links.iter().find(|link| link.id == id);
+        let Some(new) = link(id) else { return false };
+        let Some(place) = self.places.iter().find(|place| place.takes(new.key)) else { return false };
+        let Some(old) = place.link.filter(|&old| old != id).and_then(link) else { return true };
+        let grace = if old.status.peer == new.status.peer { SAME_COMPUTER_GRACE } else { GRACE };
+        let is_silent = now.saturating_duration_since(old.heard_at) > grace;
+        if is_silent {
+            self.disconnect(old.id, now);
+        }
+        is_silent
+    }
+
+    /// Clears every seat, as an event opens or closes. Connections go on from their next frame.
+    pub fn set_entry(&mut self, entry: Entry) {
+        (self.entry, self.places) = (entry, Vec::new());
+        self.links.iter_mut().for_each(|link| (link.splitter, link.follower) = Default::default());
+    }
+
+    /// Makes the seats those of `posts`, and ends the connections that may no longer feed theirs.
+    pub fn set_posts(&mut self, posts: Vec<Post>, now: Instant) {
+        let mut earlier = mem::take(&mut self.places);
+        for post in posts {
+            let known = earlier.iter().position(|place| place.station() == Some(post.station));
+            let new = || Place::new(SeatId(post.station.0), None, Header::default(), now);
+            let mut place = known.map_or_else(new, |index| earlier.remove(index));
+            place.feed.is_demo = self.entry == Entry::Demo;
+            place.set_post(post, now);
+            self.places.push(place);
+        }
+        let is_misplaced = |id, key| {
+            let is_fed = |place: &Place| place.link == Some(id);
+            earlier.iter().any(is_fed) || self.places.iter().any(|place| is_fed(place) && !place.takes(key))
+        };
+        let ended = self.links.iter().filter(|link| !self.admits(link.key) || is_misplaced(link.id, link.key));
+        ended.map(|link| link.id).collect::<Vec<_>>().into_iter().for_each(|id| self.disconnect(id, now));
+    }
+
+    /// What has happened at the stations since the last call.
+    pub fn take_moments(&mut self) -> Vec<(StationId, Moment)> {
+        let mut moments = Vec::new();
+        for place in self.places.iter_mut().filter(|place| !place.feed.moments.is_empty()) {
+            let station = place.station();
+            moments.extend(place.feed.moments.drain(..).filter_map(|moment| Some((station?, moment))));
+        }
+        moments
+    }
+
+    pub fn view_of(&self, station: StationId, now: Instant) -> Option<View> {
+        self.places.iter().find(|place| place.station() == Some(station)).map(|place| place.feed.seat.view(now))
+    }
+}

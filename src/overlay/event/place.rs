@@ -1,0 +1,41 @@
+//! Where a player of MoB4 or Flipull stands among the others on air.
+
+use egui::{Rect, pos2};
+
+use crate::engine::{Billing, Hearts, View};
+use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::card::{UNKNOWN, highlighted, padded};
+use crate::stats::Merit;
+
+fn merit(view: &View) -> Option<Merit> {
+    match view {
+        View::Mob4(game) => Some(Merit::of_mob4(&game.stats)),
+        View::Flipull(run) => Some(Merit::of_flipull(&run.run)),
+        _ => None,
+    }
+}
+
+/// In a match, the hearts take the label's place.
+pub fn draw(canvas: &mut Canvas, rect: Rect, seats: &[View], billing: &Billing, index: usize) {
+    let Some(own) = seats.get(index).and_then(merit) else { return };
+    let (place, rivals) = own.place_among(&seats.iter().filter_map(merit).collect::<Vec<_>>());
+    let (theme, area) = (canvas.theme, padded(rect));
+    let (text, colour) = match place {
+        _ if rivals < 2 => (UNKNOWN.to_owned(), theme.faint),
+        1 => ("1st".to_owned(), theme.gold),
+        2 => ("2nd".to_owned(), theme.text),
+        3 => ("3rd".to_owned(), theme.text),
+        _ => (format!("{place}th"), theme.text),
+    };
+    canvas.plate(highlighted(canvas, rect, theme.gold, if place == 1 && rivals > 1 { 0.7 } else { 0.0 }));
+    let ink = canvas.figure(area.height() * 0.66).colour(colour).centred().within(area.width());
+    canvas.write(&text, ink, pos2(area.center().x, area.top() + area.height() * 0.28));
+    let (label, ink) = match billing.entrants.get(index).and_then(|billed| billed.hearts) {
+        Some(Hearts { won, needed }) => {
+            let hearts = (0..needed).map(|heart| if heart < won { '♥' } else { '♡' });
+            (hearts.collect(), canvas.label().colour(theme.alarm))
+        }
+        None => (format!("BY {}", own.basis().to_uppercase()), canvas.label().sized(15.0)),
+    };
+    canvas.write(&label, ink.centred().within(area.width()), pos2(area.center().x, area.bottom() - 7.0));
+}
