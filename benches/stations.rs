@@ -38,7 +38,8 @@ fn main() -> Result<()> {
 }
 
 fn console(game: u16) -> Console {
-    let rules = Rules { start_level: Level(18), double_speed_level: Some(Rules::DOUBLE_SPEED_LEVEL), ..Rules::default() };
+    let rules =
+        Rules { start_level: Level(18), double_speed_level: Some(Rules::DOUBLE_SPEED_LEVEL), ..Rules::default() };
     Console::new(Region::Ntsc, rules, Setup::after_menus(game * 97 + 97))
 }
 
@@ -100,7 +101,8 @@ fn stations(games: &[Vec<Vec<u8>>], delay: Millis) -> Result<()> {
     std::thread::spawn(|| log.count());
 
     let names: Vec<String> = (1..=STATIONS).map(|bot| format!("Bot {bot}")).collect();
-    let opening = [json!({"do": "add_players", "names": names}), json!({"do": "fill_stations"}), json!({"do": "start_clock"})];
+    let opening =
+        [json!({"do": "add_players", "names": names}), json!({"do": "fill_stations"}), json!({"do": "start_clock"})];
     let wiring = (1..=STATIONS).map(|station| json!({"do": "wire", "station": station, "wiring": {"delay_ms": delay}}));
     let mut answers = BufReader::new(server.0.stdout.take().context("no answers")?).lines();
     for order in opening.into_iter().chain(wiring) {
@@ -121,7 +123,8 @@ fn stations(games: &[Vec<Vec<u8>>], delay: Millis) -> Result<()> {
             socket.send(game[frame as usize].clone().into())?;
         }
     }
-    let (took, used) = (start.elapsed(), server.processor_time().zip(used_before).map(|(after, before)| after - before));
+    let (took, used) =
+        (start.elapsed(), server.processor_time().zip(used_before).map(|(after, before)| after - before));
     std::thread::sleep(Duration::from(delay) + Duration::from_millis(500));
     let cores = used.map_or("unknown".to_owned(), |used| format!("{:.3}", used.div_duration_f64(took)));
     println!(

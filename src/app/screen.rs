@@ -74,7 +74,8 @@ impl Screen {
 
     /// A window for [`Self::redraw_bare`].
     pub fn open_bare(event_loop: &ActiveEventLoop, engine: &Engine, options: Options) -> Result<Self> {
-        let attributes = Window::default_attributes().with_title(BARE_TITLE).with_inner_size(LogicalSize::new(1280, 720));
+        let attributes =
+            Window::default_attributes().with_title(BARE_TITLE).with_inner_size(LogicalSize::new(1280, 720));
         let window = event_loop.create_window(attributes).context("the programme's window could not be opened")?;
         Self::fill(window, event_loop, engine, options)
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::args::{Common, LiveArgs, WindowArgs};
 use super::{show, tell};
-use crate::engine::{Engine, DeskOrder};
+use crate::engine::{DeskOrder, Engine};
 use crate::format::event::roster;
 use crate::records::event_file::{self, EventFile, Events, new_secrets};
 use crate::render::Size;
@@ -122,7 +122,9 @@ pub fn read_orders(mut take: impl FnMut(Result<DeskOrder>) -> bool) -> io::Resul
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     while (&mut input).take(MAX_ORDER_BYTES).read_until(b'\n', &mut line)? > 0 {
         let order = match line.len() as u64 {
-            MAX_ORDER_BYTES => input.skip_until(b'\n').map(|_| Err(anyhow!("An order is at most {} KiB", MAX_ORDER_BYTES >> 10)))?,
+            MAX_ORDER_BYTES => {
+                input.skip_until(b'\n').map(|_| Err(anyhow!("An order is at most {} KiB", MAX_ORDER_BYTES >> 10)))?
+            }
             _ => DeskOrder::from_json(&String::from_utf8_lossy(&line)).context("This is not an order"),
         };
         if !line.trim_ascii().is_empty() && !take(order) {

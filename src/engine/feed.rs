@@ -33,7 +33,10 @@ pub(super) enum Step {
 #[derive(Debug)]
 pub(super) enum Moment {
     /// `joined_at` is for a game that was under way when its source connected.
-    Began { ago: Millis, joined_at: Option<Lines> },
+    Began {
+        ago: Millis,
+        joined_at: Option<Lines>,
+    },
     /// Level 39 is reached, where some rules end the game.
     Capped(Box<(Figures, SeatView)>),
     Ended(Box<(Figures, SeatView)>),

@@ -9,7 +9,7 @@ use super::live::Entry;
 use super::room::Room;
 use super::state::State;
 use super::venue::Venue;
-use super::{Engine, OnAir, DeskOrder, Shared};
+use super::{DeskOrder, Engine, OnAir, Shared};
 use crate::records::event_file::EventFile;
 use crate::source::Report;
 use crate::source::follow::{Follower, RoomNews, RoomUrl};

@@ -31,7 +31,7 @@ pub use playback::{MAX_ON_AIR, Playback, Transport};
 pub use records::{Past, RecordsView};
 pub use replay::Cursor;
 pub use seat::SeatId;
-pub use venue::{EventStatus, DeskOrder};
+pub use venue::{DeskOrder, EventStatus};
 pub use view::{FollowStatus, Notice, RunView, SeatStatus, SeatView, Show, SourceStatus, Status, View};
 
 use std::net::{IpAddr, SocketAddr};

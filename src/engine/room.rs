@@ -44,7 +44,13 @@ impl Room {
     }
 
     /// Returns a frame for the seats, if the news is one.
-    pub fn hear(&mut self, news: RoomNews, live: &mut Live, region: Region, now: Instant) -> Option<(ConnectionId, Message)> {
+    pub fn hear(
+        &mut self,
+        news: RoomNews,
+        live: &mut Live,
+        region: Region,
+        now: Instant,
+    ) -> Option<(ConnectionId, Message)> {
         match news {
             RoomNews::Joined(peer) => {
                 tracing::info!("Following the room on {}", self.host);
@@ -70,8 +76,12 @@ impl Room {
                 self.members[slot.index()].name = name;
             }
             RoomNews::Said(RoomMessage::Victories(slot, victories)) => self.members[slot.index()].victories = victories,
-            RoomNews::Said(RoomMessage::ResetVictories) => self.members.iter_mut().for_each(|member| member.victories = 0),
-            RoomNews::Said(RoomMessage::BestOf(games)) => self.best_of = Some(games).filter(|games| (1..=19).contains(games)),
+            RoomNews::Said(RoomMessage::ResetVictories) => {
+                self.members.iter_mut().for_each(|member| member.victories = 0)
+            }
+            RoomNews::Said(RoomMessage::BestOf(games)) => {
+                self.best_of = Some(games).filter(|games| (1..=19).contains(games))
+            }
             RoomNews::Said(_) => {}
         }
         None

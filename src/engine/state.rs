@@ -168,7 +168,15 @@ impl State {
             (Command::Notify(text), _) => self.warn(text),
             (Command::DismissNotices, _) => self.notices.clear(),
             // The engine does the first four itself; the others have nothing to act on.
-            (Command::Listen(_) | Command::Follow(_) | Command::Open(_) | Command::Demo | Command::Transport(_) | Command::Pad(_), _) => {}
+            (
+                Command::Listen(_)
+                | Command::Follow(_)
+                | Command::Open(_)
+                | Command::Demo
+                | Command::Transport(_)
+                | Command::Pad(_),
+                _,
+            ) => {}
         }
     }
 

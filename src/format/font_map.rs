@@ -11,7 +11,9 @@ pub fn covers(file: &[u8], index: u32, letter: char) -> bool {
         let mut tables = (0..number(file, font + 4, 2)?).map(|table| font + 12 + 16 * table);
         let map = file.get(number(file, tables.find(|&at| file.get(at..at + 4) == Some(b"cmap"))? + 8, 4)?..)?;
         let records = (0..number(map, 2, 2)?).map(|record| 4 + 8 * record);
-        let is_unicode = |&at: &usize| matches!((number(map, at, 2), number(map, at + 2, 2)), (Some(0), _) | (Some(3), Some(1 | 10)));
+        let is_unicode = |&at: &usize| {
+            matches!((number(map, at, 2), number(map, at + 2, 2)), (Some(0), _) | (Some(3), Some(1 | 10)))
+        };
         let mut subtables = records.filter(is_unicode).filter_map(|at| map.get(number(map, at + 4, 4)?..));
         Some(subtables.any(|subtable| glyph(subtable, letter as usize).is_some_and(|glyph| glyph != 0)))
     };

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::canvas::Canvas;
 use super::flipull::{self, Screen};
-use super::{event, mob4};
 use super::panels::{Panel, Subject};
+use super::{event, mob4};
 use crate::engine::{Mob4View, RunView, SeatView, View};
 use crate::format::from_ron;
 use crate::game::Millis;
@@ -41,7 +41,9 @@ const BUILT_IN: [(&str, &[u8]); 9] = [
 pub enum LayoutError {
     #[error("line {}, column {}: {}", .0.span.start.line, .0.span.start.col, .0.code)]
     Syntax(#[from] ron::error::SpannedError),
-    #[error("there is no such file or layout; the built-in ones are full, compact, duel, column, match, two-matches, four-matches, four and eight")]
+    #[error(
+        "there is no such file or layout; the built-in ones are full, compact, duel, column, match, two-matches, four-matches, four and eight"
+    )]
     Unknown,
     #[error("this layout is version {0}, and Stackcast reads up to {VERSION}; update Stackcast")]
     Newer(u32),
@@ -167,7 +169,10 @@ impl Layout {
             return Err(LayoutError::Newer(version));
         }
         let layout: Self = from_ron(bytes)?;
-        if layout.contest.as_ref().map_or(layout.live.is_empty(), |contest| contest.live.is_empty()) || !side_fits(layout.size.0) || !side_fits(layout.size.1) {
+        if layout.contest.as_ref().map_or(layout.live.is_empty(), |contest| contest.live.is_empty())
+            || !side_fits(layout.size.0)
+            || !side_fits(layout.size.1)
+        {
             return Err(LayoutError::OutOfLimits);
         }
         [&layout.live, &layout.post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;

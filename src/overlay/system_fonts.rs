@@ -26,10 +26,14 @@ static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
     let mut fonts = Database::new();
     fonts.load_system_fonts();
     let family = |face: &FaceInfo| {
-        FAMILIES.iter().position(|part| face.families.iter().any(|(name, _)| name.contains(part))).unwrap_or(FAMILIES.len())
+        FAMILIES
+            .iter()
+            .position(|part| face.families.iter().any(|(name, _)| name.contains(part)))
+            .unwrap_or(FAMILIES.len())
     };
     // A last-resort font claims every letter, and draws a box for it.
-    let mut faces: Vec<&FaceInfo> = fonts.faces().filter(|face| !face.post_script_name.contains("LastResort")).collect();
+    let mut faces: Vec<&FaceInfo> =
+        fonts.faces().filter(|face| !face.post_script_name.contains("LastResort")).collect();
     faces.sort_by_cached_key(|face| {
         let weight = face.weight.0.abs_diff(WEIGHT);
         (face.style != Style::Normal, face.monospaced, family(face), weight, face.index, face.post_script_name.clone())
@@ -41,7 +45,8 @@ static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
 pub fn font_for(request: &FallbackRequest) -> Option<FontInsert> {
     let letter = request.cluster.chars().next().filter(|letter| !letter.is_control())?;
     let System { fonts, order, loaded } = &mut *SYSTEM.lock();
-    let has_letter = |id: &ID| fonts.with_face_data(*id, |file, index| font_map::covers(file, index, letter)) == Some(true);
+    let has_letter =
+        |id: &ID| fonts.with_face_data(*id, |file, index| font_map::covers(file, index, letter)) == Some(true);
     let id = order.iter().copied().find(has_letter)?;
     let data = match loaded.get(&id) {
         Some(data) => data.clone(),

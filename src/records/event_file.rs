@@ -136,8 +136,17 @@ impl EventFile {
         let mut warning = None;
         if decoded.whole < bytes.len() {
             let copy = path.with_extension(format!("{:08x}.damaged", crc32fast::hash(&bytes)));
-            private().write(true).create(true).open(&copy).and_then(|mut copy| copy.write_all(&bytes)).map_err(failed)?;
-            File::options().write(true).open(path).and_then(|file| file.set_len(decoded.whole as u64)).map_err(failed)?;
+            private()
+                .write(true)
+                .create(true)
+                .open(&copy)
+                .and_then(|mut copy| copy.write_all(&bytes))
+                .map_err(failed)?;
+            File::options()
+                .write(true)
+                .open(path)
+                .and_then(|file| file.set_len(decoded.whole as u64))
+                .map_err(failed)?;
             let cause = format!(
                 "the event breaks off after entry {}, and goes on from there. The file as it was is {}",
                 decoded.entries.len(),
@@ -173,7 +182,8 @@ impl EventFile {
             match written.and_then(|count| if count == 0 { Err(io::ErrorKind::WriteZero.into()) } else { Ok(count) }) {
                 Ok(count) => drop(self.unwritten.drain(..count)),
                 Err(error) => {
-                    let cause = format!("the event cannot be saved: {error}. It goes on, and is saved once the disk allows");
+                    let cause =
+                        format!("the event cannot be saved: {error}. It goes on, and is saved once the disk allows");
                     return Err(FileError::new(&self.path, cause));
                 }
             }

@@ -25,7 +25,12 @@ impl Merit {
                 let cards_left = Reverse(frame.cards.deck.size());
                 Self::Activation { has_passed, cards_left, time: has_passed.then_some(time) }
             }
-            mode => Self::Graded { is_heaven: mode == Mode::Heaven, grade: stats.grade().stored(), level: frame.level, time },
+            mode => Self::Graded {
+                is_heaven: mode == Mode::Heaven,
+                grade: stats.grade().stored(),
+                level: frame.level,
+                time,
+            },
         }
     }
 

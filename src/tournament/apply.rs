@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use super::action::require;
 use super::event::Issued;
 use super::{
-    Action, ClockState, Entrant, Event, EventRules, MAX_DELAY, MAX_PLAYERS, MAX_STATIONS, PlayerId, ROOM_SEATS, Refusal,
-    Scene, Secret, Station, StationId, Wiring, bracket,
+    Action, ClockState, Entrant, Event, EventRules, MAX_DELAY, MAX_PLAYERS, MAX_STATIONS, PlayerId, ROOM_SEATS,
+    Refusal, Scene, Secret, Station, StationId, Wiring, bracket,
 };
 use crate::timeline::clean_name;
 
@@ -64,7 +64,11 @@ impl Event {
             Action::AddPlayers { ref names } => self.add_players(names)?,
             Action::RenamePlayer { player, ref name } => {
                 let name = named(name)?;
-                if self.players.iter().any(|other| other.id != player && other.name.to_lowercase() == name.to_lowercase()) {
+                if self
+                    .players
+                    .iter()
+                    .any(|other| other.id != player && other.name.to_lowercase() == name.to_lowercase())
+                {
                     return Err(Refusal::Namesake(name));
                 }
                 self.player_mut(player)?.name = name;
@@ -197,7 +201,10 @@ impl Event {
         require(wiring.room_seat.is_none_or(|seat| (1..=ROOM_SEATS).contains(&seat)), "A room has seats 1 to 8")?;
         for other in self.stations.iter().filter(|other| other.id != station).map(|other| other.wiring) {
             require(wiring.address.is_none() || other.address != wiring.address, "Another station has that address")?;
-            require(wiring.room_seat.is_none() || other.room_seat != wiring.room_seat, "Another station has that seat")?;
+            require(
+                wiring.room_seat.is_none() || other.room_seat != wiring.room_seat,
+                "Another station has that seat",
+            )?;
         }
         self.station_mut(station)?.wiring = wiring;
         Ok(())

@@ -122,7 +122,9 @@ impl Journal {
 
     /// What a plain undo takes back: the latest action or award, whatever the stations have added since.
     pub fn undoable(&self) -> Option<&Line> {
-        self.lines.iter().rfind(|line| line.entry.by != Author::Station && line.force == Force::Applied && line.can_be_undone())
+        self.lines
+            .iter()
+            .rfind(|line| line.entry.by != Author::Station && line.force == Force::Applied && line.can_be_undone())
     }
 
     /// What a plain redo brings back: the last thing undone, until the desk does something new.

@@ -228,7 +228,10 @@ impl Event {
         }
         self.check_unsettled(id)?;
         let known = self.match_mut(id)?;
-        require(known.hearts().iter().all(|&hearts| hearts < games.div_ceil(2)), "A player has too many hearts for that")?;
+        require(
+            known.hearts().iter().all(|&hearts| hearts < games.div_ceil(2)),
+            "A player has too many hearts for that",
+        )?;
         known.best_of = games;
         Ok(())
     }
@@ -260,7 +263,10 @@ impl Event {
     pub(super) fn void(&mut self, id: MatchId, game: GameId) -> Result<(), Refusal> {
         self.check_unsettled(id)?;
         let bout = self.match_mut(id)?.bouts.extract_if(.., |bout| bout.has(game)).next();
-        self.set_purpose(bout.and_then(|bout| bout.games).ok_or(Refusal::Missing("game in that match"))?, Purpose::Practice);
+        self.set_purpose(
+            bout.and_then(|bout| bout.games).ok_or(Refusal::Missing("game in that match"))?,
+            Purpose::Practice,
+        );
         Ok(())
     }
 
@@ -278,7 +284,8 @@ impl Event {
 
     /// A heart that the rules give by themselves. Ties, doubts and estimates wait for the organizer.
     pub fn due_award(&self) -> Option<Action> {
-        let mut ready = self.matches.iter().filter(|known| self.rules.awarding == Awarding::Automatic && known.is_ready());
+        let mut ready =
+            self.matches.iter().filter(|known| self.rules.awarding == Awarding::Automatic && known.is_ready());
         ready.find_map(|known| {
             known.bouts.iter().filter(|bout| bout.winner.is_none() && !bout.is_contested).find_map(|bout| {
                 let side = self.clear_winner(bout)?;

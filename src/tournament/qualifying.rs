@@ -70,7 +70,9 @@ impl Format {
             Self::MaxOuts { mark } => format!("Games of {}, then the kicker", Score(mark)),
             Self::MeanOfBest { games: 1 } => "The best game".to_owned(),
             Self::MeanOfBest { games } => format!("Mean of the best {games} games"),
-            Self::Points { from, points, step } => format!("{points} points at {}, +1 per {}", Score(from), Score(step)),
+            Self::Points { from, points, step } => {
+                format!("{points} points at {}, +1 per {}", Score(from), Score(step))
+            }
         }
     }
 }

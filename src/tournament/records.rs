@@ -65,7 +65,8 @@ impl Event {
     pub(super) fn records(&self) -> Vec<Record> {
         let record = |(title, measure): (&'static str, Measure)| {
             let games = self.games.iter().filter(|game| game.purpose != Purpose::Practice && game.player.is_some());
-            let mut ranked: Vec<_> = games.filter_map(|game| Some((measure(game, self.rules.level_39)?, game))).collect();
+            let mut ranked: Vec<_> =
+                games.filter_map(|game| Some((measure(game, self.rules.level_39)?, game))).collect();
             ranked.sort_by_key(|&((merit, _), _)| std::cmp::Reverse(merit));
             let mut listed = std::collections::HashSet::new();
             let best = ranked.into_iter().filter(|(_, game)| listed.insert(game.player)).take(HOLDERS);

@@ -107,7 +107,8 @@ impl Default for EventRules {
 
 impl EventRules {
     pub fn preset(name: &str) -> Result<Self, RulesError> {
-        let (_, text) = PRESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or(RulesError::Unknown)?;
+        let (_, text) =
+            PRESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or(RulesError::Unknown)?;
         Self::decode(text.as_bytes())
     }
 

@@ -12,7 +12,9 @@ fn switch() -> Id {
 /// The button that opens and closes it.
 pub(super) fn button(ui: &mut Ui) {
     let is_open = ui.data(|data| data.get_temp(switch())).unwrap_or(false);
-    if wide_button(ui, if is_open { "Close the programme's window" } else { "Open a window for the audience" }, false).clicked() {
+    if wide_button(ui, if is_open { "Close the programme's window" } else { "Open a window for the audience" }, false)
+        .clicked()
+    {
         ui.data_mut(|data| data.insert_temp(switch(), !is_open));
     }
     if is_open {

@@ -54,8 +54,11 @@ pub fn follow(ui: &mut Ui, desk: Desk) {
     section(ui, "Online room");
     card(ui, desk.theme, |ui| {
         if let Some(room) = &desk.status.follow {
-            let (colour, verb) =
-                if room.is_connected { (desk.theme.good, "Following") } else { (desk.theme.caution, "Not connected to") };
+            let (colour, verb) = if room.is_connected {
+                (desk.theme.good, "Following")
+            } else {
+                (desk.theme.caution, "Not connected to")
+            };
             lamp(ui, colour, &format!("{verb} {}", room.host));
             room.trouble.iter().for_each(|trouble| hint(ui, &format!("The cause: {trouble}.")));
             if ui.button("Leave the room").clicked() {

@@ -90,7 +90,14 @@ pub(super) struct Live {
 
 impl Live {
     /// Says whether the sender is let in.
-    pub fn connect(&mut self, id: ConnectionId, key: PlayerKey, protocol: Protocol, peer: IpAddr, now: Instant) -> bool {
+    pub fn connect(
+        &mut self,
+        id: ConnectionId,
+        key: PlayerKey,
+        protocol: Protocol,
+        peer: IpAddr,
+        now: Instant,
+    ) -> bool {
         match self.links.iter().position(|link| link.id == id) {
             Some(index) => self.links[index].status.protocol = protocol,
             None if !self.admits(key) => return false,
@@ -172,7 +179,13 @@ impl Live {
     }
 
     /// Says whether the message began a game.
-    pub fn receive_mob4(&mut self, id: ConnectionId, message: bridge::Message, settings: &Settings, now: Instant) -> bool {
+    pub fn receive_mob4(
+        &mut self,
+        id: ConnectionId,
+        message: bridge::Message,
+        settings: &Settings,
+        now: Instant,
+    ) -> bool {
         let Some(link) = self.hear(id, now) else { return false };
         let is_playing = message.reading.as_ref().is_some_and(|reading| reading.screen.is_running());
         let index = match self.place_of(id) {

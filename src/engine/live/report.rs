@@ -38,7 +38,8 @@ impl Live {
     /// The connections of a seat, with the one that feeds it first. A station's count before they send a game.
     fn links_of<'a>(&'a self, place: &'a Place) -> impl Iterator<Item = &'a Link> {
         let feeds = |link: &&Link| Some(link.id) == place.link;
-        let others = self.links.iter().filter(move |link| place.post.is_some() && !feeds(link) && place.takes(link.key));
+        let others =
+            self.links.iter().filter(move |link| place.post.is_some() && !feeds(link) && place.takes(link.key));
         self.links.iter().find(feeds).into_iter().chain(others)
     }
 
@@ -70,7 +71,9 @@ impl Live {
 
     pub fn waiting(&self, now: Instant) -> Vec<SourceStatus> {
         let is_seated = |link: &Link| {
-            self.places.iter().any(|place| place.link == Some(link.id) || (place.post.is_some() && place.takes(link.key)))
+            self.places
+                .iter()
+                .any(|place| place.link == Some(link.id) || (place.post.is_some() && place.takes(link.key)))
         };
         self.links.iter().filter(|link| !is_seated(link)).map(|link| link.status(now)).collect()
     }

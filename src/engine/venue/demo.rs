@@ -18,7 +18,8 @@ use crate::source::{ConnectionId, PlayerKey, Protocol, Report, demo};
 use crate::stats::Analysis;
 use crate::timeline::Stamped;
 use crate::tournament::{
-    Action, Author, Awarding, Entry, EventRules, Journal, Level39, MAX_STATIONS, Match, PlayerId, Scene, Station, StationId,
+    Action, Author, Awarding, Entry, EventRules, Journal, Level39, MAX_STATIONS, Match, PlayerId, Scene, Station,
+    StationId,
 };
 
 const BOTS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];

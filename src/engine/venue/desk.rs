@@ -28,11 +28,14 @@ impl Engine {
     pub fn order(&self, order: DeskOrder) -> Result<(), String> {
         let events = Events::new(&self.folders);
         match order {
-            DeskOrder::New { name, rules } => self.open_event(&events.create(&name, rules).map_err(|error| error.to_string())?)?,
+            DeskOrder::New { name, rules } => {
+                self.open_event(&events.create(&name, rules).map_err(|error| error.to_string())?)?
+            }
             DeskOrder::Open(path) => self.open_event(&path)?,
             DeskOrder::Demo { pace } => {
                 let opened_at = self.shared.change(|state| state.open_demo_event(demo::journal(), Instant::now()))?;
-                self.spawn("demo event", move |shared| demo::run(shared, opened_at, pace)).map_err(|error| error.to_string())?;
+                self.spawn("demo event", move |shared| demo::run(shared, opened_at, pace))
+                    .map_err(|error| error.to_string())?;
             }
             DeskOrder::Close {} => {
                 // The port leaves the LAN before the secrets stop being asked for.
@@ -73,7 +76,8 @@ impl Engine {
     /// Moves a port that was asked for on loopback onto the LAN, or back. Its connections end.
     fn move_port(&self, to_lan: bool) -> Result<(), String> {
         let mut state = self.shared.state.lock();
-        let Some(Port { asked, .. }) = state.port.filter(|port| port.is_on_lan != to_lan && port.asked.ip().is_loopback())
+        let Some(Port { asked, .. }) =
+            state.port.filter(|port| port.is_on_lan != to_lan && port.asked.ip().is_loopback())
         else {
             return Ok(());
         };

@@ -102,7 +102,8 @@ impl Venue {
     fn record(&mut self, action: Action, by: Author) -> Result<(), Refusal> {
         let entry = Entry { at: Timestamp::now(), by, action };
         Arc::make_mut(&mut self.journal).record(entry.clone())?;
-        self.warnings.extend(self.file.as_mut().and_then(|file| file.append(&entry).err()).map(|error| error.to_string()));
+        self.warnings
+            .extend(self.file.as_mut().and_then(|file| file.append(&entry).err()).map(|error| error.to_string()));
         Ok(())
     }
 
@@ -125,7 +126,8 @@ impl Venue {
                 Moment::Capped(result) if !self.event().rules.level_39.ends_at(result.0.level) => Ok(()),
                 Moment::Capped(result) | Moment::Ended(result) => self.end(station, *result, now),
             };
-            self.warnings.extend(noted.err().map(|refusal| format!("A game at station {station} is not noted. {refusal}")));
+            self.warnings
+                .extend(noted.err().map(|refusal| format!("A game at station {station} is not noted. {refusal}")));
         }
         if has_news {
             self.settle(live, now);

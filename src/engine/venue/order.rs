@@ -57,7 +57,9 @@ impl Venue {
                 }
                 Action::AddPlayers { names }
             }
-            DeskOrder::AddStations { count: count @ 1..=MAX_STATIONS } => Action::InstallStations { secrets: secrets(count)? },
+            DeskOrder::AddStations { count: count @ 1..=MAX_STATIONS } => {
+                Action::InstallStations { secrets: secrets(count)? }
+            }
             DeskOrder::AddStations { .. } => return Err(format!("Add 1 to {MAX_STATIONS} stations")),
             DeskOrder::RenewSecret { station } => {
                 Action::SetSecret { station, secret: secrets(1)?.pop().ok_or("No secret could be made")? }

@@ -80,7 +80,8 @@ impl Venue {
         let current = known.players.map(|player| {
             self.game_at(event.station_of(player?)?).filter(|game| game.player == player && game.figures.is_none())
         });
-        let have_moved_on = known.is_ready() && current.iter().all(|game| game.is_some_and(|game| game.purpose == Purpose::Practice));
+        let have_moved_on =
+            known.is_ready() && current.iter().all(|game| game.is_some_and(|game| game.purpose == Purpose::Practice));
         let bout = known.bouts.last().filter(|bout| bout.games.is_some() && !have_moved_on);
         let games = bout.and_then(|bout| event.games_of(bout)).map_or(current, |games| games.map(Some));
         let hearts = known.hearts();
@@ -137,6 +138,10 @@ impl Venue {
             (stats.totals, stats.end) = (totals, Some((ending, Millis(0))));
             Some(SeatView { sight, stats: Arc::new(stats), now: Millis::MAX, ..SeatView::default() })
         };
-        station.and_then(|station| live.view_of(station, now)?.tetris().cloned()).or_else(kept).or_else(noted).unwrap_or_default()
+        station
+            .and_then(|station| live.view_of(station, now)?.tetris().cloned())
+            .or_else(kept)
+            .or_else(noted)
+            .unwrap_or_default()
     }
 }

@@ -43,7 +43,7 @@ pub enum RoomMessage {
 pub fn decode_binary(bytes: &[u8]) -> Option<RoomMessage> {
     let stamped = ntc_frame::decode_message(bytes)?;
     let slot = match *bytes {
-        [0x80.., second, ..] => second >> 3,
+        [0x80..=0xFF, second, ..] => second >> 3,
         [first, ..] => first & 7,
         [] => return None,
     };

@@ -49,7 +49,8 @@ pub fn from_sheet(bytes: &[u8]) -> Result<Vec<String>, RosterError> {
     };
     let number = |row: &Row, column: usize| row.cells.get(column)?.trim_end_matches('.').parse::<u32>().ok();
     let has_words = |&column: &usize| {
-        rows.iter().any(|row| row.cells.get(column).is_some_and(|cell| !cell.is_empty()) && number(row, column).is_none())
+        rows.iter()
+            .any(|row| row.cells.get(column).is_some_and(|cell| !cell.is_empty()) && number(row, column).is_none())
     };
     let (column, mut body): (usize, Vec<&Row>) = match headed(&NAME_HEADINGS) {
         Some(column) => (column, rest.iter().collect()),

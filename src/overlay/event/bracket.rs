@@ -15,7 +15,11 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, results: &Results) {
     let rounds: Vec<&[&Fixture]> = fixtures.chunk_by(|a, b| a.round == b.round).collect();
     let Some(depth) = rounds.len().checked_sub(1) else {
         canvas.plate(canvas.panel(rect));
-        canvas.write("The bracket is drawn after qualifying", canvas.figure(56.0).colour(canvas.theme.label).centred(), rect.center());
+        canvas.write(
+            "The bracket is drawn after qualifying",
+            canvas.figure(56.0).colour(canvas.theme.label).centred(),
+            rect.center(),
+        );
         return;
     };
     let gap = [0.0, 56.0, 36.0, 24.0, 16.0, 12.0].get(depth).copied().unwrap_or(12.0);
@@ -46,8 +50,11 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, results: &Results) {
             match_box(canvas, own, fixture);
         }
     }
-    let (last, width) = (place(depth, 0), (place(depth, 0).width() * 3.0).clamp(440.0, if depth < 5 { 700.0 } else { 480.0 }));
-    let around = |top: f32, bottom: f32| Rect::from_x_y_ranges(last.center().x - width / 2.0..=last.center().x + width / 2.0, top..=bottom);
+    let (last, width) =
+        (place(depth, 0), (place(depth, 0).width() * 3.0).clamp(440.0, if depth < 5 { 700.0 } else { 480.0 }));
+    let around = |top: f32, bottom: f32| {
+        Rect::from_x_y_ranges(last.center().x - width / 2.0..=last.center().x + width / 2.0, top..=bottom)
+    };
     champion(canvas, around(body.top() + 40.0, body.center().y - MAX_BOX / 2.0 - 100.0), results.champion.as_deref());
     if let Some(decider) = fixtures.last().filter(|fixture| fixture.round == Round::FINAL) {
         final_games(canvas, around(body.center().y + MAX_BOX / 2.0 + 100.0, body.bottom() - 40.0), decider);
@@ -85,7 +92,8 @@ fn match_box(canvas: &mut Canvas, rect: Rect, fixture: &Fixture) {
             continue;
         };
         let (has_won, has_lost) = (fixture.winner == Some(side), fixture.winner == Some(side.other()));
-        let ink = canvas.figure(size).colour(if has_lost { theme.faint.lerp_to_gamma(theme.label, 0.5) } else { theme.text });
+        let ink =
+            canvas.figure(size).colour(if has_lost { theme.faint.lerp_to_gamma(theme.label, 0.5) } else { theme.text });
         canvas.write(&or_unknown(player.seed), ink.sized(size * 0.78).colour(theme.label), row.left_center());
         let has_begun = fixture.live || fixture.players.iter().flatten().any(|player| player.hearts > 0);
         let result = match fixture.walkover {
@@ -93,7 +101,8 @@ fn match_box(canvas: &mut Canvas, rect: Rect, fixture: &Fixture) {
             false if has_begun => player.hearts.to_string(),
             _ => String::new(),
         };
-        let taken = canvas.write(&result, if has_won { ink.colour(theme.gold) } else { ink }.right(), row.right_center());
+        let taken =
+            canvas.write(&result, if has_won { ink.colour(theme.gold) } else { ink }.right(), row.right_center());
         canvas.write_name(&player.name, ink.within(row.right() - name_at.x - taken - size * 0.3), name_at);
     }
 }
@@ -106,7 +115,11 @@ fn champion(canvas: &mut Canvas, rect: Rect, name: Option<&str>) {
     canvas.write("★", canvas.caption().sized(52.0).colour(colour).centred(), at(0.15));
     canvas.write("CHAMPION", canvas.label().sized(22.0).colour(colour).centred(), at(0.42));
     let ink = canvas.figure(if name.is_some() { 72.0 } else { 40.0 }).centred().within(area.width());
-    canvas.write_name(name.unwrap_or("To be decided"), if name.is_some() { ink } else { ink.colour(theme.faint) }, at(0.75));
+    canvas.write_name(
+        name.unwrap_or("To be decided"),
+        if name.is_some() { ink } else { ink.colour(theme.faint) },
+        at(0.75),
+    );
 }
 
 /// The final's scores, with a line for each game that it may take.

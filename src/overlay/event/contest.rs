@@ -78,7 +78,9 @@ impl<'a> Player<'a> {
         match history.partition_point(|mark| mark.at <= time).checked_sub(1).and_then(|index| history.get(index)) {
             _ if stats.clears_are_partial() && history.first().is_none_or(|first| time < first.at) => None,
             _ if time >= self.duration() => Some(self.totals.score),
-            Some(mark) => Some(mark.after.score.min(self.rule.counted(mark.after.score, stats.milestone(Target::Level39)))),
+            Some(mark) => {
+                Some(mark.after.score.min(self.rule.counted(mark.after.score, stats.milestone(Target::Level39))))
+            }
             None => Some(Score(0)),
         }
     }
@@ -97,7 +99,8 @@ impl<'a> Contest<'a> {
     pub fn new(players: &'a [Player<'a>], pairing: Option<&'a Pairing>, billing: &'a Billing) -> Self {
         let verdict = pairing.zip(players.first_chunk::<2>()).and_then(|(pairing, pair)| {
             // With no event to say so, a game that began after the other had ended is not its rival.
-            let overlap = |side: Side| pair[side].has_game() && pair[side.other()].over_for() <= Some(pair[side].seat.now);
+            let overlap =
+                |side: Side| pair[side].has_game() && pair[side.other()].over_for() <= Some(pair[side].seat.now);
             let verdict = pairing.awarded.map_or_else(|| Verdict::of(pair.map(|player| player.effort)), Verdict::Won);
             pairing.counts.unwrap_or_else(|| Side::BOTH.into_iter().all(overlap)).then_some(verdict)
         });

@@ -47,7 +47,8 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
         Some(standing) => (!standing.scores.is_empty()).then_some(standing.rank),
         None => (!contest.billing.is_qualifying && player.has_game()).then(|| player.place_among(contest.players)),
     };
-    let colour = side.map_or(if number == Some(1) { theme.gold } else { canvas.accent }, |side| side_colour(theme, side));
+    let colour =
+        side.map_or(if number == Some(1) { theme.gold } else { canvas.accent }, |side| side_colour(theme, side));
     let side_length = area.height().min(60.0);
     let mark = if number.is_some() { Vec2::splat(side_length) } else { Vec2::new(5.0, area.height()) };
     let mark = Rect::from_center_size(pos2(x(mark.x / 2.0), area.center().y), mark);
@@ -68,7 +69,8 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
         }
         room -= step * f32::from(needed) + 8.0;
     }
-    let (name, small) = (canvas.figure((area.height() * 0.6).min(48.0)), canvas.label().sized(area.height().min(52.0) * 0.28));
+    let (name, small) =
+        (canvas.figure((area.height() * 0.6).min(48.0)), canvas.label().sized(area.height().min(52.0) * 0.28));
     let (name, small) = if is_right { (name.right(), small.right()) } else { (name, small) };
     canvas.write_name(player.name(), name.within(room), pos2(x(inset), name_y));
     canvas.write(&tags(player, side.is_some()), small.within(area.width() - inset), pos2(x(inset), low));

@@ -21,7 +21,8 @@ fn leads(players: &[Player], index: usize, bars: usize) -> Vec<Option<i64>> {
     let seen_whole = players.iter().filter(|player| !player.seat.stats.clears_are_partial());
     let clock = seen_whole.map(|player| player.seat.now).max().unwrap_or_default();
     // The clock of a game that was joined late began late.
-    let lag = |player: &Player| if player.seat.stats.clears_are_partial() { clock - player.seat.now } else { Millis(0) };
+    let lag =
+        |player: &Player| if player.seat.stats.clears_are_partial() { clock - player.seat.now } else { Millis(0) };
     let playing = || players.iter().enumerate().filter(|(_, player)| player.has_game());
     let length = playing().map(|(_, player)| player.duration() + lag(player)).max().unwrap_or_default();
     let lead = |bar: usize| {
@@ -43,7 +44,8 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
     let (above, below) = (most(1), most(-1));
     let label = if rect.width() < 300.0 { "Lead graph" } else { "Lead over the game" };
     let mut plot = card(canvas, rect, label, "");
-    let colours = if pair.is_some() { Side::BOTH.map(|side| side_colour(theme, side)) } else { [theme.good, theme.alarm] };
+    let colours =
+        if pair.is_some() { Side::BOTH.map(|side| side_colour(theme, side)) } else { [theme.good, theme.alarm] };
     if let Some(pair) = pair.filter(|_| plot.height() >= 120.0) {
         for (side, y, most) in [(Side::Left, plot.top() + 12.0, above), (Side::Right, plot.bottom() - 8.0, below)] {
             let ink = canvas.figure(20.0).colour(colours[side]);

@@ -24,7 +24,9 @@ pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, w
     let (note, colour) = match (runway.filter(|_| with_runway), contest.lead(index).filter(|_| !with_runway)) {
         _ if is_capped => (format!("True {}", or_unknown(true_score)), theme.label),
         (Some(runway), _) => (format!("Runway {}", runway.best), theme.label),
-        (_, Some(lead)) if lead.points != 0 => (signed(lead.points), if lead.points > 0 { theme.good } else { theme.alarm }),
+        (_, Some(lead)) if lead.points != 0 => {
+            (signed(lead.points), if lead.points > 0 { theme.good } else { theme.alarm })
+        }
         _ => (String::new(), theme.label),
     };
     let is_maxed = stats.totals.score.min(score) >= Score::CAP || (is_over && score >= Score::CAP);

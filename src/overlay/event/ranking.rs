@@ -63,7 +63,8 @@ pub fn standings(canvas: &mut Canvas, rect: Rect, results: &Results, page: usize
 
 /// Fills the room beside the seats with the top of the standings, the records, or the order on air.
 pub fn fill(canvas: &mut Canvas, rect: Rect, billing: &Billing, players: &[Player]) {
-    let slots = |count: usize| count.max((rect.height() / 130.0) as usize).min(((rect.height() - 60.0) / MIN_ROW) as usize);
+    let slots =
+        |count: usize| count.max((rect.height() / 130.0) as usize).min(((rect.height() - 60.0) / MIN_ROW) as usize);
     match &billing.event {
         Some((results, _)) if billing.is_qualifying => {
             let rows = standing_rows(results);

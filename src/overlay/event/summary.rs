@@ -32,24 +32,36 @@ const ROWS: [(&str, bool, Measure); 12] = [
     }),
     ("True score", true, |figures, player| plain(figures.score).filter(|_| figures.score != player.totals.score)),
     ("Lines", false, |figures, _| points(Some(Score(figures.lines.0.into())))),
-    ("Tetris rate", false, |figures, _| figures.tetris_rate().map(|rate| (percent(Some(rate)), Some((rate * 100.0).round() as i64)))),
+    ("Tetris rate", false, |figures, _| {
+        figures.tetris_rate().map(|rate| (percent(Some(rate)), Some((rate * 100.0).round() as i64)))
+    }),
     ("Transition", false, |figures, _| points(figures.transition)),
     ("At level 29", false, |figures, _| points(figures.level_29)),
     ("At level 39", true, |figures, _| points(figures.level_39)),
     ("Longest drought", false, |figures, _| plain(figures.max_drought)),
     ("Level", false, |figures, _| plain(figures.level)),
     ("Tetrises", false, |figures, _| points(Some(Score(figures.tetrises)))),
-    ("Shown score", true, |figures, _| plain(figures.shown.filter(|&shown| shown != figures.score && figures.score >= Score::CAP)?)),
+    ("Shown score", true, |figures, _| {
+        plain(figures.shown.filter(|&shown| shown != figures.score && figures.score >= Score::CAP)?)
+    }),
     ("Burn", false, |figures, _| plain(figures.burn)),
 ];
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
-    let players = if contest.pairing.is_some() { contest.players } else { contest.players.get(index..=index).unwrap_or_default() };
+    let players = if contest.pairing.is_some() {
+        contest.players
+    } else {
+        contest.players.get(index..=index).unwrap_or_default()
+    };
     let figures: Vec<Figures> = players.iter().map(Player::figures).collect();
     let (theme, area) = (canvas.theme, padded(rect));
     let area = area.expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 6.0));
     let rows = ROWS.iter().map(|&(label, is_optional, measure)| {
-        (label, is_optional, figures.iter().zip(players).map(|(figures, player)| measure(figures, player)).collect::<Vec<_>>())
+        (
+            label,
+            is_optional,
+            figures.iter().zip(players).map(|(figures, player)| measure(figures, player)).collect::<Vec<_>>(),
+        )
     });
     let rows = rows.filter(|(_, is_optional, cells)| !is_optional || cells.iter().any(Option::is_some));
     let room = (area.height() / MIN_ROW.max(area.width() / 22.0) - HEADLINE + 1.0).max(1.0);
@@ -72,7 +84,8 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
                 Some(_) if merit(index) < merit(index ^ 1) => theme.label,
                 Some(_) => theme.text,
             };
-            let ink = canvas.figure(size).colour(colour).within(area.width() * if cells.len() == 1 { 0.5 } else { 0.32 });
+            let ink =
+                canvas.figure(size).colour(colour).within(area.width() * if cells.len() == 1 { 0.5 } else { 0.32 });
             let text = cell.as_ref().map_or(UNKNOWN, |(text, _)| text);
             match contest.side(index) {
                 Some(Side::Left) => canvas.write(text, ink, pos2(area.left(), y)),
@@ -82,7 +95,9 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
         let ink = canvas.label().sized((step * 0.45).min(18.0));
         match cells.len() {
             1 => canvas.write(&label.to_uppercase(), ink.within(area.width() * 0.48), pos2(area.left(), y)),
-            _ => canvas.write(&label.to_uppercase(), ink.centred().within(area.width() * 0.34), pos2(area.center().x, y)),
+            _ => {
+                canvas.write(&label.to_uppercase(), ink.centred().within(area.width() * 0.34), pos2(area.center().x, y))
+            }
         };
     }
 }

@@ -116,7 +116,8 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
     canvas.plate(highlighted(canvas, rect, call.highlight.unwrap_or(colour), strength));
     let area = padded(rect);
     let is_tall = area.height() >= 170.0;
-    let label_ink = canvas.label().colour(call.highlight.map_or(theme.label, |lit| lit.lerp_to_gamma(theme.text, 0.35)));
+    let label_ink =
+        canvas.label().colour(call.highlight.map_or(theme.label, |lit| lit.lerp_to_gamma(theme.text, 0.35)));
     let (label, top) = (call.label.to_uppercase(), area.top() + 7.0);
     let mut body = area.with_min_y(area.top() + 24.0);
     if is_tall || call.caption.is_empty() {

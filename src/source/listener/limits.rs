@@ -17,7 +17,7 @@ pub const NEW_GAME_COST: u32 = 1000;
 
 /// A token bucket, held as the time at which it will be full again.
 #[derive(Debug)]
-pub(super) struct Allowance {
+pub(in crate::source) struct Allowance {
     full_at: Instant,
 }
 

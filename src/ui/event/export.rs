@@ -43,7 +43,10 @@ pub fn csv(journal: &Journal, table: Table) -> Vec<u8> {
 
 pub fn write_csv(journal: &Journal, table: Table, path: &Path) -> Result<(), FileError> {
     let mut options = if table == Table::Stations { private() } else { std::fs::File::options() };
-    let file = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| options.write(true).create(true).truncate(true).open(path));
+    let file = path
+        .parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| options.write(true).create(true).truncate(true).open(path));
     file.and_then(|mut file| file.write_all(&csv(journal, table))).map_err(|error| FileError::new(path, error))
 }
 
@@ -60,8 +63,12 @@ pub fn write_png(event: &Event, table: Table, size: Size, path: &Path) -> Result
         let (gpu, programme, layout) = (Gpu::headless()?, Programme::new()?, Layout::built_in("full")?);
         let (mut picture, clock) = (Picture::new(&gpu), event.clock.state(jiff::Timestamp::now()));
         for (page, board) in (1..).zip(boards) {
-            let billing = Billing { event: Some((Arc::clone(&results), clock)), board: Some(board), ..Billing::default() };
-            picture.draw(&gpu, programme.prepare_billed(Shot { seats: &[], layout: &layout, size, transparent: false }, &billing).0)?;
+            let billing =
+                Billing { event: Some((Arc::clone(&results), clock)), board: Some(board), ..Billing::default() };
+            picture.draw(
+                &gpu,
+                programme.prepare_billed(Shot { seats: &[], layout: &layout, size, transparent: false }, &billing).0,
+            )?;
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             let path = if page == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.png")) };
             picture.read(&gpu)?.save_with_format(path, image::ImageFormat::Png)?;
@@ -79,6 +86,7 @@ pub fn write_all(journal: &Journal, folder: &Path) -> Result<(), FileError> {
     }
     let rules = folder.join("rules.ron");
     std::fs::write(&rules, journal.event().rules.encode()).map_err(|error| FileError::new(&rules, error))?;
-    let picture = |(table, name)| write_png(journal.event(), table, Size::FULL_HD, &folder.join(name).with_extension("png"));
+    let picture =
+        |(table, name)| write_png(journal.event(), table, Size::FULL_HD, &folder.join(name).with_extension("png"));
     boards.into_iter().try_for_each::<_, Result<(), FileError>>(picture)
 }

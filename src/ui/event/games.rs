@@ -36,7 +36,9 @@ impl Games {
                 None if is_playing => ("playing".to_owned(), theme.good),
                 None => ("interrupted".to_owned(), theme.caution),
                 Some(score) if game.purpose == Purpose::Practice => (format!("({score})"), theme.label),
-                Some(score) if game.player.is_none() || game.is_estimate(event.rules.level_39) => (score.to_string(), theme.caution),
+                Some(score) if game.player.is_none() || game.is_estimate(event.rules.level_39) => {
+                    (score.to_string(), theme.caution)
+                }
                 Some(score) => (score.to_string(), theme.text),
             };
             let name = format!("{}  {}", game.id, event.name_of(game.player));

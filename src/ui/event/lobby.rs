@@ -29,14 +29,18 @@ impl Lobby {
             ui.add(text_field(&mut self.name, "The event's name").char_limit(40));
             if wide_button(ui, "Create the event", true).clicked() {
                 let name = Some(self.name.trim()).filter(|name| !name.is_empty());
-                let name = name.map_or_else(|| jiff::Zoned::now().strftime("Tournament of %F").to_string(), str::to_owned);
+                let name =
+                    name.map_or_else(|| jiff::Zoned::now().strftime("Tournament of %F").to_string(), str::to_owned);
                 let rules = EventRules::preset(PRESETS[0].0).unwrap_or_default();
                 complaint.note(desk.engine.order(DeskOrder::New { name, rules }));
             }
         });
         section(ui, "New to this?");
         card(ui, desk.theme, |ui| {
-            hint(ui, "Eight bots play from qualifying to a champion in five minutes. The desk works as in a real event.");
+            hint(
+                ui,
+                "Eight bots play from qualifying to a champion in five minutes. The desk works as in a real event.",
+            );
             if wide_button(ui, "Watch the demo event", false).clicked() {
                 complaint.note(desk.engine.order(DeskOrder::Demo { pace: 1 }));
             }

@@ -40,7 +40,10 @@ impl Log {
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 1.0;
                     prose(ui, &line.text, colour);
-                    hint(ui, &format!("{} · {}{note}", line.id, line.entry.at.to_zoned(zone.clone()).strftime("%H:%M:%S")));
+                    hint(
+                        ui,
+                        &format!("{} · {}{note}", line.id, line.entry.at.to_zoned(zone.clone()).strftime("%H:%M:%S")),
+                    );
                 });
             });
         }

@@ -22,7 +22,10 @@ impl Matches {
             card(ui, theme, |ui| lamp(ui, theme.gold, &format!("Champion: {}", event.name_of(champion))));
         }
         let is_bracket_fresh = event.matches.iter().all(|known| known.round == Round::EXHIBITION || !known.has_begun());
-        if is_bracket_fresh && !event.seeds.is_empty() && event.seeds != office.status.results.seeds(event.rules.bracket.into()) {
+        if is_bracket_fresh
+            && !event.seeds.is_empty()
+            && event.seeds != office.status.results.seeds(event.rules.bracket.into())
+        {
             prose(ui, "The standings have changed since the draw.", theme.caution);
             buttons(ui, [("Draw again", DeskOrder::Draw {})]).map(|order| office.order(order));
         }
@@ -104,9 +107,10 @@ fn player_row(ui: &mut Ui, office: Office, known: &Match, side: Side, is_open: b
     let seated = event.station_of(player);
     if known.is_ready() && (is_open || (known.is_called && seated.is_none())) {
         let shown = seated.map_or_else(|| "Choose a station".to_owned(), |station| station.name());
-        let options = event.stations.iter().map(|station| {
-            (Some(station.id), format!("{}: {}", station.name(), event.name_of(station.player)))
-        });
+        let options = event
+            .stations
+            .iter()
+            .map(|station| (Some(station.id), format!("{}: {}", station.name(), event.name_of(station.player))));
         if let Some(Some(station)) = pick(ui, side as u8, (seated.map(|station| station.id), &shown), options) {
             office.act(Action::Seat { station, player: Some(player) });
         }
@@ -122,7 +126,11 @@ fn pending(ui: &mut Ui, office: Office, known: &Match, bout: &Bout) {
             game.counted(rule).is_none() && !office.status.playing.values().any(|&playing| playing == game.id)
         };
         return match games.iter().any(is_lost) {
-            true => prose(ui, "A game was interrupted. It goes on when its station is back; or enter its score under Games.", theme.caution),
+            true => prose(
+                ui,
+                "A game was interrupted. It goes on when its station is back; or enter its score under Games.",
+                theme.caution,
+            ),
             false => lamp(ui, theme.good, "A game is being played"),
         };
     };
@@ -141,7 +149,8 @@ fn pending(ui: &mut Ui, office: Office, known: &Match, bout: &Bout) {
             office.act(Action::Award { r#match: known.id, winner, game: Some(games[side].id) });
         }
     }
-    buttons(ui, [("Play it again", Action::Void { r#match: known.id, game: games[0].id })]).map(|void| office.act(void));
+    buttons(ui, [("Play it again", Action::Void { r#match: known.id, game: games[0].id })])
+        .map(|void| office.act(void));
 }
 
 fn details(ui: &mut Ui, office: Office, known: &Match) {
@@ -158,11 +167,14 @@ fn details(ui: &mut Ui, office: Office, known: &Match) {
         action = action.or(games.map(|games| Action::SetBestOf { r#match: id, games }));
         let mut options = Vec::new();
         options.extend(known.is_called.then(|| ("Suspend the match".to_owned(), Action::Suspend { r#match: id })));
-        options.extend(event.unpaired(known).map(|_| ("Count their latest games".to_owned(), Action::Pair { r#match: id })));
+        options.extend(
+            event.unpaired(known).map(|_| ("Count their latest games".to_owned(), Action::Pair { r#match: id })),
+        );
         let running = known.bouts.last().filter(|bout| bout.winner.is_none() && event.verdict(bout).is_none());
         let void = |[game, _]: [_; 2]| ("Void the game being played".to_owned(), Action::Void { r#match: id, game });
         options.extend(running.and_then(|bout| bout.games).map(void));
-        let walkover = |winner| (format!("Walkover to {}", event.name_of(winner)), Action::Walkover { r#match: id, winner });
+        let walkover =
+            |winner| (format!("Walkover to {}", event.name_of(winner)), Action::Walkover { r#match: id, winner });
         options.extend(known.players.into_iter().flatten().map(walkover));
         action = options.into_iter().fold(action, |action, option| buttons(ui, [option]).or(action));
     }

@@ -17,7 +17,7 @@ use egui::{Button, RichText, Ui, vec2};
 
 use super::Desk;
 use super::widgets::{choice, prose};
-use crate::engine::{EventStatus, DeskOrder};
+use crate::engine::{DeskOrder, EventStatus};
 use crate::tournament::{Action, Event};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -42,7 +42,13 @@ pub fn buttons<T>(ui: &mut Ui, options: impl IntoIterator<Item = (impl Into<Stri
 }
 
 /// A list's row, which opens its details. At most one is `open`. Says whether this one is.
-pub fn opener<T: PartialEq>(ui: &mut Ui, open: &mut Option<T>, id: T, (left, right): (&str, &str), colour: Color32) -> bool {
+pub fn opener<T: PartialEq>(
+    ui: &mut Ui,
+    open: &mut Option<T>,
+    id: T,
+    (left, right): (&str, &str),
+    colour: Color32,
+) -> bool {
     let is_open = open.as_ref() == Some(&id);
     let button = Button::new(RichText::new(left).color(colour)).right_text(right).selected(is_open).truncate();
     if ui.add_sized(vec2(ui.available_width(), 30.0), button).clicked() {
@@ -59,19 +65,26 @@ pub fn pick<T: PartialEq>(
     options: impl IntoIterator<Item = (T, String)>,
 ) -> Option<T> {
     let width = ui.available_width();
-    let list = ComboBox::from_id_salt(id).width(width).height(320.0).truncate().selected_text(shown).show_ui(ui, |ui| {
-        ui.set_max_width(width - 16.0);
-        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-        options.into_iter().fold(None, |picked, (value, text)| {
-            let is_new = ui.selectable_label(value == current, text).clicked() && value != current;
-            picked.or(is_new.then_some(value))
-        })
-    });
+    let list =
+        ComboBox::from_id_salt(id).width(width).height(320.0).truncate().selected_text(shown).show_ui(ui, |ui| {
+            ui.set_max_width(width - 16.0);
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+            options.into_iter().fold(None, |picked, (value, text)| {
+                let is_new = ui.selectable_label(value == current, text).clicked() && value != current;
+                picked.or(is_new.then_some(value))
+            })
+        });
     list.inner.flatten()
 }
 
 /// `nobody` names the choice of no player.
-pub fn pick_player(ui: &mut Ui, office: Office, id: impl Hash + Debug, current: Option<PlayerId>, nobody: &str) -> Option<Option<PlayerId>> {
+pub fn pick_player(
+    ui: &mut Ui,
+    office: Office,
+    id: impl Hash + Debug,
+    current: Option<PlayerId>,
+    nobody: &str,
+) -> Option<Option<PlayerId>> {
     let players = office.event.players.iter().filter(|player| !player.is_out);
     let options = players.map(|player| (Some(player.id), player.name.clone()));
     let shown = current.map_or(nobody, |player| office.event.name_of(player));

@@ -45,7 +45,8 @@ impl Players {
 
     fn add(&mut self, ui: &mut Ui, office: Office) {
         section(ui, "Add players");
-        let field = TextEdit::multiline(&mut self.typed).id(Id::unique("roster")).hint_text("Type or paste a name a line");
+        let field =
+            TextEdit::multiline(&mut self.typed).id(Id::unique("roster")).hint_text("Type or paste a name a line");
         ui.add(field.desired_rows(3).desired_width(f32::INFINITY).margin(Margin::symmetric(9, 7)));
         if wide_button(ui, "Add these names", !self.typed.trim().is_empty()).clicked() {
             match roster::from_text(&self.typed) {
@@ -71,7 +72,8 @@ impl Players {
             ui.add(text_field(&mut self.search, "Find a player"));
         }
         let search = self.search.to_lowercase();
-        let ranked = results.standings.iter().filter_map(|standing| Some((event.player(standing.player)?, Some(standing))));
+        let ranked =
+            results.standings.iter().filter_map(|standing| Some((event.player(standing.player)?, Some(standing))));
         let everybody = ranked.chain(event.players.iter().filter(|player| player.is_out).map(|player| (player, None)));
         let found: Vec<_> = everybody.filter(|(player, _)| player.name.to_lowercase().contains(&search)).collect();
         ui.spacing_mut().item_spacing.y = 4.0;
@@ -84,7 +86,13 @@ impl Players {
                 ),
                 None => (player.name.clone(), "withdrawn".to_owned()),
             };
-            if opener(ui, &mut self.open, player.id, (&name, &result), if player.is_out { theme.label } else { theme.text }) {
+            if opener(
+                ui,
+                &mut self.open,
+                player.id,
+                (&name, &result),
+                if player.is_out { theme.label } else { theme.text },
+            ) {
                 card(ui, theme, |ui| details(ui, office, player));
             }
         }

@@ -31,7 +31,9 @@ fn next_step(ui: &mut Ui, office: Office) -> Option<Page> {
         }
         () if event.players.len() < 2 => ("Step 1 of 3: who plays?", "Enter the players", Page::Players),
         () if !event.games.is_empty() || !event.seeds.is_empty() => return None,
-        () if event.stations.is_empty() => ("Step 2 of 3: each console is a station.", "Add the stations", Page::Stations),
+        () if event.stations.is_empty() => {
+            ("Step 2 of 3: each console is a station.", "Add the stations", Page::Stations)
+        }
         () if event.stations.iter().all(|station| station.player.is_none()) => {
             ("Step 3 of 3: who sits where?", "Seat the players", Page::Stations)
         }
@@ -50,7 +52,8 @@ fn scenes(ui: &mut Ui, office: Office) {
         office.desk.send(Command::GoLive);
     }
     let called = || event.matches.iter().filter(|known| known.is_called);
-    let mut matches: Vec<_> = called().filter(|known| known.is_live()).map(|known| known.id).take(Scene::MAX_MATCHES).collect();
+    let mut matches: Vec<_> =
+        called().filter(|known| known.is_live()).map(|known| known.id).take(Scene::MAX_MATCHES).collect();
     if matches.is_empty() {
         matches.extend(called().next_back().map(|known| known.id));
     }
@@ -106,7 +109,8 @@ fn qualifying(ui: &mut Ui, office: Office) {
             lamp(ui, theme.caution, &format!("Games still without a score: {open}"));
         }
         hint(ui, "Seeds come from the standings. With no qualifying, they go by the roster's order.");
-        if wide_button(ui, &format!("Draw a bracket of {qualified}"), clock == ClockState::Over && open == 0).clicked() {
+        if wide_button(ui, &format!("Draw a bracket of {qualified}"), clock == ClockState::Over && open == 0).clicked()
+        {
             office.order(DeskOrder::Draw {});
         }
     });

@@ -27,7 +27,9 @@ pub struct Setup {
 impl Setup {
     pub fn poll(&mut self, office: Office) {
         for path in self.picker.take(office.desk) {
-            match file::read(&path).and_then(|bytes| EventRules::decode(&bytes).map_err(|error| FileError::new(&path, error))) {
+            match file::read(&path)
+                .and_then(|bytes| EventRules::decode(&bytes).map_err(|error| FileError::new(&path, error)))
+            {
                 Ok(rules) => office.act(Action::SetRules { rules }),
                 Err(error) => office.complaint.note(Err(error)),
             };
@@ -51,12 +53,19 @@ impl Setup {
         card(ui, theme, |ui| self.export(ui, office));
         section(ui, "OBS");
         let [left, top, right, bottom] = programme_margins(ui.ctx());
-        hint(ui, &format!(
-            "The desk never covers the programme. Crop a Window Capture by {left} at the left, {top} at the top, {right} at the right and {bottom} at the bottom."
-        ));
+        hint(
+            ui,
+            &format!(
+                "The desk never covers the programme. Crop a Window Capture by {left} at the left, {top} at the top, {right} at the right and {bottom} at the bottom."
+            ),
+        );
         ui.add_space(8.0);
         buttons(ui, [("Close the event", DeskOrder::Close {})]).map(|order| office.order(order));
-        office.status.path.iter().for_each(|path| hint(ui, &format!("Every action is saved at once, in {}", path.display())));
+        office
+            .status
+            .path
+            .iter()
+            .for_each(|path| hint(ui, &format!("Every action is saved at once, in {}", path.display())));
     }
 
     fn rules(&mut self, ui: &mut Ui, office: Office) {
@@ -68,7 +77,8 @@ impl Setup {
         }
         edit(ui, &mut rules);
         if rules != office.event.rules {
-            let is_applied = wide_button(ui, "Apply these rules", true).clicked() && office.act(Action::SetRules { rules: rules.clone() });
+            let is_applied = wide_button(ui, "Apply these rules", true).clicked()
+                && office.act(Action::SetRules { rules: rules.clone() });
             self.draft = Some(rules).filter(|_| !is_applied && buttons(ui, [("Keep the old ones", ())]).is_none());
         }
         if buttons(ui, [("Load a rules file…", ())]).is_some() && !self.picker.is_open() {
@@ -81,9 +91,15 @@ impl Setup {
         hint(ui, "Standings, bracket and records as CSV and PNG; the games, the log and the rules.");
         let text = if self.exporting.is_some() { "Exporting…" } else { "Export everything" };
         if wide_button(ui, text, false).clicked() && self.exporting.is_none() {
-            let (journal, folder) = (Arc::clone(&office.status.journal), export::folder(office.desk.engine.folders(), office.event));
+            let (journal, folder) =
+                (Arc::clone(&office.status.journal), export::folder(office.desk.engine.folders(), office.event));
             let (sender, done) = mpsc::channel();
-            let work = move || drop(sender.send(export::write_all(&journal, &folder).map(|()| format!("Saved in {}", folder.display()))));
+            let work = move || {
+                drop(
+                    sender
+                        .send(export::write_all(&journal, &folder).map(|()| format!("Saved in {}", folder.display()))),
+                )
+            };
             let started = std::thread::Builder::new().name("export".into()).spawn(work);
             self.exporting = office.complaint.note(started.map(drop)).then_some(done);
         }
@@ -100,7 +116,13 @@ fn programme_margins(context: &egui::Context) -> [i32; 4] {
     [near.x, near.y, far.x, far.y].map(|margin| margin.round() as i32)
 }
 
-fn number<T: egui::emath::Numeric>(ui: &mut Ui, label: &str, value: &mut T, range: std::ops::RangeInclusive<T>, note: &str) {
+fn number<T: egui::emath::Numeric>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut T,
+    range: std::ops::RangeInclusive<T>,
+    note: &str,
+) {
     field(ui, label, |ui| {
         ui.add(DragValue::new(value).range(range).speed(0.1));
         hint(ui, note);
@@ -126,7 +148,8 @@ fn edit(ui: &mut Ui, rules: &mut EventRules) {
         *games = field(ui, label, |ui| choice(ui, Some(*games), &lengths)).unwrap_or(*games);
     }
     let (current, all) = (rules.level_39, Level39::ALL.map(|rule| (rule, rule.name().to_owned())));
-    rules.level_39 = field(ui, "Level 39", |ui| pick(ui, "level 39", (current, current.name()), all)).unwrap_or(current);
+    rules.level_39 =
+        field(ui, "Level 39", |ui| pick(ui, "level 39", (current, current.name()), all)).unwrap_or(current);
     let ways = [(Awarding::Confirmed, "I confirm"), (Awarding::Automatic, "Automatic")];
     rules.awarding = field(ui, "Hearts", |ui| choice(ui, Some(rules.awarding), &ways)).unwrap_or(rules.awarding);
 }

@@ -70,7 +70,10 @@ impl Stations {
             let host = if host.contains(':') { format!("[{host}]") } else { host.clone() };
             copyable(ui, office.desk, &format!("ws://{host}:{}/ws", address.port()));
         }
-        hint(ui, "Give each connector this URL and its station's secret. NESTrisOCR sends no secret: allow its address on its station. Anyone else is refused.");
+        hint(
+            ui,
+            "Give each connector this URL and its station's secret. NESTrisOCR sends no secret: allow its address on its station. Anyone else is refused.",
+        );
         if buttons(ui, [("Save the secrets as CSV", ())]).is_some() {
             let path = export::folder(office.desk.engine.folders(), office.event).join("secrets.csv");
             let is_saved = office.complaint.note(export::write_csv(&office.status.journal, Table::Stations, &path));
@@ -92,7 +95,11 @@ impl Stations {
         card(ui, theme, |ui| {
             seat.and_then(|seat| seat.source.as_ref()).into_iter().for_each(|source| hint(ui, &describe(source)));
             if seat.is_some_and(|seat| seat.has_twin) {
-                prose(ui, "A second source uses this station's secret or address. Its frames are dropped.", theme.caution);
+                prose(
+                    ui,
+                    "A second source uses this station's secret or address. Its frames are dropped.",
+                    theme.caution,
+                );
             }
             if let Some(player) = field(ui, "Player", |ui| pick_player(ui, office, id, station.player, "Nobody")) {
                 office.act(Action::Seat { station: id, player });
@@ -102,14 +109,17 @@ impl Stations {
                 office.act(Action::Wire { station: id, wiring });
             }
             let mut shown = if let Scene::Stations(shown) = &event.scene { shown.clone() } else { Vec::new() };
-            let text = if shown.extract_if(.., |other| *other == id).count() > 0 { "Take off air" } else { "Put on air" };
+            let text =
+                if shown.extract_if(.., |other| *other == id).count() > 0 { "Take off air" } else { "Put on air" };
             shown.extend((text == "Put on air").then_some(id));
             let first = [
                 (text, DeskOrder::Act(Action::Show { scene: Scene::Stations(shown) })),
                 ("Reset statistics", DeskOrder::Act(Action::ResetStation { station: id })),
             ];
-            let second =
-                [("New secret", DeskOrder::RenewSecret { station: id }), ("Remove", DeskOrder::Act(Action::RemoveStation { station: id }))];
+            let second = [
+                ("New secret", DeskOrder::RenewSecret { station: id }),
+                ("Remove", DeskOrder::Act(Action::RemoveStation { station: id })),
+            ];
             for orders in [first, second] {
                 buttons(ui, orders).map(|order| office.order(order));
             }
@@ -127,7 +137,14 @@ impl Stations {
             if ui.button(if is_revealed { "Hide" } else { "Show" }).clicked() {
                 self.revealed = (!is_revealed).then_some(station.id);
             }
-            rest(ui, if is_revealed { RichText::new(station.secret.reveal()).monospace() } else { RichText::new("Secret").weak() });
+            rest(
+                ui,
+                if is_revealed {
+                    RichText::new(station.secret.reveal()).monospace()
+                } else {
+                    RichText::new("Secret").weak()
+                },
+            );
         });
     }
 }
@@ -140,7 +157,9 @@ fn rewire(ui: &mut Ui, office: Office, station: &Station) -> Option<Wiring> {
     };
     if let Some(text) = entry(ui, ("address", station.id), &placeholder, button) {
         let address = Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose();
-        office.complaint.note(address.as_ref().map(drop).map_err(|_| "Write an address such as 192.168.1.21, or nothing"));
+        office
+            .complaint
+            .note(address.as_ref().map(drop).map_err(|_| "Write an address such as 192.168.1.21, or nothing"));
         wiring.address = address.ok()?;
     }
     let delay = delay_field(ui, Id::unique(("delay", station.id)), Millis(wiring.delay_ms));
@@ -151,7 +170,8 @@ fn rewire(ui: &mut Ui, office: Office, station: &Station) -> Option<Wiring> {
         let name = |seat: Option<u8>| seat.map_or_else(|| "None".to_owned(), |seat| format!("Seat {seat}"));
         let seats = std::iter::once(None).chain((1..=ROOM_SEATS).map(Some)).map(|seat| (seat, name(seat)));
         let current = (wiring.room_seat, &*name(wiring.room_seat));
-        wiring.room_seat = field(ui, "Room", |ui| pick(ui, ("room", station.id), current, seats)).unwrap_or(wiring.room_seat);
+        wiring.room_seat =
+            field(ui, "Room", |ui| pick(ui, ("room", station.id), current, seats)).unwrap_or(wiring.room_seat);
     }
     Some(wiring)
 }

@@ -19,7 +19,11 @@ struct Organizer<'a> {
 
 impl Organizer<'_> {
     fn pass(&mut self, events: Vec<Event>) {
-        let input = RawInput { screen_rect: Some(Rect::from_min_max(Pos2::ZERO, pos2(1600.0, 1400.0))), events, ..RawInput::default() };
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_max(Pos2::ZERO, pos2(1600.0, 1400.0))),
+            events,
+            ..RawInput::default()
+        };
         let (mut output, outcome) = self.controls.run(input, self.engine, TextureId::User(0));
         output.textures_delta.clear();
         // The programme keeps its place and its size whatever the desk shows, so OBS can go on capturing it.
@@ -44,7 +48,12 @@ impl Organizer<'_> {
         let pos = found.unwrap_or_else(|| panic!("no `{words}` in {:?}", self.texts)).1.center();
         self.pass(vec![Event::PointerMoved(pos)]);
         for pressed in [true, false] {
-            self.pass(vec![Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }]);
+            self.pass(vec![Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            }]);
         }
         self
     }

@@ -50,7 +50,13 @@ impl Mock {
 /// Opens a room of two, whose second seat has `user`.
 fn room<S: Read + Write>(stream: S, user: &str) -> WebSocket<S> {
     let mut socket = tungstenite::accept(stream).ok().unwrap();
-    let state = json!([["setBestOf", 3], ["setId", 0, "1"], ["setDisplayName", 0, "ボット"], ["setId", 1, user], ["setLogin", 1, user]]);
+    let state = json!([
+        ["setBestOf", 3],
+        ["setId", 0, "1"],
+        ["setDisplayName", 0, "ボット"],
+        ["setId", 1, user],
+        ["setLogin", 1, user]
+    ]);
     state.as_array().unwrap().iter().for_each(|message| socket.send(Message::text(message.to_string())).unwrap());
     socket
 }
@@ -106,8 +112,13 @@ fn a_rooms_seat_feeds_the_station_that_it_is_given_to() {
     engine.send(stackcast::engine::Command::Follow(mock.url("ws").parse().ok()));
     let mut socket = room(mock.accept(), "guest");
     [0, 1].into_iter().for_each(|slot| send(&mut socket, slot, &BOT_GAMES[usize::from(slot)].frames));
-    let best = wait_for("the game", || engine.status().event?.results.standings.first().filter(|best| !best.scores.is_empty()).cloned());
-    assert_eq!((best.name.as_str(), best.scores, event_of(&engine).games.len()), ("Bot A", vec![score_of(&BOT_GAMES[1])], 1));
+    let best = wait_for("the game", || {
+        engine.status().event?.results.standings.first().filter(|best| !best.scores.is_empty()).cloned()
+    });
+    assert_eq!(
+        (best.name.as_str(), best.scores, event_of(&engine).games.len()),
+        ("Bot A", vec![score_of(&BOT_GAMES[1])], 1)
+    );
 }
 
 #[test]
@@ -127,7 +138,9 @@ fn wss_works_with_a_trusted_certificate_and_with_no_other() {
     let config = Arc::new(rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key).unwrap());
     let start = |trusted: &std::path::Path| {
         let mock = Mock::new();
-        let server = Server::start(mock.follower("wss").env("SSL_CERT_FILE", trusted.with_extension("pem")).env_remove("SSL_CERT_DIR"));
+        let server = Server::start(
+            mock.follower("wss").env("SSL_CERT_FILE", trusted.with_extension("pem")).env_remove("SSL_CERT_DIR"),
+        );
         (server, rustls::StreamOwned::new(rustls::ServerConnection::new(Arc::clone(&config)).unwrap(), mock.accept()))
     };
 

@@ -27,7 +27,8 @@ pub fn score_of(game: &Recording) -> Score {
 /// Short bot games with different scores, the best first.
 pub static BOT_GAMES: LazyLock<Vec<Recording>> = LazyLock::new(|| {
     let rules = Rules { start_level: Level(29), ..Rules::default() };
-    let mut games: Vec<_> = (1..=24).map(|game| bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(game * 41)))).collect();
+    let mut games: Vec<_> =
+        (1..=24).map(|game| bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(game * 41)))).collect();
     games.retain(|game| score_of(game) > Score(1000));
     games.sort_by_key(|game| std::cmp::Reverse(score_of(game)));
     games.dedup_by_key(|game| score_of(game));

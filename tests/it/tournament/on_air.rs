@@ -21,7 +21,8 @@ use crate::support::{outside_data, wait_for};
 
 /// Whole bot games from level 18.
 static LONG_GAMES: LazyLock<Vec<Recording>> = LazyLock::new(|| {
-    let rules = Rules { start_level: Level(18), double_speed_level: Some(Rules::DOUBLE_SPEED_LEVEL), ..Rules::default() };
+    let rules =
+        Rules { start_level: Level(18), double_speed_level: Some(Rules::DOUBLE_SPEED_LEVEL), ..Rules::default() };
     (1..=8).map(|game| bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(game * 97)))).collect()
 });
 
@@ -46,7 +47,9 @@ fn shown(on_air: &OnAir) -> Vec<String> {
 #[track_caller]
 fn assert_shows(seats: Vec<View>, billing: Billing, expected: &[&str]) {
     let shown = shown(&OnAir { seats, billing });
-    expected.iter().for_each(|text| assert!(shown.iter().any(|shown| shown == text), "`{text}` is not among {shown:?}"));
+    expected
+        .iter()
+        .for_each(|text| assert!(shown.iter().any(|shown| shown == text), "`{text}` is not among {shown:?}"));
 }
 
 fn end_of(game: &Recording) -> Millis {
@@ -56,10 +59,15 @@ fn end_of(game: &Recording) -> Millis {
 #[test]
 fn two_real_games_are_a_match_with_a_summary() {
     let Some(folder) = outside_data("ngf") else { return };
-    let games = ["gamescout_941k.ngf", "jounce_1.6M.ngf"].map(|name| load(&folder.join(name), Region::Ntsc).unwrap().games);
+    let games =
+        ["gamescout_941k.ngf", "jounce_1.6M.ngf"].map(|name| load(&folder.join(name), Region::Ntsc).unwrap().games);
     let games = games.each_ref().map(|games| games[0].tetris().unwrap());
     let figures = ["941,540", "1,627,720", "24+2.36", "559,420", "695,460", "57%", "60%"];
-    assert_shows(seats_at(games, None), Billing::default(), &[&figures[..], &["WINNER", "by 686,180", "jounce_1.6M"]].concat());
+    assert_shows(
+        seats_at(games, None),
+        Billing::default(),
+        &[&figures[..], &["WINNER", "by 686,180", "jounce_1.6M"]].concat(),
+    );
     let stop = Billing { level_39: Level39::StopPlaying, ..Billing::default() };
     assert_shows(seats_at(games, None), stop, &["COUNTED", "1,549,500", "True 1,627,720", "by 607,960"]);
 }
@@ -78,8 +86,16 @@ fn bot_games_show_a_chase_down_that_is_won_and_one_that_is_lost() {
         let (pair, at, score) = chases.next().unwrap();
         let [target, last] = pair.map(score_of);
         let to_go = format!("{} to go", Score(target.0 + 1 - score.0));
-        assert_shows(seats_at(pair, Some(at)), Billing::default(), &["CHASE-DOWN", &to_go, &target.to_string(), "TETRISES NEEDED"]);
-        let outcome = format!("Chase-down {} by {}", if is_won { "won" } else { "falls short" }, Score(last.0.abs_diff(target.0)));
+        assert_shows(
+            seats_at(pair, Some(at)),
+            Billing::default(),
+            &["CHASE-DOWN", &to_go, &target.to_string(), "TETRISES NEEDED"],
+        );
+        let outcome = format!(
+            "Chase-down {} by {}",
+            if is_won { "won" } else { "falls short" },
+            Score(last.0.abs_diff(target.0))
+        );
         assert_shows(seats_at(pair, None), Billing::default(), &[&outcome]);
     }
 }
@@ -91,7 +107,14 @@ fn a_finished_game_stays_on_air_while_its_player_starts_another() {
     order(&engine, json!({"do": "call", "match": 1}));
     let [mut ahead, mut chaser] = [0, 1].map(|index| station(&engine, index));
     let has_sent = |frames: [usize; 2]| {
-        let sent = || engine.status().seats.iter().map(|seat| seat.source.as_ref().map_or(0, |source| source.frames as usize)).collect::<Vec<_>>();
+        let sent = || {
+            engine
+                .status()
+                .seats
+                .iter()
+                .map(|seat| seat.source.as_ref().map_or(0, |source| source.frames as usize))
+                .collect::<Vec<_>>()
+        };
         wait_for("the frames", || (sent() == frames).then_some(()));
     };
     chaser.send(2, &BOT_GAMES[1].frames[..50]);
@@ -104,7 +127,13 @@ fn a_finished_game_stays_on_air_while_its_player_starts_another() {
 }
 
 fn name(index: usize) -> String {
-    let names = ["W".repeat(37), "積み上げるボット".to_owned(), "Bot".to_owned(), "쌓는 봇 堆叠机器人".to_owned(), "Бот с очень длинным именем".to_owned()];
+    let names = [
+        "W".repeat(37),
+        "積み上げるボット".to_owned(),
+        "Bot".to_owned(),
+        "쌓는 봇 堆叠机器人".to_owned(),
+        "Бот с очень длинным именем".to_owned(),
+    ];
     format!("{} {index}", names[index % names.len()])
 }
 
@@ -112,8 +141,11 @@ fn name(index: usize) -> String {
 fn billed(players: usize, wins: usize) -> Billing {
     let mut paper = Paper::named((0..players).map(name).collect(), EventRules { best_of: 1, ..EventRules::default() });
     paper.act(json!({"do": "start_clock"}));
-    let figures: Vec<Figures> = LONG_GAMES.iter().map(|game| Figures::of(Analysis::of(&game.frames).stats(), None)).collect();
-    for (station, figures) in (1..players as u32).chain(1..players as u32 / 2).zip(figures.iter().cycle()).filter(|_| wins > 0) {
+    let figures: Vec<Figures> =
+        LONG_GAMES.iter().map(|game| Figures::of(Analysis::of(&game.frames).stats(), None)).collect();
+    for (station, figures) in
+        (1..players as u32).chain(1..players as u32 / 2).zip(figures.iter().cycle()).filter(|_| wins > 0)
+    {
         let game = paper.begin(station);
         paper.act(json!({"do": "game_ended", "game": game, "figures": figures}));
     }
@@ -125,7 +157,10 @@ fn billed(players: usize, wins: usize) -> Billing {
         let Some(next) = paper.event().matches.iter().find(|known| known.is_ready()).cloned() else { break };
         paper.act(json!({"do": "award", "match": next.id, "winner": next.players[usize::from(win % 3 == 1)]}));
     }
-    Billing { event: Some((Arc::new(paper.event().results()), ClockState::Running(Some(Millis(5_432_000))))), ..Billing::default() }
+    Billing {
+        event: Some((Arc::new(paper.event().results()), ClockState::Running(Some(Millis(5_432_000))))),
+        ..Billing::default()
+    }
 }
 
 /// Every layout, with long names and other scripts, at every stage of a game and with no game at all.
@@ -151,8 +186,16 @@ pub fn cases() -> Vec<(String, OnAir)> {
                 (sight.totals.score, sight.totals.level) = (Score(88_888_888), Level(255));
             }
         }
-        let entrant = |index: u32| Billed { player: Some(PlayerId(index + 1)), station: Some(StationId(index + 120)), ..Billed::default() };
-        let paired = |index: u8| Billed { seed: Some(64 - index * 9), hearts: Some(Hearts { won: index % 3, needed: 3 + index / 6 * 2 }), ..Billed::default() };
+        let entrant = |index: u32| Billed {
+            player: Some(PlayerId(index + 1)),
+            station: Some(StationId(index + 120)),
+            ..Billed::default()
+        };
+        let paired = |index: u8| Billed {
+            seed: Some(64 - index * 9),
+            hearts: Some(Hearts { won: index % 3, needed: 3 + index / 6 * 2 }),
+            ..Billed::default()
+        };
         let pairing = |index: usize| Pairing {
             stage: "Quarter-final · Best of 5".to_owned(),
             game: 4,
@@ -168,7 +211,11 @@ pub fn cases() -> Vec<(String, OnAir)> {
         [1, 4, 7, 8].into_iter().for_each(|count| add("qualifying", count, qualifying.clone()));
         for matches in 1..=4 {
             let (entrants, pairings) = ((0..8).map(paired).collect(), (0..matches).map(pairing).collect());
-            add("matches", matches * 2, Billing { entrants, pairings, level_39: Level39::StopPlaying, ..event.clone() });
+            add(
+                "matches",
+                matches * 2,
+                Billing { entrants, pairings, level_39: Level39::StopPlaying, ..event.clone() },
+            );
         }
     }
     cases

@@ -96,9 +96,13 @@ fn an_undo_passes_over_the_stations_games_and_a_redo_restores_what_rested_on_it(
 #[test]
 fn shown_true_and_counted_scores_stay_apart() {
     for (level_39, counted) in [(Level39::DoubleSpeed, 1_627_720), (Level39::StopPlaying, 1_549_500)] {
-        let mut paper = Paper::new(2, EventRules { level_39, qualifying: Format::MeanOfBest { games: 1 }, ..EventRules::default() });
+        let mut paper = Paper::new(
+            2,
+            EventRules { level_39, qualifying: Format::MeanOfBest { games: 1 }, ..EventRules::default() },
+        );
         paper.act(json!({"do": "start_clock"}));
-        let figures = json!({"shown": 999_999, "score": 1_627_720, "level_39": 1_549_500, "level": 41, "is_whole": true});
+        let figures =
+            json!({"shown": 999_999, "score": 1_627_720, "level_39": 1_549_500, "level": 41, "is_whole": true});
         let game = paper.begin(1);
         paper.act(json!({"do": "game_ended", "game": game, "figures": figures}));
         assert_eq!(paper.event().results().standings[0].result, counted);
@@ -113,7 +117,8 @@ fn a_name_is_text_in_every_table() {
     paper.act(json!({"do": "enter_score", "player": 1, "score": 5}));
     paper.draw();
     let (event, results) = (paper.event(), paper.event().results());
-    for csv in [tables::standings(&results), tables::bracket(&results), tables::records(&results), tables::games(event)] {
+    for csv in [tables::standings(&results), tables::bracket(&results), tables::records(&results), tables::games(event)]
+    {
         let csv = String::from_utf8(csv).unwrap();
         assert!(csv.contains(",'=SUM(A1)") && !csv.contains(",=") && !csv.contains("not-a-secret"), "{csv}");
     }

@@ -21,7 +21,11 @@ struct Hall {
 impl Hall {
     fn open(event: &Path) -> Self {
         let mut command = stackcast();
-        command.args(["event", "run", "--headless", "--orders"]).arg(event).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+            .args(["event", "run", "--headless", "--orders"])
+            .arg(event)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut server = Server::start(&mut command);
         Self { answers: BufReader::new(server.child.stdout.take().unwrap()), server }
     }

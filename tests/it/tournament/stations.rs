@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
 
 use serde_json::{Value, json};
-use stackcast::engine::{Command, Engine, DeskOrder, Overrides, SeatId};
+use stackcast::engine::{Command, DeskOrder, Engine, Overrides, SeatId};
 use stackcast::game::Millis;
 use stackcast::game::tetris::Score;
 use stackcast::records::Folders;
@@ -50,7 +50,9 @@ fn address(engine: &Engine) -> SocketAddr {
 
 fn knock(engine: &Engine, secret: &str) -> Option<Producer> {
     let socket = TcpStream::connect(address(engine)).unwrap();
-    tungstenite::client(format!("ws://{}/ws/{secret}", address(engine)), socket).ok().map(|(socket, _)| Producer(socket))
+    tungstenite::client(format!("ws://{}/ws/{secret}", address(engine)), socket)
+        .ok()
+        .map(|(socket, _)| Producer(socket))
 }
 
 pub fn station(engine: &Engine, index: usize) -> Producer {
@@ -90,7 +92,8 @@ fn only_a_stations_secret_gets_in_and_it_feeds_only_that_station() {
 fn nestrisocr_gets_in_by_its_address_alone() {
     let (engine, _data) = two_stations(EventRules::default());
     let send = || {
-        let json = json!({"score": "000760", "lines": "001", "level": "18", "field": "0".repeat(200), "gameid": 1}).to_string();
+        let json = json!({"score": "000760", "lines": "001", "level": "18", "field": "0".repeat(200), "gameid": 1})
+            .to_string();
         let mut socket = TcpStream::connect(address(&engine)).unwrap();
         socket.write_all(&[&(json.len() as u32).to_le_bytes(), json.as_bytes()].concat()).unwrap();
         socket
@@ -127,10 +130,18 @@ fn one_station_is_reset_in_mid_game_while_the_other_keeps_its_statistics() {
     let frames = Script::at(0, 0, 18).clear(4).clear(4).frames.clone();
     let mut bots = [0, 1].map(|index| station(&engine, index));
     bots.iter_mut().for_each(|bot| bot.send(2, &frames[..50]));
-    wait_for("the frames", || engine.status().seats.iter().all(|seat| seat.source.as_ref().is_some_and(|source| source.frames == 50)).then_some(()));
+    wait_for("the frames", || {
+        engine
+            .status()
+            .seats
+            .iter()
+            .all(|seat| seat.source.as_ref().is_some_and(|source| source.frames == 50))
+            .then_some(())
+    });
     order(&engine, json!({"do": "reset_station", "station": 1}));
     bots.iter_mut().for_each(|bot| bot.send(2, &frames[50..]));
-    let are_partial = || tetris_seats(&engine.on_air()).iter().map(|seat| seat.stats.clears_are_partial()).collect::<Vec<_>>();
+    let are_partial =
+        || tetris_seats(&engine.on_air()).iter().map(|seat| seat.stats.clears_are_partial()).collect::<Vec<_>>();
     wait_for_scores(&engine, &[Some(45_600); 2]);
     assert_eq!((are_partial(), event_of(&engine).games.len()), (vec![true, false], 2));
     order(&engine, json!({"do": "undo"}));
@@ -154,7 +165,12 @@ fn a_delay_holds_a_seat_back_until_it_is_taken_off() {
 
 #[test]
 fn a_halt_at_level_39_ends_a_game_with_no_top_out() {
-    let rules = EventRules { level_39: Level39::Halt, awarding: Awarding::Automatic, start_seconds: 600, ..EventRules::default() };
+    let rules = EventRules {
+        level_39: Level39::Halt,
+        awarding: Awarding::Automatic,
+        start_seconds: 600,
+        ..EventRules::default()
+    };
     let (engine, _data) = two_stations(rules);
     order(&engine, json!({"do": "draw"}));
     order(&engine, json!({"do": "call", "match": 1}));
@@ -163,7 +179,11 @@ fn a_halt_at_level_39_ends_a_game_with_no_top_out() {
     let mut bots = [0, 1].map(|index| station(&engine, index));
     bots[0].send(2, &script.frames);
     bots[1].send(2, &BOT_GAMES[0].frames);
-    let games = wait_for("the heart", || Some(engine.status().event?.results.matches[0].clone()).filter(|known| known.players[0].as_ref().unwrap().hearts == 1)).games;
+    let games = wait_for("the heart", || {
+        Some(engine.status().event?.results.matches[0].clone())
+            .filter(|known| known.players[0].as_ref().unwrap().hearts == 1)
+    })
+    .games;
     assert_eq!(games, [[Some(script.truth.score), Some(score_of(&BOT_GAMES[0]))]]);
     assert!(script.truth.score > Score::CAP);
 }
@@ -173,9 +193,15 @@ fn the_demo_event_reaches_a_champion_and_saves_nothing() {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
     engine.order(DeskOrder::Demo { pace: 1_000_000 }).unwrap();
-    let results = wait_for("a champion", || Some(engine.status().event?.results).filter(|results| results.champion.is_some()));
+    let results =
+        wait_for("a champion", || Some(engine.status().event?.results).filter(|results| results.champion.is_some()));
     assert!(results.standings.iter().all(|standing| standing.scores.len() == 2));
-    assert!(event_of(&engine).games.iter().all(|game| game.figures.as_ref().is_some_and(|figures| figures.is_whole && !figures.is_partial)));
+    assert!(
+        event_of(&engine)
+            .games
+            .iter()
+            .all(|game| game.figures.as_ref().is_some_and(|figures| figures.is_whole && !figures.is_partial))
+    );
     drop(engine);
     assert!(!data.path().join("events").exists() && !data.path().join("replays").exists());
 }

@@ -41,7 +41,8 @@ fn a_torn_or_damaged_end_loses_nothing_before_it_and_the_event_goes_on() {
 fn a_newer_foreign_or_open_event_is_refused_and_left_as_it_is() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join(FIXTURE);
-    for (bytes, why) in [(&b"Stackcast event 2\nanything"[..], "version 2"), (b"name,score\n", "not a Stackcast event")] {
+    for (bytes, why) in [(&b"Stackcast event 2\nanything"[..], "version 2"), (b"name,score\n", "not a Stackcast event")]
+    {
         fs::write(&path, bytes).unwrap();
         let error = EventFile::open(&path).unwrap_err().to_string();
         assert!(error.contains(why) && error.contains(FIXTURE), "{error}");
@@ -61,7 +62,8 @@ fn an_event_is_made_from_a_roster_and_never_made_twice() {
     assert_eq!((new().status, new().status), (Some(0), Some(1)));
     let table = |name: &str| run(&format!("event export Cup {name} --data-dir"), &[&folder.path()]).out;
     assert!(table("standings").contains("Rank,Player,Mean,Best,Games,Scores\r\n1,ボット,0,0,0,\r\n1,Bot Ääni"));
-    let secrets: Vec<String> = table("stations").lines().skip(1).map(|line| line.split(',').nth(1).unwrap().to_owned()).collect();
+    let secrets: Vec<String> =
+        table("stations").lines().skip(1).map(|line| line.split(',').nth(1).unwrap().to_owned()).collect();
     assert!(secrets.len() == 2 && secrets[0] != secrets[1] && !table("log").contains(&secrets[0]));
     assert!(run("event list --data-dir", &[&folder.path()]).out.contains("Cup"));
 }
