@@ -75,7 +75,8 @@ impl Event {
         let rival = self.latest_game_of(live.players[side.other()])?;
         let apart = game.began.duration_since(rival.began).unsigned_abs();
         let is_dud = rival.figures.as_ref().is_some_and(|figures| figures.lines.0 == 0);
-        if apart > Duration::from_secs(self.rules.start_seconds.into()) || is_dud {
+        let is_taken = ![Purpose::Practice, Purpose::Match(fixture)].contains(&rival.purpose);
+        if apart > Duration::from_secs(self.rules.start_seconds.into()) || is_dud || is_taken {
             return None;
         }
         let mut games = [id; 2];

@@ -1,4 +1,4 @@
-//! The lead over the whole game, as bars above and below a tie. It costs the same however long the game is.
+//! The lead over the whole game, as bars above and below a tie.
 
 use egui::{Rect, pos2, vec2};
 
@@ -35,6 +35,13 @@ fn leads(players: &[Player], index: usize, bars: usize) -> Vec<Option<i64>> {
     (1..=bars).map(lead).collect()
 }
 
+/// The greatest lead that `side` has had. It may have come and gone between two bars.
+fn greatest_lead(pair: [Player; 2], side: Side) -> i64 {
+    let lead = |time| Some(i64::from(pair[side].score_at(time)?.0) - i64::from(pair[side.other()].score_at(time)?.0));
+    let times = pair[side].seat.stats.clears.history().iter().map(|mark| mark.at);
+    times.chain([Millis::MAX]).filter_map(lead).max().unwrap_or(0)
+}
+
 pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
     let (theme, pair) = (canvas.theme, contest.pair());
     let bars = (padded(rect).width() / BAR_STEP) as usize;
@@ -48,6 +55,8 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
         if pair.is_some() { Side::BOTH.map(|side| side_colour(theme, side)) } else { [theme.good, theme.alarm] };
     if let Some(pair) = pair.filter(|_| plot.height() >= 120.0) {
         for (side, y, most) in [(Side::Left, plot.top() + 12.0, above), (Side::Right, plot.bottom() - 8.0, below)] {
+            let are_in_step = is_contest && pair.iter().all(|player| !player.seat.stats.clears_are_partial());
+            let most = if are_in_step { greatest_lead(pair, side).max(most) } else { most };
             let ink = canvas.figure(20.0).colour(colours[side]);
             canvas.write_name(pair[side].name(), ink.within(plot.width() * 0.5), pos2(plot.left(), y));
             if most > 0 {

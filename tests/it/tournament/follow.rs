@@ -135,7 +135,15 @@ fn wss_works_with_a_trusted_certificate_and_with_no_other() {
     let Some((own, other)) = certify("own").zip(certify("other")).or_else(|| skip("openssl")) else { return };
     let chain = vec![CertificateDer::from_pem_file(own.with_extension("pem")).unwrap()];
     let key = PrivateKeyDer::from_pem_file(own.with_extension("key")).unwrap();
-    let config = Arc::new(rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key).unwrap());
+    let builder = rustls::ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    let config = Arc::new(
+        builder
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(chain, key)
+            .unwrap(),
+    );
     let start = |trusted: &std::path::Path| {
         let mock = Mock::new();
         let server = Server::start(

@@ -109,3 +109,16 @@ fn a_game_that_both_give_up_is_replaced_and_games_begun_apart_can_be_paired() {
     paper.act(json!({"do": "pair", "match": 1}));
     assert_eq!((paper.hearts(1), paper.event().matches[0].bouts.len()), ([1, 0], 1));
 }
+
+#[test]
+fn a_qualifying_game_never_becomes_half_of_a_match() {
+    let mut paper = Paper::new(2, EventRules::default());
+    paper.act(json!({"do": "start_clock"}));
+    let game = paper.begin(1);
+    paper.end(game, 500, true);
+    paper.draw();
+    paper.act(json!({"do": "call", "match": 1}));
+    paper.begin(2);
+    assert!(paper.event().matches[0].bouts.is_empty());
+    assert_eq!(paper.event().results().standings[0].scores.len(), 1);
+}

@@ -3,13 +3,16 @@
 use std::sync::{Arc, LazyLock};
 
 use serde_json::json;
-use stackcast::engine::{Billed, Billing, Board, Hearts, OnAir, Pairing, Playback, SeatView, View};
+use stackcast::engine::{Advice, Billed, Billing, Board, Hearts, OnAir, Pairing, Playback, SeatView, View};
+use stackcast::format::font_map;
+use stackcast::game::flipull::stages::Stages;
 use stackcast::game::tetris::{Console, Level, Rules, Score, Setup};
 use stackcast::game::{Millis, Region};
 use stackcast::overlay::{Layout, Painted, Programme, Shot};
 use stackcast::render::Size;
-use stackcast::source::demo::bot_game;
+use stackcast::source::demo::{self, bot_game};
 use stackcast::source::file::load;
+use stackcast::source::flipull_line;
 use stackcast::stats::Analysis;
 use stackcast::timeline::{AnyRecording, Recording};
 use stackcast::tournament::{ClockState, EventRules, Figures, Level39, PlayerId, Side, StationId};
@@ -17,7 +20,7 @@ use stackcast::tournament::{ClockState, EventRules, Figures, Level39, PlayerId, 
 use super::stations::{order, station, two_stations};
 use super::{BOT_GAMES, Paper, score_of};
 use crate::layouts::{assert_tidy, texts};
-use crate::support::{outside_data, wait_for};
+use crate::support::{outside_data, skip, wait_for};
 
 /// Whole bot games from level 18.
 static LONG_GAMES: LazyLock<Vec<Recording>> = LazyLock::new(|| {
@@ -164,7 +167,7 @@ fn billed(players: usize, wins: usize) -> Billing {
 }
 
 /// Every layout, with long names and other scripts, at every stage of a game and with no game at all.
-pub fn cases() -> Vec<(String, OnAir)> {
+fn cases() -> Vec<(String, OnAir)> {
     let mut cases = Vec::new();
     for (players, wins) in [(2, 0), (2, 1), (4, 2), (8, 99), (13, 6), (32, 20), (64, 99), (100, 1)] {
         let billing = billed(players, wins);
@@ -219,6 +222,89 @@ pub fn cases() -> Vec<(String, OnAir)> {
         }
     }
     cases
+}
+
+/// A shorter and a longer game of Heaven, and a stage of Flipull cleared and barely begun, at `time`.
+fn other_games(time: Millis) -> Vec<View> {
+    static GAMES: LazyLock<Vec<AnyRecording>> = LazyLock::new(|| {
+        let heaven = |frames: usize| {
+            let mut game = demo::heaven();
+            game.frames.truncate(frames);
+            AnyRecording::Mob4(game)
+        };
+        let flipull = |throws: usize| {
+            let problem = Stages::built_in().advance(0).unwrap();
+            let rows = Advice::now(&problem).best().unwrap().rows.clone();
+            AnyRecording::Flipull(flipull_line::recording(problem, &rows[..throws.min(rows.len())]))
+        };
+        vec![heaven(3000), heaven(9000), flipull(99), flipull(1)]
+    });
+    let mut playback = Playback::new(GAMES.iter().map(|game| vec![game.clone()]).collect());
+    playback.seek(time);
+    playback.views(time)
+}
+
+#[test]
+fn mob4_and_flipull_players_are_ranked_each_by_their_own_measure() {
+    let on_air = OnAir { seats: other_games(Millis(120_000)), billing: Billing::default() };
+    let painted = paint(&on_air, Size::FULL_HD);
+    assert_tidy(&painted, Size::FULL_HD, "four games");
+    let is_place = |text: &String| text.starts_with("BY ") || ["1st", "2nd"].contains(&text.as_str());
+    let places: Vec<String> = shown(&on_air).into_iter().filter(is_place).collect();
+    assert_eq!(places, ["2nd", "BY GRADE", "1st", "BY GRADE", "1st", "BY STAGES", "2nd", "BY STAGES"]);
+}
+
+#[test]
+fn letters_that_the_built_in_fonts_lack_come_from_the_system() {
+    let mut fonts = fontdb::Database::new();
+    fonts.load_system_fonts();
+    let has_kanji = |id| fonts.with_face_data(id, |file, index| font_map::covers(file, index, '積')) == Some(true);
+    let Some(_) = fonts.faces().find(|face| has_kanji(face.id)).or_else(|| skip("a CJK font")) else { return };
+    let mut seats = seats_at(&BOT_GAMES[..2], Some(Millis(0)));
+    let View::Tetris(seat) = &mut seats[0] else { unreachable!() };
+    seat.header.player = "積み木".to_owned();
+    let painted = paint(&OnAir { seats, billing: Billing::default() }, Size::FULL_HD);
+    let name = painted.output.shapes.iter().find_map(|clipped| match &clipped.shape {
+        egui::Shape::Text(text) if text.galley.text() == "積み木" => Some(text.galley.rows[0].glyphs.clone()),
+        _ => None,
+    });
+    // Missing letters would all be one box.
+    let pictures: Vec<_> = name.unwrap().iter().map(|glyph| glyph.uv_rect.min).collect();
+    assert!(pictures[0] != pictures[1] && pictures[1] != pictures[2]);
+}
+
+#[test]
+#[ignore]
+fn dump() {
+    let gpu = stackcast::render::Gpu::headless().unwrap();
+    let (programme, mut picture) = (Programme::new().unwrap(), stackcast::render::Picture::new(&gpu));
+    let mut all = cases();
+    for (n, t) in [(1, 1500), (2, 40_000), (3, 120_000)] {
+        let seats = other_games(Millis(t));
+        for (k, seats) in [
+            ("a", seats.clone()),
+            ("m", seats[..2].to_vec()),
+            ("f", seats[2..].to_vec()),
+            ("e", [seats.clone(), seats].concat()),
+        ] {
+            all.push((format!("other {k}{n}"), OnAir { seats, billing: Billing::default() }));
+        }
+    }
+    let only = std::env::var("ONLY").unwrap();
+    for (case, on_air) in all {
+        let case = case.replace([' ', '(', ')'], "_");
+        if !only.split(',').any(|part| case.contains(part)) {
+            continue;
+        }
+        let shot = Shot {
+            seats: &on_air.seats,
+            layout: &Layout::built_in("full").unwrap(),
+            size: Size::FULL_HD,
+            transparent: false,
+        };
+        picture.draw(&gpu, programme.prepare_billed(shot, &on_air.billing).0).unwrap();
+        picture.read(&gpu).unwrap().save(format!("/tmp/ev/p/{case}.png")).unwrap();
+    }
 }
 
 #[test]

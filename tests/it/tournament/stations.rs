@@ -9,6 +9,7 @@ use stackcast::engine::{Command, DeskOrder, Engine, Overrides, SeatId};
 use stackcast::game::Millis;
 use stackcast::game::tetris::Score;
 use stackcast::records::Folders;
+use stackcast::stats::{Analysis, Target};
 use stackcast::tournament::{Awarding, Event, EventRules, Level39};
 use tempfile::TempDir;
 
@@ -86,6 +87,35 @@ fn only_a_stations_secret_gets_in_and_it_feeds_only_that_station() {
 
     order(&engine, json!({"do": "close"}));
     assert!(knock(&engine, "another-secret").is_some());
+}
+
+#[test]
+fn a_second_source_with_the_same_secret_waits_until_the_first_has_left() {
+    let (engine, _data) = two_stations(EventRules::default());
+    let frames = |rows| Script::at(0, 0, 18).clear(rows).frames.clone();
+    let mut first = station(&engine, 0);
+    first.send(2, &frames(4));
+    wait_for_scores(&engine, &[Some(22_800), None]);
+    let mut second = station(&engine, 0);
+    assert!(engine.status().seats[0].has_twin);
+    drop(first);
+    wait_for("the first to leave", || (!engine.status().seats[0].has_twin).then_some(()));
+    second.send(3, &frames(1));
+    wait_for_scores(&engine, &[Some(760), None]);
+    assert_eq!(event_of(&engine).games[0].counted(Level39::PlayOn), Some(Score(22_800)));
+}
+
+#[test]
+fn a_game_that_a_delay_still_holds_counts_when_the_event_is_closed() {
+    let (engine, _data) = two_stations(EventRules::default());
+    order(&engine, json!({"do": "wire", "station": 1, "wiring": {"delay_ms": 60_000}}));
+    let (mut bot, frames) = (station(&engine, 0), &BOT_GAMES[0].frames);
+    bot.send(2, frames);
+    wait_for("the frames", || engine.status().seats[0].source.clone().filter(|it| it.frames == frames.len() as u64));
+    let path = engine.status().event.unwrap().path.unwrap();
+    drop(engine);
+    let standings = stackcast::records::event_file::read(&path).unwrap().event().results().standings;
+    assert_eq!(standings[0].scores, [score_of(&BOT_GAMES[0])]);
 }
 
 #[test]
@@ -184,8 +214,9 @@ fn a_halt_at_level_39_ends_a_game_with_no_top_out() {
             .filter(|known| known.players[0].as_ref().unwrap().hearts == 1)
     })
     .games;
-    assert_eq!(games, [[Some(script.truth.score), Some(score_of(&BOT_GAMES[0]))]]);
-    assert!(script.truth.score > Score::CAP);
+    let at_39 = Analysis::of(&BOT_GAMES[0].frames).stats().milestone(Target::Level39);
+    assert_eq!(games, [[Some(script.truth.score), at_39]]);
+    assert!(script.truth.score > Score::CAP && at_39.unwrap() < score_of(&BOT_GAMES[0]));
 }
 
 #[test]
