@@ -11,6 +11,7 @@ mod maxout;
 mod merit;
 pub mod mob4;
 mod pieces;
+pub mod review;
 mod run;
 mod runway;
 mod stack;
