@@ -52,6 +52,7 @@ fn describe(ui: &mut Ui, desk: Desk, above: Above) {
         _ if above == Above::Screen => (theme.faint, "The programme is behind this screen. The Live tab shows it."),
         Show::Records => (theme.control, "The record tables are on air."),
         Show::Playback(ref cursor) => return transport::bar(ui, desk, cursor, above == Above::Studio),
+        Show::Live if desk.status.event.is_some() => (theme.good, "The event is on air."),
         Show::Live if desk.status.seats.iter().any(|seat| seat.source.is_some()) => {
             (theme.good, "Live. Every game is recorded.")
         }

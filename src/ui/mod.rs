@@ -1,6 +1,7 @@
 //! What stays off air: the controls around the programme, in an egui context of their own.
 
 mod bar;
+mod bare;
 mod bridge;
 mod event;
 mod file_picker;
@@ -15,6 +16,8 @@ mod solver;
 mod studio;
 mod style;
 mod widgets;
+
+pub use event::export;
 
 use egui::{Align2, CentralPanel, Color32, Frame, Key, Panel, Rect, TextureId, Ui, Vec2, pos2, vec2};
 use winit::keyboard::KeyCode;
