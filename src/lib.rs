@@ -17,11 +17,15 @@ pub mod format;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
+pub mod looks;
+#[doc(hidden)]
 pub mod overlay;
 #[doc(hidden)]
 pub mod records;
 #[doc(hidden)]
 pub mod render;
+#[doc(hidden)]
+pub mod sound;
 #[doc(hidden)]
 pub mod source;
 #[doc(hidden)]

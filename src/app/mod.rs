@@ -1,40 +1,43 @@
-//! The window and its event loop. It only draws: the engine runs on whether or not it does.
+//! The windows and their event loop. They only draw and take input: the engine runs on whether or not they do.
 
-mod keys;
+mod clean;
+mod input;
+mod outlet;
 mod screen;
+mod windows;
 
 use std::panic;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::event_loop::EventLoop;
 
-use crate::engine::{Command, Engine};
-use crate::overlay::Layout;
+use crate::engine::Engine;
 use crate::render::Size;
+use crate::source::pads::{self, PadNews};
 use crate::ui::Tab;
-use screen::Screen;
+use windows::Windows;
 
 const WITHOUT_WINDOW: &str = "With no window, `stackcast live --headless` records games, `stackcast render` draws \
     pictures and `stackcast stats` prints statistics";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// Wins over the saved layout until the user picks one.
-    pub layout: Option<Layout>,
+    /// Of the programme's own window if there is one, else of the main window.
     pub size: Option<Size>,
     pub hide_controls: bool,
+    /// Opens the programme's own window.
+    pub is_clean: bool,
+    /// Opens the main window.
+    pub has_controls: bool,
     pub tab: Tab,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Signal {
     Changed,
+    Pad(PadNews),
     Quit,
 }
 
@@ -63,7 +66,7 @@ impl Display {
         }
     }
 
-    /// Shows the window until it is closed or the process is told to stop.
+    /// Shows the windows until they are closed or the process is told to stop.
     pub fn run(self, engine: &Engine, options: Options) -> Result<()> {
         let is_signalled = Arc::new(AtomicBool::new(false));
         let (proxy, pending) = (self.0.create_proxy(), Arc::clone(&is_signalled));
@@ -74,92 +77,10 @@ impl Display {
         });
         let proxy = self.0.create_proxy();
         ctrlc::set_handler(move || proxy.send_event(Signal::Quit).unwrap_or_default())?;
-        let mut app = App { engine, options, is_signalled, screen: None, bare: None, failure: None };
-        self.0.run_app(&mut app)?;
-        app.failure.map_or(Ok(()), Err)
-    }
-}
-
-struct App<'a> {
-    engine: &'a Engine,
-    options: Options,
-    /// A change has been signalled and not yet drawn, so more signals would only pile up.
-    is_signalled: Arc<AtomicBool>,
-    screen: Option<Screen>,
-    /// A second window, with only the programme.
-    bare: Option<Screen>,
-    failure: Option<anyhow::Error>,
-}
-
-impl App<'_> {
-    fn open_or_close_bare(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(controls) = self.screen.as_ref().map(Screen::controls) else { return };
-        if !controls.wants_bare_window() {
-            self.bare = None;
-        } else if self.bare.is_none() {
-            match Screen::open_bare(event_loop, self.engine, self.options.clone()) {
-                Ok(bare) => self.bare = Some(bare),
-                Err(error) => {
-                    controls.bare_window_closed();
-                    self.engine.send(Command::Notify(format!("{error:#}")));
-                }
-            }
-        }
-    }
-}
-
-impl ApplicationHandler<Signal> for App<'_> {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.screen.is_none() {
-            match Screen::open(event_loop, self.engine, self.options.clone()) {
-                Ok(screen) => self.screen = Some(screen),
-                Err(error) => {
-                    self.failure = Some(error);
-                    event_loop.exit();
-                }
-            }
-        }
-    }
-
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
-        match signal {
-            Signal::Quit => event_loop.exit(),
-            Signal::Changed => self.screen.iter_mut().chain(&mut self.bare).for_each(Screen::redraw_soon),
-        }
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        let Some(screen) = &mut self.screen else { return };
-        if !screen.is(window) {
-            let Some(bare) = self.bare.as_mut().filter(|bare| bare.is(window)) else { return };
-            return match event {
-                WindowEvent::CloseRequested | WindowEvent::Destroyed => screen.controls().bare_window_closed(),
-                WindowEvent::RedrawRequested => {
-                    self.is_signalled.store(false, Ordering::SeqCst);
-                    bare.redraw_bare(self.engine, screen.controls().layout());
-                }
-                event => bare.handle(&event, self.engine),
-            };
-        }
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => {
-                self.is_signalled.store(false, Ordering::SeqCst);
-                screen.redraw(self.engine);
-            }
-            event => screen.handle(&event, self.engine),
-        }
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.open_or_close_bare(event_loop);
-        let screens = self.screen.iter_mut().chain(&mut self.bare);
-        let due = screens.filter_map(|screen| screen.poll(self.engine, Instant::now())).min();
-        event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface must go while the display is still connected.
-        (self.screen, self.bare) = (None, None);
+        let proxy = self.0.create_proxy();
+        pads::watch(move |news| proxy.send_event(Signal::Pad(news)).is_ok());
+        let mut windows = Windows::new(engine, options, is_signalled)?;
+        self.0.run_app(&mut windows)?;
+        windows.failure.map_or(Ok(()), Err)
     }
 }

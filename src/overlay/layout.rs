@@ -3,12 +3,12 @@
 use std::fmt::Debug;
 
 use egui::{Rect, Vec2, pos2, vec2};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use super::flipull::{self, Screen};
 use super::panels::{Panel, Subject};
-use super::{event, mob4};
+use super::{CANVAS, event, mob4};
 use crate::engine::{Mob4View, RunView, SeatView, View};
 use crate::format::from_ron;
 use crate::game::Millis;
@@ -16,19 +16,17 @@ use crate::game::mob4::Mode;
 use crate::timeline::Origin;
 
 const VERSION: u32 = 1;
-const MAX_PANELS: usize = 100;
+pub(super) const MAX_PANELS: usize = 100;
 const MAX_SIDE: f32 = 8192.0;
-const MIN_PANEL_SIDE: f32 = 64.0;
+pub(super) const MIN_PANEL_SIDE: f32 = 64.0;
 /// How long the post-game panels take to appear.
 pub(super) const FADE_IN: Millis = Millis(450);
-
-/// The built-in layouts for one seat, with what each is for.
-pub const SOLO_LAYOUTS: [(&str, &str); 3] = [("full", "Full"), ("compact", "Camera"), ("bests", "Bests")];
 
 const BUILT_IN: &[(&str, &[u8])] = &[
     ("full", include_bytes!("../../assets/layouts/full.ron")),
     ("compact", include_bytes!("../../assets/layouts/compact.ron")),
     ("bests", include_bytes!("../../assets/layouts/bests.ron")),
+    ("vertical", include_bytes!("../../assets/layouts/vertical.ron")),
     ("duel", include_bytes!("../../assets/layouts/duel.ron")),
     ("column", include_bytes!("../../assets/layouts/column.ron")),
     ("match", include_bytes!("../../assets/layouts/match.ron")),
@@ -44,16 +42,19 @@ pub enum LayoutError {
     Syntax(#[from] ron::error::SpannedError),
     #[error("there is no such file or layout; the built-in ones are {}", BUILT_IN.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "))]
     Unknown,
-    #[error("this layout is version {0}, and Stackcast reads up to {VERSION}; update Stackcast")]
-    Newer(u32),
+    #[error("this file is version {0}, and Stackcast reads up to {1}; update Stackcast")]
+    Newer(u32, u32),
     #[error("a layout is at most {MAX_SIDE} wide and high, and has 1 to {MAX_PANELS} panels a screen")]
     OutOfLimits,
-    #[error("the {0} panel must lie inside the layout, and be at least {MIN_PANEL_SIDE} wide and high")]
-    Misplaced(String),
+    #[error(
+        "{}the {panel} panel must lie inside the layout, and be at least {MIN_PANEL_SIDE} wide and high",
+        line.map(|line| format!("line {line}: ")).unwrap_or_default()
+    )]
+    Misplaced { line: Option<usize>, panel: String, at: (f32, f32, f32, f32) },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-enum When {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub enum When {
     #[default]
     Always,
     WithDas,
@@ -67,7 +68,15 @@ enum When {
 }
 
 impl When {
-    fn holds_in(self, mode: Mode) -> bool {
+    fn is_always(&self) -> bool {
+        *self == Self::Always
+    }
+
+    pub(super) fn holds_with(self, has_das: bool) -> bool {
+        self == Self::Always || has_das == (self == Self::WithDas)
+    }
+
+    pub(super) fn holds_in(self, mode: Mode) -> bool {
         match self {
             Self::Always | Self::WithoutDas => true,
             Self::WithDas => false,
@@ -80,14 +89,14 @@ impl When {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Spot<P = Panel> {
     pub panel: P,
     /// Left, top, width and height.
-    at: (f32, f32, f32, f32),
-    #[serde(default)]
-    when: When,
+    pub at: (f32, f32, f32, f32),
+    #[serde(default, skip_serializing_if = "When::is_always")]
+    pub when: When,
 }
 
 impl<P> Spot<P> {
@@ -96,44 +105,47 @@ impl<P> Spot<P> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Layout {
     version: u32,
     size: (f32, f32),
+    /// The programme is 9:16.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    upright: bool,
     /// May be left out of a layout that has a `contest`.
     #[serde(default)]
-    live: Vec<Spot>,
+    pub(super) live: Vec<Spot>,
     /// If there is none, the live panels stay up after the game.
     #[serde(default)]
-    post_game: Vec<Spot>,
+    pub(super) post_game: Vec<Spot>,
     /// If there is none, the `full` layout shows Flipull.
-    #[serde(default)]
-    flipull: Option<FlipullScreens>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) flipull: Option<FlipullScreens>,
     /// Likewise.
-    #[serde(default)]
-    mob4: Option<Mob4Screens>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) mob4: Option<Mob4Screens>,
     /// Where a player of MoB4 or Flipull is told their place among those on air.
-    #[serde(default)]
-    place: Option<(f32, f32, f32, f32)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) place: Option<(f32, f32, f32, f32)>,
     /// For NES Tetris players under a title strip.
-    #[serde(default)]
-    contest: Option<event::Screens>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) contest: Option<event::Screens>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-struct Mob4Screens {
-    live: Vec<Spot<mob4::Panel>>,
-    post_game: Vec<Spot<mob4::Panel>>,
+pub(super) struct Mob4Screens {
+    pub(super) live: Vec<Spot<mob4::Panel>>,
+    pub(super) post_game: Vec<Spot<mob4::Panel>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-struct FlipullScreens {
-    live: Vec<Spot<flipull::Panel>>,
-    post_stage: Vec<Spot<flipull::Panel>>,
-    post_game: Vec<Spot<flipull::Panel>>,
+pub(super) struct FlipullScreens {
+    pub(super) live: Vec<Spot<flipull::Panel>>,
+    pub(super) post_stage: Vec<Spot<flipull::Panel>>,
+    pub(super) post_game: Vec<Spot<flipull::Panel>>,
 }
 
 fn side_fits(side: f32) -> bool {
@@ -145,12 +157,36 @@ fn check_screen<P: Debug>(spots: &[Spot<P>], size: Vec2) -> Result<(), LayoutErr
     let is_placed = |spot: &&Spot<P>| bounds.contains_rect(spot.rect()) && side_fits(spot.at.2) && side_fits(spot.at.3);
     match spots.iter().find(|spot| !is_placed(spot)) {
         _ if spots.len() > MAX_PANELS => Err(LayoutError::OutOfLimits),
-        Some(spot) => Err(LayoutError::Misplaced(format!("{:?}", spot.panel))),
+        Some(spot) => Err(LayoutError::Misplaced { line: None, panel: format!("{:?}", spot.panel), at: spot.at }),
         None => Ok(()),
     }
 }
 
+/// The version is read alone first, since a newer file may hold what is unknown here.
+pub(super) fn check_version(bytes: &[u8], newest: u32) -> Result<(), LayoutError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let Versioned { version } = from_ron(bytes)?;
+    if version > newest { Err(LayoutError::Newer(version, newest)) } else { Ok(()) }
+}
+
+/// The line, from 1, on which a file first has this place.
+fn line_of(at: (f32, f32, f32, f32), bytes: &[u8]) -> Option<usize> {
+    let text = String::from_utf8_lossy(bytes);
+    let is_it = |&(start, _): &(usize, &str)| {
+        let tuple = text.get(start..).and_then(|rest| rest.get(..=rest.bytes().take(200).position(|byte| byte == b')')?));
+        tuple.is_some_and(|tuple| ron::from_str(tuple) == Ok(at))
+    };
+    text.match_indices('(').find(is_it).map(|(start, _)| text[..start].matches('\n').count() + 1)
+}
+
 impl Layout {
+    pub const BUILT_IN: &[(&str, &[u8])] = BUILT_IN;
+    /// Those of them that are for one seat.
+    pub const SOLO: [&str; 4] = ["full", "compact", "bests", "vertical"];
+
     pub fn built_in(name: &str) -> Result<Self, LayoutError> {
         let (_, bytes) =
             BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or(LayoutError::Unknown)?;
@@ -158,34 +194,46 @@ impl Layout {
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, LayoutError> {
-        // The version is read alone first, since a newer layout may have panels that are unknown here.
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let Versioned { version } = from_ron(bytes)?;
-        if version > VERSION {
-            return Err(LayoutError::Newer(version));
-        }
+        check_version(bytes, VERSION)?;
         let layout: Self = from_ron(bytes)?;
-        if layout.contest.as_ref().map_or(layout.live.is_empty(), |contest| contest.live.is_empty())
-            || !side_fits(layout.size.0)
-            || !side_fits(layout.size.1)
+        layout.check().map_err(|error| match error {
+            LayoutError::Misplaced { panel, at, .. } => LayoutError::Misplaced { line: line_of(at, bytes), panel, at },
+            error => error,
+        })?;
+        Ok(layout)
+    }
+
+    fn check(&self) -> Result<(), LayoutError> {
+        let size = self.size();
+        if self.contest.as_ref().map_or(self.live.is_empty(), |contest| contest.live.is_empty())
+            || !side_fits(size.x)
+            || !side_fits(size.y)
         {
             return Err(LayoutError::OutOfLimits);
         }
-        [&layout.live, &layout.post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
-        if let Some(FlipullScreens { live, post_stage, post_game }) = &layout.flipull {
-            [live, post_stage, post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
+        [&self.live, &self.post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
+        if let Some(FlipullScreens { live, post_stage, post_game }) = &self.flipull {
+            [live, post_stage, post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
         }
-        if let Some(Mob4Screens { live, post_game }) = &layout.mob4 {
-            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
+        if let Some(Mob4Screens { live, post_game }) = &self.mob4 {
+            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
         }
-        if let Some(event::Screens { live, post_game, .. }) = &layout.contest {
-            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, layout.size()))?;
+        if let Some(event::Screens { live, post_game, .. }) = &self.contest {
+            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
         }
-        check_screen(layout.place_spot().as_slice(), layout.size())?;
-        Ok(layout)
+        check_screen(self.place_spot().as_slice(), size)
+    }
+
+    /// A panel a line.
+    pub fn encode(&self) -> Result<String, ron::Error> {
+        let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+        let text = options.to_string_pretty(self, ron::ser::PrettyConfig::default().compact_structs(true))?;
+        Ok(format!("// A Stackcast layout. Each panel is at (left, top, width, height).\n{}\n", text.replace(".0,", ",").replace(".0)", ")")))
+    }
+
+    /// The shape of the whole programme.
+    pub fn canvas(&self) -> Vec2 {
+        if self.upright { vec2(CANVAS.y, CANVAS.x) } else { CANVAS }
     }
 
     pub(super) fn contest(&self) -> Option<&event::Screens> {
@@ -247,7 +295,7 @@ impl Layout {
         canvas.is_moving |= since_end.is_some() && !subject.seat.is_post_game();
         // The bot only taps, so its charge says nothing.
         let has_das = subject.stats.das.mean().is_some() && subject.seat.header.source != Origin::Bot;
-        for spot in spots.iter().filter(|spot| spot.when == When::Always || has_das == (spot.when == When::WithDas)) {
+        for spot in spots.iter().filter(|spot| spot.when.holds_with(has_das)) {
             let rect = spot.rect();
             let shift = if mirrored { self.size.0 - rect.right() - rect.left() } else { 0.0 };
             spot.panel.draw(canvas, rect.translate(vec2(shift, 0.0)), subject);

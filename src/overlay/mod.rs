@@ -4,6 +4,7 @@
 //! and no clock but the seats', so the same moment always gives the same picture.
 
 mod canvas;
+mod editing;
 mod event;
 mod flipull;
 mod fonts;
@@ -15,9 +16,10 @@ mod records;
 mod system_fonts;
 mod theme;
 
+pub use editing::{Placement, Sheet};
 pub use event::standings_pages;
 pub use fonts::{Face, install_fonts};
-pub use layout::{Layout, LayoutError, SOLO_LAYOUTS};
+pub use layout::{Layout, LayoutError};
 pub use theme::Theme;
 
 use egui::{Color32, Rect, Vec2, vec2};
@@ -84,8 +86,17 @@ impl Programme {
     }
 
     pub fn prepare_billed(&self, shot: Shot, billing: &Billing) -> (Prepared, bool) {
-        let Painted { scene, output, is_moving } = self.paint_billed(shot, billing);
-        (Prepared { size: shot.size, scene, meshes: Meshes::new(&self.context, output) }, is_moving)
+        let painted = self.paint_billed(shot, billing);
+        let is_moving = painted.is_moving;
+        (self.tessellate(painted, shot.size), is_moving)
+    }
+
+    pub fn tessellate(&self, Painted { scene, output, .. }: Painted, size: Size) -> Prepared {
+        Prepared { size, scene, meshes: Meshes::new(&self.context, output) }
+    }
+
+    pub fn set_theme(&mut self, theme: &Theme) {
+        self.theme.clone_from(theme);
     }
 
     pub fn paint(&self, shot: Shot) -> Painted {

@@ -4,82 +4,80 @@ use egui::Color32;
 use serde::{Deserialize, Deserializer};
 
 use super::LayoutError;
+use super::layout::check_version;
 use crate::format::from_ron;
 use crate::game::flipull::Kind;
 use crate::game::mob4::{Colour, Mode};
 use crate::game::tetris::{Clear, Palette};
 
-/// `assets/theme.ron` says where each colour is used.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Theme {
-    #[serde(deserialize_with = "hex")]
-    pub ground: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub panel_top: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub panel_bottom: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub well: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub line: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub text: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub label: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub faint: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub good: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub caution: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub alarm: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub gold: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub control: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub flipull: Color32,
-    #[serde(deserialize_with = "hex")]
-    pub wall: Color32,
-    #[serde(deserialize_with = "hex")]
-    wildcard: Color32,
-    #[serde(deserialize_with = "hex_list")]
-    kinds: [Color32; 4],
-    #[serde(deserialize_with = "hex_list")]
-    clears: [Color32; 4],
-    #[serde(deserialize_with = "hex_list")]
-    modes: [Color32; 4],
-    #[serde(deserialize_with = "hex_list")]
-    minos: [Color32; 7],
-    #[serde(deserialize_with = "hex_list")]
-    pub sides: [Color32; 2],
-    pub corner_radius: f32,
-}
+const VERSION: u32 = 1;
 
-fn parse<E: serde::de::Error>(text: &str) -> Result<Color32, E> {
-    Color32::from_hex(text).map_err(|_| E::custom(format!("`{text}` is not a colour such as \"#RRGGBB\"")))
-}
+/// A colour, as a theme file writes it.
+struct Hex(Color32);
 
-fn hex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Color32, D::Error> {
-    parse(&String::deserialize(deserializer)?)
-}
-
-fn hex_list<'de, D: Deserializer<'de>, const N: usize>(deserializer: D) -> Result<[Color32; N], D::Error>
-where
-    [String; N]: Deserialize<'de>,
-{
-    let mut colours = [Color32::TRANSPARENT; N];
-    for (colour, text) in colours.iter_mut().zip(<[String; N]>::deserialize(deserializer)?) {
-        *colour = parse(&text)?;
+impl<'de> Deserialize<'de> for Hex {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let wrong = |_| serde::de::Error::custom(format!("`{text}` is not a colour such as \"#RRGGBB\""));
+        Color32::from_hex(text.trim()).map(Self).map_err(wrong)
     }
-    Ok(colours)
+}
+
+/// Declares the theme, and the file that changes some of it.
+macro_rules! theme {
+    (colours: $($colour:ident),+; lists: $($access:vis $list:ident: $length:literal),+;) => {
+        /// `assets/themes/night.ron` says where each colour is used.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct Theme {
+            $(pub $colour: Color32,)+
+            $($access $list: [Color32; $length],)+
+            pub corner_radius: f32,
+        }
+
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Changes {
+            #[serde(rename = "version")]
+            _version: u32,
+            $($colour: Option<Hex>,)+
+            $($list: Option<[Hex; $length]>,)+
+            corner_radius: Option<f32>,
+        }
+
+        impl Theme {
+            fn with(self, changes: Changes) -> Self {
+                Self {
+                    $($colour: changes.$colour.map_or(self.$colour, |Hex(colour)| colour),)+
+                    $($list: changes.$list.map_or(self.$list, |list| list.map(|Hex(colour)| colour)),)+
+                    corner_radius: changes.corner_radius.filter(|radius| radius.is_finite()).unwrap_or(self.corner_radius).clamp(0.0, 32.0),
+                }
+            }
+        }
+    };
+}
+
+theme! {
+    colours: ground, panel_top, panel_bottom, well, line, text, label, faint, good, caution, alarm, gold, control, flipull, wall, wildcard;
+    lists: kinds: 4, clears: 4, modes: 4, minos: 7, pub sides: 2;
 }
 
 impl Theme {
+    /// The first has every colour.
+    pub const BUILT_IN: &[(&str, &[u8])] = &[
+        ("night", include_bytes!("../../assets/themes/night.ron")),
+        ("ember", include_bytes!("../../assets/themes/ember.ron")),
+        ("arcade", include_bytes!("../../assets/themes/arcade.ron")),
+        ("colour-safe", include_bytes!("../../assets/themes/colour-safe.ron")),
+    ];
+
     pub fn built_in() -> Result<Self, LayoutError> {
-        Ok(from_ron(include_bytes!("../../assets/theme.ron"))?)
+        Ok(Self::default().with(from_ron(Self::BUILT_IN[0].1)?))
+    }
+
+    /// What a file leaves out is as in the first built-in theme.
+    pub fn decode(bytes: &[u8]) -> Result<Self, LayoutError> {
+        check_version(bytes, VERSION)?;
+        Ok(Self::built_in()?.with(from_ron(bytes)?))
     }
 
     pub fn kind(&self, kind: Kind) -> Color32 {

@@ -1,11 +1,14 @@
 //! What Stackcast keeps on disk: replays, the library and settings.
 
 pub mod event_file;
+pub mod keymap;
 pub mod library;
 pub mod players;
+pub mod preferences;
 mod recorder;
 mod saving;
 mod settings;
+pub mod token;
 
 pub use recorder::{Recorder, Tape, file_stem};
 pub use saving::{save_as, write_whole};
@@ -22,6 +25,16 @@ pub struct Folders {
 }
 
 impl Folders {
+    /// Beside the settings.
+    pub fn config(&self, name: &str) -> PathBuf {
+        self.settings.with_file_name(name)
+    }
+
+    /// Where figures are written for OBS.
+    pub fn text(&self) -> PathBuf {
+        self.data.join("text")
+    }
+
     /// Everything under `data_dir` if there is one, else in the platform's folders.
     pub fn new(data_dir: Option<&Path>) -> Option<Self> {
         let platform = directories::ProjectDirs::from("", "", "Stackcast");

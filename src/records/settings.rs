@@ -6,6 +6,8 @@ use std::{fs, io};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::keymap::Keymap;
+use super::preferences::{Output, Preference, Sound};
 use crate::format::from_ron;
 use crate::game::Region;
 use crate::source::file::{self, FileError};
@@ -20,13 +22,31 @@ pub struct Settings {
     pub name: String,
     /// For sources that carry no region.
     pub region: Region,
-    /// The name of a built-in layout.
+    /// The name of a built-in layout or of one in the layouts folder, or a file's path.
     pub layout: String,
+    /// Likewise.
+    pub theme: String,
+    pub output: Output,
+    pub sound: Sound,
+    pub keys: Keymap,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: VERSION, name: "Player 1".to_owned(), region: Region::Ntsc, layout: "full".to_owned() }
+        Self { version: VERSION, name: "Player 1".to_owned(), region: Region::Ntsc, layout: "full".to_owned(), theme: "night".to_owned(), output: Output::default(), sound: Sound::default(), keys: Keymap::default() }
+    }
+}
+
+impl Settings {
+    pub fn prefer(&mut self, preference: Preference) {
+        match preference {
+            Preference::Theme(theme) => self.theme = theme,
+            Preference::Backdrop(backdrop) => self.output.backdrop = backdrop,
+            Preference::KeyColour(colour) => self.output.key_colour = colour,
+            Preference::TextFiles(figures) => self.output.text_files = figures,
+            Preference::Sound(sound) => self.sound = sound,
+            Preference::Bindings(game, bindings) => self.keys.set(game, bindings),
+        }
     }
 }
 

@@ -1,6 +1,10 @@
 //! Draws one egui context's output onto a texture.
 
-use egui::{ClippedPrimitive, Color32, TexturesDelta};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::epaint::ImageDelta;
+use egui::{ImageData, TextureId, ClippedPrimitive, Color32, TexturesDelta};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 
 use super::Gpu;
@@ -32,12 +36,43 @@ impl Drop for Meshes {
 
 pub struct EguiLayer {
     pub renderer: Renderer,
+    /// egui sends each texture once, so a new device gets them from these copies.
+    textures: HashMap<TextureId, ImageDelta>,
 }
 
 impl EguiLayer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        Self {
-            renderer: Renderer::new(&gpu.device, format, RendererOptions { dithering: false, ..Default::default() }),
+        let renderer = Renderer::new(&gpu.device, format, RendererOptions { dithering: false, ..Default::default() });
+        Self { renderer, textures: HashMap::new() }
+    }
+
+    /// Starts again on another device, with the textures that it had.
+    pub fn move_to(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) {
+        self.renderer = Self::new(gpu, format).renderer;
+        self.textures.iter().for_each(|(&id, whole)| self.renderer.update_texture(&gpu.device, &gpu.queue, id, whole));
+    }
+
+    /// Takes the textures of `meshes` that will not be drawn.
+    pub fn skip(&mut self, gpu: &Gpu, meshes: Meshes) {
+        self.set_textures(gpu, &meshes);
+        self.free_textures(&meshes);
+    }
+
+    fn set_textures(&mut self, gpu: &Gpu, meshes: &Meshes) {
+        let deltas = || meshes.textures.set.iter().flat_map(|(&id, deltas)| deltas.iter().map(move |delta| (id, delta)));
+        for (id, delta) in deltas() {
+            match delta.pos.zip(self.textures.get_mut(&id)) {
+                Some((at, whole)) => patch(&mut whole.image, &delta.image, at),
+                None => drop(self.textures.insert(id, delta.clone())),
+            }
+        }
+        deltas().for_each(|(id, delta)| self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
+    }
+
+    fn free_textures(&mut self, meshes: &Meshes) {
+        for id in &meshes.textures.free {
+            self.renderer.free_texture(id);
+            self.textures.remove(id);
         }
     }
 
@@ -54,9 +89,7 @@ impl EguiLayer {
             size_in_pixels: [target.width(), target.height()],
             pixels_per_point: meshes.pixels_per_point,
         };
-        for (id, deltas) in &meshes.textures.set {
-            deltas.iter().for_each(|delta| self.renderer.update_texture(&gpu.device, &gpu.queue, *id, delta));
-        }
+        self.set_textures(gpu, &meshes);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let uploads = self.renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &meshes.primitives, &screen);
         let [r, g, b, a] = ground.to_normalized_gamma_f32().map(f64::from);
@@ -76,6 +109,14 @@ impl EguiLayer {
         self.renderer.render(&mut pass, &meshes.primitives, &screen);
         drop(pass);
         gpu.queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        meshes.textures.free.iter().for_each(|id| self.renderer.free_texture(id));
+        self.free_textures(&meshes);
+    }
+}
+
+fn patch(ImageData::Color(whole): &mut ImageData, ImageData::Color(part): &ImageData, [left, top]: [usize; 2]) {
+    let (whole, width) = (Arc::make_mut(whole), part.width().max(1));
+    let stride = whole.width().max(1);
+    for (row, pixels) in whole.pixels.chunks_mut(stride).skip(top).zip(part.pixels.chunks(width)) {
+        row.iter_mut().skip(left).zip(pixels).for_each(|(old, new)| *old = *new);
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! Nothing here knows any game's rules.
 
+mod changes;
 mod egui_layer;
 mod gpu;
 mod picture;
 mod scene;
 mod scene_layer;
 
+pub use changes::Changes;
 pub use egui_layer::{EguiLayer, Meshes};
 pub use gpu::{Gpu, GpuError};
 pub use picture::{Picture, Prepared};

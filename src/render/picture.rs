@@ -10,6 +10,7 @@ use super::{EguiLayer, Gpu, GpuError, Meshes, Scene, Size};
 
 /// Not an sRGB format: egui and the shaders both blend in gamma space.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+const NO_SIZE: Size = Size { width: 1, height: 1 };
 
 /// Everything that the CPU works out for one picture.
 pub struct Prepared {
@@ -41,11 +42,26 @@ fn texture(gpu: &Gpu, Size { width, height }: Size) -> wgpu::Texture {
 
 impl Picture {
     pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            texture: texture(gpu, Size { width: 1, height: 1 }),
-            scene: SceneLayer::new(gpu, FORMAT),
-            text: EguiLayer::new(gpu, FORMAT),
-        }
+        Self::for_format(gpu, FORMAT)
+    }
+
+    /// One that is only for [`Self::draw_on`], with targets of this format.
+    pub fn for_format(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        Self { texture: texture(gpu, NO_SIZE), scene: SceneLayer::new(gpu, format), text: EguiLayer::new(gpu, format) }
+    }
+
+    /// Starts again on another device. `format` is as for [`Self::for_format`].
+    pub fn move_to(&mut self, gpu: &Gpu, format: Option<wgpu::TextureFormat>) {
+        let format = format.unwrap_or(FORMAT);
+        (self.texture, self.scene) = (texture(gpu, NO_SIZE), SceneLayer::new(gpu, format));
+        self.text.move_to(gpu, format);
+    }
+
+    /// Draws straight onto a window, which saves copying every pixel. With none, only keeps up with the fonts.
+    pub fn draw_on(&mut self, gpu: &Gpu, target: Option<&wgpu::Texture>, Prepared { size, scene, meshes }: Prepared) {
+        let Some(target) = target else { return self.text.skip(gpu, meshes) };
+        self.scene.upload(gpu, &scene, size);
+        self.text.draw(gpu, target, scene.ground, meshes, |pass| self.scene.draw(pass, &scene));
     }
 
     pub fn texture(&self) -> &wgpu::Texture {
@@ -56,15 +72,16 @@ impl Picture {
         self.texture.create_view(&Default::default())
     }
 
-    pub fn draw(&mut self, gpu: &Gpu, Prepared { size, scene, meshes }: Prepared) -> Result<(), GpuError> {
+    pub fn draw(&mut self, gpu: &Gpu, prepared: Prepared) -> Result<(), GpuError> {
+        let size = prepared.size;
         if size.width.max(size.height) > gpu.max_side() {
+            self.draw_on(gpu, None, prepared);
             return Err(GpuError::TooLarge(gpu.max_side()));
         }
         if (self.texture.width(), self.texture.height()) != (size.width, size.height) {
             self.texture = texture(gpu, size);
         }
-        self.scene.upload(gpu, &scene, size);
-        self.text.draw(gpu, &self.texture, scene.ground, meshes, |pass| self.scene.draw(pass, &scene));
+        self.draw_on(gpu, Some(&self.texture.clone()), prepared);
         Ok(())
     }
 
@@ -93,9 +110,12 @@ impl Picture {
             return Err(GpuError::ReadBack);
         }
         let bytes = buffer.get_mapped_range(..).map_err(|_| GpuError::ReadBack)?;
-        let pixels = bytes.chunks(stride as usize).flat_map(|row| &row.as_chunks::<4>().0[..width as usize]);
-        let straight =
-            pixels.flat_map(|&[r, g, b, a]| Color32::from_rgba_premultiplied(r, g, b, a).to_srgba_unmultiplied());
-        RgbaImage::from_vec(width, height, straight.collect()).ok_or(GpuError::ReadBack)
+        let mut pixels = Vec::with_capacity(bytes.len());
+        bytes.chunks(stride as usize).for_each(|row| pixels.extend_from_slice(&row[..width as usize * 4]));
+        for pixel in pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
+            let [r, g, b, a] = *pixel;
+            *pixel = Color32::from_rgba_premultiplied(r, g, b, a).to_srgba_unmultiplied();
+        }
+        RgbaImage::from_vec(width, height, pixels).ok_or(GpuError::ReadBack)
     }
 }

@@ -57,3 +57,11 @@ pub struct Scene {
     pub plates: Vec<Plate>,
     pub blocks: Vec<Block>,
 }
+
+impl Scene {
+    /// Puts it on a colour that is to be keyed out. Glows go, since they would leave a coloured fringe.
+    pub fn key(&mut self, colour: Color32) {
+        self.ground = colour;
+        self.plates.retain(|plate| plate.blur == 0.0);
+    }
+}

@@ -55,9 +55,8 @@ impl LocalGame {
         self.pacer.start(now);
     }
 
-    /// Up does nothing in this game, so on a keyboard it turns the piece.
     pub fn set_pad(&mut self, pad: Pad) {
-        self.pacer.set_pad(if pad.any(Pad::UP) { pad.without(Pad::UP) | Pad::A } else { pad });
+        self.pacer.set_pad(pad);
     }
 
     /// When the next frame is due.

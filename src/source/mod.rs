@@ -9,6 +9,7 @@ mod listener;
 mod local_game;
 pub mod mob4_bridge;
 mod pacer;
+pub mod pads;
 pub mod rom;
 pub mod seed_search;
 

@@ -34,6 +34,8 @@ impl StackState {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stacks {
+    /// The blocks under the latest piece.
+    pub settled: Shape,
     pub current: StackState,
     pub max_height: u8,
     /// The spawns at which each held.
@@ -46,7 +48,7 @@ pub struct Stacks {
 impl Stacks {
     pub(super) fn spawn(&mut self, stack: &Shape, at: Millis) {
         let state = StackState::of(stack);
-        self.current = state;
+        (self.settled, self.current) = (*stack, state);
         self.max_height = self.max_height.max(state.height);
         self.tetris_ready += u32::from(state.tetris_ready);
         self.clean_slope += u32::from(state.clean_slope);

@@ -18,7 +18,7 @@ mod versus;
 pub use ranking::standings_pages;
 
 use egui::{Painter, Rect, Vec2, pos2, vec2};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use super::layout::{FADE_IN, Spot};
@@ -35,7 +35,7 @@ const BODY: Rect = Rect::from_min_max(pos2(0.0, 72.0), pos2(CANVAS.x, CANVAS.y))
 const BOARD: Rect = Rect::from_min_max(pos2(24.0, 84.0), pos2(1896.0, 1056.0));
 
 /// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub enum Panel {
     /// Any panel of one player's own game.
     Seat(panels::Panel),
@@ -72,7 +72,7 @@ impl Panel {
 }
 
 /// A layout's `contest` section.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Screens {
     /// The layout holds two players. Panels are placed for the left one, and mirrored for the right.

@@ -8,7 +8,7 @@ mod rng;
 mod splits;
 
 use egui::{Color32, Rect};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use super::panels::card::or_unknown;
@@ -22,7 +22,7 @@ use crate::stats::{Attempt, Verdict};
 const LAST_LOOK: Millis = Millis(2400);
 
 /// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::VariantArray)]
 pub enum Panel {
     Field,
     Player,

@@ -13,7 +13,7 @@ mod sections;
 mod segment;
 
 use egui::{Color32, Rect};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use crate::engine::Mob4View;
@@ -22,7 +22,7 @@ use crate::game::mob4::Mode;
 use crate::stats::mob4::Moment;
 
 /// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::VariantArray)]
 pub enum Panel {
     Playfield,
     FinalBoard,

@@ -14,7 +14,7 @@ mod stack;
 mod tables;
 
 use egui::{Color32, Rect};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use crate::engine::SeatView;
@@ -45,7 +45,7 @@ impl Subject<'_> {
 }
 
 /// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::VariantArray)]
 pub enum Panel {
     Playfield,
     FinalBoard,

@@ -3,10 +3,8 @@
 //! A change shows in memory at once. A thread then makes the same change to what the file holds by then,
 //! so the game never waits for the disk, and two running copies keep each other's results.
 
-mod keys;
 mod save;
 
-pub use keys::Bindings;
 pub use save::{Change, Closed, Options, Save};
 
 use std::path::{Path, PathBuf};

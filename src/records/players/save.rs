@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Bindings;
 use crate::game::mob4::{
     Awards, Conditions, Level, Mode, Outcome, PlayerFile, Progress, Rules, Setup, Switches, System, Table, Ticks,
 };
@@ -21,7 +20,6 @@ pub struct Options {
     pub switches: Switches,
     /// Opens every mode, stage and secret, for practice and events.
     pub opens_all: bool,
-    pub keys: Bindings,
 }
 
 /// Kept by name, so that guests and players of the real game have them too.

@@ -1,0 +1,203 @@
+//! A window with its surface and its device, and when to draw on it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
+use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
+
+use crate::render::{Gpu, Size};
+
+/// Even a still picture has a clock in it, so it is looked at this often.
+pub const IDLE_LOOK: Duration = Duration::from_millis(500);
+pub const ANIMATION_STEP: Duration = Duration::from_millis(12);
+/// Bounds the rate of pictures where presenting does not wait for the monitor.
+const MIN_WAIT: Duration = Duration::from_millis(4);
+/// A still picture is presented again this often, for a capture that has only just begun.
+const REFRESH: Duration = Duration::from_secs(5);
+
+struct Link {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    gpu: Gpu,
+    is_lost: Arc<AtomicBool>,
+}
+
+impl Link {
+    fn open(window: &Arc<Window>, display: &OwnedDisplayHandle, wants_alpha: bool) -> Result<Self> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
+        if wants_alpha {
+            // Direct3D's usual swap chain is always opaque.
+            descriptor.backend_options.dx12.presentation_system = wgpu::Dx12SwapchainKind::DxgiFromVisual;
+        }
+        let (gpu, surface) = Gpu::with_surface(&Gpu::instance(descriptor), Arc::clone(window))?;
+        let mut config =
+            surface.get_default_config(&gpu.adapter, 1, 1).context("the graphics adapter cannot draw to this window")?;
+        let offered = surface.get_capabilities(&gpu.adapter);
+        let is_plain = |format: &_| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm);
+        config.format = offered.formats.into_iter().find(is_plain).unwrap_or(config.format);
+        let alpha = SEE_THROUGH.into_iter().find(|mode| wants_alpha && offered.alpha_modes.contains(mode));
+        config.alpha_mode = alpha.unwrap_or(wgpu::CompositeAlphaMode::Auto);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        config.desired_maximum_frame_latency = 1;
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&is_lost);
+        gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::SeqCst));
+        Ok(Self { surface, config, is_configured: false, gpu, is_lost })
+    }
+}
+
+/// Metal offers only the second, and composites it as it would the first.
+const SEE_THROUGH: [wgpu::CompositeAlphaMode; 2] =
+    [wgpu::CompositeAlphaMode::PreMultiplied, wgpu::CompositeAlphaMode::PostMultiplied];
+
+pub struct Outlet {
+    link: Link,
+    wants_alpha: bool,
+    display: OwnedDisplayHandle,
+    looked_at: Instant,
+    presented_at: Option<Instant>,
+    /// The last look found something new, so the next one most likely will.
+    is_busy: bool,
+    /// None while a redraw that it asked for is on its way.
+    due: Option<Instant>,
+    pub window: Arc<Window>,
+}
+
+fn icon() -> Option<Icon> {
+    let image = image::load_from_memory(include_bytes!("../../assets/icon.png")).ok()?.into_rgba8();
+    Icon::from_rgba(image.to_vec(), image.width(), image.height()).ok()
+}
+
+impl Outlet {
+    pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes, wants_alpha: bool) -> Result<Self> {
+        let attributes = attributes.with_window_icon(icon()).with_transparent(wants_alpha);
+        // The desktop entry has this name too.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "stackcast", "stackcast");
+        let window = Arc::new(event_loop.create_window(attributes).context("the window could not be opened")?);
+        let (display, now) = (event_loop.owned_display_handle(), Instant::now());
+        let link = Link::open(&window, &display, wants_alpha)?;
+        Ok(Self { link, wants_alpha, display, looked_at: now, presented_at: None, is_busy: false, due: Some(now), window })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.link.gpu
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.link.config.format
+    }
+
+    pub fn wants_alpha(&self) -> bool {
+        self.wants_alpha
+    }
+
+    pub fn has_alpha(&self) -> bool {
+        SEE_THROUGH.contains(&self.link.config.alpha_mode)
+    }
+
+    pub fn size(&self) -> Size {
+        let (size, most) = (self.window.inner_size(), self.gpu().max_side());
+        Size { width: size.width.min(most), height: size.height.min(most) }
+    }
+
+    pub fn toggle_fullscreen(&self) {
+        self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+    }
+
+    /// Destroys the device, as a failing driver would. The next look makes a new one.
+    pub fn lose_device(&mut self) {
+        self.link.gpu.device.destroy();
+        self.link.is_lost.store(true, Ordering::SeqCst);
+        self.look_soon();
+    }
+
+    pub fn look_soon(&mut self) {
+        self.due = self.due.map(|due| due.min(self.looked_at + MIN_WAIT));
+    }
+
+    pub fn look_again(&mut self, after: Duration) {
+        self.due = Some(self.looked_at + after.clamp(ANIMATION_STEP, IDLE_LOOK));
+    }
+
+    /// Asks for a redraw if one is due, and says when to wake next.
+    pub fn poll(&mut self, now: Instant) -> Option<Instant> {
+        if self.due.take_if(|due| *due <= now).is_some() {
+            self.window.request_redraw();
+        }
+        self.due
+    }
+
+    /// After these, what the window showed may be gone.
+    pub fn notice(&mut self, event: &WindowEvent) {
+        if matches!(event, WindowEvent::Resized(_) | WindowEvent::Occluded(false) | WindowEvent::Focused(_)) {
+            self.presented_at = None;
+            self.look_soon();
+        }
+    }
+
+    /// Begins a redraw. Says whether the device is a new one, on which everything must be set up again.
+    pub fn begin(&mut self) -> Result<bool> {
+        // It is the system that asks, because the window was covered.
+        if self.due.is_some() {
+            self.presented_at = None;
+        }
+        self.looked_at = Instant::now();
+        self.look_again(IDLE_LOOK);
+        if !self.link.is_lost.load(Ordering::SeqCst) {
+            return Ok(false);
+        }
+        self.link = Link::open(&self.window, &self.display, self.wants_alpha)?;
+        self.presented_at = None;
+        tracing::info!("The graphics were restarted");
+        Ok(true)
+    }
+
+    /// Getting a texture may wait for the monitor. While things move it comes first, so that the newest frame is drawn.
+    pub fn early_texture(&mut self) -> Option<wgpu::SurfaceTexture> {
+        self.is_busy.then(|| self.texture()).flatten()
+    }
+
+    /// The texture to draw on, unless the window shows the same already or cannot be drawn on.
+    pub fn target(&mut self, early: Option<wgpu::SurfaceTexture>, is_new: bool) -> Option<wgpu::SurfaceTexture> {
+        let has_tried = std::mem::replace(&mut self.is_busy, is_new);
+        let is_needed = is_new || self.presented_at.is_none_or(|at| at.elapsed() > REFRESH);
+        let target = early.or_else(|| (is_needed && !has_tried).then(|| self.texture()).flatten());
+        if is_needed && target.is_none() {
+            self.presented_at = None;
+        }
+        target
+    }
+
+    fn texture(&mut self) -> Option<wgpu::SurfaceTexture> {
+        let Size { width, height } = self.size();
+        let Link { surface, config, is_configured, gpu, is_lost } = &mut self.link;
+        if width == 0 || height == 0 {
+            return None;
+        }
+        if !std::mem::replace(is_configured, true) || (width, height) != (config.width, config.height) {
+            (config.width, config.height) = (width, height);
+            surface.configure(&gpu.device, config);
+        }
+        match surface.get_current_texture() {
+            wgpu::CurrentSurfaceTexture::Success(texture) | wgpu::CurrentSurfaceTexture::Suboptimal(texture) => {
+                return Some(texture);
+            }
+            wgpu::CurrentSurfaceTexture::Timeout | wgpu::CurrentSurfaceTexture::Occluded => {}
+            wgpu::CurrentSurfaceTexture::Lost => is_lost.store(true, Ordering::SeqCst),
+            _ => *is_configured = false,
+        }
+        None
+    }
+
+    pub fn present(&mut self, target: wgpu::SurfaceTexture) {
+        self.window.pre_present_notify();
+        self.link.gpu.queue.present(target);
+        self.presented_at = Some(self.looked_at);
+    }
+}

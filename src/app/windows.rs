@@ -1,0 +1,232 @@
+//! Opens and closes the two windows, and hands each event to whoever it is for.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use anyhow::Result;
+use winit::application::ApplicationHandler;
+use winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::WindowId;
+
+use super::clean::CleanWindow;
+use super::input::{Focus, Held};
+use super::outlet::Outlet;
+use super::screen::Screen;
+use super::{Options, Signal};
+use crate::engine::{Command, Engine};
+use crate::records::keymap::Input;
+use crate::records::preferences::Backdrop;
+use crate::sound::{self, Cue, Sounds};
+use crate::source::pads::PadNews;
+use crate::ui::{Controls, Request};
+
+pub struct Windows<'a> {
+    engine: &'a Engine,
+    options: Options,
+    /// A change has been signalled and not yet seen, so more signals would only pile up.
+    is_signalled: Arc<AtomicBool>,
+    controls: Controls,
+    screen: Option<Screen>,
+    clean: Option<CleanWindow>,
+    held: Held,
+    sounds: Sounds,
+    /// Files dropped together come one event at a time.
+    dropped: Vec<PathBuf>,
+    pub failure: Option<anyhow::Error>,
+}
+
+impl<'a> Windows<'a> {
+    pub fn new(engine: &'a Engine, options: Options, is_signalled: Arc<AtomicBool>) -> Result<Self> {
+        let controls = Controls::new(engine, options.tab, options.hide_controls)?;
+        let (screen, clean, held, sounds, dropped, failure) = Default::default();
+        Ok(Self { engine, options, is_signalled, controls, screen, clean, held, sounds, dropped, failure })
+    }
+
+    fn outlets(&mut self) -> impl Iterator<Item = &mut Outlet> {
+        self.screen.iter_mut().map(|it| &mut it.outlet).chain(self.clean.iter_mut().map(|it| &mut it.outlet))
+    }
+
+    fn look_soon(&mut self) {
+        self.outlets().for_each(Outlet::look_soon);
+    }
+
+    fn open_screen(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        if self.screen.is_none() {
+            self.controls.move_to_new_window();
+            let size = self.options.size.filter(|_| !self.options.is_clean);
+            self.screen = Some(Screen::open(event_loop, size, &self.controls)?);
+        }
+        Ok(())
+    }
+
+    /// One that is open already is opened anew, at the same size.
+    fn open_clean(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let size = self.clean.as_ref().map(|it| it.outlet.size()).or(self.options.size.filter(|_| self.options.is_clean));
+        let wants_alpha = self.engine.settings().output.backdrop == Backdrop::Clear;
+        self.clean = Some(CleanWindow::open(event_loop, size, self.controls.looks(), wants_alpha)?);
+        Ok(())
+    }
+
+    fn report(&self, outcome: Result<()>) {
+        outcome.unwrap_or_else(|error| self.engine.send(Command::Notify(format!("{error:#}"))));
+    }
+
+    /// Sends it straight to the game, without waiting for a picture. Says whether it was the game's, or a new binding.
+    fn press(&mut self, input: Input, is_down: bool, is_for_controls: bool) -> bool {
+        if is_down && is_for_controls && self.controls.take_input(input) {
+            self.look_soon();
+            return true;
+        }
+        // A pad also plays a game that the main window covers, while the programme's own window shows it.
+        let is_blocked = is_for_controls
+            && if input.is_key() { self.controls.has_keyboard() } else { self.controls.covers_programme() && self.clean.is_none() };
+        let focus = Focus::of(&self.engine.status()).filter(|_| !is_blocked);
+        let was_taken = self.held.is_down(input);
+        let commands = self.held.set(input, is_down, focus.as_ref());
+        // The controls must see the release of a key whose press they saw.
+        let is_taken = commands.is_some() && (is_down || was_taken);
+        commands.into_iter().flatten().for_each(|command| self.engine.send(command));
+        is_taken
+    }
+
+    fn press_key(&mut self, event: &KeyEvent, is_for_controls: bool) -> bool {
+        let PhysicalKey::Code(key) = event.physical_key else { return false };
+        match event.repeat {
+            true => self.held.is_down(Input::Key(key)),
+            false => self.press(Input::Key(key), event.state.is_pressed(), is_for_controls),
+        }
+    }
+
+    fn redraw(&mut self, is_clean: bool) {
+        self.is_signalled.store(false, Ordering::SeqCst);
+        let settings = self.engine.settings();
+        if self.controls.follow_looks(&settings, self.engine) {
+            self.look_soon();
+        }
+        let (engine, controls) = (self.engine, &mut self.controls);
+        // A device that goes in mid-picture makes the graphics libraries panic, which must not end the recordings.
+        let drawn = panic::catch_unwind(AssertUnwindSafe(|| match is_clean {
+            true => self.clean.as_mut().map(|clean| clean.redraw(engine, controls.looks(), &settings.output)),
+            false => self.screen.as_mut().map(|screen| screen.redraw(engine, controls)),
+        }));
+        match drawn {
+            Ok(outcome) => self.report(outcome.unwrap_or(Ok(()))),
+            Err(_) => self.outlets().for_each(Outlet::lose_device),
+        }
+    }
+
+    fn clean_event(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) {
+        let Some(clean) = &mut self.clean else { return };
+        match event {
+            WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => clean.click(),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() && !event.repeat => {
+                match event.physical_key {
+                    PhysicalKey::Code(KeyCode::F11) => clean.outlet.toggle_fullscreen(),
+                    PhysicalKey::Code(KeyCode::KeyH | KeyCode::Escape) => {
+                        let opened = self.open_screen(event_loop);
+                        self.report(opened);
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn obey(&mut self, event_loop: &ActiveEventLoop, request: Request) -> Result<()> {
+        match request {
+            Request::OpenProgrammeWindow => self.open_clean(event_loop)?,
+            Request::CloseProgrammeWindow => self.clean = None,
+            Request::RestartGraphics => self.outlets().for_each(Outlet::lose_device),
+            Request::TrySound => self.sounds.play(Cue::Clear(4), self.engine.settings().sound),
+        }
+        self.look_soon();
+        Ok(())
+    }
+
+    fn listen(&mut self) {
+        let settings = self.engine.settings().sound;
+        let is_heard = sound::IS_BUILT_IN && !settings.is_muted && self.engine.is_played_here(settings.is_for_all);
+        self.sounds.listen(if is_heard { self.engine.on_air() } else { Vec::new() }, settings);
+    }
+}
+
+impl ApplicationHandler<Signal> for Windows<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.outlets().next().is_some() {
+            return;
+        }
+        // OBS's Game Capture follows the first window of a program that presents.
+        let opened = if self.options.is_clean { self.open_clean(event_loop) } else { Ok(()) };
+        let opened = opened.and_then(|()| if self.options.has_controls { self.open_screen(event_loop) } else { Ok(()) });
+        if let Err(error) = opened {
+            self.failure = Some(error);
+            event_loop.exit();
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
+        match signal {
+            Signal::Quit => event_loop.exit(),
+            Signal::Changed => self.listen(),
+            Signal::Pad(PadNews::Button(button, is_down)) => _ = self.press(Input::Pad(button), is_down, self.screen.is_some()),
+            Signal::Pad(PadNews::Connected(names)) => self.controls.surroundings().pads = names,
+        }
+        self.look_soon();
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        let is_clean = self.clean.as_ref().is_some_and(|clean| clean.outlet.window.id() == window);
+        let Some(outlet) = self.outlets().find(|outlet| outlet.window.id() == window) else { return };
+        outlet.notice(&event);
+        match &event {
+            WindowEvent::RedrawRequested => return self.redraw(is_clean),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed if is_clean => self.clean = None,
+            // With `--clean`, the controls are only a visitor.
+            WindowEvent::CloseRequested | WindowEvent::Destroyed if self.options.is_clean => self.screen = None,
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if self.press_key(event, !is_clean) => return,
+            WindowEvent::DroppedFile(path) => self.dropped.push(path.clone()),
+            WindowEvent::Focused(false) => self.held.keys().into_iter().for_each(|key| _ = self.press(key, false, false)),
+            _ => {}
+        }
+        match &mut self.screen {
+            Some(screen) if !is_clean => screen.handle(&event),
+            _ => self.clean_event(event_loop, &event),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if !self.dropped.is_empty() {
+            Controls::open_files(std::mem::take(&mut self.dropped), self.engine);
+        }
+        let mut requests = self.controls.surroundings().requests.take();
+        if let Some(clean) = &self.clean
+            && !clean.outlet.wants_alpha()
+            && self.engine.settings().output.backdrop == Backdrop::Clear
+        {
+            requests.push(Request::OpenProgrammeWindow);
+        }
+        for request in requests {
+            let outcome = self.obey(event_loop, request);
+            self.clean.take_if(|_| outcome.is_err() && self.screen.is_some());
+            self.report(outcome);
+        }
+        self.controls.surroundings().programme_alpha = self.clean.as_ref().map(|clean| clean.outlet.has_alpha());
+        if self.outlets().next().is_none() {
+            return event_loop.exit();
+        }
+        let due = self.outlets().filter_map(|outlet| outlet.poll(Instant::now())).min();
+        event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surfaces must go while the display is still connected.
+        (self.screen, self.clean) = (None, None);
+    }
+}

@@ -1,0 +1,152 @@
+//! Changing a layout a panel at a time, whichever game's screen it is on. The layout stays valid throughout.
+
+use std::fmt::Debug;
+
+use egui::{Rect, Vec2, pos2, vec2};
+use strum::VariantArray;
+
+use super::Layout;
+use super::layout::{MAX_PANELS, MIN_PANEL_SIDE, Spot, When};
+use crate::game::mob4::Mode;
+
+/// The size of a new panel.
+const NEW_SIZE: Vec2 = vec2(320.0, 176.0);
+/// New panels are tried at places this far apart.
+const SEARCH_STEP: usize = 16;
+
+/// One of a layout's screens, as it looks in one case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sheet {
+    Tetris { is_over: bool, has_das: bool },
+    Flipull,
+    FlipullStage,
+    FlipullEnd,
+    Mob4 { is_over: bool, mode: Mode },
+}
+
+impl Sheet {
+    fn shows(self, when: When) -> bool {
+        match self {
+            Self::Tetris { has_das, .. } => when.holds_with(has_das),
+            Self::Mob4 { mode, .. } => when.holds_in(mode),
+            _ => true,
+        }
+    }
+
+    /// MoB4's modes have little in common, so a new panel is for one of them.
+    fn condition(self) -> When {
+        match self {
+            Self::Mob4 { mode: Mode::Heaven, .. } => When::Heaven,
+            Self::Mob4 { mode: Mode::Activation, .. } => When::Activation,
+            Self::Mob4 { .. } => When::Hell,
+            _ => When::Always,
+        }
+    }
+}
+
+/// A panel on a sheet.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    pub index: usize,
+    pub name: String,
+    pub rect: Rect,
+}
+
+/// A screen's panels, whatever their kind.
+trait Spots {
+    fn list(&self) -> Vec<(Placement, When)>;
+    fn kinds(&self) -> Vec<String>;
+    fn place(&mut self, index: usize, rect: Rect);
+    fn add(&mut self, kind: usize, when: When) -> Option<usize>;
+    fn take(&mut self, index: usize);
+}
+
+impl<P: VariantArray + Copy + Debug> Spots for Vec<Spot<P>> {
+    fn list(&self) -> Vec<(Placement, When)> {
+        let placement = |index, spot: &Spot<P>| Placement { index, name: format!("{:?}", spot.panel), rect: spot.rect() };
+        self.iter().enumerate().map(|(index, spot)| (placement(index, spot), spot.when)).collect()
+    }
+
+    fn kinds(&self) -> Vec<String> {
+        P::VARIANTS.iter().map(|panel| format!("{panel:?}")).collect()
+    }
+
+    fn place(&mut self, index: usize, rect: Rect) {
+        if let Some(spot) = self.get_mut(index) {
+            spot.at = (rect.left(), rect.top(), rect.width(), rect.height());
+        }
+    }
+
+    fn add(&mut self, kind: usize, when: When) -> Option<usize> {
+        let panel = *P::VARIANTS.get(kind).filter(|_| self.len() < MAX_PANELS)?;
+        self.push(Spot { panel, at: (0.0, 0.0, MIN_PANEL_SIDE, MIN_PANEL_SIDE), when });
+        Some(self.len() - 1)
+    }
+
+    fn take(&mut self, index: usize) {
+        if index < self.len() && self.len() > 1 {
+            self.remove(index);
+        }
+    }
+}
+
+impl Layout {
+    pub const MIN_PANEL_SIDE: f32 = MIN_PANEL_SIDE;
+
+    fn spots(&mut self, sheet: Sheet) -> Option<&mut dyn Spots> {
+        Some(match sheet {
+            Sheet::Tetris { is_over: false, .. } if self.live.is_empty() => return None,
+            Sheet::Tetris { is_over: false, .. } => &mut self.live,
+            Sheet::Tetris { .. } => &mut self.post_game,
+            Sheet::Flipull => &mut self.flipull.as_mut()?.live,
+            Sheet::FlipullStage => &mut self.flipull.as_mut()?.post_stage,
+            Sheet::FlipullEnd => &mut self.flipull.as_mut()?.post_game,
+            Sheet::Mob4 { is_over: false, .. } => &mut self.mob4.as_mut()?.live,
+            Sheet::Mob4 { .. } => &mut self.mob4.as_mut()?.post_game,
+        })
+    }
+
+    /// Takes the games that it lacks from `other`, if that is of the same size.
+    pub fn complete_from(&mut self, other: &Self) {
+        if self.size() == other.size() {
+            self.flipull = self.flipull.take().or_else(|| other.flipull.clone());
+            self.mob4 = self.mob4.take().or_else(|| other.mob4.clone());
+        }
+    }
+
+    /// In the order in which they are drawn. None if the layout has no such screen.
+    pub fn placements(&mut self, sheet: Sheet) -> Option<Vec<Placement>> {
+        let spots = self.spots(sheet)?.list().into_iter();
+        Some(spots.filter(|&(_, when)| sheet.shows(when)).map(|(placement, _)| placement).collect())
+    }
+
+    /// The names of the panels that [`Self::add`] takes, by their place in this list.
+    pub fn panel_kinds(&mut self, sheet: Sheet) -> Vec<String> {
+        self.spots(sheet).map(|spots| spots.kinds()).unwrap_or_default()
+    }
+
+    /// The panel is kept large enough, and inside the layout.
+    pub fn place(&mut self, sheet: Sheet, index: usize, rect: Rect) {
+        let whole = self.size().floor();
+        let size = rect.size().round().max(Vec2::splat(MIN_PANEL_SIDE)).min(whole);
+        let corner = rect.min.round().max(pos2(0.0, 0.0)).min((whole - size).to_pos2());
+        self.spots(sheet).into_iter().for_each(|spots| spots.place(index, Rect::from_min_size(corner, size)));
+    }
+
+    /// Puts it in the first gap that is large enough, or else in the middle. Returns its index.
+    pub fn add(&mut self, sheet: Sheet, kind: usize) -> Option<usize> {
+        let (taken, whole) = (self.placements(sheet)?, self.size());
+        let steps = |room: f32| (48..(room - 47.0).max(0.0) as usize).step_by(SEARCH_STEP).map(|at| at as f32);
+        let room = whole - NEW_SIZE;
+        let mut places = steps(room.y).flat_map(|y| steps(room.x).map(move |x| Rect::from_min_size(pos2(x, y), NEW_SIZE)));
+        let gap = places.find(|place| taken.iter().all(|other| !other.rect.expand(8.0).intersects(*place)));
+        let index = self.spots(sheet)?.add(kind, sheet.condition())?;
+        self.place(sheet, index, gap.unwrap_or(Rect::from_center_size((whole / 2.0).to_pos2(), NEW_SIZE)));
+        Some(index)
+    }
+
+    /// A screen's last panel stays.
+    pub fn remove(&mut self, sheet: Sheet, index: usize) {
+        self.spots(sheet).into_iter().for_each(|spots| spots.take(index));
+    }
+}

@@ -1,0 +1,25 @@
+//! Tells a picture from the one before, so that a still one costs no drawing.
+
+use egui::epaint::ClippedShape;
+
+use super::{Scene, Size};
+
+#[derive(Default)]
+pub struct Changes(Option<(Size, Scene, Vec<ClippedShape>)>);
+
+impl Changes {
+    /// The next picture counts as new, whatever it is.
+    pub fn forget(&mut self) {
+        self.0 = None;
+    }
+
+    /// Says whether this picture differs from the last that was noted.
+    pub fn note(&mut self, size: Size, scene: &Scene, output: &egui::FullOutput) -> bool {
+        let is_same = |last: &(Size, Scene, Vec<ClippedShape>)| last.0 == size && last.1 == *scene && last.2 == output.shapes;
+        let is_new = !output.textures_delta.is_empty() || !self.0.as_ref().is_some_and(is_same);
+        if is_new {
+            self.0 = Some((size, scene.clone(), output.shapes.clone()));
+        }
+        is_new
+    }
+}

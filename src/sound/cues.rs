@@ -1,0 +1,132 @@
+//! What there is to hear between two views of one game.
+
+use crate::engine::{Mob4View, RunView, SeatView, View};
+use crate::game::Millis;
+use crate::game::flipull::Phase;
+use crate::game::mob4::{self, Kind};
+use crate::game::tetris::{ROWS, Shape};
+use crate::stats::mob4::Moment;
+use crate::timeline::Ending;
+
+/// Views further apart than this are a seek, which makes no sound.
+const MAX_STEP: Millis = Millis(400);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    Move,
+    Turn,
+    Land,
+    Hold,
+    /// Of 1 to 4 rows, or in Flipull as many blocks.
+    Clear(u8),
+    LevelUp,
+    LevelStop,
+    Cool,
+    CardLit,
+    Card,
+    Throw,
+    Miss,
+    Pause,
+    /// A max-out, a stage or a game won.
+    Fanfare,
+    GameOver,
+    /// MoB4's next piece.
+    Piece(Kind),
+    /// The same with its alternative name on.
+    Nickname(Kind),
+}
+
+pub fn cues(before: &View, now: &View) -> Vec<Cue> {
+    let follows = |from: Millis, to: Millis| (from..=from + MAX_STEP).contains(&to);
+    let cues = match (before, now) {
+        (View::Tetris(before), View::Tetris(now)) if follows(before.now, now.now) => tetris(before, now),
+        (View::Flipull(before), View::Flipull(now)) if follows(before.frame.time, now.frame.time) => flipull(before, now),
+        (View::Mob4(before), View::Mob4(now)) if follows(before.stats.time(), now.stats.time()) => mob4(before, now),
+        _ => Vec::new(),
+    };
+    cues.into_iter().flatten().collect()
+}
+
+/// The cells of the falling piece, if it can be told from the stack.
+fn falling(seat: &SeatView) -> Option<Shape> {
+    Some(seat.sight?.field.shape().without(&seat.stats.stacks.settled)).filter(|cells| cells.as_piece().is_some())
+}
+
+/// A piece's leftmost column, and its rows from there.
+fn outline(piece: &Shape) -> (u32, Vec<u16>) {
+    let left = piece.0.iter().fold(0, |columns, row| columns | row).trailing_zeros();
+    (left, piece.0.iter().filter(|&&row| row != 0).map(|row| row >> left).collect())
+}
+
+fn has_landed(piece: &Shape, stack: &Shape) -> bool {
+    piece.0[ROWS - 1] != 0 || piece.0.iter().zip(&stack.0[1..]).any(|(cells, below)| cells & below != 0)
+}
+
+fn tetris(before: &SeatView, now: &SeatView) -> Vec<Option<Cue>> {
+    let Some((old, new)) = before.sight.zip(now.sight) else { return Vec::new() };
+    let is_same_piece = before.stats.pieces.sequence().len() == now.stats.pieces.sequence().len();
+    let pieces = falling(before).zip(falling(now)).filter(|_| is_same_piece);
+    let (stack, outlines) = (&now.stats.stacks.settled, pieces.map(|(old, new)| (outline(&old), outline(&new))));
+    let wipe = new.wipe.filter(|wipe| old.wipe.is_none_or(|old| old.started != wipe.started));
+    vec![
+        outlines.and_then(|(old, new)| if old.1 != new.1 { Some(Cue::Turn) } else { (old.0 != new.0).then_some(Cue::Move) }),
+        pieces.filter(|(old, new)| !has_landed(old, stack) && has_landed(new, stack)).map(|_| Cue::Land),
+        wipe.map(|wipe| Cue::Clear(wipe.rows.count().min(4) as u8)),
+        (now.stats.totals.level > before.stats.totals.level && now.stats.totals.lines.0 > 0).then_some(Cue::LevelUp),
+        (now.stats.maxout.is_some() && before.stats.maxout.is_none()).then_some(Cue::Fanfare),
+        (new.paused != old.paused).then_some(Cue::Pause),
+        match now.stats.end.filter(|_| before.stats.end.is_none()) {
+            Some((Ending::TopOut, _)) => Some(Cue::GameOver),
+            Some((Ending::Won, _)) => Some(Cue::Fanfare),
+            _ => None,
+        },
+    ]
+}
+
+fn flipull(before: &RunView, now: &RunView) -> Vec<Option<Cue>> {
+    let (old, new) = (&before.frame, &now.frame);
+    let erased = old.position.pile.count().saturating_sub(new.position.pile.count());
+    vec![
+        match new.phase {
+            phase if phase == old.phase => None,
+            Phase::Moving { .. } => Some(Cue::Move),
+            Phase::Throwing => Some(Cue::Throw),
+            Phase::Bouncing | Phase::Miss => Some(Cue::Miss),
+            Phase::Clearing => Some(Cue::Fanfare),
+            Phase::Failed | Phase::Over if old.failure().is_none() => Some(Cue::GameOver),
+            _ => None,
+        },
+        (erased > 0 && old.phase == Phase::Throwing).then_some(Cue::Clear(erased.min(4))),
+        (new.paused != old.paused).then_some(Cue::Pause),
+    ]
+}
+
+fn mob4(before: &Mob4View, now: &Mob4View) -> Vec<Option<Cue>> {
+    let (old, new) = (before.frame(), now.frame());
+    let has_locked = new.locks != old.locks;
+    let has_held = new.is_hold_used && new.hold != old.hold;
+    let has_spawned = new.active.is_some() && old.active.is_none();
+    let placed = old.active.zip(new.active).filter(|_| !has_locked && !has_held).map(|(old, new)| (old.placed, new.placed));
+    let next = new.queue[0].kind;
+    let mut cues = vec![
+        (has_spawned || new.queue != old.queue && new.cards.attack.is_none())
+            .then_some(if now.has_piece_names { Cue::Nickname(next) } else { Cue::Piece(next) }),
+        placed.and_then(|(old, new)| if old.turn != new.turn { Some(Cue::Turn) } else { (old.x != new.x).then_some(Cue::Move) }),
+        has_held.then_some(Cue::Hold),
+        has_locked.then_some(if new.last_lock.lines > 0 { Cue::Clear(new.last_lock.lines.min(4)) } else { Cue::Land }),
+        (new.level != old.level && new.level == new.level.stop()).then_some(Cue::LevelStop),
+        (new.cards.is_lit() && !old.cards.is_lit()).then_some(Cue::CardLit),
+        (new.cards.attack.is_some() && old.cards.attack.is_none()).then_some(Cue::Card),
+        (now.is_paused != before.is_paused).then_some(Cue::Pause),
+        new.ending().filter(|_| old.ending().is_none()).map(|ending| match ending {
+            mob4::Ending::Cleared => Cue::Fanfare,
+            mob4::Ending::TopOut => Cue::GameOver,
+        }),
+    ];
+    cues.extend(now.stats.moments().iter().skip(before.stats.moments().len()).map(|&(_, moment)| match moment {
+        Moment::Section(_) => Some(Cue::LevelUp),
+        Moment::SegmentCool | Moment::TetrisCool => Some(Cue::Cool),
+        _ => None,
+    }));
+    cues
+}

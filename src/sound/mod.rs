@@ -1,0 +1,40 @@
+//! Sound effects. They are worked out from what is on air, so every source can have them.
+
+mod cues;
+mod speaker;
+mod synth;
+
+pub use cues::{Cue, cues};
+pub use speaker::device_name;
+pub use synth::{RATE, samples};
+
+use crate::engine::View;
+use crate::records::preferences::Sound;
+use speaker::Speaker;
+
+/// Whether this build can make any sound.
+pub const IS_BUILT_IN: bool = cfg!(feature = "sound");
+
+#[derive(Default)]
+pub struct Sounds {
+    last: Option<View>,
+    speaker: Speaker,
+}
+
+impl Sounds {
+    /// Plays what has happened since the last call. Several seats at once would be a din, and make no sound.
+    pub fn listen(&mut self, mut seats: Vec<View>, settings: Sound) {
+        let seat = seats.pop().filter(|_| seats.is_empty());
+        if let Some((before, now)) = self.last.as_ref().zip(seat.as_ref()) {
+            cues(before, now).into_iter().for_each(|cue| self.play(cue, settings));
+        }
+        self.last = seat;
+    }
+
+    pub fn play(&mut self, cue: Cue, settings: Sound) {
+        if !settings.is_muted && settings.volume > 0 {
+            // The ear hears the square as an even scale.
+            self.speaker.play(cue, (f32::from(settings.volume.min(100)) / 100.0).powi(2));
+        }
+    }
+}
