@@ -25,7 +25,7 @@ use crate::tournament::{
 const BOTS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
 const STEP: Millis = Millis(16);
 const MID_GAME: Range<Millis> = Millis(240_000)..Millis(248_000);
-/// Station 1 is unplugged for this part of a game.
+/// When a mishap comes, and for how long a station is then unplugged.
 const OUTAGE: Range<Millis> = Millis(242_000)..Millis(244_000);
 
 pub(in crate::engine) fn journal() -> Journal {
@@ -58,6 +58,13 @@ pub(in crate::engine) fn run(shared: &Shared, opened_at: Instant, pace: u32) {
     Demo { shared, opened_at, pace: pace.max(1), games: 0 }.run();
 }
 
+/// What goes wrong in the middle of a round.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mishap {
+    Outage,
+    Crash,
+}
+
 /// Every step gives `None` once the demo is closed.
 struct Demo<'a> {
     shared: &'a Shared,
@@ -80,16 +87,20 @@ impl Demo<'_> {
         self.order(DeskOrder::FillStations {})?;
         self.act(Action::StartClock)?;
         let everybody: Vec<PlayerId> = self.journal()?.event().players.iter().map(|player| player.id).collect();
-        for has_outage in [false, true] {
-            self.play(&everybody, has_outage)?;
+        for mishap in [None, Some(Mishap::Outage)] {
+            self.say("Qualifying: each bot plays two games, and the standings follow by themselves.")?;
+            self.play(&everybody, mishap)?;
         }
         self.act(Action::EndClock)?;
+        self.say("The standings will seed the bracket.")?;
         self.show(Scene::Standings, 5)?;
         let last = self.journal()?.event().games.last().map(|game| game.id)?;
         self.act(Action::Correct { game: last, score: Some(Score(0)) })?;
-        self.wait(Millis(3000))?;
+        self.say("The organizer corrects Bot Hotel's second game to 0, and the standings change.")?;
+        self.wait(Millis(5000))?;
         self.order(DeskOrder::Undo {})?;
-        self.wait(Millis(3000))?;
+        self.say("That was a mistake, and Undo takes it back. The Log page has both.")?;
+        self.wait(Millis(5000))?;
         self.order(DeskOrder::Draw {})?;
         // A viewer may have taken a hand, so each round goes by the event as it stands.
         for _ in 0..BOTS.len() * 2 {
@@ -98,12 +109,15 @@ impl Demo<'_> {
             if ready.is_empty() {
                 break;
             }
+            self.say("Matches: the higher score gets the heart, and winners move on by themselves.")?;
             if !ready.iter().all(|known| known.is_called) {
                 self.show(Scene::Bracket, 5)?;
                 ready.iter().try_for_each(|known| self.act(Action::Call { r#match: known.id }))?;
             }
-            self.play(&ready.iter().flat_map(|known| known.players).flatten().collect::<Vec<_>>(), false)?;
+            let players: Vec<PlayerId> = ready.iter().flat_map(|known| known.players).flatten().collect();
+            self.play(&players, (ready.len() == 2).then_some(Mishap::Crash))?;
         }
+        self.say("The event is over. Its standings, bracket and records can be exported under Set-up.")?;
         self.show(Scene::Records, 9)?;
         self.show(Scene::Bracket, 0)
     }
@@ -125,6 +139,22 @@ impl Demo<'_> {
 
     fn act(&self, action: Action) -> Option<()> {
         self.order(DeskOrder::Act(action))
+    }
+
+    fn say(&self, narration: &'static str) -> Option<()> {
+        self.with(|state| state.venue.iter_mut().for_each(|venue| venue.narration = narration))
+    }
+
+    /// Forgets all but the log, and opens the event from that, as after a crash.
+    fn crash(&self) -> Option<()> {
+        self.with(|state| {
+            let lines = state.venue.as_ref()?.journal.lines();
+            let journal = Journal::replay(lines.iter().map(|line| line.entry.clone()));
+            state.open_event(journal, None, Instant::now());
+            state.venue.as_mut().map(|venue| venue.opened_at = self.opened_at)
+        })??;
+        self.say("As after a crash, the event has reopened from its log. The games go on when the stations are back.")?;
+        self.wait(Millis(4000))
     }
 
     fn wait(&self, span: Millis) -> Option<()> {
@@ -155,7 +185,7 @@ impl Demo<'_> {
         BotGame { station: station.clone(), id: self.games + 1, frames, sent: 0, end }
     }
 
-    fn play(&mut self, players: &[PlayerId], has_outage: bool) -> Option<()> {
+    fn play(&mut self, players: &[PlayerId], mishap: Option<Mishap>) -> Option<()> {
         let journal = self.journal()?;
         let stations = players.iter().filter_map(|&player| journal.event().station_of(player));
         let mut games: Vec<BotGame> = stations.map(|station| self.prepare(station)).collect();
@@ -163,8 +193,13 @@ impl Demo<'_> {
         for scene in highlights(&games) {
             time = time.max(scene.start);
             while time < scene.end {
+                match mishap.filter(|_| (time..time + STEP).contains(&OUTAGE.start)) {
+                    Some(Mishap::Outage) => self.say("Station 1 is unplugged for two seconds, and keeps its game.")?,
+                    Some(Mishap::Crash) => self.crash()?,
+                    None => {}
+                }
                 for (index, game) in games.iter_mut().enumerate() {
-                    match has_outage && index == 0 && OUTAGE.contains(&time) {
+                    match mishap == Some(Mishap::Outage) && index == 0 && OUTAGE.contains(&time) {
                         true => self.report(&game.station, Report::Closed)?,
                         false => self.send(game, time)?,
                     }

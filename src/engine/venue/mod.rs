@@ -34,6 +34,8 @@ pub struct EventStatus {
     pub is_saved: bool,
     /// The game on each station's screen.
     pub playing: HashMap<StationId, GameId>,
+    /// What the demo is showing.
+    pub narration: &'static str,
 }
 
 #[derive(Debug)]
@@ -48,6 +50,7 @@ pub(super) struct Venue {
     shown_at: Instant,
     /// Also tells one demo from the next.
     opened_at: Instant,
+    narration: &'static str,
     pub warnings: Vec<String>,
 }
 
@@ -61,6 +64,7 @@ impl Venue {
             kept: HashMap::new(),
             shown_at: now,
             opened_at: now,
+            narration: "",
             warnings: Vec::new(),
         };
         venue.settle(live, now);
@@ -86,6 +90,7 @@ impl Venue {
             path: self.file.as_ref().map(|file| file.path().to_owned()),
             is_saved: self.file.as_ref().is_none_or(EventFile::is_saved),
             playing: self.playing.clone(),
+            narration: self.narration,
         }
     }
 

@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, pos2, vec2};
 
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{columns, highlighted, or_unknown, padded, rows};
+use crate::overlay::panels::card::{UNKNOWN, columns, highlighted, or_unknown, padded, rows};
 use crate::render::Plate;
 use crate::tournament::{Fixture, Results, Round, Side};
 
@@ -56,7 +56,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, results: &Results) {
         Rect::from_x_y_ranges(last.center().x - width / 2.0..=last.center().x + width / 2.0, top..=bottom)
     };
     champion(canvas, around(body.top() + 40.0, body.center().y - MAX_BOX / 2.0 - 100.0), results.champion.as_deref());
-    if let Some(decider) = fixtures.last().filter(|fixture| fixture.round == Round::FINAL) {
+    if let Some(decider) = fixtures.last().filter(|fixture| fixture.winner.is_none() || !fixture.games.is_empty()) {
         final_games(canvas, around(body.center().y + MAX_BOX / 2.0 + 100.0, body.bottom() - 40.0), decider);
     }
 }
@@ -88,7 +88,7 @@ fn match_box(canvas: &mut Canvas, rect: Rect, fixture: &Fixture) {
         let size = (row.height() * 0.62).min(row.width() / 9.5).min(48.0);
         let name_at = pos2(row.left() + size * 1.25, row.center().y);
         let Some(player) = &fixture.players[side] else {
-            canvas.write(if fixture.bye { "Bye" } else { "" }, canvas.figure(size).colour(theme.faint), name_at);
+            canvas.write(if fixture.bye { "Bye" } else { UNKNOWN }, canvas.figure(size).colour(theme.faint), name_at);
             continue;
         };
         let (has_won, has_lost) = (fixture.winner == Some(side), fixture.winner == Some(side.other()));
@@ -103,7 +103,7 @@ fn match_box(canvas: &mut Canvas, rect: Rect, fixture: &Fixture) {
         };
         let taken =
             canvas.write(&result, if has_won { ink.colour(theme.gold) } else { ink }.right(), row.right_center());
-        canvas.write_name(&player.name, ink.within(row.right() - name_at.x - taken - size * 0.3), name_at);
+        canvas.write_name(&player.name, ink.within(row.right() - name_at.x - taken - size * 0.7), name_at);
     }
 }
 

@@ -143,7 +143,7 @@ impl Studio<'_> {
     pub fn draw(&mut self, layout: &Layout, seats: &[&SeatView], billing: &Billing) {
         if let (Some(board), Some((results, _))) = (billing.board, &billing.event) {
             return self.on_whole(|canvas| {
-                title::draw(canvas, billing, &[]);
+                title::draw(canvas, BOARD.left(), billing, &[]);
                 match board {
                     Board::Standings(page) => ranking::standings(canvas, BOARD, results, page),
                     Board::Bracket => bracket::draw(canvas, BOARD, results),
@@ -154,9 +154,12 @@ impl Studio<'_> {
         let Some(screens) = layout.contest() else { return };
         let players: Vec<Player> = (0..).zip(seats).map(|(index, seat)| Player::new(seat, billing, index)).collect();
         let (places, spare) = place(layout.size(), if screens.is_match { seats.len() / 2 } else { seats.len() });
+        let margin = screens.live.iter().map(|spot| spot.rect().left()).fold(BOARD.left(), f32::min);
         self.on_whole(|canvas| {
-            title::draw(canvas, billing, &players);
-            spare.into_iter().for_each(|spare| ranking::fill(canvas, spare, billing, &players));
+            title::draw(canvas, margin, billing, &players);
+            if let Some(spare) = spare {
+                ranking::fill(canvas, spare.shrink2(vec2(margin, 12.0)), billing, &players);
+            }
         });
         let (unbilled, everybody) = (Pairing::default(), Contest::new(&players, None, billing));
         for (index, tile) in places.into_iter().enumerate() {
@@ -205,6 +208,6 @@ fn place(size: Vec2, count: usize) -> (Vec<Rect>, Option<Rect>) {
     let cell = |index: usize| {
         Rect::from_min_size(BODY.min + vec2((index % columns) as f32, (index / columns) as f32) * size, size)
     };
-    let spare = (count < columns * rows).then(|| cell(count).with_max_x(BODY.right()).shrink2(vec2(8.0, 12.0)));
+    let spare = (count < columns * rows).then(|| cell(count).with_max_x(BODY.right()));
     ((0..count).map(cell).collect(), spare)
 }

@@ -7,7 +7,7 @@ use crate::engine::SeatView;
 use crate::game::tetris::{Piece, Score};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{
-    Labelled, big_figure, card, columns, heading_in, highlighted, or_unknown, padded, percent, rows, tile,
+    big_figure, card, columns, heading_in, highlighted, or_unknown, padded, percent, rows, tile,
 };
 use crate::overlay::panels::lead::signed;
 use crate::stats::DROUGHT_ALARM;
@@ -20,7 +20,8 @@ pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, w
     let is_over = player.effort.progress != Progress::Playing;
     let true_score = player.seat.sight.map(|sight| sight.totals.score);
     let is_capped = contest.billing.level_39.ends_at(player.totals.level) && true_score > Some(score);
-    let runway = stats.coming_runway().filter(|_| player.has_game() && !is_over && !contest.billing.is_qualifying);
+    let runway = stats.coming_runway().filter(|runway| runway.lines_to_go.is_some());
+    let runway = runway.filter(|_| player.has_game() && !is_over && !contest.billing.is_qualifying);
     let (note, colour) = match (runway.filter(|_| with_runway), contest.lead(index).filter(|_| !with_runway)) {
         _ if is_capped => (format!("True {}", or_unknown(true_score)), theme.label),
         (Some(runway), _) => (format!("Runway {}", runway.best), theme.label),
@@ -80,9 +81,17 @@ pub fn standing(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize
     }
     canvas.plate(canvas.panel(rect));
     let area = padded(rect).expand2(vec2(9.0, 0.0));
-    for ((label, value), half) in [first, second].into_iter().zip(values).zip(columns(area, 2, 10.0)) {
-        Labelled { max_size: 30.0, ..Labelled::new(canvas, label, &or_unknown(value), "") }.draw(canvas, half);
-    }
+    let (label, figure) = (canvas.label().sized(15.0), canvas.figure(32.0));
+    let (label, figure) = (label.within(area.width() * 0.52), figure.within(area.width() * 0.47));
+    let (top, middle) = (area.top() + 7.0, area.center().y + 13.0);
+    canvas.write(&first.to_uppercase(), label, pos2(area.left(), top));
+    canvas.write(&second.to_uppercase(), label.right(), pos2(area.right(), top));
+    let taken = canvas.write(&or_unknown(values[0]), figure, pos2(area.left(), middle));
+    canvas.write(
+        &or_unknown(values[1]),
+        figure.right().within(area.width() - taken - 12.0),
+        pos2(area.right(), middle),
+    );
 }
 
 pub fn best_games(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {

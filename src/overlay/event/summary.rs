@@ -38,7 +38,7 @@ const ROWS: [(&str, bool, Measure); 12] = [
     ("Transition", false, |figures, _| points(figures.transition)),
     ("At level 29", false, |figures, _| points(figures.level_29)),
     ("At level 39", true, |figures, _| points(figures.level_39)),
-    ("Longest drought", false, |figures, _| plain(figures.max_drought)),
+    ("Max drought", false, |figures, _| plain(figures.max_drought)),
     ("Level", false, |figures, _| plain(figures.level)),
     ("Tetrises", false, |figures, _| points(Some(Score(figures.tetrises)))),
     ("Shown score", true, |figures, _| {

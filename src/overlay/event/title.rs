@@ -5,12 +5,16 @@ use egui::{Rect, pos2, vec2};
 use super::contest::Player;
 use crate::engine::{Billing, Board};
 use crate::game::Millis;
+use crate::overlay::CANVAS;
 use crate::overlay::canvas::Canvas;
 use crate::tournament::{ClockState, Level39};
 
-const STRIP: Rect = Rect::from_min_max(pos2(24.0, 16.0), pos2(1896.0, 72.0));
 /// The qualifying clock changes colour from here.
 const LAST_MINUTES: Millis = Millis(300_000);
+
+fn is_drawn(billing: &Billing) -> bool {
+    billing.event.as_ref().is_some_and(|(results, _)| results.bracket().next().is_some())
+}
 
 fn stage(billing: &Billing) -> String {
     let mut stages: Vec<&str> = billing.pairings.iter().map(|pairing| pairing.stage.as_str()).collect();
@@ -19,14 +23,17 @@ fn stage(billing: &Billing) -> String {
         (Some(Board::Bracket), _) => "Bracket".to_owned(),
         (Some(Board::Records), _) => "Records of the event".to_owned(),
         (Some(Board::Standings(_)), Some((results, _))) => format!("Standings · {}", results.format.description()),
+        (None, Some(_)) if billing.is_qualifying && is_drawn(billing) => "At the stations".to_owned(),
         (None, Some((results, _))) if billing.is_qualifying => format!("Qualifying · {}", results.format.description()),
         _ => stages.join("  /  "),
     }
 }
 
-pub fn draw(canvas: &mut Canvas, billing: &Billing, players: &[Player]) {
-    let (theme, area) = (canvas.theme, STRIP.shrink2(vec2(20.0, 14.0)));
-    canvas.plate(canvas.panel(STRIP));
+/// `margin` is left free on both sides.
+pub fn draw(canvas: &mut Canvas, margin: f32, billing: &Billing, players: &[Player]) {
+    let strip = Rect::from_min_max(pos2(margin, 16.0), pos2(CANVAS.x - margin, 72.0));
+    let (theme, area) = (canvas.theme, strip.shrink2(vec2(20.0, 14.0)));
+    canvas.plate(canvas.panel(strip));
     canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), theme.gold);
     let name = match (&billing.event, players.len()) {
         (Some((results, _)), _) => results.name.clone(),
@@ -39,17 +46,18 @@ pub fn draw(canvas: &mut Canvas, billing: &Billing, players: &[Player]) {
 
     let has_clock = billing.is_qualifying || matches!(billing.board, Some(Board::Standings(_)));
     let longest = players.iter().filter(|player| player.has_game()).map(Player::duration).max();
-    let (note, clock, colour) = match billing.event.as_ref().map(|&(_, clock)| clock).filter(|_| has_clock) {
-        Some(clock @ ClockState::Running(Some(left))) => {
-            ("Time left".to_owned(), clock.text(), if left <= LAST_MINUTES { theme.caution } else { theme.text })
-        }
-        Some(clock) => (String::new(), clock.text(), theme.label),
-        None => {
-            let has_rule = billing.level_39 != Level39::PlayOn && billing.board.is_none();
-            let rule = if has_rule { format!("Level 39: {}", billing.level_39.name()) } else { String::new() };
-            (rule, longest.filter(|time| time.0 > 0).map(|time| time.to_string()).unwrap_or_default(), theme.label)
-        }
-    };
+    let (note, clock, colour) =
+        match billing.event.as_ref().map(|&(_, clock)| clock).filter(|_| has_clock && !is_drawn(billing)) {
+            Some(clock @ ClockState::Running(Some(left))) => {
+                ("Time left".to_owned(), clock.text(), if left <= LAST_MINUTES { theme.caution } else { theme.text })
+            }
+            Some(clock) => (String::new(), clock.text(), theme.label),
+            None => {
+                let has_rule = billing.level_39 != Level39::PlayOn && billing.board.is_none();
+                let rule = if has_rule { format!("Level 39: {}", billing.level_39.name()) } else { String::new() };
+                (rule, longest.filter(|time| time.0 > 0).map(|time| time.to_string()).unwrap_or_default(), theme.label)
+            }
+        };
     canvas.write(&clock, canvas.figure(32.0).colour(colour).right().within(240.0), area.right_center());
     let beside = if clock.is_empty() { 0.0 } else { 140.0 };
     canvas.write(&note.to_uppercase(), canvas.label().right().within(360.0), area.right_center() - vec2(beside, 0.0));

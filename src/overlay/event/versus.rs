@@ -125,7 +125,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
         canvas.write(&label, label_ink.sized(size).centred().within(area.width()), pos2(area.center().x, top));
     } else {
         let taken = canvas.write(&label, label_ink.within(area.width() * 0.45), pos2(area.left(), top));
-        let ink = canvas.caption().sized(19.0).colour(theme.text).right().within(area.width() - taken - 14.0);
+        let ink = canvas.caption().sized(19.0).colour(theme.text).right().within(area.width() - taken - 24.0);
         canvas.write(&call.caption, ink, pos2(area.right(), top));
     }
     if is_tall && !call.details.is_empty() {
@@ -141,7 +141,11 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
     let size = body.height().min(88.0);
     let arrow = (size * 0.42).min(30.0);
     let ink = if call.highlight.is_some() { theme.text } else { colour };
-    let ink = canvas.figure(size * 0.95).colour(ink).centred().within(body.width() - arrow * 2.6);
+    let ink = canvas
+        .figure(size * if call.value.is_ascii() { 0.95 } else { 0.8 })
+        .colour(ink)
+        .centred()
+        .within(body.width() - arrow * 2.6);
     canvas.write_name(&call.value, ink, body.center());
     if let Some(side) = call.side {
         let (glyph, edge, inward) = [("◀", body.left_center(), 0.5), ("▶", body.right_center(), -0.5)][side];

@@ -8,6 +8,8 @@ use crate::engine::DeskOrder;
 use crate::tournament::{Action, Bout, Game, Match, MatchId, PlayerId, Round, Scene, Side, Verdict};
 use crate::ui::widgets::{card, choice, field, hint, lamp, prose, section, wide_button};
 
+type Test = fn(&Match) -> bool;
+
 #[derive(Default)]
 pub struct Matches {
     /// The match whose rarer actions are shown.
@@ -29,7 +31,7 @@ impl Matches {
             prose(ui, "The standings have changed since the draw.", theme.caution);
             buttons(ui, [("Draw again", DeskOrder::Draw {})]).map(|order| office.order(order));
         }
-        let groups: [(&str, fn(&Match) -> bool); 3] = [
+        let groups: [(&str, Test); 3] = [
             ("Being played", Match::is_live),
             ("Ready", |known| known.is_ready() && !known.is_called),
             ("Finished", |known| known.winner().is_some() && !known.is_bye()),

@@ -8,7 +8,7 @@ use crate::engine::{Command, DeskOrder, Show};
 use crate::tournament::{Action, ClockState, Game, Purpose, Scene};
 use crate::ui::bare;
 use crate::ui::style::title_font;
-use crate::ui::widgets::{card, choice, hint, lamp, section, wide_button};
+use crate::ui::widgets::{card, choice, hint, lamp, prose, section, wide_button};
 
 /// Returns the page to go to, if any.
 pub fn show(ui: &mut Ui, office: Office) -> Option<Page> {
@@ -25,7 +25,8 @@ fn next_step(ui: &mut Ui, office: Office) -> Option<Page> {
     let (why, button, page) = match () {
         () if office.status.path.is_none() => {
             return card(ui, theme, |ui| {
-                hint(ui, "The demo runs itself, and is cut to its best moments. Look through the pages as it goes.");
+                prose(ui, office.status.narration, theme.text);
+                hint(ui, "The demo runs itself, and is cut to its best moments.");
                 buttons(ui, [("Close the demo", DeskOrder::Close {})]).map(|order| office.order(order)).and(None)
             });
         }

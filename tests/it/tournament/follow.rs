@@ -135,6 +135,7 @@ fn wss_works_with_a_trusted_certificate_and_with_no_other() {
     let Some((own, other)) = certify("own").zip(certify("other")).or_else(|| skip("openssl")) else { return };
     let chain = vec![CertificateDer::from_pem_file(own.with_extension("pem")).unwrap()];
     let key = PrivateKeyDer::from_pem_file(own.with_extension("key")).unwrap();
+    #[allow(deprecated, reason = "ring is the provider that Stackcast is built with")]
     let builder = rustls::ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
     let config = Arc::new(
         builder

@@ -274,40 +274,6 @@ fn letters_that_the_built_in_fonts_lack_come_from_the_system() {
 }
 
 #[test]
-#[ignore]
-fn dump() {
-    let gpu = stackcast::render::Gpu::headless().unwrap();
-    let (programme, mut picture) = (Programme::new().unwrap(), stackcast::render::Picture::new(&gpu));
-    let mut all = cases();
-    for (n, t) in [(1, 1500), (2, 40_000), (3, 120_000)] {
-        let seats = other_games(Millis(t));
-        for (k, seats) in [
-            ("a", seats.clone()),
-            ("m", seats[..2].to_vec()),
-            ("f", seats[2..].to_vec()),
-            ("e", [seats.clone(), seats].concat()),
-        ] {
-            all.push((format!("other {k}{n}"), OnAir { seats, billing: Billing::default() }));
-        }
-    }
-    let only = std::env::var("ONLY").unwrap();
-    for (case, on_air) in all {
-        let case = case.replace([' ', '(', ')'], "_");
-        if !only.split(',').any(|part| case.contains(part)) {
-            continue;
-        }
-        let shot = Shot {
-            seats: &on_air.seats,
-            layout: &Layout::built_in("full").unwrap(),
-            size: Size::FULL_HD,
-            transparent: false,
-        };
-        picture.draw(&gpu, programme.prepare_billed(shot, &on_air.billing).0).unwrap();
-        picture.read(&gpu).unwrap().save(format!("/tmp/ev/p/{case}.png")).unwrap();
-    }
-}
-
-#[test]
 fn no_text_overlaps_another_or_leaves_its_panel() {
     for (case, on_air) in cases() {
         assert_tidy(&paint(&on_air, Size::FULL_HD), Size::FULL_HD, &case);

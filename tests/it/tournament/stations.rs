@@ -227,12 +227,11 @@ fn the_demo_event_reaches_a_champion_and_saves_nothing() {
     let results =
         wait_for("a champion", || Some(engine.status().event?.results).filter(|results| results.champion.is_some()));
     assert!(results.standings.iter().all(|standing| standing.scores.len() == 2));
-    assert!(
-        event_of(&engine)
-            .games
-            .iter()
-            .all(|game| game.figures.as_ref().is_some_and(|figures| figures.is_whole && !figures.is_partial))
-    );
+    let event = event_of(&engine);
+    let figures = || event.games.iter().map(|game| game.figures.as_ref().unwrap());
+    assert!(figures().all(|figures| figures.is_whole));
+    // The outage loses nothing, and the crash only the statistics of the semi-finals.
+    assert!(figures().take(16 + 8).all(|figures| !figures.is_partial) && figures().any(|figures| figures.is_partial));
     drop(engine);
     assert!(!data.path().join("events").exists() && !data.path().join("replays").exists());
 }
