@@ -32,5 +32,7 @@ pub mod timeline;
 pub mod tournament;
 #[doc(hidden)]
 pub mod ui;
+#[doc(hidden)]
+pub mod vision;
 
 pub use cli::run;

@@ -1,0 +1,175 @@
+//! Reads the numbers. Each place is tried only against the characters that the game can put there.
+
+use super::layout::{self, Area, PITCH};
+use super::lens::{Lens, mean};
+use super::level::Shown;
+use super::pattern::{Blur, Pattern};
+use super::picture::Channel;
+use crate::game::tetris::{Lines, Piece, Score};
+
+/// In the order of their values, as the leading digit of a score counts them.
+const CHARACTERS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const DECIMAL: usize = 10;
+const HEXADECIMAL: usize = 16;
+/// Letters are rare, and 4 and A, 8 and B, or 0 and D are alike. So a letter must match better by this much.
+const HEX_HANDICAP: f32 = 0.015;
+const LETTER_HANDICAP: f32 = 0.05;
+/// Analogue lines are not quite straight, so each character is also tried this far to either side, in NES pixels.
+const SHIFTS: [f32; 3] = [0.0, -0.35, 0.35];
+const LIKENESS: f32 = 0.6;
+/// For a place that is usually empty or holds something else.
+const EXTRA_LIKENESS: f32 = 0.72;
+/// White digits have at least this share of the words' contrast.
+const WHITE: f32 = 0.45;
+/// The red counts are dim in luma, and are often the worst part of a capture.
+const RED: f32 = 0.05;
+const COUNT_LIKENESS: f32 = 0.45;
+/// Chroma's blur beyond luma's, and its weight in the choice of a red digit.
+const SMEAR: Blur = Blur { across: 1.2, down: 0.6 };
+const CHROMA_SAY: f32 = 0.35;
+const FULL_CHARGE: u32 = 16;
+const WINDOW: Area = Area::new(0, 0, PITCH - 1, PITCH - 1);
+
+#[derive(Clone, Debug)]
+struct Glyph([Pattern; SHIFTS.len()]);
+
+impl Glyph {
+    fn new(letter: char, blur: Blur) -> Self {
+        Self(SHIFTS.map(|x| Pattern::of_text(letter.encode_utf8(&mut [0; 4]), Area { x, ..WINDOW }, blur)))
+    }
+
+    fn likeness(&self, seen: &Pattern) -> f32 {
+        self.0.iter().map(|pattern| pattern.likeness(seen)).fold(-1.0, f32::max)
+    }
+}
+
+/// The character that a place looks most like.
+#[derive(Clone, Copy, Debug)]
+struct Guess {
+    value: u8,
+    likeness: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Digits {
+    glyphs: Vec<Glyph>,
+    dash: Glyph,
+    /// The decimal digits as chroma carries them.
+    smeared: Vec<Glyph>,
+}
+
+fn seen(lens: &Lens, place: Area) -> Pattern {
+    Pattern::new(lens.area(Channel::Luma, place))
+}
+
+fn best(likenesses: impl Iterator<Item = f32>) -> Guess {
+    let guesses = (0..).zip(likenesses).map(|(value, likeness)| Guess { value, likeness });
+    guesses.fold(Guess { value: 0, likeness: -1.0 }, |best, it| if it.likeness > best.likeness { it } else { best })
+}
+
+impl Digits {
+    pub fn new(blur: Blur) -> Self {
+        let smear = Blur { across: blur.across.hypot(SMEAR.across), down: blur.down.hypot(SMEAR.down) };
+        Self {
+            glyphs: CHARACTERS.chars().map(|letter| Glyph::new(letter, blur)).collect(),
+            dash: Glyph::new('-', blur),
+            smeared: CHARACTERS.chars().take(DECIMAL).map(|letter| Glyph::new(letter, smear)).collect(),
+        }
+    }
+
+    fn likeness(&self, value: usize, seen: &Pattern) -> f32 {
+        let handicap = match value {
+            ..DECIMAL => 0.0,
+            DECIMAL..HEXADECIMAL => HEX_HANDICAP,
+            HEXADECIMAL.. => LETTER_HANDICAP,
+        };
+        self.glyphs[value].likeness(seen) - handicap
+    }
+
+    /// One of the first `choices` characters, if the place holds a white one.
+    fn white(&self, seen: &Pattern, choices: usize, contrast: f32) -> Option<Guess> {
+        let guess = best((0..choices).map(|value| self.likeness(value, seen)));
+        let is_white = self.glyphs[usize::from(guess.value)].0[0].contrast(seen) > WHITE * contrast;
+        (guess.likeness > LIKENESS && is_white).then_some(guess)
+    }
+
+    /// `leading` is the number of characters that the first place may hold.
+    fn number(&self, lens: &Lens, area: Area, leading: usize, contrast: f32) -> Option<u32> {
+        (0..area.letters() as i8).try_fold(0, |number, place| {
+            let choices = if place == 0 { leading } else { DECIMAL };
+            Some(number * 10 + u32::from(self.white(&seen(lens, area.letter(place)), choices, contrast)?.value))
+        })
+    }
+
+    /// A digit that only large numbers have, where there is otherwise black, a dash or the side of a box.
+    fn extra(&self, lens: &Lens, place: Area, contrast: f32) -> Option<u32> {
+        let seen = seen(lens, place);
+        let guess = self.white(&seen, DECIMAL, contrast)?;
+        let column = |x: usize| seen.values().iter().skip(x).step_by(WINDOW.width).sum::<f32>();
+        let like_a_wall = ((0..WINDOW.width).map(|x| column(x).powi(2)).sum::<f32>() / WINDOW.height as f32).sqrt();
+        (guess.likeness > EXTRA_LIKENESS.max(like_a_wall).max(self.dash.likeness(&seen))).then_some(guess.value.into())
+    }
+
+    /// Six digits, of which the first may be a letter, or seven.
+    pub fn score(&self, lens: &Lens, contrast: f32) -> Option<Score> {
+        Some(Score(match self.extra(lens, layout::SCORE.letter(6), contrast) {
+            Some(last) => self.number(lens, layout::SCORE, DECIMAL, contrast)? * 10 + last,
+            None => self.number(lens, layout::SCORE, CHARACTERS.len(), contrast)?,
+        }))
+    }
+
+    /// From 1,000 lines the cartridge's hundreds run on into letters, and TetrisGYM adds a digit.
+    pub fn lines(&self, lens: &Lens, contrast: f32) -> Option<Lines> {
+        let lines = match self.extra(lens, layout::LINES.letter(-1), contrast) {
+            Some(thousands) => thousands * 1000 + self.number(lens, layout::LINES, DECIMAL, contrast)?,
+            None => self.number(lens, layout::LINES, CHARACTERS.len(), contrast)?,
+        };
+        lines.try_into().ok().map(Lines)
+    }
+
+    pub fn level(&self, lens: &Lens, contrast: f32) -> Option<Shown> {
+        let [high, low] = [0, 1].map(|place| seen(lens, layout::LEVEL.letter(place)));
+        if let Some(first) = self.extra(lens, layout::LEVEL.letter(-1), contrast) {
+            let two = first * 10 + u32::from(self.white(&high, DECIMAL, contrast)?.value);
+            // TetrisGYM's B-type has the level a place to the left, and then a dash and the height.
+            let third = self.white(&low, DECIMAL, contrast).filter(|guess| guess.likeness > self.dash.likeness(&low));
+            return third.map_or(two, |third| two * 10 + u32::from(third.value)).try_into().ok().map(Shown::Exact);
+        }
+        self.white(&high, HEXADECIMAL, contrast).and(self.white(&low, HEXADECIMAL, contrast))?;
+        let [highs, lows] =
+            [high, low].map(|seen| std::array::from_fn::<_, HEXADECIMAL, _>(|value| self.likeness(value, &seen)));
+        let pair = best((0..=u8::MAX).take(200).map(|byte| match Shown::Pair(byte).is_possible() {
+            true => highs[usize::from(byte / 16)] + lows[usize::from(byte % 16)],
+            false => -2.0,
+        }));
+        (pair.likeness > 2.0 * LIKENESS).then_some(Shown::Pair(pair.value))
+    }
+
+    /// One of DAS Trainer's two charges.
+    pub fn charge(&self, lens: &Lens, area: Area, contrast: f32) -> Option<u8> {
+        self.number(lens, area, 2, contrast).filter(|&charge| charge <= FULL_CHARGE).map(|charge| charge as u8)
+    }
+
+    /// All seven, or none: a panel that lacks some holds other things.
+    pub fn counts(&self, lens: &Lens, contrast: f32) -> [Option<u16>; 7] {
+        let counts: [_; Piece::ALL.len()] =
+            std::array::from_fn(|piece| self.count(lens, layout::count(piece), contrast));
+        if counts.iter().flatten().count() >= 5 { counts } else { Default::default() }
+    }
+
+    /// Luma has the digits' detail and chroma has their strength, so both have a say.
+    fn count(&self, lens: &Lens, area: Area, contrast: f32) -> Option<u16> {
+        let (mut count, mut likenesses) = (0, Vec::new());
+        for place in (0..area.letters() as i8).map(|place| area.letter(place)) {
+            let (luma, red) = (seen(lens, place), Pattern::new(lens.area(Channel::Red, place)));
+            let both = |(sharp, smeared): (&Glyph, &Glyph)| sharp.likeness(&luma) + CHROMA_SAY * smeared.likeness(&red);
+            let value = usize::from(best(self.glyphs.iter().zip(&self.smeared).map(both)).value);
+            if self.glyphs[value].0[0].contrast(&luma) < RED * contrast {
+                return None;
+            }
+            likenesses.push(self.glyphs[value].likeness(&luma));
+            count = count * 10 + value as u16;
+        }
+        (mean(&likenesses) > COUNT_LIKENESS).then_some(count)
+    }
+}

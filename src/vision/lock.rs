@@ -1,0 +1,241 @@
+//! A game that has been found: its fit, and templates made to match its source. Reads a picture with them.
+
+use super::board::{Cells, Tones};
+use super::colours::Swatches;
+use super::digits::Digits;
+use super::fit::{Fit, Point};
+use super::layout::{self, ANCHORS, Area, Word};
+use super::lens::{Lens, centres};
+use super::level;
+use super::pattern::{Blur, Pattern};
+use super::picture::{Channel, Parity, Picture};
+use super::piece_box::PieceReader;
+use super::reading::{Confidence, Reading, Rom, Screen};
+use crate::game::tetris::{Frame, Level};
+
+/// A word is in its place if it correlates this well.
+const WORD_LIKENESS: f32 = 0.62;
+/// The least step in luma from black to the words' white.
+const MIN_CONTRAST: f32 = 24.0;
+/// A picture that has moved by a pixel still shows the words, but misreads digits. Its confidence falls below this
+/// share of the lock's.
+const SLIPPED: f32 = 0.86;
+/// By this much one fit's confidence must beat another's, so that noise swaps none.
+const CLEARLY_BETTER: f32 = 0.015;
+const BLURS: [f32; 7] = [0.2, 0.35, 0.5, 0.65, 0.8, 1.0, 1.25];
+
+#[derive(Clone, Debug)]
+struct Sign {
+    area: Area,
+    pattern: Pattern,
+}
+
+impl Sign {
+    fn new(word: Word, blur: Blur) -> Self {
+        Self { area: word.area, pattern: Pattern::of_text(word.text, Area { x: 0.0, y: 0.0, ..word.area }, blur) }
+    }
+
+    fn seen(&self, lens: &Lens) -> Pattern {
+        Pattern::new(lens.area(Channel::Luma, self.area))
+    }
+
+    fn is_shown(&self, lens: &Lens) -> bool {
+        let seen = self.seen(lens);
+        self.pattern.likeness(&seen) > WORD_LIKENESS && self.pattern.contrast(&seen) > MIN_CONTRAST / 2.0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Lock {
+    fit: Fit,
+    /// In the picture that it was made from.
+    confidence: Confidence,
+    /// The user says that the game is here, so the numbers are read even where the words are not found.
+    is_vouched_for: bool,
+    anchors: [Sign; 4],
+    game_type: Sign,
+    original_pause: Sign,
+    gym_pause: Sign,
+    trainer_pause: Sign,
+    trainer: Sign,
+    title: Sign,
+    digits: Digits,
+    next: PieceReader,
+    current: PieceReader,
+}
+
+impl Lock {
+    /// None unless `picture` shows a game at `fit`.
+    pub(super) fn confirmed(picture: &Picture, fit: Fit) -> Option<Self> {
+        let lens = Lens::whole(picture, &fit);
+        let blur = measure_blur(&lens);
+        let (confidence, contrast) = match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), &lens);
+        contrast.map(|_| Self { confidence, is_vouched_for: false, ..Self::vouched_for(fit, blur) })
+    }
+
+    /// For corners that the user has placed, whatever the picture shows there.
+    pub(super) fn by_hand(fit: Fit) -> Self {
+        Self::vouched_for(fit, Blur::TYPICAL)
+    }
+
+    fn vouched_for(fit: Fit, blur: Blur) -> Self {
+        Self {
+            fit,
+            confidence: Confidence(0.0),
+            is_vouched_for: true,
+            anchors: ANCHORS.map(|word| Sign::new(word, blur)),
+            game_type: Sign::new(layout::TYPE, blur),
+            original_pause: Sign::new(layout::ORIGINAL_PAUSE, blur),
+            gym_pause: Sign::new(layout::GYM_PAUSE, blur),
+            trainer_pause: Sign::new(layout::TRAINER_PAUSE, blur),
+            trainer: Sign::new(layout::TRAINER, blur),
+            title: Sign::new(layout::TITLE, blur),
+            digits: Digits::new(blur),
+            next: PieceReader::new(layout::NEXT, blur),
+            current: PieceReader::new(layout::CURRENT, blur),
+        }
+    }
+
+    pub fn fit(&self) -> &Fit {
+        &self.fit
+    }
+
+    pub(super) fn is_vouched_for(&self) -> bool {
+        self.is_vouched_for
+    }
+
+    pub(super) fn is_better_than(&self, other: &Self) -> bool {
+        self.confidence.0 > other.confidence.0 + CLEARLY_BETTER
+    }
+
+    /// How well this fits `picture`, if that shows the game's words here.
+    pub(super) fn confidence_in(&self, picture: &Picture) -> Option<Confidence> {
+        let (confidence, contrast) = self.match_words(&Lens::whole(picture, &self.fit));
+        contrast.map(|_| confidence)
+    }
+
+    /// Whether `found`, which was made from `picture`, fits it clearly better than this does.
+    pub(super) fn yields_to(&self, found: &Self, picture: &Picture) -> bool {
+        self.is_vouched_for || self.confidence_in(picture).is_none_or(|it| found.confidence.0 > it.0 + CLEARLY_BETTER)
+    }
+
+    fn match_words(&self, lens: &Lens) -> (Confidence, Option<f32>) {
+        let (confidence, contrast) = match_anchors(&self.anchors, lens);
+        (confidence, contrast.filter(|_| confidence.0 >= SLIPPED * self.confidence.0))
+    }
+
+    /// For a game whose words are hidden or changed: the contrast of its score, if that and its lines can be read.
+    fn match_numbers(&self, lens: &Lens) -> Option<f32> {
+        let contrast = Some(range(&lens.area(Channel::Luma, layout::SCORE))).filter(|&it| it > MIN_CONTRAST)?;
+        self.digits.score(lens, contrast).and(self.digits.lines(lens, contrast)).map(|_| contrast)
+    }
+
+    /// Reads one field, or with none the whole picture. `before` is the level last read in this game.
+    pub fn read(&self, picture: &Picture, field: Option<Parity>, before: Option<Level>) -> Reading {
+        let lens = Lens { picture, fit: &self.fit, field };
+        let (confidence, contrast) = self.match_words(&lens);
+        let Some(contrast) = contrast.or_else(|| self.is_vouched_for.then(|| self.match_numbers(&lens)).flatten())
+        else {
+            return Reading { screen: self.other_screen(&lens), confidence, ..Reading::default() };
+        };
+        let tones = Tones::measure(&lens, contrast);
+        let mut frame = Frame {
+            score: self.digits.score(&lens, contrast),
+            lines: self.digits.lines(&lens, contrast),
+            next: self.next.read(&lens, &tones),
+            ..Frame::default()
+        };
+        let is_das_trainer = self.trainer.is_shown(&lens);
+        if is_das_trainer {
+            frame.das = self.digits.charge(&lens, layout::DAS, contrast);
+            frame.spawn_das = self.digits.charge(&lens, layout::SPAWN_DAS, contrast);
+            frame.current = self.current.read(&lens, &tones);
+        } else {
+            frame.counts = self.digits.counts(&lens, contrast);
+        }
+
+        let shown = self.digits.level(&lens, contrast);
+        let mut cells = Cells::measure(&lens, &tones, shown.and_then(level::Shown::decimal));
+        let is_covered = self.gym_pause.is_shown(&lens) || cells.shows_pause_in_gaps(&lens, &tones);
+        if is_covered {
+            cells.uncover(&lens, &tones);
+        }
+        let swatches = Swatches::measure(&lens, &tones, cells.blocks(), frame.next);
+        frame.level = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
+        let palette = frame.level.is_none().then(|| swatches.likeliest());
+        frame.field = swatches.field(frame.level.or(palette).unwrap_or_default(), cells.curtain());
+        let rom = match shown {
+            _ if is_das_trainer => Rom::DasTrainer,
+            Some(level::Shown::Pair(_)) | None if self.game_type.is_shown(&lens) => Rom::Original,
+            _ => Rom::Gym,
+        };
+        let screen = if is_covered || (is_das_trainer && self.trainer_pause.is_shown(&lens)) {
+            Screen::Pause
+        } else if cells.curtain() > 0 {
+            Screen::Curtain
+        } else {
+            Screen::Play
+        };
+        Reading { screen, in_game: true, confidence, rom: Some(rom), palette, frame }
+    }
+
+    fn other_screen(&self, lens: &Lens) -> Screen {
+        if self.original_pause.is_shown(lens) {
+            return Screen::Pause;
+        }
+        if self.title.is_shown(lens) {
+            return Screen::Title;
+        }
+        let every_fifth = |start: f32, pixels| centres(start, pixels, 1).into_iter().step_by(5).collect::<Vec<_>>();
+        let Area { x, y, width, height } = layout::CORE;
+        let values = lens.grid(Channel::Luma, &every_fifth(x, width), &every_fifth(y, height));
+        if range(&values) < MIN_CONTRAST { Screen::Blank } else { Screen::Menu }
+    }
+}
+
+/// Whether `picture` is the cartridge's pause: black but for that one word. This needs no fit.
+pub(super) fn is_bare_pause(picture: &Picture) -> bool {
+    let luma = picture.plane(Channel::Luma);
+    let (black, white) = luma.samples.iter().fold((u8::MAX, 0), |(low, high), &it| (low.min(it), high.max(it)));
+    let is_lit = |sample: &u8| *sample > black.midpoint(white);
+    let lit = (0..luma.height).map(|y| luma.row(y)).enumerate();
+    let lit =
+        lit.filter_map(|(y, row)| Some((row.iter().position(is_lit)?, y, row.iter().rposition(is_lit)? + 1, y + 1)));
+    let bounds = lit.reduce(|all, row| (all.0.min(row.0), all.1, all.2.max(row.2), row.3));
+    bounds.is_some_and(|(left, top, right, bottom)| {
+        let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
+        let corners = corners.map(|(x, y)| Point { x: x as f32, y: y as f32 });
+        let fit = Fit::from_corners(layout::ORIGINAL_PAUSE.area, corners);
+        fit.is_some_and(|fit| Sign::new(layout::ORIGINAL_PAUSE, Blur::TYPICAL).is_shown(&Lens::whole(picture, &fit)))
+    })
+}
+
+/// From the darkest to the brightest.
+fn range(values: &[f32]) -> f32 {
+    let (low, high) = values.iter().fold((f32::MAX, 0.0_f32), |(low, high), &it| (low.min(it), high.max(it)));
+    high - low
+}
+
+/// The mean likeness of the three best words, and their contrast if all three are there.
+fn match_anchors(anchors: &[Sign; 4], lens: &Lens) -> (Confidence, Option<f32>) {
+    let mut words = anchors.each_ref().map(|sign| {
+        let seen = sign.seen(lens);
+        (sign.pattern.likeness(&seen), sign.pattern.contrast(&seen))
+    });
+    words.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let [a, b, c, _] = words;
+    let contrast = (a.1 + b.1 + c.1) / 3.0;
+    let is_shown = c.0 > WORD_LIKENESS && contrast > MIN_CONTRAST;
+    (Confidence(((a.0 + b.0 + c.0) / 3.0).max(0.0)), is_shown.then_some(contrast))
+}
+
+/// The blur under which the words look most as they are seen.
+fn measure_blur(lens: &Lens) -> Blur {
+    let likeness = |blur: Blur| match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), lens).0.0;
+    let best = |blurs: [Blur; BLURS.len()]| {
+        let rated = blurs.into_iter().map(|blur| (likeness(blur), blur));
+        rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Blur::TYPICAL, |(_, blur)| blur)
+    };
+    let Blur { across, .. } = best(BLURS.map(|across| Blur { across, ..Blur::TYPICAL }));
+    best(BLURS.map(|down| Blur { across, down }))
+}

@@ -1,0 +1,35 @@
+//! Picture in, frame out: finds NES Tetris in any picture and reads it. `docs/capture.md` tells how.
+//!
+//! [`search`] finds the games in a picture, and each [`Lock`] then reads pictures quickly. A [`Watcher`]
+//! does both for a stream, and cuts what it reads into games.
+
+mod board;
+mod colours;
+mod digits;
+mod edges;
+mod fit;
+pub mod font;
+mod games;
+mod hidden_level;
+mod layout;
+mod lens;
+mod level;
+mod lock;
+mod pattern;
+mod picture;
+mod piece_box;
+mod reading;
+mod refine;
+mod search;
+mod spot;
+mod watcher;
+mod weave;
+
+pub use fit::{Corners, Fit, Point};
+pub use games::GameNumber;
+pub use lock::Lock;
+pub use picture::{Chroma, MAX_PIXELS, MAX_SIDE, Parity, Picture, PictureError, Raster};
+pub use reading::{Confidence, Reading, Rom, Screen};
+pub use search::{MAX_GAMES, search};
+pub use spot::Spot;
+pub use watcher::{Findings, Shot, Sighting, Survey, Watcher};

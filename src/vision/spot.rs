@@ -1,0 +1,85 @@
+//! One console's place in the picture, followed from picture to picture.
+
+use super::fit::Fit;
+use super::games::{GameNumber, Games};
+use super::lock::Lock;
+use super::picture::{Parity, Picture};
+use super::reading::Reading;
+use super::weave::Weave;
+use crate::game::Millis;
+use crate::game::tetris::{Frame, Level};
+
+/// After a refit, pictures from before the move may still come for this long.
+const HANDOVER: Millis = Millis(2000);
+
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub(super) lock: Lock,
+    /// The lock before the last refit, and when that was.
+    former: Option<(Lock, Millis)>,
+    /// The corners that the user has placed, if any.
+    pub(super) pin: Option<Fit>,
+    pub(super) games: Games,
+    weave: Weave,
+    is_woven: bool,
+    reading: Reading,
+    level: Option<Level>,
+    now: Millis,
+}
+
+impl Spot {
+    pub(super) fn new(lock: Lock) -> Self {
+        let (games, weave, reading) = Default::default();
+        Self { lock, former: None, pin: None, games, weave, is_woven: false, reading, level: None, now: Millis(0) }
+    }
+
+    pub fn fit(&self) -> &Fit {
+        self.lock.fit()
+    }
+
+    /// Of the latest picture, or of its later field.
+    pub fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
+    pub fn is_woven(&self) -> bool {
+        self.is_woven
+    }
+
+    pub(super) fn refit(&mut self, lock: Lock) {
+        self.former = Some((std::mem::replace(&mut self.lock, lock), self.now));
+    }
+
+    /// `period` is the time from this picture to the next.
+    pub(super) fn watch(
+        &mut self,
+        picture: &Picture,
+        now: Millis,
+        period: Millis,
+        mut emit: impl FnMut(GameNumber, Frame),
+    ) {
+        self.former.take_if(|(_, at)| now - *at > HANDOVER);
+        let lock = match &self.former {
+            Some((former, _)) if former.confidence_in(picture) > self.lock.confidence_in(picture) => former,
+            _ => &self.lock,
+        };
+        self.is_woven = self.weave.detect(picture, lock.fit(), now);
+        let read = |field| lock.read(picture, field, self.level);
+        let readings = if self.is_woven {
+            let fields = [Parity::Top, Parity::Bottom].map(|field| read(Some(field)));
+            let first = self.weave.first_field(fields.map(|it| it.frame.field.shape()), picture.first_field());
+            [Some((fields[first as usize], now)), Some((fields[first.other() as usize], now + Millis(period.0 / 2)))]
+        } else {
+            [Some((read(None), now)), None]
+        };
+        for (reading, time) in readings.into_iter().flatten() {
+            self.take(reading, time, &mut emit);
+        }
+    }
+
+    pub(super) fn take(&mut self, mut reading: Reading, time: Millis, emit: impl FnMut(GameNumber, Frame)) {
+        self.now = self.now.max(time);
+        self.games.push(&mut reading, self.now, emit);
+        (self.reading, self.level) = (reading, reading.frame.level.or(self.level));
+    }
+}
