@@ -69,7 +69,7 @@ pub struct WindowArgs {
 pub enum Action {
     /// Replay games in the window; several files play side by side
     Watch(WatchArgs),
-    /// Follow live play from an emulator connector, NESTrisOCR or MoB4
+    /// Follow live play from a capture card, an emulator connector, NESTrisOCR or MoB4
     Live(LiveArgs),
     /// Play on the built-in core
     #[command(subcommand)]
@@ -94,6 +94,8 @@ pub enum Action {
     Maxout(MaxoutArgs),
     /// Draw the programme to a PNG file, with no window
     Render(RenderArgs),
+    /// Read NES Tetris from a picture or a video, and save its games
+    Scan(super::scan::ScanArgs),
     /// Run a trace's inputs on the core, and print the state after each piece
     Simulate {
         #[arg(value_name = "TRACE.json")]
@@ -139,6 +141,9 @@ pub struct LiveArgs {
     /// Seat the players of a NestrisChamps room: wss://HOST/ws/view/LAYOUT/SECRET
     #[arg(long, value_name = "URL")]
     pub follow: Option<RoomUrl>,
+    /// Read the game from a capture device, or from a video at its own pace; `scan --devices` lists them
+    #[arg(long, value_name = "DEVICE|FILE")]
+    pub capture: Option<PathBuf>,
     /// Record and serve /api/state with no window
     #[arg(long)]
     pub headless: bool,

@@ -8,6 +8,7 @@ mod mob4;
 mod records;
 mod render;
 mod run_report;
+mod scan;
 mod show;
 mod stats;
 
@@ -74,6 +75,7 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(Action::Export { files, out }) => stats::export(&files, region, &out)?,
         Some(Action::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
         Some(Action::Render(args)) => render::write_png(&args, region)?,
+        Some(Action::Scan(args)) => scan::run(&args, common.region)?,
         Some(Action::Simulate { trace }) => simulate(&trace)?,
         Some(Action::Flipull(tool)) => flipull::run(&tool)?,
         Some(Action::Records(tool)) => return records::run(&tool, &common),

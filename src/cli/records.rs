@@ -228,13 +228,14 @@ fn with_bar<T>(verb: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
     let (working, is_over) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} files, {eta} left");
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {prefix} files, {eta} left");
             let bar = ProgressBar::no_length().with_message(verb);
             bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             while is_over.recv_timeout(REDRAW) == Err(mpsc::RecvTimeoutError::Timeout) {
                 if let (done, total @ 1..) = progress.files() {
-                    bar.set_length(total as u64);
-                    bar.set_position(done as u64);
+                    bar.set_prefix(format!("{done}/{total}"));
+                    bar.set_length(1000);
+                    bar.set_position((progress.share() * 1000.0) as u64);
                 }
             }
             bar.finish_and_clear();

@@ -1,6 +1,6 @@
 //! The commands that start the engine: all but `live --headless` open the window.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 
@@ -9,9 +9,10 @@ use anyhow::{Context, Error, Result};
 use super::args::{Common, Game, LiveArgs, WatchArgs, WindowArgs};
 use super::{event, load_layout};
 use crate::app::{self, Display};
-use crate::engine::{Command, DeskOrder, Engine, Overrides};
+use crate::engine::{CaptureCommand, Command, DeskOrder, Engine, Overrides};
 use crate::game::flipull::Course;
 use crate::records::Folders;
+use crate::source::capture::{Ffmpeg, Input, Scan};
 use crate::source::{DEFAULT_ADDRESS, Player, file, rom};
 use crate::ui::Tab;
 
@@ -41,6 +42,7 @@ pub fn home(common: &Common, window: &WindowArgs) -> Result<()> {
     open_window(&engine, window, reopen_event(&engine), || {
         engine.send(Command::Listen(DEFAULT_ADDRESS));
         engine.send(Command::Demo);
+        engine.send(Command::Capture(CaptureCommand::Resume));
         Ok(())
     })
 }
@@ -104,8 +106,20 @@ fn reopen_event(engine: &Engine) -> Tab {
     if engine.status().event.is_some() { Tab::Event } else { Tab::Live }
 }
 
+/// Refuses what can never give a picture. A device that is only unplugged is waited for.
+fn capture_input(name: &Path) -> Result<Input> {
+    let input = Input::named(name)?;
+    match &input {
+        Input::File(path) => _ = Scan::open(path)?.next().transpose()?,
+        Input::Device(_) => _ = Ffmpeg::find()?,
+    }
+    Ok(input)
+}
+
 /// The event opens before the port does, so that no stranger ever gets in.
 fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders: bool) -> Result<()> {
+    let input = args.capture.as_deref().map(capture_input).transpose()?;
+    let feeds_stations = event.is_some() && input.is_some();
     let engine = start_engine(common, &args.window)?;
     let tab = match event {
         Some(path) => engine.order(DeskOrder::Open(path)).map(|()| Tab::Event).map_err(Error::msg)?,
@@ -114,6 +128,9 @@ fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders:
     let listen = || {
         engine.listen(args.listen).map_err(Error::msg)?;
         args.follow.iter().for_each(|url| engine.send(Command::Follow(Some(url.clone()))));
+        engine.send(Command::Capture(CaptureCommand::FeedStations(feeds_stations)));
+        let capture = input.map(CaptureCommand::Try).or((!args.headless).then_some(CaptureCommand::Resume));
+        capture.into_iter().for_each(|command| engine.send(Command::Capture(command)));
         Ok(())
     };
     if !args.headless {

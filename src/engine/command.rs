@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Mob4Command, SeatId, Transport};
+use super::{CaptureCommand, Mob4Command, SeatId, Transport};
 use crate::game::flipull::Course;
 use crate::game::flipull::stages::Stages;
 use crate::game::tetris::Rules;
@@ -19,7 +19,8 @@ pub enum Command {
     Listen(SocketAddr),
     /// Seats the players of a NestrisChamps room. With none, leaves the room.
     Follow(Option<RoomUrl>),
-    /// Loads files in the background, and then plays them side by side.
+    Capture(CaptureCommand),
+    /// Loads files in the background, and then plays them side by side. Videos go into the library instead.
     Open(Vec<PathBuf>),
     /// Plays the games of files that are already loaded.
     Watch(Vec<Vec<AnyRecording>>),

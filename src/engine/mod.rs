@@ -5,6 +5,7 @@
 
 mod adviser;
 mod billing;
+mod capture;
 mod command;
 mod delay;
 mod feed;
@@ -26,6 +27,7 @@ mod view;
 
 pub use adviser::Advice;
 pub use billing::{Billed, Billing, Board, Hearts, OnAir, Pairing};
+pub use capture::{CaptureCommand, CaptureStatus};
 pub use command::Command;
 pub use mob4::{Entrant, Mob4Command, Mob4State, Mob4View, Order};
 pub use playback::{Align, Direction, MAX_ON_AIR, Playback, Stride, Track};
@@ -49,6 +51,7 @@ use crate::game::flipull::rng::Machine;
 use crate::records::library::Librarian;
 use crate::records::players::Players;
 use crate::records::{Folders, Recorder, Settings, SettingsFile};
+use crate::source::capture::is_video;
 use crate::source::{ConnectionId, Host, Listener, Report, demo, file};
 use crate::timeline::AnyRecording;
 use state::State;
@@ -140,6 +143,7 @@ pub struct Engine {
     shared: Arc<Shared>,
     folders: Folders,
     librarian: Librarian,
+    rig: capture::Rig,
 }
 
 impl Engine {
@@ -164,7 +168,7 @@ impl Engine {
         let players = Players::start(Players::path(&folders), warn.clone())?;
         shared.state.lock().players = players;
         shared.state.lock().recorder = Some(Recorder::start(folders.replays.clone(), librarian.clone(), warn)?);
-        let engine = Self { shared, folders, librarian };
+        let engine = Self { shared, folders, librarian, rig: capture::Rig::new(overrides.region) };
         engine.spawn("clock", Shared::run_clock)?;
         engine.spawn("adviser", Shared::run_adviser)?;
         Ok(engine)
@@ -199,7 +203,12 @@ impl Engine {
         let outcome = match command {
             Command::Listen(address) => self.listen(address),
             Command::Follow(url) => self.follow(url),
+            Command::Capture(command) => self.command_capture(command),
             Command::Open(paths) => {
+                let (videos, paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_video(path));
+                if !videos.is_empty() {
+                    self.send(Command::Capture(CaptureCommand::Import(videos)));
+                }
                 self.spawn("loader", move |shared| shared.load(&paths)).map_err(|error| error.to_string())
             }
             Command::Watch(files) => return self.shared.watch(files),
@@ -270,6 +279,7 @@ fn start_demo(shared: &Shared) {
 
 impl Drop for Engine {
     fn drop(&mut self) {
+        self.stop_capture();
         // These wait on threads that take the lock, so they go once it is released.
         let threads = self.shared.state.lock().close();
         self.shared.rescheduled.notify_one();

@@ -165,7 +165,15 @@ impl State {
             (Command::Notify(text), _) => self.warn(text),
             (Command::DismissNotices, _) => self.notices.clear(),
             // The engine does these itself.
-            (Command::Listen(_) | Command::Follow(_) | Command::Open(_) | Command::Watch(_) | Command::Demo, _) => {}
+            (
+                Command::Listen(_)
+                | Command::Follow(_)
+                | Command::Capture(_)
+                | Command::Open(_)
+                | Command::Watch(_)
+                | Command::Demo,
+                _,
+            ) => {}
             (Command::Transport(_) | Command::Pad(_), _) => {}
         }
     }

@@ -9,7 +9,7 @@ mod settings;
 
 pub use recorder::{Recorder, Tape, file_stem};
 pub use saving::{save_as, write_whole};
-pub use settings::{Settings, SettingsFile};
+pub use settings::{CaptureChoice, Settings, SettingsFile};
 
 use std::path::{Path, PathBuf};
 

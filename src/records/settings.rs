@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::from_ron;
 use crate::game::Region;
+use crate::source::capture::{Device, Pin};
 use crate::source::file::{self, FileError};
 
 const VERSION: u32 = 1;
@@ -23,11 +24,28 @@ pub struct Settings {
     pub region: Region,
     /// The name of a built-in layout.
     pub layout: String,
+    /// Followed whenever the window opens on live play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capture: Option<CaptureChoice>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaptureChoice {
+    pub device: Device,
+    /// Empty unless the user has placed corners.
+    pub pins: Vec<Pin>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: VERSION, name: "Player 1".to_owned(), region: Region::Ntsc, layout: "full".to_owned() }
+        Self {
+            version: VERSION,
+            name: "Player 1".to_owned(),
+            region: Region::Ntsc,
+            layout: "full".to_owned(),
+            capture: None,
+        }
     }
 }
 

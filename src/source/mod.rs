@@ -1,5 +1,6 @@
-//! Where frames come from: files, the network, the keyboard and the bot.
+//! Where frames come from: files, the network, capture, the keyboard and the bot.
 
+pub mod capture;
 pub mod demo;
 pub mod file;
 pub mod flipull_line;

@@ -16,6 +16,8 @@ pub enum Origin {
     Trace,
     /// The real MoB4, through its bridge script.
     Bridge,
+    /// Read from a capture card or a video.
+    Capture,
     /// An `.ngf` file, which does not say; also any source that a later release adds.
     #[default]
     #[serde(other)]

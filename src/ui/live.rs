@@ -4,8 +4,8 @@ use std::net::SocketAddr;
 
 use egui::{Align, Color32, DragValue, Id, Key, Layout, RichText, Ui};
 
-use super::Desk;
 use super::widgets::{card, choice, field, hint, lamp, name_field, prose, section, text_field, wide_button};
+use super::{Desk, Tab, capture};
 use crate::engine::{Command, SeatStatus, Show, SourceStatus};
 use crate::game::{Millis, Region};
 use crate::overlay::Theme;
@@ -18,14 +18,16 @@ const SILENT: Millis = Millis(7000);
 /// Connections beyond this many are only counted.
 const MAX_WAITING_SHOWN: usize = 8;
 
-pub fn show(ui: &mut Ui, desk: Desk) {
+/// Returns the tab to go to, if any.
+pub fn show(ui: &mut Ui, desk: Desk) -> Option<Tab> {
     let status = desk.status;
     if let Some(event) = &status.event {
         section(ui, "Sources");
-        return card(ui, desk.theme, |ui| {
+        card(ui, desk.theme, |ui| {
             lamp(ui, desk.theme.good, &event.journal.event().name);
             hint(ui, "While this event is open, only its stations are seated. They are on the Event tab.");
         });
+        return None;
     }
     let Some((address, is_public)) = status.listening else {
         section(ui, "Go live");
@@ -36,17 +38,22 @@ pub fn show(ui: &mut Ui, desk: Desk) {
         if !status.seats.is_empty() {
             sources(ui, desk);
         }
-        return follow(ui, desk);
+        follow(ui, desk);
+        return None;
     };
     // Once something is connected, its state matters more than the address.
-    if status.seats.is_empty() && status.waiting.is_empty() {
-        addresses(ui, desk, address, is_public);
+    let is_idle = status.seats.is_empty() && status.waiting.is_empty();
+    if !is_idle {
         sources(ui, desk);
-    } else {
+    }
+    section(ui, "Connect your game");
+    let wants_capture = capture::summary(ui, desk);
+    addresses(ui, desk, address, is_public);
+    if is_idle {
         sources(ui, desk);
-        addresses(ui, desk, address, is_public);
     }
     follow(ui, desk);
+    wants_capture.then_some(Tab::Capture)
 }
 
 /// The followed NestrisChamps room, or a field for its address.
@@ -98,7 +105,6 @@ pub fn delay_field(ui: &mut Ui, id: Id, delay: Millis) -> Option<Millis> {
 }
 
 fn addresses(ui: &mut Ui, desk: Desk, address: SocketAddr, is_public: bool) {
-    section(ui, "Connect your game");
     card(ui, desk.theme, |ui| {
         ui.label("Emulator connector");
         copyable(ui, desk, &format!("ws://{address}/ws"));

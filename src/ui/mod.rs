@@ -3,6 +3,7 @@
 mod bar;
 mod bare;
 mod bridge;
+mod capture;
 mod event;
 mod file_picker;
 mod lab;
@@ -40,6 +41,7 @@ const HINT_SECONDS: f32 = 2.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Live,
+    Capture,
     Replays,
     Play,
     /// The Play tab, on MoB4.
@@ -186,7 +188,10 @@ fn show_drop_hint(ui: &Ui, desk: Desk) {
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         let (painter, area) = (ui.painter(), ui.max_rect());
         painter.rect_filled(area, 0.0, desk.theme.ground.gamma_multiply(0.8));
-        painter.text(area.center(), Align2::CENTER_CENTER, "Drop to watch", style::title_font(), desk.theme.text);
+        let is_video = |file: &egui::HoveredFile| file.path.as_deref().is_some_and(crate::source::capture::is_video);
+        let are_videos = ui.input(|input| input.raw.hovered_files.iter().all(is_video));
+        let text = if are_videos { "Drop to import its games" } else { "Drop to watch" };
+        painter.text(area.center(), Align2::CENTER_CENTER, text, style::title_font(), desk.theme.text);
     }
 }
 

@@ -4,6 +4,7 @@ use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Ui};
 use winit::keyboard::KeyCode;
 
 use super::bridge::BridgeCard;
+use super::capture::CaptureTab;
 use super::event::EventTab;
 use super::lab::Lab;
 use super::library::LibraryTab;
@@ -23,6 +24,7 @@ use crate::timeline::AnyRecording;
 pub struct Sidebar {
     tab: Tab,
     bridge: BridgeCard,
+    capture: CaptureTab,
     replays: ReplaysTab,
     play: PlayTab,
     event: EventTab,
@@ -48,6 +50,7 @@ impl Sidebar {
         Ok(Self {
             tab: if tab == Tab::Mob4 { Tab::Play } else { tab },
             bridge: BridgeCard::default(),
+            capture: CaptureTab::default(),
             replays: ReplaysTab::default(),
             play: PlayTab::new(status, tab == Tab::Mob4),
             event: EventTab::default(),
@@ -78,6 +81,7 @@ impl Sidebar {
         if self.replays.poll(desk) && self.tab == Tab::Live {
             self.tab = Tab::Replays;
         }
+        self.capture.poll(desk);
         self.event.poll(desk);
         self.library.poll(desk);
         self.records.poll(desk);
@@ -85,13 +89,19 @@ impl Sidebar {
 
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
         ui.heading("Stackcast");
-        let rows = [
-            [(Tab::Live, "Live"), (Tab::Replays, "Replays"), (Tab::Play, "Play"), (Tab::Event, "Event")],
-            [(Tab::Library, "Library"), (Tab::Records, "Records"), (Tab::Solver, "Solver"), (Tab::Lab, "RNG")],
+        let rows: [&[_]; 2] = [
+            &[
+                (Tab::Live, "Live"),
+                (Tab::Capture, "Capture"),
+                (Tab::Replays, "Replays"),
+                (Tab::Play, "Play"),
+                (Tab::Event, "Event"),
+            ],
+            &[(Tab::Library, "Library"), (Tab::Records, "Records"), (Tab::Solver, "Solver"), (Tab::Lab, "RNG")],
         ];
         let clicked = ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
-            rows.map(|tabs| choice(ui, Some(self.tab), &tabs))
+            rows.map(|tabs| choice(ui, Some(self.tab), tabs))
         });
         if let Some(tab) = clicked.inner.into_iter().flatten().next() {
             self.tab = tab;
@@ -107,11 +117,13 @@ impl Sidebar {
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             notices(ui, desk);
+            self.tab = self.capture.imports(ui, desk).unwrap_or(self.tab);
             match self.tab {
                 Tab::Live => {
-                    live::show(ui, desk);
+                    self.tab = live::show(ui, desk).unwrap_or(self.tab);
                     self.bridge.show(ui, desk);
                 }
+                Tab::Capture => self.capture.side(ui, desk),
                 Tab::Replays => self.replays.show(ui, desk),
                 Tab::Play | Tab::Mob4 => self.play.show(ui, desk),
                 Tab::Event => self.event.side(ui, desk),
@@ -136,6 +148,7 @@ impl Sidebar {
     /// Draws the tab's own screen in the programme's place, and says whether it has one.
     pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
         match self.tab {
+            Tab::Capture => self.tab = self.capture.show(ui, desk).unwrap_or(self.tab),
             Tab::Library => self.tab = self.library.show(ui, desk).unwrap_or(self.tab),
             Tab::Records => self.tab = self.records.show(ui, desk).unwrap_or(self.tab),
             Tab::Lab => self.lab.show(ui, desk),

@@ -1,6 +1,7 @@
 //! The integration tests, in one binary so that the graphics crates are linked once.
 
 mod bot;
+mod capture;
 mod command_line;
 mod cpu;
 mod decoders;

@@ -149,6 +149,7 @@ impl Live {
             Protocol::NestrisChamps => Origin::NestrisChamps,
             Protocol::OcrTcp | Protocol::OcrWebSocket => Origin::NestrisOcr,
             Protocol::Mob4Bridge => Origin::Bridge,
+            Protocol::Capture => Origin::Capture,
         };
         if seated.is_none() {
             let continues = |(splitter, _): &mut (Splitter, Instant)| splitter.is_continued_by(&message.stamped);
@@ -251,6 +252,11 @@ impl Live {
     pub fn seat_mut(&mut self, id: Option<SeatId>) -> Option<&mut Occupant> {
         let id = id.or_else(|| self.places.iter().find(|place| place.is_own()).map(|place| place.id))?;
         self.feed_mut(id).map(|feed| &mut feed.seat)
+    }
+
+    /// Unless it is a station.
+    pub fn seat_fed_by(&mut self, id: ConnectionId) -> Option<&mut Occupant> {
+        self.seat_mut(Some(self.places[self.place_of(id)?].id))
     }
 
     pub fn remove(&mut self, id: SeatId) {

@@ -117,6 +117,11 @@ impl Live {
         moments
     }
 
+    /// What lets a source in at the station with this place in the list.
+    pub fn key_of_station(&self, index: usize) -> Option<PlayerKey> {
+        self.places.get(index)?.post.as_ref()?.keys.first().copied()
+    }
+
     pub fn view_of(&self, station: StationId, now: Instant) -> Option<View> {
         self.places.iter().find(|place| place.station() == Some(station)).map(|place| place.feed.seat.view(now))
     }

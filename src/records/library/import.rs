@@ -1,7 +1,8 @@
-//! Brings files and folders into the library: replays of any kind, and record sheets.
+//! Brings files and folders into the library: replays of any kind, videos, and record sheets.
 //!
 //! A game is copied, as a replay of Stackcast's own, so the original may be moved or deleted.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ use crate::game::tetris::Level;
 use crate::records::Folders;
 use crate::records::recorder::file_stem;
 use crate::records::write_whole;
+use crate::source::capture;
 use crate::source::file::{self, FileError, Loaded};
 use crate::timeline::clean_name;
 
@@ -121,7 +123,28 @@ struct Intake<'a> {
 }
 
 impl Intake<'_> {
-    fn read(&self, path: &Path) -> Result<Found, LibraryError> {
+    fn scan(&self, path: &Path, progress: &Progress) -> Result<Found, LibraryError> {
+        let part = Cell::new(0);
+        let scanned = capture::games_in(path, self.options.region, |share| {
+            let new = (share.min(1.0) * 1000.0) as usize;
+            progress.advance(part.replace(new), new);
+            !progress.is_cancelled()
+        });
+        progress.advance(part.get(), 0);
+        let mut loaded = match scanned {
+            Ok(loaded) => loaded,
+            Err(error) => return Ok(Found::Nothing(error)),
+        };
+        if let Some(player) = self.options.player.as_deref().map(clean_name).filter(|name| !name.is_empty()) {
+            loaded.games.iter_mut().for_each(|game| game.header_mut().player.clone_from(&player));
+        }
+        self.copy(loaded)
+    }
+
+    fn read(&self, path: &Path, progress: &Progress) -> Result<Found, LibraryError> {
+        if capture::is_video(path) {
+            return self.scan(path, progress);
+        }
         let bytes = match file::read(path) {
             Ok(bytes) => bytes,
             Err(error) => return Ok(Found::Nothing(error)),
@@ -208,7 +231,7 @@ impl Library {
     ) -> Result<(), LibraryError> {
         let intake =
             Intake { folders: self.folders.clone(), library: Mutex::new(self), options, written: Mutex::default() };
-        let read = |file: &Candidate| (intake.read(&file.path), progress.step()).0;
+        let read = |file: &Candidate| (intake.read(&file.path, progress), progress.step()).0;
         let found: Vec<Found> = batch.par_iter().map(read).collect::<Result<_, _>>()?;
         let (mut games, mut sheets) = (Vec::new(), Vec::new());
         for (Candidate { path, is_doubtful }, found) in batch.iter().zip(found) {

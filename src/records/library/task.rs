@@ -14,6 +14,8 @@ use crate::source::file::FileError;
 pub struct Progress {
     done: AtomicUsize,
     total: AtomicUsize,
+    /// Thousandths of the files that are under way. Only videos take long enough to tell.
+    parts: AtomicUsize,
     is_cancelled: AtomicBool,
 }
 
@@ -21,6 +23,17 @@ impl Progress {
     /// The files that are done, and all of them.
     pub fn files(&self) -> (usize, usize) {
         (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
+    }
+
+    /// From 0 to 1.
+    pub fn share(&self) -> f32 {
+        let (done, total) = self.files();
+        ((done as f32 + self.parts.load(Ordering::Relaxed) as f32 / 1000.0) / total.max(1) as f32).min(1.0)
+    }
+
+    /// One file that was `from` thousandths done is now `to`.
+    pub(super) fn advance(&self, from: usize, to: usize) {
+        self.parts.fetch_add(to.wrapping_sub(from), Ordering::Relaxed);
     }
 
     /// What is done by then stays done.

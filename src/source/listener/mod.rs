@@ -36,6 +36,7 @@ enum Proof {
     Secret(u64),
     Address(IpAddr),
     Room(Slot),
+    Capture(u8),
 }
 
 impl PlayerKey {
@@ -54,6 +55,11 @@ impl PlayerKey {
         Self(Proof::Room(slot))
     }
 
+    /// For a game in the captured picture. No connection can give this one either.
+    pub fn in_capture(seat: u8) -> Self {
+        Self(Proof::Capture(seat))
+    }
+
     pub fn slot(self) -> Option<Slot> {
         if let Proof::Room(slot) = self.0 { Some(slot) } else { None }
     }
@@ -65,6 +71,7 @@ pub enum Protocol {
     OcrTcp,
     OcrWebSocket,
     Mob4Bridge,
+    Capture,
 }
 
 impl Protocol {
@@ -73,6 +80,7 @@ impl Protocol {
             Self::NestrisChamps => "NestrisChamps",
             Self::OcrTcp | Self::OcrWebSocket => "NESTrisOCR",
             Self::Mob4Bridge => "MoB4",
+            Self::Capture => "Capture",
         }
     }
 }

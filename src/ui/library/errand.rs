@@ -42,7 +42,7 @@ impl Errand {
                 if headline(ui, "Stop", |ui| lamp(ui, theme.control, &text)) {
                     task.progress.cancel();
                 }
-                ui.add(ProgressBar::new(done as f32 / total.max(1) as f32).desired_height(8.0).fill(theme.control));
+                ui.add(ProgressBar::new(task.progress.share()).desired_height(8.0).fill(theme.control));
                 ui.ctx().request_repaint_after(REDRAW);
                 false
             }

@@ -1,0 +1,219 @@
+//! `stackcast scan`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use super::tell;
+use crate::format::{ngf, replay};
+use crate::game::tetris::{COLUMNS, Piece, ROWS};
+use crate::game::{Millis, Region};
+use crate::records::save_as;
+use crate::source::capture::{Reel, Scan, Scanned, SeatLook, devices};
+use crate::source::file::FileError;
+use crate::stats::Analysis;
+use crate::timeline::Recording;
+use crate::vision::Reading;
+
+#[derive(Debug, clap::Args)]
+pub struct ScanArgs {
+    /// A screenshot, or a recording of a stream, a match or a capture card
+    #[arg(value_name = "PICTURE|VIDEO", required_unless_present = "devices")]
+    file: Option<PathBuf>,
+    /// One line of JSON per picture
+    #[arg(long)]
+    json: bool,
+    /// Save the games: all in one .ngf file, or as .stackcast replays, numbered from the second on
+    #[arg(long, value_name = "GAME.ngf|GAME.stackcast", value_parser = replay_path)]
+    out: Option<PathBuf>,
+    /// List the devices that `live --capture` can follow
+    #[arg(long, conflicts_with_all = ["file", "out"])]
+    devices: bool,
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+fn replay_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_replay = |path: &PathBuf| has_extension(path, "ngf") || has_extension(path, replay::EXTENSION);
+    Some(PathBuf::from(text)).filter(is_replay).ok_or("the name must end in .ngf or .stackcast")
+}
+
+pub fn run(args: &ScanArgs, region: Option<Region>) -> Result<()> {
+    let Some(path) = &args.file else { return list_devices(args.json) };
+    args.out.as_deref().map(check_out).transpose()?;
+    let (mut scan, mut reel) = (Scan::open(path)?, Reel::new(path, region));
+    let mut out = BufWriter::new(io::stdout().lock());
+    let bar = progress_bar(args.json);
+    let (mut last, mut fault) = (None, None);
+    while let Some(scanned) = scan.next() {
+        let wants_games = args.out.is_some() || !args.json;
+        match scanned.and_then(|it| if wants_games { reel.push(&it).map(|()| it) } else { Ok(it) }) {
+            Ok(scanned) => {
+                if args.json {
+                    writeln!(out, "{}", line(&scanned))?;
+                }
+                show_progress(&bar, scanned.time, scan.duration(), reel.count());
+                last = Some(scanned);
+            }
+            Err(error) => {
+                fault = Some(error);
+                break;
+            }
+        }
+    }
+    bar.finish_and_clear();
+    let games = reel.games();
+    match (&last, &games) {
+        _ if args.json => {}
+        (Some(picture @ Scanned { index: 0, .. }), _) => describe_picture(&mut out, picture)?,
+        (_, Ok(games)) => games.iter().try_for_each(|(began, game)| describe_game(&mut out, *began, game))?,
+        (_, Err(none)) if fault.is_none() && args.out.is_none() => tell("note", none),
+        _ => {}
+    }
+    out.flush()?;
+    match (&args.out, games) {
+        (Some(path), Ok(games)) => save(path, games.into_iter().map(|(_, game)| game).collect())?,
+        (Some(_), Err(none)) => fault = fault.or(Some(none)),
+        (None, _) => {}
+    }
+    fault.map_or(Ok(()), |fault| Err(fault.into()))
+}
+
+fn list_devices(json: bool) -> Result<()> {
+    let devices = devices::list().map_err(anyhow::Error::msg)?;
+    if devices.is_empty() {
+        tell("note", "no capture device was found");
+    }
+    for device in devices {
+        let line = if json { serde_json::to_string(&device)? } else { format!("{}\t{}", device.id, device.name) };
+        writeln!(io::stdout(), "{line}")?;
+    }
+    Ok(())
+}
+
+/// Before the scan, which may take an hour.
+fn check_out(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), FileError::new(path, "its folder does not exist"));
+    ensure!(!path.is_dir(), FileError::new(path, "this is a folder"));
+    let is_taken = has_extension(path, replay::EXTENSION) && path.exists();
+    ensure!(!is_taken, FileError::new(path, "a replay is never written over; choose another name"));
+    Ok(())
+}
+
+fn save(path: &Path, games: Vec<Recording>) -> Result<()> {
+    if has_extension(path, "ngf") {
+        save_as(path, &ngf::encode(&games)?)?;
+        tell(
+            "saved",
+            format!("{} {} in {}", games.len(), if games.len() == 1 { "game" } else { "games" }, path.display()),
+        );
+        return Ok(());
+    }
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let numbered = (2_u32..).map(|number| path.with_file_name(format!("{stem}-{number}.{}", replay::EXTENSION)));
+    for (game, path) in games.iter().zip([path.to_owned()].into_iter().chain(numbered).filter(|it| !it.exists())) {
+        save_as(&path, &replay::encode(game))?;
+        tell("saved", path.display());
+    }
+    Ok(())
+}
+
+/// It would garble lines of JSON on the same terminal.
+fn progress_bar(json: bool) -> ProgressBar {
+    if json && io::IsTerminal::is_terminal(&io::stdout()) {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("Scanning {wide_bar} {msg}, {eta} left");
+    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+fn show_progress(bar: &ProgressBar, time: Millis, duration: Option<Millis>, games: usize) {
+    if time.0 / 1000 != bar.position() as u32 {
+        let whole = duration.map(|duration| format!(" of {duration}")).unwrap_or_default();
+        duration.into_iter().for_each(|duration| bar.set_length((duration.0 / 1000).into()));
+        bar.set_message(format!("{time}{whole}, {games} {}", if games == 1 { "game" } else { "games" }));
+        bar.set_position((time.0 / 1000).into());
+    }
+}
+
+fn board(reading: &Reading) -> Vec<String> {
+    let shape = reading.frame.field.shape();
+    let cell = |column, row| if shape.is_filled(column, row) { '#' } else { '.' };
+    (0..ROWS).map(|row| (0..COLUMNS).map(|column| cell(column, row)).collect()).collect()
+}
+
+fn keys(reading: &Reading, seat: Option<&SeatLook>) -> Value {
+    let frame = &reading.frame;
+    let counts = Piece::ALL.into_iter().zip(frame.counts).map(|(piece, count)| (piece.letter().into(), json!(count)));
+    let rectangle = seat.filter(|_| reading.in_game).map(|seat| {
+        let [first, _, last, _] = seat.fit.board();
+        [first.x, first.y, last.x - first.x, last.y - first.y].map(|value| (f64::from(value) * 10.0).round() / 10.0)
+    });
+    json!({
+        "in_game": reading.in_game,
+        "screen": reading.screen.name(),
+        "score": frame.score,
+        "lines": frame.lines,
+        "level": frame.level,
+        "next": frame.next.map(Piece::letter),
+        "counts": frame.counts.iter().any(Option::is_some).then(|| Value::Object(counts.collect())),
+        "board": reading.in_game.then(|| board(reading)),
+        "rom": reading.rom.map(|rom| rom.name()),
+        "board_rect": rectangle,
+        "field": reading.in_game.then(|| frame.field.to_text()),
+        "current": frame.current.map(Piece::letter),
+        "das": frame.das,
+        "spawn_das": frame.spawn_das,
+        "confidence": reading.in_game.then(|| f64::from(reading.confidence.percent()) / 100.0),
+        "woven": seat.is_some_and(|seat| seat.is_woven),
+    })
+}
+
+fn line(scanned: &Scanned) -> Value {
+    let mut line = keys(&scanned.reading, scanned.seats.iter().find(|seat| seat.reading == scanned.reading));
+    (line["frame"], line["time_ms"]) = (json!(scanned.index), json!(scanned.time));
+    if scanned.seats.len() > 1 {
+        line["seats"] = scanned.seats.iter().map(|seat| keys(&seat.reading, Some(seat))).collect();
+    }
+    line
+}
+
+fn describe_picture(out: &mut impl Write, scanned: &Scanned) -> io::Result<()> {
+    if !scanned.reading.in_game {
+        return writeln!(out, "No game screen ({})", scanned.reading.screen.name());
+    }
+    for SeatLook { reading, .. } in &scanned.seats {
+        let frame = &reading.frame;
+        let known = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
+        let notes = [
+            ("Screen", reading.screen.name().to_owned()),
+            ("Score", known(frame.score.map(|it| it.to_string()))),
+            ("Lines", known(frame.lines.map(|it| it.to_string()))),
+            ("Level", known(frame.level.map(|it| it.to_string()))),
+            ("Next", known(frame.next.map(|it| it.letter().to_owned()))),
+            ("Confidence", format!("{}%", reading.confidence.percent())),
+        ];
+        let mut notes = notes.into_iter().map(|(label, value)| format!("  {label:<12}{value}"));
+        board(reading).iter().try_for_each(|row| writeln!(out, "{row}{}", notes.next().unwrap_or_default()))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn describe_game(out: &mut impl Write, began: Millis, game: &Recording) -> io::Result<()> {
+    let totals = Analysis::of(&game.frames).stats().totals;
+    let (score, player) = (totals.score.to_string(), &game.header.player);
+    writeln!(
+        out,
+        "{:>8}  {score:>10} points  {:>4} lines  level {:<3}  {player}",
+        began.to_string(),
+        totals.lines.0,
+        totals.level.0
+    )
+}

@@ -1,0 +1,218 @@
+//! Console capture in the engine. Each game in the picture acts as a connection of its own.
+
+use std::cell::Cell;
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use super::state::State;
+use super::{Engine, Shared};
+use crate::format::Message;
+use crate::game::Region;
+use crate::records::library::{ImportOptions, Task};
+use crate::records::{CaptureChoice, Settings};
+use crate::source::capture::{Capture, Device, Input, Look, News, Pin, Signal, devices};
+use crate::source::{ConnectionId, PlayerKey, Protocol, Report};
+use crate::vision::MAX_GAMES;
+
+#[derive(Clone, Debug)]
+pub enum CaptureCommand {
+    /// Follows this in place of any other. A device is remembered.
+    Start(Input),
+    /// The same for this run only.
+    Try(Input),
+    /// Follows the remembered device, if there is one.
+    Resume,
+    /// Forgets the device too.
+    Stop,
+    /// Reads the games at these corners. With none, finds them automatically.
+    Pin(Vec<Pin>),
+    /// In an event: whether the picture's first game feeds the first station, and so on.
+    FeedStations(bool),
+    ListDevices,
+    /// Scans videos into the library.
+    Import(Vec<PathBuf>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct CaptureStatus {
+    /// None while nothing is followed.
+    pub look: Option<Look>,
+    /// None until they have been listed. An error is a sentence for the user.
+    pub devices: Option<Result<Vec<Device>, String>>,
+    pub feeds_stations: bool,
+    /// The latest.
+    pub import: Option<Arc<Task>>,
+}
+
+/// It is outside the engine's lock, since closing a capture waits for a thread that takes that lock.
+#[derive(Debug, Default)]
+pub(super) struct Rig {
+    /// From the command line. It wins over what the picture suggests.
+    region: Option<Region>,
+    capture: Mutex<Option<Capture>>,
+    devices: Arc<Mutex<Option<Result<Vec<Device>, String>>>>,
+    feeds_stations: Arc<AtomicBool>,
+    import: Mutex<Option<Arc<Task>>>,
+}
+
+impl Rig {
+    pub fn new(region: Option<Region>) -> Self {
+        Self { region, ..Self::default() }
+    }
+}
+
+/// The listener counts its own up from 0, and a followed room down from the top.
+fn connection(seat: usize) -> ConnectionId {
+    ConnectionId(u64::MAX / 2 + seat as u64)
+}
+
+impl State {
+    fn see(&mut self, seat: usize, message: Message, feeds_stations: bool, now: Instant) {
+        let station = self.live.key_of_station(seat).filter(|_| feeds_stations);
+        let key = station.unwrap_or(PlayerKey::in_capture(seat as u8));
+        if self.live.connect(connection(seat), key, Protocol::Capture, Ipv4Addr::LOCALHOST.into(), now) {
+            self.report(connection(seat), Report::Frame(message), now);
+        }
+    }
+
+    fn vacate(&mut self, first: usize, now: Instant) {
+        (first..MAX_GAMES).for_each(|seat| _ = self.report(connection(seat), Report::Closed, now));
+    }
+}
+
+/// Passes a capture's news on to the seats.
+struct Messenger {
+    shared: Arc<Shared>,
+    name: String,
+    feeds_stations: Arc<AtomicBool>,
+    /// For each seat, whether its region has been decided. After that it is the user's to change.
+    has_region: [Cell<bool>; MAX_GAMES],
+}
+
+impl Messenger {
+    fn tell(&self, news: News) {
+        let (name, now) = (&self.name, Instant::now());
+        match news {
+            News::Frame { seat, stamped, region } => self.shared.feed(|state| {
+                state.see(seat, Message { stamped, player: None }, self.feeds_stations.load(Ordering::SeqCst), now);
+                if let Some((region, occupant)) = region.zip(state.live.seat_fed_by(connection(seat)))
+                    && !self.has_region[seat].replace(true)
+                {
+                    occupant.edit_header(|header| header.region = region);
+                }
+            }),
+            News::Vacated(first) => self.shared.feed(|state| state.vacate(first, now)),
+            News::Signal(Signal::Failed(reason)) => self.shared.warn(reason),
+            News::Signal(Signal::Lost(reason)) => tracing::warn!("No picture from {name}: {reason}. Trying again"),
+            News::Signal(Signal::Live) => tracing::info!("Capturing {name}"),
+            News::Signal(Signal::Ended) => tracing::info!("{name} has ended"),
+            News::Signal(Signal::Opening) => {}
+        }
+    }
+}
+
+impl Engine {
+    pub fn capture_status(&self) -> CaptureStatus {
+        let rig = &self.rig;
+        CaptureStatus {
+            look: rig.capture.lock().as_ref().map(Capture::look),
+            devices: rig.devices.lock().clone(),
+            feeds_stations: rig.feeds_stations.load(Ordering::SeqCst),
+            import: rig.import.lock().clone(),
+        }
+    }
+
+    /// An error is a sentence for the user.
+    pub(super) fn command_capture(&self, command: CaptureCommand) -> Result<(), String> {
+        let chosen = self.shared.state.lock().settings.capture.clone();
+        let choice_of = |input: &Input| match input {
+            Input::Device(device) => chosen.clone().filter(|choice| choice.device.id == device.id),
+            Input::File(_) => None,
+        };
+        match command {
+            CaptureCommand::Start(input) => {
+                let pins = choice_of(&input).map(|choice| choice.pins).unwrap_or_default();
+                self.start_capture(input.clone(), pins.clone())?;
+                match input {
+                    Input::Device(device) => self.remember_capture(Some(CaptureChoice { device, pins })),
+                    Input::File(_) => Ok(()),
+                }
+            }
+            CaptureCommand::Try(input) => {
+                let pins = choice_of(&input).map(|choice| choice.pins).unwrap_or_default();
+                self.start_capture(input, pins)
+            }
+            CaptureCommand::Resume => chosen.map_or(Ok(()), |it| self.start_capture(Input::Device(it.device), it.pins)),
+            CaptureCommand::Stop => {
+                let was_chosen = self.capture_status().look.and_then(|look| choice_of(&look.input)).is_some();
+                self.stop_capture();
+                if was_chosen { self.remember_capture(None) } else { Ok(()) }
+            }
+            CaptureCommand::Pin(pins) => {
+                self.rig.capture.lock().iter().for_each(|capture| capture.set_pins(pins.clone()));
+                match self.capture_status().look.map(|look| look.input) {
+                    Some(Input::Device(device)) => self.remember_capture(Some(CaptureChoice { device, pins })),
+                    _ => Ok(()),
+                }
+            }
+            CaptureCommand::FeedStations(feeds) => {
+                // Under the lock, so that no frame comes between the two and connects with the old key.
+                self.shared.feed(|state| {
+                    self.rig.feeds_stations.store(feeds, Ordering::SeqCst);
+                    state.vacate(0, Instant::now());
+                });
+                Ok(())
+            }
+            CaptureCommand::ListDevices => {
+                let listed = Arc::clone(&self.rig.devices);
+                let list = move |shared: &Shared| {
+                    let devices = devices::list();
+                    *listed.lock() = Some(devices);
+                    shared.change(|_| {});
+                };
+                *self.rig.devices.lock() = None;
+                self.spawn("devices", list).map_err(|error| error.to_string())
+            }
+            CaptureCommand::Import(videos) => {
+                let region = self.rig.region.or(Some(self.status().settings.region).filter(|&it| it == Region::Pal));
+                let task = self.librarian.import(videos, ImportOptions { region, ..ImportOptions::default() });
+                *self.rig.import.lock() = Some(task);
+                Ok(())
+            }
+        }
+    }
+
+    fn start_capture(&self, input: Input, pins: Vec<Pin>) -> Result<(), String> {
+        self.stop_capture();
+        let messenger = Messenger {
+            shared: Arc::clone(&self.shared),
+            name: input.name(),
+            feeds_stations: Arc::clone(&self.rig.feeds_stations),
+            has_region: std::array::from_fn(|_| Cell::new(self.rig.region.is_some())),
+        };
+        let capture =
+            Capture::start(input, pins, move |news| messenger.tell(news)).map_err(|error| error.to_string())?;
+        *self.rig.capture.lock() = Some(capture);
+        Ok(())
+    }
+
+    pub(super) fn stop_capture(&self) {
+        let capture = self.rig.capture.lock().take();
+        if let Some(capture) = capture {
+            drop(capture);
+            self.shared.feed(|state| state.vacate(0, Instant::now()));
+        }
+    }
+
+    fn remember_capture(&self, choice: Option<CaptureChoice>) -> Result<(), String> {
+        let change = |settings: &mut Settings| settings.capture.clone_from(&choice);
+        self.shared.change(|state| change(&mut state.settings));
+        let mut file = self.shared.settings_file.lock();
+        file.as_mut().map_or(Ok(()), |file| file.update(change)).map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,158 @@
+//! One run of ffmpeg, and the threads that drain its two outputs.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read};
+use std::process::{Child, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::log::{Log, Stamp};
+use super::{Ffmpeg, y4m};
+use crate::game::Millis;
+use crate::vision::{MAX_PIXELS, PictureError, Shot};
+
+/// The planes stay as the source has them, so no colour crosses between fields and nothing is converted twice.
+/// YUV4MPEG2 has no timestamps, so `showinfo` logs them, and the output gets ones that cannot collide.
+const FILTERS: &str =
+    "format=yuv420p|yuv422p|yuv444p|yuvj420p|yuvj422p|yuvj444p,settb=AVTB,showinfo=checksum=0,setpts=N/TB";
+const QUEUED_PICTURES: usize = 6;
+const MAX_LOG_LINE: u64 = 4096;
+/// A picture's line is logged before the picture is written, so it is never this late unless there are none.
+const STAMP_PATIENCE: Duration = Duration::from_secs(5);
+const USUAL_PERIOD: Duration = Duration::from_micros(16_683);
+/// A longer step between two pictures is a break in the timestamps.
+const MAX_STEP: Duration = Duration::from_secs(600);
+
+/// What happens to pictures that come faster than they are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Surplus {
+    Waits,
+    IsDropped,
+}
+
+pub(super) enum Next {
+    Shot(Shot),
+    /// Nothing came in the time given.
+    Nothing,
+    Refused(PictureError),
+    End,
+}
+
+/// Dropping it stops ffmpeg.
+#[derive(Debug)]
+pub(super) struct Decoder {
+    child: Child,
+    shots: Receiver<Result<Shot, PictureError>>,
+    log: Arc<Mutex<Log>>,
+    logger: Option<JoinHandle<()>>,
+}
+
+impl Decoder {
+    /// `input` is the arguments up to and including `-i`'s.
+    pub fn start(ffmpeg: &Ffmpeg, input: Vec<OsString>, surplus: Surplus) -> io::Result<Self> {
+        let mut command = ffmpeg.command();
+        command.args(["-nostdin", "-hide_banner", "-nostats", "-loglevel", "repeat+level+info"]);
+        command.args(["-max_pixels", &MAX_PIXELS.to_string()]).args(input);
+        command.args(["-map", "0:V:0", "-vf", FILTERS]).args(ffmpeg.every_frame());
+        command.args(["-strict", "unofficial", "-f", "yuv4mpegpipe", "-flush_packets", "1", "pipe:1"]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let outputs = child.stdout.take().zip(child.stderr.take());
+        let ((stamp_sender, stamps), (shot_sender, shots)) = (mpsc::channel(), mpsc::sync_channel(QUEUED_PICTURES));
+        let mut decoder = Self { child, shots, log: Arc::default(), logger: None };
+        let (pictures, messages) = outputs.ok_or(io::ErrorKind::BrokenPipe)?;
+        let log = Arc::clone(&decoder.log);
+        let named = |name: &str| thread::Builder::new().name(name.to_owned());
+        decoder.logger = Some(named("ffmpeg log").spawn(move || read_log(messages, &log, &stamp_sender))?);
+        named("ffmpeg pictures").spawn(move || read_pictures(pictures, &stamps, &shot_sender, surplus))?;
+        Ok(decoder)
+    }
+
+    pub fn next(&self, patience: Duration) -> Next {
+        match self.shots.recv_timeout(patience) {
+            Ok(Ok(shot)) => Next::Shot(shot),
+            Ok(Err(error)) => Next::Refused(error),
+            Err(RecvTimeoutError::Timeout) => Next::Nothing,
+            Err(RecvTimeoutError::Disconnected) => Next::End,
+        }
+    }
+
+    /// As the file states it.
+    pub fn duration(&self) -> Option<Millis> {
+        self.log.lock().duration
+    }
+
+    /// After [`Next::End`]: whether ffmpeg ended well, and all that it said.
+    pub fn finish(&mut self) -> (bool, Log) {
+        const STEP: Duration = Duration::from_millis(5);
+        let deadline = std::time::Instant::now() + STAMP_PATIENCE;
+        while std::time::Instant::now() < deadline
+            && (matches!(self.child.try_wait(), Ok(None)) || self.logger.as_ref().is_some_and(|it| !it.is_finished()))
+        {
+            thread::sleep(STEP);
+        }
+        (self.child.try_wait().is_ok_and(|status| status.is_some_and(|it| it.success())), self.log.lock().clone())
+    }
+}
+
+impl Drop for Decoder {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn read_log(messages: impl Read, log: &Mutex<Log>, stamps: &Sender<Stamp>) {
+    let (mut messages, mut line) = (BufReader::new(messages), Vec::new());
+    while messages.by_ref().take(MAX_LOG_LINE).read_until(b'\n', &mut line).is_ok_and(|bytes| bytes > 0) {
+        let stamp = log.lock().take(&String::from_utf8_lossy(&line));
+        stamp.into_iter().for_each(|stamp| _ = stamps.send(stamp));
+        line.clear();
+    }
+}
+
+fn read_pictures(
+    pictures: impl Read,
+    stamps: &Receiver<Stamp>,
+    shots: &SyncSender<Result<Shot, PictureError>>,
+    surplus: Surplus,
+) {
+    let mut stream = BufReader::new(pictures);
+    let raster = match y4m::read_header(&mut stream) {
+        Some(Ok(raster)) => raster,
+        Some(Err(error)) => return shots.send(Err(error)).unwrap_or_default(),
+        None => return,
+    };
+    let (mut clock, mut patience) = (Clock::default(), STAMP_PATIENCE);
+    while let Some(picture) = y4m::read_picture(&mut stream, raster) {
+        let stamp = stamps.recv_timeout(patience).inspect_err(|_| patience = Duration::ZERO).unwrap_or_default();
+        let period = stamp.period.unwrap_or(USUAL_PERIOD);
+        let picture = Arc::new(picture.with_first_field(stamp.first_field));
+        let shot = Ok(Shot { picture, time: clock.advance(stamp.micros, period).into(), period: period.into() });
+        let is_unwanted = match surplus {
+            Surplus::Waits => shots.send(shot).is_err(),
+            Surplus::IsDropped => matches!(shots.try_send(shot), Err(mpsc::TrySendError::Disconnected(_))),
+        };
+        if is_unwanted {
+            return;
+        }
+    }
+}
+
+/// Time from the first picture, which runs on through timestamps that jump, go back or are missing.
+#[derive(Default)]
+struct Clock(Option<(Duration, Option<i64>)>);
+
+impl Clock {
+    fn advance(&mut self, micros: Option<i64>, period: Duration) -> Duration {
+        let time = self.0.map_or(Duration::ZERO, |(time, last)| {
+            let step = micros.zip(last).and_then(|(now, last)| now.checked_sub(last)?.try_into().ok());
+            time + step.map(Duration::from_micros).filter(|step| !step.is_zero() && *step <= MAX_STEP).unwrap_or(period)
+        });
+        self.0 = Some((time, micros));
+        time
+    }
+}

@@ -1,0 +1,39 @@
+//! Console capture: pictures from a device or a file, by way of ffmpeg, read by [`crate::vision`].
+
+mod decoder;
+pub mod devices;
+mod ffmpeg;
+mod footage;
+mod input;
+mod live;
+mod log;
+mod look;
+mod pin;
+mod reel;
+mod scan;
+mod still;
+mod y4m;
+
+pub use ffmpeg::{Ffmpeg, NoFfmpeg};
+pub use input::{Device, Input, VIDEO_EXTENSIONS, is_video};
+pub use live::{Capture, News};
+pub use look::{Look, SeatLook, Signal};
+pub use pin::Pin;
+pub use reel::{Reel, games_in};
+pub use scan::{Scan, Scanned};
+
+use crate::game::{Millis, Region};
+use crate::timeline::Stamped;
+use crate::vision::{Shot, Sighting};
+
+/// PAL where the picture has PAL's lines and rate. Any other says nothing of the console.
+fn region_of(shot: &Shot) -> Option<Region> {
+    let is_pal = matches!(shot.picture.raster().height(), 288 | 576) && matches!(shot.period, Millis(20 | 40));
+    is_pal.then_some(Region::Pal)
+}
+
+/// A sighting as a network client would have sent it.
+fn stamped(Sighting { game, frame, .. }: Sighting) -> Stamped {
+    // Id 1 at time 0 is what an idle emulator connector sends.
+    Stamped { game_id: Some(game.0.wrapping_add(2)), clock: Some(frame.time.0), frame }
+}

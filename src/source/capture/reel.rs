@@ -1,0 +1,123 @@
+//! Gathers what a scan sees into recordings.
+
+use std::path::{Path, PathBuf};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::{Scan, Scanned, stamped};
+use crate::format::FormatError;
+use crate::format::replay::MAX_FRAMES;
+use crate::game::{Millis, Region};
+use crate::source::file::{FileError, Loaded};
+use crate::timeline::{AnyRecording, Header, Origin, Recording, Split, Splitter, clean_name};
+
+const NO_GAME: &str = "no game of NES Tetris was found in it";
+
+#[derive(Debug)]
+struct Take {
+    seat: usize,
+    /// In the video.
+    began: Millis,
+    game: Recording,
+}
+
+#[derive(Debug)]
+pub struct Reel {
+    path: PathBuf,
+    region: Option<Region>,
+    splitters: Vec<Splitter>,
+    /// In the order in which they began.
+    takes: Vec<Take>,
+    frames: usize,
+    end: Millis,
+}
+
+impl Reel {
+    /// With no `region`, the video's lines and rate give it.
+    pub fn new(path: &Path, region: Option<Region>) -> Self {
+        Self { path: path.to_owned(), region, splitters: Vec::new(), takes: Vec::new(), frames: 0, end: Millis(0) }
+    }
+
+    /// An error means that it is full.
+    pub fn push(&mut self, scanned: &Scanned) -> Result<(), FileError> {
+        (self.end, self.region) = (scanned.time, self.region.or(scanned.region));
+        self.splitters.resize_with(scanned.seats.len().max(self.splitters.len()), Splitter::default);
+        for &sighting in &scanned.sightings {
+            self.frames += 1;
+            if self.frames > MAX_FRAMES {
+                return Err(FileError::new(&self.path, FormatError::TooLong(MAX_FRAMES)));
+            }
+            let (seat, takes) = (sighting.seat, &mut self.takes);
+            self.splitters[seat].push(stamped(sighting), Millis(0), |split| match split {
+                Split::Begin(frame) => {
+                    let game = Recording { frames: vec![frame], ..Recording::default() };
+                    takes.push(Take { seat, began: sighting.frame.time, game });
+                }
+                Split::Frame(frame) => takes
+                    .iter_mut()
+                    .rfind(|take| take.seat == seat)
+                    .into_iter()
+                    .for_each(|it| it.game.frames.push(frame)),
+                Split::End => {}
+            });
+        }
+        Ok(())
+    }
+
+    /// The games so far.
+    pub fn count(&self) -> usize {
+        self.takes.len()
+    }
+
+    /// Each with its time in the video. They are named after the file, and dated as if it ended when last changed.
+    pub fn games(self) -> Result<Vec<(Millis, Recording)>, FileError> {
+        let modified = std::fs::metadata(&self.path).and_then(|metadata| metadata.modified()).ok();
+        let ended = modified.and_then(|time| Timestamp::try_from(time).ok());
+        let stem: String = self.path.file_stem().unwrap_or_default().to_string_lossy().chars().take(36).collect();
+        let is_shared = self.takes.iter().any(|take| take.seat > 0);
+        let dressed = |Take { seat, began, game }| {
+            let header = Header {
+                player: clean_name(&if is_shared { format!("{stem} {}", seat + 1) } else { stem.clone() }),
+                date: ended
+                    .and_then(|it| it.checked_sub(SignedDuration::from_millis((self.end - began).0.into())).ok()),
+                region: self.region.unwrap_or_default(),
+                source: Origin::Capture,
+                ..Header::default()
+            };
+            (began, Recording { header, ..game })
+        };
+        let games: Vec<_> = self.takes.into_iter().map(dressed).collect();
+        if games.is_empty() { Err(FileError::new(&self.path, NO_GAME)) } else { Ok(games) }
+    }
+
+    /// Leaves out each seat's latest game, which may have more to come.
+    fn drop_unfinished(&mut self) {
+        for seat in 0..self.splitters.len() {
+            self.takes.iter().rposition(|take| take.seat == seat).into_iter().for_each(|at| _ = self.takes.remove(at));
+        }
+    }
+}
+
+/// Every game in a video. `go_on` is told the share that has been read, and may stop the scan; the games that were
+/// over by then are kept. So are those before any damage, which is then the warning.
+pub fn games_in(path: &Path, region: Option<Region>, go_on: impl Fn(f32) -> bool) -> Result<Loaded, FileError> {
+    let (mut scan, mut reel, mut fault) = (Scan::open(path)?, Reel::new(path, region), None);
+    while let Some(scanned) = scan.next() {
+        fault = scanned.and_then(|scanned| reel.push(&scanned)).err();
+        if fault.is_some() {
+            break;
+        }
+        if !go_on(scan.duration().map_or(0.0, |duration| reel.end.0 as f32 / duration.0.max(1) as f32)) {
+            reel.drop_unfinished();
+            fault = Some(FileError::new(path, format!("the scan was stopped at {}", reel.end)));
+            break;
+        }
+    }
+    match reel.games() {
+        Ok(games) => Ok(Loaded {
+            games: games.into_iter().map(|(_, game)| AnyRecording::Tetris(game)).collect(),
+            warning: fault.map(|fault| format!("{fault}; the games that could be read are kept")),
+        }),
+        Err(none) => Err(fault.unwrap_or(none)),
+    }
+}

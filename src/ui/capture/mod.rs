@@ -1,0 +1,125 @@
+//! The Capture tab: choosing a device or a video, and a preview of what is read from it.
+
+mod corners;
+mod imports;
+mod preview;
+mod readout;
+mod sources;
+
+pub(super) use sources::summary;
+
+use std::time::Duration;
+
+use egui::Ui;
+
+use super::library::page;
+use super::{Desk, Tab};
+use crate::engine::{CaptureCommand, Command};
+use crate::source::capture::{Input, Look, Signal};
+use corners::Draft;
+use imports::Imports;
+use preview::Preview;
+use sources::Sources;
+
+/// The preview is for aiming, and need not keep the game's rate.
+const REDRAW: Duration = Duration::from_millis(66);
+
+#[derive(Default)]
+pub struct CaptureTab {
+    sources: Sources,
+    imports: Imports,
+    preview: Preview,
+    /// The corners, while they are being dragged.
+    draft: Option<Draft>,
+}
+
+fn send(desk: Desk, command: CaptureCommand) {
+    desk.send(Command::Capture(command));
+}
+
+impl CaptureTab {
+    /// What must go on while the tab is hidden.
+    pub fn poll(&mut self, desk: Desk) {
+        self.sources.poll(desk);
+        self.imports.poll(desk);
+    }
+
+    /// The videos being imported, which show above every tab. Returns the tab to go to, if any.
+    pub fn imports(&mut self, ui: &mut Ui, desk: Desk) -> Option<Tab> {
+        self.imports.show(ui, desk)
+    }
+
+    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
+        self.sources.show(ui, desk, &desk.engine.capture_status());
+    }
+
+    /// Draws the screen. Returns the tab to go to, if any.
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk) -> Option<Tab> {
+        let look = desk.engine.capture_status().look;
+        self.draft.take_if(|draft| !look.as_ref().is_some_and(|look| draft.is_for(look)));
+        page::page(ui, desk.theme, |ui| {
+            let Some(look) = &look else {
+                page::title(ui, "Capture", "", |_| {});
+                let advice = "Choose your capture card on the left, and start a game. Stackcast finds it anywhere in \
+                    the picture; there is nothing to line up.";
+                page::vacancy(ui, desk.theme, "Play on a real console", advice);
+                return None;
+            };
+            ui.ctx().request_repaint_after(REDRAW);
+            let tab = page::title(ui, "Capture", &remark(look), |ui| self.buttons(ui, desk, look));
+            let Some(picture) = &look.picture else {
+                let (headline, advice) = without_picture(look);
+                page::vacancy(ui, desk.theme, &headline, &advice);
+                return tab;
+            };
+            page::footer(ui, readout::HEIGHT, |ui| match &self.draft {
+                Some(draft) => readout::advice(ui, desk.theme, "Drag the corners", draft.advice()),
+                None => readout::show(ui, desk.theme, look),
+            });
+            let view = self.preview.show(ui, desk.theme, picture);
+            match &mut self.draft {
+                Some(draft) => draft.show(ui, desk.theme, &view),
+                None if matches!(look.signal, Signal::Lost(_)) => view.veil(ui, desk.theme, "No picture"),
+                None => view.mark_games(ui, desk.theme, &look.seats),
+            }
+            tab
+        })
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, desk: Desk, look: &Look) -> Option<Tab> {
+        if let Some(draft) = &mut self.draft {
+            if draft.buttons(ui, desk) {
+                self.draft = None;
+            }
+            return None;
+        }
+        let picture = look.picture.as_ref()?;
+        let is_found = look.seats.iter().any(|seat| seat.reading.in_game);
+        let is_done = ui.add(egui::Button::new("Show the programme").selected(is_found)).clicked();
+        if ui.button("Adjust the corners").on_hover_text("Only if the game is not found, or is misread").clicked() {
+            self.draft = Some(Draft::new(look, picture.raster()));
+        }
+        if !look.pins.is_empty() && ui.button("Find automatically").clicked() {
+            send(desk, CaptureCommand::Pin(Vec::new()));
+        }
+        is_done.then_some(Tab::Live)
+    }
+}
+
+/// `720×480, 30 frames a second, interlaced`.
+fn remark(look: &Look) -> String {
+    let size = look.picture.as_ref().map(|it| format!("{}×{}", it.raster().width(), it.raster().height()));
+    let rate = look.rate.map(|rate| format!("{rate:.0} frames a second"));
+    let weave = look.seats.iter().any(|seat| seat.is_woven).then(|| "two fields each".to_owned());
+    [size, rate, weave].into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn without_picture(look: &Look) -> (String, String) {
+    let name = look.input.name();
+    match (&look.signal, &look.input) {
+        (Signal::Lost(reason), _) => ("No picture".to_owned(), format!("{name}: {reason}. Stackcast keeps trying.")),
+        (Signal::Failed(reason), _) => ("This cannot be played".to_owned(), format!("{reason}.")),
+        (_, Input::Device(_)) => ("Opening…".to_owned(), format!("Waiting for the first picture from {name}.")),
+        (_, Input::File(_)) => ("Opening…".to_owned(), name),
+    }
+}

@@ -1,0 +1,132 @@
+//! The tab's side: the devices, videos, and the state of the one that is followed.
+
+use egui::{Button, Color32, Ui, vec2};
+
+use super::send;
+use crate::engine::{CaptureCommand, CaptureStatus, Command};
+use crate::overlay::Theme;
+use crate::source::capture::{Device, Input, Look, Signal, VIDEO_EXTENSIONS};
+use crate::ui::Desk;
+use crate::ui::file_picker::FilePicker;
+use crate::ui::widgets::{card, choice, hint, lamp, prose, section, wide_button};
+
+#[derive(Default)]
+pub struct Sources {
+    has_listed: bool,
+    /// For the video to play, and for those to import.
+    player: FilePicker,
+    importer: FilePicker,
+}
+
+impl Sources {
+    pub fn poll(&mut self, desk: Desk) {
+        match self.player.take(desk).first().map(|path| Input::named(path)) {
+            Some(Ok(input)) => send(desk, CaptureCommand::Start(input)),
+            Some(Err(error)) => desk.send(Command::Notify(error.to_string())),
+            None => {}
+        }
+        let videos = self.importer.take(desk);
+        if !videos.is_empty() {
+            send(desk, CaptureCommand::Import(videos));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: Desk, status: &CaptureStatus) {
+        if !std::mem::replace(&mut self.has_listed, true) {
+            send(desk, CaptureCommand::ListDevices);
+        }
+        if let Some(look) = &status.look {
+            section(ui, "Following");
+            card(ui, desk.theme, |ui| followed(ui, desk, look, status.feeds_stations));
+        }
+        section(ui, "Devices");
+        match &status.devices {
+            None => hint(ui, "Looking for devices…"),
+            Some(Err(reason)) => card(ui, desk.theme, |ui| prose(ui, &sentence(reason), desk.theme.caution)),
+            Some(Ok(devices)) if devices.is_empty() => {
+                hint(ui, "None was found. Plug in your capture card, or start OBS's virtual camera.")
+            }
+            Some(Ok(devices)) => devices.iter().for_each(|device| offer(ui, desk, device, status.look.as_ref())),
+        }
+        if ui.add_enabled_ui(status.devices.is_some(), |ui| wide_button(ui, "Look again", false)).inner.clicked() {
+            send(desk, CaptureCommand::ListDevices);
+        }
+
+        section(ui, "Videos");
+        let dialog = |title: &str| {
+            let dialog = rfd::AsyncFileDialog::new().set_title(title);
+            dialog.add_filter("Videos", &VIDEO_EXTENSIONS).add_filter("All files", &["*"])
+        };
+        let actions = [(true, "Import games…"), (false, "Play as if live…")];
+        match ui
+            .add_enabled_ui(!self.player.is_open() && !self.importer.is_open(), |ui| choice(ui, None, &actions))
+            .inner
+        {
+            Some(true) => self.importer.open(dialog("Import the games in videos")),
+            Some(false) => self.player.open(dialog("Play a video as if it were live")),
+            None => {}
+        }
+        hint(ui, "Importing puts a video's games in the library. Dropping it on the window does the same.");
+        self.player.path_field(ui, "Or type a video or device to follow");
+    }
+}
+
+fn sentence(reason: &str) -> String {
+    let mut letters = reason.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+fn offer(ui: &mut Ui, desk: Desk, device: &Device, look: Option<&Look>) {
+    let is_followed = look.is_some_and(|look| matches!(&look.input, Input::Device(it) if it.id == device.id));
+    let button = Button::new(&device.name).right_text("").truncate().min_size(vec2(ui.available_width(), 30.0));
+    if ui.add(button.selected(is_followed)).on_hover_text(&device.id).clicked() && !is_followed {
+        send(desk, CaptureCommand::Start(Input::Device(device.clone())));
+    }
+}
+
+fn state(look: &Look, theme: &Theme) -> (Color32, String) {
+    let in_view = look.seats.iter().filter(|seat| seat.reading.in_game).count();
+    match (&look.signal, in_view) {
+        (Signal::Opening, _) => (theme.caution, "Opening…".to_owned()),
+        (Signal::Live, 0) => (theme.control, "Waiting for the game screen.".to_owned()),
+        (Signal::Live, 1) => (theme.good, "Reading the game.".to_owned()),
+        (Signal::Live, games) => (theme.good, format!("Reading {games} games.")),
+        (Signal::Lost(reason), _) => (theme.caution, format!("No picture: {reason}. Trying again.")),
+        (Signal::Ended, _) => (theme.faint, "Played to its end.".to_owned()),
+        (Signal::Failed(_), _) => (theme.alarm, "It could not be played to its end.".to_owned()),
+    }
+}
+
+fn headline(ui: &mut Ui, theme: &Theme, look: &Look) {
+    let (colour, text) = state(look, theme);
+    lamp(ui, colour, &look.input.name());
+    hint(ui, &text);
+}
+
+fn followed(ui: &mut Ui, desk: Desk, look: &Look, mut feeds_stations: bool) {
+    headline(ui, desk.theme, look);
+    if desk.status.event.is_some() {
+        if ui.checkbox(&mut feeds_stations, "Feed the event's stations").changed() {
+            send(desk, CaptureCommand::FeedStations(feeds_stations));
+        }
+        hint(ui, "Game 1 in the picture then plays at the first station, game 2 at the second, and so on.");
+    }
+    if ui.button("Stop").clicked() {
+        send(desk, CaptureCommand::Stop);
+    }
+}
+
+/// The Live tab's card for capture. Says whether the user asks for the Capture tab.
+pub fn summary(ui: &mut Ui, desk: Desk) -> bool {
+    card(ui, desk.theme, |ui| match desk.engine.capture_status().look {
+        Some(look) => {
+            headline(ui, desk.theme, &look);
+            ui.button("Show the preview").clicked()
+        }
+        None => {
+            ui.label("Real console");
+            hint(ui, "Stackcast reads the game from your capture card.");
+            ui.button("Choose a device").clicked()
+        }
+    })
+}

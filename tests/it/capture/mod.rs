@@ -1,0 +1,68 @@
+//! Console capture: real samples where they are at hand, and screens drawn from the bot's games everywhere.
+
+mod abuse;
+mod canvas;
+mod card;
+mod devices;
+mod faults;
+mod film;
+mod reading;
+mod samples;
+mod screen;
+mod streams;
+mod tab;
+mod videos;
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use stackcast::game::tetris::{Console, Frame, Level, Rules, Setup};
+use stackcast::game::{Millis, Region};
+use stackcast::source::demo;
+use stackcast::stats::{Analysis, Summary};
+use stackcast::timeline::{Header, Recording};
+
+use crate::support::{DEMO, Ran};
+
+/// The bot's whole game from level 29, which is short enough to film.
+static GAME: LazyLock<Recording> = LazyLock::new(|| bot_game(29, MENU_FRAMES));
+const MENU_FRAMES: u16 = 6;
+
+fn bot_game(level: u8, menu_frames: u16) -> Recording {
+    let rules = Rules { start_level: Level(level), ..Rules::default() };
+    demo::bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(menu_frames)))
+}
+
+/// What the console shows in each of its frames. A recording leaves out those that change nothing.
+fn every_frame(game: &Recording) -> Vec<Frame> {
+    let times = (0..).map(|frame| Millis::from(game.header.region.duration_of(frame)));
+    let shown = |time| Frame { time, ..game.frames[game.frames.partition_point(|it| it.time <= time) - 1] };
+    times.take_while(|&time| time <= game.duration()).map(shown).collect()
+}
+
+/// A frame of the demo game with a piece in the air, over a stack of all three styles.
+fn mid_game() -> Frame {
+    let is_rich = |frame: &&Frame| {
+        let shape = frame.field.shape();
+        shape.height() >= 7 && shape.count() == shape.stack().count() + 4 && frame.lines.unwrap().0 > 20
+    };
+    *DEMO.frames.iter().find(is_rich).unwrap()
+}
+
+/// A game's statistics, less those that differ by source: its names, its sampling, and the DAS that the cartridge hides.
+fn figures(mut summary: Value) -> Value {
+    let own = ["name", "source", "frames", "duration_ms", "das", "seat", "connected", "paused", "next", "field"];
+    summary.as_object_mut().unwrap().retain(|key, _| !own.contains(&key.as_str()));
+    summary
+}
+
+fn figures_of(frames: &[Frame]) -> Value {
+    figures(serde_json::to_value(Summary::of(&Header::default(), &Analysis::of(frames))).unwrap())
+}
+
+/// The lines of `scan --json`.
+#[track_caller]
+fn json_lines(ran: &Ran) -> Vec<Value> {
+    assert_eq!(ran.status, Some(0), "{}", ran.err);
+    ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}

@@ -1,0 +1,160 @@
+//! Real captures against their labels.
+
+use std::path::Path;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+use stackcast::game::tetris::{COLUMNS, Piece, ROWS, Style};
+use stackcast::source::capture::{Ffmpeg, Scan};
+use stackcast::vision::{Reading, search};
+
+use super::abuse::abused;
+use super::canvas::Canvas;
+use super::json_lines;
+use crate::support::{assert_has, outside_data, read_json, run, skip, stats_json};
+
+const KEYS: [&str; 8] = ["in_game", "screen", "score", "lines", "level", "next", "counts", "board"];
+/// Copies of each still. The variable of this name asks for more.
+const ABUSES: (&str, u64) = ("STACKCAST_ABUSES", 3);
+
+/// The labelled values that `read` does not have.
+fn mistakes(read: &Value, label: &Value) -> Vec<String> {
+    let wrong = KEYS.into_iter().filter(|&key| !label[key].is_null() && read[key] != label[key]);
+    wrong.map(|key| format!("{key} is {} and not {}", read[key], label[key])).collect()
+}
+
+fn stills(folder: &Path) -> Vec<(String, Value)> {
+    let Value::Object(labels) = read_json(&folder.join("labels.json")) else { panic!("labels.json is no object") };
+    labels.into_iter().filter(|(name, _)| name.ends_with(".png")).collect()
+}
+
+fn open(path: &Path) -> Canvas {
+    let rgb = image::open(path).unwrap().into_rgb8();
+    Canvas::of_bytes(rgb.width() as usize, rgb.height() as usize, rgb.as_chunks().0)
+}
+
+fn as_label(Reading { in_game, screen, frame, .. }: Reading) -> Value {
+    let shape = frame.field.shape();
+    let row = |row| (0..COLUMNS).map(|column| if shape.is_filled(column, row) { '#' } else { '.' }).collect::<String>();
+    let counts = Piece::ALL.into_iter().zip(frame.counts).map(|(piece, count)| (piece.letter().into(), json!(count)));
+    json!({
+        "in_game": in_game, "screen": screen.name(), "score": frame.score, "lines": frame.lines, "level": frame.level,
+        "next": frame.next.map(Piece::letter), "counts": Value::Object(counts.collect()),
+        "board": (0..ROWS).map(row).collect::<Vec<_>>(),
+    })
+}
+
+#[test]
+fn scan_gives_every_label_of_every_still() {
+    let Some(folder) = outside_data("capture") else { return };
+    let stills = stills(&folder);
+    assert!(stills.len() >= 38);
+    for (name, label) in stills {
+        let [read] = &json_lines(&run("scan --json", &[&folder.join(&name)]))[..] else {
+            panic!("{name}: not one line")
+        };
+        assert_eq!((mistakes(read, &label), &read["frame"]), (vec![], &json!(0)), "{name}");
+        for (side, labelled) in label["board_rect"].as_array().into_iter().flatten().enumerate() {
+            let error = read["board_rect"][side].as_f64().unwrap() - labelled.as_f64().unwrap();
+            assert!(error.abs() <= 1.5, "{name}: {}", read["board_rect"]);
+        }
+        if label["in_game"] == true && label["rom"] != "other" {
+            assert_eq!(read["rom"], label["rom"], "{name}");
+        }
+    }
+}
+
+#[test]
+fn scan_gives_every_label_of_both_videos_and_their_games() {
+    let Some((folder, _)) = outside_data("capture").zip(Ffmpeg::find().ok().or_else(|| skip("ffmpeg"))) else { return };
+    let (labels, out) = (read_json(&folder.join("labels.json")), tempfile::tempdir().unwrap());
+    for (name, region, pieces, is_woven) in
+        [("gym-stream-720p60.mov", "ntsc", 9, false), ("pal-orig-576i.ts", "pal", 5, true)]
+    {
+        let (label, replay) = (&labels[name], out.path().join(format!("{region}.stackcast")));
+        let ran = run("scan --json --out", &[&replay, &folder.join(name)]);
+        let lines = json_lines(&ran);
+        assert_eq!(json!(lines.len()), label["frames"], "{name}");
+        for sample in label["samples"].as_array().unwrap() {
+            let read = &lines[sample["frame"].as_u64().unwrap() as usize];
+            assert_eq!((mistakes(read, sample), &read["frame"]), (vec![], &sample["frame"]), "{name}");
+        }
+        assert_eq!(lines.last().unwrap()["woven"], is_woven, "{name}");
+        let [game] = &stats_json(&replay)[..] else { panic!("{name} has one game") };
+        assert_has(game, &label["final"]);
+        assert_has(game, &json!({ "region": region, "source": "capture", "pieces": pieces }));
+    }
+}
+
+#[test]
+fn no_field_of_the_woven_clip_has_a_piece_twice() {
+    let Some((folder, _)) = outside_data("capture").zip(Ffmpeg::find().ok().or_else(|| skip("ffmpeg"))) else { return };
+    let scan = Scan::open(&folder.join("pal-orig-576i.ts")).unwrap();
+    let frames: Vec<_> = scan.flat_map(|scanned| scanned.unwrap().sightings).map(|it| it.frame).collect();
+    assert!(frames.len() > 220, "{} fields", frames.len());
+    for frame in frames {
+        let dealt: u32 = frame.counts.iter().map(|count| 4 * u32::from(count.unwrap())).sum();
+        assert!(frame.field.shape().count() <= dealt, "{} at {:?}", frame.field.to_text(), frame.time);
+    }
+}
+
+#[test]
+fn real_blocks_have_their_styles() {
+    let Some(folder) = outside_data("capture") else { return };
+    let mut checked = 0;
+    for (name, label) in stills(&folder).into_iter().filter(|(_, label)| label["lines"].is_number()) {
+        let picture = open(&folder.join(&name)).picture();
+        let frame = search(&picture)[0].read(&picture, None, None).frame;
+        let shape = frame.field.shape();
+        let falling = shape.without(&shape.stack());
+        if let Some(piece) = falling.as_piece().filter(|_| !label["board"].is_null()) {
+            let mut blocks = frame.field.blocks().filter(|&(column, row, _)| falling.is_filled(column, row));
+            assert!(blocks.all(|(_, _, style)| style == piece.style()), "{name}: {}", frame.field.to_text());
+            checked += 1;
+        }
+        // A style has four blocks for each of its pieces, less any that were cleared or are above the screen.
+        for style in [Style::Framed, Style::Second, Style::Third].into_iter().filter(|_| label["rom"] == "original") {
+            let counts = Piece::ALL.into_iter().zip(frame.counts).filter(|(piece, _)| piece.style() == style);
+            let dealt: usize = counts.map(|(_, count)| 4 * usize::from(count.unwrap())).sum();
+            let seen = frame.field.blocks().filter(|block| block.2 == style).count();
+            let cleared = 10 * usize::from(frame.lines.unwrap().0);
+            assert!(seen <= dealt && dealt <= seen + cleared + 2, "{name}: {seen} of {dealt} {style:?}");
+        }
+    }
+    assert!(checked >= 10, "{checked} falling pieces");
+}
+
+#[test]
+fn das_trainers_charges_and_piece_are_read() {
+    let Some(folder) = outside_data("capture") else { return };
+    for (name, das, spawn_das, current) in
+        [("emu-das.png", 11, 8, "T"), ("ntsc-das-level6.png", 8, 15, "I"), ("ntsc-das-curtain-field.png", 11, 11, "S")]
+    {
+        let lines = json_lines(&run("scan --json", &[&folder.join(name)]));
+        assert_has(&lines[0], &json!({ "das": das, "spawn_das": spawn_das, "current": current, "counts": null }));
+    }
+}
+
+#[test]
+fn at_least_98_percent_of_abused_samples_read_exactly() {
+    let Some(folder) = outside_data("capture") else { return };
+    let copies = std::env::var(ABUSES.0).map_or(ABUSES.1, |copies| copies.parse().unwrap());
+    let (mut tried, mut failures) = (0, Vec::new());
+    for (number, (name, label)) in (0..).zip(stills(&folder)) {
+        let source = open(&folder.join(&name));
+        let side = |index: usize, pixels: f32| label["board_rect"][index].as_f64().map(|side| side as f32 / pixels);
+        let scale = side(2, 80.0).zip(side(3, 160.0)).unwrap_or([source.width as f32 / 256.0; 2].into());
+        for seed in 1000 * number..1000 * number + copies {
+            let picture = abused(&source, scale, &mut Rng::with_seed(seed));
+            let locks = search(&picture);
+            let reading = locks.first().map(|lock| lock.read(&picture, None, None)).unwrap_or_default();
+            let wrong = mistakes(&as_label(reading), &label);
+            if !wrong.is_empty() || locks.len() > 1 {
+                failures.push(format!("{name}, seed {seed}: {} games, {wrong:?}", locks.len()));
+            }
+            tried += 1;
+        }
+    }
+    println!("{} of {tried} read exactly", tried - failures.len());
+    assert!(failures.len() * 50 <= tried, "{failures:#?}");
+}
