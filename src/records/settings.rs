@@ -10,6 +10,7 @@ use super::keymap::Keymap;
 use super::preferences::{Output, Preference, Sound};
 use crate::format::from_ron;
 use crate::game::Region;
+use crate::source::capture::{Device, Pin};
 use crate::source::file::{self, FileError};
 
 const VERSION: u32 = 1;
@@ -29,11 +30,22 @@ pub struct Settings {
     pub output: Output,
     pub sound: Sound,
     pub keys: Keymap,
+    /// Followed whenever the window opens on live play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capture: Option<CaptureChoice>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaptureChoice {
+    pub device: Device,
+    /// Empty unless the user has placed corners.
+    pub pins: Vec<Pin>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: VERSION, name: "Player 1".to_owned(), region: Region::Ntsc, layout: "full".to_owned(), theme: "night".to_owned(), output: Output::default(), sound: Sound::default(), keys: Keymap::default() }
+        Self { version: VERSION, name: "Player 1".to_owned(), region: Region::Ntsc, layout: "full".to_owned(), theme: "night".to_owned(), output: Output::default(), sound: Sound::default(), keys: Keymap::default(), capture: None }
     }
 }
 
