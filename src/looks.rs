@@ -37,20 +37,25 @@ pub trait Look: Sized {
 
     /// None for a built-in one.
     fn path(name: &str, folders: Option<&Folders>) -> Option<PathBuf> {
-        let own = folders.map(|folders| Self::folder(folders).join(format!("{name}.ron"))).filter(|path| path.is_file());
+        let own =
+            folders.map(|folders| Self::folder(folders).join(format!("{name}.ron"))).filter(|path| path.is_file());
         Self::stock(name).is_none().then(|| own.filter(|_| !Path::new(name).is_file()).unwrap_or_else(|| name.into()))
     }
 
     fn load(name: &str, folders: Option<&Folders>) -> Result<Self, FileError> {
         let Some(path) = Self::path(name, folders) else {
-            return Self::decode(Self::stock(name).unwrap_or_default()).map_err(|error| FileError::new(name.as_ref(), error));
+            return Self::decode(Self::stock(name).unwrap_or_default())
+                .map_err(|error| FileError::new(name.as_ref(), error));
         };
         match std::fs::metadata(&path).map(|metadata| metadata.len()) {
             Ok(..=MAX_BYTES) => Self::decode(&file::read(&path)?).map_err(|error| FileError::new(&path, error)),
             Ok(_) => Err(FileError::new(&path, format!("the file is too large: a {} is at most 1 MiB", Self::KIND))),
             Err(_) => {
                 let names = Self::STOCK.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
-                Err(FileError::new(&path, format!("there is no such file or {}; the built-in ones are {names}", Self::KIND)))
+                Err(FileError::new(
+                    &path,
+                    format!("there is no such file or {}; the built-in ones are {names}", Self::KIND),
+                ))
             }
         }
     }

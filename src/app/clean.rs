@@ -59,7 +59,8 @@ impl CleanWindow {
         }
         let OnAir { seats, billing } = engine.programme();
         self.programme.set_theme(looks.theme());
-        let shot = Shot { seats: &seats, layout: looks.layout(), size, transparent: output.backdrop != Backdrop::Solid };
+        let shot =
+            Shot { seats: &seats, layout: looks.layout(), size, transparent: output.backdrop != Backdrop::Solid };
         let mut painted = self.programme.paint_billed(shot, &billing);
         if shot.transparent && !(output.backdrop == Backdrop::Clear && self.outlet.has_alpha()) {
             let [r, g, b] = output.key_colour.0;

@@ -35,8 +35,9 @@ impl Link {
             descriptor.backend_options.dx12.presentation_system = wgpu::Dx12SwapchainKind::DxgiFromVisual;
         }
         let (gpu, surface) = Gpu::with_surface(&Gpu::instance(descriptor), Arc::clone(window))?;
-        let mut config =
-            surface.get_default_config(&gpu.adapter, 1, 1).context("the graphics adapter cannot draw to this window")?;
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .context("the graphics adapter cannot draw to this window")?;
         let offered = surface.get_capabilities(&gpu.adapter);
         let is_plain = |format: &_| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm);
         config.format = offered.formats.into_iter().find(is_plain).unwrap_or(config.format);
@@ -82,7 +83,16 @@ impl Outlet {
         let window = Arc::new(event_loop.create_window(attributes).context("the window could not be opened")?);
         let (display, now) = (event_loop.owned_display_handle(), Instant::now());
         let link = Link::open(&window, &display, wants_alpha)?;
-        Ok(Self { link, wants_alpha, display, looked_at: now, presented_at: None, is_busy: false, due: Some(now), window })
+        Ok(Self {
+            link,
+            wants_alpha,
+            display,
+            looked_at: now,
+            presented_at: None,
+            is_busy: false,
+            due: Some(now),
+            window,
+        })
     }
 
     pub fn gpu(&self) -> &Gpu {

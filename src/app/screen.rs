@@ -35,7 +35,9 @@ fn attributes(event_loop: &ActiveEventLoop, size: Option<Size>) -> WindowAttribu
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     let desktop = monitor.map(|it| it.size().to_logical::<f64>(it.scale_factor())).filter(|size| size.width > 0.0);
     let shrink = desktop.map_or(0.8, |desktop| (desktop.width / 1680.0).min(desktop.height / 900.0).min(1.0));
-    attributes.with_inner_size(LogicalSize::new(1648.0 * shrink, 812.0 * shrink)).with_min_inner_size(LogicalSize::new(640, 360))
+    attributes
+        .with_inner_size(LogicalSize::new(1648.0 * shrink, 812.0 * shrink))
+        .with_min_inner_size(LogicalSize::new(640, 360))
 }
 
 impl Screen {
@@ -86,7 +88,8 @@ impl Screen {
             let gpu = self.outlet.gpu();
             self.picture.move_to(gpu, None);
             self.controls_layer.move_to(gpu, self.outlet.format());
-            self.picture_id = self.controls_layer.renderer.register_native_texture(&gpu.device, &self.picture.view(), FILTER);
+            self.picture_id =
+                self.controls_layer.renderer.register_native_texture(&gpu.device, &self.picture.view(), FILTER);
             self.picture_changes.forget();
         }
         let early = self.outlet.early_texture();
@@ -96,7 +99,8 @@ impl Screen {
         if outcome.toggle_fullscreen {
             self.outlet.toggle_fullscreen();
         }
-        let (is_new, is_moving) = outcome.picture_size.map(|size| self.draw_programme(engine, controls, size)).unwrap_or_default();
+        let (is_new, is_moving) =
+            outcome.picture_size.map(|size| self.draw_programme(engine, controls, size)).unwrap_or_default();
         let is_new = self.controls_changes.note(self.outlet.size(), &Scene::default(), &output) || is_new;
         let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(IDLE_LOOK, |viewport| viewport.repaint_delay);
         self.outlet.look_again(if is_moving { ANIMATION_STEP } else { delay });
@@ -104,7 +108,13 @@ impl Screen {
         let meshes = Meshes::new(controls.context(), output);
         match self.outlet.target(early, is_new) {
             Some(target) => {
-                self.controls_layer.draw(self.outlet.gpu(), &target.texture, controls.looks().theme().ground, meshes, |_| {});
+                self.controls_layer.draw(
+                    self.outlet.gpu(),
+                    &target.texture,
+                    controls.looks().theme().ground,
+                    meshes,
+                    |_| {},
+                );
                 self.outlet.present(target);
             }
             None => self.controls_layer.skip(self.outlet.gpu(), meshes),

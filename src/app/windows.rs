@@ -57,7 +57,7 @@ impl<'a> Windows<'a> {
 
     fn open_screen(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         if self.screen.is_none() {
-            self.controls.move_to_new_window();
+            self.controls.move_to_new_window(self.engine);
             let size = self.options.size.filter(|_| !self.options.is_clean);
             self.screen = Some(Screen::open(event_loop, size, &self.controls)?);
         }
@@ -66,7 +66,8 @@ impl<'a> Windows<'a> {
 
     /// One that is open already is opened anew, at the same size.
     fn open_clean(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let size = self.clean.as_ref().map(|it| it.outlet.size()).or(self.options.size.filter(|_| self.options.is_clean));
+        let size =
+            self.clean.as_ref().map(|it| it.outlet.size()).or(self.options.size.filter(|_| self.options.is_clean));
         let wants_alpha = self.engine.settings().output.backdrop == Backdrop::Clear;
         self.clean = Some(CleanWindow::open(event_loop, size, self.controls.looks(), wants_alpha)?);
         Ok(())
@@ -84,7 +85,11 @@ impl<'a> Windows<'a> {
         }
         // A pad also plays a game that the main window covers, while the programme's own window shows it.
         let is_blocked = is_for_controls
-            && if input.is_key() { self.controls.has_keyboard() } else { self.controls.covers_programme() && self.clean.is_none() };
+            && if input.is_key() {
+                self.controls.has_keyboard()
+            } else {
+                self.controls.covers_programme() && self.clean.is_none()
+            };
         let focus = Focus::of(&self.engine.status()).filter(|_| !is_blocked);
         let was_taken = self.held.is_down(input);
         let commands = self.held.set(input, is_down, focus.as_ref());
@@ -124,7 +129,9 @@ impl<'a> Windows<'a> {
         let Some(clean) = &mut self.clean else { return };
         match event {
             WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => clean.click(),
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() && !event.repeat => {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if event.state.is_pressed() && !event.repeat =>
+            {
                 match event.physical_key {
                     PhysicalKey::Code(KeyCode::F11) => clean.outlet.toggle_fullscreen(),
                     PhysicalKey::Code(KeyCode::KeyH | KeyCode::Escape) => {
@@ -163,7 +170,8 @@ impl ApplicationHandler<Signal> for Windows<'_> {
         }
         // OBS's Game Capture follows the first window of a program that presents.
         let opened = if self.options.is_clean { self.open_clean(event_loop) } else { Ok(()) };
-        let opened = opened.and_then(|()| if self.options.has_controls { self.open_screen(event_loop) } else { Ok(()) });
+        let opened =
+            opened.and_then(|()| if self.options.has_controls { self.open_screen(event_loop) } else { Ok(()) });
         if let Err(error) = opened {
             self.failure = Some(error);
             event_loop.exit();
@@ -174,7 +182,9 @@ impl ApplicationHandler<Signal> for Windows<'_> {
         match signal {
             Signal::Quit => event_loop.exit(),
             Signal::Changed => self.listen(),
-            Signal::Pad(PadNews::Button(button, is_down)) => _ = self.press(Input::Pad(button), is_down, self.screen.is_some()),
+            Signal::Pad(PadNews::Button(button, is_down)) => {
+                _ = self.press(Input::Pad(button), is_down, self.screen.is_some())
+            }
             Signal::Pad(PadNews::Connected(names)) => self.controls.surroundings().pads = names,
         }
         self.look_soon();
@@ -192,7 +202,9 @@ impl ApplicationHandler<Signal> for Windows<'_> {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if self.press_key(event, !is_clean) => return,
             WindowEvent::DroppedFile(path) => self.dropped.push(path.clone()),
-            WindowEvent::Focused(false) => self.held.keys().into_iter().for_each(|key| _ = self.press(key, false, false)),
+            WindowEvent::Focused(false) => {
+                self.held.keys().into_iter().for_each(|key| _ = self.press(key, false, false))
+            }
             _ => {}
         }
         match &mut self.screen {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
@@ -10,6 +10,9 @@ use clap::{CommandFactory, Parser, Subcommand, value_parser};
 use crate::game::flipull::stages::STAGES;
 use crate::game::tetris::{Level, Mode, Rules, Seed};
 use crate::game::{Millis, Region};
+use crate::looks::Look;
+use crate::overlay::{Layout, Theme};
+use crate::records::preferences::KeyColour;
 use crate::render::Size;
 use crate::source::DEFAULT_ADDRESS;
 use crate::source::follow::RoomUrl;
@@ -32,7 +35,12 @@ impl Args {
     pub fn read(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<Self, clap::Error> {
         let args = Self::try_parse_from(args)?;
         if args.action.is_some() && args.window != WindowArgs::default() {
-            let hint = "--name, --layout, --size and --hide-controls go after the command";
+            let hint = "--name, --layout, --size and the window's other flags go after the command";
+            return Err(Self::command().error(ErrorKind::ArgumentConflict, hint));
+        }
+        if let Some(Action::Render(render)) = &args.action
+            && let Some(hint) = render.conflict()
+        {
             return Err(Self::command().error(ErrorKind::ArgumentConflict, hint));
         }
         Ok(args)
@@ -49,20 +57,30 @@ pub struct Common {
     pub region: Option<Region>,
 }
 
-#[derive(Debug, Default, PartialEq, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct WindowArgs {
     /// The name to show for the first live seat and for keyboard games
     #[arg(long)]
     pub name: Option<String>,
-    /// full, compact, bests, duel, column, match, two-matches, four-matches, four, eight, or a RON file
-    #[arg(long, value_name = "NAME|FILE")]
-    pub layout: Option<PathBuf>,
+    #[arg(long, value_name = "NAME|FILE", help = looks_help::<Layout>())]
+    pub layout: Option<String>,
+    #[arg(long, value_name = "NAME|FILE", help = looks_help::<Theme>())]
+    pub theme: Option<String>,
     /// The window's size in pixels
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
     /// Start with only the programme showing; H brings the controls back
     #[arg(long)]
     pub hide_controls: bool,
+    /// Open the programme alone, for OBS: see-through where the window can be, else on the key colour
+    #[arg(long, conflicts_with = "hide_controls")]
+    pub clean: bool,
+    /// With --clean, open the controls too, in a second window
+    #[arg(long, requires = "clean")]
+    pub controls: bool,
+    /// Put the programme's own window on this colour, even where it could be see-through
+    #[arg(long, alias = "key-color", value_name = "#RRGGBB|green|blue|magenta")]
+    pub key_colour: Option<KeyColour>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -92,7 +110,7 @@ pub enum Action {
     },
     /// Work out level+lines for the clear that reached 999,999
     Maxout(MaxoutArgs),
-    /// Draw the programme to a PNG file, with no window
+    /// Draw the programme to a PNG picture or an MP4 video, with no window
     Render(RenderArgs),
     /// Read NES Tetris from a picture or a video, and save its games
     Scan(super::scan::ScanArgs),
@@ -113,6 +131,19 @@ pub enum Action {
     /// Tournaments: qualifying, matches and a bracket
     #[command(subcommand)]
     Event(super::event::Tool),
+    /// Check the graphics adapter, ffmpeg, the port, the folders, sound and pads
+    Doctor {
+        #[arg(long, value_name = "ADDR", value_parser = address, default_value_t = DEFAULT_ADDRESS)]
+        listen: SocketAddr,
+    },
+    /// Print the token that HTTP commands need, making one if there is none
+    Token {
+        /// Make a new one; the old one stops working
+        #[arg(long)]
+        renew: bool,
+    },
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
     /// Save the built-in demo game as a replay
     Demo {
         /// A file that does not exist yet
@@ -246,16 +277,27 @@ pub struct RenderArgs {
     /// .ngf files, Stackcast replays, traces or Flipull problems; up to eight
     #[arg(required = true, num_args = 1..=8, value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    #[arg(long, value_name = "X.png", value_parser = png_path)]
+    #[arg(long, value_name = "X.png|X.mp4", value_parser = picture_path)]
     pub out: PathBuf,
-    /// The moment to draw; `end` is the post-game screen
-    #[arg(long, value_name = "M:SS|end", value_parser = moment, default_value = "end")]
-    pub at: Moment,
-    #[arg(long, value_name = "WxH", default_value = "1920x1080")]
-    pub size: Size,
-    /// full, compact, bests, duel, column, match, two-matches, four-matches, four, eight, or a RON file
-    #[arg(long, value_name = "NAME|FILE", default_value = "full")]
-    pub layout: PathBuf,
+    /// The moment of a picture; `end`, the default, is the post-game screen
+    #[arg(long, value_name = "M:SS|end", value_parser = moment)]
+    pub at: Option<Moment>,
+    /// Where a video begins
+    #[arg(long, value_name = "M:SS")]
+    pub from: Option<Millis>,
+    /// Where a video ends
+    #[arg(long, value_name = "M:SS|end", value_parser = moment)]
+    pub to: Option<Moment>,
+    /// A video's pictures a second; 60 by default
+    #[arg(long, value_parser = value_parser!(u32).range(1..=120))]
+    pub fps: Option<u32>,
+    /// 1920x1080 by default, or 1080x1920 for an upright layout
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    #[arg(long, value_name = "NAME|FILE", default_value = "full", help = looks_help::<Layout>())]
+    pub layout: String,
+    #[arg(long, value_name = "NAME|FILE", default_value = "night", help = looks_help::<Theme>())]
+    pub theme: String,
     /// Leave out the background
     #[arg(long)]
     pub transparent: bool,
@@ -265,6 +307,21 @@ pub struct RenderArgs {
     /// Which game of a file that holds several
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub game: u32,
+}
+
+impl RenderArgs {
+    pub fn is_video(&self) -> bool {
+        has_extension(&self.out, "mp4")
+    }
+
+    fn conflict(&self) -> Option<&'static str> {
+        match self.is_video() {
+            true if self.at.is_some() => Some("--at is for a picture; a video takes --from and --to"),
+            true => self.transparent.then_some("an MP4 video cannot be --transparent"),
+            false => (self.from.is_some() || self.to.is_some() || self.fps.is_some())
+                .then_some("--from, --to and --fps are for a video, whose name ends in .mp4"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -285,9 +342,18 @@ fn mode(text: &str) -> Result<Mode, &'static str> {
     }
 }
 
-fn png_path(text: &str) -> Result<PathBuf, &'static str> {
-    let is_png = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    Some(PathBuf::from(text)).filter(is_png).ok_or("pictures are written as PNG, so the name must end in .png")
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+fn picture_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_known = |path: &PathBuf| has_extension(path, "png") || has_extension(path, "mp4");
+    Some(PathBuf::from(text)).filter(is_known).ok_or("the name must end in .png for a picture, or .mp4 for a video")
+}
+
+fn looks_help<T: Look>() -> String {
+    let names: Vec<&str> = T::STOCK.iter().map(|&(name, _)| name).collect();
+    format!("{}, one of your own, or a RON file", names.join(", "))
 }
 
 /// A port alone stays on loopback.

@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, and progress and messages to stderr.
 
 mod args;
+mod doctor;
 mod event;
 mod flipull;
 mod maxout;
@@ -24,7 +25,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::format::{self, replay, trace};
 use crate::game::Region;
-use crate::overlay::Layout;
+use crate::records::token;
 use crate::source::demo;
 use crate::source::file::{self, FileError};
 use crate::timeline::AnyRecording;
@@ -74,7 +75,10 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(Action::Stats { files, json }) => return stats::print(&files, region, json),
         Some(Action::Export { files, out }) => stats::export(&files, region, &out)?,
         Some(Action::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
-        Some(Action::Render(args)) => render::write_png(&args, region)?,
+        Some(Action::Render(args)) => render::run(&args, &common)?,
+        Some(Action::Doctor { listen }) => return doctor::report(&common, listen),
+        Some(Action::Token { renew }) => print_token(&common, renew)?,
+        Some(Action::Completions { shell }) => print_completions(shell)?,
         Some(Action::Scan(args)) => scan::run(&args, common.region)?,
         Some(Action::Simulate { trace }) => simulate(&trace)?,
         Some(Action::Flipull(tool)) => flipull::run(&tool)?,
@@ -98,13 +102,17 @@ fn load(path: &Path, region: Region) -> Result<Vec<AnyRecording>, FileError> {
     Ok(loaded.games)
 }
 
-/// A built-in layout by its name, or else a RON file.
-fn load_layout(name: &Path) -> Result<Layout, FileError> {
-    match name.to_str().map(Layout::built_in) {
-        Some(Ok(layout)) => Ok(layout),
-        Some(Err(unknown)) if !name.exists() => Err(FileError::new(name, unknown)),
-        _ => Layout::decode(&file::read(name)?).map_err(|error| FileError::new(name, error)),
-    }
+fn print_token(common: &args::Common, renews: bool) -> Result<()> {
+    let folders = show::folders(common)?;
+    let token = token::read(&folders).filter(|_| !renews).map_or_else(|| token::renew(&folders), Ok)?;
+    Ok(writeln!(io::stdout(), "{token}")?)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> io::Result<()> {
+    // Into memory first, since the generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut <Args as clap::CommandFactory>::command(), "stackcast", &mut script);
+    io::stdout().write_all(&script)
 }
 
 fn simulate(path: &Path) -> Result<()> {

@@ -1,35 +1,55 @@
 //! `stackcast render`.
 
-use anyhow::{Context, Result, ensure};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::args::{Moment, RenderArgs};
-use super::{load, load_layout};
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::args::{Common, Moment, RenderArgs};
+use super::load;
 use crate::engine::{Advice, Playback};
-use crate::game::Region;
-use crate::overlay::{Programme, Shot};
-use crate::render::{Gpu, Picture};
+use crate::export::{self, Clip};
+use crate::looks::Look;
+use crate::overlay::{Layout, Shot, Theme};
+use crate::records::Folders;
+use crate::render::Size;
 
-pub fn write_png(args: &RenderArgs, region: Region) -> Result<()> {
-    let layout = load_layout(&args.layout)?;
+pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
+    let (folders, region) = (Folders::new(common.data_dir.as_deref()), common.region.unwrap_or_default());
+    let (layout, theme) = (Layout::load(&args.layout, folders.as_ref())?, Theme::load(&args.theme, folders.as_ref())?);
+    let size = args.size.unwrap_or(Size { width: layout.canvas().x as u32, height: layout.canvas().y as u32 });
     let mut playback = Playback::new(args.files.iter().map(|path| load(path, region)).collect::<Result<_, _>>()?);
     let game = args.game as usize;
     ensure!(game <= playback.games(), "there is no game {game}: the last one is {}", playback.games());
     playback.select_game(game - 1);
-    let moment = match args.at {
-        Moment::At(time) => time,
-        Moment::End => playback.end(),
-    };
+    if args.is_video() {
+        let to = if let Some(Moment::At(time)) = args.to { Some(time) } else { None };
+        let (from, rate) = (args.from.unwrap_or_default(), args.fps.unwrap_or(60));
+        return write_clip(Clip { playback, from, to, layout, theme, size, rate, hints: args.hints }, args);
+    }
+    let moment = if let Some(Moment::At(time)) = args.at { time } else { playback.end() };
     playback.seek(moment);
-
     let mut seats = playback.views(moment);
     seats.iter_mut().for_each(|seat| seat.advise(args.hints, Advice::now));
+    Ok(export::write_png(
+        Shot { seats: &seats, layout: &layout, size, transparent: args.transparent },
+        &theme,
+        &args.out,
+    )?)
+}
 
-    let gpu = Gpu::headless()?;
-    let shot = Shot { seats: &seats, layout: &layout, size: args.size, transparent: args.transparent };
-    let mut picture = Picture::new(&gpu);
-    picture.draw(&gpu, Programme::new()?.prepare(shot).0)?;
-    picture
-        .read(&gpu)?
-        .save_with_format(&args.out, image::ImageFormat::Png)
-        .with_context(|| args.out.display().to_string())
+fn write_clip(clip: Clip, args: &RenderArgs) -> Result<()> {
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&is_interrupted);
+    // So that no half-written file is left behind. A program that calls this may have its own handler.
+    let _ = ctrlc::set_handler(move || flag.store(true, Ordering::SeqCst));
+    let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} pictures, {eta} left")?;
+    let bar = ProgressBar::new(clip.pictures()).with_style(style);
+    let written = clip.write(&args.out, |done| {
+        bar.set_position(done);
+        !is_interrupted.load(Ordering::SeqCst)
+    });
+    bar.finish_and_clear();
+    Ok(written?)
 }

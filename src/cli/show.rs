@@ -7,10 +7,12 @@ use std::thread;
 use anyhow::{Context, Error, Result};
 
 use super::args::{Common, Game, LiveArgs, WatchArgs, WindowArgs};
-use super::{event, load_layout};
+use super::event;
 use crate::app::{self, Display};
 use crate::engine::{CaptureCommand, Command, DeskOrder, Engine, Overrides};
 use crate::game::flipull::Course;
+use crate::looks::Look;
+use crate::overlay::{Layout, Theme};
 use crate::records::Folders;
 use crate::source::capture::{Ffmpeg, Input, Scan};
 use crate::source::{DEFAULT_ADDRESS, Player, file, rom};
@@ -21,7 +23,10 @@ pub(super) fn folders(common: &Common) -> Result<Folders> {
 }
 
 pub(super) fn start_engine(common: &Common, window: &WindowArgs) -> Result<Engine> {
-    Ok(Engine::start(folders(common)?, Overrides { name: window.name.clone(), region: common.region })?)
+    let (folders, WindowArgs { name, layout, theme, key_colour, .. }) = (folders(common)?, window.clone());
+    layout.iter().try_for_each(|name| Layout::load(name, Some(&folders)).map(drop))?;
+    theme.iter().try_for_each(|name| Theme::load(name, Some(&folders)).map(drop))?;
+    Ok(Engine::start(folders, Overrides { name, region: common.region, layout, theme, key_colour })?)
 }
 
 /// Opens the window on `tab`, once `begin` has given the engine something to do.
@@ -31,10 +36,10 @@ pub(super) fn open_window(
     tab: Tab,
     begin: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
-    let layout = args.layout.as_deref().map(load_layout).transpose()?;
     let display = Display::connect()?;
     begin()?;
-    display.run(engine, app::Options { layout, size: args.size, hide_controls: args.hide_controls, tab })
+    let &WindowArgs { size, hide_controls, clean: is_clean, controls, .. } = args;
+    display.run(engine, app::Options { size, hide_controls, is_clean, has_controls: controls || !is_clean, tab })
 }
 
 pub fn home(common: &Common, window: &WindowArgs) -> Result<()> {

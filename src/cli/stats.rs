@@ -13,6 +13,7 @@ use crate::engine::Study;
 use crate::export::{self, figures};
 use crate::game::Region;
 use crate::game::tetris::{Clear, Mode, Piece, Score};
+use crate::overlay::Theme;
 use crate::stats::{Analysis, DasGrade, Stats, Target, share};
 use crate::timeline::{AnyRecording, Ending, Header, Origin};
 
@@ -53,7 +54,7 @@ pub fn export(files: &[PathBuf], region: Region, out: &Path) -> Result<()> {
     for path in files {
         games.extend(load(path, region)?.into_iter().map(Study::new).map(Arc::new));
     }
-    Ok(export::write(&games, out)?)
+    Ok(export::write(&games, &Theme::built_in()?, out)?)
 }
 
 fn write_rows(out: &mut impl Write, rows: &[(impl Display, String)]) -> io::Result<()> {

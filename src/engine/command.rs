@@ -10,6 +10,7 @@ use crate::game::flipull::stages::Stages;
 use crate::game::tetris::Rules;
 use crate::game::{Millis, Pad, Region};
 use crate::records::library::{Category, Table};
+use crate::records::preferences::Preference;
 use crate::source::Player;
 use crate::source::follow::RoomUrl;
 use crate::timeline::AnyRecording;
@@ -60,6 +61,9 @@ pub enum Command {
         region: Region,
     },
     SetLayout(String),
+    Prefer(Preference),
+    /// Puts the post-game screen of the replay, or of each live seat's latest game, on air.
+    ShowPostGame,
     /// Forgets a seat whose source has left.
     RemoveSeat(SeatId),
     /// Reads a live seat afresh from its next frame.

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use super::SeatView;
 use super::delay::Delay;
 use super::occupant::Occupant;
+use super::{SeatView, View};
 use crate::game::Millis;
 use crate::game::tetris::{Frame, Level, Lines, Score};
 use crate::records::Recorder;
@@ -64,6 +64,8 @@ pub(super) struct Feed {
     /// Its games are the demo's, and are not recorded.
     pub is_demo: bool,
     pub moments: Vec<Moment>,
+    /// The latest game that is over, for as long as the next one is not.
+    pub last_game: Option<View>,
     /// The score on the player's screen, up to the game's end.
     shown: Option<Score>,
     told: Told,
@@ -78,6 +80,7 @@ impl Feed {
             next_player: None,
             is_demo: false,
             moments: Vec::new(),
+            last_game: None,
             shown: None,
             told: Told::Ended,
             is_suspended: false,
@@ -138,6 +141,7 @@ impl Feed {
         match step {
             Step::Begin { frame, source, is_first, arrived } => {
                 self.play(Step::End, archive, now);
+                self.keep_last_game(now);
                 let seat = self.seat.tetris(now);
                 seat.edit_header(|header| {
                     header.source = if self.is_demo { Origin::Bot } else { source };
@@ -157,6 +161,7 @@ impl Feed {
                     self.play(Step::End, archive, now);
                     self.next_player.iter().for_each(|name| self.seat.edit_header(|it| it.player.clone_from(name)));
                 }
+                self.keep_last_game(now);
                 self.seat.mob4(now).receive(reading.map(|reading| *reading), recorder, archive.players, now);
             }
             Step::End => self.seat.finish(),
@@ -164,6 +169,13 @@ impl Feed {
             Step::Resume => self.seat.tetris(now).resume(),
         }
         self.tell(now);
+    }
+
+    /// Called before anything that may begin another game.
+    fn keep_last_game(&mut self, now: Instant) {
+        if self.seat.is_over() {
+            self.last_game = Some(self.seat.view(now));
+        }
     }
 
     fn tell(&mut self, now: Instant) {

@@ -16,12 +16,14 @@ mod mob4;
 mod occupant;
 mod playback;
 mod records;
+mod remote;
 mod replay;
 mod room;
 mod seat;
 mod stage;
 mod state;
 mod study;
+mod text_files;
 mod venue;
 mod view;
 
@@ -50,10 +52,12 @@ use crate::game::Region;
 use crate::game::flipull::rng::Machine;
 use crate::records::library::Librarian;
 use crate::records::players::Players;
+use crate::records::preferences::{Backdrop, KeyColour};
 use crate::records::{Folders, Recorder, Settings, SettingsFile};
 use crate::source::capture::is_video;
-use crate::source::{ConnectionId, Host, Listener, Report, demo, file};
+use crate::source::{Call, ConnectionId, Declined, Host, Listener, Report, demo, file};
 use crate::timeline::AnyRecording;
+use stage::Stage;
 use state::State;
 
 /// Choices for one run, which win over the saved settings and leave them as they are.
@@ -61,9 +65,14 @@ use state::State;
 pub struct Overrides {
     pub name: Option<String>,
     pub region: Option<Region>,
+    pub layout: Option<String>,
+    pub theme: Option<String>,
+    /// Puts the programme's own window on this colour.
+    pub key_colour: Option<KeyColour>,
 }
 
 struct Shared {
+    folders: Folders,
     state: Mutex<State>,
     /// Wakes the clock thread when a command changes what is due.
     rescheduled: Condvar,
@@ -83,6 +92,33 @@ impl Shared {
 
     fn warn(&self, text: String) {
         self.change(|state| state.warn(text));
+    }
+
+    /// For the commands that only change the state. One that is a setting is saved; an error is that of saving.
+    fn apply(&self, command: Command) -> Result<(), String> {
+        let saved = self.remember(&command);
+        self.change(|state| state.apply(command, Instant::now()));
+        self.rescheduled.notify_one();
+        saved
+    }
+
+    fn remember(&self, command: &Command) -> Result<(), String> {
+        let mut file = self.settings_file.lock();
+        let Some(file) = file.as_mut() else { return Ok(()) };
+        let saved = match command {
+            Command::SetName { seat: None, name } => file.update(|settings| settings.name.clone_from(name)),
+            Command::SetRegion { seat: None, region } => file.update(|settings| settings.region = *region),
+            Command::SetLayout(layout) => file.update(|settings| settings.layout.clone_from(layout)),
+            Command::Prefer(preference) => file.update(|settings| settings.prefer(preference.clone())),
+            _ => Ok(()),
+        };
+        saved.map_err(|error| error.to_string())
+    }
+
+    fn programme(&self, librarian: &Librarian) -> OnAir {
+        let mut on_air = self.state.lock().on_air(Instant::now());
+        records::dress(&mut on_air.seats, librarian);
+        on_air
     }
 
     fn run_clock(&self) {
@@ -136,6 +172,10 @@ impl Host for Shared {
     fn state_json(&self, peer: IpAddr) -> Option<String> {
         self.api_state(peer)
     }
+
+    fn command(&self, call: &Call) -> Result<(), Declined> {
+        self.answer(call)
+    }
 }
 
 /// Dropping it ends every game and finishes their files.
@@ -152,11 +192,17 @@ impl Engine {
         let mut settings = opened.as_ref().map_or_else(|_| Settings::default(), |file| file.settings().clone());
         settings.name = crate::timeline::clean_name(&overrides.name.unwrap_or(settings.name));
         settings.region = overrides.region.unwrap_or(settings.region);
+        settings.layout = overrides.layout.unwrap_or(settings.layout);
+        settings.theme = overrides.theme.unwrap_or(settings.theme);
+        if let Some(colour) = overrides.key_colour {
+            (settings.output.backdrop, settings.output.key_colour) = (Backdrop::Key, colour);
+        }
         let mut state = State::new(settings);
         if let Err(error) = &opened {
             state.warn(format!("{error}. The file is left as it is, and the defaults apply"));
         }
         let shared = Arc::new(Shared {
+            folders: folders.clone(),
             state: Mutex::new(state),
             rescheduled: Condvar::new(),
             settings_file: Mutex::new(opened.ok()),
@@ -171,6 +217,8 @@ impl Engine {
         let engine = Self { shared, folders, librarian, rig: capture::Rig::new(overrides.region) };
         engine.spawn("clock", Shared::run_clock)?;
         engine.spawn("adviser", Shared::run_adviser)?;
+        let librarian = engine.librarian.clone();
+        engine.spawn("text files", move |shared| text_files::keep(shared, &librarian))?;
         Ok(engine)
     }
 
@@ -213,28 +261,11 @@ impl Engine {
             }
             Command::Watch(files) => return self.shared.watch(files),
             Command::Demo => self.spawn("demo", start_demo).map_err(|error| error.to_string()),
-            command => {
-                let saved = self.remember(&command);
-                self.shared.change(|state| state.apply(command, Instant::now()));
-                self.shared.rescheduled.notify_one();
-                saved
-            }
+            command => self.shared.apply(command),
         };
         if let Err(text) = outcome {
             self.shared.warn(text);
         }
-    }
-
-    fn remember(&self, command: &Command) -> Result<(), String> {
-        let mut file = self.shared.settings_file.lock();
-        let Some(file) = file.as_mut() else { return Ok(()) };
-        let saved = match command {
-            Command::SetName { seat: None, name } => file.update(|settings| settings.name.clone_from(name)),
-            Command::SetRegion { seat: None, region } => file.update(|settings| settings.region = *region),
-            Command::SetLayout(layout) => file.update(|settings| settings.layout.clone_from(layout)),
-            _ => Ok(()),
-        };
-        saved.map_err(|error| error.to_string())
     }
 
     /// The seats on air, with every frame received so far.
@@ -244,9 +275,20 @@ impl Engine {
 
     /// The same, with who plays whom.
     pub fn programme(&self) -> OnAir {
-        let OnAir { seats: mut views, billing } = self.shared.state.lock().on_air(Instant::now());
-        records::dress(&mut views, &self.librarian);
-        OnAir { seats: views, billing }
+        self.shared.programme(&self.librarian)
+    }
+
+    /// Whether a game on a built-in core is on air; with `or_anywhere`, any but the demo.
+    pub fn is_played_here(&self, or_anywhere: bool) -> bool {
+        match &self.shared.state.lock().stage {
+            Some(Stage::Game(_) | Stage::Flipull(_) | Stage::Mob4(_)) => true,
+            Some(Stage::Replay(replay)) if replay.is_demo => false,
+            _ => or_anywhere,
+        }
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.shared.state.lock().settings.clone()
     }
 
     /// A copy of the RNG machine of the Flipull game on air.

@@ -79,8 +79,11 @@ pub struct Playback {
 impl Playback {
     /// Takes each file's games. It studies them all, so it is not for a thread that holds the engine's lock.
     pub fn new(files: Vec<Vec<AnyRecording>>) -> Self {
-        let reel = |games: Vec<AnyRecording>| {
-            let games: Vec<_> = games.into_iter().map(Study::new).map(Arc::new).collect();
+        Self::of(files.into_iter().map(|games| games.into_iter().map(Study::new).map(Arc::new).collect()))
+    }
+
+    pub fn of(files: impl IntoIterator<Item = Vec<Arc<Study>>>) -> Self {
+        let reel = |games: Vec<Arc<Study>>| {
             let track = Track { study: Arc::clone(games.first()?), alignment: Arc::default() };
             Some(Reel { bookmark: track.study.start(), track, games })
         };

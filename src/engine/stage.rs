@@ -21,6 +21,7 @@ use crate::timeline::{Header, Origin};
 pub(super) enum Stage {
     Replay(Replay),
     Records(RecordsShow),
+    PostGame(Vec<View>),
     Game(Box<Game>),
     Flipull(Box<FlipullGame>),
     Mob4(Box<mob4::Game>),
@@ -102,7 +103,7 @@ impl Stage {
     ) -> Result<bool, StageError> {
         match self {
             Self::Replay(replay) => Ok(replay.advance(now)),
-            Self::Records(_) => Ok(false),
+            Self::Records(_) | Self::PostGame(_) => Ok(false),
             Self::Game(game) => Ok(game.advance(now)),
             Self::Flipull(game) => game.advance(now, recorder, adviser),
             Self::Mob4(game) => Ok(game.advance(players, now)),
@@ -112,7 +113,7 @@ impl Stage {
     /// Whether somebody is playing an NES game, and would lose by looking away.
     pub fn is_being_played(&self) -> bool {
         match self {
-            Self::Replay(_) | Self::Records(_) | Self::Mob4(_) => false,
+            Self::Replay(_) | Self::Records(_) | Self::PostGame(_) | Self::Mob4(_) => false,
             Self::Game(stage) => {
                 stage.game.player() == Player::Keyboard
                     && stage.game.is_started()
@@ -127,7 +128,7 @@ impl Stage {
     pub fn due(&self, now: Instant) -> Option<Instant> {
         match self {
             Self::Replay(replay) => replay.due(),
-            Self::Records(_) => None,
+            Self::Records(_) | Self::PostGame(_) => None,
             Self::Game(game) => game.game.due(),
             Self::Flipull(game) => game.due(),
             Self::Mob4(game) => game.due(now),
@@ -137,6 +138,7 @@ impl Stage {
     pub fn views(&self, now: Instant) -> Vec<View> {
         match self {
             Self::Replay(replay) => replay.views(now),
+            Self::PostGame(views) => views.clone(),
             Self::Records(show) => vec![View::Records(show.view(now))],
             Self::Game(game) if game.game.is_started() => vec![View::Tetris(game.seat.view(now))],
             Self::Game(game) => {
@@ -151,6 +153,7 @@ impl Stage {
         match self {
             Self::Replay(replay) => Show::Playback(replay.cursor(now)),
             Self::Records(_) => Show::Records,
+            Self::PostGame(_) => Show::PostGame,
             Self::Mob4(game) => Show::Mob4 { order: game.order.clone(), state: game.state() },
             Self::Flipull(game) => game.show(),
             Self::Game(stage) => Show::Game {

@@ -14,7 +14,7 @@ use super::stage::{Game, Stage, local_header};
 use super::venue::Venue;
 use super::venue::desk::Port;
 use super::view::{Notice, Show, Status, View};
-use super::{Command, Mob4Command, OnAir, Playback, SeatId, Study};
+use super::{Command, Mob4Command, OnAir, Playback, SeatId, Study, Transport};
 use crate::game::Pad;
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::Stages;
@@ -156,6 +156,11 @@ impl State {
                 }
             }
             (Command::SetLayout(layout), _) => self.settings.layout = layout,
+            (Command::Prefer(preference), _) => self.settings.prefer(preference),
+            (Command::ShowPostGame, Some(Stage::Replay(replay))) => replay.transport(Transport::End, now),
+            (Command::ShowPostGame, stage @ (None | Some(Stage::Records(_) | Stage::PostGame(_)))) => {
+                *stage = Some(self.live.latest_games(now)).filter(|games| !games.is_empty()).map(Stage::PostGame);
+            }
             (Command::RemoveSeat(seat), _) => self.live.remove(seat),
             (Command::ResetSeat(seat), _) => self.live.feed_mut(seat).into_iter().for_each(|it| it.reset(false, now)),
             (Command::SetDelay { seat, delay }, _) => {
@@ -174,7 +179,7 @@ impl State {
                 | Command::Demo,
                 _,
             ) => {}
-            (Command::Transport(_) | Command::Pad(_), _) => {}
+            (Command::Transport(_) | Command::Pad(_) | Command::ShowPostGame, _) => {}
         }
     }
 

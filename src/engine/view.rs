@@ -111,6 +111,18 @@ impl View {
         }
     }
 
+    /// A game that is over, as it looks once every animation has ended.
+    pub(super) fn settled(mut self) -> Self {
+        const LATER: Millis = Millis(20_000);
+        match &mut self {
+            Self::Tetris(view) => (view.now, view.is_spent) = (view.now + LATER, true),
+            Self::Flipull(view) => (view.now, view.is_spent) = (view.now + LATER, true),
+            Self::Mob4(view) => (view.now, view.is_spent) = (view.now + LATER, true),
+            Self::Records(_) => {}
+        }
+        self
+    }
+
     /// Fills in what `ask` knows of a Flipull run's best lines.
     pub fn advise(&mut self, with_hints: bool, mut ask: impl FnMut(&Problem) -> Advice) {
         let Self::Flipull(view) = self else { return };
@@ -126,6 +138,7 @@ impl View {
 pub enum Show {
     Live,
     Records,
+    PostGame,
     Playback(Cursor),
     Game { rules: Rules, player: Player, is_waiting: bool, is_over: bool },
     Flipull { course: Course, player: Player, phase: Phase, paused: bool, continues: Option<u8> },

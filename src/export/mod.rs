@@ -1,8 +1,10 @@
-//! A game as other programs take it: figures, a picture, or an `.ngf` file.
+//! A game as other programs take it: figures, a picture, a video or an `.ngf` file.
 
+mod clip;
 pub mod figures;
 mod picture;
 
+pub use clip::Clip;
 pub use picture::write_png;
 
 use std::path::Path;
@@ -10,7 +12,7 @@ use std::sync::Arc;
 
 use crate::engine::{Advice, Study};
 use crate::format::ngf;
-use crate::overlay::{Layout, Shot};
+use crate::overlay::{Layout, Shot, Theme};
 use crate::records::save_as;
 use crate::render::Size;
 use crate::source::file::FileError;
@@ -37,7 +39,7 @@ impl Kind {
 }
 
 /// Writes `games` as the kind of file that `path` ends in.
-pub fn write(games: &[Arc<Study>], path: &Path) -> Result<(), FileError> {
+pub fn write(games: &[Arc<Study>], theme: &Theme, path: &Path) -> Result<(), FileError> {
     let failed = |cause: &dyn ToString| FileError::new(path, cause.to_string());
     let recordings = || games.iter().map(|game| &game.recording);
     let bytes = match Kind::of(path).ok_or_else(|| failed(&"the name must end in .png, .csv, .json or .ngf"))? {
@@ -45,7 +47,11 @@ pub fn write(games: &[Arc<Study>], path: &Path) -> Result<(), FileError> {
             let mut seats: Vec<_> = games.iter().filter_map(|game| game.post_game()).collect();
             seats.iter_mut().for_each(|seat| seat.advise(false, Advice::now));
             let layout = Layout::built_in("full").map_err(|error| failed(&error))?;
-            return write_png(Shot { seats: &seats, layout: &layout, size: Size::FULL_HD, transparent: false }, path);
+            return write_png(
+                Shot { seats: &seats, layout: &layout, size: Size::FULL_HD, transparent: false },
+                theme,
+                path,
+            );
         }
         Kind::Csv => figures::csv(games).map_err(|error| failed(&error))?,
         Kind::Json => {

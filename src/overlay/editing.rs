@@ -63,7 +63,8 @@ trait Spots {
 
 impl<P: VariantArray + Copy + Debug> Spots for Vec<Spot<P>> {
     fn list(&self) -> Vec<(Placement, When)> {
-        let placement = |index, spot: &Spot<P>| Placement { index, name: format!("{:?}", spot.panel), rect: spot.rect() };
+        let placement =
+            |index, spot: &Spot<P>| Placement { index, name: format!("{:?}", spot.panel), rect: spot.rect() };
         self.iter().enumerate().map(|(index, spot)| (placement(index, spot), spot.when)).collect()
     }
 
@@ -138,7 +139,8 @@ impl Layout {
         let (taken, whole) = (self.placements(sheet)?, self.size());
         let steps = |room: f32| (48..(room - 47.0).max(0.0) as usize).step_by(SEARCH_STEP).map(|at| at as f32);
         let room = whole - NEW_SIZE;
-        let mut places = steps(room.y).flat_map(|y| steps(room.x).map(move |x| Rect::from_min_size(pos2(x, y), NEW_SIZE)));
+        let mut places =
+            steps(room.y).flat_map(|y| steps(room.x).map(move |x| Rect::from_min_size(pos2(x, y), NEW_SIZE)));
         let gap = places.find(|place| taken.iter().all(|other| !other.rect.expand(8.0).intersects(*place)));
         let index = self.spots(sheet)?.add(kind, sheet.condition())?;
         self.place(sheet, index, gap.unwrap_or(Rect::from_center_size((whole / 2.0).to_pos2(), NEW_SIZE)));

@@ -176,7 +176,8 @@ pub(super) fn check_version(bytes: &[u8], newest: u32) -> Result<(), LayoutError
 fn line_of(at: (f32, f32, f32, f32), bytes: &[u8]) -> Option<usize> {
     let text = String::from_utf8_lossy(bytes);
     let is_it = |&(start, _): &(usize, &str)| {
-        let tuple = text.get(start..).and_then(|rest| rest.get(..=rest.bytes().take(200).position(|byte| byte == b')')?));
+        let tuple =
+            text.get(start..).and_then(|rest| rest.get(..=rest.bytes().take(200).position(|byte| byte == b')')?));
         tuple.is_some_and(|tuple| ron::from_str(tuple) == Ok(at))
     };
     text.match_indices('(').find(is_it).map(|(start, _)| text[..start].matches('\n').count() + 1)
@@ -228,7 +229,10 @@ impl Layout {
     pub fn encode(&self) -> Result<String, ron::Error> {
         let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
         let text = options.to_string_pretty(self, ron::ser::PrettyConfig::default().compact_structs(true))?;
-        Ok(format!("// A Stackcast layout. Each panel is at (left, top, width, height).\n{}\n", text.replace(".0,", ",").replace(".0)", ")")))
+        Ok(format!(
+            "// A Stackcast layout. Each panel is at (left, top, width, height).\n{}\n",
+            text.replace(".0,", ",").replace(".0)", ")")
+        ))
     }
 
     /// The shape of the whole programme.

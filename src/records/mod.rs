@@ -11,7 +11,7 @@ mod settings;
 pub mod token;
 
 pub use recorder::{Recorder, Tape, file_stem};
-pub use saving::{save_as, write_whole};
+pub use saving::{check_target, draft_for, save_as, write_whole};
 pub use settings::{CaptureChoice, Settings, SettingsFile};
 
 use std::path::{Path, PathBuf};

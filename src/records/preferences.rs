@@ -24,8 +24,12 @@ pub enum Backdrop {
 pub struct KeyColour(pub [u8; 3]);
 
 impl KeyColour {
-    pub const NAMED: [(Self, &str); 4] =
-        [(Self([0, 255, 0]), "Green"), (Self([0, 0, 255]), "Blue"), (Self([255, 0, 255]), "Magenta"), (Self([0; 3]), "Black")];
+    pub const NAMED: [(Self, &str); 4] = [
+        (Self([0, 255, 0]), "Green"),
+        (Self([0, 0, 255]), "Blue"),
+        (Self([255, 0, 255]), "Magenta"),
+        (Self([0; 3]), "Black"),
+    ];
 }
 
 impl Default for KeyColour {

@@ -2,28 +2,39 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::source::file::FileError;
 
+/// A name beside `path` for what will take its place.
+pub fn draft_for(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".stackcast-{:016x}.tmp", fastrand::u64(..)))
+}
+
 /// Through a second file, so that a full disk or a crash leaves what was there.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = path.with_file_name(format!(".stackcast-{:016x}.tmp", fastrand::u64(..)));
+    let draft = draft_for(path);
     let written = File::create_new(&draft)
         .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_data()))
         .and_then(|()| fs::rename(&draft, path));
     written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
-/// Writes an export to a path that the user chose. A library or a replay is never written over.
-pub fn save_as(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    // A device, a pipe or a link is written to, and not replaced.
-    let is_special = fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file());
+/// Refuses a path that holds a library or a replay.
+pub fn check_target(path: &Path) -> Result<(), FileError> {
     let mut start = [0; 9];
     let is_read = path.is_file() && File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok();
-    if is_read && matches!(&start, b"SQLite fo" | b"STACKCAST") {
-        return Err(FileError::new(path, "this is a library or a replay; choose another name"));
+    match is_read && matches!(&start, b"SQLite fo" | b"STACKCAST") {
+        true => Err(FileError::new(path, "this is a library or a replay; choose another name")),
+        false => Ok(()),
     }
+}
+
+/// Writes an export to a path that the user chose.
+pub fn save_as(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    check_target(path)?;
+    // A device, a pipe or a link is written to, and not replaced.
+    let is_special = fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file());
     let written = if is_special { fs::write(path, bytes) } else { write_whole(path, bytes) };
     written.map_err(|error| FileError::new(path, error))
 }

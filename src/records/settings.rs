@@ -45,7 +45,17 @@ pub struct CaptureChoice {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { version: VERSION, name: "Player 1".to_owned(), region: Region::Ntsc, layout: "full".to_owned(), theme: "night".to_owned(), output: Output::default(), sound: Sound::default(), keys: Keymap::default(), capture: None }
+        Self {
+            version: VERSION,
+            name: "Player 1".to_owned(),
+            region: Region::Ntsc,
+            layout: "full".to_owned(),
+            theme: "night".to_owned(),
+            output: Output::default(),
+            sound: Sound::default(),
+            keys: Keymap::default(),
+            capture: None,
+        }
     }
 }
 

@@ -15,7 +15,8 @@ impl Changes {
 
     /// Says whether this picture differs from the last that was noted.
     pub fn note(&mut self, size: Size, scene: &Scene, output: &egui::FullOutput) -> bool {
-        let is_same = |last: &(Size, Scene, Vec<ClippedShape>)| last.0 == size && last.1 == *scene && last.2 == output.shapes;
+        let is_same =
+            |last: &(Size, Scene, Vec<ClippedShape>)| last.0 == size && last.1 == *scene && last.2 == output.shapes;
         let is_new = !output.textures_delta.is_empty() || !self.0.as_ref().is_some_and(is_same);
         if is_new {
             self.0 = Some((size, scene.clone(), output.shapes.clone()));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use egui::epaint::ImageDelta;
-use egui::{ImageData, TextureId, ClippedPrimitive, Color32, TexturesDelta};
+use egui::{ClippedPrimitive, Color32, ImageData, TextureId, TexturesDelta};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 
 use super::Gpu;
@@ -59,7 +59,8 @@ impl EguiLayer {
     }
 
     fn set_textures(&mut self, gpu: &Gpu, meshes: &Meshes) {
-        let deltas = || meshes.textures.set.iter().flat_map(|(&id, deltas)| deltas.iter().map(move |delta| (id, delta)));
+        let deltas =
+            || meshes.textures.set.iter().flat_map(|(&id, deltas)| deltas.iter().map(move |delta| (id, delta)));
         for (id, delta) in deltas() {
             match delta.pos.zip(self.textures.get_mut(&id)) {
                 Some((at, whole)) => patch(&mut whole.image, &delta.image, at),
@@ -116,7 +117,7 @@ impl EguiLayer {
 fn patch(ImageData::Color(whole): &mut ImageData, ImageData::Color(part): &ImageData, [left, top]: [usize; 2]) {
     let (whole, width) = (Arc::make_mut(whole), part.width().max(1));
     let stride = whole.width().max(1);
-    for (row, pixels) in whole.pixels.chunks_mut(stride).skip(top).zip(part.pixels.chunks(width)) {
+    for (row, pixels) in whole.pixels_mut().chunks_mut(stride).skip(top).zip(part.pixels().chunks(width)) {
         row.iter_mut().skip(left).zip(pixels).for_each(|(old, new)| *old = *new);
     }
 }

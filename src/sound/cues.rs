@@ -40,7 +40,9 @@ pub fn cues(before: &View, now: &View) -> Vec<Cue> {
     let follows = |from: Millis, to: Millis| (from..=from + MAX_STEP).contains(&to);
     let cues = match (before, now) {
         (View::Tetris(before), View::Tetris(now)) if follows(before.now, now.now) => tetris(before, now),
-        (View::Flipull(before), View::Flipull(now)) if follows(before.frame.time, now.frame.time) => flipull(before, now),
+        (View::Flipull(before), View::Flipull(now)) if follows(before.frame.time, now.frame.time) => {
+            flipull(before, now)
+        }
         (View::Mob4(before), View::Mob4(now)) if follows(before.stats.time(), now.stats.time()) => mob4(before, now),
         _ => Vec::new(),
     };
@@ -69,7 +71,9 @@ fn tetris(before: &SeatView, now: &SeatView) -> Vec<Option<Cue>> {
     let (stack, outlines) = (&now.stats.stacks.settled, pieces.map(|(old, new)| (outline(&old), outline(&new))));
     let wipe = new.wipe.filter(|wipe| old.wipe.is_none_or(|old| old.started != wipe.started));
     vec![
-        outlines.and_then(|(old, new)| if old.1 != new.1 { Some(Cue::Turn) } else { (old.0 != new.0).then_some(Cue::Move) }),
+        outlines.and_then(
+            |(old, new)| if old.1 != new.1 { Some(Cue::Turn) } else { (old.0 != new.0).then_some(Cue::Move) },
+        ),
         pieces.filter(|(old, new)| !has_landed(old, stack) && has_landed(new, stack)).map(|_| Cue::Land),
         wipe.map(|wipe| Cue::Clear(wipe.rows.count().min(4) as u8)),
         (now.stats.totals.level > before.stats.totals.level && now.stats.totals.lines.0 > 0).then_some(Cue::LevelUp),
@@ -106,12 +110,18 @@ fn mob4(before: &Mob4View, now: &Mob4View) -> Vec<Option<Cue>> {
     let has_locked = new.locks != old.locks;
     let has_held = new.is_hold_used && new.hold != old.hold;
     let has_spawned = new.active.is_some() && old.active.is_none();
-    let placed = old.active.zip(new.active).filter(|_| !has_locked && !has_held).map(|(old, new)| (old.placed, new.placed));
+    let placed =
+        old.active.zip(new.active).filter(|_| !has_locked && !has_held).map(|(old, new)| (old.placed, new.placed));
     let next = new.queue[0].kind;
     let mut cues = vec![
-        (has_spawned || new.queue != old.queue && new.cards.attack.is_none())
-            .then_some(if now.has_piece_names { Cue::Nickname(next) } else { Cue::Piece(next) }),
-        placed.and_then(|(old, new)| if old.turn != new.turn { Some(Cue::Turn) } else { (old.x != new.x).then_some(Cue::Move) }),
+        (has_spawned || new.queue != old.queue && new.cards.attack.is_none()).then_some(if now.has_piece_names {
+            Cue::Nickname(next)
+        } else {
+            Cue::Piece(next)
+        }),
+        placed.and_then(
+            |(old, new)| if old.turn != new.turn { Some(Cue::Turn) } else { (old.x != new.x).then_some(Cue::Move) },
+        ),
         has_held.then_some(Cue::Hold),
         has_locked.then_some(if new.last_lock.lines > 0 { Cue::Clear(new.last_lock.lines.min(4)) } else { Cue::Land }),
         (new.level != old.level && new.level == new.level.stop()).then_some(Cue::LevelStop),

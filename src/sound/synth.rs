@@ -34,7 +34,13 @@ fn glide(voice: Voice, loudness: f32, length: f32, pitch: [f32; 2]) -> Vec<Note>
 
 /// Notes `step` seconds apart.
 fn tune(voice: Voice, loudness: f32, step: f32, length: f32, pitches: &[f32]) -> Vec<Note> {
-    let note = |(index, &pitch): (usize, &f32)| Note { start: index as f32 * step, length, pitch: [pitch; 2], voice, loudness };
+    let note = |(index, &pitch): (usize, &f32)| Note {
+        start: index as f32 * step,
+        length,
+        pitch: [pitch; 2],
+        voice,
+        loudness,
+    };
     pitches.iter().enumerate().map(note).collect()
 }
 
@@ -59,7 +65,11 @@ fn notes(cue: Cue) -> Vec<Note> {
         Cue::Piece(kind) => glide(BELL, 0.17, 0.16, [PIECE_PITCHES[kind as usize]; 2]),
         // A note for each word of the name, falling as speech does.
         Cue::Nickname(kind) => {
-            let words = kind.nickname().split(' ').zip(0..).map(|(_, word)| PIECE_PITCHES[kind as usize] - 12.0 - 3.0 * word as f32);
+            let words = kind
+                .nickname()
+                .split(' ')
+                .zip(0..)
+                .map(|(_, word)| PIECE_PITCHES[kind as usize] - 12.0 - 3.0 * word as f32);
             let spoken = tune(REED, 0.22, 0.085, 0.12, &words.collect::<Vec<_>>());
             spoken.into_iter().map(|note| Note { pitch: [note.pitch[0] + 2.0, note.pitch[0]], ..note }).collect()
         }
@@ -76,7 +86,11 @@ pub fn samples(cue: Cue) -> Vec<f32> {
             let time = index as f32 / RATE as f32;
             let along = time / length;
             phase = (phase + 440.0 * ((from + (to - from) * along - 69.0) / 12.0).exp2() / RATE as f32).fract();
-            let wave: f32 = voice.into_iter().zip(1..).map(|(strength, partial)| strength * (TAU * phase * partial as f32).sin()).sum();
+            let wave: f32 = voice
+                .into_iter()
+                .zip(1..)
+                .map(|(strength, partial)| strength * (TAU * phase * partial as f32).sin())
+                .sum();
             *sample += wave * loudness * (time / ATTACK).min(1.0) * (1.0 - along).powi(3);
         }
     }

@@ -14,6 +14,8 @@ pub mod pads;
 pub mod rom;
 pub mod seed_search;
 
-pub use listener::{ConnectionId, DEFAULT_ADDRESS, Host, Listener, PlayerKey, Protocol, Report, limits};
+pub use listener::{
+    Call, ConnectionId, DEFAULT_ADDRESS, Declined, Host, Listener, PlayerKey, Protocol, Report, limits,
+};
 pub use local_game::{LocalGame, Player};
 pub use pacer::Pacer;

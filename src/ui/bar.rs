@@ -50,6 +50,7 @@ fn describe(ui: &mut Ui, desk: Desk, above: Above) {
     let theme = desk.theme;
     let (colour, text) = match desk.status.show {
         _ if above == Above::Screen => (theme.faint, "The programme is behind this screen. The Live tab shows it."),
+        Show::PostGame => (theme.control, "The last game's figures are on air."),
         Show::Records => (theme.control, "The record tables are on air."),
         Show::Playback(ref cursor) => return transport::bar(ui, desk, cursor, above == Above::Studio),
         Show::Live if desk.status.event.is_some() => (theme.good, "The event is on air."),
@@ -66,13 +67,13 @@ fn describe(ui: &mut Ui, desk: Desk, above: Above) {
         Show::Flipull { player: Player::Bot, .. } => (theme.control, "The solver is playing."),
         Show::Flipull { paused: true, .. } => (theme.caution, "Paused. Press Enter to go on."),
         Show::Flipull { phase: Phase::Waiting, course: Course::Normal { .. }, .. } => {
-            (theme.caution, "Press X to start. The moment of the press decides the pile.")
+            (theme.caution, "Throw to start. The moment of the press decides the pile.")
         }
-        Show::Flipull { phase: Phase::Waiting, .. } => (theme.caution, "Press X to start."),
-        Show::Flipull { phase: Phase::Cleared, .. } => (theme.caution, "Press X for the next stage."),
+        Show::Flipull { phase: Phase::Waiting, .. } => (theme.caution, "Throw to start."),
+        Show::Flipull { phase: Phase::Cleared, .. } => (theme.caution, "Throw for the next stage."),
         Show::Flipull { phase: Phase::Failed, continues, .. } => {
             let left = continues.map(|left| format!(" Continues left: {left}.")).unwrap_or_default();
-            return lamp(ui, theme.caution, &format!("Press X to try the stage again, from no score.{left}"));
+            return lamp(ui, theme.caution, &format!("Throw to try the stage again, from no score.{left}"));
         }
         Show::Mob4 { state: Mob4State::Paused, .. } => return paused_mob4(ui, desk),
         Show::Mob4 { state: Mob4State::Waiting, .. } => (theme.caution, "Press Enter to start."),
@@ -81,8 +82,8 @@ fn describe(ui: &mut Ui, desk: Desk, above: Above) {
         }
         Show::Mob4 { ref order, .. } if order.entrant == Entrant::Bot => (theme.control, "The bot is playing."),
         Show::Mob4 { .. } => (theme.good, "Playing. Escape pauses."),
-        Show::Flipull { .. } => (theme.good, "Up and Down move, X throws, Enter pauses."),
-        Show::Game { .. } => (theme.good, "Playing. Enter pauses and goes on."),
+        Show::Flipull { .. } => (theme.good, "Playing."),
+        Show::Game { .. } => (theme.good, "Playing."),
     };
     lamp(ui, colour, text);
 }

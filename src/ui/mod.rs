@@ -1,14 +1,15 @@
 //! What stays off air: the controls around the programme, in an egui context of their own.
 
 mod bar;
-mod bare;
 mod bridge;
 mod capture;
 mod event;
 mod file_picker;
 mod lab;
+mod layout;
 mod library;
 mod live;
+mod output;
 mod play;
 mod records;
 mod replays;
@@ -20,14 +21,17 @@ mod widgets;
 
 pub use event::export;
 
-use egui::{Align2, CentralPanel, Color32, Frame, Key, Panel, Rect, TextureId, Ui, Vec2, pos2, vec2};
-use winit::keyboard::KeyCode;
+use std::cell::RefCell;
+use std::path::PathBuf;
 
-use crate::engine::{Command, Engine, Mob4State, Show, Status};
-use crate::overlay::{CANVAS, Layout, LayoutError, Theme, fit};
-use crate::records::players::Bindings;
+use egui::{Align2, CentralPanel, Color32, Frame, Key, Panel, Rect, TextureId, Ui, Vec2, pos2, vec2};
+
+use crate::engine::{Command, Engine, Show, Status, View};
+use crate::looks::Looks;
+use crate::overlay::{Layout, LayoutError, Theme, fit};
+use crate::records::Settings;
+use crate::records::keymap::Input;
 use crate::render::Size;
-use crate::source::Player;
 use bar::Above;
 use sidebar::Sidebar;
 
@@ -49,6 +53,8 @@ pub enum Tab {
     Event,
     Library,
     Records,
+    Layout,
+    Output,
     Lab,
     Solver,
 }
@@ -59,6 +65,8 @@ struct Desk<'a> {
     engine: &'a Engine,
     status: &'a Status,
     theme: &'a Theme,
+    looks: &'a Looks,
+    surroundings: &'a Surroundings,
 }
 
 /// What a pass of the controls asks of the window.
@@ -69,78 +77,124 @@ pub struct Outcome {
     pub toggle_fullscreen: bool,
 }
 
-/// Who gets the keys.
+/// What only the windows can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keyboard {
-    Controls,
-    /// NES Tetris or Flipull.
-    Pad,
-    Mob4(Bindings, Mob4State),
+pub enum Request {
+    OpenProgrammeWindow,
+    CloseProgrammeWindow,
+    RestartGraphics,
+    TrySound,
+}
+
+/// What the windows tell the controls, and what the controls ask back.
+#[derive(Debug, Default)]
+pub struct Surroundings {
+    /// The names of the gamepads that are plugged in.
+    pub pads: Vec<String>,
+    /// Whether the programme's own window is see-through. None while it is closed.
+    pub programme_alpha: Option<bool>,
+    pub requests: RefCell<Vec<Request>>,
 }
 
 pub struct Controls {
     context: egui::Context,
-    theme: Theme,
+    looks: Looks,
+    surroundings: Surroundings,
     sidebar: Sidebar,
     is_hidden: bool,
-    keyboard: Keyboard,
+}
+
+fn new_context(theme: &Theme) -> egui::Context {
+    let context = egui::Context::default();
+    crate::overlay::install_fonts(&context);
+    style::apply(&context, theme);
+    context
 }
 
 impl Controls {
-    pub fn new(
-        theme: &Theme,
-        engine: &Engine,
-        tab: Tab,
-        layout: Option<Layout>,
-        is_hidden: bool,
-    ) -> Result<Self, LayoutError> {
-        let context = egui::Context::default();
-        style::apply(&context, theme);
-        let sidebar = Sidebar::new(&engine.status(), tab, layout)?;
-        Ok(Self { context, theme: theme.clone(), sidebar, is_hidden, keyboard: Keyboard::Controls })
+    pub fn new(engine: &Engine, tab: Tab, is_hidden: bool) -> Result<Self, LayoutError> {
+        let (status, mut looks) = (engine.status(), Looks::new()?);
+        looks.follow(&status.settings, engine.folders());
+        let (context, sidebar) = (new_context(looks.theme()), Sidebar::new(&status, tab));
+        Ok(Self { context, looks, surroundings: Surroundings::default(), sidebar, is_hidden })
+    }
+
+    /// A context sends its textures to one window only, so controls that have been shown begin again.
+    pub fn move_to_new_window(&mut self, engine: &Engine) {
+        if self.context.cumulative_pass_nr() > 0 {
+            (self.context, self.sidebar) =
+                (new_context(self.looks.theme()), Sidebar::new(&engine.status(), self.sidebar.tab()));
+        }
     }
 
     pub fn context(&self) -> &egui::Context {
         &self.context
     }
 
-    pub fn layout(&self) -> &Layout {
-        self.sidebar.layout()
+    pub fn looks(&self) -> &Looks {
+        &self.looks
     }
 
-    /// A keyboard game on air has the keys, unless text is being typed.
-    pub fn keyboard(&self) -> Keyboard {
-        if self.context.text_edit_focused() { Keyboard::Controls } else { self.keyboard }
+    /// Says whether the layout or the theme may have changed.
+    pub fn follow_looks(&mut self, settings: &Settings, engine: &Engine) -> bool {
+        let has_changed = self.looks.follow(settings, engine.folders());
+        if has_changed {
+            style::apply(&self.context, self.looks.theme());
+        }
+        has_changed
     }
 
-    /// Offers a key to a button that is being rebound. Says whether it was taken.
-    pub fn take_key(&mut self, key: KeyCode) -> bool {
-        !self.is_hidden && self.sidebar.take_key(key)
+    pub fn surroundings(&mut self) -> &mut Surroundings {
+        &mut self.surroundings
+    }
+
+    /// The layout that is being edited, with a sample game. The main window shows them in the programme's place.
+    pub fn preview(&self) -> Option<(&Layout, Vec<View>)> {
+        self.sidebar.editor().filter(|_| !self.is_hidden).map(layout::Editor::preview)
+    }
+
+    pub fn covers_programme(&self) -> bool {
+        !self.is_hidden && self.sidebar.has_screen()
+    }
+
+    /// Keys belong to a game only while it can be seen, and no text is being typed.
+    pub fn has_keyboard(&self) -> bool {
+        self.covers_programme() || self.context.text_edit_focused()
+    }
+
+    /// Offers a key or a pad's button to a control that is being rebound. Says whether it was taken.
+    pub fn take_input(&mut self, input: Input) -> bool {
+        !self.is_hidden && self.sidebar.take_input(input)
+    }
+
+    /// Layouts and themes go on air, and all else to the engine.
+    pub fn open_files(mut paths: Vec<PathBuf>, engine: &Engine) {
+        let looks = paths.extract_if(.., |path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")));
+        looks.for_each(|path| engine.send(layout::adopt(&path)));
+        if !paths.is_empty() {
+            engine.send(Command::Open(paths));
+        }
     }
 
     pub fn run(&mut self, input: egui::RawInput, engine: &Engine, picture: TextureId) -> (egui::FullOutput, Outcome) {
         let status = engine.status();
-        // Keys belong to the game only while it can be seen.
-        self.keyboard = match status.show {
-            _ if !self.is_hidden && self.sidebar.has_screen() => Keyboard::Controls,
-            Show::Game { player: Player::Keyboard, .. } | Show::Flipull { player: Player::Keyboard, .. } => {
-                Keyboard::Pad
-            }
-            Show::Mob4 { state, .. } => Keyboard::Mob4(status.mob4.options.keys, state),
-            _ => Keyboard::Controls,
-        };
+        self.follow_looks(&status.settings, engine);
         let mut outcome = Outcome { picture_size: None, toggle_fullscreen: false };
         let output = self.context.run_ui(input, |ui| {
-            let desk = Desk { engine, status: &status, theme: &self.theme };
+            let (looks, surroundings) = (&self.looks, &self.surroundings);
+            let desk = Desk { engine, status: &status, theme: looks.theme(), looks, surroundings };
             if !ui.ctx().text_edit_focused() {
                 let pressed = |key| ui.input(|input| input.key_pressed(key));
                 self.is_hidden = (self.is_hidden ^ pressed(Key::H)) && !pressed(Key::Escape);
                 outcome.toggle_fullscreen = pressed(Key::F11);
+                if ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, Key::F5)) {
+                    desk.ask(Request::RestartGraphics);
+                }
                 bar::shortcuts(ui, desk);
             }
             self.sidebar.poll(desk);
             if !self.is_hidden {
-                let frame = Frame::new().fill(self.theme.panel_bottom).inner_margin(18);
+                let frame = Frame::new().fill(desk.theme.panel_bottom).inner_margin(18);
                 Panel::left("sidebar")
                     .exact_size(SIDEBAR_WIDTH)
                     .resizable(false)
@@ -164,8 +218,12 @@ impl Controls {
                 }
             }
             CentralPanel::no_frame().show(ui, |ui| {
-                if self.is_hidden || !self.sidebar.show_screen(ui, desk) {
-                    outcome.picture_size = Some(show_picture(ui, picture));
+                if let Some(editor) = self.sidebar.editor_mut().filter(|_| !self.is_hidden) {
+                    let (rect, size) = show_picture(ui, ui.max_rect().shrink(14.0), editor.canvas(), picture);
+                    editor.handles(ui, desk, rect);
+                    outcome.picture_size = Some(size);
+                } else if self.is_hidden || !self.sidebar.show_screen(ui, desk) {
+                    outcome.picture_size = Some(show_picture(ui, ui.max_rect(), looks.layout().canvas(), picture).1);
                     show_drop_hint(ui, desk);
                 }
             });
@@ -175,13 +233,13 @@ impl Controls {
     }
 }
 
-/// Shows the programme pixel for pixel, and returns its size.
-fn show_picture(ui: &Ui, picture: TextureId) -> Size {
+/// Shows the programme pixel for pixel, and returns its place and its size in pixels.
+fn show_picture(ui: &Ui, area: Rect, canvas: Vec2, picture: TextureId) -> (Rect, Size) {
     let scale = ui.ctx().pixels_per_point();
-    let pixels = fit(ui.max_rect() * scale, CANVAS);
+    let pixels = fit(area * scale, canvas);
     let pixels = Rect::from_min_size(pixels.min.round(), pixels.size().round().max(vec2(16.0, 9.0)));
     ui.painter().image(picture, pixels / scale, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-    Size { width: pixels.width() as u32, height: pixels.height() as u32 }
+    (pixels / scale, Size { width: pixels.width() as u32, height: pixels.height() as u32 })
 }
 
 fn show_drop_hint(ui: &Ui, desk: Desk) {
@@ -209,5 +267,13 @@ fn asks_for_controls(ui: &Ui) -> bool {
 impl Desk<'_> {
     fn send(&self, command: Command) {
         self.engine.send(command);
+    }
+
+    fn prefer(&self, preference: crate::records::preferences::Preference) {
+        self.send(Command::Prefer(preference));
+    }
+
+    fn ask(&self, request: Request) {
+        self.surroundings.requests.borrow_mut().push(request);
     }
 }

@@ -1,23 +1,24 @@
 //! The sidebar: its tabs, the warnings above them and the settings below.
 
 use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Ui};
-use winit::keyboard::KeyCode;
 
 use super::bridge::BridgeCard;
 use super::capture::CaptureTab;
 use super::event::EventTab;
 use super::lab::Lab;
+use super::layout::{self, Editor, LayoutTab};
 use super::library::LibraryTab;
+use super::output::OutputTab;
 use super::play::PlayTab;
 use super::records::RecordsTab;
 use super::replays::ReplaysTab;
 use super::solver::{Request, Workbench};
-use super::widgets::{card, choice, field, lamp, name_field};
+use super::widgets::{card, choice, field, lamp, name_field, prose};
 use super::{Desk, Tab, live};
 use crate::engine::{Command, Status};
 use crate::game::flipull::Course;
 use crate::game::{GameKind, Region};
-use crate::overlay::{Layout, LayoutError, SOLO_LAYOUTS};
+use crate::records::keymap::Input;
 use crate::source::{Player, flipull_line};
 use crate::timeline::AnyRecording;
 
@@ -32,22 +33,13 @@ pub struct Sidebar {
     records: RecordsTab,
     lab: Lab,
     solver: Workbench,
-    layout: Layout,
-    /// None for a layout from a file.
-    layout_name: Option<&'static str>,
+    layout: LayoutTab,
+    output: OutputTab,
 }
 
 impl Sidebar {
-    pub fn new(status: &Status, tab: Tab, layout: Option<Layout>) -> Result<Self, LayoutError> {
-        let layout = layout.map_or_else(
-            || Layout::built_in(&status.settings.layout).or_else(|_| Layout::built_in(SOLO_LAYOUTS[0].0)),
-            Ok,
-        )?;
-        let layout_name = SOLO_LAYOUTS
-            .into_iter()
-            .map(|(name, _)| name)
-            .find(|name| Layout::built_in(name).is_ok_and(|known| known == layout));
-        Ok(Self {
+    pub fn new(status: &Status, tab: Tab) -> Self {
+        Self {
             tab: if tab == Tab::Mob4 { Tab::Play } else { tab },
             bridge: BridgeCard::default(),
             capture: CaptureTab::default(),
@@ -58,22 +50,27 @@ impl Sidebar {
             records: RecordsTab::default(),
             lab: Lab::default(),
             solver: Workbench::default(),
-            layout,
-            layout_name,
-        })
+            layout: LayoutTab::default(),
+            output: OutputTab::default(),
+        }
     }
 
-    pub fn layout(&self) -> &Layout {
-        &self.layout
+    /// The layout editor, while it is showing.
+    pub fn editor(&self) -> Option<&Editor> {
+        self.layout.editor.as_ref().filter(|_| self.tab == Tab::Layout)
+    }
+
+    pub fn editor_mut(&mut self) -> Option<&mut Editor> {
+        self.layout.editor.as_mut().filter(|_| self.tab == Tab::Layout)
     }
 
     pub fn tab(&self) -> Tab {
         self.tab
     }
 
-    /// Offers a key to whatever waits for one. Says whether it was taken.
-    pub fn take_key(&mut self, key: KeyCode) -> bool {
-        self.tab == Tab::Play && self.play.take_key(key)
+    /// Offers a key or a pad's button to whatever waits for one. Says whether it was taken.
+    pub fn take_input(&mut self, input: Input) -> bool {
+        self.tab == Tab::Play && self.play.take_input(input)
     }
 
     /// What must go on while the sidebar is hidden.
@@ -82,6 +79,7 @@ impl Sidebar {
             self.tab = Tab::Replays;
         }
         self.capture.poll(desk);
+        self.layout.poll(desk);
         self.event.poll(desk);
         self.library.poll(desk);
         self.records.poll(desk);
@@ -89,15 +87,10 @@ impl Sidebar {
 
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
         ui.heading("Stackcast");
-        let rows: [&[_]; 2] = [
-            &[
-                (Tab::Live, "Live"),
-                (Tab::Capture, "Capture"),
-                (Tab::Replays, "Replays"),
-                (Tab::Play, "Play"),
-                (Tab::Event, "Event"),
-            ],
-            &[(Tab::Library, "Library"), (Tab::Records, "Records"), (Tab::Solver, "Solver"), (Tab::Lab, "RNG")],
+        let rows: [&[_]; 3] = [
+            &[(Tab::Live, "Live"), (Tab::Capture, "Capture"), (Tab::Replays, "Replays"), (Tab::Play, "Play")],
+            &[(Tab::Library, "Library"), (Tab::Records, "Records"), (Tab::Event, "Event"), (Tab::Solver, "Solver")],
+            &[(Tab::Layout, "Look"), (Tab::Output, "OBS and sound"), (Tab::Lab, "RNG lab")],
         ];
         let clicked = ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -112,7 +105,7 @@ impl Sidebar {
         let footer = Frame::new().inner_margin(egui::Margin { top: 14, ..Default::default() });
         if self.tab == Tab::Event {
             self.event.head(ui, desk);
-        } else if !self.has_screen() {
+        } else if !self.has_screen() && !matches!(self.tab, Tab::Layout | Tab::Output) {
             Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -129,6 +122,8 @@ impl Sidebar {
                 Tab::Event => self.event.side(ui, desk),
                 Tab::Library => self.library.side(ui, desk),
                 Tab::Records => self.records.side(ui, desk),
+                Tab::Layout => self.layout.side(ui, desk),
+                Tab::Output => self.output.side(ui, desk),
                 Tab::Lab => self.lab.side(ui, desk),
                 Tab::Solver => self.solver.side(ui, desk, &desk.status.stages),
             }
@@ -139,7 +134,8 @@ impl Sidebar {
     /// Whether the tab has a screen of its own in the programme's place.
     pub fn has_screen(&self) -> bool {
         match self.tab {
-            Tab::Live | Tab::Replays | Tab::Event => false,
+            Tab::Live | Tab::Replays | Tab::Event | Tab::Output => false,
+            Tab::Layout => self.layout.editor.is_some(),
             Tab::Play | Tab::Mob4 => self.play.has_screen(),
             _ => true,
         }
@@ -158,7 +154,7 @@ impl Sidebar {
                 }
             }
             Tab::Play | Tab::Mob4 => return self.play.show_screen(ui, desk),
-            Tab::Live | Tab::Replays | Tab::Event => return false,
+            Tab::Live | Tab::Replays | Tab::Event | Tab::Layout | Tab::Output => return false,
         }
         true
     }
@@ -185,16 +181,17 @@ impl Sidebar {
         if let Some(region) = field(ui, "Region", |ui| choice(ui, Some(settings.region), &regions)) {
             desk.send(Command::SetRegion { seat: None, region });
         }
-        if let Some(name) = field(ui, "Layout", |ui| choice(ui, self.layout_name, &SOLO_LAYOUTS))
-            && let Ok(layout) = Layout::built_in(name)
-        {
-            (self.layout, self.layout_name) = (layout, Some(name));
-            desk.send(Command::SetLayout(name.to_owned()));
-        }
+        field(ui, "Layout", |ui| layout::menu(ui, desk));
     }
 }
 
 fn notices(ui: &mut Ui, desk: Desk) {
+    for fault in desk.looks.faults() {
+        card(ui, desk.theme, |ui| {
+            lamp(ui, desk.theme.caution, "The last good look stays on air");
+            prose(ui, fault, desk.theme.caution);
+        });
+    }
     if desk.status.notices.is_empty() {
         return;
     }

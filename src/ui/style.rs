@@ -2,7 +2,7 @@
 
 use egui::{Color32, CornerRadius, FontId, Stroke, TextStyle, vec2};
 
-use crate::overlay::{Face, Theme, install_fonts};
+use crate::overlay::{Face, Theme};
 
 pub fn title_font() -> FontId {
     Face::Display.sized(26.0)
@@ -14,7 +14,6 @@ pub fn raised(theme: &Theme, amount: f32) -> Color32 {
 }
 
 pub fn apply(context: &egui::Context, theme: &Theme) {
-    install_fonts(context);
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
         style.text_styles = [

@@ -1,5 +1,6 @@
 //! The integration tests, in one binary so that the graphics crates are linked once.
 
+mod air;
 mod bot;
 mod capture;
 mod command_line;

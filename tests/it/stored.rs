@@ -61,7 +61,6 @@ fn version_1_player_files_of_mob4_open_whole_however_they_are_saved() {
         let save = Players::read(file.path()).unwrap();
         let (options, player) = (&save.options, save.file("Player 1").unwrap());
         assert_eq!((options.sonic, options.opens_all), ([true, false, false], true));
-        assert_eq!(options.keys.button(winit::keyboard::KeyCode::ShiftLeft), Some(mob4::Buttons::HOLD));
         let standing = |mode, difficulty| {
             let conditions = mob4::Conditions { difficulty, ..Default::default() };
             player.progress(mode, conditions).standing(mob4::System::SrsX).clone()

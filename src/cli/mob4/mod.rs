@@ -65,7 +65,7 @@ struct GameArgs {
 
 pub fn play(common: &Common, PlayArgs { game: args, window }: &PlayArgs) -> Result<()> {
     let engine = start_engine(common, window)?;
-    if *args == GameArgs::default() && !window.hide_controls {
+    if *args == GameArgs::default() && !window.hide_controls && (!window.clean || window.controls) {
         return open_window(&engine, window, Tab::Mob4, || Ok(()));
     }
     let file = args.player.as_deref().map(clean_name).filter(|name| !name.is_empty());

@@ -35,6 +35,14 @@ impl Live {
         shown.map(|place| (place.feed.seat.view(now), place.slot())).unzip()
     }
 
+    /// The latest finished game of each seat on air that has one.
+    pub fn latest_games(&self, now: Instant) -> Vec<View> {
+        let feeds = self.places.iter().filter(|place| place.on_air).take(MAX_ON_AIR).map(|place| &place.feed);
+        let games =
+            feeds.filter_map(|feed| feed.seat.is_over().then(|| feed.seat.view(now)).or(feed.last_game.clone()));
+        games.map(View::settled).collect()
+    }
+
     /// The connections of a seat, with the one that feeds it first. A station's count before they send a game.
     fn links_of<'a>(&'a self, place: &'a Place) -> impl Iterator<Item = &'a Link> {
         let feeds = |link: &&Link| Some(link.id) == place.link;

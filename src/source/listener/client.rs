@@ -104,6 +104,10 @@ impl<'a> Client<'a> {
                 Some(json) => http::respond(socket, "200 OK", "application/json", &json),
                 None => http::respond(socket, "403 Forbidden", "text/plain", "Refused: an event is open."),
             }?),
+            Route::Command(call) => {
+                let (status, json) = super::call::answer(self.host.command(&call));
+                Ok(http::respond(socket, status, "application/json", &json)?)
+            }
             Route::Miss(status, text) => Ok(http::respond(socket, status, "text/plain", text)?),
             Route::Forbidden(reason) => {
                 let _ = http::respond(socket, "403 Forbidden", "text/plain", &format!("Refused: {reason}."));

@@ -4,11 +4,13 @@ use std::io::{self, Read, Write};
 use std::net::{IpAddr, TcpStream};
 use std::time::Instant;
 
+use super::Call;
 use super::limits::{MAX_REQUEST_BYTES, REQUEST_TIMEOUT};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Route {
     State,
+    Command(Call),
     /// `secret` is the last segment of the path.
     WebSocket {
         accept: String,
@@ -65,10 +67,15 @@ fn route(request: &httparse::Request) -> Route {
     {
         return Route::Forbidden("its Host is neither an address nor this computer's name");
     }
+    let target = request.path.unwrap_or_default();
+    let (path, query) = target.split_once('?').unwrap_or((target, ""));
+    // A Stream Deck's own action can only GET.
+    if let Some(name) = path.strip_prefix("/api/command/").filter(|_| matches!(request.method, Some("GET" | "POST"))) {
+        return Route::Command(Call::new(name.trim_end_matches('/'), query, header("authorization")));
+    }
     if request.method != Some("GET") {
         return Route::Miss("405 Method Not Allowed", "Only GET is served here.");
     }
-    let path = request.path.and_then(|target| target.split('?').next()).unwrap_or_default();
     let is_upgrade = header("upgrade").is_some_and(|protocol| protocol.eq_ignore_ascii_case(b"websocket"));
     match header("sec-websocket-key") {
         Some(key) if is_upgrade => Route::WebSocket {

@@ -1,7 +1,8 @@
-//! One port for every client: NestrisChamps producers, NESTrisOCR, MoB4's bridge, and `GET /api/state`.
+//! One port for every client: NestrisChamps producers, NESTrisOCR, MoB4's bridge, `GET /api/state` and commands.
 //!
 //! Each connection has a thread of its own, so a slow or hostile one holds up no other.
 
+mod call;
 mod client;
 mod http;
 pub mod limits;
@@ -18,6 +19,7 @@ use parking_lot::Mutex;
 
 use crate::format::event::room::Slot;
 use crate::format::{Message, mob4};
+pub use call::{Call, Declined};
 use client::Client;
 
 /// NESTrisOCR's default target, so that it needs no setting up.
@@ -108,6 +110,7 @@ pub trait Host: Send + Sync {
     fn report(&self, connection: ConnectionId, report: Report) -> bool;
     /// None if `peer` may not have it.
     fn state_json(&self, peer: IpAddr) -> Option<String>;
+    fn command(&self, call: &Call) -> Result<(), Declined>;
 }
 
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use super::parts::{buttons, rest, row};
 use super::{Office, Page};
 use crate::engine::{Command, DeskOrder, Show};
 use crate::tournament::{Action, ClockState, Game, Purpose, Scene};
-use crate::ui::bare;
+use crate::ui::output;
 use crate::ui::style::title_font;
 use crate::ui::widgets::{card, choice, hint, lamp, prose, section, wide_button};
 
@@ -69,7 +69,7 @@ fn scenes(ui: &mut Ui, office: Office) {
         Some(Scene::Matches(none)) if none.is_empty() => office.complaint.note(Err("Start a match first")),
         scene => scene.is_some_and(|scene| office.act(Action::Show { scene: scene.clone() })),
     };
-    bare::button(ui);
+    output::window_button(ui, office.desk);
 }
 
 fn qualifying(ui: &mut Ui, office: Office) {

@@ -46,7 +46,6 @@ impl FlipullOptions {
         let starts = [("New game", Player::Keyboard), ("Let the solver play", Player::Bot)];
         let clicked =
             starts.map(|(text, player)| wide_button(ui, text, player == Player::Keyboard).clicked().then_some(player));
-        hint(ui, "Up and Down move. X, Z or Space throws. Enter pauses.");
 
         // A game that has not started follows the options as they change.
         let has_changed = self.stages(ui, desk) || self.course() != before;

@@ -1,17 +1,19 @@
 //! Setting up a game on a built-in core.
 
 mod flipull;
+mod keys;
 mod mob4;
 mod tetris;
 
 use egui::Ui;
-use winit::keyboard::KeyCode;
 
 use super::Desk;
 use super::widgets::{choice, section};
 use crate::engine::{Command, Show, Status};
 use crate::game::GameKind;
+use crate::records::keymap::Input;
 use flipull::FlipullOptions;
+use keys::KeyEditor;
 use mob4::Mob4Menu;
 use tetris::TetrisOptions;
 
@@ -20,6 +22,7 @@ pub struct PlayTab {
     tetris: TetrisOptions,
     flipull: FlipullOptions,
     mob4: Mob4Menu,
+    keys: KeyEditor,
 }
 
 impl PlayTab {
@@ -34,6 +37,7 @@ impl PlayTab {
             tetris: TetrisOptions::new(status),
             flipull: FlipullOptions::new(status),
             mob4: Mob4Menu::new(status),
+            keys: KeyEditor::default(),
         }
     }
 
@@ -55,8 +59,8 @@ impl PlayTab {
         has_screen
     }
 
-    pub fn take_key(&mut self, key: KeyCode) -> bool {
-        self.has_screen() && self.mob4.take_key(key)
+    pub fn take_input(&mut self, input: Input) -> bool {
+        self.keys.take(input)
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
@@ -73,5 +77,6 @@ impl PlayTab {
             GameKind::Mob4 => self.mob4.side(ui, desk),
             GameKind::Flipull => self.flipull.show(ui, desk),
         }
+        self.keys.show(ui, desk, self.game);
     }
 }

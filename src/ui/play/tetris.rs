@@ -6,7 +6,7 @@ use crate::engine::{Command, Show, Status};
 use crate::game::tetris::{Mode, Rules, Seed};
 use crate::source::Player;
 use crate::ui::Desk;
-use crate::ui::widgets::{choice, field, hint, section, stepper, text_field, wide_button};
+use crate::ui::widgets::{choice, field, stepper, text_field, wide_button};
 
 pub struct TetrisOptions {
     rules: Rules,
@@ -33,11 +33,6 @@ impl TetrisOptions {
                 desk.send(Command::Play { rules: self.rules, player: Player::Bot });
             }
         });
-        section(ui, "Keys");
-        hint(
-            ui,
-            "Left and Right move. Down pushes down.\nX or Up turns right. Z turns left.\nEnter pauses. N hides the next piece.",
-        );
     }
 
     /// Says whether the options can be played.

@@ -2,85 +2,170 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::thread::{self, JoinHandle};
 
-use egui::Ui;
+use egui::{ProgressBar, Ui};
 
-use crate::engine::{Command, Cursor, Study, Track};
-use crate::export::{self, Kind};
+use crate::engine::{Command, Cursor, Playback, Study, Track};
+use crate::export::{self, Clip, Kind};
+use crate::game::Millis;
 use crate::records::file_stem;
+use crate::render::Size;
 use crate::source::file::FileError;
 use crate::ui::Desk;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{hint, prose, section, wide_button};
+use crate::ui::widgets::{choice, hint, prose, section, wide_button};
+
+const VIDEO: &str = "mp4";
+
+#[derive(Default)]
+struct Progress {
+    done: AtomicU64,
+    is_stopped: AtomicBool,
+}
+
+/// Dropping it stops the work, and waits until nothing half-written is left.
+struct Job {
+    thread: Option<JoinHandle<Result<PathBuf, FileError>>>,
+    progress: Arc<Progress>,
+    /// Of a video.
+    pictures: Option<u64>,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.progress.is_stopped.store(true, Ordering::SeqCst);
+        drop(self.thread.take().map(JoinHandle::join));
+    }
+}
 
 #[derive(Default)]
 pub struct Exporter {
     picker: FilePicker,
-    /// What was on show when the file was asked for: all the games, and the one that is chosen.
-    games: Vec<Arc<Study>>,
-    chosen: Option<Arc<Study>>,
+    /// What was on show when the file was asked for, and the game that was chosen among those.
+    shown: Option<(Cursor, Arc<Study>)>,
     /// That of the dialog, for a name that is given with no ending.
-    kind: Option<Kind>,
-    running: Option<Receiver<Result<PathBuf, FileError>>>,
+    extension: Option<&'static str>,
+    from: Millis,
+    to: Option<Millis>,
+    is_small: bool,
+    job: Option<Job>,
     saved: Option<PathBuf>,
 }
 
 impl Exporter {
     pub fn show(&mut self, ui: &mut Ui, desk: Desk, cursor: &Cursor, track: &Track) {
         if !self.picker.is_open() {
-            self.games = cursor.tracks.iter().map(|track| Arc::clone(&track.study)).collect();
-            self.chosen = Some(Arc::clone(&track.study));
+            if self.shown.as_ref().is_none_or(|(shown, _)| shown.tracks.first() != cursor.tracks.first()) {
+                (self.from, self.to) = Default::default();
+            }
+            self.shown = Some((cursor.clone(), Arc::clone(&track.study)));
         }
-        section(ui, "Export");
         let recording = &track.study.recording;
         let kinds = [
-            (Kind::Png, "Post-game screen as PNG…", true),
-            (Kind::Csv, "Figures and splits as CSV…", true),
-            (Kind::Json, "Figures as JSON…", true),
-            (Kind::Ngf, "Game as .ngf, for NestrisChamps…", recording.tetris().is_some()),
+            (Kind::Png, "Post-game screen as PNG…"),
+            (Kind::Csv, "Figures and splits as CSV…"),
+            (Kind::Json, "Figures as JSON…"),
+            (Kind::Ngf, "Game as .ngf, for NestrisChamps…"),
         ];
-        ui.add_enabled_ui(!self.picker.is_open() && self.running.is_none(), |ui| {
-            for (kind, text, _) in kinds.into_iter().filter(|&(.., is_possible)| is_possible) {
-                if wide_button(ui, text, false).clicked() {
-                    let name = format!("{}.{}", file_stem(recording.header()), kind.extension());
-                    let dialog = rfd::AsyncFileDialog::new().set_title("Export").set_file_name(name);
-                    self.picker.save(dialog.add_filter(kind.extension(), &[kind.extension()]));
-                    self.kind = Some(kind);
-                }
+        self.status(ui, desk);
+        ui.add_enabled_ui(!self.picker.is_open() && self.job.is_none(), |ui| {
+            ui.spacing_mut().item_spacing.y = 5.0;
+            let kinds = kinds.into_iter().filter(|&(kind, _)| kind != Kind::Ngf || recording.tetris().is_some());
+            let clicked = kinds
+                .fold(None, |clicked, (kind, text)| wide_button(ui, text, false).clicked().then_some(kind).or(clicked));
+            if let Some(extension) = self.clip(ui, cursor).then_some(VIDEO).or(clicked.map(Kind::extension)) {
+                let name = format!("{}.{extension}", file_stem(recording.header()));
+                let dialog = rfd::AsyncFileDialog::new().set_title("Export").set_file_name(name);
+                self.picker.save(dialog.add_filter(extension, &[extension]));
+                self.extension = Some(extension);
             }
+            ui.add_space(6.0);
             self.picker.path_field(ui, "Or type a path to export to");
+            hint(ui, "Its ending says which kind of file is written.");
         });
-        match (&self.running, &self.saved) {
-            (Some(_), _) => prose(ui, "Saving…", desk.theme.label),
-            (None, Some(path)) => prose(ui, &format!("Saved {}", path.display()), desk.theme.good),
-            (None, None) => hint(ui, "A typed path's ending says which kind of file is written."),
+    }
+
+    /// Says whether the video is asked for.
+    fn clip(&mut self, ui: &mut Ui, cursor: &Cursor) -> bool {
+        section(ui, &format!("Clip: {} to {}", self.from, self.to.map_or("the end".to_owned(), |to| to.to_string())));
+        match choice(ui, None, &[(Some(true), "From here"), (Some(false), "To here"), (None, "All")]) {
+            Some(Some(true)) => (self.from, self.to) = (cursor.position, self.to.filter(|&to| to > cursor.position)),
+            Some(Some(false)) if cursor.position > self.from => self.to = Some(cursor.position),
+            Some(Some(false)) => (self.from, self.to) = (Millis(0), Some(cursor.position).filter(|to| to.0 > 0)),
+            Some(None) => (self.from, self.to) = Default::default(),
+            None => {}
         }
-        if self.running.is_some() {
-            ui.ctx().request_repaint_after_secs(0.1);
-        }
+        self.is_small = choice(ui, Some(self.is_small), &[(false, "1080p"), (true, "720p")]).unwrap_or(self.is_small);
+        wide_button(ui, "Clip as MP4…", false).clicked()
+    }
+
+    fn status(&self, ui: &mut Ui, desk: Desk) {
+        let Some(job) = &self.job else {
+            return self.saved.iter().for_each(|path| prose(ui, &format!("Saved {}", path.display()), desk.theme.good));
+        };
+        ui.ctx().request_repaint_after_secs(0.2);
+        let Some(pictures) = job.pictures else { return prose(ui, "Saving…", desk.theme.label) };
+        ui.horizontal(|ui| {
+            let share = job.progress.done.load(Ordering::Relaxed) as f32 / pictures.max(1) as f32;
+            ui.add(ProgressBar::new(share).show_percentage().desired_width(ui.available_width() - 68.0));
+            job.progress.is_stopped.fetch_or(ui.button("Stop").clicked(), Ordering::SeqCst);
+        });
     }
 
     pub fn poll(&mut self, desk: Desk) {
         if let Some(mut path) = self.picker.take(desk).pop() {
-            if let Some(kind) = self.kind.take().filter(|_| path.extension().is_none()) {
-                path.set_extension(kind.extension());
+            if let Some(extension) = self.extension.take().filter(|_| path.extension().is_none()) {
+                path.set_extension(extension);
             }
-            let games = match Kind::of(&path) {
-                Some(Kind::Ngf) => self.chosen.iter().cloned().collect(),
-                _ => self.games.clone(),
-            };
-            let (sender, receiver) = mpsc::channel();
-            let work = move || drop(sender.send(export::write(&games, &path).map(|()| path)));
-            self.running = std::thread::Builder::new().name("export".into()).spawn(work).ok().map(|_| receiver);
-            self.saved = None;
+            (self.job, self.saved) = (self.start(desk, path), None);
         }
-        match self.running.as_ref().map(Receiver::try_recv) {
-            None | Some(Err(TryRecvError::Empty)) => return,
-            Some(Ok(Ok(path))) => self.saved = Some(path),
-            Some(Ok(Err(error))) => desk.send(Command::Notify(error.to_string())),
-            Some(Err(TryRecvError::Disconnected)) => {}
+        let Some(mut job) = self.job.take_if(|job| job.thread.as_ref().is_none_or(JoinHandle::is_finished)) else {
+            return;
+        };
+        match job.thread.take().and_then(|thread| thread.join().ok()) {
+            Some(Ok(path)) => self.saved = Some(path),
+            Some(Err(error)) if !job.progress.is_stopped.load(Ordering::SeqCst) => {
+                desk.send(Command::Notify(error.to_string()))
+            }
+            _ => {}
         }
-        self.running = None;
+    }
+
+    fn start(&self, desk: Desk, path: PathBuf) -> Option<Job> {
+        let ((cursor, chosen), theme) = (self.shown.as_ref()?, desk.theme.clone());
+        let games: Vec<_> = match Kind::of(&path) {
+            Some(Kind::Ngf) => vec![Arc::clone(chosen)],
+            _ => cursor.tracks.iter().map(|track| Arc::clone(&track.study)).collect(),
+        };
+        let clip = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(VIDEO)).then(|| {
+            let (mut playback, layout) =
+                (Playback::of(games.iter().map(|game| vec![Arc::clone(game)])), desk.looks.layout().clone());
+            playback.set_align(cursor.align);
+            let size = (layout.canvas() * if self.is_small { 2.0 / 3.0 } else { 1.0 }).round();
+            let size = Size { width: size.x as u32, height: size.y as u32 };
+            Clip {
+                playback,
+                from: self.from,
+                to: self.to,
+                layout,
+                theme: theme.clone(),
+                size,
+                rate: 60,
+                hints: desk.status.hints,
+            }
+        });
+        let (pictures, progress) = (clip.as_ref().map(Clip::pictures), Arc::<Progress>::default());
+        let shared = Arc::clone(&progress);
+        let goes_on = move |done| {
+            shared.done.store(done, Ordering::Relaxed);
+            !shared.is_stopped.load(Ordering::SeqCst)
+        };
+        let work = move || match clip {
+            Some(clip) => clip.write(&path, goes_on).map(|()| path),
+            None => export::write(&games, &theme, &path).map(|()| path),
+        };
+        Some(Job { thread: Some(thread::Builder::new().name("export".into()).spawn(work).ok()?), progress, pictures })
     }
 }

@@ -6,7 +6,6 @@ use egui::{Event, Modifiers, PointerButton, Pos2, Rect, vec2};
 use egui_kittest::kittest::{Queryable, State};
 use egui_kittest::{EventQueue, Node};
 use stackcast::engine::{CaptureCommand, Command, Engine, Overrides};
-use stackcast::overlay::Theme;
 use stackcast::records::Folders;
 use stackcast::source::capture::{Device, Input, Look, Pin, Signal};
 use stackcast::ui::{Controls, Tab};
@@ -80,7 +79,7 @@ fn the_preview_shows_the_reading_and_its_corners_can_be_dragged() {
     let folder = tempfile::tempdir().unwrap();
     let (engine, picture) = (engine(folder.path()), folder.path().join("game.png"));
     save_png(&Screen::of(&mid_game(), Rom::Original), &picture);
-    let controls = Controls::new(&Theme::built_in().unwrap(), &engine, Tab::Capture, None, false).unwrap();
+    let controls = Controls::new(&engine, Tab::Capture, false).unwrap();
     controls.context().enable_accesskit();
     let mut window = Window { engine, controls, tree: None, events: EventQueue::default(), time: 0.0 };
     window.settle();

@@ -2,12 +2,13 @@
 
 use egui::{Key, Modifiers};
 use stackcast::engine::{Command, Engine, Entrant, Mob4Command, Mob4State, Order, Overrides, Show, View};
-use stackcast::game::Region;
 use stackcast::game::mob4::{Buttons, Console, Ending, Frame, Mode, Rules, System};
+use stackcast::game::{GameKind, Region};
 use stackcast::records::Folders;
+use stackcast::records::keymap::{Control, Input};
 use stackcast::source::file::load;
 use stackcast::timeline::AnyRecording;
-use stackcast::ui::{Keyboard, Tab};
+use stackcast::ui::Tab;
 use tempfile::TempDir;
 use winit::keyboard::KeyCode;
 
@@ -42,13 +43,14 @@ fn the_menu_leads_to_a_game_whose_result_goes_to_the_file_and_the_library() {
     screen.click("Hell");
     screen.click("KRS");
     screen.click_containing("Hold");
-    assert!(screen.controls.take_key(KeyCode::KeyA));
+    assert!(screen.controls.take_input(Input::Key(KeyCode::KeyA)));
     screen.settle();
     screen.click("Start Hell");
     let Show::Mob4 { order, state: Mob4State::Running } = screen.engine.status().show else { panic!("no game") };
     assert_eq!((order.rules.mode, order.rules.system, order.file()), (Mode::Hell, System::Krs, Some("Player 1")));
-    let Keyboard::Mob4(keys, _) = screen.controls.keyboard() else { panic!("the game lacks the keys") };
-    assert_eq!((keys.button(KeyCode::KeyA), keys.button(KeyCode::Space)), (Some(Buttons::HOLD), None));
+    let keys = screen.engine.settings().keys.of(GameKind::Mob4);
+    assert!(!screen.controls.has_keyboard());
+    assert_eq!([KeyCode::KeyA, KeyCode::Space].map(|key| keys.control(Input::Key(key))), [Some(Control::Hold), None]);
 
     wait_for("a few pieces", || (frame(&screen.engine).level.0 >= 2).then_some(()));
     screen.engine.send(Command::Mob4(Mob4Command::GiveUp));
@@ -60,7 +62,7 @@ fn the_menu_leads_to_a_game_whose_result_goes_to_the_file_and_the_library() {
         save.file("Player 1").unwrap().progress(Mode::Hell, order.rules.conditions).standing(System::Krs).hell,
         level
     );
-    assert_eq!(save.options.keys, keys);
+    assert_eq!(screen.engine.settings().keys.of(GameKind::Mob4), keys);
     assert!(screen.rows()[0].contains("MoB4 · Hell · KRS · v1.5"), "{:?}", screen.rows());
 }
 

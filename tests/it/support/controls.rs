@@ -4,7 +4,6 @@ use egui::{Event, Key, Modifiers, Rect, Role};
 use egui_kittest::kittest::{NodeT, Queryable, State};
 use egui_kittest::{EventQueue, Node};
 use stackcast::engine::Engine;
-use stackcast::overlay::Theme;
 use stackcast::ui::{Controls, Tab};
 
 use super::wait_for;
@@ -22,7 +21,7 @@ pub struct Screen {
 
 impl Screen {
     pub fn open(engine: Engine, tab: Tab) -> Self {
-        let controls = Controls::new(&Theme::built_in().unwrap(), &engine, tab, None, false).unwrap();
+        let controls = Controls::new(&engine, tab, false).unwrap();
         controls.context().enable_accesskit();
         wait_for("the library", || Some(engine.library().shelf()).filter(|it| it.is_loaded || it.fault.is_some()));
         let mut screen = Self { engine, controls, tree: None, events: EventQueue::default(), time: 0.0 };
@@ -58,6 +57,13 @@ impl Screen {
     #[track_caller]
     pub fn click_containing(&mut self, text: &str) {
         self.root().get_all_by_label_contains(text).next().unwrap().click();
+        self.settle();
+    }
+
+    /// For a menu, which is known by what it shows.
+    #[track_caller]
+    pub fn click_value(&mut self, value: &str) {
+        self.root().get_by_value(value).click();
         self.settle();
     }
 
@@ -98,6 +104,14 @@ impl Screen {
         let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
         let event = |pressed| Event::PointerButton { pos, button, pressed, modifiers };
         self.events.lock().extend([Event::PointerMoved(pos), event(true), event(false)]);
+        self.settle();
+    }
+
+    pub fn drag(&mut self, from: egui::Pos2, by: egui::Vec2) {
+        let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+        let (event, moved) =
+            (|pos, pressed| Event::PointerButton { pos, button, pressed, modifiers }, Event::PointerMoved);
+        self.events.lock().extend([moved(from), event(from, true), moved(from + by), event(from + by, false)]);
         self.settle();
     }
 

@@ -2,7 +2,6 @@
 
 use egui::{Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, TextureId, pos2};
 use stackcast::engine::Engine;
-use stackcast::overlay::Theme;
 use stackcast::render::Size;
 use stackcast::tournament::PlayerId;
 use stackcast::ui::{Controls, Tab};
@@ -68,7 +67,7 @@ impl Organizer<'_> {
 fn a_newcomer_gets_from_nothing_to_a_champion_by_mouse() {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
-    let controls = Controls::new(&Theme::built_in().unwrap(), &engine, Tab::Event, None, false).unwrap();
+    let controls = Controls::new(&engine, Tab::Event, false).unwrap();
     let mut desk = Organizer { engine: &engine, controls, texts: Vec::new(), picture: None };
     desk.click("The event's name").paste("Desk Cup").click("Create the event").click("Enter the players");
     desk.click("Type or paste a name a line").paste("Bot A\nボット\nbot a").click("Add these names");

@@ -1,14 +1,12 @@
-//! MoB4's menu: a screen that leads through mode, rotation and options, and a sidebar for players, rules and keys.
+//! MoB4's menu: a screen that leads through mode, rotation and options, and a sidebar for players and rules.
 
 mod screen;
 mod secrets;
 mod side;
 mod tiles;
 
-use winit::keyboard::KeyCode;
-
 use crate::engine::{Command, Entrant, Mob4Command, Order, Show, Status};
-use crate::game::mob4::{Buttons, Conditions, Mode, Progress, Rules};
+use crate::game::mob4::{Conditions, Mode, Progress, Rules};
 use crate::records::players::{Change, Closed, Options};
 use crate::ui::Desk;
 use secrets::Secrets;
@@ -34,8 +32,6 @@ pub struct Mob4Menu {
     guest_name: String,
     new_file: String,
     is_deleting: bool,
-    /// The button that waits for a key, and the key once it has come.
-    rebinding: Option<(Buttons, Option<KeyCode>)>,
 }
 
 impl Mob4Menu {
@@ -52,16 +48,11 @@ impl Mob4Menu {
             guest_name: status.settings.name.clone(),
             new_file: String::new(),
             is_deleting: false,
-            rebinding: None,
         }
     }
 
     pub fn is_open(&self) -> bool {
         self.is_open
-    }
-
-    pub fn take_key(&mut self, key: KeyCode) -> bool {
-        self.rebinding.as_mut().map(|(_, taken)| *taken = Some(key)).is_some()
     }
 
     fn has_cheat_menu(&self, desk: Desk) -> bool {
@@ -102,7 +93,7 @@ impl Mob4Menu {
         for command in [Mob4Command::Play(order), Mob4Command::Confirm(true), Mob4Command::Confirm(false)] {
             desk.send(Command::Mob4(command));
         }
-        (self.is_open, self.rebinding) = (false, None);
+        self.is_open = false;
     }
 }
 

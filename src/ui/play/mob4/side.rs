@@ -1,26 +1,15 @@
-//! The menu's sidebar: the player file, the rule set and the keys.
+//! The menu's sidebar: the player file and the rule set.
 
-use egui::{Button, ComboBox, Key, RichText, Ui, vec2};
+use egui::{Button, ComboBox, Key, RichText, Ui};
 
 use super::secrets::tapped;
 use super::{Mob4Menu, change, edit_options, file};
 use crate::engine::{Command, Mob4State, Show};
-use crate::game::mob4::{Buttons, Switch, Switches, Table};
+use crate::game::mob4::{Switch, Switches, Table};
 use crate::records::players::Change;
 use crate::timeline::clean_name;
 use crate::ui::Desk;
 use crate::ui::widgets::{choice, hint, section, text_field, wide_button};
-
-const BUTTONS: [(Buttons, &str); 8] = [
-    (Buttons::LEFT, "Left"),
-    (Buttons::RIGHT, "Right"),
-    (Buttons::UP, "Drop"),
-    (Buttons::DOWN, "Soft drop"),
-    (Buttons::CCW, "Turn left"),
-    (Buttons::CW, "Turn right"),
-    (Buttons::FLIP, "180, card"),
-    (Buttons::HOLD, "Hold"),
-];
 
 impl Mob4Menu {
     pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
@@ -33,13 +22,10 @@ impl Mob4Menu {
                 self.is_open = true;
                 desk.send(Command::Pause);
             }
-            // The keys stay legible, though they cannot be changed here.
-            ui.visuals_mut().disabled_alpha = 1.0;
-            return ui.add_enabled_ui(false, |ui| self.keys(ui, desk)).inner;
+            return;
         }
         self.players(ui, desk);
         rule_set(ui, desk);
-        self.keys(ui, desk);
     }
 
     fn players(&mut self, ui: &mut Ui, desk: Desk) {
@@ -95,39 +81,6 @@ impl Mob4Menu {
             self.is_deleting = false;
             edit_options(desk, |options| options.file = chosen);
         }
-    }
-
-    fn keys(&mut self, ui: &mut Ui, desk: Desk) {
-        if let Some((button, Some(key))) = self.rebinding.take_if(|(_, key)| key.is_some()) {
-            edit_options(desk, |options| options.keys.bind(button, key));
-        }
-        section(ui, "Keys");
-        let width = ui.available_width() / 2.0 - 2.0;
-        for pair in BUTTONS.chunks(2) {
-            ui.horizontal(|ui| {
-                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (4.0, 8.0);
-                for &(button, name) in pair {
-                    let is_waiting = self.rebinding.is_some_and(|(waiting, _)| waiting == button);
-                    let key =
-                        if is_waiting { "…".to_owned() } else { desk.status.mob4.options.keys.key_name(button) };
-                    let widget =
-                        Button::new(RichText::new(name).weak()).right_text(key).selected(is_waiting).truncate();
-                    if ui.add_sized(vec2(width, 28.0), widget).clicked() {
-                        self.rebinding = (!is_waiting).then_some((button, None));
-                    }
-                }
-            });
-            ui.add_space(-4.0);
-        }
-        ui.add_space(4.0);
-        hint(
-            ui,
-            match self.rebinding {
-                Some(_) => "Press the new key, or Escape to keep the old one.",
-                None if self.is_open => "Click one to change it. Escape pauses.",
-                None => "Escape pauses. Change the keys in the menu.",
-            },
-        );
     }
 }
 

@@ -1,0 +1,101 @@
+//! Commands that come over HTTP, as from a Stream Deck. `docs/obs.md` lists them.
+
+use std::time::Instant;
+
+use super::state::State;
+use super::{Command, DeskOrder, SeatId, Shared};
+use crate::looks::Look;
+use crate::overlay::{Layout, Theme};
+use crate::records::preferences::{Preference, Sound};
+use crate::records::{Folders, token};
+use crate::source::{Call, Declined};
+use crate::tournament::{Action, Event, Scene, Side, Verdict};
+
+const NAMES: &str = "layout, theme, post-game, records, live, reset, award, undo, standings, bracket and mute";
+
+impl Shared {
+    pub(super) fn answer(&self, call: &Call) -> Result<(), Declined> {
+        if !token::admits(&self.folders, &call.token) {
+            return Err(Declined::Token);
+        }
+        let show = |scene| self.desk(|_| Ok(DeskOrder::Act(Action::Show { scene }))).map(|()| Command::GoLive);
+        let command = match call.name.as_str() {
+            "layout" => Command::SetLayout(known::<Layout>(call, &self.folders)?),
+            "theme" => Command::Prefer(Preference::Theme(known::<Theme>(call, &self.folders)?)),
+            "post-game" => {
+                let state = self.state.lock();
+                let has_game = state.stage.is_some() || !state.live.latest_games(Instant::now()).is_empty();
+                has_game.then_some(Command::ShowPostGame).ok_or(Declined::now("No game has ended yet"))?
+            }
+            "records" => Command::ShowRecords(None),
+            "live" => Command::GoLive,
+            "standings" => show(Scene::Standings)?,
+            "bracket" => show(Scene::Bracket)?,
+            "mute" => {
+                let sound = self.state.lock().settings.sound;
+                Command::Prefer(Preference::Sound(Sound { is_muted: !sound.is_muted, ..sound }))
+            }
+            "reset" => return self.reset(SeatId(number(call, "seat")?.unwrap_or(1))),
+            "award" => return self.desk(|event| award(event, call).map(DeskOrder::Act)),
+            "undo" => return self.desk(|_| Ok(DeskOrder::Undo {})),
+            _ => return Err(Declined::Unknown(format!("There is no such command. The commands are {NAMES}"))),
+        };
+        // It has taken effect, though it will not be remembered.
+        self.apply(command).unwrap_or_else(|error| self.warn(error));
+        Ok(())
+    }
+
+    /// An event's station is reset through its desk, so that it is logged and can be undone.
+    fn reset(&self, id: SeatId) -> Result<(), Declined> {
+        let seat = self.state.lock().live.seats(Instant::now()).into_iter().find(|seat| seat.id == id);
+        match seat.ok_or(Declined::now("There is no such seat"))?.station {
+            Some(station) => self.desk(|_| Ok(DeskOrder::Act(Action::ResetStation { station }))),
+            None => self.apply(Command::ResetSeat(id)).map_err(Declined::NotNow),
+        }
+    }
+
+    fn desk(&self, order: impl FnOnce(&Event) -> Result<DeskOrder, Declined>) -> Result<(), Declined> {
+        let obey = |state: &mut State| {
+            let order = order(state.venue.as_ref().ok_or(Declined::now("No event is open"))?.event())?;
+            state.obey(order, Instant::now()).map_err(Declined::NotNow)
+        };
+        self.feed(obey)
+    }
+}
+
+/// Only a name is taken, never a path.
+fn known<T: Look>(call: &Call, folders: &Folders) -> Result<String, Declined> {
+    let names: Vec<String> = T::STOCK.iter().map(|&(name, _)| name.to_owned()).chain(T::own_names(folders)).collect();
+    let name = names.iter().find(|name| call.get("name").is_some_and(|wanted| name.eq_ignore_ascii_case(wanted)));
+    let name = name.ok_or_else(|| Declined::Wrong(format!("`name` must be one of {}", names.join(", "))))?;
+    T::load(name, Some(folders)).map(|_| name.clone()).map_err(|error| Declined::NotNow(error.to_string()))
+}
+
+fn number(call: &Call, key: &str) -> Result<Option<u32>, Declined> {
+    call.get(key).map(str::parse).transpose().map_err(|_| Declined::Wrong(format!("`{key}` must be a number")))
+}
+
+/// With no side named, the heart goes to the winner of the game that waits for one. So a second press gives none.
+fn award(event: &Event, call: &Call) -> Result<Action, Declined> {
+    let wanted = number(call, "match")?;
+    let mut live = event.matches.iter().filter(|it| it.is_live() && wanted.is_none_or(|id| id == it.id.0));
+    let known = live.next().ok_or(Declined::now("No such match is being played"))?;
+    if live.next().is_some() {
+        return Err(Declined::Wrong("Several matches are being played, so `match` must say which".to_owned()));
+    }
+    let undecided = known.bouts.iter().find(|bout| bout.winner.is_none());
+    let side =
+        match (call.get("side").map(str::to_lowercase).as_deref(), undecided.and_then(|bout| event.verdict(bout))) {
+            (Some("left"), _) => Side::BOTH[0],
+            (Some("right"), _) => Side::BOTH[1],
+            (Some(_), _) => return Err(Declined::Wrong("`side` must be left or right".to_owned())),
+            (None, Some(Verdict::Won(side))) => side,
+            (None, _) => return Err(Declined::now("No game has a clear winner who waits for a heart; name a `side`")),
+        };
+    let winner = known.players[side].ok_or(Declined::now("That side has no player"))?;
+    Ok(Action::Award {
+        r#match: known.id,
+        winner,
+        game: undecided.and_then(|bout| bout.games).map(|games| games[side]),
+    })
+}

@@ -1,0 +1,220 @@
+//! A layout that is being edited, and the editor's sidebar. Nothing goes on air until it is saved.
+
+use std::sync::{Arc, OnceLock};
+
+use egui::{Button, ComboBox, DragValue, Key, Modifiers, Rect, Ui, Vec2, pos2, vec2};
+
+use super::samples;
+use crate::engine::{Command, View};
+use crate::game::mob4::Mode;
+use crate::looks::Look;
+use crate::overlay::{Layout, Placement, Sheet};
+use crate::records::write_whole;
+use crate::ui::Desk;
+use crate::ui::widgets::{choice, field, hint, prose, section, text_field, wide_button};
+
+const MAX_UNDO: usize = 200;
+const SHEETS: [(Sheet, &str); 12] = [
+    (Sheet::Tetris { is_over: false, has_das: true }, "NES Tetris, with DAS"),
+    (Sheet::Tetris { is_over: false, has_das: false }, "NES Tetris, without DAS"),
+    (Sheet::Tetris { is_over: true, has_das: true }, "NES Tetris, post-game"),
+    (Sheet::Flipull, "Flipull"),
+    (Sheet::FlipullStage, "Flipull, after a stage"),
+    (Sheet::FlipullEnd, "Flipull, post-game"),
+    (Sheet::Mob4 { is_over: false, mode: Mode::Heaven }, "MoB4 Heaven"),
+    (Sheet::Mob4 { is_over: true, mode: Mode::Heaven }, "MoB4 Heaven, post-game"),
+    (Sheet::Mob4 { is_over: false, mode: Mode::Hell }, "MoB4 Hell"),
+    (Sheet::Mob4 { is_over: true, mode: Mode::Hell }, "MoB4 Hell, post-game"),
+    (Sheet::Mob4 { is_over: false, mode: Mode::Activation }, "MoB4 Activation"),
+    (Sheet::Mob4 { is_over: true, mode: Mode::Activation }, "MoB4 Activation, post-game"),
+];
+
+pub struct Editor {
+    pub(super) draft: Layout,
+    pub(super) sheet: Sheet,
+    /// The index of the panel that is chosen.
+    pub(super) chosen: Option<usize>,
+    /// While a panel is dragged: its place when the drag began, and which of its sides move.
+    pub(super) drag: Option<(Rect, [bool; 4])>,
+    /// The earlier drafts, the latest last.
+    history: Vec<Layout>,
+    sample: Arc<OnceLock<Option<View>>>,
+    name: String,
+    /// The name under which the layout was opened, which may be saved over with no warning.
+    opened_as: String,
+    is_leaving: bool,
+}
+
+/// `TetrisRate` as `Tetris rate`.
+pub(super) fn spaced(name: &str) -> String {
+    let words = name.char_indices().map(|(index, letter)| match index > 0 && letter.is_uppercase() {
+        true => format!(" {}", letter.to_lowercase()),
+        false => letter.to_string(),
+    });
+    words.collect()
+}
+
+impl Editor {
+    pub fn new(desk: Desk) -> Self {
+        let (mut draft, name) = (desk.looks.layout().clone(), &desk.status.settings.layout);
+        if let Ok(full) = Layout::built_in("full") {
+            // A match's layout is edited in its file.
+            draft = if draft.placements(SHEETS[0].0).is_some() { draft } else { full.clone() };
+            draft.complete_from(&full);
+        }
+        let opened_as =
+            Layout::own_names(desk.engine.folders()).into_iter().find(|own| own == name).unwrap_or_default();
+        let name = if opened_as.is_empty() { "My layout".to_owned() } else { opened_as.clone() };
+        let (chosen, drag, history, sample, is_leaving) = Default::default();
+        let mut editor = Self { draft, sheet: SHEETS[0].0, chosen, drag, history, sample, name, opened_as, is_leaving };
+        editor.turn_to(SHEETS[0].0);
+        editor
+    }
+
+    fn turn_to(&mut self, sheet: Sheet) {
+        (self.sheet, self.chosen, self.sample) = (sheet, None, Arc::default());
+        let sample = Arc::clone(&self.sample);
+        let _ =
+            std::thread::Builder::new().name("sample".into()).spawn(move || sample.set(samples::view(sheet)).is_ok());
+    }
+
+    pub fn preview(&self) -> (&Layout, Vec<View>) {
+        (&self.draft, self.sample.get().into_iter().flatten().cloned().collect())
+    }
+
+    pub fn canvas(&self) -> Vec2 {
+        self.draft.canvas()
+    }
+
+    /// To be called before each change.
+    pub(super) fn remember(&mut self) {
+        self.history.drain(..self.history.len().saturating_sub(MAX_UNDO));
+        self.history.push(self.draft.clone());
+        self.is_leaving = false;
+    }
+
+    pub(super) fn placements(&mut self) -> Vec<Placement> {
+        self.draft.placements(self.sheet).unwrap_or_default()
+    }
+
+    /// Says whether the editor is to close.
+    pub fn side(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+        if self.sample.get().is_none() {
+            ui.ctx().request_repaint_after_secs(0.1);
+        }
+        section(ui, "Screen");
+        let title = SHEETS.iter().find(|(sheet, _)| *sheet == self.sheet).map_or("", |&(_, title)| title);
+        ComboBox::from_id_salt("sheet").selected_text(title).width(ui.available_width()).height(480.0).show_ui(
+            ui,
+            |ui| {
+                for (sheet, title) in SHEETS {
+                    if self.draft.placements(sheet).is_some()
+                        && ui.selectable_label(sheet == self.sheet, title).clicked()
+                    {
+                        self.turn_to(sheet);
+                    }
+                }
+            },
+        );
+        self.panel(ui);
+        let has_keys = !ui.ctx().text_edit_focused();
+        let undo =
+            ui.add_enabled_ui(!self.history.is_empty(), |ui| wide_button(ui, "Undo", false).on_hover_text("Ctrl+Z"));
+        if (undo.inner.clicked() || has_keys && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Z)))
+            && let Some(earlier) = self.history.pop()
+        {
+            (self.draft, self.chosen) = (earlier, None);
+        }
+        self.finish(ui, desk)
+    }
+
+    fn panel(&mut self, ui: &mut Ui) {
+        section(ui, "Panels");
+        ComboBox::from_id_salt("add").selected_text("Add a panel").width(ui.available_width()).height(440.0).show_ui(
+            ui,
+            |ui| {
+                let mut kinds: Vec<_> = self.draft.panel_kinds(self.sheet).into_iter().zip(0..).collect();
+                kinds.sort();
+                for (name, kind) in kinds {
+                    if ui.selectable_label(false, spaced(&name)).clicked() {
+                        self.remember();
+                        self.chosen = self.draft.add(self.sheet, kind);
+                    }
+                }
+            },
+        );
+        let Some(Placement { index, name, rect }) =
+            self.placements().into_iter().find(|it| Some(it.index) == self.chosen)
+        else {
+            return hint(
+                ui,
+                "Drag a panel to move it, and an edge or a corner to resize it. Hold Shift to leave the grid.",
+            );
+        };
+        let mut figures = [rect.left(), rect.top(), rect.width(), rect.height()];
+        let mut is_new_edit = false;
+        for (label, pair) in ["Place", "Size"].into_iter().zip(figures.chunks_mut(2)) {
+            field(ui, label, |ui| {
+                let size = vec2(ui.available_width() / 2.0 - 4.0, 30.0);
+                for figure in pair {
+                    let response =
+                        ui.add_sized(size, DragValue::new(figure).max_decimals(0).update_while_editing(false));
+                    is_new_edit |= response.drag_started() || (response.changed() && !response.dragged());
+                }
+            });
+        }
+        if is_new_edit {
+            self.remember();
+        }
+        let [left, top, width, height] = figures;
+        let edited = Rect::from_min_size(pos2(left, top), vec2(width, height));
+        if edited != rect {
+            self.draft.place(self.sheet, index, edited);
+        }
+        let is_pressed = !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(Key::Delete));
+        if wide_button(ui, &format!("Remove “{}”", spaced(&name)), false).on_hover_text("Delete").clicked()
+            || is_pressed
+        {
+            self.remember();
+            self.draft.remove(self.sheet, index);
+            self.chosen = None;
+        }
+    }
+
+    fn finish(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+        section(ui, "Save");
+        ui.add(text_field(&mut self.name, "The layout's name").char_limit(40));
+        let name = self.name.trim();
+        let path = Layout::folder(desk.engine.folders()).join(format!("{name}.ron"));
+        let is_plain =
+            !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || " -_".contains(letter));
+        let is_valid = is_plain && Layout::stock(name).is_none();
+        match () {
+            _ if !is_valid => {
+                prose(ui, "Use letters, digits, spaces and dashes, and no built-in name.", desk.theme.caution)
+            }
+            _ if name != self.opened_as && path.exists() => {
+                prose(ui, "This replaces your layout of that name.", desk.theme.caution)
+            }
+            _ => hint(ui, "It becomes one RON file, which you can share."),
+        }
+        let save = Button::new("Save and put on air").selected(true).min_size(vec2(ui.available_width(), 34.0));
+        if ui.add_enabled(is_valid, save).clicked() {
+            let text = self.draft.encode().map_err(std::io::Error::other);
+            let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+            let written = folder.and(text).and_then(|text| write_whole(&path, text.as_bytes()));
+            desk.send(match &written {
+                Ok(()) => Command::SetLayout(name.to_owned()),
+                Err(error) => Command::Notify(format!("{}: the layout could not be saved: {error}", path.display())),
+            });
+            return written.is_ok();
+        }
+        if !self.is_leaving {
+            self.is_leaving = wide_button(ui, "Cancel", false).clicked();
+            return self.is_leaving && self.history.is_empty();
+        }
+        let answer = choice(ui, None, &[(true, "Lose the changes"), (false, "Go on editing")]);
+        self.is_leaving = answer.is_none();
+        answer == Some(true)
+    }
+}

@@ -1,0 +1,103 @@
+//! Moving and resizing panels with the mouse, over the editor's picture.
+
+use egui::{Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+
+use super::editor::{Editor, spaced};
+use crate::overlay::{Layout, Placement, fit};
+use crate::ui::Desk;
+
+/// The built-in layouts' gaps are multiples of this.
+const GRID: f32 = 8.0;
+/// An edge can be caught from this many points away.
+const GRIP: f32 = 9.0;
+
+/// Whether the left, top, right and bottom sides move when `rect` is caught at `pointer`. All of them is a move.
+fn sides(rect: Rect, pointer: Pos2) -> [bool; 4] {
+    let gaps = [pointer.x - rect.left(), pointer.y - rect.top(), rect.right() - pointer.x, rect.bottom() - pointer.y];
+    Some(gaps.map(|gap| gap < GRIP)).filter(|sides| sides.contains(&true)).unwrap_or([true; 4])
+}
+
+fn cursor(sides: [bool; 4]) -> CursorIcon {
+    match sides {
+        [true, true, true, true] => CursorIcon::Move,
+        [_, false, _, false] => CursorIcon::ResizeHorizontal,
+        [false, _, false, _] => CursorIcon::ResizeVertical,
+        [left, top, ..] if left == top => CursorIcon::ResizeNwSe,
+        _ => CursorIcon::ResizeNeSw,
+    }
+}
+
+/// `from` after its `sides` have gone by `by`, inside a layout of size `whole`.
+fn dragged(from: Rect, sides: [bool; 4], by: Vec2, whole: Vec2) -> Rect {
+    if sides == [true; 4] {
+        return from.translate(by);
+    }
+    let mut rect = from;
+    for axis in 0..2 {
+        if sides[axis] {
+            rect.min[axis] = (from.min[axis] + by[axis]).min(from.max[axis] - Layout::MIN_PANEL_SIDE).max(0.0);
+        } else if sides[axis + 2] {
+            rect.max[axis] = (from.max[axis] + by[axis]).min(whole[axis]);
+        }
+    }
+    rect
+}
+
+impl Editor {
+    pub fn handles(&mut self, ui: &mut Ui, desk: Desk, picture: Rect) {
+        let (whole, theme) = (self.draft.size(), desk.theme);
+        let tile = fit(picture, whole);
+        let scale = tile.width() / whole.x;
+        let on_screen = |rect: Rect| (rect * scale).translate(tile.min.to_vec2());
+        if ui.interact(ui.max_rect(), ui.scope_id().with("ground"), Sense::CLICK).clicked() {
+            self.chosen = None;
+        }
+        ui.painter().rect_stroke(tile, 0.0, (1.0, theme.faint), StrokeKind::Outside);
+        let mut placements = self.placements();
+        // The chosen one is on top, so that it can be pulled out from under another.
+        placements.sort_by_key(|it| Some(it.index) == self.chosen);
+        for Placement { index, name, rect } in &placements {
+            let (shown, title) = (on_screen(*rect), spaced(name));
+            let response = ui.interact(shown.expand(2.0), ui.scope_id().with(index), Sense::CLICK | Sense::DRAG);
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{title} panel")));
+            let (origin, is_free) = ui.input(|input| (input.pointer.press_origin(), input.modifiers.shift));
+            if response.clicked() || response.drag_started() {
+                self.chosen = Some(*index);
+            }
+            if let Some(origin) = origin.filter(|_| response.drag_started()) {
+                self.remember();
+                self.drag = Some((*rect, sides(shown, origin)));
+            }
+            if let (Some((from, sides)), Some(origin), Some(now), true) =
+                (self.drag, origin, response.interact_pointer_pos(), response.dragged())
+            {
+                let step = if is_free { 1.0 } else { GRID };
+                let by = ((now - origin) / scale / step).round() * step;
+                self.draft.place(self.sheet, *index, dragged(from, sides, by, whole));
+                ui.ctx().set_cursor_icon(cursor(sides));
+            } else if let Some(pointer) = response.hover_pos() {
+                ui.ctx().set_cursor_icon(cursor(sides(shown, pointer)));
+            }
+
+            let is_chosen = self.chosen == Some(*index);
+            let overlaps =
+                placements.iter().any(|other| other.index != *index && other.rect.shrink(0.5).intersects(*rect));
+            let colour = if overlaps { theme.caution } else { theme.control };
+            let painter = ui.painter();
+            if is_chosen || overlaps || response.hovered() {
+                painter.rect_stroke(shown, 2.0, (if is_chosen { 2.0 } else { 1.0 }, colour), StrokeKind::Outside);
+            }
+            if is_chosen || response.hovered() {
+                let label = painter.layout_no_wrap(title, FontId::proportional(12.5), theme.ground);
+                let tab = Align2::CENTER_CENTER.anchor_size(shown.center_top(), label.size() + vec2(14.0, 5.0));
+                painter.rect_filled(tab, 5.0, colour);
+                painter.galley(tab.center() - label.size() / 2.0, label, theme.ground);
+            }
+            for corner in [shown.left_top(), shown.right_top(), shown.left_bottom(), shown.right_bottom()] {
+                if is_chosen {
+                    painter.rect_filled(Rect::from_center_size(corner, Vec2::splat(9.0)), 2.0, theme.text);
+                }
+            }
+        }
+    }
+}

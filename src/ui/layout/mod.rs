@@ -1,0 +1,131 @@
+//! Choosing the layout and the theme, and making one's own.
+
+mod editor;
+mod handles;
+mod samples;
+
+pub(super) use editor::Editor;
+
+use std::path::Path;
+
+use egui::{ComboBox, Ui};
+
+use super::Desk;
+use super::file_picker::FilePicker;
+use super::widgets::{field, hint, section, wide_button};
+use crate::engine::Command;
+use crate::looks::Look;
+use crate::overlay::{Layout, Theme};
+use crate::records::preferences::Preference;
+use crate::records::write_whole;
+
+#[derive(Default)]
+pub struct LayoutTab {
+    pub editor: Option<Editor>,
+    picker: FilePicker,
+}
+
+/// Puts a file on air, as a layout or as a theme, whichever it is.
+pub fn adopt(path: &Path) -> Command {
+    let name = std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).display().to_string();
+    let has_panels = || crate::source::file::read(path).is_ok_and(|bytes| bytes.windows(6).any(|it| it == b"panel:"));
+    match (Layout::load(&name, None), Theme::load(&name, None)) {
+        (Ok(_), _) => Command::SetLayout(name),
+        (_, Ok(_)) => Command::Prefer(Preference::Theme(name)),
+        (Err(as_layout), Err(as_theme)) => Command::Notify(if has_panels() { as_layout } else { as_theme }.to_string()),
+    }
+}
+
+fn title(name: &str) -> String {
+    match name {
+        "full" => "Full statistics",
+        "compact" => "With a camera",
+        "bests" => "Personal bests",
+        "vertical" => "Vertical, 9:16",
+        "night" => "Night",
+        "ember" => "Ember",
+        "arcade" => "Arcade",
+        "colour-safe" => "Colour-blind safe",
+        own => return Path::new(own).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+    }
+    .to_owned()
+}
+
+/// Returns the name that was picked.
+fn pick<T: Look>(ui: &mut Ui, desk: Desk, current: &str, stock: &[&str]) -> Option<String> {
+    let menu = ComboBox::from_id_salt(T::KIND).selected_text(title(current)).width(ui.available_width());
+    let picked = menu.height(420.0).truncate().show_ui(ui, |ui| {
+        let names = stock.iter().map(|&name| name.to_owned()).chain(T::own_names(desk.engine.folders()));
+        names.fold(None, |picked, name| {
+            ui.selectable_label(name == current, title(&name)).clicked().then_some(name).or(picked)
+        })
+    });
+    picked.inner.flatten()
+}
+
+pub fn menu(ui: &mut Ui, desk: Desk) {
+    if let Some(name) = pick::<Layout>(ui, desk, &desk.status.settings.layout, &Layout::SOLO) {
+        desk.send(Command::SetLayout(name));
+    }
+}
+
+impl LayoutTab {
+    pub fn poll(&mut self, desk: Desk) {
+        self.picker.take(desk).iter().for_each(|path| desk.send(adopt(path)));
+    }
+
+    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
+        if let Some(editor) = &mut self.editor {
+            let is_done = editor.side(ui, desk);
+            self.editor.take_if(|_| is_done);
+            return;
+        }
+        let (settings, folders) = (&desk.status.settings, desk.engine.folders());
+        section(ui, "On air");
+        field(ui, "Layout", |ui| menu(ui, desk));
+        let themes: Vec<&str> = Theme::STOCK.iter().map(|&(name, _)| name).collect();
+        if let Some(name) = field(ui, "Theme", |ui| pick::<Theme>(ui, desk, &settings.theme, &themes)) {
+            desk.prefer(Preference::Theme(name));
+        }
+        section(ui, "Your own");
+        if wide_button(ui, "Edit the layout", true).clicked() {
+            desk.send(Command::Pause);
+            self.editor = Some(Editor::new(desk));
+        }
+        hint(ui, "Move, resize, add and remove panels.");
+        if wide_button(ui, "Start a theme file", false).clicked() {
+            desk.send(
+                start_theme(desk).unwrap_or_else(|error| Command::Notify(format!("No theme was started: {error}"))),
+            );
+        }
+        let files = [Layout::path(&settings.layout, Some(folders)), Theme::path(&settings.theme, Some(folders))];
+        for path in files.into_iter().flatten() {
+            hint(ui, &format!("{} is read again whenever it is saved.", path.display()));
+            if ui.push_id(&path, |ui| ui.button("Copy its path")).inner.clicked() {
+                ui.ctx().copy_text(path.display().to_string());
+            }
+        }
+        section(ui, "Somebody else's");
+        if ui
+            .add_enabled_ui(!self.picker.is_open(), |ui| wide_button(ui, "Open a layout or theme…", false))
+            .inner
+            .clicked()
+        {
+            self.picker
+                .open(rfd::AsyncFileDialog::new().set_title("Open a layout or a theme").add_filter("RON", &["ron"]));
+        }
+        self.picker.path_field(ui, "Or type a path and press Enter");
+        hint(ui, "Dropping the file on the window works too.");
+    }
+}
+
+/// Writes the theme that names every colour under a new name, to be edited.
+fn start_theme(desk: Desk) -> std::io::Result<Command> {
+    let folder = Theme::folder(desk.engine.folders());
+    let path = |name: &String| folder.join(format!("{name}.ron"));
+    let name =
+        (1..u32::MAX).map(|number| format!("my-theme-{number}")).find(|name| !path(name).exists()).unwrap_or_default();
+    std::fs::create_dir_all(&folder)?;
+    write_whole(&path(&name), Theme::STOCK[0].1)?;
+    Ok(Command::Prefer(Preference::Theme(name)))
+}

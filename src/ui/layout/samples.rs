@@ -1,0 +1,46 @@
+//! Games of the bots, to fill the panels of a layout that is being edited.
+
+use crate::engine::{Advice, Playback, View};
+use crate::game::flipull::stages::Stages;
+use crate::game::flipull::{Phase, Seed};
+use crate::game::{Millis, mob4};
+use crate::overlay::Sheet;
+use crate::source::{demo, flipull_line};
+use crate::timeline::{AnyRecording, Header, Origin, Recording};
+
+/// Long enough for a grade and some cards.
+const MOB4_FRAMES: u32 = 4200;
+
+/// It takes a moment, and so is not for the window's thread.
+pub fn view(sheet: Sheet) -> Option<View> {
+    let header = Header { player: demo::BOT_NAME.to_owned(), source: Origin::Bot, ..Header::default() };
+    let (game, is_over) = match sheet {
+        Sheet::Tetris { is_over, has_das } => {
+            // The DAS panel is left out for a bot.
+            let (game, source) = (demo::recording(), if has_das { Origin::Unknown } else { Origin::Bot });
+            (AnyRecording::Tetris(Recording { header: Header { source, ..game.header }, ..game }), is_over)
+        }
+        Sheet::Mob4 { is_over, mode } => {
+            let (rules, mut bot) = (mob4::Rules { mode, ..mob4::Rules::default() }, mob4::bot::Bot::default());
+            let buttons =
+                |console: &mob4::Console| (console.frame().tick.0 < MOB4_FRAMES).then(|| bot.buttons(console));
+            (AnyRecording::Mob4(Recording::played_mob4(header, mob4::Console::seeded(rules, 1), buttons)), is_over)
+        }
+        _ => {
+            let problem = Stages::built_in().normal(0, Seed(0x1234), false).ok()?;
+            (
+                AnyRecording::Flipull(flipull_line::recording(problem, &Advice::now(&problem).best()?.rows)),
+                sheet != Sheet::Flipull,
+            )
+        }
+    };
+    let mut playback = Playback::new(vec![vec![game]]);
+    let time = if is_over { playback.end() + Millis(5000) } else { Millis(playback.duration().0 / 5 * 2) };
+    playback.seek(time);
+    let mut view = playback.views(time).pop()?;
+    if let (View::Flipull(run), Sheet::FlipullEnd) = (&mut view, sheet) {
+        run.frame.phase = Phase::Over;
+    }
+    view.advise(false, Advice::now);
+    Some(view)
+}
