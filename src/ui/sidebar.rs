@@ -105,7 +105,7 @@ impl Sidebar {
         } else if !self.has_screen() {
             Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
         }
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ScrollArea::vertical().id_salt((self.tab as u8, self.event.page())).auto_shrink(false).show(ui, |ui| {
             notices(ui, desk);
             match self.tab {
                 Tab::Live => {

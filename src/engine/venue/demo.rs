@@ -18,11 +18,13 @@ use crate::source::{ConnectionId, PlayerKey, Protocol, Report, demo};
 use crate::stats::Analysis;
 use crate::timeline::Stamped;
 use crate::tournament::{
-    Action, Author, Awarding, Entry, EventRules, Journal, Level39, MAX_STATIONS, Match, PlayerId, Scene, Station,
-    StationId,
+    Action, Author, Awarding, Entry, EventRules, Format, Journal, Level39, MAX_STATIONS, Match, PlayerId, Round, Scene,
+    Station, StationId,
 };
 
 const BOTS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
+/// The piece sets of the final's three games: a chase-down that is won, one that is lost, and a decider.
+const FINAL: [[u16; 2]; 3] = [[48, 37], [38, 34], [21, 58]];
 const STEP: Millis = Millis(16);
 const MID_GAME: Range<Millis> = Millis(240_000)..Millis(248_000);
 /// When a mishap comes, and for how long a station is then unplugged.
@@ -30,6 +32,7 @@ const OUTAGE: Range<Millis> = Millis(242_000)..Millis(244_000);
 
 pub(in crate::engine) fn journal() -> Journal {
     let rules = EventRules {
+        qualifying: Format::MeanOfBest { games: 2 },
         minutes: Some(2),
         bracket: BOTS.len() as u8,
         best_of: 1,
@@ -176,11 +179,12 @@ impl Demo<'_> {
         self.report(station, Report::Connected { peer, protocol: Protocol::NestrisChamps, key })
     }
 
-    fn prepare(&mut self, station: &Station) -> BotGame {
+    fn prepare(&mut self, station: &Station, pieces: Option<u16>) -> BotGame {
         self.games += 1;
+        let setup = Setup::after_menus(pieces.unwrap_or(self.games) * 97);
         let double_speed_level = Some(Rules::DOUBLE_SPEED_LEVEL);
         let rules = Rules { start_level: Level(18), double_speed_level, ..Rules::default() };
-        let frames = demo::bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(self.games * 97))).frames;
+        let frames = demo::bot_game(Console::new(Region::Ntsc, rules, setup)).frames;
         let end = Analysis::of(&frames).stats().end.map_or(Millis(0), |(_, at)| at);
         BotGame { station: station.clone(), id: self.games + 1, frames, sent: 0, end }
     }
@@ -188,7 +192,11 @@ impl Demo<'_> {
     fn play(&mut self, players: &[PlayerId], mishap: Option<Mishap>) -> Option<()> {
         let journal = self.journal()?;
         let stations = players.iter().filter_map(|&player| journal.event().station_of(player));
-        let mut games: Vec<BotGame> = stations.map(|station| self.prepare(station)).collect();
+        let decider = journal.event().matches.iter().find(|known| known.round == Round::FINAL && known.is_live());
+        let chosen = decider.and_then(|known| FINAL.get(known.bouts.len()));
+        let pieces = |index: usize| chosen?.get(index).copied();
+        let mut games: Vec<BotGame> =
+            stations.enumerate().map(|(index, station)| self.prepare(station, pieces(index))).collect();
         let mut time = Millis(0);
         for scene in highlights(&games) {
             time = time.max(scene.start);

@@ -117,7 +117,8 @@ impl<'a> Contest<'a> {
 
     pub fn lead(&self, index: usize) -> Option<Lead> {
         let totals: Vec<Totals> = self.players.iter().map(|player| player.totals).collect();
-        let are_rivals = !self.billing.is_qualifying && (self.pairing.is_none() || self.verdict.is_some());
+        let are_rivals = !self.billing.is_qualifying
+            && (self.pairing.is_none() || (self.verdict.is_some() && self.players.iter().all(Player::has_game)));
         Lead::of(index, &totals).filter(|_| are_rivals && self.players.get(index).is_some_and(Player::has_game))
     }
 

@@ -11,6 +11,9 @@ use crate::render::Plate;
 use crate::timeline::Origin;
 use crate::tournament::{Side, Verdict};
 
+/// Beside the hearts, a name is drawn no smaller than this share of its size.
+const MIN_NAME_SHARE: f32 = 0.6;
+
 /// A number on a small square of `colour`.
 pub fn chip(canvas: &mut Canvas, rect: Rect, number: &str, colour: Color32) {
     canvas.plate(Plate::flat(rect, colour.gamma_multiply(0.2), rect.height() * 0.2));
@@ -59,19 +62,27 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
 
     let (inset, low) = (mark.width() + 14.0, area.bottom() - 7.0);
     let name_y = area.top() + area.height() * 0.3;
-    let mut room = area.width() - inset;
-    if let Some(Hearts { won, needed }) = player.billed.hearts {
-        let step = (area.height() * 0.62).min(40.0).min(room * 0.42 / f32::from(needed.max(1)));
-        for heart in 0..needed {
-            let colour = if heart < won { theme.alarm } else { theme.faint.gamma_multiply(0.55) };
-            let at = pos2(x(area.width() - step * (f32::from(needed - heart) - 0.5)), name_y);
-            canvas.write("♥", canvas.caption().sized(step * 0.9).colour(colour).centred(), at);
-        }
-        room -= step * f32::from(needed) + 8.0;
-    }
     let (name, small) =
         (canvas.figure((area.height() * 0.6).min(48.0)), canvas.label().sized(area.height().min(52.0) * 0.28));
+    let (mut name_room, mut tag_room) = (area.width() - inset, area.width() - inset);
+    if let Some(Hearts { won, needed }) = player.billed.hearts {
+        let step = (area.height() * 0.62).min(40.0).min(name_room * 0.42 / f32::from(needed.max(1)));
+        // A long name has its line to itself, and the hearts of both players go below.
+        let is_long = |player: &Player| {
+            canvas.width_of(player.name(), name) * MIN_NAME_SHARE > name_room - step * f32::from(needed)
+        };
+        let (step, y, room) = match area.height() >= 60.0 && contest.players.iter().any(is_long) {
+            true => (step.min(area.height() * 0.38), low - 3.0, &mut tag_room),
+            false => (step, name_y, &mut name_room),
+        };
+        for heart in 0..needed {
+            let colour = if heart < won { theme.alarm } else { theme.faint.gamma_multiply(0.55) };
+            let at = pos2(x(area.width() - step * (f32::from(needed - heart) - 0.5)), y);
+            canvas.write("♥", canvas.caption().sized(step * 0.9).colour(colour).centred(), at);
+        }
+        *room -= step * f32::from(needed) + 8.0;
+    }
     let (name, small) = if is_right { (name.right(), small.right()) } else { (name, small) };
-    canvas.write_name(player.name(), name.within(room), pos2(x(inset), name_y));
-    canvas.write(&tags(player, side.is_some()), small.within(area.width() - inset), pos2(x(inset), low));
+    canvas.write_name(player.name(), name.within(name_room), pos2(x(inset), name_y));
+    canvas.write(&tags(player, side.is_some()), small.within(tag_room), pos2(x(inset), low));
 }

@@ -50,6 +50,12 @@ fn standing_rows(results: &Results) -> Vec<Row<'_>> {
 
 pub fn standings(canvas: &mut Canvas, rect: Rect, results: &Results, page: usize) {
     let (all, headings) = (standing_rows(results), results.format.headings());
+    if all.is_empty() {
+        canvas.plate(canvas.panel(rect));
+        let ink = canvas.figure(56.0).colour(canvas.theme.label).centred();
+        canvas.write("The players are announced soon", ink, rect.center());
+        return;
+    }
     if all.len() <= ONE_COLUMN {
         return table(canvas, rect, "Player", headings, &all, all.len().max(8));
     }

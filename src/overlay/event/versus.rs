@@ -105,6 +105,8 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
         (_, Some(side)) if pairing.counts.is_some() => {
             Call { caption: String::new(), details: Vec::new(), ..win(pair, side, pairing, theme) }
         }
+        // After a restart, a game is unknown until its station is back.
+        (Some(_), _) if !pair.iter().all(Player::has_game) => plain(game_name(pairing), "Back shortly"),
         (Some(Verdict::Open), _) => lead(contest, pair, pairing),
         (Some(Verdict::Chasing(side)), _) => chase(pair, side, theme),
         (Some(Verdict::Tie), _) => plain(game_name(pairing), "A tie"),

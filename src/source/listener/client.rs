@@ -28,7 +28,7 @@ enum Stop {
     Left,
     #[error("{0}")]
     Forbidden(&'static str),
-    #[error("it has neither the secret nor the address of a station that is free")]
+    #[error("it has no station's secret or allowed address, or another source has taken its station")]
     Stranger,
     #[error("it does not speak any protocol that Stackcast knows")]
     Garbage,

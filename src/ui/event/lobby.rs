@@ -39,7 +39,7 @@ impl Lobby {
         card(ui, desk.theme, |ui| {
             hint(
                 ui,
-                "Eight bots play from qualifying to a champion in five minutes. The desk works as in a real event.",
+                "Eight bots play from qualifying to a champion in a few minutes. The desk works as in a real event.",
             );
             if wide_button(ui, "Watch the demo event", false).clicked() {
                 complaint.note(desk.engine.order(DeskOrder::Demo { pace: 1 }));

@@ -88,6 +88,11 @@ impl EventTab {
         }
     }
 
+    /// Each page keeps its own place when it is scrolled.
+    pub fn page(&self) -> u8 {
+        self.page as u8
+    }
+
     /// What stays in place above the scrolling page.
     pub fn head(&mut self, ui: &mut Ui, desk: Desk) {
         if let Some(office) = Office::open(desk, &self.complaint) {

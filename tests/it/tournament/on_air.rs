@@ -281,3 +281,12 @@ fn no_text_overlaps_another_or_leaves_its_panel() {
         assert!(!on_air.billing.is_qualifying || !has_gaps(), "{case}");
     }
 }
+
+#[test]
+fn after_a_restart_no_chase_down_is_made_up_for_a_station_that_is_not_back() {
+    let mut seats = seats_at(&BOT_GAMES[..1], None);
+    seats.push(View::Tetris(SeatView::default()));
+    let pairings = vec![Pairing { game: 2, counts: Some(true), ..Pairing::default() }];
+    let shown = shown(&OnAir { seats, billing: Billing { pairings, ..Billing::default() } });
+    assert!(shown.iter().any(|text| text == "Back shortly") && !shown.iter().any(|text| text == "CHASE-DOWN"));
+}

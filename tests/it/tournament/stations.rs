@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
 
 use serde_json::{Value, json};
-use stackcast::engine::{Command, DeskOrder, Engine, Overrides, SeatId};
+use stackcast::engine::{Command, DeskOrder, Engine, Overrides, SeatId, View};
 use stackcast::game::Millis;
 use stackcast::game::tetris::Score;
 use stackcast::records::Folders;
@@ -138,6 +138,27 @@ fn nestrisocr_gets_in_by_its_address_alone() {
 }
 
 #[test]
+fn mob4s_bridge_gets_in_by_its_secret_and_is_shown_under_the_seated_name() {
+    let (engine, _data) = two_stations(EventRules::default());
+    let send = |secret: &str| {
+        let state = json!({
+            "secret": secret, "seq": 1, "gameState": "InGame", "mode": 1, "rotationrule": 2, "cheat": {"difficulty": 2},
+            "grid": vec![vec![0; 23]; 10], "queue": [15, 16, 17], "level": 42, "timer": 1, "savefile": "Other",
+        });
+        let mut socket = TcpStream::connect(address(&engine)).unwrap();
+        writeln!(socket, "{state}").unwrap();
+        socket
+    };
+    let _refused = send("another-secret");
+    wait_for("the refusal", || engine.status().notices.pop());
+    let _allowed = send(event_of(&engine).stations[1].secret.reveal());
+    let game =
+        wait_for("the game", || if let View::Mob4(game) = engine.on_air().remove(1) { Some(game) } else { None });
+    assert_eq!((game.header.player.as_str(), game.frame().level.0), ("Bot B", 42));
+    assert!(engine.on_air()[0].tetris().is_some());
+}
+
+#[test]
 fn the_lan_is_a_choice_that_is_saved_with_the_event_and_ends_with_it() {
     let (engine, data) = two_stations(EventRules::default());
     let (local, is_public) = engine.status().listening.unwrap();
@@ -194,6 +215,20 @@ fn a_delay_holds_a_seat_back_until_it_is_taken_off() {
 }
 
 #[test]
+fn with_aligned_starts_both_games_of_a_match_go_on_air_and_count() {
+    let (engine, _data) = two_stations(EventRules { start_seconds: 600, ..EventRules::default() });
+    for action in [json!({"do": "align_starts", "on": true}), json!({"do": "draw"}), json!({"do": "call", "match": 1})]
+    {
+        order(&engine, action);
+    }
+    let mut bots = [0, 1].map(|index| station(&engine, index));
+    bots[0].send(2, &Script::at(0, 0, 18).clear(4).frames);
+    bots[1].send(2, &Script::at(0, 0, 18).clear(1).frames);
+    wait_for_scores(&engine, &[Some(22_800), Some(760)]);
+    assert_eq!(event_of(&engine).matches[0].bouts.len(), 1);
+}
+
+#[test]
 fn a_halt_at_level_39_ends_a_game_with_no_top_out() {
     let rules = EventRules {
         level_39: Level39::Halt,
@@ -227,6 +262,7 @@ fn the_demo_event_reaches_a_champion_and_saves_nothing() {
     let results =
         wait_for("a champion", || Some(engine.status().event?.results).filter(|results| results.champion.is_some()));
     assert!(results.standings.iter().all(|standing| standing.scores.len() == 2));
+    assert_eq!(results.matches[6].games.len(), 3);
     let event = event_of(&engine);
     let figures = || event.games.iter().map(|game| game.figures.as_ref().unwrap());
     assert!(figures().all(|figures| figures.is_whole));
