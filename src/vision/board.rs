@@ -15,7 +15,7 @@ use crate::game::tetris::{COLUMNS, Level, Palette, ROWS, Shape};
 
 /// Where a cell is sampled, from its corner: the glint, the body, and across also the gap to the next cell.
 const XS: [f32; 5] = [1.5, 2.5, 4.0, 5.0, 7.5];
-const YS: [f32; 4] = [1.5, 2.5, 3.8, 4.6];
+const YS: [f32; 4] = [1.5, 2.5, 3.5, 4.5];
 /// A block's glint is at least this bright, where black is 0 and white 1.
 const GLINT: f32 = 0.22;
 /// TetrisGYM's ghost piece is evenly dim. A real block this dim has a glint that stands out from its body.
@@ -48,6 +48,33 @@ impl Tones {
         values.iter_mut().for_each(|value| *value = (*value - black) * scale);
         values
     }
+
+    /// The same for [`strength`].
+    pub fn strengths(&self, lens: &Lens, xs: &[f32], ys: &[f32]) -> Vec<f32> {
+        let [lumas, blues, reds] = [Channel::Luma, Channel::Blue, Channel::Red].map(|it| self.grid(lens, it, xs, ys));
+        lumas.into_iter().zip(blues).zip(reds).map(|((luma, blue), red)| strength([luma, blue, red])).collect()
+    }
+}
+
+/// How far a colour stands out from black. Dark ones do so mostly by their chroma.
+fn strength([luma, blue, red]: [f32; 3]) -> f32 {
+    luma + 0.7 * (blue * blue + red * red).sqrt()
+}
+
+/// The blocks of a glitched palette, whose glints may be black: by their middles, or by all four sides.
+fn without_glints(lens: &Lens, tones: &Tones, palette: Palette) -> Shape {
+    const PLACES: [f32; 3] = [0.5, 3.5, 6.5];
+    /// Below this is noise. Some palettes do have blocks that nobody can see.
+    const FAINTEST: f32 = 0.06;
+    let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &PLACES), in_cells(BOARD.y, ROWS, &PLACES));
+    let values = tones.strengths(lens, &xs, &ys);
+    let colours = [palette.light, palette.second, palette.third].map(|rgb| strength(ycbcr(rgb)) / 252.0);
+    let least = colours.into_iter().filter(|&it| it > FAINTEST).fold(1.0, f32::min) * 0.4;
+    let is_block = |column: usize, row: usize| {
+        let at = |x: usize, y: usize| values[(3 * row + y) * xs.len() + 3 * column + x];
+        at(1, 1).max(at(0, 1).min(at(2, 1)).min(at(1, 0)).min(at(1, 2))) > least.max(FAINTEST)
+    };
+    Shape(std::array::from_fn(|row| (0..COLUMNS).map(|column| u16::from(is_block(column, row)) << column).sum()))
 }
 
 /// The same places in each of `cells` cells from `start` on.
@@ -66,7 +93,6 @@ impl Cells {
     pub fn measure(lens: &Lens, tones: &Tones, level: Option<Level>) -> Self {
         let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &XS), in_cells(BOARD.y, ROWS, &YS));
         let values = tones.grid(lens, Channel::Luma, &xs, &ys);
-        let light = ycbcr(Palette::of(level.unwrap_or_default(), Region::Ntsc).light)[0] / 252.0;
         let mut cells = Self { blocks: Shape::default(), curtain: 0 };
         for (row, lines) in values.chunks_exact(xs.len() * YS.len()).enumerate() {
             let (mut bodies, mut gaps) = (0.0, 0.0);
@@ -74,10 +100,7 @@ impl Cells {
                 let at = |x: usize, y: usize| lines[y * xs.len() + column * XS.len() + x];
                 let glint = (at(0, 0) + at(1, 0) + at(0, 1) + at(1, 1)) / 4.0;
                 let body = (at(2, 2) + at(3, 2) + at(2, 3) + at(3, 3)) / 4.0;
-                let is_block = match light > 0.9 {
-                    true => glint > GHOST || (glint > GLINT && glint > body + STANDS_OUT),
-                    false => glint.max(body) > GLINT * light.max(0.3),
-                };
+                let is_block = glint > GHOST || (glint > GLINT && glint > body + STANDS_OUT);
                 cells.blocks.0[row] |= u16::from(is_block) << column;
                 if column + 1 < COLUMNS {
                     (bodies, gaps) = (bodies + at(2, 2), gaps + at(4, 2));
@@ -86,6 +109,10 @@ impl Cells {
             if cells.curtain == row && cells.blocks.0[row] == Shape::FULL_ROW && gaps > CURTAIN_GAP * bodies {
                 cells.curtain += 1;
             }
+        }
+        let palette = Palette::of(level.unwrap_or_default(), Region::Ntsc);
+        if palette.light != Palette::of(Level(0), Region::Ntsc).light {
+            cells.blocks = without_glints(lens, tones, palette);
         }
         cells.blocks.0[..cells.curtain].fill(0);
         cells

@@ -17,7 +17,7 @@ type Colour = [f32; 3];
 const STYLES: [Style; 3] = [Style::Framed, Style::Second, Style::Third];
 const CHANNELS: [Channel; 3] = [Channel::Luma, Channel::Blue, Channel::Red];
 /// From a block's corner: clear of the glint, and still inside a framed block's white.
-const BODY: f32 = 4.0;
+const BODY: (f32, f32) = (4.0, 3.5);
 /// The palette counts as this many blocks of each style.
 const PALETTE_WEIGHT: f32 = 1.5;
 
@@ -53,13 +53,14 @@ pub(super) struct Swatches {
 impl Swatches {
     pub fn measure(lens: &Lens, tones: &Tones, shape: Shape, next: Option<Piece>) -> Self {
         let top = shape.0.iter().position(|&row| row != 0).unwrap_or(ROWS);
-        let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &[BODY]), in_cells(BOARD.y, ROWS, &[BODY]));
+        let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &[BODY.0]), in_cells(BOARD.y, ROWS, &[BODY.1]));
         let planes = CHANNELS.map(|channel| tones.grid(lens, channel, &xs, &ys[top..]));
         let cells = (0..planes[0].len()).map(|index| (index % COLUMNS, top + index / COLUMNS, index));
         let blocks = cells.filter(|&(column, row, _)| shape.is_filled(column, row));
         let next = next.map(|piece| {
             let corners = block_corners(piece, NEXT).map(|(x, y)| (NEXT.area.x + x as f32, NEXT.area.y + y as f32));
-            let body = |channel| mean(&corners.map(|(x, y)| tones.grid(lens, channel, &[x + BODY], &[y + BODY])[0]));
+            let body =
+                |channel| mean(&corners.map(|(x, y)| tones.grid(lens, channel, &[x + BODY.0], &[y + BODY.1])[0]));
             (piece.style() as usize - 1, CHANNELS.map(body))
         });
         Self {

@@ -4,7 +4,6 @@ use super::board::Tones;
 use super::layout::PieceBox;
 use super::lens::{Lens, centres};
 use super::pattern::{Blur, Pattern, soften};
-use super::picture::Channel;
 use crate::game::tetris::Piece;
 
 const LIKENESS: f32 = 0.5;
@@ -45,13 +44,8 @@ impl PieceReader {
     }
 
     pub fn read(&self, lens: &Lens, tones: &Tones) -> Option<Piece> {
-        let [mut strengths, blues, reds] =
-            [Channel::Luma, Channel::Blue, Channel::Red].map(|channel| tones.grid(lens, channel, &self.xs, &self.ys));
-        for (strength, (blue, red)) in strengths.iter_mut().zip(blues.iter().zip(reds)) {
-            // The limit keeps the glints from outweighing a dark block's body.
-            *strength = (*strength + 0.7 * (blue * blue + red * red).sqrt()).min(0.6);
-        }
-        let seen = Pattern::new(strengths);
+        // The limit keeps the glints from outweighing a dark block's body.
+        let seen = Pattern::new(tones.strengths(lens, &self.xs, &self.ys).into_iter().map(|it| it.min(0.6)).collect());
         let rated = Piece::ALL.into_iter().zip(&self.outlines).map(|(piece, it)| (piece, it, it.likeness(&seen)));
         let (piece, outline, likeness) = rated.max_by(|a, b| a.2.total_cmp(&b.2))?;
         (likeness > LIKENESS && outline.contrast(&seen) > CONTRAST).then_some(piece)

@@ -23,6 +23,7 @@ pub(super) struct Footage {
     path: PathBuf,
     still: Option<Shot>,
     decoder: Option<Decoder>,
+    duration: Option<Millis>,
     pictures: u64,
     time: Millis,
 }
@@ -37,11 +38,11 @@ impl Footage {
                 .map_err(|error| FileError::new(path, format!("ffmpeg could not be started: {error}")))
         };
         let decoder = still.is_none().then(start).transpose()?;
-        Ok(Self { path: path.to_owned(), still, decoder, pictures: 0, time: Millis(0) })
+        Ok(Self { path: path.to_owned(), still, decoder, duration: None, pictures: 0, time: Millis(0) })
     }
 
     pub fn duration(&self) -> Option<Millis> {
-        self.decoder.as_ref()?.duration()
+        self.duration
     }
 
     /// None at the end, after an error, and once `is_wanted` says no.
@@ -52,7 +53,7 @@ impl Footage {
             match decoder.next(POLL) {
                 _ if !is_wanted() => break None,
                 Next::Shot(shot) => {
-                    (self.pictures, self.time) = (self.pictures + 1, shot.time);
+                    (self.duration, self.pictures, self.time) = (decoder.duration(), self.pictures + 1, shot.time);
                     return Ok(Some(shot));
                 }
                 Next::Nothing if since.elapsed() > STUCK => break Some(format!("ffmpeg is stuck at {}", self.time)),
