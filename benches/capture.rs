@@ -13,7 +13,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use screen::{HEIGHT, Screen, WIDTH};
 use stackcast::game::Millis;
 use stackcast::source::demo;
@@ -26,8 +26,11 @@ const PERIOD: Millis = Millis(33);
 
 fn main() -> Result<()> {
     let frames = demo::recording().frames;
+    // The end of the game, where the board is fullest and so slowest to read.
+    let curtain =
+        frames.iter().position(|frame| frame.field.shape().reaches_top()).context("the bot never tops out")?;
     let screens: Vec<Screen> =
-        frames[frames.len() / 2..][..2 * PICTURES].iter().map(|frame| Screen::of(frame, Rom::Original)).collect();
+        frames[..curtain].iter().rev().take(2 * PICTURES).rev().map(|frame| Screen::of(frame, Rom::Original)).collect();
     let pictures =
         |second: usize| screens.chunks(2).map(|pair| Arc::new(card::woven(&pair[0], &pair[second]))).collect();
     let (plain, woven): (Vec<_>, Vec<_>) = (pictures(0), pictures(1));

@@ -38,12 +38,15 @@ pub enum CaptureCommand {
     Import(Vec<PathBuf>),
 }
 
+/// An error is a sentence for the user.
+type DeviceList = Result<Vec<Device>, String>;
+
 #[derive(Clone, Debug, Default)]
 pub struct CaptureStatus {
     /// None while nothing is followed.
     pub look: Option<Look>,
-    /// None until they have been listed. An error is a sentence for the user.
-    pub devices: Option<Result<Vec<Device>, String>>,
+    /// None until they have been listed.
+    pub devices: Option<DeviceList>,
     pub feeds_stations: bool,
     /// The latest.
     pub import: Option<Arc<Task>>,
@@ -55,7 +58,7 @@ pub(super) struct Rig {
     /// From the command line. It wins over what the picture suggests.
     region: Option<Region>,
     capture: Mutex<Option<Capture>>,
-    devices: Arc<Mutex<Option<Result<Vec<Device>, String>>>>,
+    devices: Arc<Mutex<Option<DeviceList>>>,
     feeds_stations: Arc<AtomicBool>,
     import: Mutex<Option<Arc<Task>>>,
 }
@@ -100,7 +103,8 @@ impl Messenger {
         match news {
             News::Frame { seat, stamped, region } => self.shared.feed(|state| {
                 state.see(seat, Message { stamped, player: None }, self.feeds_stations.load(Ordering::SeqCst), now);
-                if let Some((region, occupant)) = region.zip(state.live.seat_fed_by(connection(seat)))
+                let region = region.unwrap_or(state.settings.region);
+                if let Some(occupant) = state.live.seat_fed_by(connection(seat))
                     && !self.has_region[seat].replace(true)
                 {
                     occupant.edit_header(|header| header.region = region);

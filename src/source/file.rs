@@ -55,6 +55,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
 
 /// `region` is for `.ngf` files, which carry none. A game with no player is named after the file.
 pub fn load(path: &Path, region: Region) -> Result<Loaded, FileError> {
+    if super::capture::is_video(path) {
+        return Err(FileError::new(path, "this is a video; `stackcast scan VIDEO --out GAME.ngf` makes replays of it"));
+    }
     let bytes = read(path)?;
     if flipull_text::looks_like(&bytes) {
         return load_problem(path, &bytes);

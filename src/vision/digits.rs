@@ -27,6 +27,7 @@ const COUNT_LIKENESS: f32 = 0.45;
 /// Chroma's blur beyond luma's, and its weight in the choice of a red digit.
 const SMEAR: Blur = Blur { across: 1.2, down: 0.6 };
 const CHROMA_SAY: f32 = 0.35;
+const CLOSE_CALL: f32 = 0.12;
 const FULL_CHARGE: u32 = 16;
 const WINDOW: Area = Area::new(0, 0, PITCH - 1, PITCH - 1);
 
@@ -157,17 +158,22 @@ impl Digits {
         if counts.iter().flatten().count() >= 5 { counts } else { Default::default() }
     }
 
-    /// Luma has the digits' detail and chroma has their strength, so both have a say.
+    /// Luma has the digits' detail and chroma has their strength, so chroma has a say in a close call.
     fn count(&self, lens: &Lens, area: Area, contrast: f32) -> Option<u16> {
         let (mut count, mut likenesses) = (0, Vec::new());
         for place in (0..area.letters() as i8).map(|place| area.letter(place)) {
-            let (luma, red) = (seen(lens, place), Pattern::new(lens.area(Channel::Red, place)));
-            let both = |(sharp, smeared): (&Glyph, &Glyph)| sharp.likeness(&luma) + CHROMA_SAY * smeared.likeness(&red);
-            let value = usize::from(best(self.glyphs.iter().zip(&self.smeared).map(both)).value);
+            let luma = seen(lens, place);
+            let sharp: [f32; DECIMAL] = std::array::from_fn(|value| self.glyphs[value].likeness(&luma));
+            let mut guess = best(sharp.into_iter());
+            if sharp.iter().filter(|&&likeness| likeness > guess.likeness - CLOSE_CALL).count() > 1 {
+                let red = Pattern::new(lens.area(Channel::Red, place));
+                guess = best(sharp.iter().zip(&self.smeared).map(|(luma, it)| luma + CHROMA_SAY * it.likeness(&red)));
+            }
+            let value = usize::from(guess.value);
             if self.glyphs[value].0[0].contrast(&luma) < RED * contrast {
                 return None;
             }
-            likenesses.push(self.glyphs[value].likeness(&luma));
+            likenesses.push(sharp[value]);
             count = count * 10 + value as u16;
         }
         (mean(&likenesses) > COUNT_LIKENESS).then_some(count)

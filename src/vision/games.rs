@@ -52,7 +52,9 @@ impl Standing {
         let has_fallen = new.score < old.score && (gained < 0 || is_at_zero || gap == Gap::Menu);
         let has_leapt = gained > 8 + i64::from((new.time - old.time).0 / QUICKEST_LINE.0) && new.score != old.score;
         let is_other_board = old_cells.without(&new_cells).count() > 4 || new.level != old.level;
-        let has_restarted = gap != Gap::None && is_at_zero && (is_other_board || new.counts < old.counts);
+        let has_fewer_pieces = new.counts.iter().zip(old.counts).any(|(&new, old)| new.is_some() && new < old);
+        let signs = [gap != Gap::None, is_other_board, has_fewer_pieces];
+        let has_restarted = is_at_zero && signs.into_iter().filter(|&sign| sign).count() >= 2;
         !(has_fallen || has_leapt || has_restarted || (self.is_curtained && screen != Screen::Curtain))
     }
 }

@@ -56,8 +56,15 @@ pub struct Capture {
 
 impl Capture {
     pub fn start(input: Input, pins: Vec<Pin>, tell: impl Fn(News) + Send + 'static) -> io::Result<Self> {
-        let look =
-            Look { input: input.clone(), signal: Signal::Opening, picture: None, rate: None, seats: Vec::new(), pins };
+        let look = Look {
+            input: input.clone(),
+            signal: Signal::Opening,
+            picture: None,
+            rate: None,
+            region: None,
+            seats: Vec::new(),
+            pins,
+        };
         let shared = Arc::new(Shared { look: Mutex::new(look), is_closed: AtomicBool::new(false) });
         let own = Arc::clone(&shared);
         let thread = thread::Builder::new().name("capture".into()).spawn(move || {
@@ -250,8 +257,10 @@ impl<'a> Worker<'a> {
     fn read(&mut self, shot: Shot) {
         let mut sightings = Vec::new();
         self.watcher.watch(&shot, &mut sightings);
-        self.shared.look.lock().picture = Some(Arc::clone(&shot.picture));
-        self.publish(sightings, region_of(&shot));
+        let (mut look, region) = (self.shared.look.lock(), region_of(&shot));
+        (look.picture, look.region) = (Some(Arc::clone(&shot.picture)), region);
+        drop(look);
+        self.publish(sightings, region);
         self.last = Some((shot, Instant::now()));
     }
 

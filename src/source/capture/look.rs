@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Input, Pin};
+use crate::game::Region;
 use crate::vision::{Fit, Picture, Reading, Spot};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +40,8 @@ pub struct Look {
     pub picture: Option<Arc<Picture>>,
     /// Pictures a second, once measured.
     pub rate: Option<f32>,
+    /// Where the picture tells it.
+    pub region: Option<Region>,
     pub seats: Vec<SeatLook>,
     /// Empty while games are found automatically.
     pub pins: Vec<Pin>,

@@ -110,7 +110,7 @@ impl CaptureTab {
 fn remark(look: &Look) -> String {
     let size = look.picture.as_ref().map(|it| format!("{}×{}", it.raster().width(), it.raster().height()));
     let rate = look.rate.map(|rate| format!("{rate:.0} frames a second"));
-    let weave = look.seats.iter().any(|seat| seat.is_woven).then(|| "two fields each".to_owned());
+    let weave = look.seats.iter().any(|seat| seat.is_woven).then(|| "interlaced".to_owned());
     [size, rate, weave].into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 

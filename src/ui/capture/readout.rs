@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, theme: &Theme, look: &Look) {
         [seat] => card(ui, theme, |ui| figures(ui, theme, &seat.reading)),
         seats => ui.columns(seats.len(), |columns| {
             for ((ui, seat), number) in columns.iter_mut().zip(seats).zip(1..) {
-                card(ui, theme, |ui| brief(ui, theme, seat, number, seats.len() <= 3));
+                card(ui, theme, |ui| brief(ui, theme, seat, number, seats.len() <= 4));
             }
         }),
     }
@@ -75,7 +75,7 @@ fn brief(ui: &mut Ui, theme: &Theme, SeatLook { reading, .. }: &SeatLook, number
     let state = percent.unwrap_or_else(|| screen_name(reading.screen).to_owned());
     let (headline, numbers) = match (frame.score, frame.lines) {
         (Some(score), Some(lines)) if is_wide => {
-            (format!("Game {number}: confidence {state}"), format!("{score} points, {lines} lines"))
+            (format!("Game {number}: {state}"), format!("{score} points, {lines} lines"))
         }
         (score, _) => (format!("{number}: {state}"), score.map_or("–".to_owned(), |it| it.to_string())),
     };

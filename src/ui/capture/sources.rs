@@ -1,6 +1,6 @@
 //! The tab's side: the devices, videos, and the state of the one that is followed.
 
-use egui::{Button, Color32, Ui, vec2};
+use egui::{Align, Button, Color32, Layout, Ui, vec2};
 
 use super::send;
 use crate::engine::{CaptureCommand, CaptureStatus, Command};
@@ -97,14 +97,18 @@ fn state(look: &Look, theme: &Theme) -> (Color32, String) {
     }
 }
 
-fn headline(ui: &mut Ui, theme: &Theme, look: &Look) {
-    let (colour, text) = state(look, theme);
+fn headline(ui: &mut Ui, desk: Desk, look: &Look) {
+    let (colour, text) = state(look, desk.theme);
     lamp(ui, colour, &look.input.name());
     hint(ui, &text);
+    let is_seated_as = |region| desk.status.seats.iter().any(|seat| seat.region == region);
+    if let Some(region) = look.region.filter(|&it| it != desk.status.settings.region && is_seated_as(it)) {
+        hint(ui, &format!("The picture is {0}, so its games count as {0}.", region.name()));
+    }
 }
 
 fn followed(ui: &mut Ui, desk: Desk, look: &Look, mut feeds_stations: bool) {
-    headline(ui, desk.theme, look);
+    headline(ui, desk, look);
     if desk.status.event.is_some() {
         if ui.checkbox(&mut feeds_stations, "Feed the event's stations").changed() {
             send(desk, CaptureCommand::FeedStations(feeds_stations));
@@ -120,13 +124,15 @@ fn followed(ui: &mut Ui, desk: Desk, look: &Look, mut feeds_stations: bool) {
 pub fn summary(ui: &mut Ui, desk: Desk) -> bool {
     card(ui, desk.theme, |ui| match desk.engine.capture_status().look {
         Some(look) => {
-            headline(ui, desk.theme, &look);
+            headline(ui, desk, &look);
             ui.button("Show the preview").clicked()
         }
         None => {
-            ui.label("Real console");
-            hint(ui, "Stackcast reads the game from your capture card.");
-            ui.button("Choose a device").clicked()
+            let row = ui.horizontal(|ui| {
+                ui.label("Real console");
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Choose a capture card")).inner
+            });
+            row.inner.clicked()
         }
     })
 }

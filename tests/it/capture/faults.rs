@@ -34,6 +34,7 @@ fn damaged_and_oversized_pictures_are_refused_by_name_and_cause() {
         fs::write(at(name), bytes).unwrap();
         assert_refused(run("scan --json", &[&at(name)]), &at(name), cause);
     }
+    assert_refused(run("stats", &[&at("empty.mp4")]), &at("empty.mp4"), "`stackcast scan");
     assert_refused(run("scan", &[&folder.path()]), folder.path(), "this is a folder");
     assert_refused(run("scan", &[&at("lost.mp4")]), &at("lost.mp4"), "(os error 2)");
     assert_refused(run("scan --out", &[&at("no/such.ngf"), &at("game.png")]), &at("such.ngf"), "folder does not exist");

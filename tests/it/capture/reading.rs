@@ -69,6 +69,17 @@ fn empty_and_full_boards_the_flash_and_dark_modes_are_found() {
 }
 
 #[test]
+fn a_dark_mode_may_have_a_thin_frame() {
+    for gap in 0..3 {
+        let mut screen = Screen::backdrop(Rom::Gym, BLACK, BLACK);
+        screen.fill(86, 38, 99, 180, BLACK);
+        screen.fill(94 - gap, 46 - gap, 83 + 2 * gap, 164 + 2 * gap, GREY);
+        screen.fill(95 - gap, 47 - gap, 81 + 2 * gap, 162 + 2 * gap, BLACK);
+        assert_eq!(read(&screen.showing(&mid_game(), Rom::Gym)).frame, visible(&mid_game(), Rom::Gym), "{gap}");
+    }
+}
+
+#[test]
 fn a_camera_may_cover_any_one_word_and_a_corner_of_the_board() {
     for (x, y, width, height) in [(170, 155, 86, 85), (0, 0, 145, 60), (186, 96, 70, 55)] {
         let mut screen = Screen::of(&mid_game(), Rom::Original);

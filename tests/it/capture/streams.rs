@@ -120,12 +120,14 @@ fn a_cut_to_another_game_begins_one_and_a_stray_frame_or_a_wrapped_score_does_no
 }
 
 #[test]
-fn a_restart_before_any_points_is_a_new_game() {
+fn a_restart_or_a_cut_before_any_points_is_a_new_game() {
     let mut stream = Stream::default();
     stream.frame(&at(0, 0));
     stream.screen(&Screen::menu());
     stream.frame(&opening(18));
-    assert_eq!(stream.story(0), [(0, Some(0)), (0, None), (1, Some(0))]);
+    stream.frame(&at(0, 0));
+    stream.frame(&opening(18));
+    assert_eq!(stream.story(0), [(0, Some(0)), (0, None), (1, Some(0)), (2, Some(0))]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, vec2};
 use egui_kittest::kittest::{Queryable, State};
 use egui_kittest::{EventQueue, Node};
-use stackcast::engine::{CaptureCommand, Command, Engine, Overrides};
+use stackcast::engine::{CaptureCommand, Command, DeskOrder, Engine, Overrides};
 use stackcast::records::Folders;
 use stackcast::source::capture::{Device, Input, Look, Pin, Signal};
 use stackcast::ui::{Controls, Tab};
@@ -123,4 +123,19 @@ fn the_device_and_its_corners_are_remembered_until_it_is_stopped() {
     let chosen = after(vec![CaptureCommand::Start(device.clone()), CaptureCommand::Pin(pins.clone())]);
     assert_eq!(chosen, Some((device, pins)));
     assert_eq!(after(vec![CaptureCommand::Resume, CaptureCommand::Stop]), None);
+}
+
+#[test]
+fn in_an_event_the_picture_feeds_the_stations_only_when_told_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let (engine, picture) = (engine(folder.path()), folder.path().join("game.png"));
+    save_png(&Screen::of(&mid_game(), Rom::Original), &picture);
+    engine.order(DeskOrder::New { name: "Cup".to_owned(), rules: Default::default() }).unwrap();
+    engine.order(DeskOrder::AddStations { count: 2 }).unwrap();
+    for feeds in [false, true] {
+        engine.send(Command::Capture(CaptureCommand::FeedStations(feeds)));
+        engine.send(Command::Capture(CaptureCommand::Start(Input::named(&picture).unwrap())));
+        look_when(&engine, |look| look.signal == Signal::Ended);
+        assert_eq!(engine.status().seats.iter().map(|seat| seat.has_game).collect::<Vec<_>>(), [feeds, false]);
+    }
 }
