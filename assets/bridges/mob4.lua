@@ -4,15 +4,8 @@
 -- It only reads the game's state, and sends it to Stackcast as one line of JSON a frame.
 -- It never waits, and an error in it never reaches the game.
 
--- HOST must be an address in numbers: looking up a name could hold up the game.
-local HOST = "127.0.0.1"
-local PORT = 3338
-local SECRET = ""
+-- include link.lua
 
-local RETRY_SECONDS = 1
-local CONNECT_SECONDS = 3
--- Lines that Stackcast has not taken yet. Newer ones are dropped.
-local MAX_BACKLOG = 1800
 local MENU_INTERVAL = 30
 
 local found, socket = pcall(require, "socket")
@@ -113,46 +106,7 @@ local function message(state)
   return table.concat(parts, ",") .. "}\n"
 end
 
-local link, isConnected, since = nil, false, -math.huge
-local backlog, first, last, sentBytes = {}, 1, 0, 0
-
-local function disconnect()
-  if link then link:close() end
-  link, isConnected, since = nil, false, socket.gettime()
-  backlog, first, last, sentBytes = {}, 1, 0, 0
-end
-
--- Does as much of connecting and sending as can be done at once.
-local function pump()
-  local waited = math.abs(socket.gettime() - since)
-  if not link then
-    if waited < RETRY_SECONDS then return end
-    since, waited = socket.gettime(), 0
-    link = HOST:find(":") and socket.tcp6() or socket.tcp()
-    if not link then return end
-    link:settimeout(0)
-    link:connect(HOST, PORT)
-  end
-  if not isConnected then
-    local _, writable = socket.select(nil, { link }, 0)
-    if writable[1] and link:getpeername() then
-      isConnected = true
-      link:setoption("tcp-nodelay", true)
-    elseif writable[1] or waited > CONNECT_SECONDS then
-      return disconnect()
-    end
-  end
-  while isConnected and first <= last do
-    local sent, problem, partly = link:send(backlog[first], sentBytes + 1)
-    if problem == "timeout" then
-      sentBytes = partly
-      return
-    elseif not sent then
-      return disconnect()
-    end
-    backlog[first], first, sentBytes = nil, first + 1, 0
-  end
-end
+local link = newLink(socket)
 
 local function endOfFrame()
   local state = gameState
@@ -160,19 +114,12 @@ local function endOfFrame()
   if state == "StartGame" and lastState ~= state then gameId = gameId + 1 end
   local isNews = IN_GAME[state] or state ~= lastState or seq % MENU_INTERVAL == 0
   lastState = state
-  if link and isNews and last - first < MAX_BACKLOG then
-    backlog[last + 1] = message(state)
-    last = last + 1
-  end
+  if isNews and link.hasRoom() then link.push(message(state)) end
 end
 
 local function after(task, ...)
   pcall(task)
   return ...
-end
-
-local function pumpOrDisconnect()
-  if not pcall(pump) then disconnect() end
 end
 
 -- One call of love.update runs any number of frames, each of which is a call of a state's update.
@@ -191,7 +138,7 @@ love.update = function(...)
   if not isWrapped then
     isWrapped = true
     pcall(wrapStates)
-    pcall(pumpOrDisconnect)
+    pcall(link.pump)
   end
-  if update then return after(pumpOrDisconnect, update(...)) end
+  if update then return after(link.pump, update(...)) end
 end

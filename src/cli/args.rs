@@ -87,7 +87,7 @@ pub struct WindowArgs {
 pub enum Action {
     /// Replay games in the window; several files play side by side
     Watch(WatchArgs),
-    /// Follow live play from a capture card, an emulator connector, NESTrisOCR or MoB4
+    /// Follow live play from a capture card, an emulator, NESTrisOCR or MoB4
     Live(LiveArgs),
     /// Play on the built-in core
     #[command(subcommand)]
@@ -122,6 +122,8 @@ pub enum Action {
     /// Flipull's solver, deals and RNG
     #[command(subcommand)]
     Flipull(super::flipull::Tool),
+    /// Write the script that sends NES Tetris and Flipull from FCEUX, Mesen 2 or BizHawk
+    Bridge(super::bridge::BridgeArgs),
     /// The bridge to the real Master of Blocks 4
     #[command(subcommand)]
     Mob4(super::mob4::Tool),

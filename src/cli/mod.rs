@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, and progress and messages to stderr.
 
 mod args;
+mod bridge;
 mod doctor;
 mod event;
 mod flipull;
@@ -84,6 +85,7 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(Action::Flipull(tool)) => flipull::run(&tool)?,
         Some(Action::Records(tool)) => return records::run(&tool, &common),
         Some(Action::Event(tool)) => event::run(&tool, &common)?,
+        Some(Action::Bridge(args)) => bridge::run(&args, &common)?,
         Some(Action::Mob4(tool)) => mob4::run(&tool)?,
         Some(Action::Demo { out, mob4 }) => write_demo(&out, mob4)?,
     }

@@ -5,12 +5,19 @@ use std::time::Instant;
 use super::delay::Delay;
 use super::occupant::Occupant;
 use super::{SeatView, View};
-use crate::game::Millis;
-use crate::game::tetris::{Frame, Level, Lines, Score};
+use crate::game::tetris::{Frame, Level, Lines, Rules, Score};
+use crate::game::{Millis, Region};
 use crate::records::Recorder;
 use crate::records::players::Players;
-use crate::timeline::{Ending, Header, Origin, Reading};
+use crate::timeline::{Ending, FlipullReading, Header, Origin, Reading};
 use crate::tournament::Figures;
+
+/// What a source knows of its game of NES Tetris, besides the frames.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Setup {
+    pub region: Option<Region>,
+    pub rules: Option<Rules>,
+}
 
 #[derive(Clone, Debug)]
 pub(super) enum Step {
@@ -18,10 +25,12 @@ pub(super) enum Step {
     Begin {
         frame: Frame,
         source: Origin,
+        setup: Setup,
         is_first: bool,
         arrived: Instant,
     },
     Frame(Frame),
+    Flipull(Box<FlipullReading>),
     /// None in the menus.
     Mob4(Option<Box<Reading>>),
     End,
@@ -66,6 +75,8 @@ pub(super) struct Feed {
     pub moments: Vec<Moment>,
     /// The latest game that is over, for as long as the next one is not.
     pub last_game: Option<View>,
+    /// The region that the seat is set to, while its game has one of its own.
+    set_region: Option<Region>,
     /// The score on the player's screen, up to the game's end.
     shown: Option<Score>,
     told: Told,
@@ -81,6 +92,7 @@ impl Feed {
             is_demo: false,
             moments: Vec::new(),
             last_game: None,
+            set_region: None,
             shown: None,
             told: Told::Ended,
             is_suspended: false,
@@ -94,7 +106,7 @@ impl Feed {
                 self.delay.begin(step, waits && !(is_first && is_under_way(&frame)), now)
             }
             Step::Frame(frame) => self.delay.push(step, Some(frame.time), now),
-            Step::Mob4(_) | Step::End | Step::Suspend | Step::Resume => self.delay.push(step, None, now),
+            Step::Flipull(_) | Step::Mob4(_) | Step::End | Step::Suspend | Step::Resume => self.delay.push(step, None, now),
         }
     }
 
@@ -139,11 +151,14 @@ impl Feed {
         let recorder = archive.recorder.filter(|_| !self.is_demo);
         self.is_suspended = matches!(step, Step::Suspend);
         match step {
-            Step::Begin { frame, source, is_first, arrived } => {
+            Step::Begin { frame, source, setup, is_first, arrived } => {
                 self.play(Step::End, archive, now);
                 self.keep_last_game(now);
                 let seat = self.seat.tetris(now);
                 seat.edit_header(|header| {
+                    let set_region = self.set_region.unwrap_or(header.region);
+                    (header.region, header.rules) = (setup.region.unwrap_or(set_region), setup.rules);
+                    self.set_region = setup.region.and(Some(set_region));
                     header.source = if self.is_demo { Origin::Bot } else { source };
                     self.next_player.iter().for_each(|name| header.player.clone_from(name));
                 });
@@ -156,10 +171,16 @@ impl Feed {
                 self.shown = frame.score.filter(|_| !self.seat.is_over()).or(self.shown);
                 self.seat.tetris(now).push(&frame, now);
             }
+            Step::Flipull(reading) => {
+                if !matches!(self.seat, Occupant::Flipull(_)) {
+                    self.change_games(archive, now);
+                }
+                self.keep_last_game(now);
+                self.seat.flipull(&reading, now).receive(&reading, recorder, now);
+            }
             Step::Mob4(reading) => {
-                if let Occupant::Tetris(_) = self.seat {
-                    self.play(Step::End, archive, now);
-                    self.next_player.iter().for_each(|name| self.seat.edit_header(|it| it.player.clone_from(name)));
+                if !matches!(self.seat, Occupant::Mob4(_)) {
+                    self.change_games(archive, now);
                 }
                 self.keep_last_game(now);
                 self.seat.mob4(now).receive(reading.map(|reading| *reading), recorder, archive.players, now);
@@ -169,6 +190,21 @@ impl Feed {
             Step::Resume => self.seat.tetris(now).resume(),
         }
         self.tell(now);
+    }
+
+    /// Called before the seat goes over to Flipull or MoB4, which have one region.
+    fn change_games(&mut self, archive: &mut Archive, now: Instant) {
+        self.play(Step::End, archive, now);
+        self.set_region.get_or_insert(self.seat.header().region);
+        self.next_player.iter().for_each(|name| self.seat.edit_header(|it| it.player.clone_from(name)));
+    }
+
+    /// Sets the seat's region. A game that has one of its own keeps that.
+    pub fn choose_region(&mut self, region: Region) {
+        match &mut self.set_region {
+            Some(set) => *set = region,
+            None => self.seat.edit_header(|header| header.region = region),
+        }
     }
 
     /// Called before anything that may begin another game.

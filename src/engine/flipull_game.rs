@@ -18,7 +18,7 @@ use crate::timeline::Header;
 const BOT_PAUSE: Millis = Millis(4000);
 
 /// A pause, or the wait for a press, is recorded only this long.
-const RECORDED_WAIT: Millis = Millis(10_000);
+pub(super) const RECORDED_WAIT: Millis = Millis(10_000);
 
 #[derive(Debug)]
 pub(super) struct FlipullGame {

@@ -10,6 +10,7 @@ mod command;
 mod delay;
 mod feed;
 mod flipull_game;
+mod flipull_seat;
 mod hosting;
 mod live;
 mod mob4;
@@ -49,7 +50,7 @@ use std::{io, thread};
 use parking_lot::{Condvar, Mutex};
 
 use crate::game::Region;
-use crate::game::flipull::rng::Machine;
+use crate::game::flipull::rng::{Machine, Snapshot};
 use crate::records::library::Librarian;
 use crate::records::players::Players;
 use crate::records::preferences::{Backdrop, KeyColour};
@@ -294,6 +295,11 @@ impl Engine {
     /// A copy of the RNG machine of the Flipull game on air.
     pub fn flipull_machine(&self) -> Option<Machine> {
         self.shared.state.lock().flipull_machine()
+    }
+
+    /// The RNG of the first seat whose emulator runs Flipull.
+    pub fn live_flipull_rng(&self) -> Option<Snapshot> {
+        self.shared.state.lock().live.flipull_rng()
     }
 
     /// What the controls show.

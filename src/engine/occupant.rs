@@ -1,16 +1,18 @@
-//! What a live seat holds: a game of NES Tetris, or of MoB4.
+//! What a live seat holds: a game of NES Tetris, Flipull or MoB4.
 
 use std::time::Instant;
 
+use super::flipull_seat::FlipullSeat;
 use super::mob4::Followed;
 use super::seat::{Seat, SeatId};
 use super::view::{GameState, PlayerState, View};
 use crate::stats::mob4::Summary;
-use crate::timeline::Header;
+use crate::timeline::{FlipullReading, Header};
 
 #[derive(Debug)]
 pub(super) enum Occupant {
     Tetris(Box<Seat>),
+    Flipull(Box<FlipullSeat>),
     Mob4(Box<Followed>),
 }
 
@@ -28,7 +30,7 @@ impl Occupant {
     pub fn tetris(&mut self, now: Instant) -> &mut Seat {
         match self {
             Self::Tetris(seat) => seat,
-            Self::Mob4(_) => {
+            _ => {
                 *self = Self::new(self.player(), now);
                 self.tetris(now)
             }
@@ -39,9 +41,20 @@ impl Occupant {
     pub fn mob4(&mut self, now: Instant) -> &mut Followed {
         match self {
             Self::Mob4(followed) => followed,
-            Self::Tetris(_) => {
+            _ => {
                 *self = Self::Mob4(Box::new(Followed::new(self.player(), now)));
                 self.mob4(now)
+            }
+        }
+    }
+
+    /// Likewise for Flipull.
+    pub fn flipull(&mut self, reading: &FlipullReading, now: Instant) -> &mut FlipullSeat {
+        match self {
+            Self::Flipull(seat) => seat,
+            _ => {
+                *self = Self::Flipull(Box::new(FlipullSeat::new(self.player(), reading, now)));
+                self.flipull(reading, now)
             }
         }
     }
@@ -49,6 +62,7 @@ impl Occupant {
     pub fn header(&self) -> &Header {
         match self {
             Self::Tetris(seat) => seat.header(),
+            Self::Flipull(seat) => seat.header(),
             Self::Mob4(followed) => followed.seat.header(),
         }
     }
@@ -56,6 +70,7 @@ impl Occupant {
     pub fn edit_header(&mut self, edit: impl FnOnce(&mut Header)) {
         match self {
             Self::Tetris(seat) => seat.edit_header(edit),
+            Self::Flipull(seat) => seat.edit_header(edit),
             Self::Mob4(followed) => followed.seat.edit_header(edit),
         }
     }
@@ -64,6 +79,7 @@ impl Occupant {
     pub fn finish(&mut self) {
         match self {
             Self::Tetris(seat) => seat.finish(),
+            Self::Flipull(seat) => seat.abandon(),
             Self::Mob4(followed) => followed.abandon(),
         }
     }
@@ -72,6 +88,7 @@ impl Occupant {
     pub fn suspend(&mut self) {
         match self {
             Self::Tetris(seat) => seat.suspend(),
+            Self::Flipull(seat) => seat.suspend(),
             Self::Mob4(followed) => followed.suspend(),
         }
     }
@@ -88,6 +105,7 @@ impl Occupant {
     pub fn is_over(&self) -> bool {
         match self {
             Self::Tetris(seat) => seat.is_over(),
+            Self::Flipull(seat) => seat.is_over(),
             Self::Mob4(followed) => followed.is_over(),
         }
     }
@@ -95,6 +113,7 @@ impl Occupant {
     pub fn is_paused(&self) -> bool {
         match self {
             Self::Tetris(seat) => seat.is_paused(),
+            Self::Flipull(seat) => seat.is_paused(),
             Self::Mob4(followed) => followed.seat.is_paused,
         }
     }
@@ -102,25 +121,22 @@ impl Occupant {
     pub fn view(&self, now: Instant) -> View {
         match self {
             Self::Tetris(seat) => View::Tetris(seat.view(now)),
+            Self::Flipull(seat) => View::Flipull(seat.view(now)),
             Self::Mob4(followed) => View::Mob4(Box::new(followed.view(now))),
         }
     }
 
-    pub fn player_state(&self, id: SeatId, connected: bool) -> PlayerState {
-        let seat = match self {
-            Self::Tetris(seat) => return seat.player_state(id, connected),
-            Self::Mob4(followed) => &followed.seat,
+    pub fn player_state(&self, seat: SeatId, connected: bool) -> PlayerState {
+        let (next, field, summary) = match self {
+            Self::Tetris(game) => return game.player_state(seat, connected),
+            Self::Flipull(run) => (None, run.pile_text(), GameState::Flipull(Box::new(run.state()))),
+            Self::Mob4(followed) => {
+                let (header, stats) = (followed.seat.header(), followed.seat.stats());
+                let next = stats.frame.queue[0].kind.letter().to_string();
+                (Some(next), stats.frame.field.to_text(), GameState::Mob4(Box::new(Summary::of(header, stats))))
+            }
         };
-        let frame = &seat.stats().frame;
-        PlayerState {
-            seat: id,
-            station: None,
-            victories: None,
-            connected,
-            paused: seat.is_paused,
-            next: Some(frame.queue[0].kind.letter().to_string()),
-            field: frame.field.to_text(),
-            summary: GameState::Mob4(Box::new(Summary::of(seat.header(), seat.stats()))),
-        }
+        let paused = self.is_paused();
+        PlayerState { seat, station: None, victories: None, connected, paused, next, field, pad: None, summary }
     }
 }

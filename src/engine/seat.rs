@@ -156,6 +156,7 @@ impl Seat {
             paused: sight.paused,
             next: sight.next.map(|piece| piece.letter().to_owned()),
             field: sight.field.to_text(),
+            pad: self.analysis.taps().held().map(u8::from),
             summary: GameState::Tetris(Box::new(Summary::of(&self.header, &self.analysis))),
         }
     }

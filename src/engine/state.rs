@@ -95,6 +95,7 @@ impl State {
             Report::Connected { peer, protocol, key } => return self.live.connect(id, key, protocol, peer, now),
             Report::Frame(message) => began = self.live.receive(id, &message, &self.settings, now),
             Report::Mob4(message) => began = self.live.receive_mob4(id, *message, &self.settings, now),
+            Report::Emulator(bridged) => began = self.live.receive_bridged(id, *bridged, &self.settings, now),
             Report::Malformed => self.live.count_malformed(id),
             Report::Refused(reason) => self.warn(reason),
             Report::Closed => self.live.disconnect(id, now),
@@ -147,9 +148,7 @@ impl State {
             }
             (Command::SetRegion { seat, region }, _) => {
                 // A game on the built-in core keeps the region that it was started in.
-                self.edit_seat(seat, |header| {
-                    header.region = if header.rules.is_some() { header.region } else { region }
-                });
+                self.live.feed_or_own(seat).into_iter().for_each(|feed| feed.choose_region(region));
                 if seat.is_none() {
                     self.settings.region = region;
                     self.set_up_waiting_game_again(now);

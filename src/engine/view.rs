@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::flipull_seat::FlipullState;
 use super::{Advice, Cursor, EventStatus, Mob4State, Mob4View, Order, Past, RecordsView, SeatId};
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{self, Course, Phase, Problem};
@@ -13,7 +14,7 @@ use crate::game::{Millis, Region};
 use crate::records::Settings;
 use crate::records::players::Save;
 use crate::source::{Player, Protocol};
-use crate::stats::{self, Analysis, Run, Stats, Summary};
+use crate::stats::{self, Analysis, Run, Stats, Summary, Taps};
 use crate::timeline::{Ending, Header, Sight};
 use crate::tournament::StationId;
 
@@ -24,6 +25,7 @@ pub struct SeatView {
     /// None before the first frame.
     pub sight: Option<Sight>,
     pub stats: Arc<Stats>,
+    pub taps: Taps,
     /// The game's clock, which runs on between frames and after the last one.
     pub now: Millis,
     /// A recording that has run out, as opposed to a live source that may come back.
@@ -42,6 +44,7 @@ impl SeatView {
             header: header.clone(),
             sight: analysis.sight(now),
             stats: Arc::clone(analysis.stats()),
+            taps: analysis.taps(),
             now,
             ..Self::default()
         }
@@ -223,6 +226,9 @@ pub(super) struct PlayerState {
     pub paused: bool,
     pub next: Option<String>,
     pub field: String,
+    /// The buttons held, where the source of NES Tetris knows them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pad: Option<u8>,
     #[serde(flatten)]
     pub summary: GameState,
 }
@@ -231,5 +237,6 @@ pub(super) struct PlayerState {
 #[serde(untagged)]
 pub(super) enum GameState {
     Tetris(Box<Summary>),
+    Flipull(Box<FlipullState>),
     Mob4(Box<stats::mob4::Summary>),
 }

@@ -40,6 +40,7 @@ fn frame(keys: &Map<String, Value>) -> Option<Message> {
         counts: Piece::ALL.map(|piece| number(get(piece.letter()))),
         das: number(get("instant_das")),
         spawn_das: number(get("cur_piece_das")),
+        pad: None,
         field: field(get("field"))?,
     };
     let millis = get("ctime").as_f64().or_else(|| Some(get("time").as_f64()? * 1000.0));

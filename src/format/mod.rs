@@ -1,5 +1,7 @@
 //! Codecs: bytes in, values out, and back. `docs/formats.md` describes each.
 
+pub mod bridge_script;
+pub mod emulator;
 pub mod event;
 mod flipull_frame;
 pub mod flipull_rom;

@@ -103,6 +103,7 @@ impl Layout {
             counts: std::array::from_fn(|index| value(self.counter(index)).map(|count| count as u16)),
             das: value(self.das).map(|das| das as u8),
             spawn_das: value(self.spawn_das).map(|das| das as u8),
+            pad: None,
             field: packed_field::decode(bytes.get(self.field..).unwrap_or_default()),
         };
         Stamped { game_id: Some(bits(self.game_id) as u16), clock: Some(bits(self.time)), frame }

@@ -6,7 +6,7 @@
 use super::mob4::{self as mob4_format, slots as mob4_slots};
 use super::{Contents, Damage, FormatError, flipull_frame};
 use crate::game::tetris::{COLUMNS, Frame, Level, Lines, Piece, ROWS, Score};
-use crate::game::{GameKind, Millis, flipull, mob4};
+use crate::game::{GameKind, Millis, Pad, flipull, mob4};
 use crate::timeline::{AnyRecording, Header, Recording};
 
 pub const MAGIC: &[u8] = b"STACKCAST\0";
@@ -20,7 +20,9 @@ pub const MAX_FRAMES: usize = 4_000_000;
 const HEADER: u8 = b'H';
 /// NES Tetris snapshots, each as its difference from the one before.
 const FRAMES: u8 = b'F';
-/// Flipull snapshots, likewise.
+/// The changes of the pad in the NES Tetris snapshots that follow. They stand apart so that version 1 can hold them.
+const PADS: u8 = b'I';
+/// Flipull snapshots, each as its difference from the one before.
 const FLIPULL_FRAMES: u8 = b'P';
 /// MoB4 snapshots, likewise.
 const MOB4_FRAMES: u8 = b'M';
@@ -87,6 +89,9 @@ pub struct Encoder {
     /// Their kind of chunk.
     kind: u8,
     previous: Frame,
+    /// The changes of the pad in those frames, and the frames since the latest change.
+    pads: Vec<u8>,
+    since_pad: u64,
     previous_flipull: (Millis, flipull_frame::Bytes),
     previous_mob4: mob4_slots::Slots,
     mob4_frames: usize,
@@ -100,6 +105,8 @@ impl Encoder {
             frames: Vec::new(),
             kind: FRAMES,
             previous: Frame::default(),
+            pads: Vec::new(),
+            since_pad: 0,
             previous_flipull: (Millis(0), [0; flipull_frame::SIZE]),
             previous_mob4: [0; mob4_slots::COUNT],
             mob4_frames: 0,
@@ -127,7 +134,11 @@ impl Encoder {
             }
         }
         changed_slots().for_each(|slot| put_number(&mut self.frames, new[slot]));
-        self.previous = *frame;
+        if frame.pad != self.previous.pad {
+            put_number(&mut self.pads, std::mem::take(&mut self.since_pad));
+            put_number(&mut self.pads, frame.pad.map_or(0, |pad| u64::from(pad.0) + 1));
+        }
+        (self.previous, self.since_pad) = (*frame, self.since_pad + 1);
     }
 
     pub fn push_flipull(&mut self, frame: &flipull::Frame) {
@@ -167,9 +178,10 @@ impl Encoder {
     }
 
     fn close_frames(&mut self) {
-        let frames = std::mem::take(&mut self.frames);
-        if !frames.is_empty() {
-            self.chunk(self.kind, &frames);
+        for (kind, payload) in [(PADS, std::mem::take(&mut self.pads)), (self.kind, std::mem::take(&mut self.frames))] {
+            if !payload.is_empty() {
+                self.chunk(kind, &payload);
+            }
         }
     }
 
@@ -283,6 +295,17 @@ fn take_frame(bytes: &mut &[u8], previous: Option<&Frame>) -> Option<Frame> {
     Some(frame)
 }
 
+/// Gives each frame its pad. `changes` is every chunk of them, joined.
+fn set_pads(mut frames: &mut [Frame], mut changes: &[u8]) {
+    let mut pad = None;
+    while let Some((count, next)) = take_number(&mut changes).zip(take_number(&mut changes)) {
+        let count = usize::try_from(count).unwrap_or(usize::MAX).min(frames.len());
+        frames.split_off_mut(..count).into_iter().flatten().for_each(|frame| frame.pad = pad);
+        pad = next.checked_sub(1).and_then(|held| held.try_into().ok()).map(Pad);
+    }
+    frames.iter_mut().for_each(|frame| frame.pad = pad);
+}
+
 pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
     let bytes = bytes.strip_prefix(MAGIC).ok_or(FormatError::Foreign)?;
     let (version, mut bytes) = bytes.split_first_chunk().ok_or(FormatError::NoWholeFrame)?;
@@ -292,7 +315,7 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
     }
     let (mut header, mut tetris, mut flipull) = (Header::default(), Vec::new(), Vec::new());
     let (mut mob4, mut slots) = (Vec::new(), [0; mob4_slots::COUNT]);
-    let mut is_closed = false;
+    let (mut pads, mut is_closed) = (Vec::new(), false);
     let damage = loop {
         let frames = tetris.len() + flipull.len() + mob4.len();
         if is_closed && bytes.is_empty() {
@@ -308,6 +331,7 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
                 Err(_) => break Some(Damage::Corrupt { frames }),
             },
             Some((FRAMES, payload, _)) => take_frames(payload, &mut tetris, MAX_FRAMES, take_frame)?,
+            Some((PADS, payload, _)) => pads.extend_from_slice(payload),
             Some((FLIPULL_FRAMES, payload, _)) => take_frames(payload, &mut flipull, MAX_FRAMES, take_flipull_frame)?,
             Some((MOB4_FRAMES, payload, _)) => {
                 take_frames(payload, &mut mob4, mob4_format::MAX_FRAMES, |bytes, last| {
@@ -317,6 +341,7 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
             Some(_) => {}
         }
     };
+    set_pads(&mut tetris, &pads);
     let game = match (tetris.iter().any(Frame::is_in_game), flipull.is_empty()) {
         (true, _) => AnyRecording::Tetris(Recording { header, frames: tetris }),
         (false, false) => AnyRecording::Flipull(Recording { header, frames: flipull }),

@@ -17,6 +17,7 @@ const SEARCH_STEP: usize = 16;
 /// One of a layout's screens, as it looks in one case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sheet {
+    /// The sheet with DAS has the pad too, and the other has neither.
     Tetris { is_over: bool, has_das: bool },
     Flipull,
     FlipullStage,
@@ -27,7 +28,7 @@ pub enum Sheet {
 impl Sheet {
     fn shows(self, when: When) -> bool {
         match self {
-            Self::Tetris { has_das, .. } => when.holds_with(has_das),
+            Self::Tetris { has_das, .. } => when.holds_with(has_das, has_das),
             Self::Mob4 { mode, .. } => when.holds_in(mode),
             _ => true,
         }

@@ -59,6 +59,8 @@ pub enum When {
     Always,
     WithDas,
     WithoutDas,
+    WithPad,
+    WithoutPad,
     Heaven,
     /// Pandemonium too.
     Hell,
@@ -72,14 +74,18 @@ impl When {
         *self == Self::Always
     }
 
-    pub(super) fn holds_with(self, has_das: bool) -> bool {
-        self == Self::Always || has_das == (self == Self::WithDas)
+    pub(super) fn holds_with(self, has_das: bool, has_pad: bool) -> bool {
+        match self {
+            Self::Always => true,
+            Self::WithPad | Self::WithoutPad => has_pad == (self == Self::WithPad),
+            _ => has_das == (self == Self::WithDas),
+        }
     }
 
     pub(super) fn holds_in(self, mode: Mode) -> bool {
         match self {
-            Self::Always | Self::WithoutDas => true,
-            Self::WithDas => false,
+            Self::Always | Self::WithoutDas | Self::WithoutPad => true,
+            Self::WithDas | Self::WithPad => false,
             Self::Heaven => mode == Mode::Heaven,
             Self::Hell => matches!(mode, Mode::Hell | Mode::Pandemonium),
             Self::Activation => mode == Mode::Activation,
@@ -299,7 +305,8 @@ impl Layout {
         canvas.is_moving |= since_end.is_some() && !subject.seat.is_post_game();
         // The bot only taps, so its charge says nothing.
         let has_das = subject.stats.das.mean().is_some() && subject.seat.header.source != Origin::Bot;
-        for spot in spots.iter().filter(|spot| spot.when.holds_with(has_das)) {
+        let has_pad = subject.seat.taps.held().is_some();
+        for spot in spots.iter().filter(|spot| spot.when.holds_with(has_das, has_pad)) {
             let rect = spot.rect();
             let shift = if mirrored { self.size.0 - rect.right() - rect.left() } else { 0.0 };
             spot.panel.draw(canvas, rect.translate(vec2(shift, 0.0)), subject);

@@ -1,11 +1,10 @@
-//! Puts the bridge script where the real MoB4 finds it: in the folder `state` of its LÖVE save directory.
+//! Where the real MoB4 finds the bridge script: in the folder `state` of its LÖVE save directory.
 
 use std::fs;
-use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use super::file::FileError;
-use crate::format::mob4::bridge::{FILE_NAME, script};
+use crate::format::bridge_script::Script;
 
 /// Where the script belongs for `game`: a folder, a `.love` file or a fused executable.
 pub fn place_for(game: &Path) -> Result<PathBuf, FileError> {
@@ -26,11 +25,5 @@ pub fn place_for(game: &Path) -> Result<PathBuf, FileError> {
     };
     // The game sets no identity, so LÖVE names the directory after it.
     let name = game.file_stem().unwrap_or_default().to_string_lossy().replace('.', "_");
-    Ok(folders.data_dir().join(love).join(name).join("state").join(FILE_NAME))
-}
-
-/// Writes the script to `path`, making its folders.
-pub fn write(path: &Path, address: SocketAddr, secret: &str) -> Result<(), FileError> {
-    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| fs::write(path, script(address, secret))).map_err(|error| FileError::new(path, error))
+    Ok(folders.data_dir().join(love).join(name).join("state").join(Script::Mob4.file_name()))
 }

@@ -1,5 +1,6 @@
 //! Where frames come from: files, the network, capture, the keyboard and the bot.
 
+pub mod bridge_file;
 pub mod capture;
 pub mod demo;
 pub mod file;
@@ -15,7 +16,7 @@ pub mod rom;
 pub mod seed_search;
 
 pub use listener::{
-    Call, ConnectionId, DEFAULT_ADDRESS, Declined, Host, Listener, PlayerKey, Protocol, Report, limits,
+    Bridged, Call, ConnectionId, DEFAULT_ADDRESS, Declined, Host, Listener, PlayerKey, Protocol, Report, limits,
 };
 pub use local_game::{LocalGame, Player};
 pub use pacer::Pacer;

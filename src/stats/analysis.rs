@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Stats;
+use super::{Stats, Taps};
 use crate::game::Millis;
 use crate::game::tetris::Frame;
 use crate::timeline::{Event, Sight, Tracker};
@@ -12,6 +12,8 @@ pub struct Analysis {
     tracker: Tracker,
     /// Shared with whoever draws it, so that looking costs the same however long the game is.
     stats: Arc<Stats>,
+    /// Apart from the rest, since it changes with every press and needs no tracker.
+    taps: Taps,
     events: Vec<Event>,
     frames: u32,
     duration: Millis,
@@ -32,11 +34,13 @@ impl Analysis {
             self.duration = frame.time;
         }
         self.fold();
+        self.taps.push(frame, self.stats.end.is_none());
     }
 
     /// No more frames will come.
     pub fn finish(&mut self) {
         self.tracker.finish(&mut self.events);
+        self.taps.close();
         self.fold();
     }
 
@@ -48,6 +52,10 @@ impl Analysis {
 
     pub fn stats(&self) -> &Arc<Stats> {
         &self.stats
+    }
+
+    pub fn taps(&self) -> Taps {
+        self.taps
     }
 
     pub fn sight(&self, now: Millis) -> Option<Sight> {

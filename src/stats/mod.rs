@@ -16,6 +16,7 @@ mod run;
 mod runway;
 mod stack;
 mod summary;
+mod taps;
 
 pub use analysis::Analysis;
 pub use clears::{ClearMark, Clears};
@@ -28,6 +29,7 @@ pub use run::{Attempt, Played, Run, Split, Verdict};
 pub use runway::{Runway, Target};
 pub use stack::{StackState, Stacks};
 pub use summary::Summary;
+pub use taps::{Burst, Taps};
 
 use crate::game::tetris::{Level, Lines, Mode, Score};
 use crate::game::{Millis, Region};

@@ -3,7 +3,7 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Analysis, DasGrade, Drought, Target};
+use super::{Analysis, Burst, DasGrade, Drought, Target};
 use crate::game::tetris::{Clear, Level, Lines, Mode, Piece, Score};
 use crate::game::{GameKind, Millis, Region};
 use crate::timeline::{Ending, Header, Origin};
@@ -55,6 +55,14 @@ pub struct DasSummary {
     pub losses: u32,
 }
 
+/// In taps a second.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct TapSummary {
+    pub latest: Option<f64>,
+    pub mean: Option<f64>,
+    pub best: Option<f64>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
     pub game: GameKind,
@@ -96,6 +104,7 @@ pub struct Summary {
     pub deviation: Deviation,
     pub board: BoardSummary,
     pub das: Option<DasSummary>,
+    pub tapping: Option<TapSummary>,
 }
 
 fn rounded(value: f64, decimals: i32) -> f64 {
@@ -111,6 +120,8 @@ impl Summary {
         let totals = analysis.sight(analysis.duration()).map_or(stats.totals, |sight| sight.totals);
         let runway = stats.runway();
         let two_decimals = |value: Option<f64>| value.map(|value| rounded(value, 2));
+        let taps = analysis.taps();
+        let hertz = |burst: Option<Burst>| two_decimals(burst.map(|burst| burst.hertz(header.region)));
         Self {
             game: header.game,
             name: header.player.clone(),
@@ -171,6 +182,11 @@ impl Summary {
                 ok: das.count(DasGrade::Ok),
                 bad: das.count(DasGrade::Bad),
                 losses: das.losses(),
+            }),
+            tapping: taps.held().map(|_| TapSummary {
+                latest: hertz(taps.latest()),
+                mean: two_decimals(taps.mean_hertz()),
+                best: hertz(taps.best()),
             }),
         }
     }

@@ -2,12 +2,14 @@
 
 mod event;
 mod follower;
+mod ram;
 mod recording;
 mod splitter;
 mod tracker;
 
 pub use event::{Ending, Event, Tally, Totals};
 pub use follower::{Followed, Follower, Reading, Screen};
+pub use ram::{FlipullFollower, FlipullNews, FlipullReading, PlayState, TetrisFollower, TetrisReading};
 pub use recording::{AnyRecording, Header, Origin, Recording, Timed, clean_name};
 pub use splitter::{CLOCK_WRAP, MAX_ABSENCE, Split, Splitter, Stamped};
 pub use tracker::{STILL_TOP, Sight, Tracker, Wipe};

@@ -16,6 +16,8 @@ pub enum Origin {
     Trace,
     /// The real MoB4, through its bridge script.
     Bridge,
+    /// An emulator, through its bridge script.
+    Emulator,
     /// Read from a capture card or a video.
     Capture,
     /// An `.ngf` file, which does not say; also any source that a later release adds.
@@ -32,7 +34,7 @@ pub struct Header {
     /// When the game began.
     pub date: Option<jiff::Timestamp>,
     pub region: Region,
-    /// Known only for NES Tetris on the built-in core.
+    /// Known only for NES Tetris, on the built-in core or through the emulator bridge.
     pub rules: Option<Rules>,
     pub source: Origin,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -7,8 +7,9 @@ use egui::{Button, Ui};
 use super::Desk;
 use super::file_picker::FilePicker;
 use super::widgets::{card, hint, prose};
+use crate::format::bridge_script::Script;
 use crate::source::file::FileError;
-use crate::source::mob4_bridge;
+use crate::source::{bridge_file, mob4_bridge};
 
 #[derive(Default)]
 pub struct BridgeCard {
@@ -20,7 +21,7 @@ impl BridgeCard {
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
         let Some((address, _)) = desk.status.listening else { return };
         if let Some(game) = self.picker.take(desk).first() {
-            let write = |path: PathBuf| mob4_bridge::write(&path, address, "").map(|()| path);
+            let write = |path: PathBuf| bridge_file::write(Script::Mob4, &path, address, "").map(|()| path);
             self.written = Some(mob4_bridge::place_for(game).and_then(write));
         }
         card(ui, desk.theme, |ui| {

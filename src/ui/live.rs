@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use egui::{Align, Color32, DragValue, Id, Key, Layout, RichText, Ui};
 
 use super::widgets::{card, choice, field, hint, lamp, name_field, prose, section, text_field, wide_button};
-use super::{Desk, Tab, capture};
+use super::{Desk, Tab, capture, emulator};
 use crate::engine::{Command, SeatStatus, Show, SourceStatus};
 use crate::game::{Millis, Region};
 use crate::overlay::Theme;
@@ -48,6 +48,7 @@ pub fn show(ui: &mut Ui, desk: Desk) -> Option<Tab> {
     }
     section(ui, "Connect your game");
     let wants_capture = capture::summary(ui, desk);
+    emulator::show(ui, desk, address);
     addresses(ui, desk, address, is_public);
     if is_idle {
         sources(ui, desk);
@@ -106,7 +107,7 @@ pub fn delay_field(ui: &mut Ui, id: Id, delay: Millis) -> Option<Millis> {
 
 fn addresses(ui: &mut Ui, desk: Desk, address: SocketAddr, is_public: bool) {
     card(ui, desk.theme, |ui| {
-        ui.label("Emulator connector");
+        ui.label("NestrisChamps connector");
         copyable(ui, desk, &format!("ws://{address}/ws"));
         hint(ui, "Paste this as the URL in the NestrisChamps script. Any secret will do.");
     });

@@ -3,6 +3,7 @@
 mod bar;
 mod bridge;
 mod capture;
+mod emulator;
 mod event;
 mod file_picker;
 mod lab;

@@ -3,20 +3,20 @@
 pub mod report;
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::value_parser;
 
-use super::args::{Common, WindowArgs, address};
+use super::args::{Common, WindowArgs};
+use super::bridge::Target;
 use super::show::{open_window, start_engine};
 use super::tell;
 use crate::engine::{Command, Entrant, Mob4Command, Order};
-use crate::format::mob4::bridge;
+use crate::format::bridge_script::Script;
 use crate::game::mob4::{Conditions, Difficulty, Mode, Rules, Switches, System};
 use crate::records::players::{Change, Closed};
-use crate::source::{DEFAULT_ADDRESS, mob4_bridge};
+use crate::source::{bridge_file, mob4_bridge};
 use crate::timeline::clean_name;
 use crate::ui::Tab;
 
@@ -110,22 +110,18 @@ pub enum Tool {
         game: Option<PathBuf>,
         #[arg(long, value_name = "Stackcast.lua")]
         out: Option<PathBuf>,
-        /// Where Stackcast listens
-        #[arg(long, value_name = "ADDR", value_parser = address, default_value_t = DEFAULT_ADDRESS)]
-        to: SocketAddr,
-        /// The station's secret, at an event
-        #[arg(long, default_value = "")]
-        secret: String,
+        #[command(flatten)]
+        target: Target,
     },
 }
 
-pub fn run(Tool::Bridge { game, out, to, secret }: &Tool) -> Result<()> {
+pub fn run(Tool::Bridge { game, out, target: Target { to, secret } }: &Tool) -> Result<()> {
     match game.as_deref().map(mob4_bridge::place_for).transpose()?.or_else(|| out.clone()) {
         Some(path) => {
-            mob4_bridge::write(&path, *to, secret)?;
+            bridge_file::write(Script::Mob4, &path, *to, secret)?;
             writeln!(io::stdout(), "{}", path.display())?;
         }
-        None => io::stdout().write_all(bridge::script(*to, secret).as_bytes())?,
+        None => io::stdout().write_all(Script::Mob4.text(*to, secret).as_bytes())?,
     }
     match game {
         Some(_) => tell("note", "start the game as usual; delete that file to remove the bridge"),
@@ -133,7 +129,7 @@ pub fn run(Tool::Bridge { game, out, to, secret }: &Tool) -> Result<()> {
             "note",
             format!(
                 "the script belongs at state/{} in the game's LÖVE save directory; --game PATH puts it there",
-                bridge::FILE_NAME
+                Script::Mob4.file_name()
             ),
         ),
     }

@@ -4,6 +4,7 @@
 //! A sender that reconnects in mid-game goes on with that game.
 //! A connection never takes a seat that is in use, so no client can displace another.
 
+mod emulator;
 mod posts;
 mod report;
 
@@ -13,7 +14,7 @@ use std::net::IpAddr;
 use std::time::Instant;
 
 use super::delay::align;
-use super::feed::{Archive, Feed, Step};
+use super::feed::{Archive, Feed, Setup, Step};
 use super::occupant::Occupant;
 use super::seat::SeatId;
 use super::view::SourceStatus;
@@ -33,6 +34,7 @@ struct Link {
     splitter: Splitter,
     /// Only to time MoB4's frames for the delay.
     follower: Follower,
+    plays_flipull: bool,
     opened_at: Instant,
     heard_at: Instant,
 }
@@ -103,8 +105,8 @@ impl Live {
             None if !self.admits(key) => return false,
             None => {
                 let status = SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) };
-                let (splitter, follower) = Default::default();
-                self.links.push(Link { id, key, status, splitter, follower, opened_at: now, heard_at: now });
+                let (splitter, follower, plays_flipull) = Default::default();
+                self.links.push(Link { id, key, status, splitter, follower, plays_flipull, opened_at: now, heard_at: now });
             }
         }
         true
@@ -142,6 +144,10 @@ impl Live {
 
     /// Says whether the frame began a game.
     pub fn receive(&mut self, id: ConnectionId, message: &Message, settings: &Settings, now: Instant) -> bool {
+        self.receive_tetris(id, message, Setup::default(), settings, now)
+    }
+
+    fn receive_tetris(&mut self, id: ConnectionId, message: &Message, setup: Setup, settings: &Settings, now: Instant) -> bool {
         let Some(index) = self.hear(id, now) else { return false };
         let mut seated = self.place_of(id);
         let link = &mut self.links[index];
@@ -149,6 +155,7 @@ impl Live {
             Protocol::NestrisChamps => Origin::NestrisChamps,
             Protocol::OcrTcp | Protocol::OcrWebSocket => Origin::NestrisOcr,
             Protocol::Mob4Bridge => Origin::Bridge,
+            Protocol::Emulator(_) => Origin::Emulator,
             Protocol::Capture => Origin::Capture,
         };
         if seated.is_none() {
@@ -168,7 +175,7 @@ impl Live {
             let (is_first, name) = (seated.is_none(), message.player.as_deref());
             let index = *seated.get_or_insert_with(|| take_seat(&mut self.places, id, link.key, name, settings, now));
             let step = match split {
-                Split::Begin(frame) => Step::Begin { frame, source, is_first, arrived: now },
+                Split::Begin(frame) => Step::Begin { frame, source, setup, is_first, arrived: now },
                 Split::Frame(frame) => Step::Frame(frame),
                 Split::End => Step::End,
             };
@@ -249,9 +256,12 @@ impl Live {
     }
 
     /// With no seat named, the user's own.
+    pub fn feed_or_own(&mut self, id: Option<SeatId>) -> Option<&mut Feed> {
+        self.feed_mut(id.or_else(|| self.places.iter().find(|place| place.is_own()).map(|place| place.id))?)
+    }
+
     pub fn seat_mut(&mut self, id: Option<SeatId>) -> Option<&mut Occupant> {
-        let id = id.or_else(|| self.places.iter().find(|place| place.is_own()).map(|place| place.id))?;
-        self.feed_mut(id).map(|feed| &mut feed.seat)
+        self.feed_or_own(id).map(|feed| &mut feed.seat)
     }
 
     /// Unless it is a station.

@@ -53,7 +53,8 @@ impl Place {
         let resets = self.post.as_ref().map_or(post.resets, |old| old.resets);
         (0..resets.abs_diff(post.resets)).for_each(|_| self.feed.reset(post.resets < resets, now));
         let player = if let Occupant::Tetris(_) = self.feed.seat { &post.player } else { &post.next_player };
-        self.feed.seat.edit_header(|header| (header.player, header.region) = (player.clone(), post.region));
+        self.feed.seat.edit_header(|header| header.player.clone_from(player));
+        self.feed.choose_region(post.region);
         (self.feed.next_player, self.feed.delay.length) = (Some(post.next_player.clone()), post.delay);
         self.post = Some(post);
     }
@@ -85,7 +86,7 @@ impl Live {
     /// Clears every seat, as an event opens or closes. Connections go on from their next frame.
     pub fn set_entry(&mut self, entry: Entry) {
         (self.entry, self.places) = (entry, Vec::new());
-        self.links.iter_mut().for_each(|link| (link.splitter, link.follower) = Default::default());
+        self.links.iter_mut().for_each(|link| (link.splitter, link.follower, link.plays_flipull) = Default::default());
     }
 
     /// Makes the seats those of `posts`, and ends the connections that may no longer feed theirs.

@@ -1,8 +1,6 @@
-//! The bridge to the real game: the script that is put into it, and the line of JSON that it sends each frame.
+//! The bridge to the real game: the line of JSON that its script sends each frame.
 //!
 //! The keys are the game's own globals. A list counts from 0, nil is null, and infinity is −1.
-
-use std::net::SocketAddr;
 
 use serde::Deserialize;
 
@@ -11,19 +9,6 @@ use crate::game::mob4::{
     Kind, Level, Lock, Medals, Mode, Piece, Placed, Roll, Rules, Standby, Step, Switches, System, TOP, Ticks,
 };
 use crate::timeline::{Reading, Screen};
-
-pub const FILE_NAME: &str = "Stackcast.lua";
-
-/// The script, set to send to `address`. A station of an event needs its `secret`.
-pub fn script(address: SocketAddr, secret: &str) -> String {
-    // As decimal escapes, no text can end the Lua string.
-    let escape =
-        |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).to_string() } else { format!("\\{byte:03}") };
-    include_str!("../../../assets/bridges/mob4.lua")
-        .replacen("HOST = \"127.0.0.1\"", &format!("HOST = \"{}\"", address.ip()), 1)
-        .replacen("PORT = 3338", &format!("PORT = {}", address.port()), 1)
-        .replacen("SECRET = \"\"", &format!("SECRET = \"{}\"", secret.bytes().map(escape).collect::<String>()), 1)
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Message {

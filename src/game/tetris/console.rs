@@ -7,7 +7,7 @@ use super::control::{Control, Input};
 use super::rng::{Dealer, Rng};
 use super::rules::{gravity, timing};
 use super::{
-    Board, COLUMNS, Clear, Field, Frame, Level, Lines, Mode, Piece, Placement, ROWS, Rows, Rules, Score, Shape,
+    Board, Clear, Field, Frame, Level, Lines, Mode, Piece, Placement, ROWS, Rules, Score, Shape,
 };
 use crate::game::{Pad, Region};
 
@@ -267,6 +267,7 @@ impl Console {
             counts: self.counts.map(Some),
             das: Some(self.control.das),
             spawn_das: Some(self.spawn_das),
+            pad: Some(self.held),
             field: self.screen(),
         }
     }
@@ -280,15 +281,7 @@ impl Console {
             field.draw(self.control.piece);
         }
         match self.phase {
-            Phase::Wipe(steps) => {
-                let full = field.shape().full_rows();
-                let half = COLUMNS / 2;
-                for row in Rows::matching(|row| row > 0 && full.contains(row)).iter() {
-                    for column in half - usize::from(steps)..half + usize::from(steps) {
-                        field.set(column, row, None);
-                    }
-                }
-            }
+            Phase::Wipe(steps) => field = field.wiped(steps),
             Phase::Curtain(ticks) => {
                 for row in 0..ticks.saturating_sub(CURTAIN_WAIT) {
                     field.set_row_bits(row.into(), Shape::FULL_ROW, 0);

@@ -211,6 +211,16 @@ impl Field {
         }
     }
 
+    /// After `steps` of the five that open the full rows from the centre. The game leaves the top row alone.
+    pub fn wiped(mut self, steps: u8) -> Self {
+        let (full, half) = (self.shape().full_rows(), COLUMNS / 2);
+        let reach = usize::from(steps).min(half);
+        for row in full.iter().filter(|&row| row > 0) {
+            (half - reach..half + reach).for_each(|column| self.set(column, row, None));
+        }
+        self
+    }
+
     pub fn collapsed(&self, rows: Rows) -> Self {
         Self { low: self.low.collapsed(rows), high: self.high.collapsed(rows) }
     }

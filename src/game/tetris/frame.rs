@@ -1,7 +1,7 @@
 //! One snapshot of a player's screen: all that statistics and overlays ever learn of a game.
 
 use super::{Field, Level, Lines, Piece, Score};
-use crate::game::Millis;
+use crate::game::{Millis, Pad};
 
 /// Values are as displayed, so they may be capped, wrapped or misread. `None` is unknown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub struct Frame {
     pub das: Option<u8>,
     /// The DAS charge when the current piece spawned.
     pub spawn_das: Option<u8>,
+    /// The buttons held. Only the built-in core and the emulator bridge know them.
+    pub pad: Option<Pad>,
     /// The falling piece is drawn in, and not marked.
     pub field: Field,
 }

@@ -7,6 +7,7 @@ use crate::engine::RunView;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{big_figure, card, rows};
 use crate::stats::Verdict;
+use crate::timeline::Origin;
 
 pub fn state(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     let (rng, theme) = (view.frame.rng, canvas.theme);
@@ -32,8 +33,10 @@ pub fn state(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     canvas.pill(track, theme.line);
     canvas.dot(pos2(track.left() + track.width() * f32::from(rng.seed.rand0()) / 255.0, track.center().y), 6.0, colour);
 
-    let lines =
-        ["The real mechanism, on Stackcast's own NMI handler.", "A cartridge's seeds depend on its handler too."];
+    let lines = match view.header.source {
+        Origin::Emulator => ["The real game's RAM, at the end of each frame.", "It stirs on until the next pile is dealt."],
+        _ => ["The real mechanism, on Stackcast's own NMI handler.", "A cartridge's seeds depend on its handler too."],
+    };
     for (line, row) in lines.into_iter().zip(rows(footer.with_min_y(footer.top() + 6.0), 2)) {
         canvas.write(line, canvas.caption().sized(16.0).within(row.width()), pos2(row.left(), row.center().y + 3.0));
     }

@@ -5,6 +5,7 @@ mod das;
 mod graphs;
 pub(super) mod lead;
 mod numbers;
+mod pad;
 mod pieces;
 pub(super) mod player;
 pub(super) mod playfield;
@@ -64,6 +65,7 @@ pub enum Panel {
     Points,
     Stack,
     Das,
+    Pad,
     Lead,
     MaxOut,
     Milestones,
@@ -97,6 +99,7 @@ impl Panel {
             Self::Points => tables::points,
             Self::Stack => stack::draw,
             Self::Das => das::draw,
+            Self::Pad => pad::draw,
             Self::Lead => lead::draw,
             Self::MaxOut => results::maxout,
             Self::Milestones => results::milestones,

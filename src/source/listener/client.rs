@@ -10,15 +10,14 @@ use std::time::Instant;
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error as WsError, Message as WsMessage, WebSocket};
 
+use super::bridges::{Line, Lines};
 use super::http::{self, Route};
 use super::limits::{
     Allowance, MAX_MALFORMED_RUN, MAX_MESSAGE_BYTES, MESSAGES_PER_SECOND, NEW_GAME_COST, REQUEST_TIMEOUT,
 };
 use super::{Connection, Host, PlayerKey, Protocol, Report, Standing};
 use crate::format::json_frame::{self, Text};
-use crate::format::mob4::bridge;
 use crate::format::{Message, ntc_frame, ocr_packet};
-use crate::timeline::Follower;
 
 /// Why a connection ends.
 #[derive(Debug, thiserror::Error)]
@@ -91,10 +90,10 @@ impl<'a> Client<'a> {
         socket.set_write_timeout(Some(REQUEST_TIMEOUT))?;
         let mut opening = [0; 4];
         socket.read_exact(&mut opening)?;
-        // No allowed message length reads as the start of a JSON object, or as four letters.
-        if opening[0] == b'{' && opening[2] != 0 {
+        if Lines::open_with(opening) {
             return self.read_bridge_lines(BufReader::new(opening.as_slice().chain(socket)));
         }
+        // No allowed message length reads as four letters.
         if !opening.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b' ') {
             return self.read_ocr_stream(BufReader::new(opening.as_slice().chain(socket)));
         }
@@ -146,11 +145,10 @@ impl<'a> Client<'a> {
         }
     }
 
-    /// MoB4's bridge sends a line of JSON for each frame.
+    /// A bridge sends a line of JSON for each frame.
     fn read_bridge_lines(&mut self, mut stream: impl BufRead) -> Result<(), Stop> {
         let (mut line, mut is_introduced) = (Vec::new(), false);
-        // Only to tell when a game begins.
-        let mut follower = Follower::default();
+        let mut lines = Lines::default();
         loop {
             line.clear();
             stream.by_ref().take(MAX_MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
@@ -160,16 +158,14 @@ impl<'a> Client<'a> {
             } else if !line.ends_with(b"\n") {
                 return Err(Stop::Left);
             }
-            let Some(mut message) = bridge::decode(&line) else {
+            let Some(Line { protocol, secret, begins_game, report }) = lines.read(&line) else {
                 self.receive(None)?;
                 continue;
             };
-            let secret = std::mem::take(&mut message.secret);
             if !std::mem::replace(&mut is_introduced, true) {
-                self.introduce(Protocol::Mob4Bridge, &secret)?;
+                self.introduce(protocol, &secret)?;
             }
-            let begins = message.reading.clone().is_some_and(|reading| follower.push(reading).is_beginning());
-            self.accept(begins, Report::Mob4(Box::new(message)))?;
+            self.accept(begins_game, report)?;
         }
     }
 

@@ -1,7 +1,8 @@
-//! One port for every client: NestrisChamps producers, NESTrisOCR, MoB4's bridge, `GET /api/state` and commands.
+//! One port for every client: NestrisChamps producers, NESTrisOCR, the bridges, `GET /api/state` and commands.
 //!
 //! Each connection has a thread of its own, so a slow or hostile one holds up no other.
 
+mod bridges;
 mod call;
 mod client;
 mod http;
@@ -17,8 +18,10 @@ use std::{io, thread};
 
 use parking_lot::Mutex;
 
+use crate::format::emulator::Emulator;
 use crate::format::event::room::Slot;
 use crate::format::{Message, mob4};
+pub use bridges::Bridged;
 pub use call::{Call, Declined};
 use client::Client;
 
@@ -73,6 +76,7 @@ pub enum Protocol {
     OcrTcp,
     OcrWebSocket,
     Mob4Bridge,
+    Emulator(Emulator),
     Capture,
 }
 
@@ -82,6 +86,7 @@ impl Protocol {
             Self::NestrisChamps => "NestrisChamps",
             Self::OcrTcp | Self::OcrWebSocket => "NESTrisOCR",
             Self::Mob4Bridge => "MoB4",
+            Self::Emulator(emulator) => emulator.name(),
             Self::Capture => "Capture",
         }
     }
@@ -98,6 +103,7 @@ pub enum Report {
     },
     Frame(Message),
     Mob4(Box<mob4::bridge::Message>),
+    Emulator(Box<Bridged>),
     Malformed,
     /// The connection was turned away or cut off, for this reason.
     Refused(String),

@@ -45,6 +45,11 @@ impl Bench {
         self.pace = Pace::Stopped;
     }
 
+    /// Whether it still stands as it was made from `machine`.
+    pub fn is_untouched(&self, machine: &Machine) -> bool {
+        self.pace == Pace::Stopped && self.pads == machine.pads() && self.machine == *machine
+    }
+
     pub fn controls(&mut self, ui: &mut Ui) {
         section(ui, "Machine");
         let strides = [(Stride::Instruction, "Instruction"), (Stride::Pass, "Pass"), (Stride::Frame, "Frame")];

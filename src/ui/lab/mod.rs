@@ -9,12 +9,14 @@ mod path;
 mod readout;
 mod steering;
 
+use std::time::Duration;
+
 use egui::{Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 
 use super::Desk;
 use super::widgets::{choice, hint, section, wide_button};
 use crate::engine::Show;
-use crate::game::flipull::rng::{Machine, Preset, closed_loops};
+use crate::game::flipull::rng::{Machine, Preset, Snapshot, closed_loops};
 use bench::Bench;
 use dump::DumpLoader;
 use map::Map;
@@ -31,10 +33,18 @@ const PRESETS: [&[(Preset, &str)]; 2] = [
 
 const OWN_STATE: &str = "This state is your own. A preset or an emulator's RAM dump replaces it.";
 
+const FOLLOWING: &str = "This is the real game's zero page, live. Step, edit or steer to hold it and work on a copy.";
+/// The window is not woken for a game that it does not show.
+const FOLLOW_REDRAW: Duration = Duration::from_millis(16);
+
 pub struct Lab {
     bench: Bench,
     /// The preset on the bench, until a byte is edited.
     preset: Option<Preset>,
+    /// The emulator's state as it was last put on the bench, for as long as the lab follows it.
+    followed: Option<Machine>,
+    /// Until the user chooses anything, the lab follows an emulator as soon as there is one.
+    is_fresh: bool,
     map: Map,
     steering: Steering,
     dump: DumpLoader,
@@ -45,6 +55,8 @@ impl Default for Lab {
         Self {
             bench: Bench::new(Preset::default().machine()),
             preset: Some(Preset::default()),
+            followed: None,
+            is_fresh: true,
             map: Map::default(),
             steering: Steering::default(),
             dump: DumpLoader::default(),
@@ -56,22 +68,45 @@ impl Lab {
     /// Puts `machine` on the bench, stopped, with the buttons that it last had down.
     pub fn load(&mut self, machine: Machine) {
         self.bench = Bench::new(machine);
-        self.preset = None;
+        (self.preset, self.followed, self.is_fresh) = (None, None, false);
         self.steering.forget();
         self.dump.forget();
     }
 
+    /// Keeps the bench up with the emulator, until the user takes it over.
+    fn follow(&mut self, ui: &Ui, live: Option<&Snapshot>) {
+        let is_left_alone = |machine: &Machine| self.bench.is_untouched(machine) && self.steering.is_idle();
+        self.followed.take_if(|machine| !is_left_alone(machine));
+        let Some(live) = live else { return };
+        let begins = std::mem::take(&mut self.is_fresh) && is_left_alone(&Preset::default().machine());
+        if begins || self.followed.is_some() {
+            let machine = self.followed.insert(Machine::resume(live));
+            (self.bench, self.preset) = (Bench::new(machine.clone()), None);
+            ui.ctx().request_repaint_after(FOLLOW_REDRAW);
+        }
+    }
+
     pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
+        let live = desk.engine.live_flipull_rng();
+        self.follow(ui, live.as_ref());
         self.bench.controls(ui);
 
         section(ui, "Start from");
+        let is_following = self.followed.is_some() && live.is_some();
+        if let Some(live) = live
+            && wide_button(ui, "Follow the emulator", is_following).clicked()
+        {
+            let machine = Machine::resume(&live);
+            self.load(machine.clone());
+            self.followed = (!is_following).then_some(machine);
+        }
         for row in PRESETS {
             if let Some(preset) = choice(ui, self.preset, row) {
                 self.load(preset.machine());
                 self.preset = Some(preset);
             }
         }
-        hint(ui, self.preset.map_or(OWN_STATE, story));
+        hint(ui, self.preset.map_or(if is_following { FOLLOWING } else { OWN_STATE }, story));
         if matches!(desk.status.show, Show::Flipull { .. })
             && wide_button(ui, "The game on air, as it is now", false).clicked()
             && let Some(machine) = desk.engine.flipull_machine()

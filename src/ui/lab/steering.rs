@@ -55,6 +55,10 @@ impl Steering {
         self.state = State::Idle;
     }
 
+    pub fn is_idle(&self) -> bool {
+        matches!(self.state, State::Idle)
+    }
+
     pub fn show(&mut self, ui: &mut Ui, theme: &Theme, bench: &mut Bench) {
         let has_answered = self.poll();
         let is_searching = matches!(self.state, State::Searching(_));

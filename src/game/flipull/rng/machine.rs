@@ -30,6 +30,15 @@ impl Start {
     }
 }
 
+/// The real game's RNG at the end of a frame. The carry is not known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    pub start: Start,
+    /// The main loop's counter.
+    pub passes: u8,
+    pub frame: u32,
+}
+
 /// Between frames it stands just before the handler's first instruction, where the game would deal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Machine {
@@ -60,6 +69,15 @@ impl Machine {
             Self { console: Console::power_on(bus), counter_address, frame: 0, seed: start.seed, frame_start: 0 };
         machine.run_frame(start.pads());
         Self { frame: 0, ..machine }
+    }
+
+    /// A machine that goes on from where the real game stood.
+    pub fn resume(snapshot: &Snapshot) -> Self {
+        let mut machine = Self { frame: snapshot.frame.into(), ..Self::new(&snapshot.start) };
+        if machine.counter_address > RAND1 {
+            machine.console.bus.ram[usize::from(machine.counter_address)] = snapshot.passes;
+        }
+        machine
     }
 
     /// Runs to the next NMI: the handler reads `pads`, and the main loop has the rest of the frame.

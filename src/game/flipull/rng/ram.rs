@@ -48,6 +48,22 @@ pub struct GameRam {
 }
 
 impl GameRam {
+    /// The reverse of writing. Only a byte's low digit counts, so that any page gives some number.
+    pub fn read(page: &[u8; 256]) -> Self {
+        let digit = |address: usize| (page[address] & 15).min(9);
+        let [seconds, tens, minutes] = [TIME, TIME + 1, TIME + 2].map(|address| u16::from(digit(address)));
+        Self {
+            stage: page[STAGE],
+            advance: page[MODE] != 0,
+            dealt: std::array::from_fn(|index| page[DEALT + index]),
+            score: (SCORE..SCORE + 6).fold(0, |score, address| (score + u32::from(digit(address))) * 10),
+            seconds: minutes * 60 + tens * 10 + seconds,
+            lives: page[LIVES],
+            wildcard_next: page[usize::from(WILDCARD_NEXT)] != 0,
+            just_clear: page[usize::from(JUST_CLEAR)] == 0x80,
+        }
+    }
+
     /// `page` begins with the zero page. The map gives no order for digits; the highest goes first.
     pub(super) fn write(&self, page: &mut [u8]) {
         let mut put = |address: usize, bytes: &[u8]| page[address..][..bytes.len()].copy_from_slice(bytes);

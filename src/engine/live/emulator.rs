@@ -1,0 +1,49 @@
+//! An emulator's connection, which may go from one game to the other.
+
+use std::mem;
+use std::time::Instant;
+
+use super::{Live, take_seat};
+use crate::engine::feed::{Setup, Step};
+use crate::engine::occupant::Occupant;
+use crate::format::Message;
+use crate::game::flipull::rng::Snapshot;
+use crate::records::Settings;
+use crate::source::{Bridged, ConnectionId};
+use crate::timeline::{FlipullReading, Splitter};
+
+impl Live {
+    /// Says whether the frame began a game.
+    pub fn receive_bridged(&mut self, id: ConnectionId, bridged: Bridged, settings: &Settings, now: Instant) -> bool {
+        let (stamped, setup) = match bridged {
+            Bridged::Tetris { stamped, region, rules } => (stamped, Setup { region: Some(region), rules }),
+            Bridged::Flipull(reading) => return self.receive_flipull(id, reading, settings, now),
+        };
+        if self.links.iter_mut().any(|link| link.id == id && mem::take(&mut link.plays_flipull))
+            && let Some(place) = self.place_of(id)
+        {
+            self.places[place].feed.push(Step::End, false, now);
+        }
+        self.receive_tetris(id, &Message { stamped, player: None }, setup, settings, now)
+    }
+
+    /// Flipull takes a seat on any of its screens, since its RNG is steered between stages.
+    fn receive_flipull(&mut self, id: ConnectionId, reading: Box<FlipullReading>, settings: &Settings, now: Instant) -> bool {
+        let Some(link) = self.hear(id, now) else { return false };
+        let (seated, link) = (self.place_of(id), &mut self.links[link]);
+        let place = seated.unwrap_or_else(|| take_seat(&mut self.places, id, link.key, None, settings, now));
+        let (delay, step) = (&mut self.places[place].feed.delay, Step::Flipull(reading));
+        let is_new = !mem::replace(&mut link.plays_flipull, true) || seated.is_none();
+        if is_new {
+            link.splitter = Splitter::default();
+            delay.begin(step, false, now);
+        } else {
+            delay.push(step, Some(now.saturating_duration_since(link.opened_at).into()), now);
+        }
+        is_new
+    }
+
+    pub fn flipull_rng(&self) -> Option<Snapshot> {
+        self.places.iter().find_map(|place| if let Occupant::Flipull(seat) = &place.feed.seat { seat.rng() } else { None })
+    }
+}

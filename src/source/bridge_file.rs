@@ -1,0 +1,15 @@
+//! Writes a bridge script out for the user.
+
+use std::fs;
+use std::net::SocketAddr;
+use std::path::Path;
+
+use super::file::FileError;
+use crate::format::bridge_script::Script;
+use crate::records::save_as;
+
+/// Makes the path's folders too.
+pub fn write(script: Script, path: &Path, address: SocketAddr, secret: &str) -> Result<(), FileError> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| FileError::new(path, error))?;
+    save_as(path, script.text(address, secret).as_bytes())
+}
