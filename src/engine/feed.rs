@@ -106,7 +106,9 @@ impl Feed {
                 self.delay.begin(step, waits && !(is_first && is_under_way(&frame)), now)
             }
             Step::Frame(frame) => self.delay.push(step, Some(frame.time), now),
-            Step::Flipull(_) | Step::Mob4(_) | Step::End | Step::Suspend | Step::Resume => self.delay.push(step, None, now),
+            Step::Flipull(_) | Step::Mob4(_) | Step::End | Step::Suspend | Step::Resume => {
+                self.delay.push(step, None, now)
+            }
         }
     }
 

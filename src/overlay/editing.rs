@@ -18,11 +18,17 @@ const SEARCH_STEP: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sheet {
     /// The sheet with DAS has the pad too, and the other has neither.
-    Tetris { is_over: bool, has_das: bool },
+    Tetris {
+        is_over: bool,
+        has_das: bool,
+    },
     Flipull,
     FlipullStage,
     FlipullEnd,
-    Mob4 { is_over: bool, mode: Mode },
+    Mob4 {
+        is_over: bool,
+        mode: Mode,
+    },
 }
 
 impl Sheet {

@@ -56,12 +56,14 @@ impl Taps {
         let Some(held) = frame.pad.or(self.held.map(|_| Pad::NONE)) else { return };
         let pressed = held.without(self.held.replace(held).unwrap_or(held)) & (Pad::LEFT | Pad::RIGHT);
         let is_new_piece = std::mem::replace(&mut self.counts, frame.counts) != frame.counts;
-        let goes_on = |burst: &Burst| frame.time - burst.last <= MAX_GAP && [Pad::NONE, burst.direction].contains(&pressed);
+        let goes_on =
+            |burst: &Burst| frame.time - burst.last <= MAX_GAP && [Pad::NONE, burst.direction].contains(&pressed);
         if !is_on || is_new_piece || !self.open.as_ref().is_some_and(goes_on) {
             self.close();
         }
         if is_on && pressed != Pad::NONE {
-            let burst = self.open.get_or_insert(Burst { direction: pressed, taps: 0, first: frame.time, last: frame.time });
+            let burst =
+                self.open.get_or_insert(Burst { direction: pressed, taps: 0, first: frame.time, last: frame.time });
             (burst.taps, burst.last) = (burst.taps.saturating_add(1), frame.time);
             self.latest = Some(*burst).filter(|burst| burst.span() > Millis(0)).or(self.latest);
         }
@@ -100,7 +102,9 @@ mod tests {
     fn tap(region: Region, script: &str) -> Taps {
         let (mut taps, mut frame) = (Taps::default(), Frame::default());
         for (number, letter) in (7..).zip(format!(".{script}").chars()) {
-            frame.pad = Some([('L', Pad::LEFT), ('R', Pad::RIGHT)].iter().find(|it| it.0 == letter).map_or(Pad::NONE, |it| it.1));
+            frame.pad = Some(
+                [('L', Pad::LEFT), ('R', Pad::RIGHT)].iter().find(|it| it.0 == letter).map_or(Pad::NONE, |it| it.1),
+            );
             frame.counts[0] = if letter == '|' { Some(number) } else { frame.counts[0] };
             taps.push(&Frame { time: region.duration_of(number.into()).into(), ..frame }, true);
         }

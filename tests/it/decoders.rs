@@ -7,8 +7,8 @@ use proptest::sample::Index;
 use stackcast::engine::Playback;
 use stackcast::format::ntc_frame::{self, Layout};
 use stackcast::format::{self, Damage, json_frame, ocr_packet, replay};
-use stackcast::game::Millis;
 use stackcast::game::tetris::{Field, Frame, Level, Lines, Piece, Score};
+use stackcast::game::{Millis, Pad};
 use stackcast::overlay::{self, Programme, Shot};
 use stackcast::render::Size;
 use stackcast::stats::{Analysis, Summary};
@@ -105,7 +105,8 @@ proptest! {
     }
 
     #[test]
-    fn a_replay_reads_back_whole(frames in wild_game(), player in ".{0,30}") {
+    fn a_replay_reads_back_whole(mut frames in wild_game(), pads in vec(of(any::<u8>()), 0..60), player in ".{0,30}") {
+        frames.chunks_mut(2).zip(pads).for_each(|(frames, pad)| frames.iter_mut().for_each(|it| it.pad = pad.map(Pad)));
         let game = Recording { header: Header { player, ..DEMO.header.clone() }, frames };
         let contents = format::decode(&replay::encode(&game)).unwrap();
         prop_assert_eq!((tetris(&contents.games), contents.damage), (vec![game], None));

@@ -6,6 +6,8 @@ mod capture;
 mod command_line;
 mod cpu;
 mod decoders;
+#[cfg(target_os = "linux")]
+mod emulator;
 mod engine;
 mod flipull_game;
 mod flipull_rng;

@@ -28,7 +28,13 @@ impl Live {
     }
 
     /// Flipull takes a seat on any of its screens, since its RNG is steered between stages.
-    fn receive_flipull(&mut self, id: ConnectionId, reading: Box<FlipullReading>, settings: &Settings, now: Instant) -> bool {
+    fn receive_flipull(
+        &mut self,
+        id: ConnectionId,
+        reading: Box<FlipullReading>,
+        settings: &Settings,
+        now: Instant,
+    ) -> bool {
         let Some(link) = self.hear(id, now) else { return false };
         let (seated, link) = (self.place_of(id), &mut self.links[link]);
         let place = seated.unwrap_or_else(|| take_seat(&mut self.places, id, link.key, None, settings, now));
@@ -44,6 +50,8 @@ impl Live {
     }
 
     pub fn flipull_rng(&self) -> Option<Snapshot> {
-        self.places.iter().find_map(|place| if let Occupant::Flipull(seat) = &place.feed.seat { seat.rng() } else { None })
+        self.places
+            .iter()
+            .find_map(|place| if let Occupant::Flipull(seat) = &place.feed.seat { seat.rng() } else { None })
     }
 }

@@ -106,7 +106,16 @@ impl Live {
             None => {
                 let status = SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) };
                 let (splitter, follower, plays_flipull) = Default::default();
-                self.links.push(Link { id, key, status, splitter, follower, plays_flipull, opened_at: now, heard_at: now });
+                self.links.push(Link {
+                    id,
+                    key,
+                    status,
+                    splitter,
+                    follower,
+                    plays_flipull,
+                    opened_at: now,
+                    heard_at: now,
+                });
             }
         }
         true
@@ -147,7 +156,14 @@ impl Live {
         self.receive_tetris(id, message, Setup::default(), settings, now)
     }
 
-    fn receive_tetris(&mut self, id: ConnectionId, message: &Message, setup: Setup, settings: &Settings, now: Instant) -> bool {
+    fn receive_tetris(
+        &mut self,
+        id: ConnectionId,
+        message: &Message,
+        setup: Setup,
+        settings: &Settings,
+        now: Instant,
+    ) -> bool {
         let Some(index) = self.hear(id, now) else { return false };
         let mut seated = self.place_of(id);
         let link = &mut self.links[index];

@@ -54,7 +54,8 @@ pub(super) fn read(ram: &Ram, is_gym: bool, game_id: u32, region: Region) -> Opt
     let piece = orientation(id).filter(|_| usize::from(x) < COLUMNS && usize::from(y) < ROWS);
     let [units, hundreds] = ram.bytes(LINES)?;
     let counts: [u8; 14] = ram.bytes(COUNTS)?;
-    let score = if is_gym { u32::from_le_bytes(ram.bytes(gym::SCORE)?) } else { decimal(&ram.bytes::<3>(cartridge::SCORE)?) };
+    let score =
+        if is_gym { u32::from_le_bytes(ram.bytes(gym::SCORE)?) } else { decimal(&ram.bytes::<3>(cartridge::SCORE)?) };
     let (lines, level) = (Lines(decimal(&[units]) as u16 + 100 * u16::from(hundreds)), Level(ram.byte(LEVEL)?));
     let is_next_shown = ram.byte(NEXT_HIDDEN)? != 1;
     let tiles: [u8; COLUMNS * ROWS] = ram.bytes(BOARD)?;

@@ -6,9 +6,7 @@
 use super::control::{Control, Input};
 use super::rng::{Dealer, Rng};
 use super::rules::{gravity, timing};
-use super::{
-    Board, Clear, Field, Frame, Level, Lines, Mode, Piece, Placement, ROWS, Rules, Score, Shape,
-};
+use super::{Board, Clear, Field, Frame, Level, Lines, Mode, Piece, Placement, ROWS, Rules, Score, Shape};
 use crate::game::{Pad, Region};
 
 /// What the console carries into a new game from its menus and earlier games.

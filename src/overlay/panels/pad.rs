@@ -17,9 +17,11 @@ const RATE_WIDTH: f32 = 130.0;
 const RECORDS_WIDTH: f32 = 128.0;
 const GAP: f32 = 30.0;
 
-/// Each button's centre, size and corner radius.
+/// A button, its centre, its size and its corner radius.
+type Key = (Pad, (f32, f32), (f32, f32), f32);
+
 #[rustfmt::skip]
-const BUTTONS: [(Pad, (f32, f32), (f32, f32), f32); 8] = [
+const BUTTONS: [Key; 8] = [
     (Pad::UP,     (1.5, 0.5),  (0.94, 0.94), 0.18),
     (Pad::DOWN,   (1.5, 2.5),  (0.94, 0.94), 0.18),
     (Pad::LEFT,   (0.5, 1.5),  (0.94, 0.94), 0.18),
@@ -88,5 +90,9 @@ fn rate(canvas: &mut Canvas, mut area: Rect, subject: &Subject) {
     let figure = Rect::from_center_size(body.center(), vec2(body.width(), body.height().min(body.width() / 3.0)));
     let (number, unit) = figure.split_left_right_at_x(figure.right() - 36.0);
     big_figure(canvas, number, &text(hertz(taps.latest())), theme.text);
-    canvas.write("Hz", canvas.caption().sized(20.0).right(), pos2(unit.right(), unit.center().y + unit.height() * 0.22));
+    canvas.write(
+        "Hz",
+        canvas.caption().sized(20.0).right(),
+        pos2(unit.right(), unit.center().y + unit.height() * 0.22),
+    );
 }

@@ -11,7 +11,11 @@ use crate::timeline::{FlipullFollower, FlipullNews, FlipullReading, Follower, St
 #[derive(Clone, Debug)]
 pub enum Bridged {
     /// Outside a game, and with a cartridge that is not known, the frame is blank.
-    Tetris { stamped: Stamped, region: Region, rules: Option<Rules> },
+    Tetris {
+        stamped: Stamped,
+        region: Region,
+        rules: Option<Rules>,
+    },
     Flipull(Box<FlipullReading>),
 }
 
@@ -42,7 +46,9 @@ impl Lines {
     pub fn read(&mut self, line: &[u8]) -> Option<Line> {
         // BizHawk's own client puts the length and a space before each message.
         let line = &line[line.iter().take_while(|byte| byte.is_ascii_digit()).count()..];
-        emulator::decode(line).map(|it| self.emulator(it)).or_else(|| mob4::bridge::decode(line).map(|it| self.mob4(it)))
+        emulator::decode(line)
+            .map(|it| self.emulator(it))
+            .or_else(|| mob4::bridge::decode(line).map(|it| self.mob4(it)))
     }
 
     fn emulator(&mut self, emulator::Message { emulator, secret, frame, standard, scene }: emulator::Message) -> Line {
@@ -50,14 +56,21 @@ impl Lines {
         let stamped = self.tetris.push(reading.as_ref(), frame, standard);
         let is_new_id = std::mem::replace(&mut self.tetris_id, stamped.game_id) != stamped.game_id;
         let (begins_game, bridged) = match scene {
-            Scene::Flipull(reading) => (matches!(self.flipull.push(&reading), FlipullNews::Begin(_)), Bridged::Flipull(reading)),
+            Scene::Flipull(reading) => {
+                (matches!(self.flipull.push(&reading), FlipullNews::Begin(_)), Bridged::Flipull(reading))
+            }
             _ => {
                 self.flipull = FlipullFollower::default();
                 let (region, rules) = reading.map_or((standard, None), |reading| (reading.region, reading.rules));
                 (is_new_id, Bridged::Tetris { stamped, region, rules })
             }
         };
-        Line { protocol: Protocol::Emulator(emulator), secret, begins_game, report: Report::Emulator(Box::new(bridged)) }
+        Line {
+            protocol: Protocol::Emulator(emulator),
+            secret,
+            begins_game,
+            report: Report::Emulator(Box::new(bridged)),
+        }
     }
 
     fn mob4(&mut self, mut message: mob4::bridge::Message) -> Line {

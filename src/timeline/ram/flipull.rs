@@ -45,7 +45,8 @@ impl FlipullReading {
         let (width, height) = position.pile.blocks().fold((0, 0), |(width, height), (cell, _)| {
             (width.max(cell.column + 1), height.max(Row::FLOOR.number() + 1 - cell.row.number()))
         });
-        let is_dealt_size = matches!((width, height), (5, 5 | 6) | (6, 6)) || (self.game.advance && (width, height) == (4, 4));
+        let is_dealt_size =
+            matches!((width, height), (5, 5 | 6) | (6, 6)) || (self.game.advance && (width, height) == (4, 4));
         (is_dealt_size && position.pile.count() == width * height).then_some(position)
     }
 
@@ -103,11 +104,13 @@ impl FlipullFollower {
         self.at_rest = lasted(self.at_rest, self.unchanged > 1 && last.block_x == reading.block_x);
 
         let stage = self.run.as_ref().map(|(stage, _)| stage);
-        let deal = reading.deal().filter(|deal| self.unchanged >= DEAL_FRAMES && stage.is_none_or(|it| it.is_left_for(deal)));
+        let deal =
+            reading.deal().filter(|deal| self.unchanged >= DEAL_FRAMES && stage.is_none_or(|it| it.is_left_for(deal)));
         let settled = reading.position.filter(|_| self.at_rest >= SETTLE_FRAMES);
         // As when the script is loaded during a stage, or a saved state of another stage.
         let joined = settled.filter(|position| {
-            !position.is_stuck() && stage.is_none_or(|it| it.is_left_for(position) && it.frame.stage != reading.game.stage)
+            !position.is_stuck()
+                && stage.is_none_or(|it| it.is_left_for(position) && it.frame.stage != reading.game.stage)
         });
         match (deal, joined, &mut self.run) {
             (Some(deal), _, Some((stage, frames))) if stage.leads_to(reading) => {

@@ -66,7 +66,8 @@ impl Stage {
         // No source says where the game keeps its pause. Start is taken for one until anything moves.
         let motion = |it: &FlipullReading| (it.position, it.below_row, it.block_x, it.game.seconds);
         let is_toggled = pressed.any(Pad::START) && self.frame.phase.is_timed();
-        self.frame.paused = if is_toggled { !self.frame.paused } else { self.frame.paused && motion(last) == motion(reading) };
+        self.frame.paused =
+            if is_toggled { !self.frame.paused } else { self.frame.paused && motion(last) == motion(reading) };
         if self.frame.paused {
             return;
         }
@@ -96,14 +97,18 @@ impl Stage {
                 self.judge(false);
             }
             // A saved state has put the stage back.
-            _ => settled.filter(|it| self.is_left_for(it) && !it.is_stuck()).into_iter().for_each(|it| self.adopt(it, reading)),
+            _ => settled
+                .filter(|it| self.is_left_for(it) && !it.is_stuck())
+                .into_iter()
+                .for_each(|it| self.adopt(it, reading)),
         }
     }
 
     /// Between stages the game already counts for the next one, or shows its title. Only the bonus still counts.
     fn take_figures(&mut self, reading: &FlipullReading) {
         let (frame, now) = (&mut self.frame, reading.blank());
-        (frame.score, frame.rng) = (if frame.phase.is_timed() { now.score } else { frame.score.max(now.score) }, now.rng);
+        (frame.score, frame.rng) =
+            (if frame.phase.is_timed() { now.score } else { frame.score.max(now.score) }, now.rng);
         if frame.phase.is_timed() && frame.phase != Phase::Clearing {
             (frame.seconds, frame.lives) = (frame.seconds.and(now.seconds.or(frame.seconds)), now.lives);
         }
@@ -124,7 +129,11 @@ impl Stage {
                 None => self.enter(Phase::Bouncing, BOUNCE_FRAMES),
             }
             self.frame.progress.0 = 1 + if self.since_press < WIND_UP { self.since_press as u8 } else { 0 };
-        } else if reading.position.zip(own.after(row)).is_some_and(|(seen, (after, _))| (seen.pile, seen.held) == (after.pile, after.held)) {
+        } else if reading
+            .position
+            .zip(own.after(row))
+            .is_some_and(|(seen, (after, _))| (seen.pile, seen.held) == (after.pile, after.held))
+        {
             // The flight went unseen, and the throw still counts.
             self.enter(Phase::Throwing, 1);
         } else if let Some(seen) = settled.filter(is_other) {
@@ -144,7 +153,8 @@ impl Stage {
             Phase::Moving { from } if [row, lower].contains(&from) => from,
             _ => self.frame.position.row,
         };
-        let (from, to, done) = if came_from <= row { (row, lower, below) } else { (lower, row, MOVE_FRAMES as u8 - below) };
+        let (from, to, done) =
+            if came_from <= row { (row, lower, below) } else { (lower, row, MOVE_FRAMES as u8 - below) };
         self.enter(Phase::Moving { from }, MOVE_FRAMES);
         (self.frame.position.row, self.frame.progress.0) = (to, done);
     }
@@ -164,7 +174,8 @@ impl Stage {
         if !position.is_stuck() && !is_time_up && goal != (Goal::Advance { throws: 0 }) {
             self.enter(Phase::Ready, 0);
         } else if left <= goal.target() {
-            let frames = if self.frame.is_perfect() { goal.clear_frames(left) } else { BLOCK_LEFT_FRAMES * u32::from(left) };
+            let frames =
+                if self.frame.is_perfect() { goal.clear_frames(left) } else { BLOCK_LEFT_FRAMES * u32::from(left) };
             self.enter(Phase::Clearing, frames);
         } else if matches!(goal, Goal::Normal { .. }) && lives > 0 && !is_time_up {
             self.frame.had_miss = true;

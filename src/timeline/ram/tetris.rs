@@ -11,12 +11,16 @@ use crate::timeline::{CLOCK_WRAP, Stamped};
 pub enum PlayState {
     Falling,
     /// From the lock to the end of the wipe, of which `steps` are done.
-    Clearing { steps: u8 },
+    Clearing {
+        steps: u8,
+    },
     /// One frame, unless a B-type game is won. Its ending then plays in this phase.
     Goal,
     Between,
     /// The curtain has `covered` rows.
-    Over { covered: usize },
+    Over {
+        covered: usize,
+    },
     Paused,
     Leaving,
 }
@@ -77,7 +81,9 @@ impl TetrisFollower {
                 }
                 frame.field = self.locked.wiped(steps);
             }
-            PlayState::Goal if before == Some(PlayState::Goal) => frame = Frame { pad: frame.pad, ..shown.unwrap_or(frame) },
+            PlayState::Goal if before == Some(PlayState::Goal) => {
+                frame = Frame { pad: frame.pad, ..shown.unwrap_or(frame) }
+            }
             PlayState::Over { covered } => {
                 reading.piece.into_iter().for_each(|piece| frame.field.draw(piece));
                 (0..covered).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));

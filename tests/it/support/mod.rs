@@ -18,7 +18,13 @@ use stackcast::format::ntc_frame::Layout;
 use stackcast::game::tetris::Frame;
 use stackcast::timeline::{AnyRecording, Recording};
 
-pub static DEMO: LazyLock<Recording> = LazyLock::new(stackcast::source::demo::recording);
+/// The demo game as a source with no pad sends it.
+pub static DEMO: LazyLock<Recording> = LazyLock::new(|| {
+    let mut game = stackcast::source::demo::recording();
+    game.frames.iter_mut().for_each(|frame| frame.pad = None);
+    game.frames.dedup_by(|frame, last| !Recording::is_news(last, frame));
+    game
+});
 
 /// Says that a test is skipped for want of `what`. Under `CI=true` that is a failure.
 pub fn skip<T>(what: &str) -> Option<T> {
