@@ -45,7 +45,8 @@ fn follow(host: Host, standard: Region, rom: Rom, region: Region, rules: Rules) 
 
 /// One blank frame stands for a whole pause.
 #[track_caller]
-fn assert_same_frames((recording, mut frames): (Recording, Vec<Frame>)) {
+fn assert_same_frames(followed: Option<(Recording, Vec<Frame>)>) {
+    let Some((recording, mut frames)) = followed else { return };
     frames.dedup_by(|next, last| !next.is_in_game() && !last.is_in_game());
     assert_eq!(recording.frames.len(), frames.len());
     for (followed, core) in recording.frames.iter().zip(frames) {
@@ -56,12 +57,12 @@ fn assert_same_frames((recording, mut frames): (Recording, Vec<Frame>)) {
 
 #[test]
 fn fceux_gives_every_frame_of_the_cartridge_as_the_core_does() {
-    follow(Host::Fceux, Region::Ntsc, Rom::Cartridge, Region::Ntsc, Rules::default()).map(assert_same_frames);
+    assert_same_frames(follow(Host::Fceux, Region::Ntsc, Rom::Cartridge, Region::Ntsc, Rules::default()));
 }
 
 #[test]
 fn fceux_in_pal_gives_a_pal_game_on_a_pal_clock() {
-    follow(Host::Fceux, Region::Pal, Rom::Cartridge, Region::Pal, Rules::default()).map(assert_same_frames);
+    assert_same_frames(follow(Host::Fceux, Region::Pal, Rom::Cartridge, Region::Pal, Rules::default()));
 }
 
 #[test]
@@ -81,16 +82,16 @@ fn fceux_gives_a_seeded_game_of_tetrisgym_which_ends_with_no_curtain() {
 
 #[test]
 fn a_mock_of_mesen_gives_every_frame() {
-    follow(Host::Mesen, Region::Pal, Rom::Cartridge, Region::Pal, Rules::default()).map(assert_same_frames);
+    assert_same_frames(follow(Host::Mesen, Region::Pal, Rom::Cartridge, Region::Pal, Rules::default()));
 }
 
 #[test]
 fn a_mock_of_bizhawk_gives_every_frame_of_a_b_type_game() {
     let rules = Rules { mode: Mode::B, height: 1, ..Rules::default() };
-    follow(Host::BizHawk, Region::Ntsc, Rom::Cartridge, Region::Ntsc, rules).map(assert_same_frames);
+    assert_same_frames(follow(Host::BizHawk, Region::Ntsc, Rom::Cartridge, Region::Ntsc, rules));
 }
 
 #[test]
 fn a_mock_of_bizhawks_own_client_gives_every_frame() {
-    follow(Host::BizHawkComm, Region::Pal, Rom::Cartridge, Region::Pal, Rules::default()).map(assert_same_frames);
+    assert_same_frames(follow(Host::BizHawkComm, Region::Pal, Rom::Cartridge, Region::Pal, Rules::default()));
 }
