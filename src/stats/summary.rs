@@ -185,7 +185,7 @@ impl Summary {
             }),
             tapping: taps.held().map(|_| TapSummary {
                 latest: hertz(taps.latest()),
-                mean: two_decimals(taps.mean_hertz()),
+                mean: two_decimals(taps.mean_hertz(header.region)),
                 best: hertz(taps.best()),
             }),
         }

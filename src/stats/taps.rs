@@ -25,10 +25,14 @@ impl Burst {
     }
 
     /// Frame times are whole milliseconds, so the span is put back on the console's frames where it is that near them.
-    pub fn hertz(&self, region: Region) -> f64 {
+    fn seconds(&self, region: Region) -> f64 {
         let (span, frame) = (f64::from(self.span().0) / 1000.0, region.duration_of(1).as_secs_f64());
         let exact = (span / frame).round().max(1.0) * frame;
-        f64::from(self.taps - 1) / if (exact - span).abs() <= 0.001 { exact } else { span }
+        if (exact - span).abs() <= 0.001 { exact } else { span }
+    }
+
+    pub fn hertz(&self, region: Region) -> f64 {
+        f64::from(self.taps - 1) / self.seconds(region)
     }
 
     fn is_faster_than(&self, other: &Self) -> bool {
@@ -37,7 +41,7 @@ impl Burst {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Taps {
     held: Option<Pad>,
     /// The piece counters, which change with each spawn.
@@ -45,8 +49,9 @@ pub struct Taps {
     open: Option<Burst>,
     latest: Option<Burst>,
     best: Option<Burst>,
-    /// The gaps of all sustained bursts that are over, and their total length.
-    gaps: (u32, Millis),
+    /// The gaps of all sustained bursts that are over, and their total length in either region.
+    gaps: u32,
+    seconds: [f64; 2],
 }
 
 impl Taps {
@@ -71,7 +76,8 @@ impl Taps {
 
     pub(super) fn close(&mut self) {
         let Some(burst) = self.open.take().filter(|it| it.taps >= SUSTAINED && it.span() > Millis(0)) else { return };
-        self.gaps = (self.gaps.0.saturating_add(burst.taps - 1), self.gaps.1 + burst.span());
+        self.gaps = self.gaps.saturating_add(burst.taps - 1);
+        self.seconds = Region::ALL.map(|region| self.seconds[region as usize] + burst.seconds(region));
         self.best = self.best.filter(|best| !burst.is_faster_than(best)).or(Some(burst));
     }
 
@@ -89,8 +95,8 @@ impl Taps {
         self.best
     }
 
-    pub fn mean_hertz(&self) -> Option<f64> {
-        super::share(self.gaps.0, self.gaps.1.0).map(|per_milli| per_milli * 1000.0)
+    pub fn mean_hertz(&self, region: Region) -> Option<f64> {
+        (self.gaps > 0).then(|| f64::from(self.gaps) / self.seconds[region as usize])
     }
 }
 
@@ -134,6 +140,6 @@ mod tests {
     fn the_best_and_the_mean_leave_out_double_taps() {
         let taps = tap(Region::Ntsc, "L.L|R....R....R|L..L..L");
         assert_eq!(taps.best().map(|burst| burst.hertz(Region::Ntsc).round()), Some(20.0));
-        assert_eq!(taps.mean_hertz().map(f64::round), Some(15.0));
+        assert_eq!(taps.mean_hertz(Region::Ntsc).map(f64::round), Some(15.0));
     }
 }

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use egui::{Id, Ui};
 
 use super::Desk;
-use super::live::copyable;
 use super::widgets::{card, choice, hint, prose, wide_button};
 use crate::format::bridge_script::Script;
 use crate::format::emulator::Emulator;
@@ -26,8 +25,10 @@ pub fn show(ui: &mut Ui, desk: Desk, address: SocketAddr) {
     card(ui, desk.theme, |ui| {
         ui.label("FCEUX, Mesen 2 or BizHawk");
         if let Some((_, Ok(path))) = &state.written {
-            prose(ui, "The script is saved. Load this file:", desk.theme.good);
-            copyable(ui, desk, &path.display().to_string());
+            prose(ui, &format!("Saved as {}", path.display()), desk.theme.good);
+            if wide_button(ui, "Copy its path", false).clicked() {
+                ui.ctx().copy_text(path.display().to_string());
+            }
             let emulators = Emulator::ALL.map(|emulator| (emulator, emulator.name()));
             state.emulator = choice(ui, Some(state.emulator), &emulators).unwrap_or(state.emulator);
             return hint(ui, &state.emulator.instructions(address));

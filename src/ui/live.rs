@@ -9,8 +9,8 @@ use super::{Desk, Tab, capture, emulator};
 use crate::engine::{Command, SeatStatus, Show, SourceStatus};
 use crate::game::{Millis, Region};
 use crate::overlay::Theme;
-use crate::source::DEFAULT_ADDRESS;
 use crate::source::follow::RoomUrl;
+use crate::source::{DEFAULT_ADDRESS, Protocol};
 use crate::tournament::MAX_DELAY;
 
 /// The emulator connector repeats itself every five seconds, so anything longer is real silence.
@@ -189,7 +189,9 @@ pub fn seat_state(seat: &SeatStatus, theme: &Theme) -> (Color32, String) {
 fn show_seat(ui: &mut Ui, desk: Desk, seat: &SeatStatus) {
     let (colour, state) = seat_state(seat, desk.theme);
     lamp(ui, colour, &format!("{}: {state}", seat.name));
+    let knows_region = seat.source.as_ref().is_some_and(|source| matches!(source.protocol, Protocol::Emulator(_)));
     match &seat.source {
+        Some(source) if knows_region => hint(ui, &format!("{}, {}", describe(source), seat.region.name())),
         Some(source) => hint(ui, &describe(source)),
         None if !seat.has_game => {}
         None => hint(ui, "The seat keeps its last game. Restart the script or the capture to go on."),
@@ -199,7 +201,9 @@ fn show_seat(ui: &mut Ui, desk: Desk, seat: &SeatStatus) {
         if let Some(name) = name_field(ui, Id::unique(seat.id), &seat.name) {
             desk.send(Command::SetName { seat: Some(seat.id), name });
         }
-        if let Some(region) = choice(ui, Some(seat.region), &Region::ALL.map(|region| (region, region.name()))) {
+        if !knows_region
+            && let Some(region) = choice(ui, Some(seat.region), &Region::ALL.map(|region| (region, region.name())))
+        {
             desk.send(Command::SetRegion { seat: Some(seat.id), region });
         }
     }

@@ -22,6 +22,17 @@ fn a_version_1_replay_opens_whole() {
 }
 
 #[test]
+fn a_version_1_replay_with_a_pad_opens_whole() {
+    let path = fixture("replay-v1-pad.stackcast");
+    let loaded = load(&path, Region::Ntsc).unwrap();
+    let frames = &loaded.games[0].tetris().unwrap().frames;
+    assert!(loaded.warning.is_none() && frames.iter().all(|frame| frame.pad.is_some() == frame.is_in_game()));
+    let game = &stats_json(&path)[0];
+    assert_has(game, &json!({"source": "emulator", "region": "pal", "score": 3040, "lines": 4}));
+    assert_eq!(game["tapping"]["mean"].as_f64().map(f64::round), Some(20.0));
+}
+
+#[test]
 fn version_1_settings_open_whole_however_they_are_saved() {
     let text = std::fs::read_to_string(fixture("settings-v1.ron")).unwrap();
     let file = tempfile::NamedTempFile::new().unwrap();

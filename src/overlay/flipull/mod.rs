@@ -83,6 +83,8 @@ impl Screen {
         let ended_at = view.run.attempts().last().and_then(|attempt| attempt.result).map(|split| split.at);
         match view.frame.phase {
             Phase::Failed | Phase::Over if ended_at.is_some_and(|at| view.now - at < LAST_LOOK) => Self::Live,
+            // A stage that was joined late has no line to compare.
+            Phase::Cleared if attempts == 0 => Self::Live,
             // A run of one stage has no splits to speak of, so it ends on the two lines.
             Phase::Won if attempts == 1 => Self::PostStage,
             Phase::Cleared if !view.is_spent || attempts == 1 => Self::PostStage,

@@ -76,7 +76,7 @@ fn rate(canvas: &mut Canvas, mut area: Rect, subject: &Subject) {
         let records = area.with_min_x(area.right() - RECORDS_WIDTH);
         let lines = [
             ("taps", or_unknown(taps.latest().map(|burst| burst.taps))),
-            ("mean", text(taps.mean_hertz())),
+            ("mean", text(taps.mean_hertz(region))),
             ("best", text(hertz(taps.best()))),
         ];
         for ((name, value), row) in lines.into_iter().zip(rows(records, 3)) {

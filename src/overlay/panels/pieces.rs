@@ -50,9 +50,13 @@ fn share_text(pieces: &Pieces, piece: Piece) -> String {
 
 fn row(canvas: &mut Canvas, area: Rect, piece: Piece, subject: &Subject) {
     let (pieces, theme, y) = (&subject.stats.pieces, canvas.theme, area.center().y);
-    canvas.piece(piece, pos2(area.left() + 32.0, y), 16.0);
+    canvas.piece(piece, pos2(area.left() + 32.0, y), (area.height() * 0.38).min(16.0));
     let count = or_unknown(subject.known(pieces.count(piece)));
-    canvas.write(&count, canvas.figure(30.0).right().within(66.0), pos2(area.left() + 140.0, y));
+    canvas.write(
+        &count,
+        canvas.figure((area.height() * 0.8).min(30.0)).right().within(66.0),
+        pos2(area.left() + 140.0, y),
+    );
     canvas.write(
         &share_text(pieces, piece),
         canvas.figure(20.0).colour(theme.label).right(),

@@ -35,8 +35,8 @@ pub struct FlipullReading {
 
 impl FlipullReading {
     /// All that stands still between throws, wherever the player is.
-    fn still_life(&self) -> (Option<Problem>, u8) {
-        (self.position.map(|position| Problem { row: Row::FLOOR, ..position }), self.game.stage)
+    fn still_life(&self) -> Option<Problem> {
+        self.position.map(|position| Problem { row: Row::FLOOR, ..position })
     }
 
     /// The position, if it is a pile as the game deals them: a whole rectangle of a size that stages have.

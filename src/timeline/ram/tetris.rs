@@ -3,7 +3,7 @@
 //! The board in RAM is not the one on screen. It lacks the falling piece, and it has collapsed before the wipe begins.
 
 use crate::game::Region;
-use crate::game::tetris::{Field, Frame, Placement, Rules, Shape};
+use crate::game::tetris::{Field, Frame, Placement, ROWS, Rules, Shape};
 use crate::timeline::{CLOCK_WRAP, Stamped};
 
 /// The game's phases, as far as they differ on screen.
@@ -67,6 +67,8 @@ impl TetrisFollower {
 
     fn draw(&mut self, reading: &TetrisReading) -> Frame {
         let (before, shown) = self.last.map(|(last, frame)| (last.state, frame)).unzip();
+        // RAM forgets the piece as the curtain begins.
+        let piece = reading.piece.or(self.last.and_then(|(last, _)| last.piece));
         let mut frame = reading.frame;
         frame.current = frame.current.or(shown.and_then(|shown| shown.current));
         frame.spawn_das = match (before, reading.state) {
@@ -85,12 +87,12 @@ impl TetrisFollower {
                 frame = Frame { pad: frame.pad, ..shown.unwrap_or(frame) }
             }
             PlayState::Over { covered } => {
-                reading.piece.into_iter().for_each(|piece| frame.field.draw(piece));
-                (0..covered).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));
+                piece.into_iter().for_each(|piece| frame.field.draw(piece));
+                (0..covered.min(ROWS)).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));
             }
             _ => {}
         }
-        self.last = Some((*reading, frame));
+        self.last = Some((TetrisReading { piece, ..*reading }, frame));
         frame
     }
 }
