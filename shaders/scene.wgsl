@@ -26,6 +26,7 @@ struct Fragment {
     @location(5) @interpolate(flat, either) params: vec3<f32>,
 }
 
+// The corners are numbered as a Z is written.
 fn corner_of(index: u32, instance: Instance, margin: f32) -> Fragment {
     let corner = vec2<f32>(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
     let half_size = (instance.rect.zw - instance.rect.xy) * 0.5;
@@ -50,6 +51,35 @@ fn plate_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragme
     return corner_of(index, instance, instance.params.z + 1.0);
 }
 
+// Further in than this, a plate is its fill and nothing else. `Plate::has_core` allows for it.
+fn rim_width(instance: Instance) -> f32 {
+    return ceil(instance.params.x * 0.3 + instance.params.y + 1.0);
+}
+
+// A strip of ten vertices round the plate, outside and inside by turns.
+@vertex
+fn rim_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
+    let step = (index >> 1u) & 3u;
+    let margin = select(instance.params.z + 1.0, -rim_width(instance), (index & 1u) == 1u);
+    return corner_of(step ^ (step >> 1u), instance, margin);
+}
+
+struct Fill {
+    @builtin(position) position: vec4<f32>,
+    @location(0) colour: vec4<f32>,
+}
+
+@vertex
+fn core_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fill {
+    let corner = corner_of(index, instance, -rim_width(instance));
+    return Fill(corner.position, mix(instance.first, instance.second, corner.offset.y / corner.half_size.y * 0.5 + 0.5));
+}
+
+@fragment
+fn core_fragment(in: Fill) -> @location(0) vec4<f32> {
+    return in.colour;
+}
+
 @fragment
 fn plate_fragment(in: Fragment) -> @location(0) vec4<f32> {
     let distance = distance_to(in.offset, in.half_size, in.params.x);
@@ -70,15 +100,17 @@ fn distance_to_hook(at: vec2<f32>, radius: f32) -> f32 {
     return select(abs(length(at) - radius), to_ends, at.x > 0.0 && at.y > 0.0);
 }
 
-// The cases are those of `Mark` in scene.rs. `at` runs from -1 to 1 across the block.
-fn distance_to_mark(mark: u32, at: vec2<f32>) -> f32 {
+// The marks are numbered by `Mark` in scene.rs. `at` runs from -1 to 1 across the block.
+fn distance_to_nes_mark(mark: u32, at: vec2<f32>) -> f32 {
+    // The glint is two strokes, each the other's mirror image.
+    let folded = vec2<f32>(max(at.x, at.y), min(at.x, at.y));
+    let glint = distance_to(folded - vec2<f32>(-0.40, -0.56), vec2<f32>(0.25, 0.09), 0.09);
+    return select(select(1.0, distance_to(at, vec2<f32>(0.62), 0.09), mark == 1u), glint, mark == 0u);
+}
+
+fn distance_to_symbol(mark: u32, at: vec2<f32>) -> f32 {
     const PEN: f32 = 0.095;
     switch mark {
-        case 0u: {
-            let across = distance_to(at - vec2<f32>(-0.40, -0.56), vec2<f32>(0.25, 0.09), 0.09);
-            return min(across, distance_to(at - vec2<f32>(-0.56, -0.40), vec2<f32>(0.09, 0.25), 0.09));
-        }
-        case 1u: { return distance_to(at, vec2<f32>(0.62), 0.09); }
         case 2u: { return abs(length(at) - 0.44) - PEN; }
         case 3u: { return length(abs(at) - min(abs(at.x) + abs(at.y), 0.76) * 0.5) - PEN * 1.15; }
         case 4u: { return abs(max(abs(at.x) * 0.866 - (at.y - 0.14) * 0.5, at.y - 0.14) - 0.25) - PEN * 0.9; }
@@ -94,8 +126,7 @@ fn distance_to_mark(mark: u32, at: vec2<f32>) -> f32 {
 
 // `first` is the body's colour and `second` the level's light one. Both show unchanged at the
 // centre of a block, so a palette is known at a glance.
-@fragment
-fn block_fragment(in: Fragment) -> @location(0) vec4<f32> {
+fn shade_block(in: Fragment, to_mark: f32) -> vec4<f32> {
     let unit = in.half_size.x;
     let at = in.offset / unit;
     let body = in.first.rgb;
@@ -113,9 +144,19 @@ fn block_fragment(in: Fragment) -> @location(0) vec4<f32> {
 
     let mark = u32(in.params.x);
     let ink = light * (1.0 + min(slope, 0.0) * 0.2);
-    colour = mix(colour, ink, coverage(distance_to_mark(mark, at) * unit) * select(0.94, 1.0, mark == 1u));
+    colour = mix(colour, ink, coverage(to_mark * unit) * select(0.94, 1.0, mark == 1u));
 
     colour = mix(colour, vec3<f32>(1.0), in.params.y);
     let hollow = select(0.0, coverage((edge + 0.16) * unit), mark == 8u);
     return vec4<f32>(colour, 1.0) * (coverage(edge * unit) - hollow) * in.params.z;
+}
+
+@fragment
+fn block_fragment(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_block(in, distance_to_nes_mark(u32(in.params.x), in.offset / in.half_size.x));
+}
+
+@fragment
+fn symbol_fragment(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_block(in, distance_to_symbol(u32(in.params.x), in.offset / in.half_size.x));
 }

@@ -19,6 +19,11 @@ impl Plate {
     pub fn flat(rect: Rect, fill: Color32, radius: f32) -> Self {
         Self { rect, top: fill, bottom: fill, border: Color32::TRANSPARENT, border_width: 0.0, radius, blur: 0.0 }
     }
+
+    /// Whether enough of it lies inside its border and corners to be worth drawing apart.
+    pub(super) fn has_core(&self) -> bool {
+        self.rect.size().min_elem() > 24.0 + self.radius + 2.0 * self.border_width
+    }
 }
 
 /// What a block has on it. The numbers are those that the shader knows.
@@ -35,6 +40,12 @@ pub enum Mark {
     Plain,
     /// Only the rim, in the body's colour.
     Outline,
+}
+
+impl Mark {
+    pub(super) fn is_symbol(self) -> bool {
+        matches!(self, Self::Circle | Self::Cross | Self::Triangle | Self::Square | Self::LetterS)
+    }
 }
 
 /// One cell of a playfield or a piece.

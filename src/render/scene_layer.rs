@@ -1,7 +1,10 @@
 //! The pipelines that draw a [`Scene`].
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use egui::{Color32, Rect};
+use strum::VariantArray;
 
 use super::{Gpu, Scene, Size};
 
@@ -24,9 +27,61 @@ impl Instance {
     }
 }
 
+/// A software rasteriser pays for every branch of a shader at every pixel, so each pipeline does as little as it can.
+#[derive(Clone, Copy, PartialEq, Eq, VariantArray)]
+enum Pipeline {
+    /// The whole of a small plate.
+    Plate,
+    /// A large plate is a rim and a core.
+    Rim,
+    Core,
+    OpaqueCore,
+    Block,
+    Symbol,
+}
+
+impl Pipeline {
+    fn entry_points(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Plate => ("plate_vertex", "plate_fragment"),
+            Self::Rim => ("rim_vertex", "plate_fragment"),
+            Self::Core | Self::OpaqueCore => ("core_vertex", "core_fragment"),
+            Self::Block => ("block_vertex", "block_fragment"),
+            Self::Symbol => ("block_vertex", "symbol_fragment"),
+        }
+    }
+
+    fn vertices(self) -> u32 {
+        if self == Self::Rim { 10 } else { 4 }
+    }
+}
+
+/// Which instances each pipeline draws, in order.
+fn batches(scene: &Scene) -> Vec<(Pipeline, Range<u32>)> {
+    let plates = scene.plates.iter().map(|plate| match plate.has_core() {
+        true if plate.top.is_opaque() && plate.bottom.is_opaque() => &[Pipeline::Rim, Pipeline::OpaqueCore][..],
+        true => &[Pipeline::Rim, Pipeline::Core],
+        false => &[Pipeline::Plate],
+    });
+    let blocks = scene.blocks.iter().map(|block| match block.mark.is_symbol() {
+        true => &[Pipeline::Symbol][..],
+        false => &[Pipeline::Block],
+    });
+    let mut batches: Vec<(Pipeline, Range<u32>)> = Vec::new();
+    for (index, pipelines) in (0..).zip(plates.chain(blocks)) {
+        for &pipeline in pipelines {
+            match batches.last_mut() {
+                Some((last, instances)) if *last == pipeline => instances.end += 1,
+                _ => batches.push((pipeline, index..index + 1)),
+            }
+        }
+    }
+    batches
+}
+
 pub(super) struct SceneLayer {
-    plate_pipeline: wgpu::RenderPipeline,
-    block_pipeline: wgpu::RenderPipeline,
+    /// In the order of [`Pipeline`].
+    pipelines: Vec<wgpu::RenderPipeline>,
     viewport: wgpu::Buffer,
     bindings: wgpu::BindGroup,
     instances: wgpu::Buffer,
@@ -59,7 +114,8 @@ impl SceneLayer {
             bind_group_layouts: &[Some(&bindings_layout)],
             immediate_size: 0,
         });
-        let pipeline = |vertex, fragment| {
+        let pipeline = |&kind: &Pipeline| {
+            let (vertex, fragment) = kind.entry_points();
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(fragment),
                 layout: Some(&layout),
@@ -78,7 +134,7 @@ impl SceneLayer {
                     entry_point: Some(fragment),
                     targets: &[Some(wgpu::ColorTargetState {
                         format,
-                        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                        blend: (kind != Pipeline::OpaqueCore).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                         write_mask: wgpu::ColorWrites::ALL,
                     })],
                     compilation_options: Default::default(),
@@ -92,8 +148,7 @@ impl SceneLayer {
         };
         let viewport = buffer(gpu, size_of::<[f32; 4]>() as u64, wgpu::BufferUsages::UNIFORM);
         Self {
-            plate_pipeline: pipeline("plate_vertex", "plate_fragment"),
-            block_pipeline: pipeline("block_vertex", "block_fragment"),
+            pipelines: Pipeline::VARIANTS.iter().map(pipeline).collect(),
             bindings: device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: Some("scene"),
                 layout: &bindings_layout,
@@ -128,12 +183,11 @@ impl SceneLayer {
 
     /// Draws the scene that was last uploaded.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, scene: &Scene) {
-        let (plates, blocks) = (scene.plates.len() as u32, scene.blocks.len() as u32);
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
-        pass.set_pipeline(&self.plate_pipeline);
-        pass.draw(0..4, 0..plates);
-        pass.set_pipeline(&self.block_pipeline);
-        pass.draw(0..4, plates..plates + blocks);
+        for (pipeline, instances) in batches(scene) {
+            pass.set_pipeline(&self.pipelines[pipeline as usize]);
+            pass.draw(0..pipeline.vertices(), instances);
+        }
     }
 }
