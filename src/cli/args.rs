@@ -351,7 +351,7 @@ fn picture_path(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(is_known).ok_or("the name must end in .png for a picture, or .mp4 for a video")
 }
 
-fn looks_help<T: Look>() -> String {
+pub(super) fn looks_help<T: Look>() -> String {
     let names: Vec<&str> = T::STOCK.iter().map(|&(name, _)| name).collect();
     format!("{}, one of your own, or a RON file", names.join(", "))
 }

@@ -7,15 +7,17 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::{Subcommand, value_parser};
 use serde_json::json;
 
-use super::args::{Common, LiveArgs, WindowArgs};
+use super::args::{Common, LiveArgs, WindowArgs, looks_help};
 use super::{show, tell};
 use crate::engine::{DeskOrder, Engine};
+use crate::export::event::{self as export, Table};
 use crate::format::event::roster;
+use crate::looks::Look;
+use crate::overlay::Theme;
 use crate::records::event_file::{self, EventFile, Events, new_secrets};
 use crate::render::Size;
 use crate::source::file::{self, FileError};
 use crate::tournament::{Action, Author, Entry, EventRules, MAX_STATIONS, PRESETS};
-use crate::ui::export::{self, Table};
 
 const MAX_ORDER_BYTES: u64 = 256 << 10;
 
@@ -55,6 +57,8 @@ pub enum Tool {
         out: Option<PathBuf>,
         #[arg(long, value_name = "WxH", default_value = "1920x1080")]
         size: Size,
+        #[arg(long, value_name = "NAME|FILE", default_value = "night", help = looks_help::<Theme>())]
+        theme: String,
     },
     /// List the saved events, the latest first
     List,
@@ -68,12 +72,15 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
             Ok(writeln!(io::stdout(), "{}", create(&events, name, rules, roster.as_deref(), *stations)?.display())?)
         }
         Tool::Run { event, orders, live } => show::event(common, live, events.find(event), *orders),
-        Tool::Export { event, table, out, size } => {
+        Tool::Export { event, table, out, size, theme } => {
             let journal = event_file::read(&events.find(event))?;
             let kind = |path: &Path| path.extension().unwrap_or_default().to_ascii_lowercase();
             match out {
                 None => io::stdout().write_all(&export::csv(&journal, *table))?,
-                Some(path) if kind(path) == "png" => export::write_png(journal.event(), *table, *size, path)?,
+                Some(path) if kind(path) == "png" => {
+                    let theme = Theme::load(theme, show::folders(common).ok().as_ref())?;
+                    export::write_png(journal.event(), *table, *size, &theme, path)?
+                }
                 Some(path) if kind(path) == "csv" => export::write_csv(&journal, *table, path)?,
                 Some(path) => bail!("{}: the name must end in .csv or .png", path.display()),
             }

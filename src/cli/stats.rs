@@ -63,7 +63,7 @@ fn write_rows(out: &mut impl Write, rows: &[(impl Display, String)]) -> io::Resu
 }
 
 fn percent(share: Option<f64>) -> String {
-    share.map_or_else(|| "-".to_owned(), |share| format!("{}%", (share * 100.0).round()))
+    share.map_or_else(|| "-".to_owned(), crate::stats::percent)
 }
 
 fn description(header: &Header, stats: &Stats) -> String {

@@ -30,7 +30,7 @@ fn text(figure: Figure, on_air: &OnAir, seat: usize) -> Option<String> {
         Figure::Level => Table::Level.figure(&figures),
         Figure::MaxOut => Table::Maxout.figure(&figures),
         Figure::Grade => Table::Grade.figure(&figures),
-        Figure::TetrisRate => figures.tetris_rate.map(|rate| format!("{}%", (rate * 100.0).round())),
+        Figure::TetrisRate => figures.tetris_rate.map(crate::stats::percent),
         Figure::Burn => Some(stats?.clears.running_burn().to_string()),
         Figure::Drought => Some(stats?.pieces.drought(crate::game::tetris::Piece::I).current.to_string()),
         Figure::Best => {

@@ -1,6 +1,7 @@
-//! A game as other programs take it: figures, a picture, a video or an `.ngf` file.
+//! Games and events as other programs take them: figures, a picture, a video or an `.ngf` file.
 
 mod clip;
+pub mod event;
 pub mod figures;
 mod picture;
 

@@ -3,17 +3,22 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use crate::engine::Billing;
 use crate::overlay::{Programme, Shot, Theme};
 use crate::records::save_as;
 use crate::render::{Gpu, Picture};
 use crate::source::file::FileError;
 
 pub fn write_png(shot: Shot, theme: &Theme, path: &Path) -> Result<(), FileError> {
+    write_billed_png(shot, &Billing::default(), theme, path)
+}
+
+pub(super) fn write_billed_png(shot: Shot, billing: &Billing, theme: &Theme, path: &Path) -> Result<(), FileError> {
     let draw = || -> anyhow::Result<Vec<u8>> {
         let (gpu, mut png) = (Gpu::headless()?, Cursor::new(Vec::new()));
         let (mut picture, mut programme) = (Picture::new(&gpu), Programme::new()?);
         programme.set_theme(theme);
-        picture.draw(&gpu, programme.prepare(shot).0)?;
+        picture.draw(&gpu, programme.prepare_billed(shot, billing).0)?;
         picture.read(&gpu)?.write_to(&mut png, image::ImageFormat::Png)?;
         Ok(png.into_inner())
     };

@@ -135,3 +135,8 @@ impl Stats {
 pub fn share(part: u32, whole: u32) -> Option<f64> {
     (whole > 0).then(|| f64::from(part) / f64::from(whole))
 }
+
+/// `0.625` as `63%`.
+pub fn percent(share: f64) -> String {
+    format!("{}%", (share * 100.0).round())
+}

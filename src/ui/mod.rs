@@ -19,8 +19,6 @@ mod studio;
 mod style;
 mod widgets;
 
-pub use event::export;
-
 use std::cell::RefCell;
 use std::path::PathBuf;
 

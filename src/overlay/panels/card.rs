@@ -17,7 +17,7 @@ pub fn or_unknown(value: Option<impl ToString>) -> String {
 }
 
 pub fn percent(share: Option<f64>) -> String {
-    or_unknown(share.map(|share| format!("{}%", (share * 100.0).round())))
+    or_unknown(share.map(crate::stats::percent))
 }
 
 pub fn lines_text(count: impl Into<u32>) -> String {

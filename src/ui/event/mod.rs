@@ -1,6 +1,5 @@
 //! The organizer's desk. All of it fits the sidebar, so the programme stays in view, and on air.
 
-pub mod export;
 mod games;
 mod lobby;
 mod log;

@@ -5,15 +5,14 @@ use std::sync::mpsc::{self, Receiver};
 
 use egui::{DragValue, Id, Ui};
 
+use super::Office;
 use super::parts::{buttons, pick};
-use super::{Office, export};
 use crate::engine::DeskOrder;
-use crate::overlay::{CANVAS, fit};
+use crate::export::event as export;
 use crate::source::file::{self, FileError};
 use crate::tournament::{Action, Awarding, EventRules, Format, Level39, PRESETS};
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{card, choice, field, hint, name_field, section, wide_button};
-use crate::ui::{BAR_HEIGHT, SIDEBAR_WIDTH};
 
 #[derive(Default)]
 pub struct Setup {
@@ -51,14 +50,6 @@ impl Setup {
         card(ui, theme, |ui| self.rules(ui, office));
         section(ui, "Export");
         card(ui, theme, |ui| self.export(ui, office));
-        section(ui, "OBS");
-        let [left, top, right, bottom] = programme_margins(ui.ctx());
-        hint(
-            ui,
-            &format!(
-                "The desk never covers the programme. Crop a Window Capture by {left} at the left, {top} at the top, {right} at the right and {bottom} at the bottom."
-            ),
-        );
         ui.add_space(8.0);
         buttons(ui, [("Close the event", DeskOrder::Close {})]).map(|order| office.order(order));
         office
@@ -93,27 +84,16 @@ impl Setup {
         if wide_button(ui, text, false).clicked() && self.exporting.is_none() {
             let (journal, folder) =
                 (Arc::clone(&office.status.journal), export::folder(office.desk.engine.folders(), office.event));
-            let (sender, done) = mpsc::channel();
+            let ((sender, done), theme) = (mpsc::channel(), office.desk.theme.clone());
             let work = move || {
-                drop(
-                    sender
-                        .send(export::write_all(&journal, &folder).map(|()| format!("Saved in {}", folder.display()))),
-                )
+                let written = export::write_all(&journal, &theme, &folder);
+                drop(sender.send(written.map(|()| format!("Saved in {}", folder.display()))))
             };
             let started = std::thread::Builder::new().name("export".into()).spawn(work);
             self.exporting = office.complaint.note(started.map(drop)).then_some(done);
         }
         self.exported.iter().for_each(|text| hint(ui, text));
     }
-}
-
-/// The window's pixels to the left of the programme, above it, to its right and below it.
-fn programme_margins(context: &egui::Context) -> [i32; 4] {
-    let (window, scale) = (context.content_rect(), context.pixels_per_point());
-    let room = window.with_min_x(window.left() + SIDEBAR_WIDTH).with_max_y(window.bottom() - BAR_HEIGHT);
-    let (window, picture) = (window * scale, fit(room * scale, CANVAS));
-    let (near, far) = (picture.min.round() - window.min, window.max - (picture.min.round() + picture.size().round()));
-    [near.x, near.y, far.x, far.y].map(|margin| margin.round() as i32)
 }
 
 fn number<T: egui::emath::Numeric>(

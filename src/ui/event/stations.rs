@@ -3,9 +3,9 @@
 use egui::{Id, RichText, Ui};
 
 use super::Office;
-use super::export::{self, Table};
 use super::parts::{buttons, entry, opener, pick, pick_player, rest, row};
 use crate::engine::{Command, DeskOrder};
+use crate::export::event::{self as export, Table};
 use crate::game::{Millis, Region};
 use crate::source::{DEFAULT_ADDRESS, lan};
 use crate::tournament::{Action, ROOM_SEATS, Scene, Station, StationId, Wiring};

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use egui::{ComboBox, Key, Modifiers, Ui, vec2};
 
 use super::grid::{Cell, Click, Column, Grid, Row};
-use super::page::{count, date_text, percent, title, vacancy};
+use super::page::{count, date_text, title, vacancy};
 use super::{Errand, Selection};
 use crate::game::Region;
 use crate::overlay::Theme;
 use crate::records::library::{Catalogue, Entry, Filter, Order, Outcome, SortKey};
+use crate::stats::percent;
 use crate::ui::Desk;
 use crate::ui::widgets::{choice, section, text_field};
 

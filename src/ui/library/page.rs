@@ -64,10 +64,6 @@ pub fn date_text(date: Timestamp) -> String {
     if local.time() == jiff::civil::Time::MIN { local.date().to_string() } else { local.strftime("%F %R").to_string() }
 }
 
-pub fn percent(share: f64) -> String {
-    format!("{}%", (share * 100.0).round())
-}
-
 /// `1 game`, `1,200 games`.
 pub fn count(number: usize, one: &str, many: &str) -> String {
     format!("{} {}", grouped(number as u32), if number == 1 { one } else { many })

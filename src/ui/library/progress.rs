@@ -6,12 +6,13 @@ use egui::{Button, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 use jiff::tz::TimeZone;
 
 use super::grid::{Cell, Column, Grid, Row, paint};
-use super::page::{GAP, count, date_text, grouped, percent, title, vacancy};
+use super::page::{GAP, count, date_text, grouped, title, vacancy};
 use super::trend::Trend;
 use crate::format::record_csv::player_key;
 use crate::game::Millis;
 use crate::overlay::{Face, Theme};
 use crate::records::library::{Bests, Catalogue, Category, Contest, Entry, Place, Ranking, Sitting};
+use crate::stats::percent;
 use crate::ui::Desk;
 use crate::ui::widgets::{hint, section, text_field};
 

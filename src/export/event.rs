@@ -4,12 +4,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::picture::write_billed_png;
 use crate::engine::{Billing, Board};
 use crate::format::event::tables;
-use crate::overlay::{Layout, Programme, Shot, standings_pages};
-use crate::records::Folders;
+use crate::overlay::{Layout, Shot, Theme, standings_pages};
 use crate::records::event_file::{Events, file_stem, private};
-use crate::render::{Gpu, Picture, Size};
+use crate::records::{Folders, check_target, save_as};
+use crate::render::Size;
 use crate::source::file::FileError;
 use crate::tournament::{Event, Journal};
 
@@ -42,16 +43,18 @@ pub fn csv(journal: &Journal, table: Table) -> Vec<u8> {
 }
 
 pub fn write_csv(journal: &Journal, table: Table, path: &Path) -> Result<(), FileError> {
-    let mut options = if table == Table::Stations { private() } else { std::fs::File::options() };
-    let file = path
-        .parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| options.write(true).create(true).truncate(true).open(path));
-    file.and_then(|mut file| file.write_all(&csv(journal, table))).map_err(|error| FileError::new(path, error))
+    let (bytes, failed) = (csv(journal, table), |error| FileError::new(path, error));
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(failed)?;
+    if table != Table::Stations {
+        return save_as(path, &bytes);
+    }
+    check_target(path)?;
+    let file = private().write(true).create(true).truncate(true).open(path);
+    file.and_then(|mut file| file.write_all(&bytes)).map_err(failed)
 }
 
 /// Standings of several pages go on in `NAME-2.png`, and so on.
-pub fn write_png(event: &Event, table: Table, size: Size, path: &Path) -> Result<(), FileError> {
+pub fn write_png(event: &Event, table: Table, size: Size, theme: &Theme, path: &Path) -> Result<(), FileError> {
     let results = Arc::new(event.results());
     let boards: Vec<Board> = match table {
         Table::Standings => (0..standings_pages(&results)).map(Board::Standings).collect(),
@@ -59,34 +62,26 @@ pub fn write_png(event: &Event, table: Table, size: Size, path: &Path) -> Result
         Table::Records => vec![Board::Records],
         _ => return Err(FileError::new(path, "only the standings, the bracket and the records are drawn as pictures")),
     };
-    let draw = || -> anyhow::Result<()> {
-        let (gpu, programme, layout) = (Gpu::headless()?, Programme::new()?, Layout::built_in("full")?);
-        let (mut picture, clock) = (Picture::new(&gpu), event.clock.state(jiff::Timestamp::now()));
-        for (page, board) in (1..).zip(boards) {
-            let billing =
-                Billing { event: Some((Arc::clone(&results), clock)), board: Some(board), ..Billing::default() };
-            picture.draw(
-                &gpu,
-                programme.prepare_billed(Shot { seats: &[], layout: &layout, size, transparent: false }, &billing).0,
-            )?;
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let path = if page == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.png")) };
-            picture.read(&gpu)?.save_with_format(path, image::ImageFormat::Png)?;
-        }
-        Ok(())
-    };
-    draw().map_err(|error| FileError::new(path, error))
+    let layout = Layout::built_in("full").map_err(|error| FileError::new(path, error))?;
+    let (clock, stem) =
+        (event.clock.state(jiff::Timestamp::now()), path.file_stem().unwrap_or_default().to_string_lossy());
+    (1..).zip(boards).try_for_each(|(page, board)| {
+        let billing = Billing { event: Some((Arc::clone(&results), clock)), board: Some(board), ..Billing::default() };
+        let path = if page == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.png")) };
+        write_billed_png(Shot { seats: &[], layout: &layout, size, transparent: false }, &billing, theme, &path)
+    })
 }
 
 /// Everything but the secrets. The tables come first, since they need no graphics adapter.
-pub fn write_all(journal: &Journal, folder: &Path) -> Result<(), FileError> {
+pub fn write_all(journal: &Journal, theme: &Theme, folder: &Path) -> Result<(), FileError> {
     let boards = [(Table::Standings, "standings"), (Table::Bracket, "bracket"), (Table::Records, "records")];
     for (table, name) in boards.into_iter().chain([(Table::Games, "games"), (Table::Log, "log")]) {
         write_csv(journal, table, &folder.join(name).with_extension("csv"))?;
     }
     let rules = folder.join("rules.ron");
-    std::fs::write(&rules, journal.event().rules.encode()).map_err(|error| FileError::new(&rules, error))?;
-    let picture =
-        |(table, name)| write_png(journal.event(), table, Size::FULL_HD, &folder.join(name).with_extension("png"));
+    save_as(&rules, journal.event().rules.encode().as_ref())?;
+    let picture = |(table, name)| {
+        write_png(journal.event(), table, Size::FULL_HD, theme, &folder.join(name).with_extension("png"))
+    };
     boards.into_iter().try_for_each::<_, Result<(), FileError>>(picture)
 }
