@@ -24,6 +24,8 @@ pub struct CleanWindow {
     picture: Picture,
     changes: Changes,
     clicked_at: Option<Instant>,
+    /// It was opened to be see-through, whether or not it is.
+    pub has_tried_alpha: bool,
     pub outlet: Outlet,
 }
 
@@ -38,7 +40,8 @@ impl CleanWindow {
         };
         let outlet = Outlet::open(event_loop, attributes, wants_alpha)?;
         let picture = Picture::for_format(outlet.gpu(), outlet.format());
-        Ok(Self { programme: Programme::new()?, picture, changes: Changes::default(), clicked_at: None, outlet })
+        let (programme, changes) = (Programme::new()?, Changes::default());
+        Ok(Self { programme, picture, changes, clicked_at: None, has_tried_alpha: wants_alpha, outlet })
     }
 
     /// A double click fills the screen.

@@ -41,7 +41,8 @@ impl Link {
         let offered = surface.get_capabilities(&gpu.adapter);
         let is_plain = |format: &_| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm);
         config.format = offered.formats.into_iter().find(is_plain).unwrap_or(config.format);
-        let alpha = SEE_THROUGH.into_iter().find(|mode| wants_alpha && offered.alpha_modes.contains(mode));
+        let tries_alpha = wants_alpha && !draws_nothing_see_through(&gpu.adapter.get_info());
+        let alpha = SEE_THROUGH.into_iter().find(|mode| tries_alpha && offered.alpha_modes.contains(mode));
         config.alpha_mode = alpha.unwrap_or(wgpu::CompositeAlphaMode::Auto);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         config.desired_maximum_frame_latency = 1;
@@ -56,9 +57,14 @@ impl Link {
 const SEE_THROUGH: [wgpu::CompositeAlphaMode; 2] =
     [wgpu::CompositeAlphaMode::PreMultiplied, wgpu::CompositeAlphaMode::PostMultiplied];
 
+/// Mesa's software driver offers alpha in version 22, and then leaves the window black. Version 26 is known to be mended.
+fn draws_nothing_see_through(adapter: &wgpu::AdapterInfo) -> bool {
+    let major = adapter.driver_info.strip_prefix("Mesa ").and_then(|version| version.split('.').next()?.parse().ok());
+    adapter.device_type == wgpu::DeviceType::Cpu && major.is_some_and(|major: u32| major < 26)
+}
+
 pub struct Outlet {
     link: Link,
-    wants_alpha: bool,
     display: OwnedDisplayHandle,
     looked_at: Instant,
     presented_at: Option<Instant>,
@@ -75,7 +81,17 @@ fn icon() -> Option<Icon> {
 }
 
 impl Outlet {
+    /// Where alpha is wanted and cannot be had, the window is an ordinary one.
     pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes, wants_alpha: bool) -> Result<Self> {
+        if wants_alpha
+            && let Some(outlet) = Self::open_as(event_loop, attributes.clone(), true).ok().filter(Self::has_alpha)
+        {
+            return Ok(outlet);
+        }
+        Self::open_as(event_loop, attributes, false)
+    }
+
+    fn open_as(event_loop: &ActiveEventLoop, attributes: WindowAttributes, wants_alpha: bool) -> Result<Self> {
         let attributes = attributes.with_window_icon(icon()).with_transparent(wants_alpha);
         // The desktop entry has this name too.
         #[cfg(target_os = "linux")]
@@ -83,16 +99,7 @@ impl Outlet {
         let window = Arc::new(event_loop.create_window(attributes).context("the window could not be opened")?);
         let (display, now) = (event_loop.owned_display_handle(), Instant::now());
         let link = Link::open(&window, &display, wants_alpha)?;
-        Ok(Self {
-            link,
-            wants_alpha,
-            display,
-            looked_at: now,
-            presented_at: None,
-            is_busy: false,
-            due: Some(now),
-            window,
-        })
+        Ok(Self { link, display, looked_at: now, presented_at: None, is_busy: false, due: Some(now), window })
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -101,10 +108,6 @@ impl Outlet {
 
     pub fn format(&self) -> wgpu::TextureFormat {
         self.link.config.format
-    }
-
-    pub fn wants_alpha(&self) -> bool {
-        self.wants_alpha
     }
 
     pub fn has_alpha(&self) -> bool {
@@ -162,7 +165,7 @@ impl Outlet {
         if !self.link.is_lost.load(Ordering::SeqCst) {
             return Ok(false);
         }
-        self.link = Link::open(&self.window, &self.display, self.wants_alpha)?;
+        self.link = Link::open(&self.window, &self.display, self.has_alpha())?;
         self.presented_at = None;
         tracing::info!("The graphics were restarted");
         Ok(true)

@@ -219,7 +219,7 @@ impl ApplicationHandler<Signal> for Windows<'_> {
         }
         let mut requests = self.controls.surroundings().requests.take();
         if let Some(clean) = &self.clean
-            && !clean.outlet.wants_alpha()
+            && !clean.has_tried_alpha
             && self.engine.settings().output.backdrop == Backdrop::Clear
         {
             requests.push(Request::OpenProgrammeWindow);

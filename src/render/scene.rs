@@ -70,9 +70,16 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Puts it on a colour that is to be keyed out. Glows go, since they would leave a coloured fringe.
+    /// Puts it on a colour that is to be keyed out. Whatever would mix with it would leave a coloured fringe: so glows
+    /// go, and panels get hard edges and solid frames.
     pub fn key(&mut self, colour: Color32) {
         self.ground = colour;
         self.plates.retain(|plate| plate.blur == 0.0);
+        for plate in self.plates.iter_mut().filter(|plate| plate.has_core()) {
+            plate.blur = f32::EPSILON;
+            if plate.top == Color32::TRANSPARENT {
+                plate.border = Color32::BLACK.blend(plate.border);
+            }
+        }
     }
 }

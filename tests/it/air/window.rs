@@ -72,3 +72,14 @@ fn a_lost_device_is_rebuilt_with_its_fonts_and_the_game_goes_on() {
     wait_for_board(&desktop, moment(sent + 12));
     assert!(score() == before);
 }
+
+#[test]
+fn the_clean_window_has_a_picture_whether_or_not_it_can_be_see_through() {
+    let Some(desktop) = Desktop::start() else { return };
+    let server = Server::start(desktop.stackcast().args(["live", "--clean", "--size", SIZE]));
+    let (mut producer, sent) = (server.producer(""), moment(2000));
+    producer.send(1, &DEMO.frames[..sent]);
+    wait_for_board(&desktop, sent);
+    let [r, g, b, _] = desktop.screenshot().get_pixel(5, 5).0;
+    assert!([[0, 0, 0], [0, 255, 0]].contains(&[r, g, b]), "neither clear nor the key colour: {r} {g} {b}");
+}
