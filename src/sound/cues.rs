@@ -49,15 +49,22 @@ pub fn cues(before: &View, now: &View) -> Vec<Cue> {
     cues.into_iter().flatten().collect()
 }
 
-/// The cells of the falling piece, if it can be told from the stack.
+/// The cells of the falling piece, if it can be told from the stack. At the top, some may be above the screen.
 fn falling(seat: &SeatView) -> Option<Shape> {
-    Some(seat.sight?.field.shape().without(&seat.stats.stacks.settled)).filter(|cells| cells.as_piece().is_some())
+    let cells = seat.sight?.field.shape().without(&seat.stats.stacks.settled);
+    (cells.as_piece().is_some() || cells.0[0] != 0 && cells.count() < 4).then_some(cells)
 }
 
-/// A piece's leftmost column, and its rows from there.
-fn outline(piece: &Shape) -> (u32, Vec<u16>) {
-    let left = piece.0.iter().fold(0, |columns, row| columns | row).trailing_zeros();
-    (left, piece.0.iter().filter(|&&row| row != 0).map(|row| row >> left).collect())
+/// What the player did between two sights of a piece. Falling is nothing, though it brings hidden cells into view.
+fn steering(old: &Shape, new: &Shape) -> Option<Cue> {
+    let columns = |rows: &[u16]| rows.iter().fold(0, |columns, row| columns | row);
+    let shift_after = |fall: usize| {
+        let ((old, lost), new) = (old.0.split_at(ROWS - fall), &new.0[fall..]);
+        let (from, to) = (columns(old).trailing_zeros(), columns(new).trailing_zeros());
+        let is_same = old.iter().zip(new).all(|(old, new)| old.checked_shr(from) == new.checked_shr(to));
+        (is_same && columns(lost) == 0).then_some(from != to)
+    };
+    (0..ROWS).find_map(shift_after).map_or(Some(Cue::Turn), |has_moved| has_moved.then_some(Cue::Move))
 }
 
 fn has_landed(piece: &Shape, stack: &Shape) -> bool {
@@ -68,12 +75,10 @@ fn tetris(before: &SeatView, now: &SeatView) -> Vec<Option<Cue>> {
     let Some((old, new)) = before.sight.zip(now.sight) else { return Vec::new() };
     let is_same_piece = before.stats.pieces.sequence().len() == now.stats.pieces.sequence().len();
     let pieces = falling(before).zip(falling(now)).filter(|_| is_same_piece);
-    let (stack, outlines) = (&now.stats.stacks.settled, pieces.map(|(old, new)| (outline(&old), outline(&new))));
+    let stack = &now.stats.stacks.settled;
     let wipe = new.wipe.filter(|wipe| old.wipe.is_none_or(|old| old.started != wipe.started));
     vec![
-        outlines.and_then(
-            |(old, new)| if old.1 != new.1 { Some(Cue::Turn) } else { (old.0 != new.0).then_some(Cue::Move) },
-        ),
+        pieces.and_then(|(old, new)| steering(&old, &new)),
         pieces.filter(|(old, new)| !has_landed(old, stack) && has_landed(new, stack)).map(|_| Cue::Land),
         wipe.map(|wipe| Cue::Clear(wipe.rows.count().min(4) as u8)),
         (now.stats.totals.level > before.stats.totals.level && now.stats.totals.lines.0 > 0).then_some(Cue::LevelUp),

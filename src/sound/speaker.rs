@@ -55,6 +55,9 @@ mod device {
     }
 
     fn open(is_broken: &Arc<AtomicBool>) -> Option<MixerDeviceSink> {
+        // With no device, ALSA would fill the terminal with complaints. They go to a buffer, which each try replaces.
+        #[cfg(target_os = "linux")]
+        let _ = alsa::Output::local_error_handler();
         let is_broken = Arc::clone(is_broken);
         let builder = DeviceSinkBuilder::from_default_device().ok()?.with_buffer_size(BufferSize::Fixed(BUFFER_FRAMES));
         let builder = builder.with_error_callback(move |error| {

@@ -38,7 +38,11 @@ fn each_clear_and_level_of_nes_tetris_is_heard_once() {
     let levels = u32::from(stats.totals.level.0) - 18;
     assert_eq!([Cue::LevelUp, Cue::Fanfare, Cue::GameOver].map(|cue| count(&heard, cue)), [levels, 1, 1]);
     assert!((pieces * 9 / 10..=pieces * 11 / 10).contains(&count(&heard, Cue::Land)), "{}", count(&heard, Cue::Land));
-    assert!(count(&heard, Cue::Move) > pieces && count(&heard, Cue::Turn) > pieces / 2);
+    let (moves, turns) = (count(&heard, Cue::Move), count(&heard, Cue::Turn));
+    assert!(
+        moves > pieces && (pieces / 2..pieces * 2).contains(&turns),
+        "{moves} moves and {turns} turns of {pieces} pieces"
+    );
 }
 
 #[test]
