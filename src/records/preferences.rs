@@ -131,7 +131,7 @@ pub struct Sound {
 
 impl Default for Sound {
     fn default() -> Self {
-        Self { volume: 60, is_muted: false, is_for_all: false }
+        Self { volume: 80, is_muted: false, is_for_all: false }
     }
 }
 

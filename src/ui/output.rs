@@ -12,7 +12,7 @@ use crate::sound;
 
 /// What each is called, and the end of its address.
 const COMMANDS: [(&str, &str); 8] = [
-    ("Post-game", "post-game?"),
+    ("Show the post-game", "post-game?"),
     ("Back to live", "live?"),
     ("Records", "records?"),
     ("Reset seat 1", "reset?seat=1&"),
@@ -61,7 +61,7 @@ impl OutputTab {
         }
         let mut sound = desk.status.settings.sound;
         ui.horizontal(|ui| {
-            ui.toggle_value(&mut sound.is_muted, "Mute");
+            ui.checkbox(&mut sound.is_muted, "Mute");
             ui.spacing_mut().slider_width = ui.available_width() - 66.0;
             let mut volume = self.volume.unwrap_or(sound.volume);
             let slider = ui.add_enabled(!sound.is_muted, Slider::new(&mut volume, 0..=100).suffix("%"));
@@ -77,7 +77,7 @@ impl OutputTab {
 
     fn commands(&mut self, ui: &mut Ui, desk: Desk) {
         section(ui, "Stream Deck");
-        if let Some(command) = choice(ui, None, &[(true, "Show the post-game"), (false, "Back to live")]) {
+        if let Some(command) = choice(ui, None, &[(true, "Post-game"), (false, "Back to live")]) {
             desk.send(if command { Command::ShowPostGame } else { Command::GoLive });
         }
         let Some((address, _)) = desk.status.listening else {
@@ -157,7 +157,7 @@ fn text_files(ui: &mut Ui, desk: Desk) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         ui.spacing_mut().button_padding.x = 2.0;
-        let size = vec2((ui.available_width() - 8.0) / 3.0, 28.0);
+        let size = vec2((ui.available_width() - 8.0) / 3.0, 30.0);
         for row in Figure::VARIANTS.chunks(3) {
             ui.horizontal(|ui| {
                 for figure in row {

@@ -39,6 +39,7 @@ impl ReplaysTab {
             "Or drop files on the window: .ngf from NestrisChamps, Stackcast's own, or Flipull problems. Several play side by side.",
         );
         self.picker.path_field(ui, "Or type a path and press Enter");
+        super::sidebar::region(ui, desk);
 
         section(ui, "Recorded here");
         let folder = &desk.engine.folders().replays;

@@ -1,12 +1,12 @@
 //! The sidebar: its tabs, the warnings above them and the settings below.
 
-use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Ui};
+use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Separator, Ui};
 
 use super::bridge::BridgeCard;
 use super::capture::CaptureTab;
 use super::event::EventTab;
 use super::lab::Lab;
-use super::layout::{self, Editor, LayoutTab};
+use super::layout::{Editor, LayoutTab};
 use super::library::LibraryTab;
 use super::output::OutputTab;
 use super::play::PlayTab;
@@ -90,7 +90,7 @@ impl Sidebar {
         let rows: [&[_]; 3] = [
             &[(Tab::Live, "Live"), (Tab::Capture, "Capture"), (Tab::Replays, "Replays"), (Tab::Play, "Play")],
             &[(Tab::Library, "Library"), (Tab::Records, "Records"), (Tab::Event, "Event"), (Tab::Solver, "Solver")],
-            &[(Tab::Layout, "Look"), (Tab::Output, "OBS and sound"), (Tab::Lab, "RNG lab")],
+            &[(Tab::Layout, "Look"), (Tab::Output, "OBS, sound"), (Tab::Lab, "RNG lab")],
         ];
         let clicked = ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -102,10 +102,11 @@ impl Sidebar {
                 desk.send(Command::Pause);
             }
         }
+        ui.add(Separator::default().spacing(2.0));
         let footer = Frame::new().inner_margin(egui::Margin { top: 14, ..Default::default() });
         if self.tab == Tab::Event {
             self.event.head(ui, desk);
-        } else if !self.has_screen() && !matches!(self.tab, Tab::Layout | Tab::Output) {
+        } else if !self.has_screen() && matches!(self.tab, Tab::Live | Tab::Play | Tab::Mob4) {
             Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
         }
         ScrollArea::vertical().id_salt((self.tab as u8, self.event.page())).auto_shrink(false).show(ui, |ui| {
@@ -177,11 +178,15 @@ impl Sidebar {
         if let Some(name) = field(ui, "Name", |ui| name_field(ui, Id::unique("own name"), &settings.name)) {
             desk.send(Command::SetName { seat: None, name });
         }
-        let regions = Region::ALL.map(|region| (region, region.name()));
-        if let Some(region) = field(ui, "Region", |ui| choice(ui, Some(settings.region), &regions)) {
-            desk.send(Command::SetRegion { seat: None, region });
-        }
-        field(ui, "Layout", |ui| layout::menu(ui, desk));
+        region(ui, desk);
+    }
+}
+
+/// That of played games, and of the sources and files that carry none.
+pub(super) fn region(ui: &mut Ui, desk: Desk) {
+    let regions = Region::ALL.map(|region| (region, region.name()));
+    if let Some(region) = field(ui, "Region", |ui| choice(ui, Some(desk.status.settings.region), &regions)) {
+        desk.send(Command::SetRegion { seat: None, region });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use egui::{Button, ComboBox, DragValue, Key, Modifiers, Rect, Ui, Vec2, pos2, vec2};
+use egui::{ComboBox, DragValue, Key, Modifiers, Rect, Ui, Vec2, pos2, vec2};
 
 use super::samples;
 use crate::engine::{Command, View};
@@ -107,6 +107,7 @@ impl Editor {
         ComboBox::from_id_salt("sheet").selected_text(title).width(ui.available_width()).height(480.0).show_ui(
             ui,
             |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
                 for (sheet, title) in SHEETS {
                     if self.draft.placements(sheet).is_some()
                         && ui.selectable_label(sheet == self.sheet, title).clicked()
@@ -133,6 +134,7 @@ impl Editor {
         ComboBox::from_id_salt("add").selected_text("Add a panel").width(ui.available_width()).height(440.0).show_ui(
             ui,
             |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
                 let mut kinds: Vec<_> = self.draft.panel_kinds(self.sheet).into_iter().zip(0..).collect();
                 kinds.sort();
                 for (name, kind) in kinds {
@@ -198,8 +200,7 @@ impl Editor {
             }
             _ => hint(ui, "It becomes one RON file, which you can share."),
         }
-        let save = Button::new("Save and put on air").selected(true).min_size(vec2(ui.available_width(), 34.0));
-        if ui.add_enabled(is_valid, save).clicked() {
+        if ui.add_enabled_ui(is_valid, |ui| wide_button(ui, "Save and put on air", true)).inner.clicked() {
             let text = self.draft.encode().map_err(std::io::Error::other);
             let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
             let written = folder.and(text).and_then(|text| write_whole(&path, text.as_bytes()));

@@ -63,12 +63,6 @@ fn pick<T: Look>(ui: &mut Ui, desk: Desk, current: &str, stock: &[&str]) -> Opti
     picked.inner.flatten()
 }
 
-pub fn menu(ui: &mut Ui, desk: Desk) {
-    if let Some(name) = pick::<Layout>(ui, desk, &desk.status.settings.layout, &Layout::SOLO) {
-        desk.send(Command::SetLayout(name));
-    }
-}
-
 impl LayoutTab {
     pub fn poll(&mut self, desk: Desk) {
         self.picker.take(desk).iter().for_each(|path| desk.send(adopt(path)));
@@ -82,7 +76,9 @@ impl LayoutTab {
         }
         let (settings, folders) = (&desk.status.settings, desk.engine.folders());
         section(ui, "On air");
-        field(ui, "Layout", |ui| menu(ui, desk));
+        if let Some(name) = field(ui, "Layout", |ui| pick::<Layout>(ui, desk, &settings.layout, &Layout::SOLO)) {
+            desk.send(Command::SetLayout(name));
+        }
         let themes: Vec<&str> = Theme::STOCK.iter().map(|&(name, _)| name).collect();
         if let Some(name) = field(ui, "Theme", |ui| pick::<Theme>(ui, desk, &settings.theme, &themes)) {
             desk.prefer(Preference::Theme(name));

@@ -66,7 +66,7 @@ impl KeyEditor {
 
     fn list(&mut self, ui: &mut Ui, game: GameKind, bindings: &Bindings) {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(4.0, 4.0), 8.0);
-        let size = vec2(ui.available_width() / 2.0 - 2.0, 28.0);
+        let size = vec2(ui.available_width() / 2.0 - 2.0, 30.0);
         // MoB4's Enter and Escape are fixed.
         let is_listed =
             |&&(control, _): &&(Control, &str)| self.shows_pad || (game, control) != (GameKind::Mob4, Control::Start);

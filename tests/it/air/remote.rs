@@ -128,7 +128,7 @@ fn award_gives_the_waiting_heart_once() {
         json!({"do": "add_stations", "count": 2}),
         json!({"do": "fill_stations"}),
         json!({"do": "exhibition", "players": [1, 2]}),
-        json!({"do": "call", "match": 1}),
+        json!({"do": "call", "match": 101}),
     ] {
         studio.engine.order(DeskOrder::from_json(&order.to_string()).unwrap()).unwrap();
     }
@@ -142,7 +142,7 @@ fn award_gives_the_waiting_heart_once() {
     producers.iter_mut().zip(games).for_each(|(producer, frames)| producer.send(1, &frames[20..]));
     wait_for("the heart", || (studio.command("award").0 == 200).then_some(()));
     assert_eq!((studio.command("award").0, event().matches[0].hearts()), (409, [0, 1]));
-    studio.obey("award?side=left&match=1");
+    studio.obey("award?side=left&match=101");
     assert_eq!(event().matches[0].hearts(), [1, 1]);
     studio.obey("undo");
     assert_eq!(event().matches[0].hearts(), [0, 1]);
