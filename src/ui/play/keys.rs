@@ -77,7 +77,7 @@ impl KeyEditor {
                     let is_waiting = self.waiting.is_some_and(|(_, waiting, _)| waiting == control);
                     let names: Vec<String> =
                         bindings.inputs(control, !self.shows_pad).map(|it| it.to_string()).collect();
-                    let first = if is_waiting { "…" } else { names.first().map_or("–", String::as_str) };
+                    let first = if is_waiting { "Press…" } else { names.first().map_or("–", String::as_str) };
                     let button =
                         Button::new(RichText::new(name).weak()).right_text(first).selected(is_waiting).truncate();
                     if ui.add_sized(size, button).on_hover_text(names.join(", ")).clicked() {
