@@ -20,8 +20,6 @@ mod studio;
 mod style;
 mod widgets;
 
-pub use event::export;
-
 use std::cell::RefCell;
 use std::path::PathBuf;
 

@@ -66,7 +66,7 @@ impl KeyEditor {
 
     fn list(&mut self, ui: &mut Ui, game: GameKind, bindings: &Bindings) {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(4.0, 4.0), 8.0);
-        let size = vec2(ui.available_width() / 2.0 - 2.0, 28.0);
+        let size = vec2(ui.available_width() / 2.0 - 2.0, 30.0);
         // MoB4's Enter and Escape are fixed.
         let is_listed =
             |&&(control, _): &&(Control, &str)| self.shows_pad || (game, control) != (GameKind::Mob4, Control::Start);
@@ -77,7 +77,7 @@ impl KeyEditor {
                     let is_waiting = self.waiting.is_some_and(|(_, waiting, _)| waiting == control);
                     let names: Vec<String> =
                         bindings.inputs(control, !self.shows_pad).map(|it| it.to_string()).collect();
-                    let first = if is_waiting { "…" } else { names.first().map_or("–", String::as_str) };
+                    let first = if is_waiting { "Press…" } else { names.first().map_or("–", String::as_str) };
                     let button =
                         Button::new(RichText::new(name).weak()).right_text(first).selected(is_waiting).truncate();
                     if ui.add_sized(size, button).on_hover_text(names.join(", ")).clicked() {
