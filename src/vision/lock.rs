@@ -155,20 +155,21 @@ impl Lock {
         }
 
         let shown = self.digits.level(&lens, contrast);
+        let rom = match shown {
+            _ if is_das_trainer => Rom::DasTrainer,
+            Some(level::Shown::Pair(_)) | None if self.game_type.is_shown(&lens) => Rom::Original,
+            _ => Rom::Gym,
+        };
         let mut cells = Cells::measure(&lens, &tones, shown.and_then(level::Shown::decimal));
         let is_covered = self.gym_pause.is_shown(&lens) || cells.shows_pause_in_gaps(&lens, &tones);
         if is_covered {
             cells.uncover(&lens, &tones);
         }
         let swatches = Swatches::measure(&lens, &tones, cells.blocks(), frame.next);
-        frame.level = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
+        let seeming = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
+        frame.level = seeming.filter(|&it| rom == Rom::Gym || level::is_meant(it, frame.lines, before));
         let palette = frame.level.is_none().then(|| swatches.likeliest());
         frame.field = swatches.field(frame.level.or(palette).unwrap_or_default(), cells.curtain());
-        let rom = match shown {
-            _ if is_das_trainer => Rom::DasTrainer,
-            Some(level::Shown::Pair(_)) | None if self.game_type.is_shown(&lens) => Rom::Original,
-            _ => Rom::Gym,
-        };
         let screen = if is_covered || (is_das_trainer && self.trainer_pause.is_shown(&lens)) {
             Screen::Pause
         } else if cells.curtain() > 0 {

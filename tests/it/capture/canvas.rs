@@ -45,6 +45,11 @@ impl Canvas {
         }
     }
 
+    pub fn cut(&self, x: usize, y: usize, width: usize, height: usize) -> Self {
+        let rows = self.pixels.chunks(self.width).skip(y).take(height);
+        Self { width, height, pixels: rows.flat_map(|row| &row[x..x + width]).copied().collect() }
+    }
+
     pub fn paste(&mut self, other: &Self, x: usize, y: usize) {
         for (row, source) in self.pixels.chunks_mut(self.width).skip(y).zip(other.pixels.chunks(other.width)) {
             let width = other.width.min(self.width - x);

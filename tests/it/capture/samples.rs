@@ -4,9 +4,9 @@ use std::path::Path;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use stackcast::game::tetris::{COLUMNS, Piece, ROWS, Style};
+use stackcast::game::tetris::{COLUMNS, Level, Piece, ROWS, Score, Style};
 use stackcast::source::capture::{Ffmpeg, Scan};
-use stackcast::vision::{Reading, search};
+use stackcast::vision::{Reading, Screen, search};
 
 use super::abuse::abused;
 use super::canvas::Canvas;
@@ -133,6 +133,43 @@ fn das_trainers_charges_and_piece_are_read() {
         let lines = json_lines(&run("scan --json", &[&folder.join(name)]));
         assert_has(&lines[0], &json!({ "das": das, "spawn_das": spawn_das, "current": current, "counts": null }));
     }
+}
+
+#[test]
+fn the_cartridges_own_letters_are_read_in_a_score_and_a_level() {
+    let Some(folder) = outside_data("capture") else { return };
+    let game = open(&folder.join("emu-gym-dark.png"));
+    // Each letter's place in a fixed word.
+    let letters = [
+        (10, "emu-orig.png", 24, 24),
+        (11, "emu-gym-btype.png", 24, 32),
+        (12, "emu-gym-dark.png", 200, 56),
+        (13, "emu-gym-pause.png", 40, 32),
+        (14, "emu-gym-dark.png", 224, 56),
+        (15, "emu-gym-pace.png", 208, 32),
+    ];
+    let mut rng = Rng::with_seed(2);
+    for (value, name, x, y) in letters {
+        let (letter, mut game) = (open(&folder.join(name)).cut(x, y, 7, 7), game.clone());
+        game.paste(&letter, 192, 64);
+        game.paste(&letter, 216, 168);
+        for picture in [game.picture(), abused(&game, (1.0, 1.0), &mut rng)] {
+            let frame = search(&picture)[0].read(&picture, None, None).frame;
+            assert_eq!(frame.score, Some(Score(value * 100_000 + 24_000)));
+            // Of the pairs from 1A to 1F, the cartridge shows only 1E.
+            assert!(value != 14 || frame.level == Some(Level(33)), "{:?}", frame.level);
+        }
+    }
+}
+
+#[test]
+fn the_real_title_screen_is_told_from_the_menus() {
+    let Some(folder) = outside_data("capture") else { return };
+    let picture = |name: &str| open(&folder.join(name)).resampled((2.5, 2.0), (0.3, 0.0), (0.5, 0.2)).picture();
+    let lock = search(&picture("emu-orig.png")).remove(0);
+    let screens =
+        ["emu-orig-title.png", "emu-orig-level-menu.png"].map(|it| lock.read(&picture(it), None, None).screen);
+    assert_eq!(screens, [Screen::Title, Screen::Menu]);
 }
 
 #[test]

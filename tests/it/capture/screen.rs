@@ -12,6 +12,8 @@ pub const GREY: Colour = [116, 116, 116];
 const CYAN: Colour = [156, 252, 240];
 const RED: Colour = [216, 40, 0];
 const LAVENDER: Colour = [146, 144, 255];
+/// What the cartridge might show from level 50, where it reads other data for the digits.
+const STRAY_DIGITS: [&str; 12] = ["C6", "20", "E6", "20", "06", "21", "26", "21", "46", "21", "66", "21"];
 
 pub type Colour = [u8; 3];
 
@@ -122,7 +124,7 @@ impl Screen {
         self.write(if lines.0 < 1000 { 152 } else { 144 }, 24, &format!("{:03}", lines.0));
         match level {
             Level(level @ 30..50) if rom != Rom::Gym => self.write(208, 168, &format!("{:02X}", (level - 30) * 10)),
-            Level(50..) if rom != Rom::Gym => self.fill(209, 169, 12, 3, GREY),
+            Level(50..) if rom != Rom::Gym => self.write(208, 168, STRAY_DIGITS[usize::from(level.0 - 50) % 12]),
             Level(level) => self.write(if level < 100 { 208 } else { 200 }, 168, &format!("{level:02}")),
         }
         frame.next.into_iter().for_each(|next| self.piece(208, 128, 8, next, &palette));

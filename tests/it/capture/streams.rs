@@ -156,11 +156,17 @@ fn a_level_that_cannot_be_read_follows_from_colours_points_and_lines() {
         levels.push(stream.seen.last().and_then(|it| it.frame.level).map(|level| level.0));
     }
     assert_eq!(levels, [None, Some(8), Some(18), Some(18)]);
+}
 
-    let mut stream = Stream::default();
-    stream.frame(&Frame { level: Some(Level(49)), ..at(999_999, 438) });
-    stream.frame(&Frame { level: Some(Level(50)), ..at(999_999, 442) });
-    assert_eq!(stream.seen.last().unwrap().frame.level, Some(Level(50)));
+#[test]
+fn the_cartridges_stray_digits_from_level_50_are_not_believed() {
+    for lines_at_49 in [398, 438, 498] {
+        let mut stream = Stream::default();
+        for (level, lines) in (49..62).zip((lines_at_49..).step_by(10)) {
+            stream.frame(&Frame { level: Some(Level(level)), ..at(999_999, lines) });
+            assert_eq!(stream.seen.last().unwrap().frame.level, Some(Level(level)), "at {lines} lines");
+        }
+    }
 }
 
 #[test]

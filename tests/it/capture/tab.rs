@@ -2,21 +2,19 @@
 
 use std::path::Path;
 
-use egui::{Event, Modifiers, PointerButton, Pos2, Rect, vec2};
-use egui_kittest::kittest::{Queryable, State};
-use egui_kittest::{EventQueue, Node};
+use egui::{Rect, vec2};
+use egui_kittest::kittest::Queryable;
 use stackcast::engine::{CaptureCommand, Command, DeskOrder, Engine, Overrides};
-use stackcast::records::Folders;
+use stackcast::records::{Folders, SettingsFile};
 use stackcast::source::capture::{Device, Input, Look, Pin, Signal};
-use stackcast::ui::{Controls, Tab};
+use stackcast::ui::Tab;
 use stackcast::vision::{Chroma, Fit, Point, Raster, Rom};
 
 use super::film::save_png;
 use super::mid_game;
 use super::screen::Screen;
-use crate::support::{tetris_seats, wait_for};
-
-const WINDOW: Rect = Rect { min: Pos2::ZERO, max: egui::pos2(1280.0, 720.0) };
+use crate::support::controls::{Screen as Window, WINDOW};
+use crate::support::{fixture, tetris_seats, wait_for};
 
 fn engine(data: &Path) -> Engine {
     Engine::start(Folders::new(Some(data)).unwrap(), Overrides::default()).unwrap()
@@ -26,52 +24,12 @@ fn look_when(engine: &Engine, is_there: impl Fn(&Look) -> bool) -> Look {
     wait_for("the capture", || engine.capture_status().look.filter(&is_there))
 }
 
-struct Window {
-    engine: Engine,
-    controls: Controls,
-    tree: Option<State>,
-    events: EventQueue,
-    time: f64,
-}
-
-impl Window {
-    fn settle(&mut self) {
-        let events = std::mem::take(&mut *self.events.lock());
-        for events in events.into_iter().map(|event| vec![event]).chain(vec![vec![]; 3]) {
-            self.time += 0.1;
-            let input =
-                egui::RawInput { screen_rect: Some(WINDOW), time: Some(self.time), events, ..Default::default() };
-            let (mut output, _) = self.controls.run(input, &self.engine, egui::TextureId::default());
-            output.textures_delta.clear();
-            self.tree = output.platform_output.accesskit_update.map(State::new);
-        }
-    }
-
-    #[track_caller]
-    fn node<'a>(&'a self, label: &'a str) -> Node<'a> {
-        let node = Node::new(self.tree.as_ref().unwrap().root(), &self.events, 1.0).get_by_label(label);
-        assert!(WINDOW.contains_rect(node.rect()), "{label} is out of the window");
-        node
-    }
-
-    #[track_caller]
-    fn click(&mut self, label: &str) {
-        self.node(label).click();
-        self.settle();
-    }
-
-    fn drag(&mut self, label: &str, by: egui::Vec2) {
-        let from = self.node(label).rect().center();
-        let button = |pos, pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
-        let moved = Event::PointerMoved;
-        self.events.lock().extend([moved(from), button(from, true), moved(from + by), button(from + by, false)]);
-        self.settle();
-    }
+/// Where the one thing with this label is, which must be in the window.
+#[track_caller]
+fn shown(window: &Window, label: &str) -> Rect {
+    let rect = window.root().get_by_label(label).rect();
+    assert!(WINDOW.contains_rect(rect), "{label} is out of the window");
+    rect
 }
 
 #[test]
@@ -79,21 +37,18 @@ fn the_preview_shows_the_reading_and_its_corners_can_be_dragged() {
     let folder = tempfile::tempdir().unwrap();
     let (engine, picture) = (engine(folder.path()), folder.path().join("game.png"));
     save_png(&Screen::of(&mid_game(), Rom::Original), &picture);
-    let controls = Controls::new(&engine, Tab::Capture, false).unwrap();
-    controls.context().enable_accesskit();
-    let mut window = Window { engine, controls, tree: None, events: EventQueue::default(), time: 0.0 };
-    window.settle();
-    window.node("Play on a real console");
+    let mut window = Window::open(engine, Tab::Capture);
+    shown(&window, "Play on a real console");
 
     window.engine.send(Command::Capture(CaptureCommand::Start(Input::named(&picture).unwrap())));
     let found = look_when(&window.engine, |look| look.signal == Signal::Ended).seats[0];
     window.settle();
-    window.node(&mid_game().score.unwrap().to_string());
-    window.node(&format!("{}%", found.reading.confidence.percent()));
+    shown(&window, &mid_game().score.unwrap().to_string());
+    shown(&window, &format!("{}%", found.reading.confidence.percent()));
     assert_eq!(Some(tetris_seats(&window.engine.on_air())[0].stats.totals.score), mid_game().score);
 
     window.click("Adjust the corners");
-    window.drag("Top left corner", vec2(-90.0, 120.0));
+    window.drag(shown(&window, "Top left corner").center(), vec2(-90.0, 120.0));
     window.click("Use these corners");
     let pinned = look_when(&window.engine, |look| look.seats[0].fit != found.fit);
     assert!(pinned.seats[0].fit.board()[0].y > 90.0 && !pinned.seats[0].reading.in_game, "{:?}", pinned.seats);
@@ -101,7 +56,7 @@ fn the_preview_shows_the_reading_and_its_corners_can_be_dragged() {
     look_when(&window.engine, |look| look.seats[0].reading.frame == found.reading.frame);
 
     window.click("Stop");
-    window.node("Play on a real console");
+    shown(&window, "Play on a real console");
 }
 
 #[test]
@@ -123,6 +78,18 @@ fn the_device_and_its_corners_are_remembered_until_it_is_stopped() {
     let chosen = after(vec![CaptureCommand::Start(device.clone()), CaptureCommand::Pin(pins.clone())]);
     assert_eq!(chosen, Some((device, pins)));
     assert_eq!(after(vec![CaptureCommand::Resume, CaptureCommand::Stop]), None);
+}
+
+#[test]
+fn a_device_and_corners_in_version_1_settings_open_whole() {
+    let choice = SettingsFile::open(&fixture("settings-v1-capture.ron")).unwrap().settings().capture.clone().unwrap();
+    let id = "/dev/v4l/by-id/usb-Example_Grabber-video-index0".to_owned();
+    assert_eq!(choice.device, Device { id, name: "USB Grabber".to_owned() });
+    let raster = Raster::new(1000, 500, Chroma::Full).unwrap();
+    let corners = |pin: &Pin| pin.fit(raster).unwrap().board().map(|it| (it.x.round(), it.y.round()));
+    let upright = [(200.0, 100.0), (350.0, 100.0), (350.0, 400.0), (200.0, 400.0)];
+    let slanted = [(700.0, 90.0), (860.0, 105.0), (850.0, 410.0), (690.0, 420.0)];
+    assert_eq!(choice.pins.iter().map(corners).collect::<Vec<_>>(), [upright, slanted]);
 }
 
 #[test]
