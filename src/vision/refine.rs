@@ -13,7 +13,7 @@ use super::picture::{Channel, Picture};
 pub(super) enum Freedom {
     /// Place and size, from a start that is within a pixel or so.
     Upright,
-    /// Each corner by itself, as for a camera aimed at a television, from a start made by hand.
+    /// Each corner by itself, as for a camera aimed at a television, from a rough start.
     Perspective,
 }
 
@@ -81,9 +81,28 @@ fn frame(blur: Blur) -> Vec<Mark> {
     marks
 }
 
+static WORDS: LazyLock<Vec<Mark>> = LazyLock::new(|| words(Blur::TYPICAL).collect());
+
+fn merit(picture: &Picture, fit: &Fit, marks: &[Mark]) -> f32 {
+    let seen = |mark: &Mark| Pattern::new(Lens::whole(picture, fit).grid(Channel::Luma, &mark.xs, &mark.ys));
+    // Squaring leaves a hidden word almost no say.
+    marks.iter().map(|mark| mark.weight * mark.pattern.likeness(&seen(mark)).max(0.0).powi(2)).sum()
+}
+
+/// Whether the game that `upright` fits best is in truth turned: its three words on the right are then not in line.
+pub(super) fn leans(picture: &Picture, upright: &Fit) -> bool {
+    /// How far the top and the bottom are moved, opposite ways, in NES pixels.
+    const LEAN: f32 = 0.5;
+    let straight = merit(picture, upright, &WORDS[1..]);
+    [LEAN, -LEAN].into_iter().any(|lean| {
+        let mut corners = upright.corners(CORE);
+        corners.iter_mut().zip([lean, lean, -lean, -lean]).for_each(|(it, by)| it.x += by * upright.scale().0);
+        Fit::from_corners(CORE, corners).is_some_and(|fit| merit(picture, &fit, &WORDS[1..]) > straight)
+    })
+}
+
 pub(super) fn refine(picture: &Picture, rough: Fit, freedom: Freedom) -> Fit {
     const SOFT: Blur = Blur { across: 1.6, down: 1.4 };
-    static WORDS: LazyLock<Vec<Mark>> = LazyLock::new(|| words(Blur::TYPICAL).collect());
     static ALL: LazyLock<[Vec<Mark>; 2]> =
         LazyLock::new(|| [SOFT, Blur::TYPICAL].map(|blur| words(blur).chain(frame(blur)).collect()));
     match freedom {
@@ -97,11 +116,7 @@ pub(super) fn refine(picture: &Picture, rough: Fit, freedom: Freedom) -> Fit {
 
 /// Takes every move that helps, with ever smaller `steps`, which are in NES pixels.
 fn climb(picture: &Picture, start: Fit, marks: &[Mark], freedom: Freedom, steps: &[f32]) -> Fit {
-    let merit = |fit: &Fit| -> f32 {
-        let seen = |mark: &Mark| Pattern::new(Lens::whole(picture, fit).grid(Channel::Luma, &mark.xs, &mark.ys));
-        // Squaring leaves a hidden word almost no say.
-        marks.iter().map(|mark| mark.weight * mark.pattern.likeness(&seen(mark)).max(0.0).powi(2)).sum()
-    };
+    let merit = |fit: &Fit| merit(picture, fit, marks);
     let (across, down) = start.scale();
     let is_free = |index: &usize, upright: [usize; 3]| freedom == Freedom::Perspective || upright.contains(index);
     let moves_across =

@@ -9,7 +9,7 @@ use super::lens::Lens;
 use super::lock::Lock;
 use super::pattern::{Blur, Pattern, dot};
 use super::picture::{Channel, Picture};
-use super::refine::{Freedom, refine};
+use super::refine::{Freedom, leans, refine};
 
 /// As many as the programme shows.
 pub const MAX_GAMES: usize = 8;
@@ -43,7 +43,11 @@ pub fn search(picture: &Picture) -> Vec<Lock> {
         tried.push(outline);
         if let Some(fit) = by_words(picture, &rough).filter(|fit| !is_taken(fit)) {
             refinements += 1;
-            locks.extend(Lock::confirmed(picture, refine(picture, fit, Freedom::Upright)));
+            let fit = refine(picture, fit, Freedom::Upright);
+            let upright = Lock::confirmed(picture, fit);
+            let leaning = upright.as_ref().map(Lock::fit).filter(|fit| leans(picture, fit));
+            let slanted = leaning.and_then(|&fit| Lock::confirmed(picture, refine(picture, fit, Freedom::Perspective)));
+            locks.extend(better(upright, slanted));
         }
     }
     in_reading_order(locks)
@@ -54,6 +58,11 @@ pub(super) fn search_near(picture: &Picture, rough: Fit) -> Option<Lock> {
     let upright = by_words(picture, &rough).map(|fit| refine(picture, fit, Freedom::Upright));
     let upright = upright.and_then(|fit| Lock::confirmed(picture, fit));
     let slanted = Lock::confirmed(picture, refine(picture, rough, Freedom::Perspective));
+    better(upright, slanted)
+}
+
+/// An upright fit is quicker to read with and has less room to be wrong, so it wins a close call.
+fn better(upright: Option<Lock>, slanted: Option<Lock>) -> Option<Lock> {
     match (upright, slanted) {
         (Some(upright), Some(slanted)) => Some(if slanted.is_better_than(&upright) { slanted } else { upright }),
         (upright, slanted) => upright.or(slanted),

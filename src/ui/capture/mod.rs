@@ -14,8 +14,8 @@ use egui::Ui;
 
 use super::library::page;
 use super::{Desk, Tab};
-use crate::engine::{CaptureCommand, Command};
-use crate::source::capture::{Input, Look, Signal};
+use crate::engine::{CaptureCommand, CaptureStatus, Command};
+use crate::source::capture::{Device, Input, Look, Signal};
 use corners::Draft;
 use imports::Imports;
 use preview::Preview;
@@ -55,14 +55,13 @@ impl CaptureTab {
 
     /// Draws the screen. Returns the tab to go to, if any.
     pub fn show(&mut self, ui: &mut Ui, desk: Desk) -> Option<Tab> {
-        let look = desk.engine.capture_status().look;
+        let CaptureStatus { look, devices, .. } = desk.engine.capture_status();
         self.draft.take_if(|draft| !look.as_ref().is_some_and(|look| draft.is_for(look)));
         page::page(ui, desk.theme, |ui| {
             let Some(look) = &look else {
                 page::title(ui, "Capture", "", |_| {});
-                let advice = "Choose your capture card on the left, and start a game. Stackcast finds it anywhere in \
-                    the picture; there is nothing to line up.";
-                page::vacancy(ui, desk.theme, "Play on a real console", advice);
+                let (headline, advice) = first_step(devices.as_ref());
+                page::vacancy(ui, desk.theme, headline, advice);
                 return None;
             };
             ui.ctx().request_repaint_after(REDRAW);
@@ -112,6 +111,23 @@ fn remark(look: &Look) -> String {
     let rate = look.rate.map(|rate| format!("{rate:.0} frames a second"));
     let weave = look.seats.iter().any(|seat| seat.is_woven).then(|| "interlaced".to_owned());
     [size, rate, weave].into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn first_step(devices: Option<&Result<Vec<Device>, String>>) -> (&'static str, &'static str) {
+    let advice = match devices {
+        Some(Err(_)) => {
+            return ("Capture is not ready", "The note on the left says what is missing. Then press Look again.");
+        }
+        Some(Ok(devices)) if devices.is_empty() => {
+            "Plug in your capture card and press Look again, or try a video. Stackcast finds the game anywhere in the \
+             picture; there is nothing to line up."
+        }
+        _ => {
+            "Choose your capture card on the left, and start a game. Stackcast finds it anywhere in the picture; there \
+             is nothing to line up."
+        }
+    };
+    ("Play on a real console", advice)
 }
 
 fn without_picture(look: &Look) -> (String, String) {

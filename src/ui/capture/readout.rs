@@ -72,6 +72,7 @@ fn figures(ui: &mut Ui, theme: &Theme, reading: &Reading) {
 
 fn brief(ui: &mut Ui, theme: &Theme, SeatLook { reading, .. }: &SeatLook, number: usize, is_wide: bool) {
     let (frame, (colour, percent)) = (&reading.frame, confidence(theme, reading));
+    let percent = percent.map(|percent| if is_wide { format!("{percent} confidence") } else { percent });
     let state = percent.unwrap_or_else(|| screen_name(reading.screen).to_owned());
     let (headline, numbers) = match (frame.score, frame.lines) {
         (Some(score), Some(lines)) if is_wide => {

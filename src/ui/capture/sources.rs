@@ -71,7 +71,9 @@ impl Sources {
     }
 }
 
+/// A command stands between quotation marks here, and between backticks in a terminal.
 fn sentence(reason: &str) -> String {
+    let reason = reason.replace(" `", " “").replace('`', "”");
     let mut letters = reason.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

@@ -57,6 +57,18 @@ impl Canvas {
         }
     }
 
+    /// About its middle, by the nearest pixel.
+    pub fn rotated(&self, degrees: f32) -> Self {
+        let ((sin, cos), middle) =
+            (degrees.to_radians().sin_cos(), (self.width as f32 / 2.0, self.height as f32 / 2.0));
+        let source = |index: usize| {
+            let (x, y) = ((index % self.width) as f32 + 0.5 - middle.0, (index / self.width) as f32 + 0.5 - middle.1);
+            let (x, y) = ((middle.0 + x * cos + y * sin) as usize, (middle.1 + y * cos - x * sin) as usize);
+            self.pixels[y.min(self.height - 1) * self.width + x.min(self.width - 1)]
+        };
+        Self { pixels: (0..self.pixels.len()).map(source).collect(), ..*self }
+    }
+
     /// Scaled by `scale`, moved by a part of a pixel, and blurred by `blur` source pixels; each is across and down.
     pub fn resampled(&self, scale: (f32, f32), shift: (f32, f32), blur: (f32, f32)) -> Self {
         self.turned(scale.0, shift.0, blur.0).turned(scale.1, shift.1, blur.1)

@@ -57,6 +57,15 @@ fn a_game_is_found_at_any_scale_and_aspect() {
 }
 
 #[test]
+fn a_game_that_is_turned_a_little_needs_no_corners() {
+    let (frame, rom) = (mid_game(), Rom::Original);
+    let screen = Canvas::of(&Screen::of(&frame, rom)).resampled((2.5, 2.0), (0.0, 0.0), (0.3, 0.3));
+    for degrees in [-1.0, -0.4, 0.6, 1.0] {
+        assert_eq!(read_picture(&screen.rotated(degrees).picture()).frame, visible(&frame, rom), "{degrees}°");
+    }
+}
+
+#[test]
 fn empty_and_full_boards_the_flash_and_dark_modes_are_found() {
     let full = Field::from_text(&vec!["1231231.31"; 20].join("/")).unwrap();
     for field in [Field::default(), full] {
@@ -91,10 +100,13 @@ fn a_camera_may_cover_any_one_word_and_a_corner_of_the_board() {
 
 #[test]
 fn every_palette_keeps_its_three_styles() {
-    for level in (0..10).chain([138, 141, 146, 157]) {
+    for level in (0..10).chain([138, 141, 146]) {
         let frame = at(500, 0, level);
         assert_eq!(read(&Screen::of(&frame, Rom::Gym)).frame.field, frame.field, "level {level}");
     }
+    // Here two of the styles are one plain blue.
+    let frame = at(500, 0, 157);
+    assert_eq!(read(&Screen::of(&frame, Rom::Gym)).frame.field.shape(), frame.field.shape());
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn the_preview_shows_the_reading_and_its_corners_can_be_dragged() {
     let (engine, picture) = (engine(folder.path()), folder.path().join("game.png"));
     save_png(&Screen::of(&mid_game(), Rom::Original), &picture);
     let mut window = Window::open(engine, Tab::Capture);
-    shown(&window, "Play on a real console");
+    assert!(!window.has("Adjust the corners") && window.has("Look again"));
 
     window.engine.send(Command::Capture(CaptureCommand::Start(Input::named(&picture).unwrap())));
     let found = look_when(&window.engine, |look| look.signal == Signal::Ended).seats[0];
@@ -56,7 +56,7 @@ fn the_preview_shows_the_reading_and_its_corners_can_be_dragged() {
     look_when(&window.engine, |look| look.seats[0].reading.frame == found.reading.frame);
 
     window.click("Stop");
-    shown(&window, "Play on a real console");
+    assert!(!window.has("Adjust the corners") && window.has("Look again"));
 }
 
 #[test]
