@@ -56,8 +56,10 @@ fn figures(mut summary: Value) -> Value {
     summary
 }
 
+/// By way of text, as the program's own come: parsing may change a fraction's last digit.
 fn figures_of(frames: &[Frame]) -> Value {
-    figures(serde_json::to_value(Summary::of(&Header::default(), &Analysis::of(frames))).unwrap())
+    let text = serde_json::to_string(&Summary::of(&Header::default(), &Analysis::of(frames))).unwrap();
+    figures(serde_json::from_str(&text).unwrap())
 }
 
 /// The lines of `scan --json`.
