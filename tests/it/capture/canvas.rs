@@ -45,11 +45,28 @@ impl Canvas {
         }
     }
 
+    pub fn cut(&self, x: usize, y: usize, width: usize, height: usize) -> Self {
+        let rows = self.pixels.chunks(self.width).skip(y).take(height);
+        Self { width, height, pixels: rows.flat_map(|row| &row[x..x + width]).copied().collect() }
+    }
+
     pub fn paste(&mut self, other: &Self, x: usize, y: usize) {
         for (row, source) in self.pixels.chunks_mut(self.width).skip(y).zip(other.pixels.chunks(other.width)) {
             let width = other.width.min(self.width - x);
             row[x..x + width].copy_from_slice(&source[..width]);
         }
+    }
+
+    /// About its middle, by the nearest pixel.
+    pub fn rotated(&self, degrees: f32) -> Self {
+        let ((sin, cos), middle) =
+            (degrees.to_radians().sin_cos(), (self.width as f32 / 2.0, self.height as f32 / 2.0));
+        let source = |index: usize| {
+            let (x, y) = ((index % self.width) as f32 + 0.5 - middle.0, (index / self.width) as f32 + 0.5 - middle.1);
+            let (x, y) = ((middle.0 + x * cos + y * sin) as usize, (middle.1 + y * cos - x * sin) as usize);
+            self.pixels[y.min(self.height - 1) * self.width + x.min(self.width - 1)]
+        };
+        Self { pixels: (0..self.pixels.len()).map(source).collect(), ..*self }
     }
 
     /// Scaled by `scale`, moved by a part of a pixel, and blurred by `blur` source pixels; each is across and down.
