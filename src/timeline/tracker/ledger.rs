@@ -182,9 +182,9 @@ impl Ledger {
         }
     }
 
-    /// Commits the tail. No piece scores in the moment of a top-out, so fresh drop points are a misread.
-    pub fn close(&mut self, topped_out: bool, events: &mut Vec<Event>) {
-        self.tail.pop_if(|step| topped_out && step.grounds == Grounds::Drop);
+    /// Commits the tail. At a top-out, fresh drop points are most likely a misread, if the source can misread.
+    pub fn close(&mut self, doubts_drop: bool, events: &mut Vec<Event>) {
+        self.tail.pop_if(|step| doubts_drop && step.grounds == Grounds::Drop);
         self.commit(events);
     }
 

@@ -110,7 +110,7 @@ impl Tracker {
 
     fn end(&mut self, ending: Ending, events: &mut Vec<Event>) {
         if let Some(ledger) = &mut self.ledger {
-            ledger.close(ending == Ending::TopOut, events);
+            ledger.close(ending == Ending::TopOut && !self.last.is_exact(), events);
         }
         if ending == Ending::TopOut {
             self.spawns.count_last_piece(events);

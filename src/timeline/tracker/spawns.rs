@@ -80,6 +80,7 @@ impl SpawnWatch {
         }
         let piece = match self.stage {
             Stage::Opening => self.first_piece(frame, &shape),
+            _ if frame.is_exact() && self.counter_sum() > 0 => Piece::ALL.into_iter().find(|&it| self.counter_rose(it)),
             _ => self.by_counter(&shape, now).or_else(|| self.by_picture(&shape, now)),
         };
         if let Some(piece) = piece {

@@ -16,13 +16,13 @@ mod videos;
 use std::sync::LazyLock;
 
 use serde_json::Value;
+use stackcast::game::Region;
 use stackcast::game::tetris::{Console, Frame, Level, Rules, Setup};
-use stackcast::game::{Millis, Region};
 use stackcast::source::demo;
 use stackcast::stats::{Analysis, Summary};
 use stackcast::timeline::{Header, Recording};
 
-use crate::support::{DEMO, Ran};
+use crate::support::{DEMO, Ran, every_frame, without_pad};
 
 /// The bot's whole game from level 29, which is short enough to film.
 static GAME: LazyLock<Recording> = LazyLock::new(|| bot_game(29, MENU_FRAMES));
@@ -30,14 +30,7 @@ const MENU_FRAMES: u16 = 6;
 
 fn bot_game(level: u8, menu_frames: u16) -> Recording {
     let rules = Rules { start_level: Level(level), ..Rules::default() };
-    demo::bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(menu_frames)))
-}
-
-/// What the console shows in each of its frames. A recording leaves out those that change nothing.
-fn every_frame(game: &Recording) -> Vec<Frame> {
-    let times = (0..).map(|frame| Millis::from(game.header.region.duration_of(frame)));
-    let shown = |time| Frame { time, ..game.frames[game.frames.partition_point(|it| it.time <= time) - 1] };
-    times.take_while(|&time| time <= game.duration()).map(shown).collect()
+    without_pad(demo::bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(menu_frames))))
 }
 
 /// A frame of the demo game with a piece in the air, over a stack of all three styles.

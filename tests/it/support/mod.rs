@@ -15,16 +15,25 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use stackcast::engine::{SeatView, View};
 use stackcast::format::ntc_frame::Layout;
+use stackcast::game::Millis;
 use stackcast::game::tetris::Frame;
 use stackcast::timeline::{AnyRecording, Recording};
 
-/// The demo game as a source with no pad sends it.
-pub static DEMO: LazyLock<Recording> = LazyLock::new(|| {
-    let mut game = stackcast::source::demo::recording();
-    game.frames.iter_mut().for_each(|frame| frame.pad = None);
-    game.frames.dedup_by(|frame, last| !Recording::is_news(last, frame));
-    game
-});
+pub static DEMO: LazyLock<Recording> = LazyLock::new(|| without_pad(stackcast::source::demo::recording()));
+
+/// What the console shows in each of its frames. A recording leaves out those that change nothing.
+pub fn every_frame(game: &Recording) -> Vec<Frame> {
+    let times = (0..).map(|frame| Millis::from(game.header.region.duration_of(frame)));
+    let shown = |time| Frame { time, ..game.frames[game.frames.partition_point(|it| it.time <= time) - 1] };
+    times.take_while(|&time| time <= game.duration()).map(shown).collect()
+}
+
+/// A game of the core, as a source that sees only the screen sends it.
+pub fn without_pad(game: Recording) -> Recording {
+    let mut frames: Vec<Frame> = every_frame(&game).into_iter().map(|frame| Frame { pad: None, ..frame }).collect();
+    frames.dedup_by(|frame, last| !Recording::is_news(last, frame));
+    Recording { frames, ..game }
+}
 
 /// Says that a test is skipped for want of `what`. Under `CI=true` that is a failure.
 pub fn skip<T>(what: &str) -> Option<T> {
