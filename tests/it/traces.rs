@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 use stackcast::format::trace::Trace;
 use stackcast::game::Region;
-use stackcast::game::tetris::Frame;
-use stackcast::game::tetris::Phase;
+use stackcast::game::tetris::{Frame, Phase};
 use stackcast::stats::Analysis;
 use stackcast::timeline::Recording;
 
