@@ -123,7 +123,12 @@ impl Column {
     pub(super) fn of_header(cells: &[String]) -> Option<Vec<Option<Self>>> {
         let headers: Vec<String> = cells.iter().map(|cell| plain(cell)).collect();
         let mut columns = vec![None; cells.len()];
-        for find in [Self::named, Self::mentioned] {
+        // Of `Level 19 score` and `Final score`, the second is the result.
+        let last = |header: &str| {
+            let is_last = ["final", "total", "high", "best", "end"].iter().any(|word| header.starts_with(word));
+            Self::mentioned(header).filter(|_| is_last)
+        };
+        for find in [Self::named, last, Self::mentioned] {
             for (index, header) in headers.iter().enumerate() {
                 let found = Self::named(header).or_else(|| find(header));
                 if columns[index].is_none() && !columns.contains(&found) {
@@ -139,6 +144,12 @@ impl Column {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_final_score_wins_over_an_earlier_one() {
+        let columns = Column::of_header(&["Name", "Level 19 score", "Final score"].map(str::to_owned));
+        assert_eq!(columns, Some(vec![Some(Column::Name), None, Some(Column::Score)]));
+    }
 
     #[test]
     fn each_column_is_found_by_its_own_header() {

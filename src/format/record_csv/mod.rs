@@ -15,7 +15,7 @@ pub use record::{
     Clock, Credits, Figures, Grade, MAX_NOTE_LETTERS, Outcome, Reached, Record, StageTime, clean_note, player_key,
 };
 pub use row::{Context, parse};
-pub use value::date;
+pub use value::{date, score};
 
 use super::sheet::{self, Row, SheetError};
 use crate::game::Region;

@@ -34,7 +34,7 @@ pub(super) fn whole(text: &str) -> Option<u32> {
 }
 
 /// Also with a letter for the hundred-thousands from 10 up: `C42200` is 1,242,200.
-pub(super) fn score(text: &str) -> Option<Score> {
+pub fn score(text: &str) -> Option<Score> {
     let lettered = || {
         let mut letters = text.chars();
         let high = letters.next()?.to_digit(17).filter(|&high| high >= 10)?;

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use egui::{Align, Button, Color32, ComboBox, Id, Key, Label, Layout, RichText, TextWrapMode, Ui, vec2};
 
 use super::Office;
+use crate::format::record_csv;
 use crate::game::tetris::Score;
 use crate::tournament::PlayerId;
 use crate::ui::widgets::text_field;
@@ -107,37 +108,14 @@ pub fn entry(ui: &mut Ui, id: impl Hash + Debug, hint: &str, button: &str) -> Op
 }
 
 pub fn score_entry(ui: &mut Ui, office: Office, id: impl Hash + Debug, hint: &str, button: &str) -> Option<Score> {
-    let score = parse_score(&entry(ui, id, hint, button)?);
+    let score = record_csv::score(entry(ui, id, hint, button)?.trim());
     office.complaint.note(score.map(drop).ok_or("Write a score in digits, such as 1,042,300"));
     score
-}
-
-/// With any thousands separators, or as a cartridge shows it: `A42300` is 1,042,300.
-fn parse_score(text: &str) -> Option<Score> {
-    let plain: String = text.chars().filter(|letter| !letter.is_whitespace() && !",.'".contains(*letter)).collect();
-    let lettered = || {
-        let (first, rest) = plain.split_at_checked(1).filter(|(_, rest)| rest.len() == 5)?;
-        Some(u32::from_str_radix(first, 36).ok()? * 100_000 + rest.parse::<u32>().ok()?)
-    };
-    plain.parse().ok().or_else(lettered).map(Score)
 }
 
 /// Under a list that shows `extra` more than its first page, of `total`.
 pub fn more(ui: &mut Ui, extra: &mut usize, total: usize) {
     if total > PAGE + *extra && buttons(ui, [("Show more", ())]).is_some() {
         *extra += PAGE;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_score_is_read_as_score_cards_have_it() {
-        for text in ["1042300", "1,042,300", " 1 042 300", "1.042.300", "A42300"] {
-            assert_eq!(parse_score(text), Some(Score(1_042_300)), "{text}");
-        }
-        assert!(["", "-5", "max", "99999999999"].iter().all(|bad| parse_score(bad).is_none()));
     }
 }
