@@ -13,7 +13,7 @@ use crate::engine::{CaptureCommand, Command, DeskOrder, Engine, Overrides};
 use crate::game::flipull::Course;
 use crate::looks::Look;
 use crate::overlay::{Layout, Theme};
-use crate::records::Folders;
+use crate::records::{Folders, token};
 use crate::source::capture::{Ffmpeg, Input, Scan};
 use crate::source::{DEFAULT_ADDRESS, Player, file, rom};
 use crate::ui::Tab;
@@ -38,6 +38,10 @@ pub(super) fn open_window(
 ) -> Result<()> {
     let display = Display::connect()?;
     begin()?;
+    // With no controls to start the port from, whoever has a token expects the commands to work.
+    if args.clean && engine.status().listening.is_none() && token::read(engine.folders()).is_some() {
+        engine.send(Command::Listen(DEFAULT_ADDRESS));
+    }
     let &WindowArgs { size, hide_controls, clean: is_clean, controls, .. } = args;
     display.run(engine, app::Options { size, hide_controls, is_clean, has_controls: controls || !is_clean, tab })
 }

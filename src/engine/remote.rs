@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::stage::Stage;
 use super::state::State;
 use super::{Command, DeskOrder, SeatId, Shared};
 use crate::looks::Look;
@@ -11,26 +12,35 @@ use crate::records::{Folders, token};
 use crate::source::{Call, Declined};
 use crate::tournament::{Action, Event, Scene, Side, Verdict};
 
-const NAMES: &str = "layout, theme, post-game, records, live, reset, award, undo, standings, bracket and mute";
+const NAMES: &str =
+    "layout, theme, post-game, records, live, reset, award, undo, stations, matches, standings, bracket and mute";
 
 impl Shared {
     pub(super) fn answer(&self, call: &Call) -> Result<(), Declined> {
         if !token::admits(&self.folders, &call.token) {
             return Err(Declined::Token);
         }
-        let show = |scene| self.desk(|_| Ok(DeskOrder::Act(Action::Show { scene }))).map(|()| Command::GoLive);
+        let show = |scene: &dyn Fn(&Event) -> Result<Scene, Declined>| {
+            self.check_stage_is_free()?;
+            self.desk(|event| Ok(DeskOrder::Act(Action::Show { scene: scene(event)? }))).map(|()| Command::GoLive)
+        };
         let command = match call.name.as_str() {
             "layout" => Command::SetLayout(known::<Layout>(call, &self.folders)?),
             "theme" => Command::Prefer(Preference::Theme(known::<Theme>(call, &self.folders)?)),
             "post-game" => {
-                let state = self.state.lock();
-                let has_game = state.stage.is_some() || !state.live.latest_games(Instant::now()).is_empty();
+                self.check_stage_is_free()?;
+                let (state, now) = (self.state.lock(), Instant::now());
+                let is_staged = !matches!(state.stage, None | Some(Stage::Records(_)));
+                let has_game = is_staged || !state.live.latest_games(now).is_empty();
                 has_game.then_some(Command::ShowPostGame).ok_or(Declined::now("No game has ended yet"))?
             }
-            "records" => Command::ShowRecords(None),
-            "live" => Command::GoLive,
-            "standings" => show(Scene::Standings)?,
-            "bracket" => show(Scene::Bracket)?,
+            "records" => self.check_stage_is_free().map(|()| Command::ShowRecords(None))?,
+            "live" if self.shows_board() => show(&|event| Ok(event.matches_scene().unwrap_or_default()))?,
+            "live" => self.check_stage_is_free().map(|()| Command::GoLive)?,
+            "stations" => show(&|_| Ok(Scene::default()))?,
+            "matches" => show(&|event| event.matches_scene().ok_or(Declined::now("No match has been started")))?,
+            "standings" => show(&|_| Ok(Scene::Standings))?,
+            "bracket" => show(&|_| Ok(Scene::Bracket))?,
             "mute" => {
                 let sound = self.state.lock().settings.sound;
                 Command::Prefer(Preference::Sound(Sound { is_muted: !sound.is_muted, ..sound }))
@@ -43,6 +53,20 @@ impl Shared {
         // It has taken effect, though it will not be remembered.
         self.apply(command).unwrap_or_else(|error| self.warn(error));
         Ok(())
+    }
+
+    /// A slip of the finger must not end a game that somebody is playing here.
+    fn check_stage_is_free(&self) -> Result<(), Declined> {
+        let show = self.state.lock().stage.as_ref().map(|stage| stage.show(Instant::now()));
+        match show.is_some_and(|show| show.is_persons_game_under_way()) {
+            true => Err(Declined::now("A game is being played in Stackcast; finish or close it first")),
+            false => Ok(()),
+        }
+    }
+
+    fn shows_board(&self) -> bool {
+        let is_board = |scene: &Scene| !matches!(scene, Scene::Stations(_) | Scene::Matches(_));
+        self.state.lock().venue.as_ref().is_some_and(|venue| is_board(&venue.event().scene))
     }
 
     /// An event's station is reset through its desk, so that it is logged and can be undone.
@@ -78,11 +102,13 @@ fn number(call: &Call, key: &str) -> Result<Option<u32>, Declined> {
 /// With no side named, the heart goes to the winner of the game that waits for one. So a second press gives none.
 fn award(event: &Event, call: &Call) -> Result<Action, Declined> {
     let wanted = number(call, "match")?;
-    let mut live = event.matches.iter().filter(|it| it.is_live() && wanted.is_none_or(|id| id == it.id.0));
-    let known = live.next().ok_or(Declined::now("No such match is being played"))?;
-    if live.next().is_some() {
-        return Err(Declined::Wrong("Several matches are being played, so `match` must say which".to_owned()));
-    }
+    let live = || event.matches.iter().filter(|it| it.is_live());
+    let numbers = live().map(|it| it.id.0.to_string()).collect::<Vec<_>>().join(", ");
+    let known = match live().filter(|it| wanted.is_none_or(|id| id == it.id.0)).collect::<Vec<_>>()[..] {
+        [known] => known,
+        [] if numbers.is_empty() => return Err(Declined::now("No match is being played")),
+        _ => return Err(Declined::Wrong(format!("`match` must be one of those being played: {numbers}"))),
+    };
     let undecided = known.bouts.iter().find(|bout| bout.winner.is_none());
     let side =
         match (call.get("side").map(str::to_lowercase).as_deref(), undecided.and_then(|bout| event.verdict(bout))) {

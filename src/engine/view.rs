@@ -148,6 +148,18 @@ pub enum Show {
     Mob4 { order: Order, state: Mob4State },
 }
 
+impl Show {
+    /// Begun and not over, though perhaps paused.
+    pub(super) fn is_persons_game_under_way(&self) -> bool {
+        match self {
+            Self::Game { player: Player::Keyboard, is_waiting, is_over, .. } => !is_waiting && !is_over,
+            Self::Flipull { player: Player::Keyboard, phase, .. } => !phase.is_final(),
+            Self::Mob4 { order, state: Mob4State::Running | Mob4State::Paused } => order.entrant != super::Entrant::Bot,
+            _ => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceStatus {
     pub protocol: Protocol,

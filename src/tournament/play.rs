@@ -204,6 +204,14 @@ impl Event {
         Ok(())
     }
 
+    /// The matches that are being played, or else the last that was started.
+    pub fn matches_scene(&self) -> Option<Scene> {
+        let called = || self.matches.iter().filter(|known| known.is_called);
+        let live: Vec<_> =
+            called().filter(|known| known.is_live()).map(|known| known.id).take(Scene::MAX_MATCHES).collect();
+        Some(Scene::Matches(if live.is_empty() { vec![called().next_back()?.id] } else { live }))
+    }
+
     fn ready_match(&mut self, id: MatchId) -> Result<&mut Match, Refusal> {
         let known = self.match_mut(id)?;
         require(known.is_ready(), "That match is over, or still waits for a player").map(|()| known)

@@ -51,7 +51,7 @@ impl Matches {
 
     fn show_match(&mut self, ui: &mut Ui, office: Office, known: &Match) {
         let (id, theme) = (known.id, office.desk.theme);
-        let title = format!("{} · best of {}", known.round.name(), known.best_of);
+        let title = format!("{}. {} · best of {}", id.0, known.round.name(), known.best_of);
         let is_open = opener(ui, &mut self.open, id, (&title, "More"), theme.text);
         for side in Side::BOTH {
             player_row(ui, office, known, side, is_open);

@@ -52,13 +52,8 @@ fn scenes(ui: &mut Ui, office: Office) {
     if office.desk.status.show != Show::Live && wide_button(ui, "Bring the event back on air", true).clicked() {
         office.desk.send(Command::GoLive);
     }
-    let called = || event.matches.iter().filter(|known| known.is_called);
-    let mut matches: Vec<_> =
-        called().filter(|known| known.is_live()).map(|known| known.id).take(Scene::MAX_MATCHES).collect();
-    if matches.is_empty() {
-        matches.extend(called().next_back().map(|known| known.id));
-    }
-    let scenes = [Scene::default(), Scene::Matches(matches), Scene::Standings, Scene::Bracket, Scene::Records];
+    let matches = event.matches_scene().unwrap_or(Scene::Matches(Vec::new()));
+    let scenes = [Scene::default(), matches, Scene::Standings, Scene::Bracket, Scene::Records];
     let current = scenes.iter().position(|scene| std::mem::discriminant(scene) == std::mem::discriminant(&event.scene));
     let clicked = ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 4.0;

@@ -144,7 +144,10 @@ fn award_gives_the_waiting_heart_once() {
     assert_eq!((studio.command("award").0, event().matches[0].hearts()), (409, [0, 1]));
     studio.obey("award?side=left&match=101");
     assert_eq!(event().matches[0].hearts(), [1, 1]);
+    assert!(studio.command("award?match=1").1.contains("being played: 101"));
     studio.obey("undo");
+    ["bracket", "live"].into_iter().for_each(|target| studio.obey(target));
+    assert_eq!(Some(event().scene), event().matches_scene());
     assert_eq!(event().matches[0].hearts(), [0, 1]);
     let state: Value = serde_json::from_str(&studio.request("GET /api/state HTTP/1.1").1).unwrap();
     assert_eq!(state["event"]["matches"][0]["players"][1]["hearts"], 1);
@@ -167,4 +170,18 @@ fn chosen_figures_are_kept_in_text_files() {
     let rate = format!("{}%", (stats.clears.tetris_rate().unwrap() * 100.0).round());
     let texts = ["1-name.txt", "1-score.txt", "1-max-out.txt", "1-tetris-rate.txt", "1-lines.txt"].map(read);
     assert_eq!(texts, [Some("Player 1".to_owned()), Some(score), Some(maxout), Some(rate), None]);
+}
+
+#[test]
+fn no_command_ends_a_game_that_is_being_played() {
+    use stackcast::game::{Pad, tetris::Rules};
+    let studio = Studio::open();
+    studio.engine.send(Command::Play { rules: Rules::default(), player: stackcast::source::Player::Keyboard });
+    [Pad::START, Pad::NONE].into_iter().for_each(|pad| studio.engine.send(Command::Pad(pad)));
+    let is_under_way = || matches!(studio.engine.status().show, Show::Game { is_waiting: false, .. });
+    wait_for("the start", || is_under_way().then_some(()));
+    studio.engine.send(Command::Pause);
+    assert_eq!(["records", "live", "post-game"].map(|target| studio.command(target).0), [409; 3]);
+    studio.obey("layout?name=compact");
+    assert!(is_under_way());
 }
