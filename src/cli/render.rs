@@ -7,15 +7,26 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Common, Moment, RenderArgs};
-use super::load;
-use crate::engine::{Advice, Playback};
+use super::{load, tell};
+use crate::engine::{Advice, Playback, dress_and_wait};
 use crate::export::{self, Clip};
 use crate::looks::Look;
 use crate::overlay::{Layout, Shot, Theme};
 use crate::records::Folders;
+use crate::records::library::{Librarian, Library};
 use crate::render::Size;
 
 pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
+    // The personal bests come from the library, but drawing makes none.
+    let folders = Folders::new(common.data_dir.as_deref()).filter(Library::exists);
+    let librarian =
+        folders.map(|folders| Librarian::start(&folders, |text| tell("warning", text), || {})).transpose()?;
+    let drawn = draw(args, common, librarian.clone());
+    librarian.iter().for_each(Librarian::close);
+    drawn
+}
+
+fn draw(args: &RenderArgs, common: &Common, librarian: Option<Librarian>) -> Result<()> {
     let (folders, region) = (Folders::new(common.data_dir.as_deref()), common.region.unwrap_or_default());
     let (layout, theme) = (Layout::load(&args.layout, folders.as_ref())?, Theme::load(&args.theme, folders.as_ref())?);
     let size = args.size.unwrap_or(Size { width: layout.canvas().x as u32, height: layout.canvas().y as u32 });
@@ -26,12 +37,13 @@ pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
     if args.is_video() {
         let to = if let Some(Moment::At(time)) = args.to { Some(time) } else { None };
         let (from, rate) = (args.from.unwrap_or_default(), args.fps.unwrap_or(60));
-        return write_clip(Clip { playback, from, to, layout, theme, size, rate, hints: args.hints }, args);
+        return write_clip(Clip { playback, from, to, layout, theme, size, rate, hints: args.hints, librarian }, args);
     }
     let moment = if let Some(Moment::At(time)) = args.at { time } else { playback.end() };
     playback.seek(moment);
     let mut seats = playback.views(moment);
     seats.iter_mut().for_each(|seat| seat.advise(args.hints, Advice::now));
+    librarian.iter().for_each(|librarian| dress_and_wait(&mut seats, librarian));
     Ok(export::write_png(
         Shot { seats: &seats, layout: &layout, size, transparent: args.transparent },
         &theme,

@@ -34,7 +34,7 @@ pub use capture::{CaptureCommand, CaptureStatus};
 pub use command::Command;
 pub use mob4::{Entrant, Mob4Command, Mob4State, Mob4View, Order};
 pub use playback::{Align, Direction, MAX_ON_AIR, Playback, Stride, Track};
-pub use records::{Feat, Page, Past, RecordsView};
+pub use records::{Feat, Page, Past, RecordsView, dress_and_wait};
 pub use replay::{Cursor, Speed, Transport};
 pub use seat::SeatId;
 pub use study::Study;

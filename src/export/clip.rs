@@ -6,10 +6,11 @@ use std::process::{Child, Stdio};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use crate::engine::{Advice, Playback};
+use crate::engine::{Advice, Playback, dress_and_wait};
 use crate::game::Millis;
 use crate::game::flipull::Problem;
 use crate::overlay::{Layout, Programme, Shot, Theme};
+use crate::records::library::Librarian;
 use crate::records::{check_target, draft_for};
 use crate::render::{Changes, Gpu, Picture, Size};
 use crate::source::capture::Ffmpeg;
@@ -32,6 +33,8 @@ pub struct Clip {
     /// Pictures a second.
     pub rate: u32,
     pub hints: bool,
+    /// For the personal bests.
+    pub librarian: Option<Librarian>,
 }
 
 impl Clip {
@@ -101,6 +104,7 @@ impl Clip {
                 None => solved.push_mut((*problem, Advice::now(problem))).1.clone(),
             };
             seats.iter_mut().for_each(|seat| seat.advise(self.hints, &mut ask));
+            self.librarian.iter().for_each(|librarian| dress_and_wait(&mut seats, librarian));
             let painted =
                 programme.paint(Shot { seats: &seats, layout: &self.layout, size: self.size, transparent: false });
             if changes.note(self.size, &painted.scene, &painted.output) {

@@ -154,6 +154,11 @@ impl Librarian {
         None
     }
 
+    /// Whether [`Self::personal`] has been asked something whose answer is on its way.
+    pub fn is_answering(&self) -> bool {
+        self.shelf().fault.is_none() && self.shared.answers.lock().iter().any(|(_, answer)| answer.is_none())
+    }
+
     /// A failure is told to `warn`.
     pub fn edit(&self, edit: Edit) {
         self.send(Request::Edit(edit));

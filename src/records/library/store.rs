@@ -115,6 +115,10 @@ fn connect(path: &Path) -> Result<Connection, Fault> {
 }
 
 impl Library {
+    pub fn exists(folders: &Folders) -> bool {
+        folders.data.join(FILE_NAME).exists()
+    }
+
     pub fn path(folders: &Folders) -> PathBuf {
         folders.data.join(FILE_NAME)
     }

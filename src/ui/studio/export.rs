@@ -154,6 +154,7 @@ impl Exporter {
                 size,
                 rate: 60,
                 hints: desk.status.hints,
+                librarian: Some(desk.engine.library().clone()),
             }
         });
         let (pictures, progress) = (clip.as_ref().map(Clip::pictures), Arc::<Progress>::default());

@@ -97,3 +97,23 @@ fn the_studio_exports_the_part_that_is_marked() {
     screen.wait_for_text("Saved");
     assert_eq!(decode(&data.path().join("clip.mp4")).len(), 6 * 1280 * 720 * 3);
 }
+
+#[test]
+fn a_picture_shows_the_personal_bests_once_there_is_a_library() {
+    let Some(()) = needs_adapter() else { return };
+    let data = TempDir::new().unwrap();
+    let command = |words: &str| {
+        let mut command = stackcast();
+        let status = command.current_dir(data.path()).args(words.split(' ')).args(["--data-dir", "."]).status();
+        assert!(status.unwrap().success(), "{words}");
+    };
+    let picture = || {
+        command("render demo.stackcast --at 1:00 --layout bests --size 640x360 --out bests.png");
+        std::fs::read(data.path().join("bests.png")).unwrap()
+    };
+    command("demo --out demo.stackcast");
+    let bare = picture();
+    assert!(!data.path().join("library.sqlite").exists());
+    command("records import demo.stackcast");
+    assert!(picture() != bare);
+}
