@@ -24,6 +24,7 @@ pub struct CleanWindow {
     picture: Picture,
     changes: Changes,
     clicked_at: Option<Instant>,
+    pub modifiers: egui::Modifiers,
     /// It was opened to be see-through, whether or not it is.
     pub has_tried_alpha: bool,
     pub outlet: Outlet,
@@ -41,7 +42,15 @@ impl CleanWindow {
         let outlet = Outlet::open(event_loop, attributes, wants_alpha)?;
         let picture = Picture::for_format(outlet.gpu(), outlet.format());
         let (programme, changes) = (Programme::new()?, Changes::default());
-        Ok(Self { programme, picture, changes, clicked_at: None, has_tried_alpha: wants_alpha, outlet })
+        Ok(Self {
+            programme,
+            picture,
+            changes,
+            clicked_at: None,
+            modifiers: egui::Modifiers::NONE,
+            has_tried_alpha: wants_alpha,
+            outlet,
+        })
     }
 
     /// A double click fills the screen.

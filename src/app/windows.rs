@@ -10,7 +10,7 @@ use anyhow::Result;
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::keyboard::{Key, PhysicalKey};
 use winit::window::WindowId;
 
 use super::clean::CleanWindow;
@@ -129,16 +129,24 @@ impl<'a> Windows<'a> {
         let Some(clean) = &mut self.clean else { return };
         match event {
             WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => clean.click(),
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-                if event.state.is_pressed() && !event.repeat =>
-            {
-                match event.physical_key {
-                    PhysicalKey::Code(KeyCode::F11) => clean.outlet.toggle_fullscreen(),
-                    PhysicalKey::Code(KeyCode::KeyH | KeyCode::Escape) => {
+            WindowEvent::ModifiersChanged(held) => {
+                let command = held.state().control_key() || held.state().super_key();
+                clean.modifiers = egui::Modifiers { shift: held.state().shift_key(), command, ..Default::default() };
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
+                let name = match &event.logical_key {
+                    Key::Named(named) => format!("{named:?}"),
+                    key => key.to_text().unwrap_or_default().to_owned(),
+                };
+                match egui::Key::from_name(&name) {
+                    Some(egui::Key::F11) if !event.repeat => clean.outlet.toggle_fullscreen(),
+                    Some(egui::Key::F5) if clean.modifiers.command => clean.outlet.lose_device(),
+                    Some(egui::Key::H | egui::Key::Escape) => {
                         let opened = self.open_screen(event_loop);
                         self.report(opened);
                     }
-                    _ => {}
+                    Some(key) => Controls::press_shortcut(key, clean.modifiers, self.engine),
+                    None => {}
                 }
             }
             _ => {}

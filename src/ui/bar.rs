@@ -1,6 +1,6 @@
 //! The bar under the programme: what is on air, and the controls for it.
 
-use egui::{Align, Key, Layout, Ui};
+use egui::{Align, Key, Layout, Modifiers, Ui};
 
 use super::Desk;
 use super::studio::transport;
@@ -9,14 +9,14 @@ use crate::engine::{Command, Entrant, Mob4Command, Mob4State, Show};
 use crate::game::flipull::{Course, Phase};
 use crate::source::Player;
 
-/// The keys of a replay, and of a paused game. They work with the controls hidden too.
-pub fn shortcuts(ui: &Ui, desk: Desk) {
-    let is_paused = matches!(desk.status.show, Show::Mob4 { state: Mob4State::Paused, .. });
-    if is_paused && ui.input(|input| input.key_pressed(Key::Backspace)) {
-        desk.send(Command::Mob4(Mob4Command::GiveUp));
-    }
-    if let Show::Playback(cursor) = &desk.status.show {
-        transport::shortcuts(ui, desk, cursor);
+/// The keys of a replay, and of a paused game. They work in both windows, and with the controls hidden too.
+pub fn shortcuts(show: &Show) -> Vec<(Modifiers, Key, Command)> {
+    match show {
+        Show::Mob4 { state: Mob4State::Paused, .. } => {
+            vec![(Modifiers::NONE, Key::Backspace, Command::Mob4(Mob4Command::GiveUp))]
+        }
+        Show::Playback(cursor) => transport::shortcuts(cursor).collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -166,6 +166,13 @@ impl Controls {
         !self.is_hidden && self.sidebar.take_input(input)
     }
 
+    /// For a key that was pressed in the programme's own window.
+    pub fn press_shortcut(key: egui::Key, held: egui::Modifiers, engine: &Engine) {
+        let mut shortcuts = bar::shortcuts(&engine.status().show).into_iter();
+        let found = shortcuts.find(|&(modifiers, known, _)| known == key && held.matches_logically(modifiers));
+        found.into_iter().for_each(|(.., command)| engine.send(command));
+    }
+
     /// Layouts and themes go on air, and all else to the engine.
     pub fn open_files(mut paths: Vec<PathBuf>, engine: &Engine) {
         let looks = paths.extract_if(.., |path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")));
@@ -189,7 +196,10 @@ impl Controls {
                 if ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, Key::F5)) {
                     desk.ask(Request::RestartGraphics);
                 }
-                bar::shortcuts(ui, desk);
+                for (modifiers, key, command) in bar::shortcuts(&status.show) {
+                    let presses = ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
+                    (0..presses).for_each(|_| desk.send(command.clone()));
+                }
             }
             self.sidebar.poll(desk);
             if !self.is_hidden {

@@ -11,9 +11,9 @@ use crate::ui::widgets::choice;
 const SKIP: Millis = Millis(10_000);
 
 /// They work with the controls hidden too. Of two with the same key, the one with a modifier comes first.
-pub fn shortcuts(ui: &Ui, desk: Desk, cursor: &Cursor) {
+pub fn shortcuts(cursor: &Cursor) -> impl Iterator<Item = (Modifiers, Key, Command)> + use<> {
     let step = |stride, direction| Some(Transport::Step(stride, direction));
-    for (modifiers, key, transport) in [
+    let keys = [
         (Modifiers::NONE, Key::Space, Some(Transport::TogglePause)),
         (Modifiers::SHIFT, Key::ArrowLeft, step(Stride::Piece, Direction::Back)),
         (Modifiers::SHIFT, Key::ArrowRight, step(Stride::Piece, Direction::Forward)),
@@ -28,10 +28,8 @@ pub fn shortcuts(ui: &Ui, desk: Desk, cursor: &Cursor) {
         (Modifiers::NONE, Key::Equals, cursor.speed.faster().map(Transport::Speed)),
         (Modifiers::NONE, Key::Home, Some(Transport::Seek(Millis(0)))),
         (Modifiers::NONE, Key::End, Some(Transport::End)),
-    ] {
-        let presses = ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
-        (0..presses).filter_map(|_| transport).for_each(|transport| desk.send(Command::Transport(transport)));
-    }
+    ];
+    keys.into_iter().filter_map(|(modifiers, key, transport)| Some((modifiers, key, Command::Transport(transport?))))
 }
 
 /// With the studio's timeline above it, the bar has room for steps and speed in place of its own.
