@@ -9,7 +9,9 @@ use anyhow::Result;
 
 use super::args::Common;
 use super::show::folders;
-use crate::records::{SettingsFile, draft_for};
+use crate::looks::Look;
+use crate::overlay::{Layout, Theme};
+use crate::records::{Folders, SettingsFile, draft_for};
 use crate::render::Gpu;
 use crate::sound;
 use crate::source::capture::Ffmpeg;
@@ -38,6 +40,7 @@ pub fn report(common: &Common, address: SocketAddr) -> Result<ExitCode> {
         ("Data", folder(&folders.data)),
         ("Replays", folder(&folders.replays)),
         ("Settings", settings(&folders.settings)),
+        ("Look", look(&folders)),
         (
             "Sound",
             match sound::device_name() {
@@ -106,5 +109,13 @@ fn settings(path: &Path) -> Finding {
         (Err(error), _) => Fault(error.to_string()),
         (_, fault @ Fault(_)) => fault,
         _ => Fine(path.display().to_string()),
+    }
+}
+
+fn look(folders: &Folders) -> Finding {
+    let settings = SettingsFile::open(&folders.settings).map(|file| file.settings().clone()).unwrap_or_default();
+    match Layout::load(&settings.layout, Some(folders)).and(Theme::load(&settings.theme, Some(folders))) {
+        Ok(_) => Fine(format!("{}, {}", settings.layout, settings.theme)),
+        Err(error) => Note(error.to_string()),
     }
 }

@@ -71,9 +71,9 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
         Tool::New { name, rules, roster, stations } => {
             Ok(writeln!(io::stdout(), "{}", create(&events, name, rules, roster.as_deref(), *stations)?.display())?)
         }
-        Tool::Run { event, orders, live } => show::event(common, live, events.find(event), *orders),
+        Tool::Run { event, orders, live } => show::event(common, live, events.find(event)?, *orders),
         Tool::Export { event, table, out, size, theme } => {
-            let journal = event_file::read(&events.find(event))?;
+            let journal = event_file::read(&events.find(event)?)?;
             let kind = |path: &Path| path.extension().unwrap_or_default().to_ascii_lowercase();
             match out {
                 None => io::stdout().write_all(&export::csv(&journal, *table))?,

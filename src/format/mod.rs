@@ -97,8 +97,20 @@ pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
+/// UTF-8, UTF-16 or Windows-1252, whichever it is.
+pub fn to_text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    let unmarked = match bytes {
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    // A byte order mark overrules the guess.
+    unmarked.decode(bytes).0
+}
+
 /// Reads a RON file as people save it. An error gives its line and column.
 pub fn from_ron<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, ron::error::SpannedError> {
     let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-    options.from_bytes(without_bom(bytes))
+    options.from_str(&to_text(bytes))
 }

@@ -4,8 +4,6 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
 pub const MAX_BYTES: usize = 64 << 20;
 pub const MAX_ROWS: usize = 500_000;
 pub const MAX_COLUMNS: usize = 256;
@@ -104,14 +102,7 @@ fn to_text(bytes: &[u8]) -> Result<Cow<'_, str>, SheetError> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(SheetError::Workbook);
     }
-    let unmarked: &Encoding = match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte order mark overrules the guess.
-    let (text, ..) = unmarked.decode(bytes);
+    let text = super::to_text(bytes);
     if text.contains(SENTINEL) { Err(SheetError::NotText) } else { Ok(text) }
 }
 

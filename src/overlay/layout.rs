@@ -42,6 +42,8 @@ pub enum LayoutError {
     Syntax(#[from] ron::error::SpannedError),
     #[error("there is no such file or layout; the built-in ones are {}", BUILT_IN.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "))]
     Unknown,
+    #[error("the file has no version: begin it with `version: {0},` after its first bracket")]
+    NoVersion(u32),
     #[error("this file is version {0}, and Stackcast reads up to {1}; update Stackcast")]
     Newer(u32, u32),
     #[error("a layout is at most {MAX_SIDE} wide and high, and has 1 to {MAX_PANELS} panels a screen")]
@@ -172,15 +174,15 @@ fn check_screen<P: Debug>(spots: &[Spot<P>], size: Vec2) -> Result<(), LayoutErr
 pub(super) fn check_version(bytes: &[u8], newest: u32) -> Result<(), LayoutError> {
     #[derive(Deserialize)]
     struct Versioned {
-        version: u32,
+        version: Option<u32>,
     }
-    let Versioned { version } = from_ron(bytes)?;
+    let version = from_ron::<Versioned>(bytes)?.version.ok_or(LayoutError::NoVersion(newest))?;
     if version > newest { Err(LayoutError::Newer(version, newest)) } else { Ok(()) }
 }
 
 /// The line, from 1, on which a file first has this place.
 fn line_of(at: (f32, f32, f32, f32), bytes: &[u8]) -> Option<usize> {
-    let text = String::from_utf8_lossy(bytes);
+    let text = crate::format::to_text(bytes);
     let is_it = |&(start, _): &(usize, &str)| {
         let tuple =
             text.get(start..).and_then(|rest| rest.get(..=rest.bytes().take(200).position(|byte| byte == b')')?));

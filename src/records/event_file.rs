@@ -54,11 +54,14 @@ impl Events {
     }
 
     /// A file that exists, or else that of the event with this name.
-    pub fn find(&self, name: &Path) -> PathBuf {
+    pub fn find(&self, name: &Path) -> Result<PathBuf, FileError> {
         if name.is_file() || name.extension().is_some_and(|extension| extension == EXTENSION) {
-            return name.to_owned();
+            return Ok(name.to_owned());
         }
-        self.path_of(&name.to_string_lossy())
+        let wanted = self.path_of(&name.to_string_lossy());
+        let in_any_case = || self.list().into_iter().find(|path| path.as_os_str().eq_ignore_ascii_case(&wanted));
+        let found = if wanted.exists() { Some(wanted.clone()) } else { in_any_case() };
+        found.ok_or_else(|| FileError::new(name, "there is no such event; `stackcast event list` names them"))
     }
 
     fn path_of(&self, name: &str) -> PathBuf {

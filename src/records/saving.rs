@@ -20,12 +20,14 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
-/// Refuses a path that holds a library or a replay.
+/// Refuses a path that holds a library, a Stackcast replay or an event.
 pub fn check_target(path: &Path) -> Result<(), FileError> {
-    let mut start = [0; 9];
+    let mut start = [0; 15];
     let is_read = path.is_file() && File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok();
-    match is_read && matches!(&start, b"SQLite fo" | b"STACKCAST") {
-        true => Err(FileError::new(path, "this is a library or a replay; choose another name")),
+    match is_read
+        && [&b"SQLite format 3"[..], b"STACKCAST", b"Stackcast event"].iter().any(|mark| start.starts_with(mark))
+    {
+        true => Err(FileError::new(path, "this is a library, a replay or an event; choose another name")),
         false => Ok(()),
     }
 }

@@ -56,7 +56,9 @@ impl FilePicker {
         let field = ui.add(text_field(&mut self.typed, hint));
         if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !self.typed.trim().is_empty() {
             // Windows puts quotes round a copied path.
-            self.entered = Some(self.typed.trim().trim_matches('"').into());
+            let path = PathBuf::from(self.typed.trim().trim_matches('"'));
+            let at_home = path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+            self.entered = at_home.or(Some(path));
         }
     }
 

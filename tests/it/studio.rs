@@ -173,7 +173,7 @@ fn exports_hold_the_same_game() {
     for (from, to, cause) in [
         (at("game.stackcast"), "game.txt", "must end in .png, .csv, .json or .ngf"),
         (at("game.NGF"), "game.NGF", "one of the games"),
-        (at("game.NGF"), "replay.csv", "a library or a replay"),
+        (at("game.NGF"), "replay.csv", "a library, a replay"),
         (at("game.NGF"), "missing/game.csv", "missing/game.csv"),
         (fixture("flipull-v1.stackcast"), "flipull.ngf", "only NES Tetris"),
     ] {

@@ -104,6 +104,8 @@ impl Stock {
             ..=1 if billing.event.is_none() => None,
             _ if chosen.contest().is_some_and(fits) => Some(chosen),
             _ if billing.event.is_none() && chosen.contest().is_none() && chosen.size().x * 2.0 <= CANVAS.x => None,
+            // Upright, rivals stand one above the other.
+            _ if billing.event.is_none() && chosen.canvas() != CANVAS => None,
             2 if !billing.is_qualifying => Some(one_match),
             4 if are_pairs => Some(two_matches),
             _ if are_pairs => Some(four_matches),

@@ -113,5 +113,10 @@ impl Task {
 
 /// Writes records as CSV.
 pub fn export<'a>(records: impl IntoIterator<Item = &'a Record>, path: &Path) -> Result<(), FileError> {
+    let is_sheet = |ending: &std::ffi::OsStr| ["csv", "tsv", "txt"].iter().any(|it| ending.eq_ignore_ascii_case(it));
+    crate::records::check_target(path)?;
+    if !path.extension().is_none_or(is_sheet) {
+        return Err(FileError::new(path, "the records are written as CSV, so the name must end in .csv"));
+    }
     save_as(path, &record_csv::write(records))
 }

@@ -64,7 +64,7 @@ impl Setup {
         let presets = PRESETS.iter().filter_map(|(name, _)| EventRules::preset(name).ok());
         let presets = presets.map(|preset| (preset.clone(), preset.qualifying.description()));
         if let Some(preset) = pick(ui, "preset", (rules.clone(), &rules.qualifying.description()), presets) {
-            rules = preset;
+            (rules.qualifying, rules.minutes) = (preset.qualifying, preset.minutes);
         }
         edit(ui, &mut rules);
         if rules != office.event.rules {

@@ -15,8 +15,8 @@ use crate::ui::widgets::{choice, field, hint, prose, section, text_field, wide_b
 
 const MAX_UNDO: usize = 200;
 const SHEETS: [(Sheet, &str); 12] = [
-    (Sheet::Tetris { is_over: false, has_das: true }, "NES Tetris, with DAS"),
-    (Sheet::Tetris { is_over: false, has_das: false }, "NES Tetris, without DAS"),
+    (Sheet::Tetris { is_over: false, has_das: true }, "NES Tetris, with DAS and pad"),
+    (Sheet::Tetris { is_over: false, has_das: false }, "NES Tetris, with neither"),
     (Sheet::Tetris { is_over: true, has_das: true }, "NES Tetris, post-game"),
     (Sheet::Flipull, "Flipull"),
     (Sheet::FlipullStage, "Flipull, after a stage"),
@@ -62,9 +62,13 @@ impl Editor {
             draft = if draft.placements(SHEETS[0].0).is_some() { draft } else { full.clone() };
             draft.complete_from(&full);
         }
-        let opened_as =
-            Layout::own_names(desk.engine.folders()).into_iter().find(|own| own == name).unwrap_or_default();
-        let name = if opened_as.is_empty() { "My layout".to_owned() } else { opened_as.clone() };
+        // A file that is broken, or a match's, is not what the draft came from, and must not be saved over unasked.
+        let (folders, own) = (desk.engine.folders(), Layout::own_names(desk.engine.folders()));
+        let is_source = Layout::load(name, Some(folders)).is_ok_and(|mut it| it.placements(SHEETS[0].0).is_some());
+        let opened_as = if is_source && own.contains(name) { name.clone() } else { String::new() };
+        let fresh = std::iter::once("My layout".to_owned()).chain((2..).map(|number| format!("My layout {number}")));
+        let mut names = [opened_as.clone()].into_iter().chain(fresh.filter(|name| !own.contains(name)));
+        let name = names.find(|name| !name.is_empty()).unwrap_or_default();
         let (chosen, drag, history, sample, is_leaving) = Default::default();
         let mut editor = Self { draft, sheet: SHEETS[0].0, chosen, drag, history, sample, name, opened_as, is_leaving };
         editor.turn_to(SHEETS[0].0);

@@ -225,3 +225,27 @@ fn a_version_1_theme_and_every_version_1_setting_open_whole() {
     );
     assert_eq!(settings.keys.of(GameKind::Flipull).control(Input::Pad(PadButton::Other(65_824))), Some(Control::Throw));
 }
+
+#[test]
+fn the_editor_does_not_offer_to_save_over_a_file_that_it_could_not_read() {
+    let data = TempDir::new().unwrap();
+    let (engine, own) = (engine_in(data.path()), data.path().join("layouts/My layout.ron"));
+    std::fs::create_dir(data.path().join("layouts")).unwrap();
+    std::fs::write(&own, "(version: 1, sise: (64, 64))").unwrap();
+    engine.send(Command::SetLayout("My layout".to_owned()));
+    let mut screen = Screen::open(engine, Tab::Layout);
+    screen.click("Edit the layout");
+    screen.click("Save and put on air");
+    assert_eq!(screen.engine.settings().layout, "My layout 2");
+    assert!(std::fs::read_to_string(&own).unwrap().contains("sise"));
+}
+
+#[test]
+fn a_file_reads_alike_in_any_encoding_that_an_editor_saves() {
+    let text = "// Café\r\n(version: 1, corner_radius: 3)";
+    let wide: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [wide, text.chars().map(|letter| letter as u8).collect()] {
+        assert_eq!(Theme::decode(&bytes).unwrap().corner_radius, 3.0);
+    }
+    assert!(Theme::decode(b"(corner_radius: 3)").unwrap_err().to_string().contains("`version: 1,`"));
+}

@@ -44,3 +44,15 @@ fn every_shell_gets_completions() {
         assert!(["doctor", "key-colour", "flipull"].iter().all(|word| script.contains(word)), "{shell}");
     }
 }
+
+#[test]
+fn no_export_is_written_over_an_event() {
+    let data = TempDir::new().unwrap();
+    let command = |words: &str| {
+        stackcast().current_dir(data.path()).args(words.split(' ')).args(["--data-dir", "."]).output().unwrap().status
+    };
+    assert!(command("event new Cup").success());
+    assert!(!command("records export --out events/event-Cup.stackevent").success());
+    assert!(!command("records export --out game.ngf").success());
+    assert!(command("event export cup standings").success());
+}
