@@ -17,7 +17,8 @@ pub fn view(sheet: Sheet) -> Option<View> {
     let (game, is_over) = match sheet {
         Sheet::Tetris { is_over, has_das } => {
             // The DAS panel is left out for a bot.
-            let (game, source) = (demo::recording(), if has_das { Origin::Unknown } else { Origin::Bot });
+            let (mut game, source) = (demo::recording(), if has_das { Origin::Unknown } else { Origin::Bot });
+            game.frames.iter_mut().for_each(|frame| frame.pad = frame.pad.filter(|_| has_das));
             (AnyRecording::Tetris(Recording { header: Header { source, ..game.header }, ..game }), is_over)
         }
         Sheet::Mob4 { is_over, mode } => {
