@@ -1,4 +1,4 @@
-//! What a night on air costs: the start, standing still, eight hours of games, and drawing.
+//! What a night on air costs: the start, standing still, twelve hours of games, and drawing.
 //!
 //! `cargo bench --features full --bench air`. It is for Linux, and starts an Xvfb of its own.
 
@@ -164,7 +164,7 @@ fn night(desktop: &Desktop, game: &Recording) -> Result<()> {
     let app = desktop.launch(&format!("live --listen {port} --layout bests"), data.path())?;
     sleep(Duration::from_secs(2));
     let (mut played, mut games) = (0, 0);
-    while played < 8 * HOUR {
+    while played < 12 * HOUR {
         games += 1;
         let (mut socket, _) =
             tungstenite::client(format!("ws://127.0.0.1:{port}/ws"), TcpStream::connect(("127.0.0.1", port))?)?;

@@ -80,6 +80,16 @@ impl Entry {
 impl Sitting {
     /// Oldest first, like `history`. Entries with no date or no result belong to none.
     pub fn all(history: &[Arc<Entry>]) -> Vec<Self> {
+        Self::groups(history).into_iter().filter_map(|(start, end, games)| Self::new(start, end, &games)).collect()
+    }
+
+    /// None after an hour without games.
+    fn current(history: &[Arc<Entry>], now: Timestamp) -> Option<Self> {
+        let (start, end, games) = Self::groups(history).into_iter().rfind(|&(start, ..)| start <= now)?;
+        Self::new(start, end, &games).filter(|_| now.duration_since(end) < BREAK)
+    }
+
+    fn groups(history: &[Arc<Entry>]) -> Vec<(Timestamp, Timestamp, Vec<&Entry>)> {
         let mut groups: Vec<(Timestamp, Timestamp, Vec<&Entry>)> = Vec::new();
         for entry in history.iter().filter(|entry| entry.result().is_some()) {
             let Some((start, end)) = entry.span() else { continue };
@@ -91,7 +101,7 @@ impl Sitting {
                 None => groups.push((start, end, vec![entry])),
             }
         }
-        groups.into_iter().filter_map(|(start, end, games)| Self::new(start, end, &games)).collect()
+        groups
     }
 
     fn new(start: Timestamp, end: Timestamp, games: &[&Entry]) -> Option<Self> {
@@ -139,13 +149,18 @@ impl Personal {
         };
         let midnight = |day: Result<Zoned, _>| day.and_then(|day| day.start_of_day()).map(|start| start.timestamp());
         let day = midnight(Ok(now.clone())).ok().zip(midnight(now.tomorrow()).ok());
-        let is_current = |sitting: &Sitting| now.timestamp().duration_since(sitting.end) < BREAK;
+        let (earlier, later) = history.split_at(began.map_or(history.len(), since));
+        let before = Bests::of(earlier, category);
+        // Of the earlier games, only the best can still hold anything.
+        let held = before.tables.iter().map(|(_, entry)| entry).chain(before.stages.iter().map(|place| &place.entry));
+        let mut contenders: Vec<_> = held.chain(later).cloned().collect();
+        contenders.sort_by_key(|entry| entry.chronology());
         Self {
-            before: Bests::of(&history[..began.map_or(history.len(), since)], category),
+            before,
             pace: None,
-            bests: Bests::of(&history, category),
+            bests: Bests { entries: history.len(), ..Bests::of(&contenders, category) },
             today: day.and_then(|(from, to)| history.get(since(from)..since(to))).unwrap_or_default().to_vec(),
-            sitting: Sitting::all(&history).into_iter().rfind(|it| it.start <= now.timestamp()).filter(is_current),
+            sitting: Sitting::current(&history, now.timestamp()),
         }
     }
 }

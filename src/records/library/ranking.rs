@@ -124,24 +124,34 @@ pub struct Ranking {
     pub places: Vec<Place>,
 }
 
-/// The best of each player, best first.
-fn rank(table: Table, category: &Category, cards: &[&Card]) -> Vec<Place> {
-    let mut best = HashMap::new();
-    for card in cards {
-        let Some(merit) = table.merit(&card.entry.record.figures, category) else { continue };
-        let claim = ((merit, card.entry.chronology()), &card.entry);
-        let held = best.entry(card.player).or_insert(claim);
-        if claim.0 < held.0 {
-            *held = claim;
+/// For each table, the best of each player, best first. The entries are gone through once, since fetching them is the cost.
+fn rank(tables: &[Table], category: &Category, cards: &[&Card]) -> Vec<Ranking> {
+    let mut holders = HashMap::new();
+    for Card { entry, player, .. } in cards {
+        let held = holders.entry(*player).or_insert_with(|| vec![None; tables.len()]);
+        for (table, held) in tables.iter().zip(held) {
+            let Some(order) = table.merit(&entry.record.figures, category).zip(Some(entry.chronology())) else {
+                continue;
+            };
+            if held.is_none_or(|(best, _)| order < best) {
+                *held = Some((order, entry));
+            }
         }
     }
-    let mut best: Vec<_> = best.into_values().collect();
-    best.sort_unstable_by_key(|&(order, _)| order);
-    let place = |(_, entry): (_, &Arc<Entry>)| Place {
-        entry: Arc::clone(entry),
-        stage: table.stage_time(&entry.record.figures),
+    let places = |index: usize, table: Table| {
+        if table == Table::StageBests {
+            return stage_bests(cards.iter().map(|card| &card.entry));
+        }
+        let mut best: Vec<_> = holders.values().filter_map(|held| held[index]).collect();
+        best.sort_unstable_by_key(|&(order, _)| order);
+        let place = |(_, entry): (_, &Arc<Entry>)| Place {
+            entry: Arc::clone(entry),
+            stage: table.stage_time(&entry.record.figures),
+        };
+        best.into_iter().map(place).collect()
     };
-    best.into_iter().map(place).collect()
+    let ranking = |(index, &table)| Ranking { table, category: category.clone(), places: places(index, table) };
+    tables.iter().enumerate().map(ranking).collect()
 }
 
 /// The holder of each stage, by stage.
@@ -158,30 +168,22 @@ pub(super) fn stage_bests<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> 
     best.into_values().map(|(time, entry)| Place { entry: Arc::clone(entry), stage: Some(time) }).collect()
 }
 
-impl Ranking {
-    fn new(table: Table, category: &Category, cards: &[&Card]) -> Self {
-        let places = match table {
-            Table::StageBests => stage_bests(cards.iter().map(|card| &card.entry)),
-            _ => rank(table, category, cards),
-        };
-        Self { table, category: category.clone(), places }
-    }
-}
-
 impl Catalogue {
     pub fn ranking(&self, table: Table, category: &Category) -> Ranking {
         let wanted = self.categories.binary_search(category).ok();
         let cards = self.cards.iter().filter(|card| Some(card.category) == wanted && !card.entry.is_deleted);
-        Ranking::new(table, category, &cards.collect::<Vec<_>>())
+        rank(&[table], category, &cards.collect::<Vec<_>>()).remove(0)
     }
 
     /// Every table of [`Table::of`] that is not empty, by category. Bots' come last.
     pub fn rankings(&self) -> Vec<Ranking> {
         let mut groups = vec![Vec::new(); self.categories.len()];
         self.kept().for_each(|card| groups[card.category].push(card));
-        let tables = self.categories.iter().zip(&groups).flat_map(|(category, cards)| {
-            Table::of(category).iter().map(move |&table| Ranking::new(table, category, cards))
-        });
+        let tables = self
+            .categories
+            .iter()
+            .zip(&groups)
+            .flat_map(|(category, cards)| rank(Table::of(category), category, cards));
         tables.filter(|ranking| !ranking.places.is_empty()).collect()
     }
 }
