@@ -16,7 +16,7 @@ pub const IDLE_LOOK: Duration = Duration::from_millis(500);
 pub const ANIMATION_STEP: Duration = Duration::from_millis(12);
 /// Bounds the rate of pictures where presenting does not wait for the monitor.
 const MIN_WAIT: Duration = Duration::from_millis(4);
-/// A still picture is presented again this often, for a capture that has only just begun.
+/// A still picture is presented again this often, for a capture that hooks the graphics driver and has only just begun.
 const REFRESH: Duration = Duration::from_secs(5);
 
 struct Link {
@@ -179,7 +179,9 @@ impl Outlet {
     /// The texture to draw on, unless the window shows the same already or cannot be drawn on.
     pub fn target(&mut self, early: Option<wgpu::SurfaceTexture>, is_new: bool) -> Option<wgpu::SurfaceTexture> {
         let has_tried = std::mem::replace(&mut self.is_busy, is_new);
-        let is_needed = is_new || self.presented_at.is_none_or(|at| at.elapsed() > REFRESH);
+        // Nothing hooks a software driver, and there one picture costs more than many seconds of waiting.
+        let is_software = || self.gpu().adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let is_needed = is_new || self.presented_at.is_none_or(|at| at.elapsed() > REFRESH && !is_software());
         let target = early.or_else(|| (is_needed && !has_tried).then(|| self.texture()).flatten());
         if is_needed && target.is_none() {
             self.presented_at = None;

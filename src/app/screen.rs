@@ -1,7 +1,7 @@
 //! The main window: the programme's picture, with the controls around it.
 
 use anyhow::Result;
-use egui::{TextureId, ViewportId};
+use egui::ViewportId;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -10,7 +10,7 @@ use winit::window::{Window, WindowAttributes};
 use super::outlet::{ANIMATION_STEP, IDLE_LOOK, Outlet};
 use crate::engine::{Command, Engine, OnAir};
 use crate::overlay::{Programme, Shot};
-use crate::render::{Changes, EguiLayer, Meshes, Picture, Scene, Size};
+use crate::render::{Changes, Inset, Meshes, Picture, Prepared, Scene, Size, take_fills};
 use crate::ui::Controls;
 
 /// OBS finds a window by its title, so this never changes.
@@ -19,9 +19,9 @@ const TITLE: &str = "Stackcast";
 pub struct Screen {
     programme: Programme,
     picture: Picture,
-    picture_id: TextureId,
+    inset: Inset,
     picture_changes: Changes,
-    controls_layer: EguiLayer,
+    controls_layer: Picture,
     controls_changes: Changes,
     input: egui_winit::State,
     pub outlet: Outlet,
@@ -45,13 +45,13 @@ impl Screen {
     pub fn open(event_loop: &ActiveEventLoop, size: Option<Size>, controls: &Controls) -> Result<Self> {
         let outlet = Outlet::open(event_loop, attributes(event_loop, size), false)?;
         let (gpu, window) = (outlet.gpu(), &outlet.window);
-        let (picture, mut controls_layer) = (Picture::new(gpu), EguiLayer::new(gpu, outlet.format()));
-        let picture_id = controls_layer.renderer.register_native_texture(&gpu.device, &picture.view(), FILTER);
+        let (picture, controls_layer) = (Picture::new(gpu), Picture::for_format(gpu, outlet.format()));
+        let inset = Inset::new(gpu, outlet.format());
         let (scale, max_side) = (Some(window.scale_factor() as f32), Some(gpu.max_side() as usize));
         let input = egui_winit::State::new(controls.context().clone(), ViewportId::ROOT, window, scale, None, max_side);
         let (picture_changes, controls_changes) = Default::default();
         let programme = Programme::new()?;
-        Ok(Self { programme, picture, picture_id, picture_changes, controls_layer, controls_changes, input, outlet })
+        Ok(Self { programme, picture, inset, picture_changes, controls_layer, controls_changes, input, outlet })
     }
 
     pub fn handle(&mut self, event: &WindowEvent) {
@@ -72,13 +72,8 @@ impl Screen {
         if !self.picture_changes.note(size, &painted.scene, &painted.output) {
             return (false, is_moving);
         }
-        let (gpu, old_texture) = (self.outlet.gpu(), self.picture.texture().clone());
-        if let Err(error) = self.picture.draw(gpu, self.programme.tessellate(painted, size)) {
+        if let Err(error) = self.picture.draw(self.outlet.gpu(), self.programme.tessellate(painted, size)) {
             engine.send(Command::Notify(error.to_string()));
-        }
-        if *self.picture.texture() != old_texture {
-            let renderer = &mut self.controls_layer.renderer;
-            renderer.update_egui_texture_from_wgpu_texture(&gpu.device, &self.picture.view(), FILTER, self.picture_id);
         }
         (true, is_moving)
     }
@@ -87,41 +82,33 @@ impl Screen {
         if self.outlet.begin()? {
             let gpu = self.outlet.gpu();
             self.picture.move_to(gpu, None);
-            self.controls_layer.move_to(gpu, self.outlet.format());
-            self.picture_id =
-                self.controls_layer.renderer.register_native_texture(&gpu.device, &self.picture.view(), FILTER);
+            self.controls_layer.move_to(gpu, Some(self.outlet.format()));
+            self.inset = Inset::new(gpu, self.outlet.format());
             self.picture_changes.forget();
         }
         let early = self.outlet.early_texture();
         let input = self.input.take_egui_input(&self.outlet.window);
-        let (mut output, outcome) = controls.run(input, engine, self.picture_id);
+        let (mut output, outcome) = controls.run(input, engine);
         self.input.handle_platform_output(&self.outlet.window, std::mem::take(&mut output.platform_output));
         if outcome.toggle_fullscreen {
             self.outlet.toggle_fullscreen();
         }
         let (is_new, is_moving) =
-            outcome.picture_size.map(|size| self.draw_programme(engine, controls, size)).unwrap_or_default();
+            outcome.picture.map(|(_, size)| self.draw_programme(engine, controls, size)).unwrap_or_default();
         let is_new = self.controls_changes.note(self.outlet.size(), &Scene::default(), &output) || is_new;
         let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(IDLE_LOOK, |viewport| viewport.repaint_delay);
         self.outlet.look_again(if is_moving { ANIMATION_STEP } else { delay });
 
-        let meshes = Meshes::new(controls.context(), output);
-        match self.outlet.target(early, is_new) {
-            Some(target) => {
-                self.controls_layer.draw(
-                    self.outlet.gpu(),
-                    &target.texture,
-                    controls.looks().theme().ground,
-                    meshes,
-                    |_| {},
-                );
-                self.outlet.present(target);
-            }
-            None => self.controls_layer.skip(self.outlet.gpu(), meshes),
-        }
+        let plates = take_fills(&mut output.shapes, output.pixels_per_point);
+        let scene = Scene { ground: controls.looks().theme().ground, plates, ..Scene::default() };
+        let target = self.outlet.target(early, is_new);
+        let (gpu, texture) = (self.outlet.gpu(), target.as_ref().map(|target| &target.texture));
+        let size = texture.map_or(self.outlet.size(), |it| Size { width: it.width(), height: it.height() });
+        let prepared = Prepared { size, scene, meshes: Meshes::new(controls.context(), output) };
+        self.controls_layer.draw_over(gpu, texture, prepared, |pass| {
+            outcome.picture.into_iter().for_each(|(at, _)| self.inset.draw(gpu, pass, self.picture.texture(), at));
+        });
+        target.into_iter().for_each(|target| self.outlet.present(target));
         Ok(())
     }
 }
-
-/// The picture is shown pixel for pixel.
-const FILTER: wgpu::FilterMode = wgpu::FilterMode::Nearest;

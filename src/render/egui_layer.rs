@@ -34,8 +34,8 @@ impl Drop for Meshes {
     }
 }
 
-pub struct EguiLayer {
-    pub renderer: Renderer,
+pub(super) struct EguiLayer {
+    renderer: Renderer,
     /// egui sends each texture once, so a new device gets them from these copies.
     textures: HashMap<TextureId, ImageDelta>,
 }

@@ -4,14 +4,18 @@
 
 mod changes;
 mod egui_layer;
+mod fills;
 mod gpu;
+mod inset;
 mod picture;
 mod scene;
 mod scene_layer;
 
 pub use changes::Changes;
-pub use egui_layer::{EguiLayer, Meshes};
+pub use egui_layer::Meshes;
+pub use fills::take_fills;
 pub use gpu::{Gpu, GpuError};
+pub use inset::Inset;
 pub use picture::{Picture, Prepared};
 pub use scene::{Block, Mark, Plate, Scene};
 

@@ -5,8 +5,9 @@ use std::sync::mpsc;
 use egui::Color32;
 use image::RgbaImage;
 
+use super::egui_layer::EguiLayer;
 use super::scene_layer::SceneLayer;
-use super::{EguiLayer, Gpu, GpuError, Meshes, Scene, Size};
+use super::{Gpu, GpuError, Meshes, Scene, Size};
 
 /// Not an sRGB format: egui and the shaders both blend in gamma space.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -58,18 +59,29 @@ impl Picture {
     }
 
     /// Draws straight onto a window, which saves copying every pixel. With none, only keeps up with the fonts.
-    pub fn draw_on(&mut self, gpu: &Gpu, target: Option<&wgpu::Texture>, Prepared { size, scene, meshes }: Prepared) {
+    pub fn draw_on(&mut self, gpu: &Gpu, target: Option<&wgpu::Texture>, prepared: Prepared) {
+        self.draw_over(gpu, target, prepared, |_| {});
+    }
+
+    /// The same, over whatever `under` draws on the ground.
+    pub fn draw_over(
+        &mut self,
+        gpu: &Gpu,
+        target: Option<&wgpu::Texture>,
+        Prepared { size, scene, meshes }: Prepared,
+        under: impl FnOnce(&mut wgpu::RenderPass),
+    ) {
         let Some(target) = target else { return self.text.skip(gpu, meshes) };
         self.scene.upload(gpu, &scene, size);
-        self.text.draw(gpu, target, scene.ground, meshes, |pass| self.scene.draw(pass, &scene));
+        self.text.draw(gpu, target, scene.ground, meshes, |pass| {
+            under(pass);
+            pass.set_viewport(0.0, 0.0, size.width as f32, size.height as f32, 0.0, 1.0);
+            self.scene.draw(pass, &scene);
+        });
     }
 
     pub fn texture(&self) -> &wgpu::Texture {
         &self.texture
-    }
-
-    pub fn view(&self) -> wgpu::TextureView {
-        self.texture.create_view(&Default::default())
     }
 
     pub fn draw(&mut self, gpu: &Gpu, prepared: Prepared) -> Result<(), GpuError> {

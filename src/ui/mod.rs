@@ -23,7 +23,7 @@ mod widgets;
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-use egui::{Align2, CentralPanel, Color32, Frame, Key, Panel, Rect, TextureId, Ui, Vec2, pos2, vec2};
+use egui::{Align2, CentralPanel, Frame, Key, Panel, Pos2, Rect, Ui, Vec2, vec2};
 
 use crate::engine::{Command, Engine, Show, Status, View};
 use crate::looks::Looks;
@@ -71,8 +71,8 @@ struct Desk<'a> {
 /// What a pass of the controls asks of the window.
 #[derive(Clone, Copy, Debug)]
 pub struct Outcome {
-    /// The pixels that the programme is shown in. None while another screen has its place.
-    pub picture_size: Option<Size>,
+    /// The programme's top left corner and size, in pixels. It goes under the controls. None while another screen has its place.
+    pub picture: Option<(Pos2, Size)>,
     pub toggle_fullscreen: bool,
 }
 
@@ -182,10 +182,10 @@ impl Controls {
         }
     }
 
-    pub fn run(&mut self, input: egui::RawInput, engine: &Engine, picture: TextureId) -> (egui::FullOutput, Outcome) {
+    pub fn run(&mut self, input: egui::RawInput, engine: &Engine) -> (egui::FullOutput, Outcome) {
         let status = engine.status();
         self.follow_looks(&status.settings, engine);
-        let mut outcome = Outcome { picture_size: None, toggle_fullscreen: false };
+        let mut outcome = Outcome { picture: None, toggle_fullscreen: false };
         let output = self.context.run_ui(input, |ui| {
             let (looks, surroundings) = (&self.looks, &self.surroundings);
             let desk = Desk { engine, status: &status, theme: looks.theme(), looks, surroundings };
@@ -228,11 +228,11 @@ impl Controls {
             }
             CentralPanel::no_frame().show(ui, |ui| {
                 if let Some(editor) = self.sidebar.editor_mut().filter(|_| !self.is_hidden) {
-                    let (rect, size) = show_picture(ui, ui.max_rect().shrink(14.0), editor.canvas(), picture);
+                    let (rect, pixels) = place_picture(ui, ui.max_rect().shrink(14.0), editor.canvas());
                     editor.handles(ui, desk, rect);
-                    outcome.picture_size = Some(size);
+                    outcome.picture = Some(pixels);
                 } else if self.is_hidden || !self.sidebar.show_screen(ui, desk) {
-                    outcome.picture_size = Some(show_picture(ui, ui.max_rect(), looks.layout().canvas(), picture).1);
+                    outcome.picture = Some(place_picture(ui, ui.max_rect(), looks.layout().canvas()).1);
                     show_drop_hint(ui, desk);
                 }
             });
@@ -242,13 +242,12 @@ impl Controls {
     }
 }
 
-/// Shows the programme pixel for pixel, and returns its place and its size in pixels.
-fn show_picture(ui: &Ui, area: Rect, canvas: Vec2, picture: TextureId) -> (Rect, Size) {
+/// Where the programme lies on whole pixels: in points, and in pixels.
+fn place_picture(ui: &Ui, area: Rect, canvas: Vec2) -> (Rect, (Pos2, Size)) {
     let scale = ui.ctx().pixels_per_point();
     let pixels = fit(area * scale, canvas);
     let pixels = Rect::from_min_size(pixels.min.round(), pixels.size().round().max(vec2(16.0, 9.0)));
-    ui.painter().image(picture, pixels / scale, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-    (pixels / scale, Size { width: pixels.width() as u32, height: pixels.height() as u32 })
+    (pixels / scale, (pixels.min, Size { width: pixels.width() as u32, height: pixels.height() as u32 }))
 }
 
 fn show_drop_hint(ui: &Ui, desk: Desk) {

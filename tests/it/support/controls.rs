@@ -36,7 +36,7 @@ impl Screen {
             self.time += pause;
             let input =
                 egui::RawInput { screen_rect: Some(WINDOW), time: Some(self.time), events, ..Default::default() };
-            let (mut output, _) = self.controls.run(input, &self.engine, egui::TextureId::default());
+            let (mut output, _) = self.controls.run(input, &self.engine);
             output.textures_delta.clear();
             self.tree = output.platform_output.accesskit_update.map(State::new);
         }

@@ -1,6 +1,6 @@
 //! The desk, driven by the mouse and the keyboard as an organizer would.
 
-use egui::{Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, TextureId, pos2};
+use egui::{Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, pos2};
 use stackcast::engine::Engine;
 use stackcast::render::Size;
 use stackcast::tournament::PlayerId;
@@ -23,10 +23,11 @@ impl Organizer<'_> {
             events,
             ..RawInput::default()
         };
-        let (mut output, outcome) = self.controls.run(input, self.engine, TextureId::User(0));
+        let (mut output, outcome) = self.controls.run(input, self.engine);
         output.textures_delta.clear();
         // The programme keeps its place and its size whatever the desk shows, so OBS can go on capturing it.
-        assert_eq!(Some(*self.picture.get_or_insert(outcome.picture_size.unwrap())), outcome.picture_size);
+        let (_, size) = outcome.picture.unwrap();
+        assert_eq!(*self.picture.get_or_insert(size), size);
         let text = |shape: &Shape| match shape {
             Shape::Text(text) => Some((text.galley.text().to_owned(), text.galley.rect.translate(text.pos.to_vec2()))),
             _ => None,

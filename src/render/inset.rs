@@ -1,0 +1,50 @@
+//! Puts the finished programme into a window, under the controls.
+//!
+//! egui could show it as an image, but on a software rasteriser its shader costs several times the programme itself.
+
+use egui::Pos2;
+
+use super::Gpu;
+
+pub struct Inset(wgpu::RenderPipeline);
+
+impl Inset {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/inset.wgsl"));
+        Self(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("inset"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                buffers: &[],
+                compilation_options: Default::default(),
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                targets: &[Some(format.into())],
+                compilation_options: Default::default(),
+            }),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        }))
+    }
+
+    /// `at` is the top left corner, in pixels. It leaves the viewport there.
+    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, picture: &wgpu::Texture, at: Pos2) {
+        let view = picture.create_view(&Default::default());
+        let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("inset"),
+            layout: &self.0.get_bind_group_layout(0),
+            entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }],
+        });
+        pass.set_viewport(at.x, at.y, picture.width() as f32, picture.height() as f32, 0.0, 1.0);
+        pass.set_pipeline(&self.0);
+        pass.set_bind_group(0, &bindings, &[]);
+        pass.draw(0..4, 0..1);
+    }
+}
