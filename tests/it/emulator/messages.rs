@@ -214,3 +214,33 @@ proptest! {
         prop_assert!(!paint_views("full", &[view], Size::FULL_HD).scene.plates.is_empty());
     }
 }
+
+#[test]
+fn in_an_event_each_game_needs_its_stations_secret() {
+    use crate::tournament::stations::{event_of, two_stations};
+    let (engine, _data) = two_stations(stackcast::tournament::EventRules::default());
+    let (address, stations) = (engine.status().listening.unwrap().0, event_of(&engine).stations);
+    let connect = |game: &str, tape: &[Ram], secret: &str| {
+        let mut socket = TcpStream::connect(address).unwrap();
+        for (frame, ram) in tape.iter().enumerate() {
+            let mut line = line(game, frame, ram);
+            (line["secret"], line["region"]) = (json!(secret), json!(Region::Ntsc));
+            // A stranger is cut off in mid-stream.
+            let _ = socket.write_all(format!("{line}\n").as_bytes());
+        }
+        socket
+    };
+    let (puzzle, _) = flipull(Course::Normal { first: 0 }, best_rows(0));
+    let _stranger = connect("flipull", &puzzle[..60], "guess");
+    wait_for("the refusal", || engine.status().notices.pop());
+    assert!(engine.status().seats.iter().all(|seat| seat.source.is_none()));
+    let _first = connect("tetris", &game(60), stations[0].secret.reveal());
+    let _second = connect("flipull", &puzzle[..60], stations[1].secret.reveal());
+    wait_for("both games", || match &engine.on_air()[..] {
+        [View::Tetris(first), View::Flipull(second)] if first.sight.is_some() => {
+            assert_eq!([&first.header.player, &second.header.player], ["Bot A", "Bot B"]);
+            Some(())
+        }
+        _ => None,
+    });
+}

@@ -7,7 +7,7 @@ mod matches;
 mod on_air;
 mod qualifying;
 mod sockets;
-mod stations;
+pub mod stations;
 mod stored;
 
 use std::sync::LazyLock;
