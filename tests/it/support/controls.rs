@@ -130,6 +130,8 @@ impl Screen {
             self.settle();
             self.has(text).then_some(())
         });
+        // What has just come may have missed the part of the pass before it, which is yet to move.
+        self.settle();
     }
 
     /// Waits until the rows hold these texts, in this order.
@@ -140,6 +142,7 @@ impl Screen {
             let rows = self.rows();
             (rows.len() == texts.len() && rows.iter().zip(texts).all(|(row, text)| row.contains(text))).then_some(())
         });
+        self.settle();
     }
 
     pub fn rows(&self) -> Vec<String> {
