@@ -28,6 +28,7 @@ pub fn new_secrets(count: usize) -> io::Result<Vec<Secret>> {
 
 /// Options for a file that holds secrets.
 pub fn private() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
