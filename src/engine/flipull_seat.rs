@@ -102,11 +102,7 @@ impl FlipullSeat {
     }
 
     pub fn edit_header(&mut self, edit: impl FnOnce(&mut Header)) {
-        let before = self.header.clone();
-        edit(&mut self.header);
-        if let Some(tape) = self.tape.as_ref().filter(|_| self.header != before) {
-            tape.set_header(&self.header);
-        }
+        Tape::edit_header(self.tape.as_ref(), &mut self.header, edit);
     }
 
     /// No more frames of this run will come.

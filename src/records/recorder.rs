@@ -39,6 +39,15 @@ struct Reel {
 }
 
 impl Tape {
+    /// Edits a seat's header, and tells its tape if it has one and anything changed.
+    pub fn edit_header(tape: Option<&Self>, header: &mut Header, edit: impl FnOnce(&mut Header)) {
+        let before = header.clone();
+        edit(header);
+        if let Some(tape) = tape.filter(|_| *header != before) {
+            tape.set_header(header);
+        }
+    }
+
     pub fn push(&mut self, frame: &Frame) {
         self.add(|encoder| encoder.push(frame));
     }

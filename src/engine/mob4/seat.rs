@@ -49,11 +49,7 @@ impl Seat {
     }
 
     pub fn edit_header(&mut self, edit: impl FnOnce(&mut Header)) {
-        let before = self.header.clone();
-        edit(&mut self.header);
-        if let Some(tape) = self.tape.as_ref().filter(|_| self.header != before) {
-            tape.set_header(&self.header);
-        }
+        Tape::edit_header(self.tape.as_ref(), &mut self.header, edit);
     }
 
     pub fn push(&mut self, frame: &Frame, now: Instant) {
