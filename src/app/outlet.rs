@@ -24,6 +24,7 @@ struct Link {
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     gpu: Gpu,
+    is_software: bool,
     is_lost: Arc<AtomicBool>,
 }
 
@@ -49,7 +50,8 @@ impl Link {
         let is_lost = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_lost);
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::SeqCst));
-        Ok(Self { surface, config, is_configured: false, gpu, is_lost })
+        let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Ok(Self { surface, config, is_configured: false, gpu, is_software, is_lost })
     }
 }
 
@@ -180,8 +182,7 @@ impl Outlet {
     pub fn target(&mut self, early: Option<wgpu::SurfaceTexture>, is_new: bool) -> Option<wgpu::SurfaceTexture> {
         let has_tried = std::mem::replace(&mut self.is_busy, is_new);
         // Nothing hooks a software driver, and there one picture costs more than many seconds of waiting.
-        let is_software = || self.gpu().adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        let is_needed = is_new || self.presented_at.is_none_or(|at| at.elapsed() > REFRESH && !is_software());
+        let is_needed = is_new || self.presented_at.is_none_or(|at| at.elapsed() > REFRESH && !self.link.is_software);
         let target = early.or_else(|| (is_needed && !has_tried).then(|| self.texture()).flatten());
         if is_needed && target.is_none() {
             self.presented_at = None;
@@ -191,7 +192,7 @@ impl Outlet {
 
     fn texture(&mut self) -> Option<wgpu::SurfaceTexture> {
         let Size { width, height } = self.size();
-        let Link { surface, config, is_configured, gpu, is_lost } = &mut self.link;
+        let Link { surface, config, is_configured, gpu, is_lost, .. } = &mut self.link;
         if width == 0 || height == 0 {
             return None;
         }

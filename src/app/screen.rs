@@ -99,9 +99,13 @@ impl Screen {
         let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(IDLE_LOOK, |viewport| viewport.repaint_delay);
         self.outlet.look_again(if is_moving { ANIMATION_STEP } else { delay });
 
+        let target = self.outlet.target(early, is_new);
+        if target.is_none() {
+            // Only the fonts' changes are needed.
+            output.shapes.clear();
+        }
         let plates = take_fills(&mut output.shapes, output.pixels_per_point);
         let scene = Scene { ground: controls.looks().theme().ground, plates, ..Scene::default() };
-        let target = self.outlet.target(early, is_new);
         let (gpu, texture) = (self.outlet.gpu(), target.as_ref().map(|target| &target.texture));
         let size = texture.map_or(self.outlet.size(), |it| Size { width: it.width(), height: it.height() });
         let prepared = Prepared { size, scene, meshes: Meshes::new(controls.context(), output) };
