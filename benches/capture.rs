@@ -5,7 +5,7 @@
 
 #[path = "../tests/it/capture/card.rs"]
 mod card;
-#[allow(dead_code)]
+#[expect(dead_code, reason = "the tests also draw the title and pause screens")]
 #[path = "../tests/it/capture/screen.rs"]
 mod screen;
 
