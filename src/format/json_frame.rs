@@ -41,6 +41,8 @@ fn frame(keys: &Map<String, Value>) -> Option<Message> {
         das: number(get("instant_das")),
         spawn_das: number(get("cur_piece_das")),
         pad: None,
+        gym_mode: None,
+        is_from_saved_state: false,
         field: field(get("field"))?,
     };
     let millis = get("ctime").as_f64().or_else(|| Some(get("time").as_f64()? * 1000.0));

@@ -104,6 +104,8 @@ impl Layout {
             das: value(self.das).map(|das| das as u8),
             spawn_das: value(self.spawn_das).map(|das| das as u8),
             pad: None,
+            gym_mode: None,
+            is_from_saved_state: false,
             field: packed_field::decode(bytes.get(self.field..).unwrap_or_default()),
         };
         Stamped { game_id: Some(bits(self.game_id) as u16), clock: Some(bits(self.time)), frame }

@@ -27,7 +27,7 @@ prop_compose! {
         let mut field = Field::default();
         (0..20).rev().zip(rows).for_each(|(row, (low, high))| field.set_row_bits(row, low, high));
         let (next, current) = (Piece::from_index(next), Piece::from_index(current));
-        Frame { time: Millis(0), score: score.map(Score), lines: lines.map(Lines), level: level.map(Level), next, current, counts, das, spawn_das, pad: None, field }
+        Frame { time: Millis(0), score: score.map(Score), lines: lines.map(Lines), level: level.map(Level), next, current, counts, das, spawn_das, field, ..Frame::default() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! One snapshot of a player's screen: all that statistics and overlays ever learn of a game.
 
-use super::{Field, Level, Lines, Piece, Score};
+use super::{Field, GymMode, Level, Lines, Piece, Score};
 use crate::game::{Millis, Pad};
 
 /// Values are as displayed, so they may be capped, wrapped or misread. `None` is unknown.
@@ -20,6 +20,10 @@ pub struct Frame {
     pub spawn_das: Option<u8>,
     /// The buttons held. Only the built-in core and the emulator bridge know them.
     pub pad: Option<Pad>,
+    /// TetrisGYM's mode, from RAM or from the name on screen.
+    pub gym_mode: Option<GymMode>,
+    /// A saved state has been loaded into this game. Only the emulator bridge knows.
+    pub is_from_saved_state: bool,
     /// The falling piece is drawn in, and not marked.
     pub field: Field,
 }
