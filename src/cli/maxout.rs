@@ -22,5 +22,5 @@ pub fn calculate(args: &MaxoutArgs) -> Result<String> {
     };
     let before = Totals { score, lines, level: Level(level.0.saturating_sub(rose.into())) };
     let after = Totals { score: Score::CAP, lines: lines_after, level };
-    Ok(MaxOut::of(&Tally { clear, before, after }).level_lines().to_string())
+    Ok(MaxOut::of(&Tally { clear, before, after, points_level: after.level }).level_lines().to_string())
 }

@@ -51,7 +51,7 @@ pub enum Tool {
         #[arg(long, value_name = "X.csv")]
         out: PathBuf,
     },
-    /// Correct entries' player, date, note or (with --region) region
+    /// Correct entries' player, date, note or (with --region) region, or whether they are practice
     Correct {
         #[arg(required = true, value_name = "ID")]
         ids: Vec<i64>,
@@ -62,6 +62,12 @@ pub enum Tool {
         date: Option<String>,
         #[arg(long)]
         note: Option<String>,
+        /// Keep them out of bests, records, pace and averages
+        #[arg(long)]
+        practice: bool,
+        /// Count them, even if they were taken for practice
+        #[arg(long, conflicts_with = "practice")]
+        no_practice: bool,
     },
     /// Take entries out of every list and record; `restore` undoes it
     Delete {
@@ -207,13 +213,14 @@ pub fn run(tool: &Tool, common: &Common) -> Result<ExitCode> {
             let report = Report { exported: Some(records.len()), ..Report::default() };
             let _ = writeln!(io::stderr(), "{} to {}", report.summary(), out.display());
         }
-        Tool::Correct { ids, player, date, note } => {
+        Tool::Correct { ids, player, date, note, practice, no_practice } => {
             let read = |text: &String| {
                 record_csv::date(text, None, &TimeZone::system()).map_err(|fault| anyhow!("--date {text} {fault}"))
             };
             let date = date.as_ref().map(read).transpose()?;
-            let correction = Correction { player: player.clone(), region: common.region, date, note: note.clone() };
-            anyhow::ensure!(correction != Correction::default(), "give --player, --region, --date or --note");
+            let is_practice = (*practice || *no_practice).then_some(*practice);
+            let correction = Correction { player: player.clone(), region: common.region, date, note: note.clone(), is_practice };
+            anyhow::ensure!(correction != Correction::default(), "give --player, --region, --date, --note, --practice or --no-practice");
             library.correct(&entry_ids(ids), &correction)?;
         }
         Tool::Delete { ids } => library.set_deleted(&entry_ids(ids), true)?,
@@ -284,6 +291,7 @@ fn write_table(out: &mut impl Write, ranking: Option<&Ranking>, rows: &[Line]) -
         Some(ranking) => writeln!(out, "{}: {}", ranking.table.title(), ranking.category)?,
         None => {
             columns.push(column("Category", false, &|(_, place)| place.entry.record.category.to_string()));
+            columns.push(column("Practice", false, &|(_, place)| place.entry.record.figures.practice.clone().unwrap_or_default()));
             columns.push(column("Note", false, &|(_, place)| place.entry.record.note.clone()));
         }
     }
@@ -321,6 +329,7 @@ fn to_json(rank: Option<usize>, Place { entry, stage }: &Place, folders: &Folder
         "tetris_rate": figures.tetris_rate,
         "duration_ms": figures.time,
         "outcome": figures.outcome,
+        "practice": figures.practice,
         "replay": entry.replay_path(folders).map(|path| path.to_string_lossy().into_owned()),
     });
     let own = match &category.contest {

@@ -77,6 +77,7 @@ fn description(header: &Header, stats: &Stats) -> String {
             Ending::Won => format!("completed at {at}"),
             Ending::Abandoned => format!("unfinished at {at}"),
         }),
+        stats.practice().map(|practice| format!("practice ({})", practice.reason())),
         stats.is_partial().then(|| "partial: some of the game was not seen".to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
@@ -115,7 +116,7 @@ fn report(header: &Header, stats: &Stats) -> Vec<(&'static str, String)> {
     rows.push(("Droughts", format!("{}, longest {}", drought.count, drought.max)));
     let ready = percent(share(stacks.tetris_ready, stacks.heights().len() as u32));
     rows.push(("Stack", format!("highest {}, tetris ready at {ready} of spawns", stacks.max_height)));
-    rows.extend(das.mean().map(|mean| {
+    rows.extend(das.mean().filter(|_| das.is_used()).map(|mean| {
         let [great, ok, bad] = DasGrade::ALL.map(|grade| das.count(grade));
         ("DAS", format!("mean {mean:.1}; {great} great, {ok} ok, {bad} bad; {} lost", das.losses()))
     }));

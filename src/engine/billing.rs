@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::View;
+use super::{Past, View};
 use crate::tournament::{ClockState, Effort, Figures, Level39, PlayerId, Results, Side, StationId};
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,8 @@ pub struct Billing {
     pub entrants: Vec<Billed>,
     /// For each two seats.
     pub pairings: Vec<Pairing>,
+    /// With no seat on air, the user's own earlier results.
+    pub own_past: Option<Arc<Past>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

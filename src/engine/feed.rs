@@ -157,21 +157,28 @@ impl Feed {
                 self.play(Step::End, archive, now);
                 self.keep_last_game(now);
                 let seat = self.seat.tetris(now);
-                seat.edit_header(|header| {
-                    let set_region = self.set_region.unwrap_or(header.region);
-                    (header.region, header.rules) = (setup.region.unwrap_or(set_region), setup.rules);
-                    self.set_region = setup.region.and(Some(set_region));
-                    header.source = if self.is_demo { Origin::Bot } else { source };
-                    self.next_player.iter().for_each(|name| header.player.clone_from(name));
-                });
-                seat.begin(&frame, recorder, now);
+                let mut header = seat.header().clone();
+                let set_region = self.set_region.unwrap_or(header.region);
+                header.region = setup.region.unwrap_or(set_region);
+                header.rules = setup.rules;
+                header.source = if self.is_demo { Origin::Bot } else { source };
+                header.player = self.next_player.clone().unwrap_or(header.player);
+                self.set_region = setup.region.and(Some(set_region));
+                seat.begin(header, &frame, recorder, now);
                 (self.shown, self.told) = (frame.score, Told::Nothing);
                 let joined_at = frame.lines.filter(|_| is_first && is_under_way(&frame));
                 self.moments.push(Moment::Began { ago: now.saturating_duration_since(arrived).into(), joined_at });
             }
             Step::Frame(frame) => {
-                self.shown = frame.score.filter(|_| !self.seat.is_over()).or(self.shown);
-                self.seat.tetris(now).push(&frame, now);
+                let seat = self.seat.tetris(now);
+                let (was_over, was_hidden) = (seat.is_over(), seat.stats().is_score_hidden);
+                seat.push(&frame, now);
+                if was_over && was_hidden && !seat.stats().is_score_hidden {
+                    self.shown = frame.score;
+                    self.told = Told::Capped;
+                } else if !was_over {
+                    self.shown = frame.score.or(self.shown);
+                }
             }
             Step::Flipull(reading) => {
                 if !matches!(self.seat, Occupant::Flipull(_)) {
@@ -187,7 +194,16 @@ impl Feed {
                 self.keep_last_game(now);
                 self.seat.mob4(now).receive(reading.map(|reading| *reading), recorder, archive.players, now);
             }
-            Step::End => self.seat.finish(),
+            Step::End => {
+                self.seat.finish();
+                self.tell(now);
+                // At a station the event decides which game is shown.
+                if let Occupant::Tetris(seat) = &mut self.seat
+                    && self.next_player.is_none()
+                {
+                    seat.restore_if_unplayed();
+                }
+            }
             Step::Suspend => self.seat.suspend(),
             Step::Resume => self.seat.tetris(now).resume(),
         }

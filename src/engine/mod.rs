@@ -53,7 +53,7 @@ use crate::game::Region;
 use crate::game::flipull::rng::{Machine, Snapshot};
 use crate::records::library::Librarian;
 use crate::records::players::Players;
-use crate::records::preferences::{Backdrop, KeyColour};
+use crate::records::preferences::{Backdrop, KeyColour, Preference};
 use crate::records::{Folders, Recorder, Settings, SettingsFile};
 use crate::source::capture::is_video;
 use crate::source::{Call, ConnectionId, Declined, Host, Listener, Report, demo, file};
@@ -119,6 +119,10 @@ impl Shared {
     fn programme(&self, librarian: &Librarian) -> OnAir {
         let mut on_air = self.state.lock().on_air(Instant::now());
         records::dress(&mut on_air.seats, librarian);
+        if on_air.seats.is_empty() {
+            let name = self.state.lock().settings.name.clone();
+            on_air.billing.own_past = Past::before_game(&name, librarian);
+        }
         on_air
     }
 
@@ -212,6 +216,7 @@ impl Engine {
         let (warned, changed) = (Arc::clone(&shared), Arc::clone(&shared));
         let warn = move |text| warned.warn(text);
         let librarian = Librarian::start(&folders, warn.clone(), move || changed.change(|_| {}))?;
+        librarian.set_reset_lines(shared.state.lock().settings.reset_lines);
         let players = Players::start(Players::path(&folders), warn.clone())?;
         shared.state.lock().players = players;
         shared.state.lock().recorder = Some(Recorder::start(folders.replays.clone(), librarian.clone(), warn)?);
@@ -249,6 +254,9 @@ impl Engine {
     }
 
     pub fn send(&self, command: Command) {
+        if let Command::Prefer(Preference::ResetLines(lines)) = command {
+            self.librarian.set_reset_lines(lines);
+        }
         let outcome = match command {
             Command::Listen(address) => self.listen(address),
             Command::Follow(url) => self.follow(url),

@@ -7,7 +7,7 @@ use crate::game::Millis;
 use crate::game::tetris::Frame;
 use crate::records::{Recorder, Tape};
 use crate::stats::{Analysis, Stats, Summary};
-use crate::timeline::{Header, STILL_TOP};
+use crate::timeline::{Ending, Header, STILL_TOP};
 
 /// A player may leave the game-over screen up all night; the recording stops this long after it.
 const RECORDED_TAIL: Millis = Millis(60_000);
@@ -25,6 +25,8 @@ pub(super) struct Seat {
     suspended: Option<Analysis>,
     /// The game as it would stand without each reset, in case that is undone.
     discarded: Vec<Analysis>,
+    /// The finished game that this one replaced, until a piece is played.
+    replaced: Option<Box<Seat>>,
     /// The newest frame, and the moment at which the game's clock read its time.
     last: Frame,
     last_at: Instant,
@@ -38,6 +40,7 @@ impl Seat {
             tape: None,
             suspended: None,
             discarded: Vec::new(),
+            replaced: None,
             last: Frame::default(),
             last_at: now,
         }
@@ -52,10 +55,25 @@ impl Seat {
     }
 
     /// Starts a new game with its first frame.
-    pub fn begin(&mut self, frame: &Frame, recorder: Option<&Recorder>, now: Instant) {
-        *self = Self::new(Header { date: Some(jiff::Timestamp::now()), ..self.header.clone() }, now);
+    pub fn begin(&mut self, header: Header, frame: &Frame, recorder: Option<&Recorder>, now: Instant) {
+        let header = Header { date: Some(jiff::Timestamp::now()), ..header };
+        let earlier = std::mem::replace(self, Self::new(header, now));
+        if earlier.has_post_game() {
+            self.replaced = Some(Box::new(Self { tape: None, replaced: None, ..earlier }));
+        }
         self.tape = recorder.map(|recorder| recorder.begin(&self.header));
         self.push(frame, now);
+    }
+
+    /// Brings back the post-game screen that a game replaced, if that game was left before a piece was played.
+    pub fn restore_if_unplayed(&mut self) {
+        if let Some(earlier) = self.replaced.take().filter(|_| !self.stats().is_played) {
+            *self = *earlier;
+        }
+    }
+
+    pub fn has_post_game(&self) -> bool {
+        self.stats().end.is_some_and(|(ending, _)| ending != Ending::Abandoned)
     }
 
     pub fn push(&mut self, frame: &Frame, now: Instant) {

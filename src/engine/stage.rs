@@ -50,7 +50,7 @@ impl Game {
         let header = Header { rules: Some(rules), ..local_header(player, settings) };
         let mut stage = Self { game, seat: Seat::new(header, now), held: Pad::NONE };
         match player {
-            Player::Keyboard => stage.seat.begin(&stage.game.console().frame(), None, now),
+            Player::Keyboard => stage.seat.begin(stage.seat.header().clone(), &stage.game.console().frame(), None, now),
             Player::Bot => stage.start(recorder, now),
         }
         stage
@@ -58,7 +58,7 @@ impl Game {
 
     fn start(&mut self, recorder: Option<&Recorder>, now: Instant) {
         self.game.start(now);
-        self.seat.begin(&self.game.console().frame(), recorder, now);
+        self.seat.begin(self.seat.header().clone(), &self.game.console().frame(), recorder, now);
     }
 
     /// Any button starts a waiting game, and Start follows a finished one with the next.

@@ -12,7 +12,7 @@ use super::ntc_frame::{Layout, NEWEST_VERSION, late_version};
 use super::{Contents, Damage, FormatError, MAX_FILE_BYTES};
 use crate::game::Millis;
 use crate::game::tetris::Frame;
-use crate::timeline::{AnyRecording, Recording, Split, Splitter};
+use crate::timeline::{AnyRecording, Recording, Split, Splitter, drop_unplayed};
 
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
 /// First bytes that name a version further ahead than this are those of other kinds of file.
@@ -94,6 +94,7 @@ fn decode_frames(bytes: &[u8], gzip_fault: Option<ErrorKind>) -> Result<Contents
             _ => {}
         });
     }
+    drop_unplayed(&mut games, |game| &game.frames);
     if games.is_empty() {
         return Err(FormatError::NoGame);
     }

@@ -5,7 +5,7 @@
 
 use super::mob4::{self as mob4_format, slots as mob4_slots};
 use super::{Contents, Damage, FormatError, flipull_frame};
-use crate::game::tetris::{COLUMNS, Frame, Level, Lines, Piece, ROWS, Score};
+use crate::game::tetris::{COLUMNS, Frame, GymMode, Level, Lines, Piece, ROWS, Score};
 use crate::game::{GameKind, Millis, Pad, flipull, mob4};
 use crate::timeline::{AnyRecording, Header, Recording};
 
@@ -22,6 +22,8 @@ const HEADER: u8 = b'H';
 const FRAMES: u8 = b'F';
 /// The changes of the pad in the NES Tetris snapshots that follow. They stand apart so that version 1 can hold them.
 const PADS: u8 = b'I';
+/// Likewise the changes of TetrisGYM's mode, and of whether a saved state has been loaded.
+const MODES: u8 = b'G';
 /// Flipull snapshots, each as its difference from the one before.
 const FLIPULL_FRAMES: u8 = b'P';
 /// MoB4 snapshots, likewise.
@@ -80,6 +82,26 @@ fn take_number(bytes: &mut &[u8]) -> Option<u64> {
     None
 }
 
+/// A number that each frame has and that seldom changes, written as pairs: the frames since the last change, and the new number.
+#[derive(Clone, Debug, Default)]
+struct Changes {
+    /// The pairs that are not yet in a chunk.
+    bytes: Vec<u8>,
+    number: u64,
+    frames_since: u64,
+}
+
+impl Changes {
+    fn push(&mut self, number: u64) {
+        if number != self.number {
+            put_number(&mut self.bytes, std::mem::take(&mut self.frames_since));
+            put_number(&mut self.bytes, number);
+            self.number = number;
+        }
+        self.frames_since += 1;
+    }
+}
+
 /// Writes one game a piece at a time.
 #[derive(Clone, Debug)]
 pub struct Encoder {
@@ -89,9 +111,8 @@ pub struct Encoder {
     /// Their kind of chunk.
     kind: u8,
     previous: Frame,
-    /// The changes of the pad in those frames, and the frames since the latest change.
-    pads: Vec<u8>,
-    since_pad: u64,
+    pads: Changes,
+    modes: Changes,
     previous_flipull: (Millis, flipull_frame::Bytes),
     previous_mob4: mob4_slots::Slots,
     mob4_frames: usize,
@@ -105,8 +126,8 @@ impl Encoder {
             frames: Vec::new(),
             kind: FRAMES,
             previous: Frame::default(),
-            pads: Vec::new(),
-            since_pad: 0,
+            pads: Changes::default(),
+            modes: Changes::default(),
             previous_flipull: (Millis(0), [0; flipull_frame::SIZE]),
             previous_mob4: [0; mob4_slots::COUNT],
             mob4_frames: 0,
@@ -134,11 +155,9 @@ impl Encoder {
             }
         }
         changed_slots().for_each(|slot| put_number(&mut self.frames, new[slot]));
-        if frame.pad != self.previous.pad {
-            put_number(&mut self.pads, std::mem::take(&mut self.since_pad));
-            put_number(&mut self.pads, frame.pad.map_or(0, |pad| u64::from(pad.0) + 1));
-        }
-        (self.previous, self.since_pad) = (*frame, self.since_pad + 1);
+        self.pads.push(frame.pad.map_or(0, |pad| u64::from(pad.0) + 1));
+        self.modes.push(frame.gym_mode.map_or(0, |mode| mode as u64 + 1) << 1 | u64::from(frame.is_from_saved_state));
+        self.previous = *frame;
     }
 
     pub fn push_flipull(&mut self, frame: &flipull::Frame) {
@@ -178,7 +197,8 @@ impl Encoder {
     }
 
     fn close_frames(&mut self) {
-        for (kind, payload) in [(PADS, std::mem::take(&mut self.pads)), (self.kind, std::mem::take(&mut self.frames))] {
+        let payloads = [&mut self.pads.bytes, &mut self.modes.bytes, &mut self.frames].map(std::mem::take);
+        for (kind, payload) in [PADS, MODES, self.kind].into_iter().zip(payloads) {
             if !payload.is_empty() {
                 self.chunk(kind, &payload);
             }
@@ -295,15 +315,20 @@ fn take_frame(bytes: &mut &[u8], previous: Option<&Frame>) -> Option<Frame> {
     Some(frame)
 }
 
-/// Gives each frame its pad. `changes` is every chunk of them, joined.
-fn set_pads(mut frames: &mut [Frame], mut changes: &[u8]) {
-    let mut pad = None;
+/// Gives each frame its number from [`Changes`]. `changes` is every chunk of one kind, joined.
+fn apply_changes(mut frames: &mut [Frame], mut changes: &[u8], set: impl Fn(&mut Frame, u64)) {
+    let mut number = 0;
     while let Some((count, next)) = take_number(&mut changes).zip(take_number(&mut changes)) {
         let count = usize::try_from(count).unwrap_or(usize::MAX).min(frames.len());
-        frames.split_off_mut(..count).into_iter().flatten().for_each(|frame| frame.pad = pad);
-        pad = next.checked_sub(1).and_then(|held| held.try_into().ok()).map(Pad);
+        frames.split_off_mut(..count).into_iter().flatten().for_each(|frame| set(frame, number));
+        number = next;
     }
-    frames.iter_mut().for_each(|frame| frame.pad = pad);
+    frames.iter_mut().for_each(|frame| set(frame, number));
+}
+
+/// From a number that is one more than the byte, or 0 for none.
+fn byte_of(number: u64) -> Option<u8> {
+    number.checked_sub(1)?.try_into().ok()
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
@@ -315,7 +340,7 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
     }
     let (mut header, mut tetris, mut flipull) = (Header::default(), Vec::new(), Vec::new());
     let (mut mob4, mut slots) = (Vec::new(), [0; mob4_slots::COUNT]);
-    let (mut pads, mut is_closed) = (Vec::new(), false);
+    let (mut pads, mut modes, mut is_closed) = (Vec::new(), Vec::new(), false);
     let damage = loop {
         let frames = tetris.len() + flipull.len() + mob4.len();
         if is_closed && bytes.is_empty() {
@@ -332,6 +357,7 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
             },
             Some((FRAMES, payload, _)) => take_frames(payload, &mut tetris, MAX_FRAMES, take_frame)?,
             Some((PADS, payload, _)) => pads.extend_from_slice(payload),
+            Some((MODES, payload, _)) => modes.extend_from_slice(payload),
             Some((FLIPULL_FRAMES, payload, _)) => take_frames(payload, &mut flipull, MAX_FRAMES, take_flipull_frame)?,
             Some((MOB4_FRAMES, payload, _)) => {
                 take_frames(payload, &mut mob4, mob4_format::MAX_FRAMES, |bytes, last| {
@@ -341,7 +367,11 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
             Some(_) => {}
         }
     };
-    set_pads(&mut tetris, &pads);
+    apply_changes(&mut tetris, &pads, |frame, number| frame.pad = byte_of(number).map(Pad));
+    apply_changes(&mut tetris, &modes, |frame, number| {
+        frame.gym_mode = byte_of(number >> 1).map(GymMode::from_number);
+        frame.is_from_saved_state = number & 1 == 1;
+    });
     let game = match (tetris.iter().any(Frame::is_in_game), flipull.is_empty()) {
         (true, _) => AnyRecording::Tetris(Recording { header, frames: tetris }),
         (false, false) => AnyRecording::Flipull(Recording { header, frames: flipull }),

@@ -13,7 +13,6 @@ use crate::engine::{Mob4View, RunView, SeatView, View};
 use crate::format::from_ron;
 use crate::game::Millis;
 use crate::game::mob4::Mode;
-use crate::timeline::Origin;
 
 const VERSION: u32 = 1;
 pub(super) const MAX_PANELS: usize = 100;
@@ -305,8 +304,7 @@ impl Layout {
             _ => (&self.live, mirrored),
         };
         canvas.is_moving |= since_end.is_some() && !subject.seat.is_post_game();
-        // The bot only taps, so its charge says nothing.
-        let has_das = subject.stats.das.mean().is_some() && subject.seat.header.source != Origin::Bot;
+        let has_das = subject.stats.das.is_used();
         let has_pad = subject.seat.taps.held().is_some();
         for spot in spots.iter().filter(|spot| spot.when.holds_with(has_das, has_pad)) {
             let rect = spot.rect();

@@ -104,7 +104,7 @@ impl Programme {
     }
 
     pub fn paint_billed(&self, shot: Shot, billing: &Billing) -> Painted {
-        let empty = [View::Tetris(SeatView::default())];
+        let empty = [View::Tetris(SeatView { past: billing.own_past.clone(), ..SeatView::default() })];
         let seats = if shot.seats.is_empty() { &empty } else { shot.seats };
         let players: Vec<&SeatView> = seats.iter().filter_map(View::tetris).collect();
         let contest = self.stock.layout_for(shot.layout, seats.len(), billing).filter(|_| players.len() == seats.len());

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::keymap::Bindings;
+use crate::game::tetris::Lines;
 use crate::game::GameKind;
 
 /// What lies behind the panels in the programme's own window.
@@ -144,4 +145,5 @@ pub enum Preference {
     TextFiles(Vec<Figure>),
     Sound(Sound),
     Bindings(GameKind, Bindings),
+    ResetLines(Lines),
 }

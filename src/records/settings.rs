@@ -10,6 +10,7 @@ use super::keymap::Keymap;
 use super::preferences::{Output, Preference, Sound};
 use crate::format::from_ron;
 use crate::game::Region;
+use crate::game::tetris::Lines;
 use crate::source::capture::{Device, Pin};
 use crate::source::file::{self, FileError};
 
@@ -30,6 +31,8 @@ pub struct Settings {
     pub output: Output,
     pub sound: Sound,
     pub keys: Keymap,
+    /// A game of NES Tetris that is reset before this many lines is left out of averages.
+    pub reset_lines: Lines,
     /// Followed whenever the window opens on live play.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capture: Option<CaptureChoice>,
@@ -54,6 +57,7 @@ impl Default for Settings {
             output: Output::default(),
             sound: Sound::default(),
             keys: Keymap::default(),
+            reset_lines: Lines(10),
             capture: None,
         }
     }
@@ -68,6 +72,7 @@ impl Settings {
             Preference::TextFiles(figures) => self.output.text_files = figures,
             Preference::Sound(sound) => self.sound = sound,
             Preference::Bindings(game, bindings) => self.keys.set(game, bindings),
+            Preference::ResetLines(lines) => self.reset_lines = lines,
         }
     }
 }

@@ -26,6 +26,8 @@ pub struct Das {
     graded: [u32; 3],
     total_charge: u32,
     losses: u32,
+    auto_shifts: u32,
+    is_used: bool,
 }
 
 impl Das {
@@ -36,6 +38,18 @@ impl Das {
 
     pub(super) fn lose(&mut self) {
         self.losses += 1;
+    }
+
+    pub(super) fn auto_shift(&mut self) {
+        self.auto_shifts += 1;
+        self.is_used |= self.auto_shifts >= 3 && 4 * self.auto_shifts >= self.graded.iter().sum();
+    }
+
+    /// Whether the auto-shift has moved a quarter of the pieces, and at least three. Once true, it stays so.
+    ///
+    /// It is false for a player who taps or rolls, and for a source that sends a charge which never changes.
+    pub fn is_used(&self) -> bool {
+        self.is_used
     }
 
     pub fn count(&self, grade: DasGrade) -> u32 {

@@ -19,7 +19,7 @@ pub struct MaxOut {
 impl MaxOut {
     /// From the tally that reached the cap. Its push-down points are ignored.
     pub fn of(tally: &Tally) -> Self {
-        let Tally { clear, before, after } = *tally;
+        let Tally { clear, before, after, .. } = *tally;
         let gain = u64::from(tally.clear_points().max(1));
         let need = u64::from(Score::CAP.0.saturating_sub(before.score.0)).min(gain);
         let rows = clear.map_or(0, |clear| u64::from(clear.rows()));
@@ -71,7 +71,7 @@ mod tests {
     fn maxout(score: u32, lines: [u16; 2], levels: [u8; 2]) -> MaxOut {
         let totals = |score, index: usize| Totals { score, lines: Lines(lines[index]), level: Level(levels[index]) };
         let clear = Clear::of_rows(lines[1] - lines[0]);
-        MaxOut::of(&Tally { clear, before: totals(Score(score), 0), after: totals(Score::CAP, 1) })
+        MaxOut::of(&Tally { clear, before: totals(Score(score), 0), after: totals(Score::CAP, 1), points_level: Level(levels[1]) })
     }
 
     fn text(score: u32, lines: [u16; 2], levels: [u8; 2]) -> String {

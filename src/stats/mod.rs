@@ -31,13 +31,24 @@ pub use stack::{StackState, Stacks};
 pub use summary::Summary;
 pub use taps::{Burst, Taps};
 
-use crate::game::tetris::{Level, Lines, Mode, Score};
+use crate::game::tetris::{Level, LevelRule, Lines, Mode, Progression, Score};
 use crate::game::{Millis, Region};
-use crate::timeline::{Ending, Event, Tally, Totals};
+use crate::timeline::{Ending, Event, Practice, Tally, Totals};
+
+/// Fewer points than this before the first line were earned by pushing pieces down, and are no head start.
+const LEAST_HEAD_START: Score = Score(1000);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stats {
+    /// False for frames that only look like a game, and until its first piece moves.
+    pub is_played: bool,
     pub mode: Mode,
+    pub progression: Progression,
+    /// Where the game stood when first seen, and whether that was at its first piece.
+    opening: Totals,
+    is_from_first_piece: bool,
+    practice: Option<Practice>,
+    pub is_score_hidden: bool,
     /// Unknown for a game joined after different starts have merged.
     pub start_level: Option<Level>,
     pub totals: Totals,
@@ -56,9 +67,19 @@ impl Stats {
         match *event {
             Event::Start { mode, totals } => {
                 self.mode = mode;
+                self.opening = totals;
                 self.move_to(totals);
             }
-            Event::Resync(totals) => self.move_to(totals),
+            Event::Resync(totals) => self.resync(totals),
+            Event::Rules { progression, level } => self.change_rules(progression, level),
+            Event::FirstPiece => {
+                self.is_from_first_piece = true;
+                self.move_to(self.totals);
+            }
+            Event::Played => self.is_played = true,
+            Event::Practice(practice) => self.practice = Some(practice),
+            Event::ScoreHidden(is_hidden) => self.is_score_hidden = is_hidden,
+            Event::SpawnsMissed(are_missed) => self.pieces.set_spawns_missed(are_missed),
             Event::Tally(tally) => self.tally(&tally, at),
             Event::Joined => self.pieces.join(),
             Event::Spawn { piece, stack } => {
@@ -68,6 +89,7 @@ impl Stats {
             Event::Recount { piece, count } => self.pieces.recount(piece, count),
             Event::DasAtSpawn(charge) => self.das.spawn(charge),
             Event::DasLoss => self.das.lose(),
+            Event::AutoShift => self.das.auto_shift(),
             Event::End(ending) => self.end = Some((ending, at)),
         }
         if self.totals.score < Score::CAP {
@@ -75,18 +97,46 @@ impl Stats {
         }
     }
 
+    fn resync(&mut self, totals: Totals) {
+        let is_before = |mark: Totals| totals.lines < mark.lines && totals.score < mark.score;
+        match self.clears.history().last() {
+            Some(mark) if is_before(mark.after) => self.practice = self.practice.or(Some(Practice::SavedState)),
+            // The first screen was misread, or still had the last game's numbers.
+            None if totals.lines < self.opening.lines || totals.score < self.opening.score => {
+                self.opening = Totals { level: totals.level, ..Totals::default() };
+            }
+            _ => {}
+        }
+        self.move_to(totals);
+    }
+
     fn move_to(&mut self, totals: Totals) {
-        if self.milestone(Target::Transition).is_none() && self.mode == Mode::A {
-            self.start_level = totals.level.only_start(totals.lines).or(self.start_level);
+        self.totals = totals;
+        let is_usual = self.mode == Mode::A && self.progression.level_rule == LevelRule::Usual;
+        let only_start = totals.level.only_start(totals.lines);
+        if self.has_head_start() {
+            self.start_level = Some(self.opening.level);
+        } else if self.clears.history().is_empty() {
+            self.start_level = if self.mode == Mode::A { only_start } else { Some(totals.level) };
+        } else if is_usual && self.milestone(Target::Transition).is_none() {
+            self.start_level = only_start.or(self.start_level);
         }
         if self.clears.history().is_empty() {
-            self.start_level = match self.mode {
-                Mode::A => totals.level.only_start(totals.lines),
-                Mode::B => Some(totals.level),
-            };
-            self.clears.open(totals);
+            self.clears.open(if self.has_head_start() { Totals::default() } else { totals });
         }
-        self.totals = totals;
+    }
+
+    fn change_rules(&mut self, progression: Progression, level: Level) {
+        self.progression = progression;
+        if self.is_from_first_piece || self.opening.lines == Lines(0) {
+            self.start_level = Some(self.opening.level);
+        }
+        if level > self.totals.level {
+            self.reach_level(self.totals.level, Totals { level, ..self.totals });
+        } else if Some(level) == self.start_level {
+            self.milestones = Default::default();
+        }
+        self.totals.level = level;
     }
 
     fn tally(&mut self, tally: &Tally, at: Millis) {
@@ -94,17 +144,42 @@ impl Stats {
         self.totals = after;
         self.clears.tally(tally, at);
         if before.level != after.level {
-            for (target, milestone) in Target::ALL.into_iter().zip(&mut self.milestones) {
-                let is_reached = match target.level() {
-                    Some(level) => after.level == level,
-                    None => self.start_level == Some(before.level),
-                };
-                *milestone = milestone.or(is_reached.then_some(after.score));
-            }
+            self.reach_level(before.level, after);
         }
-        if before.score < Score::CAP && after.score >= Score::CAP {
+        if before.score < Score::CAP && after.score >= Score::CAP && !self.has_head_start() {
             self.maxout = self.maxout.or(Some((MaxOut::of(tally), at)));
         }
+    }
+
+    fn reach_level(&mut self, from: Level, after: Totals) {
+        for (target, milestone) in Target::ALL.into_iter().zip(&mut self.milestones) {
+            let is_reached = match target.level() {
+                Some(level) => after.level == level,
+                None => self.start_level == Some(from),
+            };
+            *milestone = milestone.or(is_reached.then_some(after.score));
+        }
+    }
+
+    fn has_head_start(&self) -> bool {
+        self.is_from_first_piece && (self.opening.lines > Lines(0) || self.opening.score >= LEAST_HEAD_START)
+    }
+
+    /// A trainer's name says most, so it comes first.
+    pub fn practice(&self) -> Option<Practice> {
+        self.practice.or(self.has_head_start().then_some(Practice::HeadStart))
+    }
+
+    /// The lines cleared in play, without a head start.
+    fn lines_played(&self) -> u32 {
+        let given = if self.has_head_start() { self.opening.lines } else { Lines(0) };
+        self.totals.lines.0.saturating_sub(given.0).into()
+    }
+
+    /// The lines still to clear before the level rises.
+    pub fn lines_to_level_up(&self, totals: Totals) -> Option<Lines> {
+        let at = self.progression.level_rule.next_level_up(totals.level, totals.lines)?;
+        (self.mode == Mode::A && self.end.is_none()).then_some(Lines(at.0 - totals.lines.0))
     }
 
     /// The score just after the clear that reached `target`; none if that was never seen.
@@ -114,11 +189,15 @@ impl Stats {
 
     /// Whether some clears went unseen, so that rates and counts cover only part of the game.
     pub fn clears_are_partial(&self) -> bool {
-        self.clears.lines() != u32::from(self.totals.lines.0)
+        self.clears.lines() != self.lines_played()
     }
 
     pub fn is_partial(&self) -> bool {
-        self.clears_are_partial() || self.pieces.is_partial()
+        // Garbage lets a player clear lines with fewer blocks.
+        let has_garbage = self.mode == Mode::B || self.practice.is_some();
+        let lacks_pieces = !has_garbage && 4 * self.pieces.total() < 10 * self.lines_played();
+        let lacks_score = self.is_score_hidden && self.end.is_some();
+        self.clears_are_partial() || self.pieces.is_partial() || lacks_pieces || lacks_score
     }
 
     /// How PAL tables write a game below 999,999: its final level and the last digit of its lines.

@@ -24,6 +24,7 @@ pub struct Pieces {
     droughts: [Drought; 7],
     sequence: Vec<Piece>,
     joined: bool,
+    are_spawns_missed: bool,
 }
 
 impl Pieces {
@@ -49,6 +50,10 @@ impl Pieces {
         self.joined = true;
     }
 
+    pub(super) fn set_spawns_missed(&mut self, are_missed: bool) {
+        self.are_spawns_missed = are_missed;
+    }
+
     pub fn count(&self, piece: Piece) -> u32 {
         self.counts[piece as usize]
     }
@@ -68,7 +73,7 @@ impl Pieces {
 
     /// Whether some spawns went unseen, so that the droughts cover only part of the game.
     pub fn is_partial(&self) -> bool {
-        self.joined || self.total() as usize != self.sequence.len()
+        self.joined || self.are_spawns_missed || self.total() as usize != self.sequence.len()
     }
 
     /// How far the shares are from a seventh each: their root mean square distance, times 100.

@@ -1,7 +1,8 @@
 //! The best score still possible at a coming level, and the one that the player's form points to.
 
 use super::Stats;
-use crate::game::tetris::{Clear, Level, Lines, Mode, Score};
+use crate::game::Region;
+use crate::game::tetris::{Clear, Level, Lines, Mode, Progression, Score};
 use crate::timeline::Totals;
 
 /// A point of the game at which scores are compared.
@@ -26,6 +27,14 @@ impl Target {
         }
     }
 
+    /// The level from which pieces fall a row a frame.
+    pub fn killscreen(region: Region) -> Self {
+        match region {
+            Region::Ntsc => Self::Level29,
+            Region::Pal => Self::Level19,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         ["Transition", "Level 19", "Level 29", "Level 39"][self as usize]
     }
@@ -47,6 +56,7 @@ impl Stats {
         let Totals { mut lines, mut level, .. } = self.totals;
         let goal = match target.level() {
             _ if self.mode == Mode::B || self.milestone(target).is_some() => return None,
+            _ if self.progression != Progression::default() => return None,
             Some(goal) => Some(goal).filter(|&goal| goal > level)?,
             None => return level.next_level_up(lines).filter(|_| self.start_level == Some(level)),
         };
@@ -75,22 +85,24 @@ impl Stats {
         })
     }
 
-    /// The runway to the transition until that is passed, and then to level 29.
-    pub fn runway(&self) -> Option<Runway> {
-        self.first_runway(&[Target::Transition, Target::Level29])
-    }
-
-    /// The same, but moving on to level 39 while the game lasts.
-    pub fn coming_runway(&self) -> Option<Runway> {
-        self.first_runway(&[Target::Transition, Target::Level29, Target::Level39])
-    }
-
-    /// To the first of `targets` that lies ahead, or else the last one reached.
-    fn first_runway(&self, targets: &[Target]) -> Option<Runway> {
-        match targets.iter().find(|&&target| self.lines_at(target).is_some()) {
-            Some(&ahead) => self.runway_to(ahead),
-            None => targets.iter().rev().find_map(|&target| self.runway_to(target)),
+    /// For scripts: to the transition and then to the killscreen, and after that or the game's end the score reached there.
+    pub fn runway(&self, region: Region) -> Option<Runway> {
+        let targets = [Target::Transition, Target::killscreen(region)];
+        match targets.into_iter().find(|&target| self.lines_at(target).is_some()) {
+            Some(ahead) => self.runway_to(ahead),
+            None => targets.into_iter().rev().find_map(|target| self.runway_to(target)),
         }
+    }
+
+    /// None once `target` is passed or the game is over, when the runway would only be an old score.
+    pub fn open_runway(&self, target: Target) -> Option<Runway> {
+        self.runway_to(target).filter(|runway| runway.lines_to_go.is_some())
+    }
+
+    /// For the screen: to the first target that lies ahead. An NTSC game goes on to level 39.
+    pub fn coming_runway(&self, region: Region) -> Option<Runway> {
+        let last = (region == Region::Ntsc).then_some(Target::Level39);
+        [Target::Transition, Target::killscreen(region)].into_iter().chain(last).find_map(|it| self.open_runway(it))
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::{Analysis, Burst, DasGrade, Drought, Target};
 use crate::game::tetris::{Clear, Level, Lines, Mode, Piece, Score};
 use crate::game::{GameKind, Millis, Region};
-use crate::timeline::{Ending, Header, Origin};
+use crate::timeline::{Ending, Header, Origin, Practice};
 
 /// An object with a key for each piece's letter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,6 +72,7 @@ pub struct Summary {
     pub mode: Mode,
     pub ending: Option<Ending>,
     pub partial: bool,
+    pub practice: Option<&'static str>,
     pub frames: u32,
     pub duration_ms: Millis,
     pub start_level: Option<Level>,
@@ -118,7 +119,7 @@ impl Summary {
         let stats = analysis.stats();
         let (clears, pieces, stacks, das) = (&stats.clears, &stats.pieces, &stats.stacks, &stats.das);
         let totals = analysis.sight(analysis.duration()).map_or(stats.totals, |sight| sight.totals);
-        let runway = stats.runway();
+        let runway = stats.runway(header.region);
         let two_decimals = |value: Option<f64>| value.map(|value| rounded(value, 2));
         let taps = analysis.taps();
         let hertz = |burst: Option<Burst>| two_decimals(burst.map(|burst| burst.hertz(header.region)));
@@ -130,6 +131,7 @@ impl Summary {
             mode: stats.mode,
             ending: stats.end.map(|(ending, _)| ending),
             partial: stats.is_partial(),
+            practice: stats.practice().map(Practice::reason),
             frames: analysis.frames(),
             duration_ms: analysis.duration(),
             start_level: stats.start_level,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::tetris::{Clear, Level, Lines, Mode, Piece, Score, Shape};
+use crate::game::tetris::{Clear, GymMode, Level, Lines, Mode, Piece, Progression, Score, Shape};
 
 /// True values: cap and wraps undone, and B-type lines counted upwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,11 +18,13 @@ pub struct Tally {
     pub clear: Option<Clear>,
     pub before: Totals,
     pub after: Totals,
+    /// The level that multiplies the clear's points. Under the usual rules it is the one after the clear.
+    pub points_level: Level,
 }
 
 impl Tally {
     pub fn clear_points(&self) -> u32 {
-        self.clear.map_or(0, |clear| clear.points(self.after.level))
+        self.clear.map_or(0, |clear| clear.points(self.points_level))
     }
 
     /// Negative when it takes back drop points that were misread earlier.
@@ -41,6 +43,25 @@ pub enum Ending {
     Abandoned,
 }
 
+/// Why a game stays out of bests, records and qualifying.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Practice {
+    Trainer(GymMode),
+    HeadStart,
+    SavedState,
+}
+
+impl Practice {
+    /// As in JSON and on air.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Trainer(mode) => mode.into(),
+            Self::HeadStart => "head start",
+            Self::SavedState => "saved state",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// Where the game stood when first seen. Comes again if that proves misread before any clear.
@@ -51,8 +72,22 @@ pub enum Event {
     Tally(Tally),
     /// The totals changed in a way that no known clears explain, as after lost frames.
     Resync(Totals),
+    /// The game proves to follow other rules than were assumed, and by them is on `level`.
+    Rules {
+        progression: Progression,
+        level: Level,
+    },
+    /// The game was seen from its first piece, so any points or lines that it started with are a head start.
+    FirstPiece,
+    /// A piece has been played. Without this, the frames were no game.
+    Played,
+    Practice(Practice),
+    /// The score has gone from the screen or has come back. While it is hidden, it is worked out from the clears.
+    ScoreHidden(bool),
     /// Pieces were dealt before the first frame.
     Joined,
+    /// The spawns seen have stopped accounting for the blocks on the board, or do so again.
+    SpawnsMissed(bool),
     /// `stack` is the settled blocks under the new piece.
     Spawn {
         piece: Piece,
@@ -67,5 +102,7 @@ pub enum Event {
     DasAtSpawn(u8),
     /// The charge fell to zero; at most once a piece.
     DasLoss,
+    /// The piece moved by the auto-shift; at most once a piece.
+    AutoShift,
     End(Ending),
 }

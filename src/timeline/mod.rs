@@ -2,13 +2,15 @@
 
 mod event;
 mod follower;
+mod play;
 mod ram;
 mod recording;
 mod splitter;
 mod tracker;
 
-pub use event::{Ending, Event, Tally, Totals};
+pub use event::{Ending, Event, Practice, Tally, Totals};
 pub use follower::{Followed, Follower, Reading, Screen};
+pub use play::{NO_GAME, drop_unplayed};
 pub use ram::{FlipullFollower, FlipullNews, FlipullReading, PlayState, TetrisFollower, TetrisReading};
 pub use recording::{AnyRecording, Header, Origin, Recording, Timed, clean_name};
 pub use splitter::{CLOCK_WRAP, MAX_ABSENCE, Split, Splitter, Stamped};

@@ -1,5 +1,11 @@
 //! Cuts a sender's stream of frames into games, and puts each on a clock of its own.
+//!
+//! A game begins at once on its first screen. Any other screen may be a misread menu or the remains of the game
+//! before, so its frames are held back until a piece is played.
 
+use std::collections::VecDeque;
+
+use super::play::{has_playable_board, has_starting_numbers, shows_first_piece, shows_play};
 use crate::game::Millis;
 use crate::game::tetris::{Frame, Lines, Score};
 
@@ -9,6 +15,12 @@ pub const CLOCK_WRAP: u32 = 1 << 28;
 /// The longest that a sender may be away and still go on with its game.
 pub const MAX_ABSENCE: Millis = Millis(60_000);
 const BREAK: Millis = Millis(10_000);
+/// Of the frames that wait for a piece to be played, only this many of the newest are kept.
+const MAX_HELD: usize = 300;
+/// A clock that stands through this many different pictures is stuck.
+const STUCK_AFTER: u8 = 3;
+/// With a stuck clock, a file's frames are taken to be this far apart, and a sender's at least half as far.
+const USUAL_INTERVAL: Millis = Millis(33);
 
 /// A frame as it was sent. Its own `time` means nothing yet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,79 +43,181 @@ pub enum Split {
 
 #[derive(Clone, Debug, Default)]
 pub struct Splitter {
-    game: Option<Open>,
-    /// A frame that begins a game only if another one follows it under the same id.
-    doubtful: Option<Stamped>,
+    game: Option<OpenGame>,
+    /// The frames of one id that are not yet known to be a game, each with its arrival.
+    held: VecDeque<(Stamped, Millis)>,
+    /// An earlier game's result may be on air, and only a real game may replace it.
+    follows_game: bool,
+    has_seen_board: bool,
 }
 
 #[derive(Clone, Debug)]
-struct Open {
+struct OpenGame {
     id: Option<u16>,
     clock: u32,
-    time: Millis,
+    arrival: Millis,
+    /// The latest frame, on the game's own clock.
+    last: Frame,
+    /// The different pictures since the sender's clock last moved.
+    clock_stalls: u8,
     in_game: bool,
     has_scored: bool,
-    reaches_top: bool,
+    /// The frames with a score, less those without. Below zero, the player hides the score.
+    score_balance: i32,
+}
+
+impl OpenGame {
+    /// Ids may be absent or used twice. A new game also shows as zeros and an empty board,
+    /// straight after a menu, a top-out or a break in the clock.
+    fn is_ended_by(&self, stamped: &Stamped, clock: u32) -> bool {
+        let frame = &stamped.frame;
+        let is_at_zero = frame.lines == Some(Lines(0)) && self.is_game_frame(frame) && has_starting_numbers(frame);
+        let has_break = || !self.in_game || self.last.field.shape().reaches_top() || self.step_to(clock) > BREAK.0;
+        self.id != stamped.game_id || (is_at_zero && self.has_scored && has_break() && frame.field.shape().count() <= 4)
+    }
+
+    /// In a game that shows its score, a frame without one is a menu or a bad picture.
+    fn is_game_frame(&self, frame: &Frame) -> bool {
+        frame.is_in_game() && (frame.score.is_some() || self.score_balance < 0)
+    }
+
+    fn step_to(&self, clock: u32) -> u32 {
+        clock.wrapping_sub(self.clock) % CLOCK_WRAP
+    }
+
+    fn time_of(&mut self, stamped: &Stamped, clock: u32, arrival: Millis) -> Millis {
+        let step = self.step_to(clock);
+        if step > 0 || stamped.clock.is_none() {
+            self.clock_stalls = 0;
+        } else if !stamped.frame.looks_like(&self.last) {
+            self.clock_stalls = self.clock_stalls.saturating_add(1);
+        }
+        let elapsed = if self.clock_stalls < STUCK_AFTER {
+            // A step of more than half the range is a clock that went back.
+            Millis(if step < CLOCK_WRAP / 2 { step } else { 0 })
+        } else if arrival == Millis(0) {
+            USUAL_INTERVAL
+        } else {
+            (arrival - self.arrival).max(Millis(USUAL_INTERVAL.0.div_ceil(2)))
+        };
+        self.last.time + elapsed
+    }
+
+    /// Returns the frame to pass on. One blank frame stands for a whole pause or menu.
+    fn push(&mut self, stamped: &Stamped, arrival: Millis) -> Option<Frame> {
+        let clock = clock_of(stamped, arrival);
+        let time = self.time_of(stamped, clock, arrival);
+        let frame = Frame { time, ..stamped.frame };
+        let was_in_game = self.in_game;
+        self.in_game = self.is_game_frame(&frame);
+        self.clock = clock;
+        self.arrival = arrival;
+        self.last = frame;
+        if !self.in_game {
+            return was_in_game.then(|| Frame { time, ..Frame::default() });
+        }
+        self.has_scored |= frame.score > Some(Score(0)) || frame.lines > Some(Lines(0));
+        self.score_balance = self.score_balance.saturating_add(if frame.score.is_some() { 1 } else { -1 });
+        Some(frame)
+    }
+}
+
+fn clock_of(stamped: &Stamped, arrival: Millis) -> u32 {
+    stamped.clock.unwrap_or(arrival.0) % CLOCK_WRAP
 }
 
 impl Splitter {
-    /// `arrival` stands in for the clock of a sender that has none.
+    /// For a sender whose frames would replace a finished game on air.
+    pub fn after_game() -> Self {
+        Self { follows_game: true, ..Self::default() }
+    }
+
+    /// `arrival` stands in for the clock of a sender that has none. It is zero for the frames of a file.
     pub fn push(&mut self, stamped: Stamped, arrival: Millis, mut emit: impl FnMut(Split)) {
-        // Until its first game, the emulator connector repeats leftover RAM under id 1 at time 0.
-        let may_be_idle = self.game.is_none() && (stamped.game_id, stamped.clock) == (Some(1), Some(0));
-        let is_new_id = self.game.as_ref().is_none_or(|game| game.id != stamped.game_id);
-        match self.doubtful.take() {
-            Some(first) if first.game_id == stamped.game_id && first != stamped => {
-                self.accept(first, arrival, &mut emit)
-            }
-            _ if may_be_idle || (is_new_id && !stamped.frame.is_plausible()) => return self.doubtful = Some(stamped),
-            _ => {}
+        let has_ended = self.game.take_if(|game| game.is_ended_by(&stamped, clock_of(&stamped, arrival))).is_some();
+        if self.game.is_some() {
+            return self.go_on(&stamped, arrival, &mut emit);
         }
-        self.accept(stamped, arrival, &mut emit);
+        if self.hold(stamped, arrival) {
+            self.begin(&mut emit);
+        } else if has_ended {
+            emit(Split::End);
+        }
     }
 
     /// Whether `stamped`, from a sender that has reconnected, goes on with the open game.
     pub fn is_continued_by(&self, stamped: &Stamped) -> bool {
-        let follows = |game: &Open| {
-            let step = stamped.clock.map(|clock| clock.wrapping_sub(game.clock) % CLOCK_WRAP);
-            game.id.is_some() && game.id == stamped.game_id && step.is_some_and(|step| step <= MAX_ABSENCE.0)
+        let follows = |game: &OpenGame| {
+            let is_soon = stamped.clock.is_some_and(|clock| game.step_to(clock) <= MAX_ABSENCE.0);
+            game.id.is_some() && game.id == stamped.game_id && is_soon
         };
         self.game.as_ref().is_some_and(follows) && stamped.frame.score != Some(Score(0))
     }
 
-    fn accept(&mut self, stamped: Stamped, arrival: Millis, emit: &mut impl FnMut(Split)) {
-        let Stamped { game_id: id, clock, frame } = stamped;
-        let clock = clock.unwrap_or(arrival.0) % CLOCK_WRAP;
-        let in_game = frame.is_in_game();
-        let at_zero = (frame.score, frame.lines) == (Some(Score(0)), Some(Lines(0)));
-        // Ids may be absent or used twice. A new game also shows as zeros and an empty board,
-        // straight after a menu, a top-out or a break in the clock.
-        let is_over = |game: &mut Open| {
-            let has_break = !game.in_game || game.reaches_top || clock.wrapping_sub(game.clock) % CLOCK_WRAP > BREAK.0;
-            game.id != id || (at_zero && game.has_scored && has_break && frame.field.shape().count() <= 4)
-        };
-        if self.game.take_if(is_over).is_some() && !in_game {
-            emit(Split::End);
+    /// Adds a frame to those that are held, and returns true if they are now known to be a game.
+    fn hold(&mut self, stamped: Stamped, arrival: Millis) -> bool {
+        let frame = &stamped.frame;
+        let previous = self.held.back().map(|(previous, _)| *previous).filter(|it| it.game_id == stamped.game_id);
+        if previous.is_none() || !frame.is_in_game() {
+            self.held.clear();
         }
-        match &mut self.game {
-            Some(game) => {
-                let step = clock.wrapping_sub(game.clock) % CLOCK_WRAP;
-                // A step of more than half the range is a clock that went back.
-                game.time = game.time + Millis(if step < CLOCK_WRAP / 2 { step } else { 0 });
-                game.clock = clock;
-                game.reaches_top = frame.field.shape().reaches_top();
-                game.has_scored |= in_game && !at_zero;
-                // One blank frame marks a whole pause or menu.
-                if std::mem::replace(&mut game.in_game, in_game) || in_game {
-                    emit(Split::Frame(Frame { time: game.time, ..if in_game { frame } else { Frame::default() } }));
-                }
-            }
-            None if in_game => {
-                self.game =
-                    Some(Open { id, clock, time: Millis(0), in_game, has_scored: !at_zero, reaches_top: false });
-                emit(Split::Begin(Frame { time: Millis(0), ..frame }));
-            }
-            None => {}
+        if !frame.is_in_game() || previous == Some(stamped) {
+            return false;
+        }
+        // Until its first game, the emulator connector repeats leftover RAM under id 1 at time 0.
+        let is_idle = |stamped: &Stamped| (stamped.game_id, stamped.clock) == (Some(1), Some(0));
+        let is_start = self.is_start(frame) && (previous.is_some() || !is_idle(&stamped));
+        let is_played = previous.is_some_and(|previous| shows_play(&previous.frame, frame));
+        if is_start || is_played {
+            // What came before the game's own screen is dropped.
+            let is_same_screen = |held: &Frame| has_playable_board(held) && (is_played || held.lines == frame.lines);
+            let junk = self.held.iter().rposition(|(held, _)| !is_same_screen(&held.frame));
+            self.held.drain(..junk.map_or(0, |last| last + 1).min(self.held.len() - usize::from(is_played)));
+        } else if self.held.len() == MAX_HELD {
+            self.held.pop_front();
+        }
+        self.held.push_back((stamped, arrival));
+        is_start || is_played
+    }
+
+    /// Whether a game may begin on this frame alone.
+    fn is_start(&self, frame: &Frame) -> bool {
+        let is_boardless = !self.has_seen_board && frame.field.shape().count() == 0;
+        let is_first_screen = if has_starting_numbers(frame) {
+            shows_first_piece(frame) || (is_boardless && frame.score.is_some())
+        } else {
+            frame.pieces_counted() == 1
+        };
+        // With nothing to replace, a sender that joins in mid-game is shown at once.
+        let is_joining = !self.follows_game && frame.score.is_some();
+        (is_first_screen || is_joining) && has_playable_board(frame)
+    }
+
+    fn begin(&mut self, emit: &mut impl FnMut(Split)) {
+        let Some((first, arrival)) = self.held.pop_front() else { return };
+        let mut game = OpenGame {
+            id: first.game_id,
+            clock: clock_of(&first, arrival),
+            arrival,
+            last: Frame { time: Millis(0), ..first.frame },
+            clock_stalls: 0,
+            in_game: true,
+            has_scored: false,
+            score_balance: if first.frame.score.is_some() { 0 } else { -1 },
+        };
+        game.push(&first, arrival);
+        emit(Split::Begin(game.last));
+        self.game = Some(game);
+        self.follows_game = true;
+        while let Some((stamped, arrival)) = self.held.pop_front() {
+            self.go_on(&stamped, arrival, emit);
+        }
+    }
+
+    fn go_on(&mut self, stamped: &Stamped, arrival: Millis, emit: &mut impl FnMut(Split)) {
+        if let Some(frame) = self.game.as_mut().and_then(|game| game.push(stamped, arrival)) {
+            self.has_seen_board = self.has_seen_board || frame.field.shape().count() > 0;
+            emit(Split::Frame(frame));
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{
     Station, StationId, Verdict,
 };
 use crate::game::tetris::Score;
-use crate::timeline::clean_name;
+use crate::timeline::{NO_GAME, clean_name};
 
 pub const MAX_PLAYERS: usize = 512;
 
@@ -38,9 +38,23 @@ pub struct Game {
     /// None while it is played, and if Stackcast never saw it end.
     pub figures: Option<Figures>,
     pub correction: Option<Score>,
+    /// The organizer has counted it, practice or not.
+    pub is_counted_by_hand: bool,
 }
 
 impl Game {
+    /// Why it is left out of qualifying and the records, and earns no heart by itself.
+    pub fn practice(&self) -> Option<&str> {
+        let reason = self.figures.as_ref()?.practice.as_deref();
+        // Typing a score for frames that were no game says that there was one.
+        reason.filter(|&reason| !(self.is_counted_by_hand || (reason == NO_GAME && self.correction.is_some())))
+    }
+
+    /// Whether it goes into the standings or a match, and into the records.
+    pub fn counts(&self) -> bool {
+        self.purpose != Purpose::Practice && self.practice().is_none()
+    }
+
     pub fn effort(&self, rule: Level39) -> Effort {
         match (self.correction, &self.figures) {
             (Some(score), _) => Effort { score, progress: Progress::Finished },
@@ -151,7 +165,7 @@ impl Event {
     /// Players who have neither a station nor a qualifying game, each with an empty station.
     pub fn vacancies(&self) -> Vec<(StationId, PlayerId)> {
         let has_played =
-            |id| self.games.iter().any(|game| game.player == Some(id) && game.purpose != Purpose::Practice);
+            |id| self.games.iter().any(|game| game.player == Some(id) && game.counts());
         let waiting = self.players.iter().filter(|player| !player.is_out && self.station_of(player.id).is_none());
         let empty = self.stations.iter().filter(|station| station.player.is_none()).map(|station| station.id);
         empty.zip(waiting.map(|player| player.id).filter(|&id| !has_played(id))).collect()

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Effort, Level39, Progress};
 use crate::game::tetris::{Clear, Level, Lines, Piece, Score};
 use crate::stats::{Stats, Target};
-use crate::timeline::Ending;
+use crate::timeline::{Ending, NO_GAME};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MaxOutMark {
@@ -36,6 +36,9 @@ pub struct Figures {
     pub is_whole: bool,
     /// Some clears were not seen.
     pub is_partial: bool,
+    /// Why the game counts only if the organizer says so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub practice: Option<String>,
 }
 
 impl Figures {
@@ -59,6 +62,7 @@ impl Figures {
             maxout: stats.maxout.map(mark),
             is_whole: stats.end.is_some_and(|(ending, _)| ending != Ending::Abandoned),
             is_partial: stats.clears_are_partial(),
+            practice: if stats.is_played { stats.practice().map(|it| it.reason().to_owned()) } else { Some(NO_GAME.to_owned()) },
         }
     }
 
@@ -72,6 +76,11 @@ impl Figures {
             level_29: earlier.level_29.or(self.level_29),
             level_39: earlier.level_39.or(self.level_39),
             maxout: earlier.maxout.clone().or(self.maxout),
+            // A part of the game in which no piece moved says nothing of the rest.
+            practice: match (earlier.practice.as_deref(), self.practice.as_deref()) {
+                (Some(NO_GAME), reason) | (reason, Some(NO_GAME)) => reason.map(str::to_owned),
+                (first, second) => first.or(second).map(str::to_owned),
+            },
             ..self
         }
     }

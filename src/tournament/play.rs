@@ -42,7 +42,7 @@ impl Event {
             return Err(Refusal::TooMany(MAX_GAMES, "games"));
         }
         let (id, purpose) = (GameId(self.issued.games + 1), Purpose::Qualifying);
-        self.games.push(Game { id, player, station: None, began, purpose, figures: None, correction: None });
+        self.games.push(Game { id, player, station: None, began, purpose, figures: None, correction: None, is_counted_by_hand: false });
         self.game_mut(id)
     }
 
@@ -176,6 +176,7 @@ impl Event {
     pub(super) fn count(&mut self, id: GameId, counts: bool) -> Result<(), Refusal> {
         let game = self.game_mut(id)?;
         require(!matches!(game.purpose, Purpose::Match(_)), "This game is part of a match")?;
+        game.is_counted_by_hand = counts;
         game.purpose = if counts { Purpose::Qualifying } else { Purpose::Practice };
         Ok(())
     }
@@ -287,11 +288,11 @@ impl Event {
 
     /// The side that has beyond doubt won a game whose two halves are over.
     fn clear_winner(&self, bout: &Bout) -> Option<Side> {
-        let is_sure = !self.games_of(bout)?.iter().any(|game| game.is_estimate(self.rules.level_39));
+        let is_sure = !self.games_of(bout)?.iter().any(|game| game.is_estimate(self.rules.level_39) || game.practice().is_some());
         if let Some(Verdict::Won(side)) = self.verdict(bout).filter(|_| is_sure) { Some(side) } else { None }
     }
 
-    /// A heart that the rules give by themselves. Ties, doubts and estimates wait for the organizer.
+    /// A heart that the rules give by themselves. Ties, doubts, estimates and practice wait for the organizer.
     pub fn due_award(&self) -> Option<Action> {
         let mut ready =
             self.matches.iter().filter(|known| self.rules.awarding == Awarding::Automatic && known.is_ready());

@@ -57,6 +57,7 @@ impl Event {
     pub fn stage_of(&self, game: &Game) -> String {
         match game.purpose {
             Purpose::Practice => "Not counted".to_owned(),
+            Purpose::Qualifying if !game.counts() => "Not counted".to_owned(),
             Purpose::Qualifying => "Qualifying".to_owned(),
             Purpose::Match(id) => self.find_match(id).map(|known| known.round.name()).unwrap_or_default(),
         }
@@ -64,7 +65,7 @@ impl Event {
 
     pub(super) fn records(&self) -> Vec<Record> {
         let record = |(title, measure): (&'static str, Measure)| {
-            let games = self.games.iter().filter(|game| game.purpose != Purpose::Practice && game.player.is_some());
+            let games = self.games.iter().filter(|game| game.counts() && game.player.is_some());
             let mut ranked: Vec<_> =
                 games.filter_map(|game| Some((measure(game, self.rules.level_39)?, game))).collect();
             ranked.sort_by_key(|&((merit, _), _)| std::cmp::Reverse(merit));

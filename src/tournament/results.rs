@@ -89,7 +89,7 @@ impl Event {
     fn standings(&self) -> Vec<Standing> {
         let format = self.rules.qualifying;
         let mut scores: HashMap<Option<PlayerId>, Vec<Score>> = HashMap::new();
-        for game in self.games.iter().filter(|game| game.purpose == Purpose::Qualifying) {
+        for game in self.games.iter().filter(|game| game.purpose == Purpose::Qualifying && game.counts()) {
             scores.entry(game.player).or_default().extend(game.counted(self.rules.level_39));
         }
         let players = self.players.iter().filter(|player| !player.is_out);

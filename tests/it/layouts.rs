@@ -174,3 +174,33 @@ fn each_piece_has_the_same_colours_from_the_core_as_from_an_ngf() {
     let [core, ngf] = [core_seat, ngf_seat].map(|seat| paint("full", &[seat], Size::FULL_HD).scene.blocks);
     assert_eq!(core, ngf);
 }
+
+fn shown_texts(seat: SeatView) -> Vec<String> {
+    texts(&paint("full", &[seat], Size::FULL_HD)).into_iter().map(|(text, _)| text).collect()
+}
+
+#[test]
+fn runway_and_projection_go_once_no_target_lies_ahead() {
+    let mut script = Script::at(0, 0, 18);
+    (0..40).for_each(|_| _ = script.clear(4));
+    let shown = |region| {
+        let header = Header { region, ..Header::default() };
+        let game = Recording { header, frames: script.frames.clone() };
+        shown_texts(seat_at(&game, Some(game.duration() - Millis(100))))
+    };
+    assert!(shown(Region::Ntsc).contains(&"at level 29".to_owned()));
+    assert!(!shown(Region::Pal).iter().any(|text| text == "RUNWAY" || text == "PROJECTION"));
+    assert_eq!(script.analyse().stats().coming_runway(Region::Ntsc), None, "the game is over");
+}
+
+#[test]
+fn the_das_panel_is_for_a_player_whose_charge_shifts_pieces() {
+    let has_panel = |charge: fn(usize) -> u8| {
+        let mut game = Recording { header: Header::default(), frames: DEMO.frames[..1500].to_vec() };
+        game.frames.iter_mut().enumerate().for_each(|(index, frame)| frame.das = Some(charge(index)));
+        shown_texts(seat_at(&game, Some(Millis(20_000)))).contains(&"DAS".to_owned())
+    };
+    assert!(has_panel(|frame| 10 + (frame % 6) as u8));
+    assert!(!has_panel(|frame| [0, 1, 2, 0, 1, 16][frame % 6]), "a tapper");
+    assert!(!has_panel(|_| 0), "a source that always sends zero");
+}

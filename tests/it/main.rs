@@ -17,6 +17,7 @@ mod library;
 mod mob4;
 mod network;
 mod noise;
+mod other_rules;
 mod pictures;
 mod real_games;
 mod stored;

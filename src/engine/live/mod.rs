@@ -105,7 +105,11 @@ impl Live {
             None if !self.admits(key) => return false,
             None => {
                 let status = SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) };
-                let (splitter, follower, plays_flipull) = Default::default();
+                let (follower, plays_flipull) = Default::default();
+                let shows_result = |place: &Place| matches!(&place.feed.seat, Occupant::Tetris(seat) if seat.has_post_game());
+                let may_replace = |place: &&Place| place.takes(key) || (place.post.is_none() && place.link.is_none());
+                let follows_game = self.places.iter().filter(may_replace).any(shows_result);
+                let splitter = if follows_game { Splitter::after_game() } else { Splitter::default() };
                 self.links.push(Link {
                     id,
                     key,

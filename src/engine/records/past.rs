@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::engine::{Mob4View, RunView, SeatView};
 use crate::format::record_csv::player_key;
 use crate::game::Millis;
-use crate::records::library::{Category, Figures, Librarian, Personal, Shelf, Table};
+use crate::records::library::{Category, Entry, Figures, Librarian, Personal, Shelf, Table};
 use crate::stats::ClearMark;
 use crate::timeline::Header;
 
@@ -44,7 +44,7 @@ impl Past {
         let shelf = librarian.shelf();
         let stages = personal.before.stages.iter().filter_map(|it| Some((Table::Frames(it.stage?.stage), &it.entry)));
         let held = personal.before.tables.iter().map(|(table, entry)| (*table, entry)).chain(stages);
-        let beaten = held.filter(|(table, entry)| table.beats(&figures, &entry.record.figures, &category));
+        let beaten = held.filter(|(table, entry)| figures.practice.is_none() && table.beats(&figures, &entry.record.figures, &category));
         let feats = beaten.filter_map(|(table, entry)| {
             let own = &entry.record.figures;
             let rival = best_rival(&shelf, &header.player, table, &category);
@@ -56,8 +56,20 @@ impl Past {
         Some(Arc::new(Self { category, personal, figures, feats }))
     }
 
+    /// For a player who has yet to start, in the category of NES Tetris that they last played.
+    pub(in crate::engine) fn before_game(player: &str, librarian: &Librarian) -> Option<Arc<Self>> {
+        let (shelf, key) = (librarian.shelf(), player_key(player));
+        let is_own = |entry: &&Arc<Entry>| entry.player_key() == key && entry.record.category.region().is_some();
+        let category = shelf.latest.iter().find(is_own)?.record.category.clone();
+        let personal = librarian.personal(player, &category, None)?;
+        Some(Arc::new(Self { category, personal, figures: Figures::default(), feats: Vec::new() }))
+    }
+
     pub(super) fn of_tetris(seat: &SeatView, librarian: &Librarian) -> Option<Arc<Self>> {
-        let stats = seat.sight.map(|_| &seat.stats)?;
+        if seat.sight.is_none() {
+            return Self::before_game(&seat.header.player, librarian);
+        }
+        let stats = &seat.stats;
         let category = Category::tetris(&seat.header, stats.mode, stats.start_level);
         Self::new(&seat.header, category, Figures::of_tetris(stats), librarian, |table, old| {
             let clears = stats.clears.history();

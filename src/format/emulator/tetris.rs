@@ -2,7 +2,7 @@
 
 use super::Ram;
 use crate::game::tetris::{
-    COLUMNS, Field, Frame, Level, Lines, Mode, Orientation, Piece, Placement, ROWS, Rules, Score, Seed, Style,
+    COLUMNS, Field, Frame, GymMode, Level, Lines, Mode, Orientation, Piece, Placement, ROWS, Rules, Score, Seed, Style,
 };
 use crate::game::{Pad, Region};
 use crate::timeline::{PlayState, TetrisReading};
@@ -15,6 +15,7 @@ const PLAY_STATE: usize = 0x48;
 const LINES: usize = 0x50;
 const WIPE_STEP: usize = 0x52;
 const GAME_STEP: usize = 0xA7;
+const FRAME_COUNTER: usize = 0xB1;
 const RENDER_MODE: usize = 0xBD;
 const NEXT: usize = 0xBF;
 const NEXT_HIDDEN: usize = 0xDF;
@@ -68,6 +69,7 @@ pub(super) fn read(ram: &Ram, is_gym: bool, game_id: u32, region: Region) -> Opt
         counts: Piece::ALL.map(|piece| Some(decimal(&counts[2 * piece as usize..][..2]) as u16)),
         das: Some(ram.byte(DAS)?).filter(|&charge| charge <= FULL_CHARGE),
         pad: Some(Pad(ram.byte(HELD)?)),
+        gym_mode: if is_gym { Some(GymMode::from_number(ram.byte(gym::TYPE)?)) } else { None },
         field: board(&tiles),
         ..Frame::default()
     };
@@ -91,8 +93,9 @@ pub(super) fn read(ram: &Ram, is_gym: bool, game_id: u32, region: Region) -> Opt
     Some(TetrisReading {
         game_id,
         region,
-        rules: Some(rules(ram, is_gym)?).filter(leads_here),
+        rules: Some(rules(ram, &frame)?).filter(leads_here),
         state,
+        frame_counter: u16::from_le_bytes(ram.bytes(FRAME_COUNTER)?),
         piece: piece.map(|orientation| Placement { x: x as i8, y: y as i8, orientation }),
         frame,
     })
@@ -107,18 +110,25 @@ fn board(tiles: &[u8; COLUMNS * ROWS]) -> Field {
     field
 }
 
-fn rules(ram: &Ram, is_gym: bool) -> Option<Rules> {
-    let (is_b_type, is_seeded, height) = match is_gym {
-        true => (ram.byte(gym::TYPE)? == 6, ram.byte(gym::TYPE)? == 2, ram.byte(gym::HEIGHT)?),
-        false => (ram.byte(cartridge::TYPE)? == 1, false, ram.byte(cartridge::HEIGHT)?),
+/// The B-type height that a new game's garbage has. Versions of TetrisGYM keep the setting at different addresses.
+fn garbage_height(field: &Field) -> u8 {
+    const ROWS_AT_HEIGHT: [usize; 6] = [0, 3, 5, 8, 10, 12];
+    ROWS_AT_HEIGHT.partition_point(|&rows| rows < field.shape().height()) as u8
+}
+
+fn rules(ram: &Ram, frame: &Frame) -> Option<Rules> {
+    let (is_b_type, height) = match frame.gym_mode {
+        Some(mode) if frame.pieces_counted() == 1 => (mode == GymMode::BType, garbage_height(&frame.field)),
+        Some(mode) => (mode == GymMode::BType, ram.byte(gym::HEIGHT)?),
+        None => (ram.byte(cartridge::TYPE)? == 1, ram.byte(cartridge::HEIGHT)?),
     };
     let digits = ram.bytes::<3>(gym::SEED)?.map(|byte| format!("{byte:02X}"));
     Some(Rules {
         mode: if is_b_type { Mode::B } else { Mode::A },
         start_level: Level(ram.byte(START_LEVEL)?),
         height: if is_b_type { height } else { 0 },
-        score_cap: !is_gym,
-        seed: digits.concat().parse::<Seed>().ok().filter(|_| is_seeded),
+        score_cap: frame.gym_mode.is_none(),
+        seed: digits.concat().parse::<Seed>().ok().filter(|_| frame.gym_mode == Some(GymMode::Seed)),
         double_speed_level: None,
     })
 }

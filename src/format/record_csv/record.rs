@@ -44,6 +44,8 @@ pub struct Figures {
     /// Flipull's cleared stages, in rising order.
     pub stages: Vec<StageTime>,
     pub outcome: Option<Outcome>,
+    /// Why this result stays out of bests, records, pace and averages.
+    pub practice: Option<String>,
 }
 
 /// The community sheet's columns that describe a result and do not rank it.
@@ -157,7 +159,7 @@ impl Reached {
         };
         let before = Totals { score, lines, level: Level(level.0.saturating_sub(rose.into())) };
         let after = Totals { score: Score::CAP, lines: lines_after, level };
-        (score < Score::CAP && reaches).then(|| MaxOut::of(&Tally { clear, before, after }).into())
+        (score < Score::CAP && reaches).then(|| MaxOut::of(&Tally { clear, before, after, points_level: level }).into())
     }
 }
 

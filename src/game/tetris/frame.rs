@@ -29,9 +29,14 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// False for a menu, a pause or an unreadable picture, whose other fields are junk.
+    /// False for a menu, a pause or an unreadable picture, whose other fields are junk. A player may hide the score.
     pub fn is_in_game(&self) -> bool {
-        self.score.is_some() && self.lines.is_some() && self.level.is_some()
+        self.lines.is_some() && self.level.is_some()
+    }
+
+    /// The sum of the piece counters. It is 0 for a source that has none.
+    pub fn pieces_counted(&self) -> u32 {
+        self.counts.iter().flatten().map(|&count| u32::from(count)).sum()
     }
 
     /// Only a source that reads the game's own state knows the pad, and such a source never misreads.
@@ -42,7 +47,7 @@ impl Frame {
     /// False for nearly all random bytes, which give a DAS charge above 16, blocks in the air, or a
     /// board full to the top that does not go with the counters. A misread can fail this too.
     pub fn is_plausible(&self) -> bool {
-        let dealt = 4 * self.counts.iter().flatten().map(|&count| u32::from(count)).sum::<u32>();
+        let dealt = 4 * self.pieces_counted();
         let shape = self.field.shape();
         let used = self.lines.map_or(0, |lines| 10 * u32::from(lines.0)) + shape.count();
         let floating = shape.count() - shape.stack().count();

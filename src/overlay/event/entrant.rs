@@ -6,6 +6,7 @@ use super::contest::{Contest, Player, side_colour};
 use crate::engine::Hearts;
 use crate::game::Region;
 use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::player::practice_tag;
 use crate::overlay::panels::card::{highlighted, padded};
 use crate::render::Plate;
 use crate::timeline::Origin;
@@ -29,7 +30,8 @@ fn tags(player: &Player, is_seeded: bool) -> String {
         (seat.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
         (seat.header.region == Region::Pal).then(|| "PAL".to_owned()),
         seat.stats.start_level.filter(|_| !billed.is_practice).map(|level| format!("LEVEL {level} START")),
-        billed.is_practice.then(|| "WARM-UP".to_owned()),
+        billed.is_practice.then(|| "WARM-UP".to_owned()).filter(|_| seat.stats.practice().is_none()),
+        seat.stats.practice().map(practice_tag),
         (seat.stats.is_partial() && billed.figures.as_ref().is_none_or(|figures| figures.is_partial))
             .then(|| "PARTIAL".to_owned()),
     ];

@@ -20,7 +20,7 @@ pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, w
     let is_over = player.effort.progress != Progress::Playing;
     let true_score = player.seat.sight.map(|sight| sight.totals.score);
     let is_capped = contest.billing.level_39.ends_at(player.totals.level) && true_score > Some(score);
-    let runway = stats.coming_runway().filter(|runway| runway.lines_to_go.is_some());
+    let runway = stats.coming_runway(player.seat.header.region);
     let runway = runway.filter(|_| player.has_game() && !is_over && !contest.billing.is_qualifying);
     let (note, colour) = match (runway.filter(|_| with_runway), contest.lead(index).filter(|_| !with_runway)) {
         _ if is_capped => (format!("True {}", or_unknown(true_score)), theme.label),

@@ -7,7 +7,7 @@ use crate::engine::Pairing;
 use crate::game::tetris::Score;
 use crate::overlay::Theme;
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{columns, highlighted, or_unknown, padded, underline};
+use crate::overlay::panels::card::{columns, highlighted, padded, underline};
 use crate::overlay::panels::lead::signed;
 use crate::stats::Target;
 use crate::tournament::{Chase, Side, Verdict};
@@ -38,14 +38,17 @@ fn lead(contest: &Contest, pair: [Player; 2], pairing: &Pairing) -> Call {
     let label = game_name(pairing).map_or_else(|| "Lead".to_owned(), |game| format!("{game} · Lead"));
     let Some(lead) = contest.lead(0).filter(|lead| lead.points != 0) else { return plain(Some(label), "Tied") };
     let side = if lead.points > 0 { Side::Left } else { Side::Right };
-    let target = if pair.iter().all(|player| player.totals.level.0 >= 29) { Target::Level39 } else { Target::Level29 };
-    let runway = |side: Side| pair[side].seat.stats.runway_to(target).map(|runway| i64::from(runway.best.0));
+    let is_past_29 = pair.iter().all(|player| player.totals.level.0 >= 29);
+    let target = if is_past_29 { Target::Level39 } else { Target::killscreen(pair[side].seat.header.region) };
+    let runway = |side: Side| pair[side].seat.stats.open_runway(target).map(|runway| i64::from(runway.best.0));
     let runway_lead = runway(side).zip(runway(side.other())).map(|(own, other)| signed(own - other));
+    let mut details = vec![("In tetrises", lead.tetrises_text())];
+    details.extend(runway_lead.map(|lead| ("In runway", lead)));
     Call {
         label,
         value: Score(lead.points.unsigned_abs() as u32).to_string(),
         caption: format!("{} tetrises", lead.tetrises_text()),
-        details: vec![("In tetrises", lead.tetrises_text()), ("In runway", or_unknown(runway_lead))],
+        details,
         side: Some(side),
         ..Call::default()
     }

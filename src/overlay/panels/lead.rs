@@ -14,13 +14,15 @@ pub fn signed(points: i64) -> String {
     format!("{sign}{}", Score(points.unsigned_abs() as u32))
 }
 
-/// The lead if every seat is taken at its level-29 runway or projection.
+/// The lead if every player is taken at their runway or projection to the killscreen, or at their final score.
+/// None once somebody plays on past it.
 fn outlook(subject: &Subject, score: fn(Runway) -> Option<Score>) -> Option<Lead> {
-    let seats = subject
-        .rivals
-        .iter()
-        .map(|seat| Some(Totals { score: score(seat.stats.runway_to(Target::Level29)?)?, ..seat.stats.totals }));
-    Lead::of(subject.index, &seats.collect::<Option<Vec<_>>>()?)
+    let target = Target::killscreen(subject.seat.header.region);
+    let totals = subject.rivals.iter().map(|rival| match rival.stats.end {
+        Some(_) => Some(rival.stats.totals),
+        None => Some(Totals { score: score(rival.stats.open_runway(target)?)?, ..rival.stats.totals }),
+    });
+    Lead::of(subject.index, &totals.collect::<Option<Vec<_>>>()?)
 }
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
@@ -34,7 +36,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         1.. => ("Lead", theme.good),
     };
     let tetrises = format!("{} tetrises", lead.tetrises_text());
-    let is_open = subject.stats.runway_to(Target::Level29).is_some_and(|runway| runway.lines_to_go.is_some());
+    let is_open = subject.stats.end.is_none();
     let outlooks = outlook(subject, |runway| Some(runway.best)).zip(outlook(subject, |runway| runway.projection));
     let outlooks = outlooks.filter(|_| is_open && area.height() >= 105.0);
     let (area, footer) = area.split_top_bottom_at_y(area.bottom() - if outlooks.is_some() { 26.0 } else { 0.0 });

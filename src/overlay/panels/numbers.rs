@@ -7,7 +7,7 @@ use super::card::{
     Labelled, PARTIAL, big_figure, heading_in, highlighted, lines_text, or_unknown, padded, tile, underline,
 };
 use crate::game::Millis;
-use crate::game::tetris::{Mode, Piece};
+use crate::game::tetris::Piece;
 use crate::overlay::canvas::Canvas;
 use crate::stats::{DROUGHT_ALARM, Target};
 
@@ -40,9 +40,8 @@ pub fn lines(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 
 pub fn level(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let totals = subject.totals();
-    let rising = totals.filter(|_| subject.stats.mode == Mode::A && subject.stats.end.is_none());
-    let to_go = rising.and_then(|totals| Some(totals.level.next_level_up(totals.lines)?.0 - totals.lines.0));
-    let caption = to_go.map(|lines| format!("{} to go", lines_text(lines))).unwrap_or_default();
+    let to_go = totals.and_then(|totals| subject.stats.lines_to_level_up(totals));
+    let caption = to_go.map(|lines| format!("{} to go", lines_text(lines.0))).unwrap_or_default();
     canvas.plate(canvas.panel(rect));
     let value = or_unknown(totals.map(|totals| format!("{:02}", totals.level.0)));
     Labelled { colour: canvas.accent, ..Labelled::new(canvas, "Level", &value, &caption) }.draw(canvas, padded(rect));

@@ -5,11 +5,11 @@ use egui::{Color32, Rect, pos2, vec2};
 use super::Subject;
 use super::card::{highlighted, lines_text, padded, underline};
 use crate::game::Millis;
-use crate::game::tetris::{Lines, Mode};
+use crate::game::tetris::{LevelRule, Lines, Mode};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::records;
 use crate::stats::Target;
-use crate::timeline::{Ending, Origin};
+use crate::timeline::{Ending, Origin, Practice};
 
 pub const MAXOUT_BANNER: Millis = Millis(7000);
 const BANNER: Millis = Millis(3500);
@@ -37,7 +37,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
             rect,
             &seat.header.player,
             &tags(subject),
-            Some(subject.stats.end.map_or(seat.now, |(_, at)| at)),
+            seat.sight.map(|sight| sight.clock),
         ),
     }
 }
@@ -59,11 +59,16 @@ pub fn nameplate(canvas: &mut Canvas, rect: Rect, name: &str, tags: &str, clock:
     canvas.write(tags, canvas.label().sized(15.0).within(area.width()), pos2(area.left(), area.bottom() - 7.0));
 }
 
+pub fn practice_tag(practice: Practice) -> String {
+    format!("PRACTICE: {}", practice.reason().to_uppercase())
+}
+
 fn tags(subject: &Subject) -> String {
     let (seat, stats) = (subject.seat, subject.stats);
     let ending = stats.end.filter(|_| seat.is_post_game()).map(|(ending, _)| ending);
     let rules = seat.header.rules;
     let tags = [
+        stats.practice().map(practice_tag),
         (seat.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
         Some(seat.header.region.name().to_owned()),
         (stats.mode == Mode::B).then(|| "B-TYPE".to_owned()),
@@ -84,8 +89,9 @@ fn banner(canvas: &Canvas, subject: &Subject) -> Option<Banner> {
         let value = maxout.level_lines().to_string();
         return Some(Banner { title: "MAX-OUT", value, colour: canvas.theme.gold, since, length: MAXOUT_BANNER });
     }
+    let has_transition = stats.mode == Mode::A && stats.progression.level_rule == LevelRule::Usual;
     let transition_at =
-        stats.start_level.filter(|_| stats.mode == Mode::A).and_then(|level| level.next_level_up(Lines(0)));
+        stats.start_level.filter(|_| has_transition).and_then(|level| level.next_level_up(Lines(0)));
     stats.clears.history().iter().rev().take_while(|mark| now - mark.at < BANNER).find_map(|mark| {
         let reached = Target::ALL.into_iter().find(|&target| stats.milestone(target) == Some(mark.after.score));
         let (title, value) = match reached {

@@ -56,7 +56,7 @@ pub fn today(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
         big_figure(canvas, body, &or_unknown(figure.map(Score)), canvas.theme.text);
     }
     let count = (list.height() / GAME_ROW) as usize;
-    let (best, zone) = (games.iter().filter_map(|game| game.result()).max(), TimeZone::system());
+    let (best, zone) = (games.iter().filter(|game| game.counts()).filter_map(|game| game.result()).max(), TimeZone::system());
     let mut games = games.iter().rev();
     for row in rows(list, count) {
         let game = games.next();
@@ -68,7 +68,11 @@ pub fn today(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
         let began = game.record.date.map(|date| zone.to_datetime(date).strftime("%H:%M").to_string());
         canvas.write(&began.unwrap_or_default(), ink, at(0.02));
         let [result, middle, last] = cells(game);
-        let colour = if game.result() == best { canvas.theme.gold } else { canvas.theme.text };
+        let colour = match game.result() {
+            _ if !game.counts() => canvas.theme.label,
+            result if result == best => canvas.theme.gold,
+            _ => canvas.theme.text,
+        };
         canvas.write(&result, ink.sized(26.0).colour(colour).right().within(row.width() * 0.26), at(0.5));
         canvas.write(&middle, ink.right(), at(0.76));
         canvas.write(&last, ink.right(), at(0.98));
@@ -82,7 +86,7 @@ fn cells(game: &Entry) -> [String; 3] {
         Contest::Tetris { .. } => [
             figure(Table::Score),
             or_unknown(figures.lines.map(|lines| lines_text(lines.0))),
-            percent(figures.tetris_rate),
+            if game.counts() { percent(figures.tetris_rate) } else { "practice".to_owned() },
         ],
         Contest::Flipull(_) => {
             [figure(Table::Score), format!("{} cleared", figures.stages.len()), or_unknown(figures.time)]
@@ -95,9 +99,12 @@ fn cells(game: &Entry) -> [String; 3] {
 pub fn pace(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let personal = subject.seat.past.as_ref().map(|past| &past.personal);
     let (totals, theme) = (subject.stats.totals, canvas.theme);
-    let Some((pace, best)) = personal.and_then(|it| it.pace.as_ref().zip(it.before.score())) else {
+    let is_practice = subject.stats.practice().is_some();
+    let chased = personal.and_then(|it| it.pace.as_ref().zip(it.before.score())).filter(|_| !is_practice);
+    let Some((pace, best)) = chased else {
         canvas.plate(canvas.panel(rect));
-        return Labelled::new(canvas, "Pace", UNKNOWN, "no best to chase yet").draw(canvas, padded(rect));
+        let caption = if is_practice { "not kept in practice" } else { "no best to chase yet" };
+        return Labelled::new(canvas, "Pace", UNKNOWN, caption).draw(canvas, padded(rect));
     };
     // Drop points since the last clear are left out on both sides.
     let score = subject.stats.clears.history().last().map_or(Score(0), |mark| mark.after.score);

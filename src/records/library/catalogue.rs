@@ -29,7 +29,7 @@ pub struct Catalogue {
 /// The default lets through every entry that is not deleted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
-    /// Each word must be part of the player, the note or the category, or be the score.
+    /// Each word must be part of the player, the note, the category or the reason for practice, or be the score or `practice`.
     pub search: String,
     pub player: Option<String>,
     /// See [`Category::game_key`].
@@ -140,8 +140,8 @@ impl Catalogue {
         &self.categories
     }
 
-    pub(super) fn kept(&self) -> impl Iterator<Item = &Card> {
-        self.cards.iter().filter(|card| !card.entry.is_deleted)
+    pub(super) fn counted(&self) -> impl Iterator<Item = &Card> {
+        self.cards.iter().filter(|card| card.entry.counts())
     }
 
     fn player_number(&self, name: &str) -> Option<usize> {
@@ -165,20 +165,20 @@ impl Catalogue {
         found.into_iter().map(|(_, index)| Arc::clone(&self.cards[!index].entry)).collect()
     }
 
-    /// One player's entries in one category, oldest first.
+    /// One player's games in one category, practice included, oldest first.
     pub fn history(&self, player: &str, category: &Category) -> Vec<Arc<Entry>> {
         let wanted = self.player_number(player).zip(self.categories.binary_search(category).ok());
         let own = self.cards.iter().filter(|card| Some((card.player, card.category)) == wanted);
         let mut entries: Vec<Arc<Entry>> =
-            own.filter(|card| !card.entry.is_deleted).map(|card| Arc::clone(&card.entry)).collect();
+            own.filter(|card| !card.entry.is_deleted && card.entry.is_game()).map(|card| Arc::clone(&card.entry)).collect();
         entries.sort_by_cached_key(|entry| entry.chronology());
         entries
     }
 
-    /// Each player's latest entry in each category that they have played, newest first.
+    /// Each player's latest entry that counts in each category, newest first.
     pub fn latest(&self) -> Vec<Arc<Entry>> {
         let mut latest: HashMap<(usize, usize), &Arc<Entry>> = HashMap::new();
-        for Card { entry, player, category } in self.kept() {
+        for Card { entry, player, category } in self.counted() {
             let known = latest.entry((*player, *category)).or_insert(entry);
             if entry.chronology() > known.chronology() {
                 *known = entry;
@@ -220,6 +220,7 @@ impl Word {
         self.players[card.player]
             || self.categories[card.category]
             || (self.score.is_some() && record.figures.score.map(|score| score.0) == self.score)
+            || record.figures.practice.as_ref().is_some_and(|why| self.text == "practice" || why.contains(&self.text))
             || (!record.note.is_empty() && record.note.to_lowercase().contains(&self.text))
     }
 }

@@ -4,11 +4,15 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use super::Record;
+use super::{Contest, Outcome, Record};
 use crate::format::record_csv::player_key;
 use crate::game::Region;
+use crate::game::tetris::Lines;
 use crate::records::Folders;
-use crate::timeline::Header;
+use crate::timeline::{Header, NO_GAME};
+
+/// The reason for practice of an entry that the user has marked.
+const MARKED: &str = "marked";
 
 /// Rises in the order in which entries were added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
@@ -39,12 +43,17 @@ pub struct Correction {
     pub region: Option<Region>,
     pub date: Option<Timestamp>,
     pub note: Option<String>,
+    pub is_practice: Option<bool>,
 }
 
 impl Correction {
     pub(super) fn applied_to(self, mut record: Record) -> Record {
         record.player = self.player.unwrap_or(record.player);
         record.note = self.note.unwrap_or(record.note);
+        if let Some(is_practice) = self.is_practice {
+            let reason = record.figures.practice.take().unwrap_or_else(|| MARKED.to_owned());
+            record.figures.practice = is_practice.then_some(reason);
+        }
         record.date = self.date.or(record.date);
         self.region.into_iter().for_each(|region| record.category.set_region(region));
         record
@@ -76,6 +85,22 @@ impl Entry {
     /// The same for all of one player's entries.
     pub fn player_key(&self) -> &str {
         &self.player_key
+    }
+
+    /// Whether it can hold a best or a record, and set the pace.
+    pub fn counts(&self) -> bool {
+        !self.is_deleted && self.record.figures.practice.is_none()
+    }
+
+    /// Whether it goes into means and medians: it counts, and is not NES Tetris that was reset before `reset_lines`.
+    pub fn is_averaged(&self, reset_lines: Lines) -> bool {
+        let Record { figures, category, .. } = &self.record;
+        let is_reset = matches!(category.contest, Contest::Tetris { .. }) && figures.outcome == Some(Outcome::Unfinished);
+        self.counts() && !(is_reset && figures.lines.is_some_and(|lines| lines < reset_lines))
+    }
+
+    pub(super) fn is_game(&self) -> bool {
+        self.record.figures.practice.as_deref() != Some(NO_GAME)
     }
 
     pub fn replay_path(&self, folders: &Folders) -> Option<PathBuf> {

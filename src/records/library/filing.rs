@@ -112,6 +112,8 @@ impl Library {
                 let source = if is_import { Source::Imported } else { Source::Recorded };
                 if database.prepare_cached("SELECT 1 FROM entries WHERE replay = ?1")?.exists([&filed.replay])? {
                     after.rebuilt += 1;
+                } else if !filed.game.is_game() {
+                    continue;
                 } else if is_known(database, filed.fingerprint, source)? {
                     after.known += 1;
                     continue;

@@ -19,6 +19,7 @@ use super::{
     Board, Catalogue, Category, Claim, Correction, Entry, EntryId, ImportOptions, Library, LibraryError, Personal,
     Progress, Ranking, Record, Report, Source, Table, Task, export,
 };
+use crate::game::tetris::Lines;
 use crate::records::Folders;
 
 /// How often to look for the changes of another running copy.
@@ -43,6 +44,8 @@ pub struct Shelf {
     pub catalogue: Arc<Catalogue>,
     pub rankings: Arc<Vec<Ranking>>,
     pub boards: Arc<Vec<Board>>,
+    /// See [`Catalogue::latest`].
+    pub latest: Arc<Vec<Arc<Entry>>>,
     /// False until the library has been read once.
     pub is_loaded: bool,
     /// Why the library cannot be used just now.
@@ -52,6 +55,7 @@ pub struct Shelf {
 enum Request {
     File(String),
     Edit(Edit),
+    SetResetLines(Lines),
     Wake,
     Close,
 }
@@ -159,6 +163,11 @@ impl Librarian {
         self.shelf().fault.is_none() && self.shared.answers.lock().iter().any(|(_, answer)| answer.is_none())
     }
 
+    /// See [`Entry::is_averaged`].
+    pub fn set_reset_lines(&self, lines: Lines) {
+        self.send(Request::SetResetLines(lines));
+    }
+
     /// A failure is told to `warn`.
     pub fn edit(&self, edit: Edit) {
         self.send(Request::Edit(edit));
@@ -223,7 +232,9 @@ struct Clerk {
     shared: Arc<Shared>,
     library: Option<Library>,
     retry_at: Instant,
-    answered_at: Instant,
+    /// None if the answers are out of date.
+    answered_at: Option<Instant>,
+    reset_lines: Lines,
     /// Replays that were handed over and are not yet filed.
     unfiled: Vec<String>,
     /// So that a fault that lasts is told once.
@@ -233,7 +244,7 @@ struct Clerk {
 impl Clerk {
     fn new(shared: Arc<Shared>) -> Self {
         let now = Instant::now();
-        Self { shared, library: None, retry_at: now, answered_at: now, unfiled: Vec::new(), last_warning: None }
+        Self { shared, library: None, retry_at: now, answered_at: None, reset_lines: Lines(0), unfiled: Vec::new(), last_warning: None }
     }
 
     fn run(mut self, requests: &Receiver<Request>) {
@@ -246,6 +257,10 @@ impl Clerk {
                 match request {
                     Request::File(name) if !self.unfiled.contains(&name) => self.unfiled.push(name),
                     Request::Edit(edit) => edits.push(edit),
+                    Request::SetResetLines(lines) => {
+                        self.reset_lines = lines;
+                        self.answered_at = None;
+                    }
                     Request::Close => is_closing = true,
                     Request::File(_) | Request::Wake => {}
                 }
@@ -290,7 +305,7 @@ impl Clerk {
         }
         if library.refresh()? || shared.shelf.lock().fault.is_some() {
             self.publish(&mut library)?;
-        } else if self.answer(&library, self.answered_at.elapsed() > CLOCK_REFRESH)? {
+        } else if self.answer(&library, self.answered_at.is_none_or(|at| at.elapsed() > CLOCK_REFRESH))? {
             (shared.changed)();
         }
         (self.library, self.last_warning) = (Some(library), None);
@@ -326,7 +341,7 @@ impl Clerk {
         let (catalogue, zone) = (Arc::new(library.catalogue()?), TimeZone::system());
         let rankings = Arc::new(catalogue.rankings());
         let boards = Arc::new(rankings.iter().map(|ranking| Board::new(ranking, &zone)).collect());
-        let shelf = Arc::new(Shelf { catalogue, rankings, boards, is_loaded: true, fault: None });
+        let shelf = Arc::new(Shelf { latest: Arc::new(catalogue.latest()), catalogue, rankings, boards, is_loaded: true, fault: None });
         // The old one is freed after the lock is released.
         let _old = std::mem::replace(&mut *self.shared.shelf.lock(), shelf);
         self.answer(library, true)?;
@@ -337,14 +352,14 @@ impl Clerk {
     /// Answers the new questions, or all of them. Says whether any answer is new.
     fn answer(&mut self, library: &Library, all: bool) -> Result<bool, LibraryError> {
         if all {
-            self.answered_at = Instant::now();
+            self.answered_at = Some(Instant::now());
         }
         let catalogue = Arc::clone(&self.shared.shelf.lock().catalogue);
         let asked = self.shared.answers.lock().clone();
         let mut has_changed = false;
         for (question, old) in asked.into_iter().rev().filter(|(_, answer)| all || answer.is_none()) {
             let Question { player, category, began } = &question;
-            let mut personal = Personal::of(&catalogue, player, category, *began, &Zoned::now());
+            let mut personal = Personal::of(&catalogue, player, category, *began, &Zoned::now(), self.reset_lines);
             let best = personal.before.get(Table::Score).map(|entry| library.pace(entry.id)).transpose()?;
             personal.pace = best.flatten().filter(|pace| !pace.clears().is_empty());
             if old.as_deref() != Some(&personal)

@@ -10,7 +10,7 @@ use crate::game::flipull::{self, Phase};
 use crate::game::mob4;
 use crate::game::tetris::{Frame, Lines, ROWS, Score};
 use crate::stats::{self, Analysis, Attempt, Run, Stats};
-use crate::timeline::{AnyRecording, Ending, Header, Origin, Recording, clean_name};
+use crate::timeline::{AnyRecording, Ending, Header, NO_GAME, Origin, Recording, clean_name};
 
 const NO_NAME: &str = "Unknown";
 
@@ -95,6 +95,10 @@ impl Measured {
         Some(measured)
     }
 
+    pub fn is_game(&self) -> bool {
+        self.record.figures.practice.as_deref() != Some(NO_GAME)
+    }
+
     fn new(header: &Header, category: Category, figures: Figures) -> Self {
         let player = Some(clean_name(&header.player).trim().to_owned()).filter(|name| !name.is_empty());
         let player = player.unwrap_or_else(|| NO_NAME.to_owned());
@@ -119,6 +123,7 @@ impl Figures {
                 Some((Ending::Won, _)) => Outcome::Completed,
                 _ => Outcome::Unfinished,
             }),
+            practice: stats.practice().map(|practice| practice.reason().to_owned()),
             ..Self::default()
         }
     }
@@ -170,6 +175,9 @@ fn tetris(game: &Recording) -> Measured {
     let stats = analysis.stats();
     let mut figures = Figures::of_tetris(stats);
     figures.time = figures.time.or(Some(analysis.duration()));
+    if !stats.is_played {
+        figures.practice = Some(NO_GAME.to_owned());
+    }
     let category = Category::tetris(&game.header, stats.mode, stats.start_level);
     let pace = Pace(stats.clears.history().iter().map(|mark| (mark.after.lines, mark.after.score)).collect());
     Measured { pace, ..Measured::new(&game.header, category, figures) }

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp, Zoned};
 
 use super::ranking::stage_bests;
 use super::{Catalogue, Category, Entry, Pace, Place, Table};
-use crate::game::tetris::Score;
+use crate::game::tetris::{Lines, Score};
 
 /// This long without a game ends a sitting.
 const BREAK: SignedDuration = SignedDuration::from_hours(1);
@@ -24,12 +24,13 @@ pub struct Bests {
 impl Bests {
     /// `history` is oldest first, so that of equal results the earlier holds.
     pub fn of(history: &[Arc<Entry>], category: &Category) -> Self {
+        let counted = || history.iter().filter(|entry| entry.counts());
         let best = |&table: &Table| {
-            let ranked = history.iter().filter_map(|it| Some((table.merit(&it.record.figures, category)?, it)));
+            let ranked = counted().filter_map(|it| Some((table.merit(&it.record.figures, category)?, it)));
             ranked.min_by_key(|&(merit, _)| merit).map(|(_, entry)| (table, Arc::clone(entry)))
         };
         let tables = Table::of(category).iter().filter_map(best).collect();
-        Self { tables, stages: stage_bests(history.iter()), entries: history.len() }
+        Self { tables, stages: stage_bests(counted()), entries: counted().count() }
     }
 
     pub fn get(&self, wanted: Table) -> Option<&Arc<Entry>> {
@@ -51,6 +52,7 @@ impl Bests {
 pub struct Sitting {
     pub start: Timestamp,
     pub end: Timestamp,
+    /// Those that are averaged, which leaves out practice and early resets.
     pub games: usize,
     /// Of [`Entry::result`]. The mean and the median are rounded, half up.
     pub best: u32,
@@ -79,14 +81,14 @@ impl Entry {
 
 impl Sitting {
     /// Oldest first, like `history`. Entries with no date or no result belong to none.
-    pub fn all(history: &[Arc<Entry>]) -> Vec<Self> {
-        Self::groups(history).into_iter().filter_map(|(start, end, games)| Self::new(start, end, &games)).collect()
+    pub fn all(history: &[Arc<Entry>], reset_lines: Lines) -> Vec<Self> {
+        Self::groups(history).into_iter().filter_map(|(start, end, games)| Self::new(start, end, &games, reset_lines)).collect()
     }
 
     /// None after an hour without games.
-    fn current(history: &[Arc<Entry>], now: Timestamp) -> Option<Self> {
+    fn current(history: &[Arc<Entry>], now: Timestamp, reset_lines: Lines) -> Option<Self> {
         let (start, end, games) = Self::groups(history).into_iter().rfind(|&(start, ..)| start <= now)?;
-        Self::new(start, end, &games).filter(|_| now.duration_since(end) < BREAK)
+        Self::new(start, end, &games, reset_lines).filter(|_| now.duration_since(end) < BREAK)
     }
 
     fn groups(history: &[Arc<Entry>]) -> Vec<(Timestamp, Timestamp, Vec<&Entry>)> {
@@ -104,10 +106,12 @@ impl Sitting {
         groups
     }
 
-    fn new(start: Timestamp, end: Timestamp, games: &[&Entry]) -> Option<Self> {
+    fn new(start: Timestamp, end: Timestamp, games: &[&Entry], reset_lines: Lines) -> Option<Self> {
+        let best = games.iter().filter(|game| game.counts()).filter_map(|game| game.result()).max()?;
+        let games: Vec<_> = games.iter().filter(|game| game.is_averaged(reset_lines)).collect();
         let mut results: Vec<u64> = games.iter().filter_map(|game| game.result()).map(u64::from).collect();
         results.sort_unstable();
-        let (best, count) = (*results.last()?, results.len());
+        let count = Some(results.len()).filter(|&count| count > 0)?;
         let mean = |values: &[u64]| ((2 * values.iter().sum::<u64>() / values.len() as u64).div_ceil(2)) as u32;
         let figures = games.iter().map(|game| &game.record.figures);
         let rated = figures.filter_map(|figures| Some((figures.tetris_rate?, f64::from(figures.lines?.0))));
@@ -116,7 +120,7 @@ impl Sitting {
             start,
             end,
             games: count,
-            best: best as u32,
+            best,
             mean: mean(&results),
             median: mean(results.get((count - 1) / 2..=count / 2)?),
             tetris_rate: (lines > 0.0).then(|| tetris_lines / lines),
@@ -141,7 +145,7 @@ pub struct Personal {
 
 impl Personal {
     /// All but the pace, which is not in the catalogue.
-    pub fn of(catalogue: &Catalogue, player: &str, category: &Category, began: Option<Timestamp>, now: &Zoned) -> Self {
+    pub fn of(catalogue: &Catalogue, player: &str, category: &Category, began: Option<Timestamp>, now: &Zoned, reset_lines: Lines) -> Self {
         let history = catalogue.history(player, category);
         let since = |moment: Timestamp| {
             // Entries are dated in whole milliseconds, and a game does not come before itself.
@@ -158,9 +162,9 @@ impl Personal {
         Self {
             before,
             pace: None,
-            bests: Bests { entries: history.len(), ..Bests::of(&contenders, category) },
+            bests: Bests { entries: history.iter().filter(|entry| entry.counts()).count(), ..Bests::of(&contenders, category) },
             today: day.and_then(|(from, to)| history.get(since(from)..since(to))).unwrap_or_default().to_vec(),
-            sitting: Sitting::current(&history, now.timestamp()),
+            sitting: Sitting::current(&history, now.timestamp(), reset_lines),
         }
     }
 }

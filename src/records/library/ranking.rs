@@ -171,14 +171,14 @@ pub(super) fn stage_bests<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> 
 impl Catalogue {
     pub fn ranking(&self, table: Table, category: &Category) -> Ranking {
         let wanted = self.categories.binary_search(category).ok();
-        let cards = self.cards.iter().filter(|card| Some(card.category) == wanted && !card.entry.is_deleted);
+        let cards = self.counted().filter(|card| Some(card.category) == wanted);
         rank(&[table], category, &cards.collect::<Vec<_>>()).remove(0)
     }
 
     /// Every table of [`Table::of`] that is not empty, by category. Bots' come last.
     pub fn rankings(&self) -> Vec<Ranking> {
         let mut groups = vec![Vec::new(); self.categories.len()];
-        self.kept().for_each(|card| groups[card.category].push(card));
+        self.counted().for_each(|card| groups[card.category].push(card));
         let tables = self
             .categories
             .iter()

@@ -69,6 +69,11 @@ struct Details {
     stages: Vec<StageTime>,
     #[serde(skip_serializing_if = "Option::is_none")]
     credits: Option<Box<Credits>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    practice: Option<String>,
+    /// A correction, which [`put`] leaves as it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    corrected_practice: Option<bool>,
 }
 
 /// A game and its file.
@@ -94,7 +99,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     let date = |column| -> rusqlite::Result<_> {
         Ok(row.get::<_, Option<i64>>(column)?.and_then(|millis| Timestamp::from_millisecond(millis).ok()))
     };
-    let Details { outcome, grade, stages, credits } = from_json(row, 17)?;
+    let Details { outcome, grade, stages, credits, practice, corrected_practice } = from_json(row, 17)?;
     let maxout_lines = row.get(14)?;
     let figures = Figures {
         score: row.get::<_, Option<u32>>(10)?.map(Score),
@@ -106,6 +111,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
         grade,
         stages,
         outcome,
+        practice,
     };
     let (player, note, category) = (row.get(6)?, row.get(8)?, from_json(row, 9)?);
     let record = Record { player, category, date: date(7)?, note, figures, credits };
@@ -114,6 +120,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
         region: row.get::<_, Option<String>>(19)?.and_then(|name| name.parse().ok()),
         date: date(20)?,
         note: row.get(21)?,
+        is_practice: corrected_practice,
     };
     let original = (correction != Correction::default()).then(|| Box::new(record.clone()));
     let source = row.get_ref(2)?.as_str().unwrap_or_default();
@@ -138,10 +145,12 @@ pub(super) fn put(
         ON CONFLICT (replay) DO UPDATE SET (revision, replay_bytes, screens, began, player, date,
             category, score, lines, level, maxout, maxout_lines, tetris_rate, time, details)
         = (:revision, :bytes, :screens, :began, :player, :date,
-            :category, :score, :lines, :level, :maxout, :maxout_lines, :tetris_rate, :time, :details)
+            :category, :score, :lines, :level, :maxout, :maxout_lines, :tetris_rate, :time,
+            json_patch(:details, json_object('corrected_practice', details -> 'corrected_practice')))
         RETURNING id",
     )?;
-    let Figures { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome } = record.figures.clone();
+    let Figures { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome, practice } = record.figures.clone();
+    let details = Details { outcome, grade, stages, credits: record.credits.clone(), practice, corrected_practice: None };
     let fingerprint = filed.map(|filed| filed.fingerprint);
     let values = named_params! {
         ":revision": revision,
@@ -162,7 +171,7 @@ pub(super) fn put(
         ":maxout_lines": maxout.as_ref().and_then(|maxout| maxout.lines),
         ":tetris_rate": tetris_rate,
         ":time": time.map(|time| time.0),
-        ":details": to_json(&Details { outcome, grade, stages, credits: record.credits.clone() })?,
+        ":details": to_json(&details)?,
     };
     let id = statement.query_row(values, |row| row.get(0))?;
     if let Some(filed) = filed {

@@ -212,16 +212,18 @@ impl Library {
 
     /// Earlier corrections of the other fields stay.
     pub fn correct(&mut self, ids: &[EntryId], correction: &Correction) -> Result<(), LibraryError> {
-        let Correction { player, region, date, note } = correction;
+        let Correction { player, region, date, note, is_practice } = correction;
+        let patch = is_practice.map(|is_practice| serde_json::json!({ "corrected_practice": is_practice }).to_string());
         let player = player.as_ref().map(|name| clean_name(name).trim().to_owned()).filter(|name| !name.is_empty());
         let (region, date) = (region.map(|region| region.name()), date.map(|date| date.as_millisecond()));
         let note = note.as_deref().map(clean_note);
         self.update(ids, |database, id, revision| {
             let update = "UPDATE entries SET revision = ?2,
                 corrected_player = coalesce(?3, corrected_player), corrected_region = coalesce(?4, corrected_region),
-                corrected_date = coalesce(?5, corrected_date), corrected_note = coalesce(?6, corrected_note)
+                corrected_date = coalesce(?5, corrected_date), corrected_note = coalesce(?6, corrected_note),
+                details = coalesce(json_patch(details, ?7), details)
                 WHERE id = ?1";
-            database.prepare_cached(update)?.execute((id, revision, &player, region, date, &note))
+            database.prepare_cached(update)?.execute((id, revision, &player, region, date, &note, &patch))
         })
     }
 

@@ -9,7 +9,7 @@ use crate::format::FormatError;
 use crate::format::replay::MAX_FRAMES;
 use crate::game::{Millis, Region};
 use crate::source::file::{FileError, Loaded};
-use crate::timeline::{AnyRecording, Header, Origin, Recording, Split, Splitter, clean_name};
+use crate::timeline::{AnyRecording, Header, Origin, Recording, Split, Splitter, clean_name, drop_unplayed};
 
 const NO_GAME: &str = "no game of NES Tetris was found in it";
 
@@ -70,7 +70,8 @@ impl Reel {
     }
 
     /// Each with its time in the video. They are named after the file, and dated as if it ended when last changed.
-    pub fn games(self) -> Result<Vec<(Millis, Recording)>, FileError> {
+    pub fn games(mut self) -> Result<Vec<(Millis, Recording)>, FileError> {
+        drop_unplayed(&mut self.takes, |take| &take.game.frames);
         let modified = std::fs::metadata(&self.path).and_then(|metadata| metadata.modified()).ok();
         let ended = modified.and_then(|time| Timestamp::try_from(time).ok());
         let stem: String = self.path.file_stem().unwrap_or_default().to_string_lossy().chars().take(36).collect();

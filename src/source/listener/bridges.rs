@@ -62,7 +62,7 @@ impl Lines {
             _ => {
                 self.flipull = FlipullFollower::default();
                 let (region, rules) = reading.map_or((standard, None), |reading| (reading.region, reading.rules));
-                (is_new_id, Bridged::Tetris { stamped, region, rules })
+                (is_new_id && stamped.frame.is_in_game(), Bridged::Tetris { stamped, region, rules })
             }
         };
         Line {

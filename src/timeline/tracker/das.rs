@@ -7,6 +7,8 @@ use crate::timeline::Event;
 /// DAS Trainer redraws its "at spawn" box a frame or two after the piece appears.
 const BOX_DELAY: Millis = Millis(100);
 const FULL_CHARGE: u8 = 16;
+/// An auto-shift leaves the charge at 10, or on PAL at 8. A tap takes it to 0.
+const LEAST_AFTER_SHIFT: u8 = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct DasWatch {
@@ -14,6 +16,8 @@ pub(super) struct DasWatch {
     spawned_at: Option<Millis>,
     charge: Option<u8>,
     may_lose: bool,
+    may_shift: bool,
+    latest_charge: Option<u8>,
 }
 
 impl DasWatch {
@@ -21,7 +25,8 @@ impl DasWatch {
         let valid = |charge: Option<u8>| charge.filter(|&charge| charge <= FULL_CHARGE);
         if spawned {
             self.close_piece(events);
-            *self = Self { spawned_at: Some(frame.time), charge: valid(frame.das), may_lose: true };
+            let charge = valid(frame.das);
+            *self = Self { spawned_at: Some(frame.time), charge, may_lose: true, may_shift: true, latest_charge: charge };
         }
         if let Some(spawned_at) = self.spawned_at {
             self.charge = valid(frame.spawn_das).or(self.charge);
@@ -33,6 +38,12 @@ impl DasWatch {
             self.may_lose = false;
             events.push(Event::DasLoss);
         }
+        let charge = valid(frame.das);
+        if self.may_shift && charge >= Some(LEAST_AFTER_SHIFT) && charge < self.latest_charge {
+            self.may_shift = false;
+            events.push(Event::AutoShift);
+        }
+        self.latest_charge = charge;
     }
 
     /// Reports the charge of the piece in play, unless that is done.

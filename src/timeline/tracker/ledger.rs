@@ -27,15 +27,28 @@ const WIPE_MEMORY: Millis = Millis(1500);
 /// Drop points beyond this were not missed but misread.
 const MAX_MISSED_DROP: u32 = 2000;
 
+/// How far a frame's numbers can be believed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Trust {
+    /// The board is noise or a curtain, so this may be a misread menu.
+    #[default]
+    Doubtful,
+    Usual,
+    /// The source reads the game's own state.
+    Exact,
+}
+
 /// What a provisional step rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Grounds {
     LinesAndScore,
+    /// Lines, score and level all fit, but only under other rules.
+    OtherRules,
     /// The wipe, and a change in either counter.
     Board,
     Drop,
     OneCounter,
-    /// The lines alone, with the score at its cap.
+    /// The lines alone, with the score hidden or at its cap.
     Capped,
     /// The reading was taken at face value.
     Resync,
@@ -54,7 +67,13 @@ pub(super) struct Ledger {
     committed: Standing,
     tail: Vec<Step>,
     reading: Run<Reading>,
+    /// The most that any frame with this reading has had.
+    trust: Trust,
     level: Run<Level>,
+    /// The level on screen, while it is not the expected one.
+    other_level: Run<Option<Level>>,
+    /// The score has been on screen, and does not rest on the rules alone.
+    is_score_seen: bool,
     /// The latest wipe, until a committed clear accounts for it.
     wipe: Option<(Clear, Millis)>,
     has_seen_wipe: bool,
@@ -82,7 +101,10 @@ impl Ledger {
             committed,
             tail: Vec::new(),
             reading: Run::default(),
+            trust: Trust::default(),
             level: Run::default(),
+            other_level: Run::default(),
+            is_score_seen: true,
             wipe: None,
             has_seen_wipe: false,
             missed_wipes: 0,
@@ -134,14 +156,14 @@ impl Ledger {
     }
 
     /// `wiped` is a clear whose wipe began in this frame.
-    pub fn observe(&mut self, reading: Reading, wiped: Option<Clear>, now: Millis, events: &mut Vec<Event>) {
+    pub fn observe(&mut self, reading: Reading, trust: Trust, wiped: Option<Clear>, now: Millis, events: &mut Vec<Event>) {
         self.reading.update(reading, now);
+        self.trust = if self.reading.is_repeated() { self.trust.max(trust) } else { trust };
         self.level.update(reading.level, now);
         self.wipe = wiped.map(|clear| (clear, now)).or(self.wipe.filter(|&(_, at)| now - at <= WIPE_MEMORY));
         self.has_seen_wipe |= wiped.is_some();
         if self.opening_was_misread(reading) {
-            let (run, wipe) = (self.reading, self.wipe);
-            *self = Self { reading: run, wipe, ..Self::open(reading, now, events) };
+            *self = Self { reading: self.reading, trust, wipe: self.wipe, ..Self::open(reading, now, events) };
         }
         if !self.agrees(reading) {
             self.disputed_at.get_or_insert(now);
@@ -149,6 +171,7 @@ impl Ledger {
         }
         if self.current().shows_score(reading) {
             self.score_agreed_at = now;
+            self.is_score_seen = reading.score.is_some();
         }
         let agrees = self.agrees(reading);
         if agrees {
@@ -156,6 +179,25 @@ impl Ledger {
         }
         if self.tail.len() > MAX_TAIL || self.tail.last().is_some_and(|step| self.is_settled(step, agrees, now)) {
             self.commit(events);
+        }
+        self.follow_level(reading.level, now, events);
+    }
+
+    /// Takes up another level rule when the level on screen has long been that rule's, whatever the points say.
+    fn follow_level(&mut self, shown: Level, now: Millis, events: &mut Vec<Event>) {
+        let expected = self.totals().level;
+        let is_exact = self.trust == Trust::Exact;
+        // From level 30 the cartridge shows wrong digits.
+        let is_other = shown != expected && (is_exact || expected < Level(30) || shown > Level(30));
+        self.other_level.update(is_other.then_some(shown), now);
+        let is_lasting = self.other_level.has_lasted(if is_exact { Millis(0) } else { STRONG_DOUBT });
+        if is_other
+            && is_lasting
+            && self.tail.is_empty()
+            && let Some((event, standing)) = self.committed.by_shown_level(shown)
+        {
+            events.push(event);
+            self.committed = standing;
         }
     }
 
@@ -167,7 +209,8 @@ impl Ledger {
         let other_level = self.tail.is_empty() && self.agrees(reading) && reading.level != self.totals().level;
         let is_lasting = self.level.has_lasted((self.level.since - self.opened_at).min(STRONG_DOUBT));
         let is_young = self.reading.since - self.opened_at <= DOUBT;
-        (other_level && is_lasting) || (is_young && reading.opens().is_some() && !self.agrees(reading))
+        let is_first_screen = reading.opens().is_some() || (self.tail.is_empty() && self.reading.has_lasted(DOUBT));
+        (other_level && is_lasting) || (is_young && is_first_screen && !self.agrees(reading))
     }
 
     fn is_settled(&self, step: &Step, agrees: bool, now: Millis) -> bool {
@@ -175,7 +218,7 @@ impl Ledger {
         match step.grounds {
             Grounds::LinesAndScore => true,
             Grounds::Board => agrees || (self.proven && age >= STRONG_DOUBT),
-            Grounds::Drop => agrees && self.reading.has_lasted(DOUBT),
+            Grounds::Drop | Grounds::OtherRules => agrees && self.reading.has_lasted(DOUBT),
             Grounds::OneCounter => agrees,
             Grounds::Capped => agrees && self.reading.has_lasted(WIPE_MEMORY),
             Grounds::Resync => agrees && age >= STRONG_DOUBT,
@@ -183,9 +226,36 @@ impl Ledger {
     }
 
     /// Commits the tail. At a top-out, fresh drop points are most likely a misread, if the source can misread.
-    pub fn close(&mut self, doubts_drop: bool, events: &mut Vec<Event>) {
-        self.tail.pop_if(|step| doubts_drop && step.grounds == Grounds::Drop);
+    pub fn close(&mut self, is_top_out: bool, events: &mut Vec<Event>) {
+        let is_exact = self.trust == Trust::Exact;
+        self.tail.pop_if(|step| is_top_out && !is_exact && step.grounds == Grounds::Drop);
         self.commit(events);
+        let reading = self.reading.value;
+        let is_steady = self.reading.has_lasted(if self.is_score_seen { STRONG_DOUBT } else { DOUBT });
+        if (is_exact || (is_steady && self.trust == Trust::Usual)) && self.committed.shows_lines(reading) {
+            self.take_final_score(reading, events);
+        }
+    }
+
+    /// Makes the score that of the game's last screen. What it has beyond the clears' points is drop points, if it can be.
+    pub fn take_final_score(&mut self, reading: Reading, events: &mut Vec<Event>) {
+        let before = self.committed;
+        if before.shows_score(reading) {
+            return;
+        }
+        let (event, after) = match before.drop_within(reading, 0..=MAX_MISSED_DROP.into()) {
+            Some(drop) => before.tallied(&before, None, drop, reading),
+            None => {
+                let after = before.replaced_by(reading);
+                (Event::Resync(after.totals), after)
+            }
+        };
+        events.push(event);
+        self.committed = after;
+    }
+
+    pub fn shows_lines(&self, reading: Reading) -> bool {
+        self.committed.shows_lines(reading)
     }
 
     fn commit(&mut self, events: &mut Vec<Event>) {
@@ -214,8 +284,10 @@ impl Ledger {
         else {
             return;
         };
+        let score_before = self.totals().score;
         self.tail.truncate(kept);
         self.tail.extend(steps.into_iter().map(|(event, after)| Step { event, after, grounds, at: now }));
+        self.is_score_seen &= self.totals().score == score_before;
         let fits_score = self.current().testimony(reading) == Testimony::Off(0);
         self.proven |= fits_score && matches!(grounds, Grounds::LinesAndScore | Grounds::Board | Grounds::OneCounter);
     }
@@ -239,12 +311,22 @@ impl Ledger {
         // The piece before may have been tallied between the same two frames.
         let max_drop = if is_repeated { self.missable_drop(now) } else { 0 }.max(2 * MAX_DROP);
         self.anchors().find_map(|(kept, anchor)| {
-            let steps = anchor
-                .by_one_clear(reading, max_drop)
-                .map(|step| vec![step])
-                .or_else(|| anchor.by_other_level(reading).filter(|_| is_repeated || !self.proven).map(Vec::from))
-                .or_else(|| is_repeated.then(|| anchor.by_several_clears(reading, max_drop)).flatten())?;
-            Some((kept, Grounds::LinesAndScore, steps))
+            if let Some(step) = anchor.by_one_clear(reading, max_drop) {
+                return Some((kept, Grounds::LinesAndScore, vec![step]));
+            }
+            if let Some(steps) = anchor.by_other_rules(reading) {
+                return Some((kept, Grounds::OtherRules, steps.into()));
+            }
+            if let Some(steps) = anchor.by_other_level(reading).filter(|_| is_repeated || !self.proven) {
+                return Some((kept, Grounds::LinesAndScore, steps.into()));
+            }
+            if is_repeated && let Some(steps) = anchor.by_several_clears(reading, max_drop) {
+                return Some((kept, Grounds::LinesAndScore, steps));
+            }
+            // Half of all misreads fit some level, so this is only for a game whose points are not known to be usual.
+            let is_steady = self.trust == Trust::Exact || self.reading.has_lasted(DOUBT);
+            let may_be_fixed = is_steady && (!self.proven || anchor.has_fixed_points());
+            Some((kept, Grounds::OtherRules, anchor.by_any_fixed_points(reading).filter(|_| may_be_fixed)?.into()))
         })
     }
 
@@ -306,7 +388,7 @@ impl Ledger {
             let anchor = self.standing(kept);
             let fits = |clear: &Clear| {
                 let after = anchor.cleared(*clear);
-                after.shows_lines(reading) && after.testimony(reading) == Testimony::Capped
+                after.shows_lines(reading) && after.testimony(reading) == Testimony::Unknown
             };
             let clear = Clear::ALL.into_iter().find(fits)?;
             let (tally, after) = anchor.cleared(clear).tallied(&anchor, Some(clear), 0, reading);
@@ -335,19 +417,19 @@ impl Ledger {
 
     /// A lasting reading that no clears explain: lost frames, a loaded save state, other rules.
     fn by_face_value(&self, reading: Reading, now: Millis) -> Option<Verdict> {
-        if !self.reading.has_lasted(DOUBT) {
+        if !self.reading.has_lasted(DOUBT) || self.trust == Trust::Doubtful {
             return None;
         }
         let current = self.current();
         let disputed_at = self.disputed_at?;
-        let is_capped = reading.score == Score::CAP;
+        let is_capped = reading.lacks_score();
         let gap = current.by_gap(reading, self.missable_drop(now)).filter(|after| {
             // With a capped or wrapped score, only the time that has passed can vouch for the lines.
             let rows = u32::from(after.totals.lines.0 - current.totals.lines.0);
             let had_time = rows * QUICKEST_PIECE.0 <= (now - self.agreed_at).0;
             match is_capped {
                 true => had_time && self.outweighs_board(now),
-                false => after.totals.score == reading.score || (had_time && !current.shows_score(reading)),
+                false => Some(after.totals.score) == reading.score || (had_time && !current.shows_score(reading)),
             }
         });
 
@@ -357,10 +439,12 @@ impl Ledger {
         let may_overturn = match (current.shows_score(reading), current.shows_lines(reading)) {
             (true, _) if is_capped => reading.lines < current.totals.lines && now - disputed_at >= CAPPED_DOUBT,
             (true, _) => !self.proven && agreed_for < STRONG_DOUBT,
-            (_, true) => !(self.proven && self.from_start),
+            // A score that changes with no clear is misread, unless the one that it replaces was never on screen.
+            (_, true) => !(self.proven && self.from_start && self.is_score_seen),
             _ => true,
         };
-        let after = gap.or((is_outweighed && may_overturn).then(|| current.replaced_by(reading)))?;
+        let is_believed = self.trust == Trust::Exact || (is_outweighed && may_overturn);
+        let after = gap.or(is_believed.then(|| current.replaced_by(reading)))?;
         self.on_top(Grounds::Resync, (Event::Resync(after.totals), after))
     }
 }

@@ -3,9 +3,11 @@
 //! No single reading is trusted: a change counts when two witnesses agree on it, or when it lasts.
 //! All waiting is measured in frame times, since senders keep no steady rate.
 
+mod clock;
 mod das;
 mod explain;
 mod ledger;
+mod practice;
 mod run;
 mod screen;
 mod spawns;
@@ -14,15 +16,22 @@ mod top_out;
 pub use screen::Wipe;
 pub use top_out::STILL_TOP;
 
+use super::play::has_playable_board;
 use super::{Ending, Event, Totals};
 use crate::game::Millis;
-use crate::game::tetris::{Field, Frame, Level, Lines, Mode, Piece, Shape};
+use crate::game::tetris::{Field, Frame, Level, Lines, Mode, Piece, Score, Shape};
+use clock::PlayClock;
 use das::DasWatch;
 use explain::Reading;
-use ledger::Ledger;
+use ledger::{Ledger, Trust};
+use practice::PracticeWatch;
+use run::Run;
 use screen::Screen;
 use spawns::SpawnWatch;
 use top_out::TopOutWatch;
+
+/// How long a score that was hidden must stand to be believed.
+const REVEAL: Millis = Millis(100);
 
 /// What to show now: the newest frame, less its known faults.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -35,6 +44,8 @@ pub struct Sight {
     pub next: Option<Piece>,
     pub das: Option<u8>,
     pub paused: bool,
+    /// The time played, without pauses.
+    pub clock: Millis,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,6 +56,11 @@ pub struct Tracker {
     spawns: SpawnWatch,
     das: DasWatch,
     top_out: TopOutWatch,
+    practice: PracticeWatch,
+    clock: PlayClock,
+    is_score_hidden: bool,
+    /// A hidden score as it is shown after the game.
+    revealed: Run<Option<Score>>,
     last: Frame,
     paused: bool,
     ended: bool,
@@ -58,11 +74,17 @@ impl Tracker {
         let Some(reading) = self.reading(frame) else {
             self.paused = !self.ended;
             self.top_out.interrupt();
+            self.clock.stop(frame.time);
             return false;
         };
-        self.paused = false;
+        let was_paused = std::mem::take(&mut self.paused);
         if self.ended {
+            self.reveal_score(reading, frame.time, events);
             return true;
+        }
+        let is_new_picture = was_paused || !frame.looks_like(&self.last);
+        if is_new_picture {
+            self.clock.run(frame);
         }
         let shape = frame.field.shape();
         let topped_out = self.top_out.observe(frame.time, &shape);
@@ -71,7 +93,12 @@ impl Tracker {
 
         let ledger = self.ledger.get_or_insert_with(|| Ledger::open(reading, frame.time, events));
         let lines_before = ledger.totals().lines;
-        ledger.observe(reading, wiped, frame.time, events);
+        ledger.observe(reading, trust_in(frame), wiped, frame.time, events);
+        if self.is_score_hidden != reading.score.is_none() {
+            self.is_score_hidden = reading.score.is_none();
+            events.push(Event::ScoreHidden(self.is_score_hidden));
+        }
+        self.practice.observe(frame, events);
         if wiped.is_some() {
             self.spawns.rebase(self.screen.after_clear());
         }
@@ -82,8 +109,8 @@ impl Tracker {
 
         if !is_curtained {
             // One misread counter does not make a new game a joined one.
-            let opens = reading.opens().or((reading.score.0 == 0 || reading.lines.0 == 0).then_some(Mode::A));
-            let spawned = self.spawns.observe(frame, self.screen.steady_shape(), opens, events);
+            let opens = reading.opens().or((reading.score == Some(Score(0)) || reading.lines.0 == 0).then_some(Mode::A));
+            let spawned = self.spawns.observe(frame, self.screen.steady_shape(), opens, ledger.totals().lines, events);
             self.das.observe(frame, spawned, events);
         }
         self.last = *frame;
@@ -93,11 +120,22 @@ impl Tracker {
         true
     }
 
+    /// TetrisGYM shows a hidden score once the game is over.
+    fn reveal_score(&mut self, reading: Reading, now: Millis, events: &mut Vec<Event>) {
+        let Some(ledger) = self.ledger.as_mut().filter(|_| self.is_score_hidden) else { return };
+        self.revealed.update(reading.score, now);
+        if reading.score.is_some() && self.revealed.has_lasted(REVEAL) && ledger.shows_lines(reading) {
+            ledger.take_final_score(reading, events);
+            self.is_score_hidden = false;
+            events.push(Event::ScoreHidden(false));
+        }
+    }
+
     fn reading(&self, frame: &Frame) -> Option<Reading> {
         // NestrisChamps frames cannot tell level 255 from an unknown level.
         let last_level =
             || self.ledger.as_ref().filter(|ledger| ledger.totals().level >= Level(254)).map(|_| Level(255));
-        Some(Reading { score: frame.score?, lines: frame.lines?, level: frame.level.or_else(last_level)? })
+        Some(Reading { score: frame.score, lines: frame.lines?, level: frame.level.or_else(last_level)? })
     }
 
     /// No more frames will come.
@@ -110,12 +148,13 @@ impl Tracker {
 
     fn end(&mut self, ending: Ending, events: &mut Vec<Event>) {
         if let Some(ledger) = &mut self.ledger {
-            ledger.close(ending == Ending::TopOut && !self.last.is_exact(), events);
+            ledger.close(ending == Ending::TopOut, events);
         }
         if ending == Ending::TopOut {
             self.spawns.count_last_piece(events);
         }
         self.das.close_piece(events);
+        self.clock.stop(self.last.time);
         events.push(Event::End(ending));
         (self.ended, self.paused, self.is_final) = (true, false, ending != Ending::Abandoned);
     }
@@ -136,6 +175,17 @@ impl Tracker {
             next: self.last.next,
             das: self.last.das,
             paused: self.paused,
+            clock: self.clock.read(now),
         })
+    }
+}
+
+fn trust_in(frame: &Frame) -> Trust {
+    if frame.is_exact() {
+        Trust::Exact
+    } else if has_playable_board(frame) {
+        Trust::Usual
+    } else {
+        Trust::Doubtful
     }
 }

@@ -6,7 +6,7 @@
 
 use super::run::Run;
 use crate::game::Millis;
-use crate::game::tetris::{Frame, Mode, Piece, Shape};
+use crate::game::tetris::{Frame, Lines, Mode, Piece, Shape};
 use crate::timeline::Event;
 
 /// The witnesses of one spawn all speak within this time, and no second spawn can follow in it.
@@ -20,6 +20,8 @@ const QUICKEST_PIECE: Millis = Millis(300);
 const COUNTER_WRAP: u32 = 1000;
 /// A new piece is found in these rows, even at two rows a frame.
 const TOP_ROWS: usize = 8;
+/// The blocks must be miscounted at this many spawns in a row before the spawns are to blame, and not misread cells.
+const MISCOUNTS: u8 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Stage {
@@ -57,6 +59,9 @@ pub(super) struct SpawnWatch {
     spawned_into_stack: bool,
     last_frame_at: Millis,
     longest_blackout: Millis,
+    /// The blocks that the board began with, and the spawns in a row at which the blocks have not added up.
+    garbage: u32,
+    miscounts: u8,
 }
 
 fn top_of(shape: &Shape) -> Shape {
@@ -72,7 +77,7 @@ fn covers_spawn(shape: &Shape, piece: Piece) -> bool {
 
 impl SpawnWatch {
     /// `opens` is the kind of game whose first screen the frame shows. Says whether a piece spawned.
-    pub fn observe(&mut self, frame: &Frame, shape: Shape, opens: Option<Mode>, events: &mut Vec<Event>) -> bool {
+    pub fn observe(&mut self, frame: &Frame, shape: Shape, opens: Option<Mode>, lines: Lines, events: &mut Vec<Event>) -> bool {
         let now = frame.time;
         self.take_readings(frame, &shape);
         if self.stage == Stage::Unseen {
@@ -84,6 +89,7 @@ impl SpawnWatch {
             _ => self.by_counter(&shape, now).or_else(|| self.by_picture(&shape, now)),
         };
         if let Some(piece) = piece {
+            self.count_blocks(lines, events);
             self.spawn(piece, events);
             self.spawned_at = now;
             self.previewed_for = Default::default();
@@ -142,6 +148,7 @@ impl SpawnWatch {
         self.rebase(if is_new { shape.without(&top_of(shape)) } else { *shape });
         if is_new {
             self.stage = Stage::Opening;
+            self.garbage = self.floor_cells;
             return;
         }
         (self.stage, self.in_play, self.counts_were_read) = (Stage::Playing, frame.current, true);
@@ -225,6 +232,18 @@ impl SpawnWatch {
             || (shape.reaches_top() && covers_spawn(shape, piece))
             || (!self.board_moves && !has_counters);
         ((boxed || previewed) && is_seconded).then_some(piece)
+    }
+
+    /// With no counters, this is the only check on the spawns: each piece's four blocks are on the board or were cleared.
+    fn count_blocks(&mut self, lines: Lines, events: &mut Vec<Event>) {
+        let dealt = self.garbage + 4 * self.counts.iter().sum::<u32>();
+        let used = self.floor_cells + 10 * u32::from(lines.0);
+        let was_missing = self.miscounts >= MISCOUNTS;
+        let is_off = self.counter_sum() == 0 && dealt.abs_diff(used) >= 3;
+        self.miscounts = if is_off { self.miscounts.saturating_add(1) } else { 0 };
+        if was_missing != (self.miscounts >= MISCOUNTS) {
+            events.push(Event::SpawnsMissed(!was_missing));
+        }
     }
 
     fn spawn(&mut self, piece: Piece, events: &mut Vec<Event>) {

@@ -35,7 +35,7 @@ impl Games {
             let (score, colour) = match game.counted(event.rules.level_39) {
                 None if is_playing => ("playing".to_owned(), theme.good),
                 None => ("interrupted".to_owned(), theme.caution),
-                Some(score) if game.purpose == Purpose::Practice => (format!("({score})"), theme.label),
+                Some(score) if !game.counts() => (format!("({score})"), theme.label),
                 Some(score) if game.player.is_none() || game.is_estimate(event.rules.level_39) => {
                     (score.to_string(), theme.caution)
                 }
@@ -62,6 +62,9 @@ fn details(ui: &mut Ui, office: Office, game: &Game) {
         let ending = if figures.is_whole { "" } else { ", with no top-out" };
         hint(ui, &format!("{} lines, level {}{start}{ending}", figures.lines, figures.level));
     }
+    if let Some(reason) = game.practice() {
+        prose(ui, &format!("This is practice ({reason}), so it counts only if you say so."), office.desk.theme.caution);
+    }
     if game.is_estimate(rule) {
         prose(ui, "Frames were lost, so the score is an estimate.", office.desk.theme.caution);
     }
@@ -72,8 +75,8 @@ fn details(ui: &mut Ui, office: Office, game: &Game) {
         office.act(Action::Reassign { game: id, player });
     }
     let mut actions = vec![match game.purpose {
-        Purpose::Practice => ("Count it", Action::Count { game: id, counts: true }),
-        Purpose::Qualifying => ("Strike it out", Action::Count { game: id, counts: false }),
+        Purpose::Qualifying if game.counts() => ("Strike it out", Action::Count { game: id, counts: false }),
+        Purpose::Practice | Purpose::Qualifying => ("Count it", Action::Count { game: id, counts: true }),
         Purpose::Match(fixture) => ("Void both games", Action::Void { r#match: fixture, game: id }),
     }];
     if game.correction.is_some() && game.station.is_some() {

@@ -16,10 +16,14 @@ pub fn view(sheet: Sheet) -> Option<View> {
     let header = Header { player: demo::BOT_NAME.to_owned(), source: Origin::Bot, ..Header::default() };
     let (game, is_over) = match sheet {
         Sheet::Tetris { is_over, has_das } => {
-            // The DAS panel is left out for a bot.
-            let (mut game, source) = (demo::recording(), if has_das { Origin::Unknown } else { Origin::Bot });
-            game.frames.iter_mut().for_each(|frame| frame.pad = frame.pad.filter(|_| has_das));
-            (AnyRecording::Tetris(Recording { header: Header { source, ..game.header }, ..game }), is_over)
+            // The bot taps, so it is given the charge of a player who holds a direction.
+            let mut game = demo::recording();
+            for (frame, charge) in game.frames.iter_mut().zip((10..=16).cycle()) {
+                frame.pad = frame.pad.filter(|_| has_das);
+                frame.das = has_das.then_some(charge);
+                frame.spawn_das = None;
+            }
+            (AnyRecording::Tetris(game), is_over)
         }
         Sheet::Mob4 { is_over, mode } => {
             let (rules, mut bot) = (mob4::Rules { mode, ..mob4::Rules::default() }, mob4::bot::Bot::default());

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Button, DragValue, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 use jiff::tz::TimeZone;
 
 use super::grid::{Cell, Column, Grid, Row, paint};
 use super::page::{GAP, count, date_text, grouped, title, vacancy};
 use super::trend::Trend;
 use crate::format::record_csv::player_key;
+use crate::engine::Command;
 use crate::game::Millis;
+use crate::game::tetris::Lines;
+use crate::records::preferences::Preference;
 use crate::overlay::{Face, Theme};
 use crate::records::library::{Bests, Catalogue, Category, Contest, Entry, Place, Ranking, Sitting};
 use crate::stats::percent;
@@ -39,6 +42,7 @@ struct Tile {
 struct Study {
     subject: (String, Category),
     entries: usize,
+    reset_lines: Lines,
     tiles: Vec<Tile>,
     trends: [Trend; 2],
     sittings: Vec<Sitting>,
@@ -49,7 +53,7 @@ fn subject(entry: &Entry) -> (String, Category) {
 }
 
 impl Study {
-    fn new(catalogue: &Catalogue, subject: (String, Category)) -> Self {
+    fn new(catalogue: &Catalogue, subject: (String, Category), reset_lines: Lines) -> Self {
         let (history, category) = (catalogue.history(&subject.0, &subject.1), &subject.1);
         let tiles = Bests::of(&history, category).tables.into_iter().filter_map(|(table, entry)| {
             let date = entry.record.date.map(date_text).unwrap_or_default();
@@ -59,7 +63,7 @@ impl Study {
             Some(Tile { title: table.title(), figure, date })
         });
         let series = |value: fn(&Entry) -> Option<f64>| -> Vec<_> {
-            history.iter().filter_map(|entry| Some((entry.record.date, value(entry)?))).collect()
+            history.iter().filter(|entry| entry.is_averaged(reset_lines)).filter_map(|entry| Some((entry.record.date, value(entry)?))).collect()
         };
         let result = match category.contest {
             _ if category.contest.is_activation() => "Lines",
@@ -70,7 +74,7 @@ impl Study {
             Trend::new(result, &series(|entry| entry.result().map(f64::from)), |it| grouped(it.round() as u32)),
             Trend::new("Tetris rate", &series(|entry| entry.record.figures.tetris_rate), percent),
         ];
-        Self { entries: history.len(), tiles: tiles.collect(), trends, sittings: Sitting::all(&history), subject }
+        Self { entries: history.len(), tiles: tiles.collect(), trends, sittings: Sitting::all(&history, reset_lines), subject, reset_lines }
     }
 }
 
@@ -83,14 +87,24 @@ impl Progress {
         let user = player_key(&desk.status.settings.name);
         let usual = || latest.iter().min_by_key(|entry| (entry.record.category.is_bot, entry.player_key() != user));
         let wanted = self.chosen.clone().or_else(|| usual().map(|entry| subject(entry)));
+        let reset_lines = desk.status.settings.reset_lines;
+        self.study.take_if(|study| study.reset_lines != reset_lines);
         if self.study.as_ref().map(|study| &study.subject) != wanted.as_ref() {
-            self.study = wanted.map(|subject| Study::new(catalogue, subject));
+            self.study = wanted.map(|subject| Study::new(catalogue, subject, reset_lines));
         }
         self.chosen.take_if(|_| self.study.as_ref().is_some_and(|study| study.entries == 0));
     }
 
     pub fn side(&mut self, ui: &mut Ui, desk: Desk, catalogue: &Arc<Catalogue>) {
         self.refresh(desk, catalogue);
+        section(ui, "Averages");
+        ui.horizontal(|ui| {
+            let mut lines = desk.status.settings.reset_lines.0;
+            let label = ui.label("Leave out resets before");
+            if ui.add(DragValue::new(&mut lines).range(0..=230).suffix(" lines")).labelled_by(label.id).changed() {
+                desk.send(Command::Prefer(Preference::ResetLines(Lines(lines))));
+            }
+        });
         section(ui, "Whose progress");
         ui.add(text_field(&mut self.search, "Find a player").char_limit(40));
         ui.spacing_mut().item_spacing.y = 4.0;

@@ -48,6 +48,7 @@ impl Fields {
             region: self.region.filter(|_| self.region != saved.region),
             date: changed(&self.date, &saved.date).filter(|text| !text.is_empty()).map(read).transpose()?,
             note: changed(&self.note, &saved.note),
+            is_practice: None,
         })
     }
 }
@@ -156,6 +157,11 @@ impl Selection {
                 self.deleted = if is_deleted { Vec::new() } else { ids.clone() };
                 desk.engine.library().edit(if is_deleted { Edit::Restore(ids) } else { Edit::Delete(ids) });
                 self.set(Vec::new());
+            }
+            let is_practice = entries.iter().all(|entry| entry.record.figures.practice.is_some());
+            if ui.button(if is_practice { "Not practice" } else { "Mark as practice" }).clicked() {
+                let correction = Correction { is_practice: Some(!is_practice), ..Correction::default() };
+                desk.engine.library().edit(Edit::Correct(self.ids.clone(), correction));
             }
             if entries.len() <= 2 && entries.iter().all(|entry| entry.replay.is_some()) {
                 let button = Button::new(if entries.len() == 2 { "Compare" } else { "Watch" }).selected(true);

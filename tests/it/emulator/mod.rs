@@ -3,6 +3,7 @@
 mod cartridge;
 mod flipull;
 mod games;
+mod gym;
 mod messages;
 mod on_air;
 mod rig;

@@ -4,6 +4,7 @@ mod faults;
 mod games;
 mod live;
 mod on_air;
+mod practice;
 mod progress;
 mod screens;
 mod sheets;

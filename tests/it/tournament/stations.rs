@@ -271,3 +271,21 @@ fn the_demo_event_reaches_a_champion_and_saves_nothing() {
     drop(engine);
     assert!(!data.path().join("events").exists() && !data.path().join("replays").exists());
 }
+
+#[test]
+fn practice_and_frames_that_are_no_game_stay_out_of_qualifying_unless_counted() {
+    let (engine, _data) = two_stations(EventRules::default());
+    let game = &BOT_GAMES[0];
+    let mut frames = game.frames.clone();
+    frames.iter_mut().for_each(|frame| frame.score = frame.score.map(|score| score.plus(500_000)));
+    let mut producer = station(&engine, 0);
+    producer.send(2, &frames);
+    producer.send(3, &[*game.frames.last().unwrap(); 6]);
+    producer.send(4, &game.frames[..1]);
+    wait_for("the next game", || (event_of(&engine).games.len() == 2).then_some(()));
+    assert_eq!(event_of(&engine).games[0].practice(), Some("head start"));
+    assert!(event_of(&engine).results().standings.iter().all(|standing| standing.scores.is_empty()));
+
+    order(&engine, json!({"do": "count", "game": 1, "counts": true}));
+    assert_eq!(event_of(&engine).results().standings[0].scores, [score_of(game).plus(500_000)]);
+}
