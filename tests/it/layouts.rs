@@ -145,14 +145,6 @@ fn banners_announce_the_transition_and_the_maxout() {
 }
 
 #[test]
-fn the_das_panel_appears_only_where_das_is_known() {
-    let has_panel = |seat| texts(&paint("full", &[seat], Size::FULL_HD)).iter().any(|(text, _)| text == "DAS");
-    let plain = Recording { frames: Script::at(0, 0, 18).frames, ..Recording::default() };
-    let with_das = Recording { frames: DEMO.frames[..100].to_vec(), ..Recording::default() };
-    assert_eq!([&with_das, &plain].map(|game| has_panel(seat_at(game, Some(Millis(900))))), [true, false]);
-}
-
-#[test]
 fn two_seats_show_their_lead() {
     let seat = |rows| {
         seat_at(

@@ -75,8 +75,10 @@ fn a_night_of_modes_gives_its_eighteen_games_each_with_its_result_left_on_air() 
     assert_eq!(entries.len(), 18);
     for ((game, entry), row) in replays(&data, 18).iter().zip(entries.iter().rev()).zip(&rows) {
         let figures = json!(Summary::of(game.header(), &Analysis::of(&game.tetris().unwrap().frames)));
+        // The table's B-type lines count down, and its tap quantity row is from the 40th of 91 pieces.
+        let is_final = |key: &str| ![("lines", "btype-h2"), ("pieces", "tapqty")].contains(&(key, row[0]));
         let keys = ["score", "lines", "level", "pieces", "singles", "doubles", "triples", "tetrises"];
-        for (key, value) in keys.into_iter().zip(&row[2..]).filter(|(key, _)| (*key, row[1]) != ("lines", "6")) {
+        for (key, value) in keys.into_iter().zip(&row[2..]).filter(|(key, _)| is_final(key)) {
             assert_eq!(figures[key].to_string(), *value, "{key} of {}: {figures}", row[0]);
         }
         assert_has(entry, &json!({"score": figures["score"], "practice": figures["practice"], "maxout": null}));

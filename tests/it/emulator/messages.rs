@@ -58,6 +58,9 @@ impl Sender {
             self.frame += 1;
             let mut line = line(game, self.frame, ram);
             line["region"] = json!(self.region);
+            if game != "flipull" && ram[0xC0] != 4 {
+                line["ram"] = Value::Null;
+            }
             self.socket.write_all(format!("{line}\n").as_bytes()).unwrap();
         }
         wait_for("the frames", || (heard() == wanted).then_some(()));
