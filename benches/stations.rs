@@ -93,7 +93,7 @@ fn frames_tracked(address: &str) -> Result<u64> {
 fn stations(games: &[Vec<Vec<u8>>], delay: Millis) -> Result<()> {
     let data = tempfile::tempdir()?;
     let made = stackcast(&format!("event new Bench --stations {STATIONS}"), data.path()).output()?;
-    let journal = event_file::read(Path::new(String::from_utf8(made.stdout)?.trim()))?;
+    let journal = event_file::read(Path::new(String::from_utf8(made.stdout)?.trim()))?.journal;
     let mut run = stackcast("event run Bench --headless --orders --listen 0", data.path());
     let mut server = Process(run.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?);
     let mut log = BufReader::new(server.0.stderr.take().context("no log")?).lines().map_while(Result::ok);

@@ -19,6 +19,7 @@ use super::outlet::Outlet;
 use super::screen::Screen;
 use super::{Options, Signal};
 use crate::engine::{Command, Engine};
+use crate::records::UnsavedError;
 use crate::records::keymap::Input;
 use crate::records::preferences::Backdrop;
 use crate::sound::{self, Cue, Sounds};
@@ -37,14 +38,28 @@ pub struct Windows<'a> {
     sounds: Sounds,
     /// Files dropped together come one event at a time.
     dropped: Vec<PathBuf>,
+    /// What the user has been told that quitting would lose. Closing again then quits.
+    announced_loss: Option<UnsavedError>,
     pub failure: Option<anyhow::Error>,
 }
 
 impl<'a> Windows<'a> {
     pub fn new(engine: &'a Engine, options: Options, is_signalled: Arc<AtomicBool>) -> Result<Self> {
         let controls = Controls::new(engine, options.tab, options.hide_controls)?;
-        let (screen, clean, held, sounds, dropped, failure) = Default::default();
-        Ok(Self { engine, options, is_signalled, controls, screen, clean, held, sounds, dropped, failure })
+        let (screen, clean, held, sounds, dropped, announced_loss, failure) = Default::default();
+        Ok(Self {
+            engine,
+            options,
+            is_signalled,
+            controls,
+            screen,
+            clean,
+            held,
+            sounds,
+            dropped,
+            announced_loss,
+            failure,
+        })
     }
 
     fn outlets(&mut self) -> impl Iterator<Item = &mut Outlet> {
@@ -71,6 +86,17 @@ impl<'a> Windows<'a> {
         let wants_alpha = self.engine.settings().output.backdrop == Backdrop::Clear;
         self.clean = Some(CleanWindow::open(event_loop, size, self.controls.looks(), wants_alpha)?);
         Ok(())
+    }
+
+    /// Quits, unless that would lose data and the user has yet to be told so.
+    fn request_quit(&mut self, event_loop: &ActiveEventLoop) {
+        match self.engine.check_saved() {
+            Err(unsaved) if self.announced_loss.as_ref() != Some(&unsaved) => {
+                self.engine.send(Command::Notify(format!("Close again to quit, though {unsaved}")));
+                self.announced_loss = Some(unsaved);
+            }
+            _ => event_loop.exit(),
+        }
     }
 
     fn report(&self, outcome: Result<()>) {
@@ -207,7 +233,8 @@ impl ApplicationHandler<Signal> for Windows<'_> {
             WindowEvent::CloseRequested | WindowEvent::Destroyed if is_clean => self.clean = None,
             // With `--clean`, the controls are only a visitor.
             WindowEvent::CloseRequested | WindowEvent::Destroyed if self.options.is_clean => self.screen = None,
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => self.request_quit(event_loop),
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if self.press_key(event, !is_clean) => return,
             WindowEvent::DroppedFile(path) => self.dropped.push(path.clone()),
             WindowEvent::Focused(false) => {

@@ -9,15 +9,15 @@ use serde_json::json;
 
 use super::args::{Common, LiveArgs, WindowArgs, looks_help};
 use super::{show, tell};
-use crate::engine::{DeskOrder, Engine};
+use crate::engine::{DeskOrder, Engine, OrderError};
 use crate::export::event::{self as export, Table};
 use crate::format::event::roster;
 use crate::looks::Look;
 use crate::overlay::Theme;
-use crate::records::event_file::{self, EventFile, Events, new_secrets};
+use crate::records::event_file::{self, Events, new_secrets};
 use crate::render::Size;
 use crate::source::file::{self, FileError};
-use crate::tournament::{Action, Author, Entry, EventRules, MAX_STATIONS, PRESETS};
+use crate::tournament::{Action, Event, EventRules, Journal, MAX_STATIONS, PRESETS};
 
 const MAX_ORDER_BYTES: u64 = 256 << 10;
 
@@ -73,7 +73,7 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
         }
         Tool::Run { event, orders, live } => show::event(common, live, events.find(event)?, *orders),
         Tool::Export { event, table, out, size, theme } => {
-            let journal = event_file::read(&events.find(event)?)?;
+            let journal = read_event(&events.find(event)?)?;
             let kind = |path: &Path| path.extension().unwrap_or_default().to_ascii_lowercase();
             match out {
                 None => io::stdout().write_all(&export::csv(&journal, *table))?,
@@ -88,7 +88,7 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
         }
         Tool::List => {
             for path in events.list() {
-                match event_file::read(&path) {
+                match read_event(&path) {
                     Ok(journal) => writeln!(io::stdout(), "{}\t{}", journal.event().name, path.display())?,
                     Err(error) => tell("warning", error),
                 }
@@ -96,6 +96,15 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
             Ok(())
         }
     }
+}
+
+/// Damage that leaves the start of the event readable is a warning.
+fn read_event(path: &Path) -> Result<Journal, FileError> {
+    let loaded = event_file::read(path)?;
+    if let Some(warning) = loaded.warning {
+        tell("warning", warning);
+    }
+    Ok(loaded.journal)
 }
 
 /// A preset by its name, or else a RON file.
@@ -111,16 +120,11 @@ fn create(events: &Events, name: &str, rules: &Path, roster: Option<&Path>, stat
     let read = |path| roster::from_file(path, &file::read(path)?).map_err(|error| FileError::new(path, error));
     let (rules, names) = (load_rules(rules)?, roster.map(read).transpose()?);
     let secrets = stations.map(|count| new_secrets(count.into())).transpose()?;
-    let path = events.create(name, rules)?;
-    let (mut file, mut journal, _) = EventFile::open(&path)?;
-    let (names, repeats) = journal.event().sort_out(&names.unwrap_or_default());
+    let (names, repeats) = Event::default().sort_out(&names.unwrap_or_default());
     repeats.iter().for_each(|name| tell("warning", format!("{name} is on the roster twice, and is entered once")));
     let players = (!names.is_empty()).then_some(Action::AddPlayers { names });
-    for action in players.into_iter().chain(secrets.map(|secrets| Action::InstallStations { secrets })) {
-        let entry = Entry { at: jiff::Timestamp::now(), by: Author::Desk, action };
-        journal.record(entry.clone())?;
-        file.append(&entry)?;
-    }
+    let stations = secrets.map(|secrets| Action::InstallStations { secrets });
+    let path = events.create(name, rules, players.into_iter().chain(stations).collect())?;
     Ok(path)
 }
 
@@ -143,8 +147,11 @@ pub fn read_orders(mut take: impl FnMut(Result<DeskOrder>) -> bool) -> io::Resul
 }
 
 pub fn answer(engine: &Engine, order: Result<DeskOrder>) -> io::Result<()> {
-    match order.map_err(|error| format!("{error:#}")).and_then(|order| engine.order(order)) {
-        Ok(()) => writeln!(io::stdout(), "{}", json!({"ok": true})),
-        Err(error) => writeln!(io::stdout(), "{}", json!({"ok": false, "error": error})),
-    }
+    let order = order.map_err(|error| OrderError::Refused(format!("{error:#}")));
+    let answer = match order.and_then(|order| engine.order(order)) {
+        Ok(()) => json!({"ok": true}),
+        Err(OrderError::Refused(error)) => json!({"ok": false, "error": error}),
+        Err(unsaved @ OrderError::Unsaved(_)) => json!({"ok": false, "applied": true, "error": unsaved.to_string()}),
+    };
+    writeln!(io::stdout(), "{answer}")
 }

@@ -19,14 +19,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::format::{self, replay, trace};
 use crate::game::Region;
-use crate::records::token;
+use crate::records::{Destination, token};
 use crate::source::demo;
 use crate::source::file::{self, FileError};
 use crate::timeline::AnyRecording;
@@ -127,7 +127,7 @@ fn simulate(path: &Path) -> Result<()> {
 }
 
 fn write_demo(path: &Path, is_mob4: bool) -> Result<()> {
-    let mut file = std::fs::File::create_new(path).with_context(|| path.display().to_string())?;
+    ensure!(!path.exists(), FileError::new(path, "this file exists; choose another name"));
     let bytes = if is_mob4 { replay::encode_mob4(&demo::heaven()) } else { replay::encode(&demo::recording()) };
-    file.write_all(&bytes).with_context(|| path.display().to_string())
+    Ok(Destination::new(path, &[])?.write(&bytes)?)
 }

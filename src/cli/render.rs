@@ -12,8 +12,8 @@ use crate::engine::{Advice, Playback, dress_and_wait};
 use crate::export::{self, Clip};
 use crate::looks::Look;
 use crate::overlay::{Layout, Shot, Theme};
-use crate::records::Folders;
 use crate::records::library::{Librarian, Library};
+use crate::records::{Destination, Folders};
 use crate::render::Size;
 
 pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
@@ -29,6 +29,8 @@ pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
 fn draw(args: &RenderArgs, common: &Common, librarian: Option<Librarian>) -> Result<()> {
     let (folders, region) = (Folders::new(common.data_dir.as_deref()), common.region.unwrap_or_default());
     let (layout, theme) = (Layout::load(&args.layout, folders.as_ref())?, Theme::load(&args.theme, folders.as_ref())?);
+    let inputs = [&args.files[..], &[args.layout.clone().into(), args.theme.clone().into()]].concat();
+    let destination = Destination::new(&args.out, &inputs)?;
     let size = args.size.unwrap_or(Size { width: layout.canvas().x as u32, height: layout.canvas().y as u32 });
     let mut playback = Playback::new(args.files.iter().map(|path| load(path, region)).collect::<Result<_, _>>()?);
     let game = args.game as usize;
@@ -37,7 +39,10 @@ fn draw(args: &RenderArgs, common: &Common, librarian: Option<Librarian>) -> Res
     if args.is_video() {
         let to = if let Some(Moment::At(time)) = args.to { Some(time) } else { None };
         let (from, rate) = (args.from.unwrap_or_default(), args.fps.unwrap_or(60));
-        return write_clip(Clip { playback, from, to, layout, theme, size, rate, hints: args.hints, librarian }, args);
+        return write_clip(
+            Clip { playback, from, to, layout, theme, size, rate, hints: args.hints, librarian },
+            &destination,
+        );
     }
     let moment = if let Some(Moment::At(time)) = args.at { time } else { playback.end() };
     playback.seek(moment);
@@ -47,18 +52,18 @@ fn draw(args: &RenderArgs, common: &Common, librarian: Option<Librarian>) -> Res
     Ok(export::write_png(
         Shot { seats: &seats, layout: &layout, size, transparent: args.transparent },
         &theme,
-        &args.out,
+        &destination,
     )?)
 }
 
-fn write_clip(clip: Clip, args: &RenderArgs) -> Result<()> {
+fn write_clip(clip: Clip, destination: &Destination) -> Result<()> {
     let is_interrupted = Arc::new(AtomicBool::new(false));
     let flag = Arc::clone(&is_interrupted);
     // So that no half-written file is left behind. A program that calls this may have its own handler.
     let _ = ctrlc::set_handler(move || flag.store(true, Ordering::SeqCst));
     let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} pictures, {eta} left")?;
     let bar = ProgressBar::new(clip.pictures()).with_style(style);
-    let written = clip.write(&args.out, |done| {
+    let written = clip.write(destination, |done| {
         bar.set_position(done);
         !is_interrupted.load(Ordering::SeqCst)
     });

@@ -11,7 +11,7 @@ use super::tell;
 use crate::format::{ngf, replay};
 use crate::game::tetris::{COLUMNS, Piece, ROWS};
 use crate::game::{Millis, Region};
-use crate::records::save_as;
+use crate::records::Destination;
 use crate::source::capture::{Reel, Scan, Scanned, SeatLook, devices};
 use crate::source::file::FileError;
 use crate::stats::Analysis;
@@ -45,7 +45,7 @@ fn replay_path(text: &str) -> Result<PathBuf, &'static str> {
 
 pub fn run(args: &ScanArgs, region: Option<Region>) -> Result<()> {
     let Some(path) = &args.file else { return list_devices(args.json) };
-    args.out.as_deref().map(check_out).transpose()?;
+    let destination = args.out.as_deref().map(|out| check_out(out, path)).transpose()?;
     let (mut scan, mut reel) = (Scan::open(path)?, Reel::new(path, region));
     let mut out = BufWriter::new(io::stdout().lock());
     let bar = progress_bar(args.json);
@@ -76,8 +76,8 @@ pub fn run(args: &ScanArgs, region: Option<Region>) -> Result<()> {
         _ => {}
     }
     out.flush()?;
-    match (&args.out, games) {
-        (Some(path), Ok(games)) => save(path, games.into_iter().map(|(_, game)| game).collect())?,
+    match (&destination, games) {
+        (Some(destination), Ok(games)) => save(destination, games.into_iter().map(|(_, game)| game).collect())?,
         (Some(_), Err(none)) => fault = fault.or(Some(none)),
         (None, _) => {}
     }
@@ -97,18 +97,16 @@ fn list_devices(json: bool) -> Result<()> {
 }
 
 /// Before the scan, which may take an hour.
-fn check_out(path: &Path) -> Result<()> {
+fn check_out(path: &Path, input: &Path) -> Result<Destination> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), FileError::new(path, "its folder does not exist"));
-    ensure!(!path.is_dir(), FileError::new(path, "this is a folder"));
-    let is_taken = has_extension(path, replay::EXTENSION) && path.exists();
-    ensure!(!is_taken, FileError::new(path, "a replay is never written over; choose another name"));
-    Ok(())
+    Ok(Destination::new(path, &[input.to_owned()])?)
 }
 
-fn save(path: &Path, games: Vec<Recording>) -> Result<()> {
+fn save(destination: &Destination, games: Vec<Recording>) -> Result<()> {
+    let path = destination.path();
     if has_extension(path, "ngf") {
-        save_as(path, &ngf::encode(&games)?)?;
+        destination.write(&ngf::encode(&games)?)?;
         tell(
             "saved",
             format!("{} {} in {}", games.len(), if games.len() == 1 { "game" } else { "games" }, path.display()),
@@ -118,7 +116,7 @@ fn save(path: &Path, games: Vec<Recording>) -> Result<()> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let numbered = (2_u32..).map(|number| path.with_file_name(format!("{stem}-{number}.{}", replay::EXTENSION)));
     for (game, path) in games.iter().zip([path.to_owned()].into_iter().chain(numbered).filter(|it| !it.exists())) {
-        save_as(&path, &replay::encode(game))?;
+        Destination::new(&path, &[])?.write(&replay::encode(game))?;
         tell("saved", path.display());
     }
     Ok(())

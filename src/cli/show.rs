@@ -43,7 +43,10 @@ pub(super) fn open_window(
         engine.send(Command::Listen(DEFAULT_ADDRESS));
     }
     let &WindowArgs { size, hide_controls, clean: is_clean, controls, .. } = args;
-    display.run(engine, app::Options { size, hide_controls, is_clean, has_controls: controls || !is_clean, tab })
+    let options = app::Options { size, hide_controls, is_clean, has_controls: controls || !is_clean, tab };
+    let shown = display.run(engine, options);
+    engine.close()?;
+    shown
 }
 
 pub fn home(common: &Common, window: &WindowArgs) -> Result<()> {
@@ -104,13 +107,13 @@ pub fn event(common: &Common, args: &LiveArgs, path: PathBuf, takes_orders: bool
 
 pub fn demo_event(common: &Common, window: &WindowArgs) -> Result<()> {
     let engine = start_engine(common, window)?;
-    open_window(&engine, window, Tab::Event, || engine.order(DeskOrder::Demo { pace: 1 }).map_err(Error::msg))
+    open_window(&engine, window, Tab::Event, || Ok(engine.order(DeskOrder::Demo { pace: 1 })?))
 }
 
 /// Opens the event that was left open, and gives the tab to start on.
 fn reopen_event(engine: &Engine) -> Tab {
     if let Err(reason) = engine.reopen_event() {
-        engine.send(Command::Notify(reason));
+        engine.send(Command::Notify(reason.to_string()));
     }
     if engine.status().event.is_some() { Tab::Event } else { Tab::Live }
 }
@@ -131,7 +134,7 @@ fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders:
     let feeds_stations = event.is_some() && input.is_some();
     let engine = start_engine(common, &args.window)?;
     let tab = match event {
-        Some(path) => engine.order(DeskOrder::Open(path)).map(|()| Tab::Event).map_err(Error::msg)?,
+        Some(path) => engine.order(DeskOrder::Open(path)).map(|()| Tab::Event)?,
         None => reopen_event(&engine),
     };
     let listen = || {
@@ -154,5 +157,7 @@ fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders:
         let read = move || event::read_orders(|order| desk.send(Some(order)).is_ok());
         thread::Builder::new().name("orders".into()).spawn(read)?;
     }
-    Ok(orders.iter().map_while(|order| order).try_for_each(|order| event::answer(&engine, order))?)
+    let answered = orders.iter().map_while(|order| order).try_for_each(|order| event::answer(&engine, order));
+    engine.close()?;
+    Ok(answered?)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{load, mob4, run_report, tell};
 use crate::engine::Study;
@@ -14,6 +14,7 @@ use crate::export::{self, figures};
 use crate::game::Region;
 use crate::game::tetris::{Clear, Mode, Piece, Score};
 use crate::overlay::Theme;
+use crate::records::Destination;
 use crate::stats::{Analysis, DasGrade, Stats, Target, share};
 use crate::timeline::{AnyRecording, Ending, Header, Origin};
 
@@ -47,14 +48,12 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
 }
 
 pub fn export(files: &[PathBuf], region: Region, out: &Path) -> Result<()> {
-    let is_input =
-        |path: &PathBuf| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
-    ensure!(!files.iter().any(is_input), "{}: this is one of the games; choose another name", out.display());
+    let destination = Destination::new(out, files)?;
     let mut games = Vec::new();
     for path in files {
         games.extend(load(path, region)?.into_iter().map(Study::new).map(Arc::new));
     }
-    Ok(export::write(&games, &Theme::built_in()?, out)?)
+    Ok(export::write(&games, &Theme::built_in()?, &destination)?)
 }
 
 fn write_rows(out: &mut impl Write, rows: &[(impl Display, String)]) -> io::Result<()> {

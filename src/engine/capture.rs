@@ -142,10 +142,10 @@ impl Engine {
             CaptureCommand::Start(input) => {
                 let pins = choice_of(&input).map(|choice| choice.pins).unwrap_or_default();
                 self.start_capture(input.clone(), pins.clone())?;
-                match input {
-                    Input::Device(device) => self.remember_capture(Some(CaptureChoice { device, pins })),
-                    Input::File(_) => Ok(()),
+                if let Input::Device(device) = input {
+                    self.remember_capture(Some(CaptureChoice { device, pins }));
                 }
+                Ok(())
             }
             CaptureCommand::Try(input) => {
                 let pins = choice_of(&input).map(|choice| choice.pins).unwrap_or_default();
@@ -155,14 +155,17 @@ impl Engine {
             CaptureCommand::Stop => {
                 let was_chosen = self.capture_status().look.and_then(|look| choice_of(&look.input)).is_some();
                 self.stop_capture();
-                if was_chosen { self.remember_capture(None) } else { Ok(()) }
+                if was_chosen {
+                    self.remember_capture(None);
+                }
+                Ok(())
             }
             CaptureCommand::Pin(pins) => {
                 self.rig.capture.lock().iter().for_each(|capture| capture.set_pins(pins.clone()));
-                match self.capture_status().look.map(|look| look.input) {
-                    Some(Input::Device(device)) => self.remember_capture(Some(CaptureChoice { device, pins })),
-                    _ => Ok(()),
+                if let Some(Input::Device(device)) = self.capture_status().look.map(|look| look.input) {
+                    self.remember_capture(Some(CaptureChoice { device, pins }));
                 }
+                Ok(())
             }
             CaptureCommand::FeedStations(feeds) => {
                 // Under the lock, so that no frame comes between the two and connects with the old key.
@@ -213,10 +216,9 @@ impl Engine {
         }
     }
 
-    fn remember_capture(&self, choice: Option<CaptureChoice>) -> Result<(), String> {
+    fn remember_capture(&self, choice: Option<CaptureChoice>) {
         let change = |settings: &mut Settings| settings.capture.clone_from(&choice);
         self.shared.change(|state| change(&mut state.settings));
-        let mut file = self.shared.settings_file.lock();
-        file.as_mut().map_or(Ok(()), |file| file.update(change)).map_err(|error| error.to_string())
+        self.shared.save_settings(change);
     }
 }

@@ -10,7 +10,7 @@ use super::room::Room;
 use super::state::State;
 use super::venue::Venue;
 use super::{DeskOrder, Engine, OnAir, Shared};
-use crate::records::event_file::EventFile;
+use crate::records::EventWriter;
 use crate::source::Report;
 use crate::source::follow::{Follower, RoomNews, RoomUrl};
 use crate::tournament::Journal;
@@ -40,7 +40,7 @@ impl State {
     }
 
     /// Hands over the event that was open, to be dropped outside the lock.
-    pub fn open_event(&mut self, journal: Journal, file: Option<EventFile>, now: Instant) -> Option<Venue> {
+    pub fn open_event(&mut self, journal: Journal, file: Option<EventWriter>, now: Instant) -> Option<Venue> {
         let earlier = self.close_event(now);
         self.live.set_entry(if file.is_some() { Entry::Guarded } else { Entry::Demo });
         (self.venue, self.stage) = (Some(Venue::open(journal, file, &mut self.live, now)), None);
@@ -104,6 +104,8 @@ impl Shared {
         let players = state.live.players(|slot| state.room.as_ref().map(|room| room.victories(slot)));
         let results = state.venue.as_ref().map(|venue| Arc::clone(venue.results()));
         drop(state);
+        // A result that a script has read must outlast a crash. A failure has been told to the user.
+        let _ = self.save_event();
         let mut json = serde_json::json!({ "players": players });
         results.into_iter().for_each(|results| json["event"] = serde_json::json!(*results));
         Some(json.to_string())

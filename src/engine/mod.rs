@@ -38,12 +38,12 @@ pub use records::{Feat, Page, Past, RecordsView, dress_and_wait};
 pub use replay::{Cursor, Speed, Transport};
 pub use seat::SeatId;
 pub use study::Study;
-pub use venue::{DeskOrder, EventStatus};
+pub use venue::{DeskOrder, EventStatus, OrderError};
 pub use view::{FollowStatus, Notice, RunView, SeatStatus, SeatView, Show, SourceStatus, Status, View};
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Instant;
 use std::{io, thread};
 
@@ -54,7 +54,7 @@ use crate::game::flipull::rng::{Machine, Snapshot};
 use crate::records::library::Librarian;
 use crate::records::players::Players;
 use crate::records::preferences::{Backdrop, KeyColour, Preference};
-use crate::records::{Folders, Recorder, Settings, SettingsFile};
+use crate::records::{Folders, Recorder, SaveStatus, Settings, SettingsFile, Unsaved, UnsavedError};
 use crate::source::capture::is_video;
 use crate::source::{Call, ConnectionId, Declined, Host, Listener, Report, demo, file};
 use crate::timeline::AnyRecording;
@@ -79,6 +79,8 @@ struct Shared {
     rescheduled: Condvar,
     /// None if the file could not be read.
     settings_file: Mutex<Option<SettingsFile>>,
+    settings_status: SaveStatus,
+    unsaved: Unsaved,
     on_change: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
@@ -95,25 +97,24 @@ impl Shared {
         self.change(|state| state.warn(text));
     }
 
-    /// For the commands that only change the state. One that is a setting is saved; an error is that of saving.
-    fn apply(&self, command: Command) -> Result<(), String> {
-        let saved = self.remember(&command);
+    /// For the commands that only change the state. One that is a setting is saved.
+    fn apply(&self, command: Command) {
+        match &command {
+            Command::SetName { seat: None, name } => self.save_settings(|settings| settings.name.clone_from(name)),
+            Command::SetRegion { seat: None, region } => self.save_settings(|settings| settings.region = *region),
+            Command::SetLayout(layout) => self.save_settings(|settings| settings.layout.clone_from(layout)),
+            Command::Prefer(preference) => self.save_settings(|settings| settings.prefer(preference.clone())),
+            _ => {}
+        }
         self.change(|state| state.apply(command, Instant::now()));
         self.rescheduled.notify_one();
-        saved
     }
 
-    fn remember(&self, command: &Command) -> Result<(), String> {
-        let mut file = self.settings_file.lock();
-        let Some(file) = file.as_mut() else { return Ok(()) };
-        let saved = match command {
-            Command::SetName { seat: None, name } => file.update(|settings| settings.name.clone_from(name)),
-            Command::SetRegion { seat: None, region } => file.update(|settings| settings.region = *region),
-            Command::SetLayout(layout) => file.update(|settings| settings.layout.clone_from(layout)),
-            Command::Prefer(preference) => file.update(|settings| settings.prefer(preference.clone())),
-            _ => Ok(()),
-        };
-        saved.map_err(|error| error.to_string())
+    /// A change that the disk refuses is written with the next one, or on quitting.
+    fn save_settings(&self, change: impl FnOnce(&mut Settings)) {
+        if let Some(file) = self.settings_file.lock().as_mut() {
+            self.settings_status.note(&file.update(change));
+        }
     }
 
     fn programme(&self, librarian: &Librarian) -> OnAir {
@@ -206,20 +207,30 @@ impl Engine {
         if let Err(error) = &opened {
             state.warn(format!("{error}. The file is left as it is, and the defaults apply"));
         }
-        let shared = Arc::new(Shared {
-            folders: folders.clone(),
-            state: Mutex::new(state),
-            rescheduled: Condvar::new(),
-            settings_file: Mutex::new(opened.ok()),
-            on_change: OnceLock::new(),
+        let shared = Arc::new_cyclic(|shared: &Weak<Shared>| {
+            let warned = Weak::clone(shared);
+            let unsaved = Unsaved::new(move |text| {
+                if let Some(shared) = warned.upgrade() {
+                    shared.warn(text);
+                }
+            });
+            Shared {
+                folders: folders.clone(),
+                state: Mutex::new(state),
+                rescheduled: Condvar::new(),
+                settings_file: Mutex::new(opened.ok()),
+                settings_status: unsaved.track("the settings"),
+                unsaved,
+                on_change: OnceLock::new(),
+            }
         });
         let (warned, changed) = (Arc::clone(&shared), Arc::clone(&shared));
-        let warn = move |text| warned.warn(text);
-        let librarian = Librarian::start(&folders, warn.clone(), move || changed.change(|_| {}))?;
+        let librarian = Librarian::start(&folders, move |text| warned.warn(text), move || changed.change(|_| {}))?;
         librarian.set_reset_lines(shared.state.lock().settings.reset_lines);
-        let players = Players::start(Players::path(&folders), warn.clone())?;
+        let players = Players::start(Players::path(&folders), &shared.unsaved)?;
+        let recorder = Recorder::start(folders.replays.clone(), librarian.clone(), shared.unsaved.clone())?;
         shared.state.lock().players = players;
-        shared.state.lock().recorder = Some(Recorder::start(folders.replays.clone(), librarian.clone(), warn)?);
+        shared.state.lock().recorder = Some(recorder);
         let engine = Self { shared, folders, librarian, rig: capture::Rig::new(overrides.region) };
         engine.spawn("clock", Shared::run_clock)?;
         engine.spawn("adviser", Shared::run_adviser)?;
@@ -270,7 +281,7 @@ impl Engine {
             }
             Command::Watch(files) => return self.shared.watch(files),
             Command::Demo => self.spawn("demo", start_demo).map_err(|error| error.to_string()),
-            command => self.shared.apply(command),
+            command => return self.shared.apply(command),
         };
         if let Err(text) = outcome {
             self.shared.warn(text);
@@ -322,6 +333,25 @@ impl Engine {
     pub fn folders(&self) -> &Folders {
         &self.folders
     }
+
+    /// An error names what the disk has refused so far.
+    pub fn check_saved(&self) -> Result<(), UnsavedError> {
+        self.shared.unsaved.check()
+    }
+
+    /// Ends every game, and tries once more to write everything. An error names what is lost.
+    pub fn close(&self) -> Result<(), UnsavedError> {
+        self.stop_capture();
+        // These wait on threads that take the lock, so they go once it is released.
+        let threads = self.shared.state.lock().close();
+        self.shared.rescheduled.notify_one();
+        drop(threads);
+        self.librarian.close();
+        if !self.shared.settings_status.is_saved() {
+            self.shared.save_settings(|_| {});
+        }
+        self.check_saved()
+    }
 }
 
 fn start_demo(shared: &Shared) {
@@ -335,11 +365,7 @@ fn start_demo(shared: &Shared) {
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        self.stop_capture();
-        // These wait on threads that take the lock, so they go once it is released.
-        let threads = self.shared.state.lock().close();
-        self.shared.rescheduled.notify_one();
-        drop(threads);
-        self.librarian.close();
+        // Each fault has been logged.
+        let _ = self.close();
     }
 }

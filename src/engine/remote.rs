@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::stage::Stage;
 use super::state::State;
-use super::{Command, DeskOrder, SeatId, Shared};
+use super::{Command, DeskOrder, OrderError, SeatId, Shared};
 use crate::looks::Look;
 use crate::overlay::{Layout, Theme};
 use crate::records::preferences::{Preference, Sound};
@@ -22,7 +22,9 @@ impl Shared {
         }
         let show = |scene: &dyn Fn(&Event) -> Result<Scene, Declined>| {
             self.check_stage_is_free()?;
-            self.desk(|event| Ok(DeskOrder::Act(Action::Show { scene: scene(event)? }))).map(|()| Command::GoLive)
+            self.desk(|event| Ok(DeskOrder::Act(Action::Show { scene: scene(event)? })))?;
+            self.apply(Command::GoLive);
+            self.confirm_saved()
         };
         let command = match call.name.as_str() {
             "layout" => Command::SetLayout(known::<Layout>(call, &self.folders)?),
@@ -35,23 +37,24 @@ impl Shared {
                 has_game.then_some(Command::ShowPostGame).ok_or(Declined::now("No game has ended yet"))?
             }
             "records" => self.check_stage_is_free().map(|()| Command::ShowRecords(None))?,
-            "live" if self.shows_board() => show(&|event| Ok(event.matches_scene().unwrap_or_default()))?,
+            "live" if self.shows_board() => return show(&|event| Ok(event.matches_scene().unwrap_or_default())),
             "live" => self.check_stage_is_free().map(|()| Command::GoLive)?,
-            "stations" => show(&|_| Ok(Scene::default()))?,
-            "matches" => show(&|event| event.matches_scene().ok_or(Declined::now("No match has been started")))?,
-            "standings" => show(&|_| Ok(Scene::Standings))?,
-            "bracket" => show(&|_| Ok(Scene::Bracket))?,
+            "stations" => return show(&|_| Ok(Scene::default())),
+            "matches" => return show(&|event| event.matches_scene().ok_or(Declined::now("No match has been started"))),
+            "standings" => return show(&|_| Ok(Scene::Standings)),
+            "bracket" => return show(&|_| Ok(Scene::Bracket)),
             "mute" => {
                 let sound = self.state.lock().settings.sound;
                 Command::Prefer(Preference::Sound(Sound { is_muted: !sound.is_muted, ..sound }))
             }
             "reset" => return self.reset(SeatId(number(call, "seat")?.unwrap_or(1))),
-            "award" => return self.desk(|event| award(event, call).map(DeskOrder::Act)),
-            "undo" => return self.desk(|_| Ok(DeskOrder::Undo {})),
+            "award" => {
+                return self.desk(|event| award(event, call).map(DeskOrder::Act)).and_then(|()| self.confirm_saved());
+            }
+            "undo" => return self.desk(|_| Ok(DeskOrder::Undo {})).and_then(|()| self.confirm_saved()),
             _ => return Err(Declined::Unknown(format!("There is no such command. The commands are {NAMES}"))),
         };
-        // It has taken effect, though it will not be remembered.
-        self.apply(command).unwrap_or_else(|error| self.warn(error));
+        self.apply(command);
         Ok(())
     }
 
@@ -73,8 +76,13 @@ impl Shared {
     fn reset(&self, id: SeatId) -> Result<(), Declined> {
         let seat = self.state.lock().live.seats(Instant::now()).into_iter().find(|seat| seat.id == id);
         match seat.ok_or(Declined::now("There is no such seat"))?.station {
-            Some(station) => self.desk(|_| Ok(DeskOrder::Act(Action::ResetStation { station }))),
-            None => self.apply(Command::ResetSeat(id)).map_err(Declined::NotNow),
+            Some(station) => {
+                self.desk(|_| Ok(DeskOrder::Act(Action::ResetStation { station }))).and_then(|()| self.confirm_saved())
+            }
+            None => {
+                self.apply(Command::ResetSeat(id));
+                Ok(())
+            }
         }
     }
 
@@ -84,6 +92,10 @@ impl Shared {
             state.obey(order, Instant::now()).map_err(Declined::NotNow)
         };
         self.feed(obey)
+    }
+
+    fn confirm_saved(&self) -> Result<(), Declined> {
+        self.save_event().map_err(|error| Declined::Unsaved(OrderError::Unsaved(error).to_string()))
     }
 }
 

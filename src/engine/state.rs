@@ -252,7 +252,6 @@ impl State {
         let changed =
             self.live.end_silent_games(now) | advanced.map_err(|error| self.warn(error.to_string())).unwrap_or(true);
         let changed = self.advance_live(now) | changed;
-        self.venue.iter_mut().for_each(Venue::save);
         let dues = [self.stage.as_ref().and_then(|stage| stage.due(now)), self.live.due().map(|due| due + DELAY_SLACK)];
         (changed, *self.wakes_at.insert(dues.into_iter().flatten().fold(now + IDLE_TICK, Instant::min)))
     }

@@ -10,8 +10,8 @@ use crate::engine::{Advice, Playback, dress_and_wait};
 use crate::game::Millis;
 use crate::game::flipull::Problem;
 use crate::overlay::{Layout, Programme, Shot, Theme};
+use crate::records::Destination;
 use crate::records::library::Librarian;
-use crate::records::{check_target, draft_for};
 use crate::render::{Changes, Gpu, Picture, Size};
 use crate::source::capture::Ffmpeg;
 use crate::source::file::FileError;
@@ -46,14 +46,9 @@ impl Clip {
         (u64::from((self.end() - self.from).0) * u64::from(self.rate)).div_ceil(1000)
     }
 
-    /// `goes_on` hears how many pictures are done, and stops the work by saying false. `path` is written only if all goes well.
-    pub fn write(mut self, path: &Path, goes_on: impl FnMut(u64) -> bool) -> Result<(), FileError> {
-        check_target(path)?;
-        let draft = draft_for(path);
-        let written = self.encode(&draft, goes_on).and_then(|()| Ok(std::fs::rename(&draft, path)?));
-        written
-            .inspect_err(|_| drop(std::fs::remove_file(&draft)))
-            .map_err(|error| FileError::new(path, format!("{error:#}")))
+    /// `goes_on` hears how many pictures are done, and stops the work by saying false. The file is written only if all goes well.
+    pub fn write(mut self, destination: &Destination, goes_on: impl FnMut(u64) -> bool) -> Result<(), FileError> {
+        destination.write_draft(|draft| self.encode(draft, goes_on))
     }
 
     fn encode(&mut self, draft: &Path, goes_on: impl FnMut(u64) -> bool) -> Result<()> {

@@ -1,6 +1,5 @@
 //! Writes an event's tables as CSV, and its on-air boards as PNG.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,8 +7,8 @@ use super::picture::write_billed_png;
 use crate::engine::{Billing, Board};
 use crate::format::event::tables;
 use crate::overlay::{Layout, Shot, Theme, standings_pages};
-use crate::records::event_file::{Events, file_stem, private};
-use crate::records::{Folders, check_target, save_as};
+use crate::records::event_file::{Events, file_stem};
+use crate::records::{Destination, Folders};
 use crate::render::Size;
 use crate::source::file::FileError;
 use crate::tournament::{Event, Journal};
@@ -43,14 +42,8 @@ pub fn csv(journal: &Journal, table: Table) -> Vec<u8> {
 }
 
 pub fn write_csv(journal: &Journal, table: Table, path: &Path) -> Result<(), FileError> {
-    let (bytes, failed) = (csv(journal, table), |error| FileError::new(path, error));
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(failed)?;
-    if table != Table::Stations {
-        return save_as(path, &bytes);
-    }
-    check_target(path)?;
-    let file = private().write(true).create(true).truncate(true).open(path);
-    file.and_then(|mut file| file.write_all(&bytes)).map_err(failed)
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| FileError::new(path, error))?;
+    Destination::new(path, &[])?.secret(table == Table::Stations).write(&csv(journal, table))
 }
 
 /// Standings of several pages go on in `NAME-2.png`, and so on.
@@ -68,7 +61,12 @@ pub fn write_png(event: &Event, table: Table, size: Size, theme: &Theme, path: &
     (1..).zip(boards).try_for_each(|(page, board)| {
         let billing = Billing { event: Some((Arc::clone(&results), clock)), board: Some(board), ..Billing::default() };
         let path = if page == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.png")) };
-        write_billed_png(Shot { seats: &[], layout: &layout, size, transparent: false }, &billing, theme, &path)
+        write_billed_png(
+            Shot { seats: &[], layout: &layout, size, transparent: false },
+            &billing,
+            theme,
+            &Destination::new(&path, &[])?,
+        )
     })
 }
 
@@ -79,7 +77,7 @@ pub fn write_all(journal: &Journal, theme: &Theme, folder: &Path) -> Result<(), 
         write_csv(journal, table, &folder.join(name).with_extension("csv"))?;
     }
     let rules = folder.join("rules.ron");
-    save_as(&rules, journal.event().rules.encode().as_ref())?;
+    Destination::new(&rules, &[])?.write(journal.event().rules.encode().as_ref())?;
     let picture = |(table, name)| {
         write_png(journal.event(), table, Size::FULL_HD, theme, &folder.join(name).with_extension("png"))
     };

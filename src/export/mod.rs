@@ -14,7 +14,7 @@ use std::sync::Arc;
 use crate::engine::{Advice, Study};
 use crate::format::ngf;
 use crate::overlay::{Layout, Shot, Theme};
-use crate::records::save_as;
+use crate::records::Destination;
 use crate::render::Size;
 use crate::source::file::FileError;
 
@@ -39,31 +39,32 @@ impl Kind {
     }
 }
 
-/// Writes `games` as the kind of file that `path` ends in.
-pub fn write(games: &[Arc<Study>], theme: &Theme, path: &Path) -> Result<(), FileError> {
-    let failed = |cause: &dyn ToString| FileError::new(path, cause.to_string());
+/// Writes `games` as the kind of file that the destination's name ends in.
+pub fn write(games: &[Arc<Study>], theme: &Theme, destination: &Destination) -> Result<(), FileError> {
+    let failed = |cause: &dyn ToString| destination.error(cause.to_string());
     let recordings = || games.iter().map(|game| &game.recording);
-    let bytes = match Kind::of(path).ok_or_else(|| failed(&"the name must end in .png, .csv, .json or .ngf"))? {
-        Kind::Png => {
-            let mut seats: Vec<_> = games.iter().filter_map(|game| game.post_game()).collect();
-            seats.iter_mut().for_each(|seat| seat.advise(false, Advice::now));
-            let layout = Layout::built_in("full").map_err(|error| failed(&error))?;
-            return write_png(
-                Shot { seats: &seats, layout: &layout, size: Size::FULL_HD, transparent: false },
-                theme,
-                path,
-            );
-        }
-        Kind::Csv => figures::csv(games).map_err(|error| failed(&error))?,
-        Kind::Json => {
-            let lines = recordings().map(|game| Ok(figures::json(game)? + "\n"));
-            lines.collect::<serde_json::Result<String>>().map_err(|error| failed(&error))?.into_bytes()
-        }
-        Kind::Ngf => {
-            let games: Option<Vec<_>> = recordings().map(|game| game.tetris()).collect();
-            let games = games.ok_or_else(|| failed(&"an .ngf file can hold only NES Tetris"))?;
-            ngf::encode(games).map_err(|error| failed(&error))?
-        }
-    };
-    save_as(path, &bytes)
+    let bytes =
+        match Kind::of(destination.path()).ok_or_else(|| failed(&"the name must end in .png, .csv, .json or .ngf"))? {
+            Kind::Png => {
+                let mut seats: Vec<_> = games.iter().filter_map(|game| game.post_game()).collect();
+                seats.iter_mut().for_each(|seat| seat.advise(false, Advice::now));
+                let layout = Layout::built_in("full").map_err(|error| failed(&error))?;
+                return write_png(
+                    Shot { seats: &seats, layout: &layout, size: Size::FULL_HD, transparent: false },
+                    theme,
+                    destination,
+                );
+            }
+            Kind::Csv => figures::csv(games).map_err(|error| failed(&error))?,
+            Kind::Json => {
+                let lines = recordings().map(|game| Ok(figures::json(game)? + "\n"));
+                lines.collect::<serde_json::Result<String>>().map_err(|error| failed(&error))?.into_bytes()
+            }
+            Kind::Ngf => {
+                let games: Option<Vec<_>> = recordings().map(|game| game.tetris()).collect();
+                let games = games.ok_or_else(|| failed(&"an .ngf file can hold only NES Tetris"))?;
+                ngf::encode(games).map_err(|error| failed(&error))?
+            }
+        };
+    destination.write(&bytes)
 }

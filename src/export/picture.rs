@@ -1,19 +1,23 @@
 //! The programme as a PNG file, drawn with no window.
 
 use std::io::Cursor;
-use std::path::Path;
 
 use crate::engine::Billing;
 use crate::overlay::{Programme, Shot, Theme};
-use crate::records::save_as;
+use crate::records::Destination;
 use crate::render::{Gpu, Picture};
 use crate::source::file::FileError;
 
-pub fn write_png(shot: Shot, theme: &Theme, path: &Path) -> Result<(), FileError> {
-    write_billed_png(shot, &Billing::default(), theme, path)
+pub fn write_png(shot: Shot, theme: &Theme, destination: &Destination) -> Result<(), FileError> {
+    write_billed_png(shot, &Billing::default(), theme, destination)
 }
 
-pub(super) fn write_billed_png(shot: Shot, billing: &Billing, theme: &Theme, path: &Path) -> Result<(), FileError> {
+pub(super) fn write_billed_png(
+    shot: Shot,
+    billing: &Billing,
+    theme: &Theme,
+    destination: &Destination,
+) -> Result<(), FileError> {
     let draw = || -> anyhow::Result<Vec<u8>> {
         let (gpu, mut png) = (Gpu::headless()?, Cursor::new(Vec::new()));
         let (mut picture, mut programme) = (Picture::new(&gpu), Programme::new()?);
@@ -22,5 +26,5 @@ pub(super) fn write_billed_png(shot: Shot, billing: &Billing, theme: &Theme, pat
         picture.read(&gpu)?.write_to(&mut png, image::ImageFormat::Png)?;
         Ok(png.into_inner())
     };
-    save_as(path, &draw().map_err(|error| FileError::new(path, format!("{error:#}")))?)
+    destination.write(&draw().map_err(|error| destination.error(format!("{error:#}")))?)
 }

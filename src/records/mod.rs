@@ -1,6 +1,8 @@
 //! What Stackcast keeps on disk: replays, the library and settings.
 
+mod destination;
 pub mod event_file;
+mod event_writer;
 pub mod keymap;
 pub mod library;
 pub mod players;
@@ -9,10 +11,14 @@ mod recorder;
 mod saving;
 mod settings;
 pub mod token;
+mod unsaved;
 
+pub use destination::Destination;
+pub use event_writer::{EventFile, EventWriter};
 pub use recorder::{Recorder, Tape, file_stem};
-pub use saving::{check_target, draft_for, save_as, write_whole};
+pub use saving::{draft_for, write_whole};
 pub use settings::{CaptureChoice, Settings, SettingsFile};
+pub use unsaved::{SaveStatus, Unsaved, UnsavedError};
 
 use std::path::{Path, PathBuf};
 

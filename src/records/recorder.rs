@@ -2,10 +2,11 @@
 //!
 //! Frames are encoded into memory where they arrive, and one thread appends them to the files four
 //! times a second. A slow or full disk therefore never holds up a player or the picture.
-//! A file is handed to the librarian each time that it is whole.
+//! What the disk refuses stays in memory, also after the game, and a file is handed to the librarian only when it is whole.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,9 +17,11 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::library::{Claim, Librarian};
+use super::{SaveStatus, Unsaved};
 use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
 use crate::game::flipull;
 use crate::game::tetris::Frame;
+use crate::source::file::FileError;
 use crate::timeline::Header;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
@@ -80,11 +83,11 @@ impl Tape {
 #[derive(Debug)]
 pub struct Recorder {
     writer: Option<(Sender<Job>, JoinHandle<()>)>,
+    unsaved: Unsaved,
 }
 
 impl Recorder {
-    /// `warn` hears, on another thread, of each game that cannot be saved.
-    pub fn start(folder: PathBuf, librarian: Librarian, warn: impl Fn(String) + Send + 'static) -> io::Result<Self> {
+    pub fn start(folder: PathBuf, librarian: Librarian, unsaved: Unsaved) -> io::Result<Self> {
         let (sender, receiver) = mpsc::channel();
         let write = move || {
             let mut jobs: Vec<Job> = Vec::new();
@@ -97,10 +100,13 @@ impl Recorder {
                         Err(error) => break error == RecvTimeoutError::Timeout,
                     }
                 };
-                jobs.retain_mut(|job| job.flush(&folder, &librarian, &warn));
+                jobs.retain_mut(|job| job.flush(&folder, &librarian).is_continue());
+            }
+            for job in jobs {
+                job.abandon(&folder);
             }
         };
-        Ok(Self { writer: Some((sender, thread::Builder::new().name("recorder".into()).spawn(write)?)) })
+        Ok(Self { writer: Some((sender, thread::Builder::new().name("recorder".into()).spawn(write)?)), unsaved })
     }
 
     pub fn begin(&self, header: &Header) -> Tape {
@@ -111,7 +117,9 @@ impl Recorder {
                 stem: file_stem(header),
                 file: None,
                 unwritten: Vec::new(),
-                has_warned: false,
+                is_over: false,
+                is_unfiled: false,
+                status: self.unsaved.track(format!("the game of {}", header.player)),
             });
         }
         Tape { reel, frames: 0 }
@@ -132,31 +140,54 @@ struct Job {
     reel: Arc<Reel>,
     stem: String,
     file: Option<(File, Claim)>,
-    /// Kept while the disk refuses it, so that freeing space during the game saves all of it.
+    /// Kept while the disk refuses it, so that freeing space saves all of it.
     unwritten: Vec<u8>,
-    has_warned: bool,
+    /// The tape is gone, and its last bytes have been taken.
+    is_over: bool,
+    /// The game has ended since the librarian last heard of it.
+    is_unfiled: bool,
+    status: SaveStatus,
 }
 
 impl Job {
-    /// Says whether more is to come.
-    fn flush(&mut self, folder: &Path, librarian: &Librarian, warn: &impl Fn(String)) -> bool {
-        let is_over = Arc::strong_count(&self.reel) == 1;
-        let has_ended = self.reel.has_ended.swap(false, Ordering::SeqCst);
-        let mut encoder = self.reel.encoder.lock();
-        if is_over {
-            encoder.end();
+    /// Breaks once the game is over and all of it is on disk.
+    fn flush(&mut self, folder: &Path, librarian: &Librarian) -> ControlFlow<()> {
+        if !self.is_over {
+            self.is_over = Arc::strong_count(&self.reel) == 1;
+            self.is_unfiled |= self.reel.has_ended.swap(false, Ordering::SeqCst) || self.is_over;
+            let mut encoder = self.reel.encoder.lock();
+            if self.is_over {
+                encoder.end();
+            }
+            self.unwritten.append(&mut encoder.take());
         }
-        self.unwritten.append(&mut encoder.take());
-        drop(encoder);
-        if let Err(error) = self.write(folder, librarian)
-            && !std::mem::replace(&mut self.has_warned, true)
+        let written = self.write(folder, librarian).map_err(|error| FileError::new(&self.path(folder), error));
+        self.status.note(&written);
+        if written.is_err() {
+            return ControlFlow::Continue(());
+        }
+        if let Some((_, claim)) = &self.file
+            && std::mem::take(&mut self.is_unfiled)
         {
-            warn(format!("{}: this game cannot be recorded: {error}", folder.display()));
-        }
-        if let Some((_, claim)) = self.file.as_ref().filter(|_| is_over || has_ended) {
             librarian.file(claim.name());
         }
-        !is_over
+        if self.is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// The file, or the folder while no file can be made.
+    fn path(&self, folder: &Path) -> PathBuf {
+        self.file.as_ref().map_or_else(|| folder.to_owned(), |(_, claim)| folder.join(claim.name()))
+    }
+
+    /// Removes a file that got none of its game. One that got a part is filed later, as after a crash.
+    fn abandon(self, folder: &Path) {
+        let path = self.path(folder);
+        if let Some((file, _claim)) = self.file
+            && file.metadata().is_ok_and(|metadata| metadata.len() == 0)
+        {
+            drop(file);
+            let _ = fs::remove_file(path);
+        }
     }
 
     fn write(&mut self, folder: &Path, librarian: &Librarian) -> io::Result<()> {

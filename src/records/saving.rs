@@ -1,10 +1,8 @@
-//! Writing a file so that a failure leaves what was there.
+//! Writing a file so that a failure leaves what was there, and keeping secrets from other users.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-use crate::source::file::FileError;
 
 /// A name beside `path` for what will take its place.
 pub fn draft_for(path: &Path) -> PathBuf {
@@ -13,30 +11,55 @@ pub fn draft_for(path: &Path) -> PathBuf {
 
 /// Through a second file, so that a full disk or a crash leaves what was there.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = draft_for(path);
-    let written = File::create_new(&draft)
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_data()))
-        .and_then(|()| fs::rename(&draft, path));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+    replace(path, bytes, File::options())
 }
 
-/// Refuses a path that holds a library, a Stackcast replay or an event.
-pub fn check_target(path: &Path) -> Result<(), FileError> {
-    let mut start = [0; 15];
-    let is_read = path.is_file() && File::open(path).and_then(|mut it| it.read_exact(&mut start)).is_ok();
-    match is_read
-        && [&b"SQLite format 3"[..], b"STACKCAST", b"Stackcast event"].iter().any(|mark| start.starts_with(mark))
+/// As [`write_whole`], but only the user can read the file, whoever could read the one that it replaces.
+pub(super) fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, private())
+}
+
+/// Writes a file that only the user can read. It fails if the file exists, and any other failure leaves no file.
+pub(super) fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    create(path, bytes, private())
+}
+
+/// Takes other users' access to an existing file away.
+///
+/// A failure is ignored: some file systems have no permissions, and the file must still be usable there.
+#[cfg(unix)]
+pub(super) fn make_private(path: &Path) {
+    use std::os::unix::fs::PermissionsExt;
+    if let Ok(metadata) = fs::metadata(path)
+        && metadata.is_file()
+        && metadata.permissions().mode() & 0o077 != 0
     {
-        true => Err(FileError::new(path, "this is a library, a replay or an event; choose another name")),
-        false => Ok(()),
+        let _ = fs::set_permissions(path, fs::Permissions::from_mode(metadata.permissions().mode() & 0o700));
     }
 }
 
-/// Writes an export to a path that the user chose.
-pub fn save_as(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    check_target(path)?;
-    // A device, a pipe or a link is written to, and not replaced.
-    let is_special = fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file());
-    let written = if is_special { fs::write(path, bytes) } else { write_whole(path, bytes) };
-    written.map_err(|error| FileError::new(path, error))
+/// On Windows a file has the access rules of its folder, and the user's own folders are private.
+#[cfg(not(unix))]
+pub(super) fn make_private(_: &Path) {}
+
+/// Options under which a new file is readable only by the user.
+pub(super) fn private() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+fn create(path: &Path, bytes: &[u8], mut options: OpenOptions) -> io::Result<()> {
+    let mut file = options.write(true).create_new(true).open(path)?;
+    let written = file.write_all(bytes).and_then(|()| file.sync_data());
+    drop(file);
+    written.inspect_err(|_| drop(fs::remove_file(path)))
+}
+
+fn replace(path: &Path, bytes: &[u8], options: OpenOptions) -> io::Result<()> {
+    let draft = draft_for(path);
+    create(&draft, bytes, options)?;
+    fs::rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft)))
 }

@@ -95,8 +95,7 @@ impl SettingsFile {
 
     pub fn update(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), FileError> {
         change(&mut self.settings);
-        write_ron(&self.path, &self.settings)
-            .map_err(|error| FileError::new(&self.path, format!("the settings could not be saved: {error}")))
+        write_ron(&self.path, &self.settings).map_err(|error| FileError::new(&self.path, error))
     }
 }
 

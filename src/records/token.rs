@@ -1,10 +1,10 @@
 //! The secret that HTTP commands must carry. Until the user asks for one there is none, and no command is obeyed.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use super::Folders;
-use super::event_file::private;
+use super::saving::{make_private, write_private};
 use crate::source::file::FileError;
 
 /// A shorter one, as from a file that was emptied, is no token.
@@ -15,7 +15,10 @@ pub fn path(folders: &Folders) -> PathBuf {
 }
 
 pub fn read(folders: &Folders) -> Option<String> {
-    let text = std::fs::read_to_string(path(folders)).ok()?;
+    let path = path(folders);
+    // An editor or a copy may have opened it to other users.
+    make_private(&path);
+    let text = std::fs::read_to_string(path).ok()?;
     Some(text.trim_start_matches('\u{feff}').trim().to_owned()).filter(|token| token.len() >= MIN_LETTERS)
 }
 
@@ -27,7 +30,7 @@ pub fn renew(folders: &Folders) -> Result<String, FileError> {
         getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
         let token = format!("{:032x}", u128::from_le_bytes(bytes));
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        writeln!(private().write(true).create(true).truncate(true).open(&path)?, "{token}").map(|()| token)
+        write_private(&path, format!("{token}\n").as_bytes()).map(|()| token)
     };
     write().map_err(|error| FileError::new(&path, error))
 }

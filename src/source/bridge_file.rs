@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::file::FileError;
 use crate::format::bridge_script::Script;
-use crate::records::save_as;
+use crate::records::Destination;
 
-/// Makes the path's folders too.
+/// Makes the path's folders too. A script that holds a secret is private to the user.
 pub fn write(script: Script, path: &Path, address: SocketAddr, secret: &str) -> Result<(), FileError> {
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| FileError::new(path, error))?;
-    save_as(path, script.text(address, secret).as_bytes())
+    Destination::new(path, &[])?.secret(!secret.is_empty()).write(script.text(address, secret).as_bytes())
 }

@@ -103,7 +103,7 @@ fn a_folder_that_cannot_be_written_warns_and_the_game_goes_on() {
     std::fs::write(data.path().join("replays"), "A file where the folder should be.").unwrap();
     let engine = start(&data);
     engine.send(Command::Play { rules: Rules::default(), player: Player::Bot });
-    assert!(wait_for("the warning", || engine.status().notices.pop()).text.contains("cannot be recorded"));
+    assert!(wait_for("the warning", || engine.status().notices.pop()).text.contains("Cannot save the game"));
     wait_for("the second piece", || tetris_seats(&engine.on_air()).pop().filter(|seat| seat.stats.pieces.total() >= 2));
 }
 

@@ -20,6 +20,7 @@ mod noise;
 mod other_rules;
 mod pictures;
 mod real_games;
+mod saving;
 mod stored;
 mod studio;
 mod support;

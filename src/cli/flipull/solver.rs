@@ -15,6 +15,7 @@ use crate::cli::tell;
 use crate::format::{flipull_text, input_log};
 use crate::game::flipull::stages::{StageError, Stages};
 use crate::game::flipull::{Options, Seed, solver};
+use crate::records::Destination;
 use crate::source::file::{self, FileError};
 use crate::source::rom;
 use crate::source::seed_search::{self, Hit, Query, SEEDS, SeedSearch};
@@ -132,16 +133,14 @@ pub fn run(tool: &Tool) -> Result<()> {
 
 fn solve(Solve { file, limits, input_log }: &Solve) -> Result<()> {
     let problem = flipull_text::decode(&file::read(file)?).map_err(|error| FileError::new(file, error))?;
-    if let Some(log) = input_log.as_ref().and_then(|path| path.canonicalize().ok()) {
-        ensure!(file.canonicalize().ok() != Some(log), "--input-log names the problem file; choose another");
-    }
+    let destination = input_log.as_ref().map(|path| Destination::new(path, std::slice::from_ref(file))).transpose()?;
     let Some(solution) = solver::solve(&problem, limits.options(), &AtomicBool::new(false))? else {
         input_log.iter().for_each(|path| tell("warning", FileError::new(path, "not written: there is no solution")));
         return Ok(writeln!(io::stdout(), "none")?);
     };
-    if let Some(path) = input_log {
+    if let Some(destination) = destination {
         let log = input_log::encode(&problem, &solution.rows).context("the solution does not replay")?;
-        std::fs::write(path, log).map_err(|error| FileError::new(path, error))?;
+        destination.write(log.as_ref())?;
     }
     Ok(writeln!(io::stdout(), "{}", format!("{} {}", solution.cost, flipull_text::rows(&solution.rows)).trim_end())?)
 }

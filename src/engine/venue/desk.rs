@@ -2,17 +2,28 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
-use super::{DeskOrder, demo};
-use crate::engine::Engine;
-use crate::records::event_file::{EventFile, Events};
+use super::{DeskOrder, OrderError, demo};
+use crate::engine::{Engine, Shared};
+use crate::records::EventWriter;
+use crate::records::event_file::Events;
+use crate::source::file::FileError;
 
 /// Where the user asked to listen, and whether the event has moved that onto the LAN.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::engine) struct Port {
     asked: SocketAddr,
     is_on_lan: bool,
+}
+
+impl Shared {
+    /// Returns once the open event is on disk. It waits for that outside the lock.
+    pub(in crate::engine) fn save_event(&self) -> Result<(), FileError> {
+        let file = self.state.lock().venue.as_ref().and_then(|venue| venue.file().map(Arc::clone));
+        file.map_or(Ok(()), |file| file.save())
+    }
 }
 
 impl Engine {
@@ -24,12 +35,20 @@ impl Engine {
         Ok(())
     }
 
-    /// Once this returns, the action is in the event's file. An error is a sentence for the organizer.
-    pub fn order(&self, order: DeskOrder) -> Result<(), String> {
+    /// Success means that the action is in the event's file.
+    pub fn order(&self, order: DeskOrder) -> Result<(), OrderError> {
+        self.carry_out(order).map_err(OrderError::Refused)?;
+        self.shared.save_event().map_err(OrderError::Unsaved)
+    }
+
+    fn carry_out(&self, order: DeskOrder) -> Result<(), String> {
+        if matches!(order, DeskOrder::New { .. } | DeskOrder::Open(_) | DeskOrder::Close {}) {
+            self.shared.save_event().map_err(|error| format!("The event stays open until it is saved: {error}"))?;
+        }
         let events = Events::new(&self.folders);
         match order {
             DeskOrder::New { name, rules } => {
-                self.open_event(&events.create(&name, rules).map_err(|error| error.to_string())?)?
+                self.open_event(&events.create(&name, rules, Vec::new()).map_err(|error| error.to_string())?)?
             }
             DeskOrder::Open(path) => self.open_event(&path)?,
             DeskOrder::Demo { pace } => {
@@ -41,7 +60,9 @@ impl Engine {
                 // The port leaves the LAN before the secrets stop being asked for.
                 let moved = self.move_port(false);
                 let venue = self.shared.change(|state| state.close_event(Instant::now()));
-                if venue.is_some_and(|venue| !venue.is_demo()) {
+                if let Some(file) = venue.as_ref().and_then(|venue| venue.file()) {
+                    // Closing lets out the results that the delays held back.
+                    file.save().map_err(|error| format!("The event is closed without its last results: {error}"))?;
                     events.mark_open(None).map_err(|error| error.to_string())?;
                 }
                 return moved;
@@ -53,7 +74,7 @@ impl Engine {
     }
 
     /// Opens the event that was open when Stackcast last stopped, if there is one.
-    pub fn reopen_event(&self) -> Result<(), String> {
+    pub fn reopen_event(&self) -> Result<(), OrderError> {
         Events::new(&self.folders).left_open().map_or(Ok(()), |path| self.order(DeskOrder::Open(path)))
     }
 
@@ -61,11 +82,12 @@ impl Engine {
         if self.shared.state.lock().venue.as_ref().is_some_and(|venue| venue.status().path.as_deref() == Some(path)) {
             return Ok(());
         }
-        let (file, journal, warning) = EventFile::open(path).map_err(|error| error.to_string())?;
+        let (writer, journal) = EventWriter::open(path, &self.shared.unsaved).map_err(|error| error.to_string())?;
         tracing::info!("Opened the event {}", journal.event().name);
-        let _earlier = self.shared.change(|state| state.open_event(journal, Some(file), Instant::now()));
-        let unmarked = Events::new(&self.folders).mark_open(Some(path)).err().map(|error| error.to_string());
-        warning.into_iter().chain(unmarked).for_each(|warning| self.shared.warn(warning));
+        let _earlier = self.shared.change(|state| state.open_event(journal, Some(writer), Instant::now()));
+        if let Err(error) = Events::new(&self.folders).mark_open(Some(path)) {
+            self.shared.warn(error.to_string());
+        }
         Ok(())
     }
 

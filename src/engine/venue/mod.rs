@@ -5,7 +5,7 @@ pub(super) mod desk;
 mod order;
 mod programme;
 
-pub use order::DeskOrder;
+pub use order::{DeskOrder, OrderError};
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ use super::live::{Live, Post};
 use crate::format::event::room::Slot;
 use crate::game::Millis;
 use crate::game::tetris::Lines;
-use crate::records::event_file::EventFile;
+use crate::records::{EventFile, EventWriter};
 use crate::source::PlayerKey;
 use crate::tournament::{Action, Author, Entry, Event, Figures, GameId, Journal, Refusal, Results, Station, StationId};
 
@@ -42,7 +42,8 @@ pub struct EventStatus {
 pub(super) struct Venue {
     journal: Arc<Journal>,
     results: Arc<Results>,
-    file: Option<EventFile>,
+    /// None for the demo.
+    writer: Option<EventWriter>,
     playing: HashMap<StationId, GameId>,
     /// The last picture of games that may still be shown, though their stations have moved on.
     kept: HashMap<GameId, (SeatView, Instant)>,
@@ -55,11 +56,11 @@ pub(super) struct Venue {
 }
 
 impl Venue {
-    pub fn open(journal: Journal, file: Option<EventFile>, live: &mut Live, now: Instant) -> Self {
+    pub fn open(journal: Journal, writer: Option<EventWriter>, live: &mut Live, now: Instant) -> Self {
         let mut venue = Self {
             results: Arc::new(journal.event().results()),
             journal: Arc::new(journal),
-            file,
+            writer,
             playing: HashMap::new(),
             kept: HashMap::new(),
             shown_at: now,
@@ -80,23 +81,22 @@ impl Venue {
     }
 
     pub fn is_demo(&self) -> bool {
-        self.file.is_none()
+        self.writer.is_none()
+    }
+
+    pub fn file(&self) -> Option<&Arc<EventFile>> {
+        self.writer.as_ref().map(EventWriter::file)
     }
 
     pub fn status(&self) -> EventStatus {
         EventStatus {
             journal: Arc::clone(&self.journal),
             results: Arc::clone(&self.results),
-            path: self.file.as_ref().map(|file| file.path().to_owned()),
-            is_saved: self.file.as_ref().is_none_or(EventFile::is_saved),
+            path: self.file().map(|file| file.path().to_owned()),
+            is_saved: self.file().is_none_or(|file| file.is_saved()),
             playing: self.playing.clone(),
             narration: self.narration,
         }
-    }
-
-    /// Tries again to write what the disk has refused, which was reported then.
-    pub fn save(&mut self) {
-        self.file.iter_mut().for_each(|file| drop(file.flush()));
     }
 
     /// Ends the connections of the demo's bots.
@@ -107,8 +107,9 @@ impl Venue {
     fn record(&mut self, action: Action, by: Author) -> Result<(), Refusal> {
         let entry = Entry { at: Timestamp::now(), by, action };
         Arc::make_mut(&mut self.journal).record(entry.clone())?;
-        self.warnings
-            .extend(self.file.as_mut().and_then(|file| file.append(&entry).err()).map(|error| error.to_string()));
+        if let Some(writer) = &self.writer {
+            writer.append(&entry);
+        }
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::Venue;
 use crate::engine::live::Live;
 use crate::records::event_file::new_secrets;
+use crate::source::file::FileError;
 use crate::tournament::{Action, EventRules, MAX_STATIONS, Refusal, StationId};
 
 /// All but the first four become an [`Action`], filled in from the event as it stands.
@@ -35,6 +36,16 @@ pub enum DeskOrder {
     Draw {},
     Undo {},
     Redo {},
+}
+
+/// Why an order is not a plain success. Each is a sentence for the organizer.
+#[derive(Debug, thiserror::Error)]
+pub enum OrderError {
+    #[error("{0}")]
+    Refused(String),
+    /// The order has taken effect, so it must not be given again.
+    #[error("This has taken effect, but is not saved yet: {0}")]
+    Unsaved(FileError),
 }
 
 impl DeskOrder {

@@ -26,6 +26,15 @@ pub struct Decoded {
     pub entries: Vec<Entry>,
     /// The bytes that hold them. Any more are torn or damaged.
     pub whole: usize,
+    pub damage: Option<Damage>,
+}
+
+/// The first line that is torn or damaged. Entries name each other by position, so none after it can be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line} of {lines} is damaged, so the event is read only as far as the line before it")]
+pub struct Damage {
+    pub line: usize,
+    pub lines: usize,
 }
 
 pub fn header() -> String {
@@ -51,9 +60,13 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded, JournalError> {
         ..=VERSION => {}
         newer => return Err(JournalError::Newer(newer)),
     }
-    let mut decoded = Decoded { entries: Vec::new(), whole: bytes.len() - without_bom(bytes).len() + first.len() };
-    for (number, line) in (2..).zip(lines) {
-        let Some(json) = checked(line) else { break };
+    let whole = bytes.len() - without_bom(bytes).len() + first.len();
+    let mut decoded = Decoded { entries: Vec::new(), whole, damage: None };
+    for (number, line) in (2..).zip(lines.clone()) {
+        let Some(json) = checked(line) else {
+            decoded.damage = Some(Damage { line: number, lines: lines.count() + 1 });
+            break;
+        };
         decoded.entries.push(serde_json::from_str(json).map_err(|_| JournalError::UnknownAction(number))?);
         decoded.whole += line.len();
     }

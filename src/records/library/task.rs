@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::{Category, Record};
 use crate::format::record_csv;
-use crate::records::save_as;
+use crate::records::Destination;
 use crate::source::file::FileError;
 
 #[derive(Debug, Default)]
@@ -114,9 +114,9 @@ impl Task {
 /// Writes records as CSV.
 pub fn export<'a>(records: impl IntoIterator<Item = &'a Record>, path: &Path) -> Result<(), FileError> {
     let is_sheet = |ending: &std::ffi::OsStr| ["csv", "tsv", "txt"].iter().any(|it| ending.eq_ignore_ascii_case(it));
-    crate::records::check_target(path)?;
+    let destination = Destination::new(path, &[])?;
     if !path.extension().is_none_or(is_sheet) {
         return Err(FileError::new(path, "the records are written as CSV, so the name must end in .csv"));
     }
-    save_as(path, &record_csv::write(records))
+    destination.write(&record_csv::write(records))
 }

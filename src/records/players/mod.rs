@@ -9,14 +9,18 @@ pub use save::{Change, Closed, Options, Save};
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 use std::{fs, io};
 
-use super::Folders;
 use super::settings::{read_versioned, write_ron};
+use super::{Folders, Unsaved};
 use crate::game::mob4::Awards;
 use crate::source::file::FileError;
+
+/// How often what the disk has refused is tried again.
+const RETRY: Duration = Duration::from_secs(1);
 
 /// Dropping it waits for the disk.
 #[derive(Debug, Default)]
@@ -34,24 +38,26 @@ impl Players {
         read_versioned(path, Save::VERSION)
     }
 
-    /// A file that cannot be read is reported to `warn` and never written over. Progress then lasts only for this run.
-    pub fn start(path: PathBuf, warn: impl Fn(String) + Send + 'static) -> io::Result<Self> {
+    /// A file that cannot be read is reported and never written over. Progress then lasts only for this run.
+    pub fn start(path: PathBuf, unsaved: &Unsaved) -> io::Result<Self> {
         let save = match Self::read(&path) {
             Ok(save) => Arc::new(save),
             Err(error) => {
-                warn(format!("{error}. The file is left as it is, and MoB4 progress is not saved"));
+                unsaved.warn(format!("{error}. The file is left as it is, and MoB4 progress is not saved"));
                 return Ok(Self::default());
             }
         };
         let (sender, changes) = mpsc::channel();
+        let status = unsaved.track("the MoB4 progress");
         let write = move || {
-            // What the disk has refused is tried again with the next change.
-            let mut unsaved = Vec::new();
-            for change in changes {
-                unsaved.push(change);
-                match update(&path, &unsaved) {
-                    Ok(()) => unsaved.clear(),
-                    Err(error) => warn(format!("MoB4 progress could not be saved: {error}")),
+            let (mut unwritten, mut is_open) = (Vec::new(), true);
+            while is_open {
+                match changes.recv_timeout(RETRY) {
+                    Ok(change) => unwritten.push(change),
+                    Err(error) => is_open = error == RecvTimeoutError::Timeout,
+                }
+                if !unwritten.is_empty() {
+                    status.note(&update(&path, &unwritten).inspect(|()| unwritten.clear()));
                 }
             }
         };

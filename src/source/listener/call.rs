@@ -41,6 +41,9 @@ pub enum Declined {
     /// It cannot be done as things stand.
     #[error("{0}")]
     NotNow(String),
+    /// It has taken effect, but the disk has refused it.
+    #[error("{0}")]
+    Unsaved(String),
 }
 
 impl Declined {
@@ -57,9 +60,11 @@ pub(super) fn answer(outcome: Result<(), Declined>) -> (&'static str, String) {
         Err(Declined::Unknown(_)) => "404 Not Found",
         Err(Declined::Wrong(_)) => "400 Bad Request",
         Err(Declined::NotNow(_)) => "409 Conflict",
+        Err(Declined::Unsaved(_)) => "507 Insufficient Storage",
     };
     let json = match outcome {
         Ok(()) => serde_json::json!({ "ok": true }),
+        Err(Declined::Unsaved(error)) => serde_json::json!({ "ok": false, "applied": true, "error": error }),
         Err(declined) => serde_json::json!({ "ok": false, "error": declined.to_string() }),
     };
     (status, json.to_string())

@@ -16,7 +16,7 @@ use egui::{Button, RichText, Ui, vec2};
 
 use super::Desk;
 use super::widgets::{choice, prose};
-use crate::engine::{DeskOrder, EventStatus};
+use crate::engine::{DeskOrder, EventStatus, OrderError};
 use crate::tournament::{Action, Event};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,8 +56,12 @@ impl<'a> Office<'a> {
         desk.status.event.as_ref().map(|status| Self { desk, status, event: status.journal.event(), complaint })
     }
 
+    /// True if the order has taken effect, saved or not.
     fn order(&self, order: DeskOrder) -> bool {
-        self.complaint.note(self.desk.engine.order(order))
+        let outcome = self.desk.engine.order(order);
+        let is_refused = matches!(outcome, Err(OrderError::Refused(_)));
+        self.complaint.note(outcome);
+        !is_refused
     }
 
     fn act(&self, action: Action) -> bool {

@@ -10,7 +10,7 @@ use egui::{ProgressBar, Ui};
 use crate::engine::{Command, Cursor, Playback, Study, Track};
 use crate::export::{self, Clip, Kind};
 use crate::game::Millis;
-use crate::records::file_stem;
+use crate::records::{Destination, file_stem};
 use crate::render::Size;
 use crate::source::file::FileError;
 use crate::ui::Desk;
@@ -163,9 +163,13 @@ impl Exporter {
             shared.done.store(done, Ordering::Relaxed);
             !shared.is_stopped.load(Ordering::SeqCst)
         };
-        let work = move || match clip {
-            Some(clip) => clip.write(&path, goes_on).map(|()| path),
-            None => export::write(&games, &theme, &path).map(|()| path),
+        let work = move || {
+            let destination = Destination::new(&path, &[])?;
+            match clip {
+                Some(clip) => clip.write(&destination, goes_on)?,
+                None => export::write(&games, &theme, &destination)?,
+            }
+            Ok(path)
         };
         Some(Job { thread: Some(thread::Builder::new().name("export".into()).spawn(work).ok()?), progress, pictures })
     }

@@ -69,7 +69,7 @@ fn eight_bots_go_from_qualifying_to_a_champion_through_a_disconnect_a_correction
     std::fs::write(&rules, text).unwrap();
     let made = run("event new Cup --stations 8 --rules", &[&rules, &"--data-dir", &folder.path()]);
     let path = Path::new(made.out.trim());
-    let stations = event_file::read(path).unwrap().event().stations.clone();
+    let stations = event_file::read(path).unwrap().journal.event().stations.clone();
     let secrets: Vec<String> = stations.iter().map(|station| station.secret.reveal().to_owned()).collect();
 
     // Qualifying: bot N plays the Nth best game. Station 3 drops out half-way, and comes back.
@@ -136,7 +136,7 @@ fn eight_bots_go_from_qualifying_to_a_champion_through_a_disconnect_a_correction
 
     let scores = json!([score_of(&games[2]), score_of(&games[0])]);
     assert_eq!(hall.event()["matches"][6]["games"], json!([scores, scores]));
-    let journal = event_file::read(path).unwrap();
+    let journal = event_file::read(path).unwrap().journal;
     assert_eq!(journal.event().games.len(), 8 + 8 + 4 + 2 + 2);
     assert!(journal.lines().iter().all(|line| line.force == Force::Applied));
     let public = [log, hall.server.log(), hall.state()].concat();

@@ -114,7 +114,7 @@ fn a_game_that_a_delay_still_holds_counts_when_the_event_is_closed() {
     wait_for("the frames", || engine.status().seats[0].source.clone().filter(|it| it.frames == frames.len() as u64));
     let path = engine.status().event.unwrap().path.unwrap();
     drop(engine);
-    let standings = stackcast::records::event_file::read(&path).unwrap().event().results().standings;
+    let standings = stackcast::records::event_file::read(&path).unwrap().journal.event().results().standings;
     assert_eq!(standings[0].scores, [score_of(&BOT_GAMES[0])]);
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::json;
-use stackcast::records::event_file::{self, EventFile};
+use stackcast::records::{EventWriter, Unsaved, event_file};
 use stackcast::tournament::{Action, Author, Entry, EventRules, Level39};
 use tempfile::TempDir;
 
@@ -14,7 +14,7 @@ const FIXTURE: &str = "event-v1.stackevent";
 
 #[test]
 fn a_version_1_event_and_version_1_rules_open_whole() {
-    let journal = event_file::read(&fixture(FIXTURE)).unwrap();
+    let journal = event_file::read(&fixture(FIXTURE)).unwrap().journal;
     assert_eq!(json!(journal.event().results()), read_json(&fixture("event-v1.expected.json")));
     let rules = EventRules::decode(&fs::read(fixture("rules-v1.ron")).unwrap()).unwrap();
     assert_eq!((rules.minutes, rules.level_39, rules.start_seconds), (Some(45), Level39::Halt, 20));
@@ -23,17 +23,21 @@ fn a_version_1_event_and_version_1_rules_open_whole() {
 #[test]
 fn a_torn_or_damaged_end_loses_nothing_before_it_and_the_event_goes_on() {
     let (folder, whole) = (TempDir::new().unwrap(), fs::read(fixture(FIXTURE)).unwrap());
-    let (path, entries) = (folder.path().join(FIXTURE), event_file::read(&fixture(FIXTURE)).unwrap().lines().len());
+    let (path, entries) =
+        (folder.path().join(FIXTURE), event_file::read(&fixture(FIXTURE)).unwrap().journal.lines().len());
     let mut flipped = whole.clone();
     flipped[whole.len() - 5] ^= 1;
     for bytes in [&whole[..whole.len() - 1], &whole[..whole.len() - 30], &flipped] {
         fs::write(&path, bytes).unwrap();
-        let (mut file, journal, warning) = EventFile::open(&path).unwrap();
+        let (warn, warnings) = std::sync::mpsc::channel();
+        let unsaved = Unsaved::new(move |text| warn.send(text).unwrap());
+        let (writer, journal) = EventWriter::open(&path, &unsaved).unwrap();
         assert_eq!(journal.lines().len(), entries - 1);
-        assert_eq!(fs::read(warning.unwrap().split("as it was is ").nth(1).unwrap()).unwrap(), bytes);
+        assert_eq!(fs::read(warnings.try_recv().unwrap().split("as it was is ").nth(1).unwrap()).unwrap(), bytes);
         let action = Action::Rename { name: "Goes on".to_owned() };
-        file.append(&Entry { at: jiff::Timestamp::now(), by: Author::Desk, action }).unwrap();
-        assert_eq!(event_file::read(&path).unwrap().event().name, "Goes on");
+        writer.append(&Entry { at: jiff::Timestamp::now(), by: Author::Desk, action });
+        writer.file().save().unwrap();
+        assert_eq!(event_file::read(&path).unwrap().journal.event().name, "Goes on");
     }
 }
 
@@ -44,13 +48,13 @@ fn a_newer_foreign_or_open_event_is_refused_and_left_as_it_is() {
     for (bytes, why) in [(&b"Stackcast event 2\nanything"[..], "version 2"), (b"name,score\n", "not a Stackcast event")]
     {
         fs::write(&path, bytes).unwrap();
-        let error = EventFile::open(&path).unwrap_err().to_string();
+        let error = EventWriter::open(&path, &Unsaved::new(drop)).unwrap_err().to_string();
         assert!(error.contains(why) && error.contains(FIXTURE), "{error}");
         assert_eq!(fs::read(&path).unwrap(), bytes);
     }
     fs::write(&path, fs::read(fixture(FIXTURE)).unwrap()).unwrap();
-    let _open = EventFile::open(&path).unwrap();
-    assert!(EventFile::open(&path).unwrap_err().to_string().contains("another Stackcast"));
+    let _open = EventWriter::open(&path, &Unsaved::new(drop)).unwrap();
+    assert!(EventWriter::open(&path, &Unsaved::new(drop)).unwrap_err().to_string().contains("another Stackcast"));
 }
 
 #[test]
