@@ -90,9 +90,12 @@ impl Library {
         for batch in names.chunks(BATCH).take_while(|_| !progress.is_cancelled()) {
             let read = |name: &String| (measure(&self.folders, name), progress.step()).0;
             let mut games = Vec::new();
-            for measured in batch.par_iter().map(read).collect::<Vec<_>>() {
+            for (name, measured) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
                 match measured {
-                    Ok(game) => games.extend(game),
+                    Ok(game) => match self.check_for_loss(name, game.as_ref())? {
+                        Some(loss) => report.warnings.push(loss.to_string()),
+                        None => games.extend(game),
+                    },
                     Err(error) => report.warnings.push(error.to_string()),
                 }
             }

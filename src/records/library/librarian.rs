@@ -300,7 +300,7 @@ impl Clerk {
             if let Some(first) = report.warnings.first() {
                 let others = Some(report.warnings.len() - 1).filter(|&others| others > 0);
                 let others = others.map(|count| format!(" (and {count} more replays)")).unwrap_or_default();
-                (shared.warn)(format!("Not in the library: {first}{others}"));
+                (shared.warn)(format!("Not filed: {first}{others}"));
             }
         }
         if library.refresh()? || shared.shelf.lock().fault.is_some() {

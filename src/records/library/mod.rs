@@ -6,6 +6,7 @@
 mod board;
 mod catalogue;
 mod claim;
+mod damage;
 mod entry;
 mod filing;
 mod import;

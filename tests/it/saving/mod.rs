@@ -1,5 +1,6 @@
 //! Nothing is lost in silence: a full disk, sync clients, damaged files, exports and dropped networks.
 
+mod damage;
 mod exports;
 #[cfg(target_os = "linux")]
 mod full_disk;
