@@ -100,6 +100,11 @@ impl State {
             Report::Refused(reason) => self.warn(reason),
             Report::Closed => self.live.disconnect(id, now),
         }
+        for replaced in self.live.take_replaced() {
+            if let Some(listener) = &self.listener {
+                listener.disconnect(replaced);
+            }
+        }
         if began {
             self.end_demo();
         }

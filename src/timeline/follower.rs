@@ -60,6 +60,11 @@ pub struct Follower {
 }
 
 impl Follower {
+    /// Whether `reading`, from a game that has reconnected, goes on with the one that is followed.
+    pub fn is_continued_by(&self, reading: &Reading) -> bool {
+        reading.game_id.is_some() && self.last.as_ref().is_some_and(|(last, frame)| continues(last, frame, reading))
+    }
+
     pub fn push(&mut self, reading: Reading) -> Followed {
         let last = self.last.take().filter(|(last, frame)| continues(last, frame, &reading));
         let (followed, frame) = match (last, reading.screen) {

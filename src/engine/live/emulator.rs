@@ -1,16 +1,16 @@
 //! An emulator's connection, which may go from one game to the other.
 
-use std::mem;
 use std::time::Instant;
 
-use super::{Live, take_seat};
+use super::{Link, Live, take_seat};
 use crate::engine::feed::{Setup, Step};
 use crate::engine::occupant::Occupant;
 use crate::format::Message;
+use crate::game::Region;
 use crate::game::flipull::rng::Snapshot;
 use crate::records::Settings;
 use crate::source::{Bridged, ConnectionId};
-use crate::timeline::{FlipullReading, Splitter};
+use crate::timeline::{FlipullReading, MAX_ABSENCE, Splitter};
 
 impl Live {
     /// Says whether the frame began a game.
@@ -19,7 +19,7 @@ impl Live {
             Bridged::Tetris { stamped, region, rules } => (stamped, Setup { region: Some(region), rules }),
             Bridged::Flipull(reading) => return self.receive_flipull(id, reading, settings, now),
         };
-        if self.links.iter_mut().any(|link| link.id == id && mem::take(&mut link.plays_flipull))
+        if self.links.iter_mut().any(|link| link.id == id && link.flipull_frame.take().is_some())
             && let Some(place) = self.place_of(id)
         {
             self.places[place].feed.push(Step::End, false, now);
@@ -35,11 +35,13 @@ impl Live {
         settings: &Settings,
         now: Instant,
     ) -> bool {
-        let Some(link) = self.hear(id, now) else { return false };
+        let frame = reading.rng.frame;
+        let follows = |last: u32| Region::Ntsc.duration_of(frame.wrapping_sub(last)) <= MAX_ABSENCE.into();
+        let Some(link) = self.hear(id, |old: &Link| old.flipull_frame.is_some_and(follows), now) else { return false };
         let (seated, link) = (self.place_of(id), &mut self.links[link]);
         let place = seated.unwrap_or_else(|| take_seat(&mut self.places, id, link.key, None, settings, now));
         let (delay, step) = (&mut self.places[place].feed.delay, Step::Flipull(reading));
-        let is_new = !mem::replace(&mut link.plays_flipull, true) || seated.is_none();
+        let is_new = link.flipull_frame.replace(frame).is_none() || seated.is_none();
         if is_new {
             link.splitter = Splitter::default();
             delay.begin(step, false, now);

@@ -2,10 +2,11 @@
 //!
 //! A connection takes a seat with its first game: the vacant one of the same key, or a new one.
 //! A sender that reconnects in mid-game goes on with that game.
-//! A connection never takes a seat that is in use, so no client can displace another.
+//! A seat that is in use goes to another connection only as `reconnect` allows.
 
 mod emulator;
 mod posts;
+mod reconnect;
 mod report;
 
 pub(super) use posts::{Entry, Post};
@@ -34,7 +35,8 @@ struct Link {
     splitter: Splitter,
     /// Only to time MoB4's frames for the delay.
     follower: Follower,
-    plays_flipull: bool,
+    /// The emulator's frame count, while it runs Flipull.
+    flipull_frame: Option<u32>,
     opened_at: Instant,
     heard_at: Instant,
 }
@@ -86,6 +88,7 @@ pub(super) struct Live {
     links: Vec<Link>,
     places: Vec<Place>,
     entry: Entry,
+    replaced: Vec<ConnectionId>,
     /// For seats outside an event.
     pub aligns_starts: bool,
 }
@@ -105,7 +108,7 @@ impl Live {
             None if !self.admits(key) => return false,
             None => {
                 let status = SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) };
-                let (follower, plays_flipull) = Default::default();
+                let (follower, flipull_frame) = Default::default();
                 let shows_result = |place: &Place| matches!(&place.feed.seat, Occupant::Tetris(seat) if seat.has_post_game());
                 let may_replace = |place: &&Place| place.takes(key) || (place.post.is_none() && place.link.is_none());
                 let follows_game = self.places.iter().filter(may_replace).any(shows_result);
@@ -116,7 +119,7 @@ impl Live {
                     status,
                     splitter,
                     follower,
-                    plays_flipull,
+                    flipull_frame,
                     opened_at: now,
                     heard_at: now,
                 });
@@ -147,12 +150,12 @@ impl Live {
     }
 
     /// Counts a frame. Returns the index of its link, unless there is no seat that it may feed.
-    fn hear(&mut self, id: ConnectionId, now: Instant) -> Option<usize> {
-        let may_feed = self.make_room_for(id, now);
+    fn hear(&mut self, id: ConnectionId, continues: impl Fn(&Link) -> bool, now: Instant) -> Option<usize> {
+        self.replace_stale_link(id, continues, now);
         let index = self.links.iter().position(|link| link.id == id)?;
         self.links[index].status.frames += 1;
         self.links[index].heard_at = now;
-        may_feed.then_some(index)
+        self.has_seat_for(id, self.links[index].key).then_some(index)
     }
 
     /// Says whether the frame began a game.
@@ -168,7 +171,9 @@ impl Live {
         settings: &Settings,
         now: Instant,
     ) -> bool {
-        let Some(index) = self.hear(id, now) else { return false };
+        let Some(index) = self.hear(id, |old| old.splitter.is_continued_by(&message.stamped), now) else {
+            return false;
+        };
         let mut seated = self.place_of(id);
         let link = &mut self.links[index];
         let source = match link.status.protocol {
@@ -214,7 +219,8 @@ impl Live {
         settings: &Settings,
         now: Instant,
     ) -> bool {
-        let Some(link) = self.hear(id, now) else { return false };
+        let continues = |old: &Link| message.reading.as_ref().is_some_and(|it| old.follower.is_continued_by(it));
+        let Some(link) = self.hear(id, continues, now) else { return false };
         let is_playing = message.reading.as_ref().is_some_and(|reading| reading.screen.is_running());
         let index = match self.place_of(id) {
             Some(index) => index,

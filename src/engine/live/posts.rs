@@ -1,7 +1,7 @@
 //! An event's stations as seats, and who is let in to feed them.
 
 use std::mem;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::{Live, Place};
 use crate::engine::feed::Moment;
@@ -11,11 +11,6 @@ use crate::game::{Millis, Region};
 use crate::source::{ConnectionId, PlayerKey};
 use crate::timeline::Header;
 use crate::tournament::StationId;
-
-/// A source keeps its station against a second one until it is this silent. The connector speaks every five seconds.
-const GRACE: Duration = Duration::from_secs(6);
-/// The same if both are on one computer, where the second is most likely the first, restarted.
-const SAME_COMPUTER_GRACE: Duration = Duration::from_secs(1);
 
 /// Who is let in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,27 +61,16 @@ impl Live {
         self.entry != Entry::Guarded || key.slot().is_some() || self.places.iter().any(|place| place.takes(key))
     }
 
-    /// Says whether there is a seat for the connection to feed. It takes its station from a source that has fallen silent.
-    pub(super) fn make_room_for(&mut self, id: ConnectionId, now: Instant) -> bool {
-        if self.entry == Entry::Open {
-            return true;
-        }
-        let link = |id| self.links.iter().find(|link| link.id == id);
-        let Some(new) = link(id) else { return false };
-        let Some(place) = self.places.iter().find(|place| place.takes(new.key)) else { return false };
-        let Some(old) = place.link.filter(|&old| old != id).and_then(link) else { return true };
-        let grace = if old.status.peer == new.status.peer { SAME_COMPUTER_GRACE } else { GRACE };
-        let is_silent = now.saturating_duration_since(old.heard_at) > grace;
-        if is_silent {
-            self.disconnect(old.id, now);
-        }
-        is_silent
+    /// Outside an event there is a seat for everybody. In one, the connection's station must be free or its own.
+    pub(super) fn has_seat_for(&self, id: ConnectionId, key: PlayerKey) -> bool {
+        let station = self.places.iter().find(|place| place.takes(key));
+        self.entry == Entry::Open || station.is_some_and(|place| place.link.is_none_or(|link| link == id))
     }
 
     /// Clears every seat, as an event opens or closes. Connections go on from their next frame.
     pub fn set_entry(&mut self, entry: Entry) {
         (self.entry, self.places) = (entry, Vec::new());
-        self.links.iter_mut().for_each(|link| (link.splitter, link.follower, link.plays_flipull) = Default::default());
+        self.links.iter_mut().for_each(|link| (link.splitter, link.follower, link.flipull_frame) = Default::default());
     }
 
     /// Makes the seats those of `posts`, and ends the connections that may no longer feed theirs.

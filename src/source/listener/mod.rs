@@ -65,6 +65,10 @@ impl PlayerKey {
         Self(Proof::Capture(seat))
     }
 
+    pub fn is_secret(self) -> bool {
+        matches!(self.0, Proof::Secret(_))
+    }
+
     pub fn slot(self) -> Option<Slot> {
         if let Proof::Room(slot) = self.0 { Some(slot) } else { None }
     }
@@ -182,6 +186,13 @@ impl Listener {
 
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Closes a connection from this side, without waiting. A half-open one would otherwise never end.
+    pub fn disconnect(&self, id: ConnectionId) {
+        if let Some(connection) = self.connections.open.lock().iter().find(|connection| connection.id == id) {
+            let _ = connection.socket.shutdown(Shutdown::Both);
+        }
     }
 
     /// The address that a program on this computer connects to.

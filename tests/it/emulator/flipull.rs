@@ -1,5 +1,8 @@
 //! The real Flipull, as programs that fill RAM from the built-in core's games.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
 use serde_json::json;
 use stackcast::engine::View;
 use stackcast::format::emulator::{Scene, decode};
@@ -14,8 +17,8 @@ use super::games::{HAND_X, best_rows, flipull};
 use super::messages::line;
 use super::rig::{Host, Rig};
 use super::{listening, replays};
-use crate::support::assert_has;
 use crate::support::server::Server;
+use crate::support::{assert_has, wait_for};
 
 const NORMAL: Course = Course::Normal { first: 0 };
 
@@ -155,4 +158,28 @@ fn a_pause_stops_the_count_and_a_reset_begins_another_run() {
     let runs = runs(&[tape, again].concat());
     assert_eq!((runs.len(), runs[0].iter().filter(|frame| frame.paused).count()), (2, 300));
     runs.iter().for_each(|run| assert_same_attempts(run, &core));
+}
+
+#[test]
+fn a_run_goes_on_when_its_emulator_reconnects_past_a_half_open_socket() {
+    let ((tape, core), data) = (flipull(NORMAL, best_rows(1)), TempDir::new().unwrap());
+    let (engine, address) = listening(&data);
+    let (half, mut sockets) = (tape.len().div_ceil(2), Vec::new());
+    for (part, rams) in tape.chunks(half).enumerate() {
+        let socket = sockets.push_mut(TcpStream::connect(address).unwrap());
+        for (number, ram) in (part * half..).zip(rams) {
+            let mut line = line("flipull", number, ram);
+            line["secret"] = json!("a");
+            socket.write_all(format!("{line}\n").as_bytes()).unwrap();
+        }
+        // The second connection ends the first, so only its own frames are counted.
+        if part == 1 {
+            assert!(!matches!(sockets[0].read(&mut [0]), Ok(1)));
+        }
+        wait_for("the frames", || engine.status().seats.pop()?.source.filter(|it| it.frames == rams.len() as u64));
+    }
+    assert_eq!(engine.status().seats.len(), 1);
+    drop(engine);
+    let AnyRecording::Flipull(run) = replays(&data, 1).remove(0) else { panic!("not Flipull") };
+    assert_same_attempts(&run.frames, &core);
 }

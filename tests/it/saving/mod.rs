@@ -4,6 +4,7 @@ mod damage;
 mod exports;
 #[cfg(target_os = "linux")]
 mod full_disk;
+mod reconnecting;
 #[cfg(unix)]
 mod secrets;
 mod sync_clients;
