@@ -87,16 +87,20 @@ local seq, gameId, lastState = 0, os.time() * 1000, nil
 local function message(state)
   local parts = { '{"seq":' .. scalar(seq), '"gameState":' .. scalar(tostring(state)), '"secret":' .. scalar(SECRET) }
   local function add(key, json) parts[#parts + 1] = '"' .. key .. '":' .. json end
+  -- In the file menus, savefile is the cursor's row. rotationrule is nil until its menu opens, on the first system.
+  if type(savefile) == "string" then
+    local function exam(key) return global("save", "players", savefile, cheatvalue, rotationrule or 1, key) end
+    add("savefile", scalar(savefile))
+    add("qualify", scalar(exam("qualify")))
+    add("precedent", scalar(exam("precedent")))
+    add("lastfive", list(exam("lastfive")))
+  end
   if IN_GAME[state] then
     add("gameId", scalar(gameId))
     for _, key in ipairs(SCALARS) do add(key, scalar(_G[key])) end
     for _, key in ipairs(LISTS) do add(key, list(_G[key])) end
     for key, keys in pairs(RECORDS) do add(key, record(_G[key], keys)) end
     add("grid", list(grid, 1, 10, column))
-    if type(savefile) == "string" then
-      add("savefile", scalar(savefile))
-      add("qualify", scalar(global("save", "players", savefile, cheatvalue, rotationrule, "qualify")))
-    end
     if global("holdinp", "game") then add("holdinp", '{"game":' .. record(holdinp.game, BUTTONS) .. "}") end
     local sonic, reverse = global("save", "conf", "sonic"), global("save", "conf", "reverse")
     if sonic and reverse then

@@ -5,11 +5,12 @@ use std::time::Instant;
 use super::delay::Delay;
 use super::occupant::Occupant;
 use super::{SeatView, View};
+use crate::format::mob4::bridge;
 use crate::game::tetris::{Frame, Level, Lines, Rules, Score};
 use crate::game::{Millis, Region};
 use crate::records::Recorder;
 use crate::records::players::Players;
-use crate::timeline::{Ending, FlipullReading, Header, Origin, Reading};
+use crate::timeline::{Ending, FlipullReading, Header, Origin};
 use crate::tournament::Figures;
 
 /// What a source knows of its game of NES Tetris, besides the frames.
@@ -31,8 +32,7 @@ pub(super) enum Step {
     },
     Frame(Frame),
     Flipull(Box<FlipullReading>),
-    /// None in the menus.
-    Mob4(Option<Box<Reading>>),
+    Mob4(Box<bridge::Message>),
     End,
     /// The source has left, and may come back.
     Suspend,
@@ -187,12 +187,12 @@ impl Feed {
                 self.keep_last_game(now);
                 self.seat.flipull(&reading, now).receive(&reading, recorder, now);
             }
-            Step::Mob4(reading) => {
+            Step::Mob4(message) => {
                 if !matches!(self.seat, Occupant::Mob4(_)) {
                     self.change_games(archive, now);
                 }
                 self.keep_last_game(now);
-                self.seat.mob4(now).receive(reading.map(|reading| *reading), recorder, archive.players, now);
+                self.seat.mob4(now).receive(*message, recorder, archive.players, now);
             }
             Step::End => {
                 self.seat.finish();

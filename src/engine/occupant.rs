@@ -99,7 +99,11 @@ impl Occupant {
     }
 
     pub fn has_game(&self) -> bool {
-        if let Self::Tetris(seat) = self { seat.has_game() } else { true }
+        match self {
+            Self::Tetris(seat) => seat.has_game(),
+            Self::Flipull(_) => true,
+            Self::Mob4(followed) => followed.has_game(),
+        }
     }
 
     pub fn is_over(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The seats that network sources feed.
 //!
-//! A connection takes a seat with its first game: the vacant one of the same key, or a new one.
+//! A connection takes a seat with its first game, or for MoB4 with its first menu: the vacant one of the same key, or a new one.
 //! A sender that reconnects in mid-game goes on with that game.
 //! A seat that is in use goes to another connection only as `reconnect` allows.
 
@@ -37,6 +37,8 @@ struct Link {
     follower: Follower,
     /// The emulator's frame count, while it runs Flipull.
     flipull_frame: Option<u32>,
+    /// The player file that MoB4 named last.
+    player_file: Option<String>,
     opened_at: Instant,
     heard_at: Instant,
 }
@@ -73,6 +75,15 @@ impl Place {
         match &self.post {
             Some(post) => post.group,
             None => (aligns_starts && self.link.is_some()).then_some(0),
+        }
+    }
+
+    /// Until its first game, a seat goes by MoB4's player file. A station's player and the user's own name win over that.
+    fn name_after_player_file(&mut self, name: Option<&str>, settings: &Settings) {
+        let is_named = self.post.is_some() || (self.is_own() && settings.name != Settings::default().name);
+        if !is_named && !self.feed.seat.has_game() {
+            let name = seat_name(self.id, name, settings);
+            self.feed.seat.edit_header(|header| header.player = name);
         }
     }
 
@@ -120,6 +131,7 @@ impl Live {
                     splitter,
                     follower,
                     flipull_frame,
+                    player_file: None,
                     opened_at: now,
                     heard_at: now,
                 });
@@ -211,7 +223,7 @@ impl Live {
         began
     }
 
-    /// Says whether the message began a game.
+    /// Says whether the message began a game or took a seat.
     pub fn receive_mob4(
         &mut self,
         id: ConnectionId,
@@ -221,26 +233,21 @@ impl Live {
     ) -> bool {
         let continues = |old: &Link| message.reading.as_ref().is_some_and(|it| old.follower.is_continued_by(it));
         let Some(link) = self.hear(id, continues, now) else { return false };
-        let is_playing = message.reading.as_ref().is_some_and(|reading| reading.screen.is_running());
-        let index = match self.place_of(id) {
-            Some(index) => index,
-            None if is_playing => {
-                // The user's own name, if they have set one, wins over that of the game's player file.
-                let is_named = self.places.is_empty() && settings.name != Settings::default().name;
-                let name = message.player.as_deref().filter(|_| !is_named);
-                take_seat(&mut self.places, id, self.links[link].key, name, settings, now)
-            }
-            None => return false,
-        };
+        let (seated, key) = (self.place_of(id), self.links[link].key);
+        let index = seated.unwrap_or_else(|| take_seat(&mut self.places, id, key, None, settings, now));
+        if self.links[link].player_file != message.player {
+            self.links[link].player_file.clone_from(&message.player);
+            self.places[index].name_after_player_file(message.player.as_deref(), settings);
+        }
         let followed = message.reading.clone().map(|reading| self.links[link].follower.push(reading));
-        let (place, step) = (&mut self.places[index], Step::Mob4(message.reading.map(Box::new)));
+        let (place, step) = (&mut self.places[index], Step::Mob4(Box::new(message)));
         let waits = place.group(self.aligns_starts).is_some();
         match &followed {
             Some(Followed::Begin(frame)) => place.feed.delay.begin(step, waits && !frame.is_partial, now),
             Some(Followed::Frame(frame)) => place.feed.delay.push(step, Some(frame.tick.millis()), now),
             _ => place.feed.delay.push(step, None, now),
         }
-        followed.is_some_and(|followed| followed.is_beginning())
+        seated.is_none() || followed.is_some_and(|followed| followed.is_beginning())
     }
 
     /// Plays the frames that are due. Says whether there were any.
@@ -328,6 +335,15 @@ fn free_id(places: &[Place]) -> SeatId {
     (1..u32::MAX).map(SeatId).find(|&id| places.iter().all(|place| place.id != id)).unwrap_or(SeatId(0))
 }
 
+/// The name that the source gives, or else the usual one.
+fn seat_name(id: SeatId, given: Option<&str>, settings: &Settings) -> String {
+    match given.map(clean_name).filter(|name| !name.is_empty()) {
+        Some(name) => name,
+        None if id == SeatId(1) => settings.name.clone(),
+        None => format!("Player {}", id.0),
+    }
+}
+
 /// Returns the index of the place that the connection now feeds.
 fn take_seat(
     places: &mut Vec<Place>,
@@ -345,11 +361,7 @@ fn take_seat(
             places.remove(vacant);
         }
         let id = free_id(places);
-        let player = match name.map(clean_name).filter(|name| !name.is_empty()) {
-            Some(name) => name,
-            None if id == SeatId(1) => settings.name.clone(),
-            None => format!("Player {}", id.0),
-        };
+        let player = seat_name(id, name, settings);
         places.push(Place::new(id, Some(key), Header { player, region: settings.region, ..Header::default() }, now));
         places.len() - 1
     });

@@ -26,7 +26,7 @@ impl Live {
     }
 
     pub fn is_being_played(&self) -> bool {
-        self.places.iter().any(|place| place.link.is_some() && !place.feed.seat.is_over())
+        self.places.iter().any(|place| place.link.is_some() && place.feed.seat.has_game() && !place.feed.seat.is_over())
     }
 
     /// Each with its seat in the followed room.

@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use super::Mob4View;
+use crate::format::mob4::bridge::Message;
 use crate::game::Millis;
-use crate::game::mob4::{Frame, Setup};
+use crate::game::mob4::{Frame, Rules, Setup};
 use crate::records::players::{Change, Players};
 use crate::records::{Recorder, Tape};
 use crate::stats::mob4::Stats;
-use crate::timeline::{self, Follower, Header, Origin, Reading};
+use crate::timeline::{self, Follower, Header, Origin};
 
 #[derive(Debug)]
 pub(in crate::engine) struct Seat {
@@ -91,27 +92,32 @@ impl Followed {
         Self { seat, follower: Follower::default(), is_abandoned: false }
     }
 
-    /// Takes the state of one frame, or none from the menus. Says whether a game began.
+    /// Takes the state of one frame, in a game or in the menus.
     pub fn receive(
         &mut self,
-        reading: Option<Reading>,
+        Message { reading, exam, .. }: Message,
         recorder: Option<&Recorder>,
         players: &mut Players,
         now: Instant,
-    ) -> bool {
+    ) {
         let Some(reading) = reading else {
             self.seat.finish(players);
             self.abandon();
-            return false;
+            // After a game its result stays on air. Before the first, the exam is that of the chosen player file.
+            if !self.has_game() {
+                let rules = Rules { qualified: exam.as_ref().map(|exam| exam.qualified), ..Rules::default() };
+                self.seat =
+                    Seat::new(self.seat.header.clone(), Setup { exam, ..Setup::of(rules) }, &Frame::default(), now);
+            }
+            return;
         };
         let (rules, is_paused) = (reading.rules, reading.screen == timeline::Screen::Paused);
-        let followed = self.follower.push(reading);
-        match &followed {
+        match &self.follower.push(reading) {
             timeline::Followed::Begin(frame) => {
                 self.seat.finish(players);
                 let header = self.seat.header.clone();
-                let setup =
-                    Setup { best_sections: players.save().best_sections(&header.player, &rules), ..Setup::of(rules) };
+                let best_sections = players.save().best_sections(&header.player, &rules);
+                let setup = Setup { exam, best_sections, ..Setup::of(rules) };
                 (self.seat, self.is_abandoned) = (Seat::new(header, setup, frame, now), false);
                 self.seat.begin(recorder);
             }
@@ -122,12 +128,16 @@ impl Followed {
         if self.seat.is_over() {
             self.seat.finish(players);
         }
-        followed.is_beginning()
+    }
+
+    /// False while the real game has yet to leave its menus.
+    pub fn has_game(&self) -> bool {
+        self.seat.header.date.is_some()
     }
 
     /// No more frames of this game will come.
     pub fn abandon(&mut self) {
-        (self.follower, self.is_abandoned) = (Follower::default(), true);
+        (self.follower, self.is_abandoned) = (Follower::default(), self.has_game());
         (self.seat.tape, self.seat.is_paused) = (None, false);
     }
 
@@ -141,6 +151,6 @@ impl Followed {
     }
 
     pub fn view(&self, now: Instant) -> Mob4View {
-        Mob4View { is_spent: self.is_abandoned, ..self.seat.view(now) }
+        Mob4View { is_spent: self.is_abandoned, is_waiting: !self.has_game(), ..self.seat.view(now) }
     }
 }

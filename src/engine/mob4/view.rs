@@ -16,7 +16,7 @@ pub struct Mob4View {
     pub now: Millis,
     /// No more frames will come.
     pub is_spent: bool,
-    /// A keyboard game that waits for its first key.
+    /// A keyboard game that waits for its first key, or the real game before it has left its menus.
     pub is_waiting: bool,
     pub is_paused: bool,
     pub has_piece_names: bool,

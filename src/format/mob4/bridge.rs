@@ -5,8 +5,8 @@
 use serde::Deserialize;
 
 use crate::game::mob4::{
-    Active, Attack, Buttons, COLUMNS, Card, Cards, Class, Colour, Conditions, Deck, Difficulty, Field, Frame, Grading,
-    Kind, Level, Lock, Medals, Mode, Piece, Placed, Roll, Rules, Standby, Step, Switches, System, TOP, Ticks,
+    Active, Attack, Buttons, COLUMNS, Card, Cards, Class, Colour, Conditions, Deck, Difficulty, Exam, Field, Frame,
+    Grading, Kind, Level, Lock, Medals, Mode, Piece, Placed, Roll, Rules, Standby, Step, Switches, System, TOP, Ticks,
 };
 use crate::timeline::{Reading, Screen};
 
@@ -15,6 +15,8 @@ pub struct Message {
     pub secret: String,
     /// The name of the game's player file.
     pub player: Option<String>,
+    /// That file's exam, for the chosen rotation system and cheats. Scripts of earlier releases do not send it.
+    pub exam: Option<Exam>,
     /// None in the menus.
     pub reading: Option<Reading>,
 }
@@ -27,6 +29,27 @@ struct Head {
     secret: String,
 }
 
+/// The chosen player file, and its exam. It is sent in the menus too.
+#[derive(Default, Deserialize)]
+struct PlayerFile {
+    savefile: Option<String>,
+    qualify: Option<Class>,
+    precedent: Option<Class>,
+    lastfive: Option<Vec<Class>>,
+}
+
+impl PlayerFile {
+    fn exam(&self) -> Option<Exam> {
+        // The game empties the series with its fifth result.
+        let series = self.lastfive.as_ref()?.iter().take(Exam::SERIES - 1);
+        Some(Exam {
+            qualified: self.qualify?.min(Class::MAX),
+            precedent: self.precedent.map(|class| class.min(Class::MAX)),
+            series: series.map(|&class| class.min(Class::MAX)).collect(),
+        })
+    }
+}
+
 /// Any global can be nil before its first use.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,8 +59,8 @@ struct Globals {
     mode: usize,
     rotationrule: usize,
     cheat: Cheat,
-    savefile: Option<String>,
-    qualify: Option<Class>,
+    #[serde(flatten)]
+    file: PlayerFile,
     save: Option<Save>,
     grid: [[u8; 23]; 10],
     current_block: Option<Block>,
@@ -141,7 +164,10 @@ pub fn decode(line: &[u8]) -> Option<Message> {
         "Roll" => (Screen::Roll, None),
         "Paused" => (Screen::Paused, None),
         "Curtain" | "EndGame" => (Screen::Over, None),
-        _ => return Some(Message { secret, ..Message::default() }),
+        _ => {
+            let file: PlayerFile = serde_json::from_str(&line).unwrap_or_default();
+            return Some(Message { secret, exam: file.exam(), player: file.savefile, reading: None });
+        }
     };
     let globals: Globals = serde_json::from_str(&line).ok()?;
     let rules = globals.rules()?;
@@ -157,7 +183,7 @@ pub fn decode(line: &[u8]) -> Option<Message> {
         },
         entry_wait: globals.entry_wait.unwrap_or(0),
     };
-    Some(Message { secret, player: globals.savefile, reading: Some(reading) })
+    Some(Message { secret, exam: globals.file.exam(), player: globals.file.savefile, reading: Some(reading) })
 }
 
 /// A piece id counts the types, then the big ones, for each rotation system in turn.
@@ -186,7 +212,7 @@ impl Globals {
                 switches: Switches::V1_5,
             },
             stage: self.activationstage.filter(|_| mode == Mode::Activation).unwrap_or(1).clamp(1, Rules::STAGES),
-            qualified: self.savefile.as_ref().map(|_| self.qualify.unwrap_or_default().min(Class::MAX)),
+            qualified: self.file.savefile.as_ref().map(|_| self.file.qualify.unwrap_or_default().min(Class::MAX)),
         })
     }
 

@@ -17,7 +17,7 @@ pub struct Awards {
 #[serde(default)]
 pub struct Setup {
     pub rules: Rules,
-    /// As it stood before the game. The real game tells only the qualified class.
+    /// As it stood before the game.
     pub exam: Option<Exam>,
     /// The player's best time for each section, before the game.
     pub best_sections: [Option<Ticks>; Level::SECTIONS],

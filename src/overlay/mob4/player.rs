@@ -22,6 +22,9 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
 }
 
 fn tags(view: &Mob4View) -> String {
+    if view.is_waiting && view.header.source == Origin::Bridge {
+        return "IN THE MENU".to_owned();
+    }
     let (rules, frame) = (view.rules(), view.frame());
     let mut tags = vec![rules.mode.name().to_owned(), rules.system.name().to_owned()];
     tags.extend((view.header.source == Origin::Bot).then(|| "bot game".to_owned()));

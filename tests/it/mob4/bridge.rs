@@ -8,10 +8,10 @@ use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
-use stackcast::engine::{Engine, Overrides};
+use stackcast::engine::{Engine, Mob4View, Overrides, View};
 use stackcast::format::mob4::trace::Trace;
 use stackcast::game::Region;
-use stackcast::game::mob4::Frame;
+use stackcast::game::mob4::{Class, Exam, Frame, Verdict};
 use stackcast::records::Folders;
 use stackcast::source::file::load;
 use stackcast::timeline::AnyRecording;
@@ -19,6 +19,7 @@ use tempfile::TempDir;
 
 use crate::support::server::Server;
 use crate::support::{assert_has, files_in, fixture, outside_data, skip, stackcast, wait_for};
+use crate::tournament::stations::engine_in;
 
 /// The game's table for a JSON value, with lists from `first`.
 fn lua(value: &Value, first: i32) -> String {
@@ -38,11 +39,12 @@ fn lua(value: &Value, first: i32) -> String {
 fn globals(state: &Value) -> String {
     let mut state = state.clone();
     if let Some(name) = state["savefile"].as_str().map(str::to_owned) {
+        let exam = json!({"qualify": state["qualify"], "precedent": state["precedent"], "lastfive": state["lastfive"]});
         state["cheatvalue"] = json!("key");
-        state["save"]["players"] = json!({name: {"key": vec![json!({"qualify": state["qualify"]}); 3]}});
+        state["save"]["players"] = json!({name: {"key": vec![exam; 3]}});
     }
     let map = state.as_object_mut().unwrap();
-    map.retain(|key, _| !["seq", "trace", "frame", "qualify"].contains(&key.as_str()));
+    map.retain(|key, _| !["seq", "trace", "frame", "qualify", "precedent", "lastfive"].contains(&key.as_str()));
     map.values_mut().filter(|value| value.is_null()).for_each(|value| *value = json!("nil"));
     format!("return {}\n", lua(&state, 1))
 }
@@ -170,6 +172,53 @@ fn the_game_never_waits_and_the_bridge_reconnects_by_itself() {
     assert_eq!(lines.last().unwrap()["timer"], played - 1);
 }
 
+fn mob4_on_air(engine: &Engine) -> Option<Mob4View> {
+    match engine.on_air().pop()? {
+        View::Mob4(view) => Some(*view),
+        _ => None,
+    }
+}
+
+#[test]
+fn the_menu_is_on_air_and_the_exam_follows_the_player_file() {
+    let with_file = |seq: u32, screen: &str| {
+        let mut state = state(seq);
+        state["gameState"] = json!(screen);
+        (state["savefile"], state["qualify"], state["precedent"]) = (json!("Al"), json!(3), json!(5));
+        state["lastfive"] = json!([4, 6, 2, 1]);
+        state
+    };
+    let states = [
+        json!({"gameState": "Credits"}),
+        json!({"gameState": "SaveSelect", "savefile": 2}),
+        with_file(2, "Menu"),
+        with_file(3, "InGame"),
+        with_file(4, "Curtain"),
+        json!({"gameState": "StatsScreen"}),
+    ];
+    let data = TempDir::new().unwrap();
+    let engine = engine_in(data.path());
+    let Some(mut game) = StandIn::start(&states, engine.status().listening.unwrap().0) else { return };
+    let mut play = |frames: usize, is_reached: &dyn Fn(&Mob4View) -> bool| {
+        game.run(frames);
+        wait_for("the frames", || {
+            game.run(0);
+            mob4_on_air(&engine).filter(is_reached)
+        })
+    };
+    let view = play(2, &|_| true);
+    assert!(view.is_waiting && view.since_end().is_none() && view.header.player == "Player 1");
+
+    let exam = Exam { qualified: Class(3), precedent: Some(Class(5)), series: [4, 6, 2, 1].map(Class).to_vec() };
+    let view = play(1, &|view| view.header.player == "Al");
+    assert_eq!((view.is_waiting, view.setup().unwrap().exam.as_ref()), (true, Some(&exam)));
+    assert!(!data.path().join("replays").exists());
+
+    let view = play(3, &|view| view.is_spent);
+    assert_eq!((view.is_waiting, view.setup().unwrap().exam.as_ref()), (false, Some(&exam)));
+    assert_eq!(view.setup().unwrap().exam_after(view.frame()).unwrap().0, Verdict::TryFailed);
+}
+
 #[test]
 fn a_malformed_message_is_dropped_and_counted() {
     let data = TempDir::new().unwrap();
@@ -192,6 +241,6 @@ fn a_malformed_message_is_dropped_and_counted() {
     writeln!(socket, "{}\n{}\n{}", state(100), bad.join("\n"), state(200)).unwrap();
     let source = wait_for("the last line", || engine.status().seats.pop()?.source.filter(|source| source.frames == 2));
     assert_eq!(source.malformed, 6);
-    let stackcast::engine::View::Mob4(view) = engine.on_air().remove(0) else { panic!("MoB4 is not on air") };
+    let View::Mob4(view) = engine.on_air().remove(0) else { panic!("MoB4 is not on air") };
     assert_eq!((view.frame().level.0, view.stats.frames), (2, 2));
 }
