@@ -1,11 +1,12 @@
 //! The seats that network sources feed.
 //!
-//! A connection takes a seat with its first game: the vacant one of the same key, or a new one.
+//! A connection takes a seat with its first game, or for MoB4 with its first menu: the vacant one of the same key, or a new one.
 //! A sender that reconnects in mid-game goes on with that game.
-//! A connection never takes a seat that is in use, so no client can displace another.
+//! A seat that is in use goes to another connection only as `reconnect` allows.
 
 mod emulator;
 mod posts;
+mod reconnect;
 mod report;
 
 pub(super) use posts::{Entry, Post};
@@ -34,7 +35,10 @@ struct Link {
     splitter: Splitter,
     /// Only to time MoB4's frames for the delay.
     follower: Follower,
-    plays_flipull: bool,
+    /// The emulator's frame count, while it runs Flipull.
+    flipull_frame: Option<u32>,
+    /// The player file that MoB4 named last.
+    player_file: Option<String>,
     opened_at: Instant,
     heard_at: Instant,
 }
@@ -74,6 +78,15 @@ impl Place {
         }
     }
 
+    /// Until its first game, a seat goes by MoB4's player file. A station's player and the user's own name win over that.
+    fn name_after_player_file(&mut self, name: Option<&str>, settings: &Settings) {
+        let is_named = self.post.is_some() || (self.is_own() && settings.name != Settings::default().name);
+        if !is_named && !self.feed.seat.has_game() {
+            let name = seat_name(self.id, name, settings);
+            self.feed.seat.edit_header(|header| header.player = name);
+        }
+    }
+
     fn unlink(&mut self, splitter: Splitter, now: Instant) {
         tracing::info!("Seat {} lost its source", self.id.0);
         (self.link, self.left) = (None, Some((splitter, now)));
@@ -86,6 +99,7 @@ pub(super) struct Live {
     links: Vec<Link>,
     places: Vec<Place>,
     entry: Entry,
+    replaced: Vec<ConnectionId>,
     /// For seats outside an event.
     pub aligns_starts: bool,
 }
@@ -105,7 +119,7 @@ impl Live {
             None if !self.admits(key) => return false,
             None => {
                 let status = SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) };
-                let (follower, plays_flipull) = Default::default();
+                let (follower, flipull_frame) = Default::default();
                 let shows_result = |place: &Place| matches!(&place.feed.seat, Occupant::Tetris(seat) if seat.has_post_game());
                 let may_replace = |place: &&Place| place.takes(key) || (place.post.is_none() && place.link.is_none());
                 let follows_game = self.places.iter().filter(may_replace).any(shows_result);
@@ -116,7 +130,8 @@ impl Live {
                     status,
                     splitter,
                     follower,
-                    plays_flipull,
+                    flipull_frame,
+                    player_file: None,
                     opened_at: now,
                     heard_at: now,
                 });
@@ -147,12 +162,12 @@ impl Live {
     }
 
     /// Counts a frame. Returns the index of its link, unless there is no seat that it may feed.
-    fn hear(&mut self, id: ConnectionId, now: Instant) -> Option<usize> {
-        let may_feed = self.make_room_for(id, now);
+    fn hear(&mut self, id: ConnectionId, continues: impl Fn(&Link) -> bool, now: Instant) -> Option<usize> {
+        self.replace_stale_link(id, continues, now);
         let index = self.links.iter().position(|link| link.id == id)?;
         self.links[index].status.frames += 1;
         self.links[index].heard_at = now;
-        may_feed.then_some(index)
+        self.has_seat_for(id, self.links[index].key).then_some(index)
     }
 
     /// Says whether the frame began a game.
@@ -168,7 +183,9 @@ impl Live {
         settings: &Settings,
         now: Instant,
     ) -> bool {
-        let Some(index) = self.hear(id, now) else { return false };
+        let Some(index) = self.hear(id, |old| old.splitter.is_continued_by(&message.stamped), now) else {
+            return false;
+        };
         let mut seated = self.place_of(id);
         let link = &mut self.links[index];
         let source = match link.status.protocol {
@@ -206,7 +223,7 @@ impl Live {
         began
     }
 
-    /// Says whether the message began a game.
+    /// Says whether the message began a game or took a seat.
     pub fn receive_mob4(
         &mut self,
         id: ConnectionId,
@@ -214,27 +231,23 @@ impl Live {
         settings: &Settings,
         now: Instant,
     ) -> bool {
-        let Some(link) = self.hear(id, now) else { return false };
-        let is_playing = message.reading.as_ref().is_some_and(|reading| reading.screen.is_running());
-        let index = match self.place_of(id) {
-            Some(index) => index,
-            None if is_playing => {
-                // The user's own name, if they have set one, wins over that of the game's player file.
-                let is_named = self.places.is_empty() && settings.name != Settings::default().name;
-                let name = message.player.as_deref().filter(|_| !is_named);
-                take_seat(&mut self.places, id, self.links[link].key, name, settings, now)
-            }
-            None => return false,
-        };
+        let continues = |old: &Link| message.reading.as_ref().is_some_and(|it| old.follower.is_continued_by(it));
+        let Some(link) = self.hear(id, continues, now) else { return false };
+        let (seated, key) = (self.place_of(id), self.links[link].key);
+        let index = seated.unwrap_or_else(|| take_seat(&mut self.places, id, key, None, settings, now));
+        if self.links[link].player_file != message.player {
+            self.links[link].player_file.clone_from(&message.player);
+            self.places[index].name_after_player_file(message.player.as_deref(), settings);
+        }
         let followed = message.reading.clone().map(|reading| self.links[link].follower.push(reading));
-        let (place, step) = (&mut self.places[index], Step::Mob4(message.reading.map(Box::new)));
+        let (place, step) = (&mut self.places[index], Step::Mob4(Box::new(message)));
         let waits = place.group(self.aligns_starts).is_some();
         match &followed {
             Some(Followed::Begin(frame)) => place.feed.delay.begin(step, waits && !frame.is_partial, now),
             Some(Followed::Frame(frame)) => place.feed.delay.push(step, Some(frame.tick.millis()), now),
             _ => place.feed.delay.push(step, None, now),
         }
-        followed.is_some_and(|followed| followed.is_beginning())
+        seated.is_none() || followed.is_some_and(|followed| followed.is_beginning())
     }
 
     /// Plays the frames that are due. Says whether there were any.
@@ -322,6 +335,15 @@ fn free_id(places: &[Place]) -> SeatId {
     (1..u32::MAX).map(SeatId).find(|&id| places.iter().all(|place| place.id != id)).unwrap_or(SeatId(0))
 }
 
+/// The name that the source gives, or else the usual one.
+fn seat_name(id: SeatId, given: Option<&str>, settings: &Settings) -> String {
+    match given.map(clean_name).filter(|name| !name.is_empty()) {
+        Some(name) => name,
+        None if id == SeatId(1) => settings.name.clone(),
+        None => format!("Player {}", id.0),
+    }
+}
+
 /// Returns the index of the place that the connection now feeds.
 fn take_seat(
     places: &mut Vec<Place>,
@@ -339,11 +361,7 @@ fn take_seat(
             places.remove(vacant);
         }
         let id = free_id(places);
-        let player = match name.map(clean_name).filter(|name| !name.is_empty()) {
-            Some(name) => name,
-            None if id == SeatId(1) => settings.name.clone(),
-            None => format!("Player {}", id.0),
-        };
+        let player = seat_name(id, name, settings);
         places.push(Place::new(id, Some(key), Header { player, region: settings.region, ..Header::default() }, now));
         places.len() - 1
     });
