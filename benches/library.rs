@@ -132,6 +132,8 @@ fn queries(folders: &Folders) -> Result<()> {
     }
     median(&format!("All {} tables", catalogue.rankings().len()), || catalogue.rankings());
     median("Every player's latest games", || catalogue.latest());
-    median("Bests and sittings of 50,000 games", || Personal::of(&catalogue, "Player 1", &own, None, &Zoned::now(), Lines(10)));
+    median("Bests and sittings of 50,000 games", || {
+        Personal::of(&catalogue, "Player 1", &own, None, &Zoned::now(), Lines(10))
+    });
     Ok(())
 }

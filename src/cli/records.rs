@@ -219,8 +219,12 @@ pub fn run(tool: &Tool, common: &Common) -> Result<ExitCode> {
             };
             let date = date.as_ref().map(read).transpose()?;
             let is_practice = (*practice || *no_practice).then_some(*practice);
-            let correction = Correction { player: player.clone(), region: common.region, date, note: note.clone(), is_practice };
-            anyhow::ensure!(correction != Correction::default(), "give --player, --region, --date, --note, --practice or --no-practice");
+            let correction =
+                Correction { player: player.clone(), region: common.region, date, note: note.clone(), is_practice };
+            anyhow::ensure!(
+                correction != Correction::default(),
+                "give --player, --region, --date, --note, --practice or --no-practice"
+            );
             library.correct(&entry_ids(ids), &correction)?;
         }
         Tool::Delete { ids } => library.set_deleted(&entry_ids(ids), true)?,
@@ -291,7 +295,9 @@ fn write_table(out: &mut impl Write, ranking: Option<&Ranking>, rows: &[Line]) -
         Some(ranking) => writeln!(out, "{}: {}", ranking.table.title(), ranking.category)?,
         None => {
             columns.push(column("Category", false, &|(_, place)| place.entry.record.category.to_string()));
-            columns.push(column("Practice", false, &|(_, place)| place.entry.record.figures.practice.clone().unwrap_or_default()));
+            columns.push(column("Practice", false, &|(_, place)| {
+                place.entry.record.figures.practice.clone().unwrap_or_default()
+            }));
             columns.push(column("Note", false, &|(_, place)| place.entry.record.note.clone()));
         }
     }

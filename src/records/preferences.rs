@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::keymap::Bindings;
-use crate::game::tetris::Lines;
 use crate::game::GameKind;
+use crate::game::tetris::Lines;
 
 /// What lies behind the panels in the programme's own window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

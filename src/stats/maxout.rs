@@ -71,7 +71,12 @@ mod tests {
     fn maxout(score: u32, lines: [u16; 2], levels: [u8; 2]) -> MaxOut {
         let totals = |score, index: usize| Totals { score, lines: Lines(lines[index]), level: Level(levels[index]) };
         let clear = Clear::of_rows(lines[1] - lines[0]);
-        MaxOut::of(&Tally { clear, before: totals(Score(score), 0), after: totals(Score::CAP, 1), points_level: Level(levels[1]) })
+        MaxOut::of(&Tally {
+            clear,
+            before: totals(Score(score), 0),
+            after: totals(Score::CAP, 1),
+            points_level: Level(levels[1]),
+        })
     }
 
     fn text(score: u32, lines: [u16; 2], levels: [u8; 2]) -> String {

@@ -161,7 +161,7 @@ impl Stats {
         }
     }
 
-    fn has_head_start(&self) -> bool {
+    pub fn has_head_start(&self) -> bool {
         self.is_from_first_piece && (self.opening.lines > Lines(0) || self.opening.score >= LEAST_HEAD_START)
     }
 

@@ -164,8 +164,7 @@ impl Event {
 
     /// Players who have neither a station nor a qualifying game, each with an empty station.
     pub fn vacancies(&self) -> Vec<(StationId, PlayerId)> {
-        let has_played =
-            |id| self.games.iter().any(|game| game.player == Some(id) && game.counts());
+        let has_played = |id| self.games.iter().any(|game| game.player == Some(id) && game.counts());
         let waiting = self.players.iter().filter(|player| !player.is_out && self.station_of(player.id).is_none());
         let empty = self.stations.iter().filter(|station| station.player.is_none()).map(|station| station.id);
         empty.zip(waiting.map(|player| player.id).filter(|&id| !has_played(id))).collect()

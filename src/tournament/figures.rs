@@ -62,7 +62,11 @@ impl Figures {
             maxout: stats.maxout.map(mark),
             is_whole: stats.end.is_some_and(|(ending, _)| ending != Ending::Abandoned),
             is_partial: stats.clears_are_partial(),
-            practice: if stats.is_played { stats.practice().map(|it| it.reason().to_owned()) } else { Some(NO_GAME.to_owned()) },
+            practice: if stats.is_played {
+                stats.practice().map(|it| it.reason().to_owned())
+            } else {
+                Some(NO_GAME.to_owned())
+            },
         }
     }
 

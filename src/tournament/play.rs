@@ -42,7 +42,16 @@ impl Event {
             return Err(Refusal::TooMany(MAX_GAMES, "games"));
         }
         let (id, purpose) = (GameId(self.issued.games + 1), Purpose::Qualifying);
-        self.games.push(Game { id, player, station: None, began, purpose, figures: None, correction: None, is_counted_by_hand: false });
+        self.games.push(Game {
+            id,
+            player,
+            station: None,
+            began,
+            purpose,
+            figures: None,
+            correction: None,
+            is_counted_by_hand: false,
+        });
         self.game_mut(id)
     }
 
@@ -288,7 +297,8 @@ impl Event {
 
     /// The side that has beyond doubt won a game whose two halves are over.
     fn clear_winner(&self, bout: &Bout) -> Option<Side> {
-        let is_sure = !self.games_of(bout)?.iter().any(|game| game.is_estimate(self.rules.level_39) || game.practice().is_some());
+        let is_sure =
+            !self.games_of(bout)?.iter().any(|game| game.is_estimate(self.rules.level_39) || game.practice().is_some());
         if let Some(Verdict::Won(side)) = self.verdict(bout).filter(|_| is_sure) { Some(side) } else { None }
     }
 

@@ -131,7 +131,8 @@ fn a_curtain_noise_and_leftover_numbers_between_two_games_are_no_game() {
         assert!(matches!(decode(&ngf(3, &[still; 20])), Err(FormatError::NoGame)));
     }
     let game = &DEMO.frames[..400];
-    let file = [ngf(2, game), ngf(3, &[last; 5]), ngf(4, &[junk; 5]), ngf(5, &[leftover]), ngf(6, &DEMO.frames[900..1000])];
+    let file =
+        [ngf(2, game), ngf(3, &[last; 5]), ngf(4, &[junk; 5]), ngf(5, &[leftover]), ngf(6, &DEMO.frames[900..1000])];
     let games = tetris(&decode(&file.concat()).unwrap().games);
     assert_eq!(games.iter().map(|game| game.frames.len()).collect::<Vec<_>>(), [400, 100]);
 }

@@ -120,7 +120,8 @@ impl Live {
             None => {
                 let status = SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) };
                 let (follower, flipull_frame) = Default::default();
-                let shows_result = |place: &Place| matches!(&place.feed.seat, Occupant::Tetris(seat) if seat.has_post_game());
+                let shows_result =
+                    |place: &Place| matches!(&place.feed.seat, Occupant::Tetris(seat) if seat.has_post_game());
                 let may_replace = |place: &&Place| place.takes(key) || (place.post.is_none() && place.link.is_none());
                 let follows_game = self.places.iter().filter(may_replace).any(shows_result);
                 let splitter = if follows_game { Splitter::after_game() } else { Splitter::default() };

@@ -44,7 +44,9 @@ impl Past {
         let shelf = librarian.shelf();
         let stages = personal.before.stages.iter().filter_map(|it| Some((Table::Frames(it.stage?.stage), &it.entry)));
         let held = personal.before.tables.iter().map(|(table, entry)| (*table, entry)).chain(stages);
-        let beaten = held.filter(|(table, entry)| figures.practice.is_none() && table.beats(&figures, &entry.record.figures, &category));
+        let beaten = held.filter(|(table, entry)| {
+            figures.practice.is_none() && table.beats(&figures, &entry.record.figures, &category)
+        });
         let feats = beaten.filter_map(|(table, entry)| {
             let own = &entry.record.figures;
             let rival = best_rival(&shelf, &header.player, table, &category);

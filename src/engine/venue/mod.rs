@@ -162,7 +162,9 @@ impl Venue {
         let Some(game) = self.playing.get(&station).and_then(|&game| event.game(game)) else { return Ok(()) };
         let figures = match &game.figures {
             // A hidden score is shown after the end.
-            Some(earlier) if earlier.shown.is_none() && figures.shown.is_some() && figures.lines == earlier.lines => figures,
+            Some(earlier) if earlier.shown.is_none() && figures.shown.is_some() && figures.lines == earlier.lines => {
+                figures
+            }
             Some(earlier) if earlier.is_whole && figures.lines <= earlier.lines => return Ok(()),
             Some(earlier) => figures.continuing(earlier),
             None => figures,

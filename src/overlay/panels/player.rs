@@ -32,13 +32,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     {
         Some(banner) => draw_banner(canvas, rect, &banner, subject.seat.now),
         None if seat.sight.is_none() => nameplate(canvas, rect, "Stackcast", "STARTING SOON", None),
-        None => nameplate(
-            canvas,
-            rect,
-            &seat.header.player,
-            &tags(subject),
-            seat.sight.map(|sight| sight.clock),
-        ),
+        None => nameplate(canvas, rect, &seat.header.player, &tags(subject), seat.sight.map(|sight| sight.clock)),
     }
 }
 
@@ -90,8 +84,7 @@ fn banner(canvas: &Canvas, subject: &Subject) -> Option<Banner> {
         return Some(Banner { title: "MAX-OUT", value, colour: canvas.theme.gold, since, length: MAXOUT_BANNER });
     }
     let has_transition = stats.mode == Mode::A && stats.progression.level_rule == LevelRule::Usual;
-    let transition_at =
-        stats.start_level.filter(|_| has_transition).and_then(|level| level.next_level_up(Lines(0)));
+    let transition_at = stats.start_level.filter(|_| has_transition).and_then(|level| level.next_level_up(Lines(0)));
     stats.clears.history().iter().rev().take_while(|mark| now - mark.at < BANNER).find_map(|mark| {
         let reached = Target::ALL.into_iter().find(|&target| stats.milestone(target) == Some(mark.after.score));
         let (title, value) = match reached {

@@ -29,6 +29,7 @@ pub fn maxout(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         big_figure(canvas, heading(canvas, area, "Lines left", "B-type"), &left.to_string(), theme.text);
     } else {
         let (text, note) = match Score::CAP.0.checked_sub(score.0) {
+            _ if stats.has_head_start() => ("Head start".to_owned(), "not counted"),
             Some(short @ 1..) => (format!("{} short", Score(short)), "not reached"),
             _ => ("Not seen".to_owned(), "reached before the first frame, or in a gap"),
         };

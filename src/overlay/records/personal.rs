@@ -56,7 +56,8 @@ pub fn today(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
         big_figure(canvas, body, &or_unknown(figure.map(Score)), canvas.theme.text);
     }
     let count = (list.height() / GAME_ROW) as usize;
-    let (best, zone) = (games.iter().filter(|game| game.counts()).filter_map(|game| game.result()).max(), TimeZone::system());
+    let (best, zone) =
+        (games.iter().filter(|game| game.counts()).filter_map(|game| game.result()).max(), TimeZone::system());
     let mut games = games.iter().rev();
     for row in rows(list, count) {
         let game = games.next();

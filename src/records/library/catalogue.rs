@@ -169,8 +169,10 @@ impl Catalogue {
     pub fn history(&self, player: &str, category: &Category) -> Vec<Arc<Entry>> {
         let wanted = self.player_number(player).zip(self.categories.binary_search(category).ok());
         let own = self.cards.iter().filter(|card| Some((card.player, card.category)) == wanted);
-        let mut entries: Vec<Arc<Entry>> =
-            own.filter(|card| !card.entry.is_deleted && card.entry.is_game()).map(|card| Arc::clone(&card.entry)).collect();
+        let mut entries: Vec<Arc<Entry>> = own
+            .filter(|card| !card.entry.is_deleted && card.entry.is_game())
+            .map(|card| Arc::clone(&card.entry))
+            .collect();
         entries.sort_by_cached_key(|entry| entry.chronology());
         entries
     }

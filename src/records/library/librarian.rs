@@ -244,7 +244,15 @@ struct Clerk {
 impl Clerk {
     fn new(shared: Arc<Shared>) -> Self {
         let now = Instant::now();
-        Self { shared, library: None, retry_at: now, answered_at: None, reset_lines: Lines(0), unfiled: Vec::new(), last_warning: None }
+        Self {
+            shared,
+            library: None,
+            retry_at: now,
+            answered_at: None,
+            reset_lines: Lines(0),
+            unfiled: Vec::new(),
+            last_warning: None,
+        }
     }
 
     fn run(mut self, requests: &Receiver<Request>) {
@@ -341,7 +349,14 @@ impl Clerk {
         let (catalogue, zone) = (Arc::new(library.catalogue()?), TimeZone::system());
         let rankings = Arc::new(catalogue.rankings());
         let boards = Arc::new(rankings.iter().map(|ranking| Board::new(ranking, &zone)).collect());
-        let shelf = Arc::new(Shelf { latest: Arc::new(catalogue.latest()), catalogue, rankings, boards, is_loaded: true, fault: None });
+        let shelf = Arc::new(Shelf {
+            latest: Arc::new(catalogue.latest()),
+            catalogue,
+            rankings,
+            boards,
+            is_loaded: true,
+            fault: None,
+        });
         // The old one is freed after the lock is released.
         let _old = std::mem::replace(&mut *self.shared.shelf.lock(), shelf);
         self.answer(library, true)?;

@@ -82,7 +82,10 @@ impl Entry {
 impl Sitting {
     /// Oldest first, like `history`. Entries with no date or no result belong to none.
     pub fn all(history: &[Arc<Entry>], reset_lines: Lines) -> Vec<Self> {
-        Self::groups(history).into_iter().filter_map(|(start, end, games)| Self::new(start, end, &games, reset_lines)).collect()
+        Self::groups(history)
+            .into_iter()
+            .filter_map(|(start, end, games)| Self::new(start, end, &games, reset_lines))
+            .collect()
     }
 
     /// None after an hour without games.
@@ -145,7 +148,14 @@ pub struct Personal {
 
 impl Personal {
     /// All but the pace, which is not in the catalogue.
-    pub fn of(catalogue: &Catalogue, player: &str, category: &Category, began: Option<Timestamp>, now: &Zoned, reset_lines: Lines) -> Self {
+    pub fn of(
+        catalogue: &Catalogue,
+        player: &str,
+        category: &Category,
+        began: Option<Timestamp>,
+        now: &Zoned,
+        reset_lines: Lines,
+    ) -> Self {
         let history = catalogue.history(player, category);
         let since = |moment: Timestamp| {
             // Entries are dated in whole milliseconds, and a game does not come before itself.
@@ -162,7 +172,10 @@ impl Personal {
         Self {
             before,
             pace: None,
-            bests: Bests { entries: history.iter().filter(|entry| entry.counts()).count(), ..Bests::of(&contenders, category) },
+            bests: Bests {
+                entries: history.iter().filter(|entry| entry.counts()).count(),
+                ..Bests::of(&contenders, category)
+            },
             today: day.and_then(|(from, to)| history.get(since(from)..since(to))).unwrap_or_default().to_vec(),
             sitting: Sitting::current(&history, now.timestamp(), reset_lines),
         }

@@ -149,8 +149,10 @@ pub(super) fn put(
             json_patch(:details, json_object('corrected_practice', details -> 'corrected_practice')))
         RETURNING id",
     )?;
-    let Figures { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome, practice } = record.figures.clone();
-    let details = Details { outcome, grade, stages, credits: record.credits.clone(), practice, corrected_practice: None };
+    let Figures { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome, practice } =
+        record.figures.clone();
+    let details =
+        Details { outcome, grade, stages, credits: record.credits.clone(), practice, corrected_practice: None };
     let fingerprint = filed.map(|filed| filed.fingerprint);
     let values = named_params! {
         ":revision": revision,

@@ -151,5 +151,7 @@ fn has_other_board(last: &TetrisReading, reading: &TetrisReading) -> bool {
     let is_same_piece = is_falling(last) && is_falling(reading) && last.frame.counts == reading.frame.counts;
     let (old, new) = (last.frame.field.shape(), reading.frame.field.shape());
     let locked = if last.state == reading.state && reading.state == PlayState::Paused { 0 } else { 4 };
-    reading.frame.gym_mode.is_some() && is_same_piece && (old.without(&new).count() > 0 || new.without(&old).count() > locked)
+    reading.frame.gym_mode.is_some()
+        && is_same_piece
+        && (old.without(&new).count() > 0 || new.without(&old).count() > locked)
 }

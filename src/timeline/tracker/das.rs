@@ -26,7 +26,8 @@ impl DasWatch {
         if spawned {
             self.close_piece(events);
             let charge = valid(frame.das);
-            *self = Self { spawned_at: Some(frame.time), charge, may_lose: true, may_shift: true, latest_charge: charge };
+            *self =
+                Self { spawned_at: Some(frame.time), charge, may_lose: true, may_shift: true, latest_charge: charge };
         }
         if let Some(spawned_at) = self.spawned_at {
             self.charge = valid(frame.spawn_das).or(self.charge);

@@ -201,7 +201,8 @@ impl Standing {
         let past_thirty = Level::from_wrong_digits(shown / 10, shown % 10).filter(|_| shown < 100);
         [Some(reading.level), past_thirty].into_iter().flatten().find_map(|after| {
             [after, Level(after.0.wrapping_sub(1))].into_iter().find_map(|level| {
-                let relevelled = Self { totals: Totals { level, ..self.totals }, origin: (self.totals.lines, level), ..*self };
+                let relevelled =
+                    Self { totals: Totals { level, ..self.totals }, origin: (self.totals.lines, level), ..*self };
                 let step =
                     relevelled.by_one_clear(reading, Score::MAX_DROP).filter(|step| step.1.totals.level == after)?;
                 Some([(Event::Resync(relevelled.totals), relevelled), step])

@@ -156,7 +156,14 @@ impl Ledger {
     }
 
     /// `wiped` is a clear whose wipe began in this frame.
-    pub fn observe(&mut self, reading: Reading, trust: Trust, wiped: Option<Clear>, now: Millis, events: &mut Vec<Event>) {
+    pub fn observe(
+        &mut self,
+        reading: Reading,
+        trust: Trust,
+        wiped: Option<Clear>,
+        now: Millis,
+        events: &mut Vec<Event>,
+    ) {
         self.reading.update(reading, now);
         self.trust = if self.reading.is_repeated() { self.trust.max(trust) } else { trust };
         self.level.update(reading.level, now);

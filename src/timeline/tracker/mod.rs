@@ -109,7 +109,8 @@ impl Tracker {
 
         if !is_curtained {
             // One misread counter does not make a new game a joined one.
-            let opens = reading.opens().or((reading.score == Some(Score(0)) || reading.lines.0 == 0).then_some(Mode::A));
+            let opens =
+                reading.opens().or((reading.score == Some(Score(0)) || reading.lines.0 == 0).then_some(Mode::A));
             let spawned = self.spawns.observe(frame, self.screen.steady_shape(), opens, ledger.totals().lines, events);
             self.das.observe(frame, spawned, events);
         }

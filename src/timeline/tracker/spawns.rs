@@ -77,7 +77,14 @@ fn covers_spawn(shape: &Shape, piece: Piece) -> bool {
 
 impl SpawnWatch {
     /// `opens` is the kind of game whose first screen the frame shows. Says whether a piece spawned.
-    pub fn observe(&mut self, frame: &Frame, shape: Shape, opens: Option<Mode>, lines: Lines, events: &mut Vec<Event>) -> bool {
+    pub fn observe(
+        &mut self,
+        frame: &Frame,
+        shape: Shape,
+        opens: Option<Mode>,
+        lines: Lines,
+        events: &mut Vec<Event>,
+    ) -> bool {
         let now = frame.time;
         self.take_readings(frame, &shape);
         if self.stage == Stage::Unseen {

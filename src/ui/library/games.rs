@@ -172,7 +172,10 @@ fn row(entry: &Entry, selection: &Selection, theme: &Theme) -> Row {
             Some(reason) => Cell::text(format!("Practice: {reason}"), theme.caution).larger(-1.0),
             None => Cell::text(record.category.to_string(), theme.label).larger(-1.0),
         },
-        figure(figures.score.map(|score| score.to_string()), if figures.practice.is_some() { theme.label } else { theme.text }),
+        figure(
+            figures.score.map(|score| score.to_string()),
+            if figures.practice.is_some() { theme.label } else { theme.text },
+        ),
         figure(figures.lines.map(|lines| lines.to_string()), theme.label),
         figure(figures.level.map(|level| level.to_string()).or(stage), theme.label),
         figure(figures.tetris_rate.map(percent), theme.label),

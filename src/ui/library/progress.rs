@@ -8,13 +8,13 @@ use jiff::tz::TimeZone;
 use super::grid::{Cell, Column, Grid, Row, paint};
 use super::page::{GAP, count, date_text, grouped, title, vacancy};
 use super::trend::Trend;
-use crate::format::record_csv::player_key;
 use crate::engine::Command;
+use crate::format::record_csv::player_key;
 use crate::game::Millis;
 use crate::game::tetris::Lines;
-use crate::records::preferences::Preference;
 use crate::overlay::{Face, Theme};
 use crate::records::library::{Bests, Catalogue, Category, Contest, Entry, Place, Ranking, Sitting};
+use crate::records::preferences::Preference;
 use crate::stats::percent;
 use crate::ui::Desk;
 use crate::ui::widgets::{hint, section, text_field};
@@ -63,7 +63,11 @@ impl Study {
             Some(Tile { title: table.title(), figure, date })
         });
         let series = |value: fn(&Entry) -> Option<f64>| -> Vec<_> {
-            history.iter().filter(|entry| entry.is_averaged(reset_lines)).filter_map(|entry| Some((entry.record.date, value(entry)?))).collect()
+            history
+                .iter()
+                .filter(|entry| entry.is_averaged(reset_lines))
+                .filter_map(|entry| Some((entry.record.date, value(entry)?)))
+                .collect()
         };
         let result = match category.contest {
             _ if category.contest.is_activation() => "Lines",
@@ -74,7 +78,14 @@ impl Study {
             Trend::new(result, &series(|entry| entry.result().map(f64::from)), |it| grouped(it.round() as u32)),
             Trend::new("Tetris rate", &series(|entry| entry.record.figures.tetris_rate), percent),
         ];
-        Self { entries: history.len(), tiles: tiles.collect(), trends, sittings: Sitting::all(&history, reset_lines), subject, reset_lines }
+        Self {
+            entries: history.len(),
+            tiles: tiles.collect(),
+            trends,
+            sittings: Sitting::all(&history, reset_lines),
+            subject,
+            reset_lines,
+        }
     }
 }
 

@@ -25,7 +25,13 @@ fn lines_of(path: &Path) -> Vec<String> {
 
 fn frames_heard(engine: &Engine) -> usize {
     let status = engine.status();
-    status.seats.iter().filter_map(|seat| seat.source.as_ref()).chain(&status.waiting).map(|it| it.frames as usize).sum()
+    status
+        .seats
+        .iter()
+        .filter_map(|seat| seat.source.as_ref())
+        .chain(&status.waiting)
+        .map(|it| it.frames as usize)
+        .sum()
 }
 
 fn entries(data: &TempDir, flags: &str) -> Vec<Value> {
@@ -52,7 +58,8 @@ fn a_night_of_modes_gives_its_eighteen_games_each_with_its_result_left_on_air() 
     let table = std::fs::read_to_string(folder.join("modes.csv")).unwrap();
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split(',').collect()).collect();
     // Each game with the menu that follows it. The first chunk is the opening menu.
-    let games: Vec<&[String]> = lines.chunk_by(|last, next| last.contains("\"ram\"") || !next.contains("\"ram\"")).collect();
+    let games: Vec<&[String]> =
+        lines.chunk_by(|last, next| last.contains("\"ram\"") || !next.contains("\"ram\"")).collect();
     assert_eq!((games.len(), rows.len()), (19, 18));
 
     let (engine, address) = listening(&data);

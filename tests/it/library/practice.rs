@@ -79,7 +79,8 @@ fn bests_are_on_air_before_the_first_game_and_practice_beats_none() {
     assert!(score(&trainer) > score(&best));
     engine.send(Command::Watch(vec![vec![AnyRecording::Tetris(trainer)]]));
     engine.send(Command::ShowPostGame);
-    let views = wait_for("the library", || Some(engine.on_air()).filter(|views| views[0].tetris().unwrap().past.is_some()));
+    let views =
+        wait_for("the library", || Some(engine.on_air()).filter(|views| views[0].tetris().unwrap().past.is_some()));
     let [View::Tetris(view)] = &views[..] else { panic!("not one game") };
     assert!(view.past.as_ref().unwrap().feats.is_empty());
     let painted = crate::layouts::paint_views("bests", &views, stackcast::render::Size::FULL_HD);
