@@ -149,9 +149,12 @@ impl Splitter {
     pub fn is_continued_by(&self, stamped: &Stamped) -> bool {
         let follows = |game: &OpenGame| {
             let is_soon = stamped.clock.is_some_and(|clock| game.step_to(clock) <= MAX_ABSENCE.0);
-            game.id.is_some() && game.id == stamped.game_id && is_soon
+            let is_back_at_zero = game.has_scored && stamped.frame.score == Some(Score(0));
+            let has_fewer_blocks = stamped.frame.field.shape().count() + 4 <= game.last.field.shape().count();
+            let has_restarted = is_back_at_zero || (has_starting_numbers(&stamped.frame) && has_fewer_blocks);
+            game.id.is_some() && game.id == stamped.game_id && is_soon && !has_restarted
         };
-        self.game.as_ref().is_some_and(follows) && stamped.frame.score != Some(Score(0))
+        self.game.as_ref().is_some_and(follows)
     }
 
     /// Adds a frame to those that are held, and returns true if they are now known to be a game.
@@ -249,6 +252,19 @@ mod tests {
     fn the_connectors_idle_frame_is_no_game() {
         assert_eq!(split(&[(Some(1), 0, Some(7)), (Some(1), 0, Some(7)), (Some(2), 900, Some(0))]), "B");
         assert_eq!(split(&[(Some(1), 0, Some(0)), (Some(1), 51, Some(0))]), "B 51");
+    }
+
+    #[test]
+    fn a_sender_that_comes_back_before_its_first_points_goes_on_with_its_game() {
+        let stamped = |clock, score| {
+            let (score, lines, level) = (Some(Score(score)), Some(Lines(0)), Some(Level(18)));
+            Stamped { game_id: Some(2), clock: Some(clock), frame: Frame { score, lines, level, ..Frame::default() } }
+        };
+        let mut splitter = Splitter::default();
+        splitter.push(stamped(100, 0), Millis(0), drop);
+        assert!(splitter.is_continued_by(&stamped(900, 0)));
+        splitter.push(stamped(900, 12), Millis(0), drop);
+        assert!(!splitter.is_continued_by(&stamped(1500, 0)));
     }
 
     #[test]
