@@ -16,7 +16,7 @@ use crate::source::capture::{Reel, Scan, Scanned, SeatLook, devices};
 use crate::source::file::FileError;
 use crate::stats::Analysis;
 use crate::timeline::Recording;
-use crate::vision::Reading;
+use crate::vision::{ModeName, Reading};
 
 #[derive(Debug, clap::Args)]
 pub struct ScanArgs {
@@ -163,6 +163,7 @@ fn keys(reading: &Reading, seat: Option<&SeatLook>) -> Value {
         "counts": frame.counts.iter().any(Option::is_some).then(|| Value::Object(counts.collect())),
         "board": reading.in_game.then(|| board(reading)),
         "rom": reading.rom.map(|rom| rom.name()),
+        "mode": reading.mode.map(ModeName::text),
         "board_rect": rectangle,
         "field": reading.in_game.then(|| frame.field.to_text()),
         "current": frame.current.map(Piece::letter),
@@ -191,6 +192,7 @@ fn describe_picture(out: &mut impl Write, scanned: &Scanned) -> io::Result<()> {
         let known = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
         let notes = [
             ("Screen", reading.screen.name().to_owned()),
+            ("Mode", known(reading.mode.map(|it| it.text().to_owned()))),
             ("Score", known(frame.score.map(|it| it.to_string()))),
             ("Lines", known(frame.lines.map(|it| it.to_string()))),
             ("Level", known(frame.level.map(|it| it.to_string()))),
@@ -207,9 +209,11 @@ fn describe_picture(out: &mut impl Write, scanned: &Scanned) -> io::Result<()> {
 fn describe_game(out: &mut impl Write, began: Millis, game: &Recording) -> io::Result<()> {
     let totals = Analysis::of(&game.frames).stats().totals;
     let (score, player) = (totals.score.to_string(), &game.header.player);
+    let mode = game.frames.iter().find_map(|frame| frame.gym_mode);
+    let mode = mode.map(|mode| format!("  ({})", ModeName::Gym(mode).text())).unwrap_or_default();
     writeln!(
         out,
-        "{:>8}  {score:>10} points  {:>4} lines  level {:<3}  {player}",
+        "{:>8}  {score:>10} points  {:>4} lines  level {:<3}  {player}{mode}",
         began.to_string(),
         totals.lines.0,
         totals.level.0

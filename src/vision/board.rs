@@ -1,7 +1,7 @@
 //! Which of the board's cells hold a block.
 //!
 //! Every block is bright near its top left, even in level 7's dark red. So this needs only luma, which neither
-//! smears into the next cell nor crosses between fields.
+//! smears into the next cell nor crosses between fields. The glitched palettes have a reader of their own.
 
 use std::sync::LazyLock;
 
@@ -9,9 +9,8 @@ use super::font;
 use super::layout::{self, Area, BOARD, GYM_PAUSE, PITCH};
 use super::lens::{Lens, mean};
 use super::pattern::Pattern;
-use super::picture::{Channel, ycbcr};
-use crate::game::Region;
-use crate::game::tetris::{COLUMNS, Level, Palette, ROWS, Shape};
+use super::picture::Channel;
+use crate::game::tetris::{COLUMNS, ROWS, Shape};
 
 /// Where a cell is sampled, from its corner: the glint, the body, and across also the gap to the next cell.
 const XS: [f32; 5] = [1.5, 2.5, 4.0, 5.0, 7.5];
@@ -22,7 +21,7 @@ const GLINT: f32 = 0.22;
 const GHOST: f32 = 0.4;
 const STANDS_OUT: f32 = 0.05;
 /// In the curtain, the gaps between cells are nearly as bright as the cells.
-const CURTAIN_GAP: f32 = 0.88;
+pub(super) const CURTAIN_GAP: f32 = 0.88;
 /// The cells that TetrisGYM's PAUSE lies over.
 const PAUSE_ROW: usize = 5;
 const PAUSE_COLUMNS: std::ops::RangeInclusive<usize> = 2..=7;
@@ -61,22 +60,6 @@ fn strength([luma, blue, red]: [f32; 3]) -> f32 {
     luma + 0.7 * (blue * blue + red * red).sqrt()
 }
 
-/// The blocks of a glitched palette, whose glints may be black: by their middles, or by all four sides.
-fn without_glints(lens: &Lens, tones: &Tones, palette: Palette) -> Shape {
-    const PLACES: [f32; 3] = [0.5, 3.5, 6.5];
-    /// Below this is noise. Some palettes do have blocks that nobody can see.
-    const FAINTEST: f32 = 0.06;
-    let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &PLACES), in_cells(BOARD.y, ROWS, &PLACES));
-    let values = tones.strengths(lens, &xs, &ys);
-    let colours = [palette.light, palette.second, palette.third].map(|rgb| strength(ycbcr(rgb)) / 252.0);
-    let least = colours.into_iter().filter(|&it| it > FAINTEST).fold(1.0, f32::min) * 0.4;
-    let is_block = |column: usize, row: usize| {
-        let at = |x: usize, y: usize| values[(3 * row + y) * xs.len() + 3 * column + x];
-        at(1, 1).max(at(0, 1).min(at(2, 1)).min(at(1, 0)).min(at(1, 2))) > least.max(FAINTEST)
-    };
-    Shape(std::array::from_fn(|row| (0..COLUMNS).map(|column| u16::from(is_block(column, row)) << column).sum()))
-}
-
 /// The same places in each of `cells` cells from `start` on.
 pub(super) fn in_cells(start: f32, cells: usize, places: &[f32]) -> Vec<f32> {
     (0..cells).flat_map(|cell| places.iter().map(move |place| start + (cell * PITCH) as f32 + place)).collect()
@@ -89,8 +72,11 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// `level` matters only from 138 on, where some palettes have no white.
-    pub fn measure(lens: &Lens, tones: &Tones, level: Option<Level>) -> Self {
+    pub fn new(blocks: Shape, curtain: usize) -> Self {
+        Self { blocks, curtain }
+    }
+
+    pub fn measure(lens: &Lens, tones: &Tones) -> Self {
         let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &XS), in_cells(BOARD.y, ROWS, &YS));
         let values = tones.grid(lens, Channel::Luma, &xs, &ys);
         let mut cells = Self { blocks: Shape::default(), curtain: 0 };
@@ -110,10 +96,6 @@ impl Cells {
                 cells.curtain += 1;
             }
         }
-        let palette = Palette::of(level.unwrap_or_default(), Region::Ntsc);
-        if palette.light != Palette::of(Level(0), Region::Ntsc).light {
-            cells.blocks = without_glints(lens, tones, palette);
-        }
         cells.blocks.0[..cells.curtain].fill(0);
         cells
     }
@@ -123,7 +105,11 @@ impl Cells {
         self.blocks
     }
 
-    /// The rows from the top that it covers.
+    pub fn remove(&mut self, cells: &Shape) {
+        self.blocks = self.blocks.without(cells);
+    }
+
+    /// The rows from the top that the curtain covers.
     pub fn curtain(&self) -> usize {
         self.curtain
     }

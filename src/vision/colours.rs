@@ -82,8 +82,8 @@ impl Swatches {
         misfits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(level, _)| level).unwrap_or_default()
     }
 
-    /// The blocks in their styles, under `curtain` full rows.
-    pub fn field(&self, level: Level, curtain: usize) -> Field {
+    /// The blocks in their styles.
+    pub fn field(&self, level: Level) -> Field {
         let palette = references(level);
         let mut references = palette;
         for _ in 0..2 {
@@ -99,7 +99,6 @@ impl Swatches {
         for (column, row, colour) in &self.blocks {
             field.set(*column, *row, Some(STYLES[nearest(colour, &references).0]));
         }
-        (0..curtain).for_each(|row| field.set_row_bits(row, Shape::FULL_ROW, 0));
         field
     }
 }

@@ -7,10 +7,12 @@ use super::pattern::{Blur, Pattern};
 use super::picture::Channel;
 use crate::game::tetris::{Lines, Piece, Score};
 
-/// In the order of their values, as the leading digit of a score counts them.
-const CHARACTERS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// In the order of their values, as the leading digit of a score counts them, and then the dash.
+pub(super) const CHARACTERS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-";
+const DASH: usize = CHARACTERS.len() - 1;
+const ALPHANUMERIC: usize = 36;
 const DECIMAL: usize = 10;
-const HEXADECIMAL: usize = 16;
+pub(super) const HEXADECIMAL: usize = 16;
 /// Letters are rare, and 4 and A, 8 and B, or 0 and D are alike. So a letter must match better by this much.
 const HEX_HANDICAP: f32 = 0.015;
 const LETTER_HANDICAP: f32 = 0.05;
@@ -21,11 +23,14 @@ const LIKENESS: f32 = 0.6;
 const EXTRA_LIKENESS: f32 = 0.72;
 /// White digits have at least this share of the words' contrast.
 const WHITE: f32 = 0.45;
+/// A blank place has less than this share.
+const BLANK: f32 = 0.2;
 /// The red counts are dim in luma, and are often the worst part of a capture.
 const RED: f32 = 0.05;
+/// Digits with more than this share of the words' contrast are not red. Other ROMs show their own numbers so.
+const TOO_BRIGHT: f32 = 0.7;
 const COUNT_LIKENESS: f32 = 0.45;
-/// Chroma's blur beyond luma's, and its weight in the choice of a red digit.
-const SMEAR: Blur = Blur { across: 1.2, down: 0.6 };
+/// Chroma's weight in the choice of a red digit.
 const CHROMA_SAY: f32 = 0.35;
 const CLOSE_CALL: f32 = 0.12;
 const FULL_CHARGE: u32 = 16;
@@ -54,7 +59,6 @@ struct Guess {
 #[derive(Clone, Debug)]
 pub(super) struct Digits {
     glyphs: Vec<Glyph>,
-    dash: Glyph,
     /// The decimal digits as chroma carries them.
     smeared: Vec<Glyph>,
 }
@@ -70,11 +74,9 @@ fn best(likenesses: impl Iterator<Item = f32>) -> Guess {
 
 impl Digits {
     pub fn new(blur: Blur) -> Self {
-        let smear = Blur { across: blur.across.hypot(SMEAR.across), down: blur.down.hypot(SMEAR.down) };
         Self {
             glyphs: CHARACTERS.chars().map(|letter| Glyph::new(letter, blur)).collect(),
-            dash: Glyph::new('-', blur),
-            smeared: CHARACTERS.chars().take(DECIMAL).map(|letter| Glyph::new(letter, smear)).collect(),
+            smeared: CHARACTERS.chars().take(DECIMAL).map(|letter| Glyph::new(letter, blur.of_chroma())).collect(),
         }
     }
 
@@ -94,6 +96,14 @@ impl Digits {
         (guess.likeness > LIKENESS && is_white).then_some(guess)
     }
 
+    /// How like each of [`CHARACTERS`] a place is. None if it holds nothing bright.
+    pub fn characters(&self, lens: &Lens, place: Area, contrast: f32) -> Option<[f32; CHARACTERS.len()]> {
+        let seen = seen(lens, place);
+        let likenesses = std::array::from_fn(|value| self.glyphs[value].likeness(&seen));
+        let guess = best(likenesses.into_iter());
+        (self.glyphs[usize::from(guess.value)].0[0].contrast(&seen) > BLANK * contrast).then_some(likenesses)
+    }
+
     /// `leading` is the number of characters that the first place may hold.
     fn number(&self, lens: &Lens, area: Area, leading: usize, contrast: f32) -> Option<u32> {
         (0..area.letters() as i8).try_fold(0, |number, place| {
@@ -108,14 +118,15 @@ impl Digits {
         let guess = self.white(&seen, DECIMAL, contrast)?;
         let column = |x: usize| seen.values().iter().skip(x).step_by(WINDOW.width).sum::<f32>();
         let like_a_wall = ((0..WINDOW.width).map(|x| column(x).powi(2)).sum::<f32>() / WINDOW.height as f32).sqrt();
-        (guess.likeness > EXTRA_LIKENESS.max(like_a_wall).max(self.dash.likeness(&seen))).then_some(guess.value.into())
+        (guess.likeness > EXTRA_LIKENESS.max(like_a_wall).max(self.glyphs[DASH].likeness(&seen)))
+            .then_some(guess.value.into())
     }
 
     /// Six digits, of which the first may be a letter, or seven.
     pub fn score(&self, lens: &Lens, contrast: f32) -> Option<Score> {
         Some(Score(match self.extra(lens, layout::SCORE.letter(6), contrast) {
             Some(last) => self.number(lens, layout::SCORE, DECIMAL, contrast)? * 10 + last,
-            None => self.number(lens, layout::SCORE, CHARACTERS.len(), contrast)?,
+            None => self.number(lens, layout::SCORE, ALPHANUMERIC, contrast)?,
         }))
     }
 
@@ -123,7 +134,7 @@ impl Digits {
     pub fn lines(&self, lens: &Lens, contrast: f32) -> Option<Lines> {
         let lines = match self.extra(lens, layout::LINES.letter(-1), contrast) {
             Some(thousands) => thousands * 1000 + self.number(lens, layout::LINES, DECIMAL, contrast)?,
-            None => self.number(lens, layout::LINES, CHARACTERS.len(), contrast)?,
+            None => self.number(lens, layout::LINES, ALPHANUMERIC, contrast)?,
         };
         lines.try_into().ok().map(Lines)
     }
@@ -133,7 +144,8 @@ impl Digits {
         if let Some(first) = self.extra(lens, layout::LEVEL.letter(-1), contrast) {
             let two = first * 10 + u32::from(self.white(&high, DECIMAL, contrast)?.value);
             // TetrisGYM's B-type has the level a place to the left, and then a dash and the height.
-            let third = self.white(&low, DECIMAL, contrast).filter(|guess| guess.likeness > self.dash.likeness(&low));
+            let third =
+                self.white(&low, DECIMAL, contrast).filter(|guess| guess.likeness > self.glyphs[DASH].likeness(&low));
             return third.map_or(two, |third| two * 10 + u32::from(third.value)).try_into().ok().map(Shown::Exact);
         }
         self.white(&high, HEXADECIMAL, contrast).and(self.white(&low, HEXADECIMAL, contrast))?;
@@ -160,7 +172,7 @@ impl Digits {
 
     /// Luma has the digits' detail and chroma has their strength, so chroma has a say in a close call.
     fn count(&self, lens: &Lens, area: Area, contrast: f32) -> Option<u16> {
-        let (mut count, mut likenesses) = (0, Vec::new());
+        let (mut count, mut likenesses, mut shares) = (0, Vec::new(), Vec::new());
         for place in (0..area.letters() as i8).map(|place| area.letter(place)) {
             let luma = seen(lens, place);
             let sharp: [f32; DECIMAL] = std::array::from_fn(|value| self.glyphs[value].likeness(&luma));
@@ -170,12 +182,14 @@ impl Digits {
                 guess = best(sharp.iter().zip(&self.smeared).map(|(luma, it)| luma + CHROMA_SAY * it.likeness(&red)));
             }
             let value = usize::from(guess.value);
-            if self.glyphs[value].0[0].contrast(&luma) < RED * contrast {
+            let share = self.glyphs[value].0[0].contrast(&luma) / contrast;
+            if share < RED {
                 return None;
             }
+            shares.push(share);
             likenesses.push(sharp[value]);
             count = count * 10 + value as u16;
         }
-        (mean(&likenesses) > COUNT_LIKENESS).then_some(count)
+        (mean(&likenesses) > COUNT_LIKENESS && mean(&shares) < TOO_BRIGHT).then_some(count)
     }
 }

@@ -4,6 +4,7 @@
 //! numbers that cannot follow the last ones, once they have lasted.
 
 use super::hidden_level::HiddenLevel;
+use super::mode_name::{ModeName, SteadyName};
 use super::reading::{Reading, Screen};
 use crate::game::Millis;
 use crate::game::tetris::{Frame, Level, Lines, Score};
@@ -35,27 +36,45 @@ enum Gap {
     Menu,
 }
 
+/// A frame of a game, and what else its picture shows.
+#[derive(Clone, Copy, Debug)]
+struct Seen {
+    frame: Frame,
+    screen: Screen,
+    mode: Option<ModeName>,
+}
+
 /// The game as it was last known for certain.
 #[derive(Clone, Copy, Debug)]
 struct Standing {
     frame: Frame,
     is_curtained: bool,
+    mode: Option<ModeName>,
 }
 
 impl Standing {
-    fn is_followed_by(&self, frame: &Frame, screen: Screen, gap: Gap) -> bool {
-        let (old, new) = (self.frame, frame);
+    fn is_followed_by(&self, Seen { frame: new, screen, mode }: &Seen, gap: Gap) -> bool {
+        let old = self.frame;
         let (old_cells, new_cells) = (old.field.shape(), new.field.shape());
         let gained = new.lines.zip(old.lines).map_or(0, |(new, old)| i64::from(new.0) - i64::from(old.0));
-        let is_at_zero = new.score == Some(Score(0));
-        // A score that has wrapped round falls too, but in play, and with lines that rise.
-        let has_fallen = new.score < old.score && (gained < 0 || is_at_zero || gap == Gap::Menu);
-        let has_leapt = gained > 8 + i64::from((new.time - old.time).0 / QUICKEST_LINE.0) && new.score != old.score;
-        let is_other_board = old_cells.without(&new_cells).count() > 4 || new.level != old.level;
         let has_fewer_pieces = new.counts.iter().zip(old.counts).any(|(&new, old)| new.is_some() && new < old);
+        let is_score_hidden = new.score.is_none() || old.score.is_none();
+        let is_at_zero = new.score.map_or(new.lines == Some(Lines(0)) || has_fewer_pieces, |score| score == Score(0));
+        let has_fallen = if is_score_hidden {
+            // B-type counts its lines down, but not across a menu.
+            gained < 0 && (gained < -4 || has_fewer_pieces || gap == Gap::Menu)
+        } else {
+            // A score that has wrapped round falls too, but in play, and with lines that rise.
+            new.score < old.score && (gained < 0 || is_at_zero || gap == Gap::Menu)
+        };
+        let most_lines = 8 + i64::from((new.time - old.time).0 / QUICKEST_LINE.0);
+        let has_leapt = gained > most_lines && (is_score_hidden || new.score != old.score);
+        let is_other_board = old_cells.without(&new_cells).count() > 4 || new.level != old.level;
         let signs = [gap != Gap::None, is_other_board, has_fewer_pieces];
         let has_restarted = is_at_zero && signs.into_iter().filter(|&sign| sign).count() >= 2;
-        !(has_fallen || has_leapt || has_restarted || (self.is_curtained && screen != Screen::Curtain))
+        let is_other_mode = mode.zip(self.mode).is_some_and(|(new, old)| new != old);
+        let has_lifted = self.is_curtained && *screen != Screen::Curtain;
+        !(has_fallen || has_leapt || has_restarted || is_other_mode || has_lifted)
     }
 }
 
@@ -64,7 +83,7 @@ pub(super) struct Games {
     number: GameNumber,
     standing: Option<Standing>,
     /// Frames that seem to be another game's.
-    doubted: Vec<Frame>,
+    doubted: Vec<Seen>,
     gap: Gap,
     /// The latest frame passed on, for how many its numbers have stood, and when the screen last changed.
     last: Frame,
@@ -74,6 +93,7 @@ pub(super) struct Games {
     /// When the title screen, or the demo that followed it, was last seen.
     title_at: Option<Millis>,
     level: HiddenLevel,
+    mode: SteadyName,
 }
 
 impl Games {
@@ -83,8 +103,10 @@ impl Games {
         let mut frame = Frame { time: now, ..reading.frame };
         if matches!(reading.screen, Screen::Play | Screen::Curtain) {
             frame.level = self.level.fill_in(&frame, reading.palette);
+            self.mode.push(reading.mode, now);
+            frame.gym_mode = reading.mode.filter(|&name| self.mode.is_steady(name)).and_then(ModeName::gym_mode);
             if frame.is_in_game() {
-                return self.play(frame, reading.screen, emit);
+                return self.play(Seen { frame, screen: reading.screen, mode: reading.mode }, emit);
             }
         }
         let gap = match reading.screen {
@@ -95,6 +117,7 @@ impl Games {
         self.gap = self.gap.max(gap);
         if gap != Gap::None {
             self.level.interrupt();
+            self.mode = SteadyName::default();
         }
         if self.last.is_in_game() && (reading.screen == Screen::Pause || now - self.seen_at >= DOUBT) {
             // On ROMs with no curtain, a player may leave a top-out before the tracker is sure of it.
@@ -110,10 +133,10 @@ impl Games {
 
     /// Whether `frame`, found somewhere else in the picture, is this game a moment later.
     pub fn is_continued_by(&self, frame: &Frame) -> bool {
-        self.standing.is_some_and(|Standing { frame: old, is_curtained }| {
+        self.standing.is_some_and(|Standing { frame: old, is_curtained, .. }| {
             let (old_cells, new_cells) = (old.field.shape(), frame.field.shape());
             let is_near = frame.lines.zip(old.lines).is_some_and(|(new, old)| new.0.wrapping_sub(old.0) <= 4);
-            let is_under_way = old.score > Some(Score(0)) || old_cells.count() > 4;
+            let is_under_way = old.score > Some(Score(0)) || old.lines > Some(Lines(0)) || old_cells.count() > 4;
             let has_its_stack = frame.lines != old.lines || old_cells.without(&new_cells).count() <= 4;
             !is_curtained && is_under_way && is_near && has_its_stack && frame.score >= old.score
         })
@@ -139,26 +162,29 @@ impl Games {
         (self.number, self.standing, self.repeats) = (GameNumber(self.number.0.wrapping_add(1)), None, 0);
     }
 
-    fn play(&mut self, frame: Frame, screen: Screen, mut emit: impl FnMut(GameNumber, Frame)) {
-        self.seen_at = frame.time;
-        if self.standing.is_none_or(|standing| standing.is_followed_by(&frame, screen, self.gap)) {
+    fn play(&mut self, seen: Seen, mut emit: impl FnMut(GameNumber, Frame)) {
+        self.seen_at = seen.frame.time;
+        if self.standing.is_none_or(|standing| standing.is_followed_by(&seen, self.gap)) {
             self.doubted.clear();
-            return self.pass_on(frame, screen, &mut emit);
+            return self.pass_on(seen, &mut emit);
         }
-        self.doubted.push(frame);
-        if self.doubted.len() >= usize::from(STEADY) && frame.time - self.doubted[0].time >= DOUBT {
+        self.doubted.push(seen);
+        if self.doubted.len() >= usize::from(STEADY) && seen.frame.time - self.doubted[0].frame.time >= DOUBT {
             self.begin_next();
-            std::mem::take(&mut self.doubted).into_iter().for_each(|frame| self.pass_on(frame, screen, &mut emit));
+            std::mem::take(&mut self.doubted).into_iter().for_each(|seen| self.pass_on(seen, &mut emit));
         }
     }
 
-    fn pass_on(&mut self, frame: Frame, screen: Screen, emit: &mut impl FnMut(GameNumber, Frame)) {
+    fn pass_on(&mut self, Seen { frame, screen, mode }: Seen, emit: &mut impl FnMut(GameNumber, Frame)) {
         let is_repeat = (frame.score, frame.lines) == (self.last.score, self.last.lines);
         self.repeats = if is_repeat { self.repeats.saturating_add(1) } else { 1 };
         if self.repeats >= STEADY {
             // One misread frame is no curtain.
             let is_curtained = screen == Screen::Curtain && self.last.field.shape().full_rows().count() > 4;
-            (self.standing, self.gap) = (Some(Standing { frame, is_curtained }), Gap::None);
+            // One misread name must not make the right one seem another game's.
+            let steady_mode = mode.filter(|&name| self.mode.is_steady(name));
+            let mode = steady_mode.or(self.standing.and_then(|standing| standing.mode));
+            (self.standing, self.gap) = (Some(Standing { frame, is_curtained, mode }), Gap::None);
         }
         if !frame.looks_like(&self.last) {
             self.changed_at = frame.time;

@@ -79,6 +79,7 @@ pub(super) const BLACKS: [Area; 2] = [Area::new(97, 26, 4, 4), Area::new(235, 56
 pub(super) const SCORE: Area = Area::text(192, 64, 6);
 pub(super) const LINES: Area = Area::text(152, 24, 3);
 pub(super) const LEVEL: Area = Area::text(208, 168, 2);
+pub(super) const MODE_NAME: Area = Area::text(24, 32, 6);
 pub(super) const DAS: Area = Area::text(40, 40, 2);
 pub(super) const SPAWN_DAS: Area = Area::text(56, 56, 2);
 

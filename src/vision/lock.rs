@@ -4,14 +4,17 @@ use super::board::{Cells, Tones};
 use super::colours::Swatches;
 use super::digits::Digits;
 use super::fit::{Fit, Point};
+use super::glitched::{self, GlitchedReader};
 use super::layout::{self, ANCHORS, Area, Word};
 use super::lens::{Lens, centres};
+use super::lettering::Lettering;
 use super::level;
+use super::mode_name::ModeName;
 use super::pattern::{Blur, Pattern};
 use super::picture::{Channel, Parity, Picture};
 use super::piece_box::PieceReader;
 use super::reading::{Confidence, Reading, Rom, Screen};
-use crate::game::tetris::{Frame, Level};
+use crate::game::tetris::{Field, Frame, Level, Shape};
 
 /// A word is in its place if it correlates this well.
 const WORD_LIKENESS: f32 = 0.62;
@@ -62,6 +65,8 @@ pub struct Lock {
     digits: Digits,
     next: PieceReader,
     current: PieceReader,
+    glitched: GlitchedReader,
+    lettering: Lettering,
 }
 
 impl Lock {
@@ -93,6 +98,8 @@ impl Lock {
             digits: Digits::new(blur),
             next: PieceReader::new(layout::NEXT, blur),
             current: PieceReader::new(layout::CURRENT, blur),
+            glitched: GlitchedReader::new(blur),
+            lettering: Lettering::new(blur),
         }
     }
 
@@ -160,16 +167,36 @@ impl Lock {
             Some(level::Shown::Pair(_)) | None if self.game_type.is_shown(&lens) => Rom::Original,
             _ => Rom::Gym,
         };
-        let mut cells = Cells::measure(&lens, &tones, shown.and_then(level::Shown::decimal));
+        let levels = match (shown.and_then(level::Shown::decimal), frame.lines) {
+            (Some(level), _) if rom == Rom::Gym => vec![level],
+            (_, lines) => lines.map(glitched::levels_at).unwrap_or_default(),
+        };
+        let best_palette = self.glitched.read(&lens, &tones, &levels);
+        let glitched = best_palette.filter(|board| glitched::is_glitched(board.level));
+        let mut cells = match glitched {
+            Some(board) => Cells::new(board.field.shape(), board.curtain),
+            None => Cells::measure(&lens, &tones),
+        };
         let is_covered = self.gym_pause.is_shown(&lens) || cells.shows_pause_in_gaps(&lens, &tones);
         if is_covered {
             cells.uncover(&lens, &tones);
         }
+        match glitched {
+            Some(board) => frame.next = board.next,
+            // PAUSE changes the look of the blocks behind it.
+            None if is_covered => {}
+            None => cells.remove(&self.lettering.find(&lens, cells.blocks())),
+        }
+
         let swatches = Swatches::measure(&lens, &tones, cells.blocks(), frame.next);
         let seeming = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
         frame.level = seeming.filter(|&it| rom == Rom::Gym || level::is_meant(it, frame.lines, before));
-        let palette = frame.level.is_none().then(|| swatches.likeliest());
-        frame.field = swatches.field(frame.level.or(palette).unwrap_or_default(), cells.curtain());
+        let palette = frame.level.is_none().then(|| glitched.map_or_else(|| swatches.likeliest(), |board| board.level));
+        frame.field = match glitched {
+            Some(board) => only(&board.field, cells.blocks()),
+            None => swatches.field(frame.level.or(palette).unwrap_or_default()),
+        };
+        (0..cells.curtain()).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));
         let screen = if is_covered || (is_das_trainer && self.trainer_pause.is_shown(&lens)) {
             Screen::Pause
         } else if cells.curtain() > 0 {
@@ -177,7 +204,8 @@ impl Lock {
         } else {
             Screen::Play
         };
-        Reading { screen, in_game: true, confidence, rom: Some(rom), palette, frame }
+        let mode = if is_das_trainer { None } else { ModeName::read(&self.digits, &lens, contrast) };
+        Reading { screen, in_game: true, confidence, rom: Some(rom), mode, palette, frame }
     }
 
     fn other_screen(&self, lens: &Lens) -> Screen {
@@ -209,6 +237,15 @@ pub(super) fn is_bare_pause(picture: &Picture) -> bool {
         let fit = Fit::from_corners(layout::ORIGINAL_PAUSE.area, corners);
         fit.is_some_and(|fit| Sign::new(layout::ORIGINAL_PAUSE, Blur::TYPICAL).is_shown(&Lens::whole(picture, &fit)))
     })
+}
+
+/// The blocks of `field` that are in `cells`.
+fn only(field: &Field, cells: Shape) -> Field {
+    let mut kept = Field::default();
+    for (column, row, style) in field.blocks().filter(|&(column, row, _)| cells.is_filled(column, row)) {
+        kept.set(column, row, Some(style));
+    }
+    kept
 }
 
 /// From the darkest to the brightest.

@@ -3,6 +3,7 @@
 //! [`search`] finds the games in a picture, and each [`Lock`] then reads pictures quickly. A [`Watcher`]
 //! does both for a stream, and cuts what it reads into games.
 
+mod block_art;
 mod board;
 mod colours;
 mod digits;
@@ -10,11 +11,14 @@ mod edges;
 mod fit;
 pub mod font;
 mod games;
+mod glitched;
 mod hidden_level;
 mod layout;
 mod lens;
+mod lettering;
 mod level;
 mod lock;
+mod mode_name;
 mod pattern;
 mod picture;
 mod piece_box;
@@ -28,6 +32,7 @@ mod weave;
 pub use fit::{Corners, Fit, Point};
 pub use games::GameNumber;
 pub use lock::Lock;
+pub use mode_name::ModeName;
 pub use picture::{Chroma, MAX_PIXELS, MAX_SIDE, Parity, Picture, PictureError, Raster};
 pub use reading::{Confidence, Reading, Rom, Screen};
 pub use search::{MAX_GAMES, search};

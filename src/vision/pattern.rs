@@ -19,6 +19,11 @@ pub(super) struct Blur {
 impl Blur {
     /// Near enough to any source for finding the game.
     pub const TYPICAL: Self = Self { across: 0.6, down: 0.5 };
+
+    /// Chroma is blurred further than luma.
+    pub fn of_chroma(self) -> Self {
+        Self { across: self.across.hypot(1.2), down: self.down.hypot(0.6) }
+    }
 }
 
 pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {

@@ -1,5 +1,6 @@
 //! What one picture shows of one game.
 
+use super::mode_name::ModeName;
 use crate::game::tetris::{Frame, Level};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,7 +63,9 @@ pub struct Reading {
     pub in_game: bool,
     pub confidence: Confidence,
     pub rom: Option<Rom>,
-    /// Where the level cannot be read: the one from 0 to 9 whose colours the blocks have.
+    /// The name in the top left box. A frame gets its mode only once several pictures have shown the same.
+    pub mode: Option<ModeName>,
+    /// Where the level cannot be read: one whose colours the blocks have.
     pub palette: Option<Level>,
     /// Empty unless `in_game`. It has no time.
     pub frame: Frame,

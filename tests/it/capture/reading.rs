@@ -2,12 +2,12 @@
 
 use fastrand::Rng;
 use stackcast::game::Millis;
-use stackcast::game::tetris::{Field, Frame, Level, Lines, Piece, Score, Style};
-use stackcast::vision::{Chroma, Picture, Raster, Reading, Rom, Screen as Shown, Watcher, search};
+use stackcast::game::tetris::{Field, Frame, GymMode, Level, Lines, Piece, Score, Style};
+use stackcast::vision::{Chroma, ModeName, Picture, Raster, Reading, Rom, Screen as Shown, Watcher, search};
 
 use super::abuse::{abused, busy};
 use super::canvas::Canvas;
-use super::screen::{BLACK, GREY, Screen, WHITE};
+use super::screen::{BLACK, GREY, Screen, WHITE, WIDTH};
 use super::{GAME, mid_game};
 use crate::support::DEMO;
 
@@ -107,6 +107,67 @@ fn every_palette_keeps_its_three_styles() {
     // Here two of the styles are one plain blue.
     let frame = at(500, 0, 157);
     assert_eq!(read(&Screen::of(&frame, Rom::Gym)).frame.field.shape(), frame.field.shape());
+}
+
+#[test]
+fn every_glitched_palette_gives_its_blocks_and_next_piece_with_or_without_the_levels_digits() {
+    for (level, next) in (138..=201).zip(Piece::ALL.into_iter().cycle()) {
+        let frame = Frame { next: Some(next), ..at(999_999, 10 * u16::from(level) - 55, level) };
+        for rom in [Rom::Gym, Rom::Original] {
+            let read = read(&Screen::of(&frame, rom)).frame;
+            assert_eq!((read.field.shape(), read.next), (frame.field.shape(), frame.next), "level {level}, {rom:?}");
+        }
+    }
+}
+
+#[test]
+fn the_curtain_is_seen_in_glitched_palettes_and_a_full_row_is_not_taken_for_it() {
+    let curtain = GAME.frames.iter().find(|frame| frame.field.shape().full_rows().count() == 6).unwrap().field;
+    for level in [146, 148, 164, 171, 177] {
+        let reading = read(&Screen::of(&Frame { field: curtain, ..at(999_999, 1400, level) }, Rom::Gym));
+        assert_eq!((reading.screen, reading.frame.field.shape()), (Shown::Curtain, curtain.shape()), "level {level}");
+
+        // A drawn frame's full top rows are a curtain, so the blocks of the second row are copied up.
+        let field = Field::from_text(&format!("..........{}", "/1111111111".repeat(19))).unwrap();
+        let mut screen = Screen::of(&Frame { field, ..at(999_999, 1400, level) }, Rom::Gym);
+        (56..64).for_each(|y| screen.0.copy_within(y * WIDTH + 96..y * WIDTH + 176, (y - 8) * WIDTH + 96));
+        assert_eq!(read(&screen).screen, Shown::Play, "level {level}");
+    }
+}
+
+#[test]
+fn lettering_in_the_board_is_not_blocks() {
+    for (x, y, text) in [(100, 53, "5A"), (100, 61, "38"), (108, 68, "WAIT"), (104, 72, "QUAL")] {
+        for colour in [[32, 56, 236], [88, 248, 152]] {
+            let frame = Frame { field: DEMO.frames[0].field, ..mid_game() };
+            let mut screen = Screen::of(&frame, Rom::Gym);
+            screen.ink(x, y, text, colour);
+            assert_eq!(read(&screen).frame.field, frame.field, "{text} in {colour:?}");
+        }
+    }
+}
+
+#[test]
+fn white_numbers_in_the_counts_places_are_not_counts() {
+    let mut screen = Screen::of(&mid_game(), Rom::Original);
+    (0..7).for_each(|row| screen.write(48, 96 + 16 * row, "050"));
+    assert_eq!(read(&screen).frame.counts, [None; 7]);
+}
+
+#[test]
+fn the_name_in_the_top_left_box_is_read_only_if_it_is_a_known_one() {
+    let named = |text| {
+        let mut screen = Screen::of(&mid_game(), Rom::Gym);
+        screen.write(24, 32, text);
+        read(&screen).mode
+    };
+    for (mode, label) in GymMode::labels().chain([(GymMode::Seed, "C8B8D0"), (GymMode::Seed, "10BA85")]) {
+        assert_eq!(named(label), Some(ModeName::Gym(mode)), "{label}");
+    }
+    assert_eq!(named("A-TYPE"), Some(ModeName::AType));
+    for other in ["      ", "C-TYPE", "CRUNK ", "FLOORS", "MARTIN", "SETUP ", "CTWC24", "TSPIN2", "GARAGE"] {
+        assert_eq!(named(other), None, "{other}");
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use stackcast::vision::{Reading, Screen, search};
 use super::abuse::abused;
 use super::canvas::Canvas;
 use super::json_lines;
-use crate::support::{assert_has, outside_data, read_json, run, skip, stats_json};
+use crate::support::{assert_has, files_in, outside_data, read_json, run, skip, stats_json};
 
 const KEYS: [&str; 8] = ["in_game", "screen", "score", "lines", "level", "next", "counts", "board"];
 /// Copies of each still. The variable of this name asks for more.
@@ -160,6 +160,47 @@ fn the_cartridges_own_letters_are_read_in_a_score_and_a_level() {
             assert!(value != 14 || frame.level == Some(Level(33)), "{:?}", frame.level);
         }
     }
+}
+
+#[test]
+fn real_names_in_the_top_left_box_are_read() {
+    let Some(folder) = outside_data("capture") else { return };
+    for (name, label) in stills(&folder).into_iter().filter(|(_, label)| label["in_game"] == true) {
+        let expected = match name.as_str() {
+            "emu-gym-btype.png" => Some("B-TYPE"),
+            "emu-gym-dark.png" => Some("TETRIS"),
+            "emu-gym-pace.png" => Some("PACE"),
+            "emu-gym-pause.png" => Some("HRDDRP"),
+            _ => (label["rom"] != "das").then_some("A-TYPE"),
+        };
+        assert_eq!(json_lines(&run("scan --json", &[&folder.join(&name)]))[0]["mode"], json!(expected), "{name}");
+    }
+}
+
+#[test]
+fn a_dim_palette_lettering_and_percentages_are_not_misread() {
+    let Some(folder) = outside_data("faults/pictures") else { return };
+    let scan = |name| json_lines(&run("scan --json", &[&folder.join(name)])).remove(0);
+    let cells = |rows: &[Value]| rows.iter().map(|row| row.as_str().unwrap().matches('#').count()).sum::<usize>();
+    let dim = scan("dim-palette.png");
+    assert_eq!(cells(dim["board"].as_array().unwrap()), 36);
+    assert_has(&dim, &json!({"level": 148, "next": "Z", "mode": "TETRIS"}));
+    let lettered = scan("text-in-board.png");
+    let (top, rest) = lettered["board"].as_array().unwrap().split_at(4);
+    assert_eq!((cells(top), cells(rest), &lettered["mode"]), (0, 40, &json!("TAPQTY")));
+    assert_has(&scan("not-piece-counts.png"), &json!({"counts": null, "score": 4100, "lines": 12}));
+}
+
+#[test]
+fn a_video_with_a_hidden_score_holds_its_game() {
+    let Some(folder) = outside_data("faults/pictures") else { return };
+    let Some(_) = Ffmpeg::find().ok().or_else(|| skip("ffmpeg")) else { return };
+    let out = tempfile::tempdir().unwrap();
+    let replay = out.path().join("game.stackcast");
+    let lines = json_lines(&run("scan --json --out", &[&replay, &folder.join("hidden-score.mkv")]));
+    assert_has(&lines[lines.len() / 2], &json!({"in_game": true, "score": null, "level": 19}));
+    let [game] = &stats_json(&replay)[..] else { panic!("there is not exactly one game") };
+    assert!(game["start_level"] == 19 && files_in(out.path(), ".stackcast").len() == 1, "{game}");
 }
 
 #[test]

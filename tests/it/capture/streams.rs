@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use stackcast::game::Millis;
-use stackcast::game::tetris::{Frame, Level, Lines, Score};
+use stackcast::game::tetris::{Frame, GymMode, Level, Lines, Score};
 use stackcast::vision::{Fit, Parity, Picture, Point, Rom, Screen as Shown, Shot, Sighting, Watcher};
 
 use super::canvas::Canvas;
@@ -167,6 +167,64 @@ fn the_cartridges_stray_digits_from_level_50_are_not_believed() {
             assert_eq!(stream.seen.last().unwrap().frame.level, Some(Level(level)), "at {lines} lines");
         }
     }
+}
+
+#[test]
+fn a_cartridge_that_is_joined_in_the_glitched_levels_gets_its_level_from_the_colours() {
+    for (level, lines) in [(146, 1400), (148, 1455), (171, 1700)] {
+        let frame = Frame { level: Some(Level(level)), ..at(999_999, lines) };
+        let mut stream = Stream::default();
+        (0..2).for_each(|_| drop(stream.frame(&frame)));
+        let seen = stream.seen.last().unwrap().frame;
+        assert_eq!((seen.level, seen.field.shape()), (frame.level, frame.field.shape()));
+    }
+}
+
+fn named(frame: &Frame, name: &str) -> Screen {
+    let mut screen = Screen::of(frame, Rom::Gym);
+    screen.write(24, 32, name);
+    screen
+}
+
+#[test]
+fn a_mode_reaches_the_frames_only_when_it_is_steady_and_never_those_of_another_game() {
+    let mut stream = Stream::default();
+    stream.screen(&named(&at(1000, 30), "TETRIS"));
+    stream.read(&Arc::new(Canvas::of(&named(&at(1000, 30), "CRUNCH")).picture()));
+    stream.screen(&named(&at(1000, 30), "TETRIS"));
+    stream.screen(&Screen::menu());
+    // A head start's numbers could be those of the game before it.
+    stream.screen(&named(&at(500_000, 34), "TRNSTN"));
+    stream.screen(&Screen::menu());
+    stream.screen(&named(&opening(18), "      "));
+    let mut modes: Vec<_> = stream.seen.iter().filter_map(|it| Some((it.game.0, it.frame.gym_mode?))).collect();
+    modes.dedup();
+    assert_eq!(modes, [(0, GymMode::Tetris), (1, GymMode::Transition)]);
+    assert_eq!(stream.story(0), [(0, Some(1000)), (0, None), (1, Some(500_000)), (1, None), (2, Some(0))]);
+}
+
+#[test]
+fn games_with_a_hidden_score_are_told_apart() {
+    let hidden = |frame: &Frame| {
+        let mut screen = Screen::of(frame, Rom::Gym);
+        screen.write(192, 64, "      ");
+        screen
+    };
+    let mut stream = Stream::default();
+    for screen in [
+        hidden(&at(0, 30)),
+        Screen::menu(),
+        hidden(&at(0, 34)),
+        Screen::of(&at(80_000, 34), Rom::Gym),
+        hidden(&opening(18)),
+        hidden(&at(0, 4)),
+        hidden(&opening(19)),
+    ] {
+        stream.screen(&screen);
+    }
+    let mut story: Vec<_> = stream.seen.iter().filter_map(|it| Some((it.game.0, it.frame.lines?.0))).collect();
+    story.dedup();
+    assert_eq!(story, [(0, 30), (0, 34), (1, 0), (1, 4), (2, 0)]);
 }
 
 #[test]
