@@ -11,7 +11,8 @@ use super::args::{Common, LiveArgs, WindowArgs, looks_help};
 use super::{show, tell};
 use crate::engine::{DeskOrder, Engine, OrderError};
 use crate::export::event::{self as export, Table};
-use crate::format::event::roster;
+use crate::format::column_choice::ColumnChoice;
+use crate::format::event::roster::{self, Roster, RosterColumn};
 use crate::looks::Look;
 use crate::overlay::Theme;
 use crate::records::event_file::{self, Events, new_secrets};
@@ -34,6 +35,9 @@ pub enum Tool {
         /// CSV, or a .txt file with a name a line
         #[arg(long, value_name = "FILE")]
         roster: Option<PathBuf>,
+        /// What a roster's column holds, by its heading or its number from 1: "Twitch=name", "3=seed", "Rank=none"
+        #[arg(long = "column", value_name = "COLUMN=MEANING", requires = "roster")]
+        columns: Vec<ColumnChoice<RosterColumn>>,
         #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_STATIONS as i64))]
         stations: Option<u8>,
     },
@@ -68,8 +72,9 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
     let events = Events::new(&show::folders(common)?);
     match tool {
         Tool::Demo(window) => show::demo_event(common, window),
-        Tool::New { name, rules, roster, stations } => {
-            Ok(writeln!(io::stdout(), "{}", create(&events, name, rules, roster.as_deref(), *stations)?.display())?)
+        Tool::New { name, rules, roster, columns, stations } => {
+            let roster = roster.as_deref().map(|path| load_roster(path, columns)).transpose()?.unwrap_or_default();
+            Ok(writeln!(io::stdout(), "{}", create(&events, name, rules, &roster, *stations)?.display())?)
         }
         Tool::Run { event, orders, live } => show::event(common, live, events.find(event)?, *orders),
         Tool::Export { event, table, out, size, theme } => {
@@ -116,15 +121,32 @@ pub fn load_rules(name: &Path) -> Result<EventRules, FileError> {
     }
 }
 
-fn create(events: &Events, name: &str, rules: &Path, roster: Option<&Path>, stations: Option<u8>) -> Result<PathBuf> {
-    let read = |path| roster::from_file(path, &file::read(path)?).map_err(|error| FileError::new(path, error));
-    let (rules, names) = (load_rules(rules)?, roster.map(read).transpose()?);
+/// Tells how the file was read.
+fn load_roster(path: &Path, columns: &[ColumnChoice<RosterColumn>]) -> Result<Roster, FileError> {
+    let roster = roster::from_file(path, &file::read(path)?, columns).map_err(|error| FileError::new(path, error))?;
+    roster.notes.iter().for_each(|note| tell("note", FileError::new(path, note)));
+    Ok(roster)
+}
+
+/// This goes to stderr, because scripts take all of stdout as the event's path.
+fn tell_entered(names: &[String], roster: &Roster) {
+    for (number, name) in (1..).zip(names) {
+        match roster.country_of(name) {
+            Some(country) => tell("entered", format!("{number}. {name} ({country})")),
+            None => tell("entered", format!("{number}. {name}")),
+        }
+    }
+}
+
+fn create(events: &Events, name: &str, rules: &Path, roster: &Roster, stations: Option<u8>) -> Result<PathBuf> {
+    let rules = load_rules(rules)?;
     let secrets = stations.map(|count| new_secrets(count.into())).transpose()?;
-    let (names, repeats) = Event::default().sort_out(&names.unwrap_or_default());
+    let (names, repeats) = Event::default().sort_out(&roster.names());
     repeats.iter().for_each(|name| tell("warning", format!("{name} is on the roster twice, and is entered once")));
-    let players = (!names.is_empty()).then_some(Action::AddPlayers { names });
+    let players = (!names.is_empty()).then(|| Action::AddPlayers { names: names.clone() });
     let stations = secrets.map(|secrets| Action::InstallStations { secrets });
     let path = events.create(name, rules, players.into_iter().chain(stations).collect())?;
+    tell_entered(&names, roster);
     Ok(path)
 }
 

@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 
 use super::args::Common;
 use super::tell;
-use crate::format::record_csv;
+use crate::format::column_choice::ColumnChoice;
+use crate::format::record_csv::{self, Column};
 use crate::game::tetris::Level;
 use crate::records::Folders;
 use crate::records::library::{
@@ -29,12 +30,15 @@ pub enum Tool {
     Import {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
-        /// Whose games these are, in place of the names of the files
+        /// Whose games these are, in place of the names of the files, and whose results are in a sheet with no names
         #[arg(long)]
         player: Option<String>,
         /// The start level of CSV rows that give none
         #[arg(long, value_name = "N")]
         start_level: Option<u8>,
+        /// What a sheet's column holds, by its heading or its number from 1: "Best=score", "3=date", "Where=none"
+        #[arg(long = "column", value_name = "COLUMN=MEANING")]
+        columns: Vec<ColumnChoice<Column>>,
     },
     /// Print the entries, or a record table
     List {
@@ -197,9 +201,13 @@ pub fn run(tool: &Tool, common: &Common) -> Result<ExitCode> {
     }
     let entry_ids = |ids: &[i64]| ids.iter().copied().map(EntryId).collect::<Vec<_>>();
     match tool {
-        Tool::Import { files, player, start_level } => {
-            let options =
-                ImportOptions { region: common.region, start: start_level.map(Level), player: player.clone() };
+        Tool::Import { files, player, start_level, columns } => {
+            let options = ImportOptions {
+                region: common.region,
+                start: start_level.map(Level),
+                player: player.clone(),
+                columns: columns.clone(),
+            };
             return conclude(&with_bar("Importing", |progress| library.import(files, &options, progress)));
         }
         Tool::Rebuild => return conclude(&with_bar("Rebuilding", |progress| library.rebuild(progress))?),
@@ -263,6 +271,7 @@ fn conclude(report: &Report) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
     writeln!(out, "{}", report.summary())?;
     report.added.iter().try_for_each(|(category, count)| writeln!(out, "{count:>7}  {category}"))?;
+    report.notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
     Ok(if report.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

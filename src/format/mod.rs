@@ -1,6 +1,7 @@
 //! Codecs: bytes in, values out, and back. `docs/formats.md` describes each.
 
 pub mod bridge_script;
+pub mod column_choice;
 pub mod emulator;
 pub mod event;
 mod flipull_frame;
@@ -20,6 +21,7 @@ pub mod ram_dump;
 pub mod record_csv;
 pub mod replay;
 pub mod sheet;
+pub mod sheet_note;
 pub mod trace;
 
 use crate::timeline::{AnyRecording, Stamped};

@@ -7,7 +7,7 @@
 //!
 //! Row n holds the buttons that lead to frame n. Its seed is for the reader, and may be left out.
 
-use super::without_bom;
+use super::sheet::{self, Row, SheetError, plain};
 use crate::game::Pad;
 use crate::game::flipull::rng::Route;
 
@@ -27,10 +27,12 @@ pub const BUTTONS: [(Pad, &str); 8] = [
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ScriptError {
-    #[error("line 1 must begin with `{HEADER}`")]
+    #[error(transparent)]
+    Sheet(#[from] SheetError),
+    #[error("no row is a header: line 1 should be `{HEADER}`")]
     Header,
-    #[error("line {line} must give frame {} and two pads, such as `{},A+Up,-`", line - 1, line - 1)]
-    Row { line: usize },
+    #[error("line {line} must give frame {frame} and two pads, such as `{frame},A+Up,-`")]
+    Row { line: usize, frame: usize },
 }
 
 /// `A+Up`, or `-` for none.
@@ -46,21 +48,30 @@ pub fn encode(route: &Route) -> String {
     format!("{HEADER},seed\n{}", rows.collect::<String>())
 }
 
+/// The columns may be in any order, and under titles.
 pub fn decode(bytes: &[u8]) -> Result<Vec<[Pad; 2]>, ScriptError> {
-    let text = String::from_utf8_lossy(without_bom(bytes));
-    let mut lines = text.trim_end().lines();
-    lines.next().filter(|header| header.starts_with(HEADER)).ok_or(ScriptError::Header)?;
-    (1..).zip(lines).map(|(frame, line)| row(frame, line).ok_or(ScriptError::Row { line: frame + 1 })).collect()
+    let mut rows = sheet::read(bytes)?.into_iter();
+    let columns = rows.find_map(|row| header(&row)).ok_or(ScriptError::Header)?;
+    let read =
+        |(frame, row): (usize, Row)| pads(frame, &row, columns).ok_or(ScriptError::Row { line: row.line, frame });
+    (1..).zip(rows).map(read).collect()
 }
 
-fn row(frame: usize, line: &str) -> Option<[Pad; 2]> {
-    let mut cells = line.split(',').map(str::trim);
-    cells.next().filter(|cell| cell.parse() == Ok(frame))?;
-    Some([pad(cells.next()?)?, pad(cells.next()?)?])
+/// The columns of the frame and of the two pads.
+fn header(row: &Row) -> Option<[usize; 3]> {
+    let column = |heading: &str| row.cells().find(|(_, cell)| plain(cell) == heading).map(|(column, _)| column);
+    Some([column("frame")?, column("pad1")?, column("pad2")?])
+}
+
+fn pads(frame: usize, row: &Row, [number, one, two]: [usize; 3]) -> Option<[Pad; 2]> {
+    if row.cell(number).parse() != Ok(frame) || row.written <= one.max(two) {
+        return None;
+    }
+    Some([pad(row.cell(one))?, pad(row.cell(two))?])
 }
 
 fn pad(cell: &str) -> Option<Pad> {
-    if cell == NOTHING {
+    if cell == NOTHING || cell.is_empty() {
         return Some(Pad::NONE);
     }
     cell.split('+').try_fold(Pad::NONE, |pad, word| {

@@ -3,6 +3,10 @@
 //! What the cells mean, and which row is the header, is left to the caller.
 
 use std::borrow::Cow;
+use std::ops::Range;
+
+use csv_core::ReadFieldResult;
+use unicode_normalization::UnicodeNormalization;
 
 pub const MAX_BYTES: usize = 64 << 20;
 pub const MAX_ROWS: usize = 500_000;
@@ -15,12 +19,64 @@ const SAMPLE_ROWS: usize = 200;
 /// A row added after the last. It is swallowed if a quotation mark is left open.
 const SENTINEL: &str = "\0";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Only the cells that hold something are kept, so empty ones take no memory.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Row {
     /// The line of the file on which the row begins, from 1.
     pub line: usize,
-    /// Trimmed, and without the empty cells at the row's end.
-    pub cells: Vec<String>,
+    /// The number of cells that were written, with the empty ones.
+    pub written: usize,
+    /// The cells, run together.
+    text: String,
+    /// The column of each cell, and where it ends in `text`.
+    ends: Vec<(u32, u32)>,
+}
+
+impl Row {
+    /// The cells that are not empty, each with its column from 0. They are trimmed, and in Unicode's composed form.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, &str)> {
+        (0..self.ends.len()).map(|index| (self.ends[index].0 as usize, self.nth(index)))
+    }
+
+    pub fn cells_in(&self, columns: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
+        self.cells().filter(move |(column, _)| columns.contains(column))
+    }
+
+    /// Empty where the row has nothing.
+    pub fn cell(&self, column: usize) -> &str {
+        self.ends.binary_search_by_key(&column, |&(column, _)| column as usize).map_or("", |index| self.nth(index))
+    }
+
+    /// The number of cells that are not empty.
+    pub fn filled(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The number of columns up to the last cell that is not empty.
+    pub fn width(&self) -> usize {
+        self.ends.last().map_or(0, |&(column, _)| column as usize + 1)
+    }
+
+    pub fn has_same_cells(&self, other: &Self) -> bool {
+        self.text == other.text && self.ends == other.ends
+    }
+
+    fn nth(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before].1);
+        &self.text[start as usize..self.ends[index].1 as usize]
+    }
+
+    fn push(&mut self, cell: &str) -> Result<(), SheetError> {
+        if !cell.is_empty() {
+            if self.written >= MAX_COLUMNS {
+                return Err(SheetError::TooWide(self.line));
+            }
+            self.text.extend(cell.nfc());
+            self.ends.push((self.written as u32, self.text.len() as u32));
+        }
+        self.written += 1;
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,27 +99,43 @@ pub enum SheetError {
 pub fn read(bytes: &[u8]) -> Result<Vec<Row>, SheetError> {
     let text = to_text(bytes)?.replace("\r\n", "\n").replace('\r', "\n") + "\n" + SENTINEL;
     let (first_line, rest) = text.split_once('\n').unwrap_or_default();
-    let (separator, body, mut line) = match declared_separator(first_line) {
-        Some(separator) => (separator, rest, 2),
-        None => (likeliest_separator(&text), text.as_str(), 1),
+    let (mut fields, lines_above) = match declared_separator(first_line) {
+        Some(separator) => (Fields::new(rest, separator), 1),
+        None => (Fields::new(&text, likeliest_separator(&text)), 0),
     };
-    let (mut rows, mut counted, mut is_whole) = (Vec::new(), 0, false);
-    let (mut reader, mut record) = (reader(body, separator), csv::StringRecord::new());
-    while reader.read_record(&mut record).map_err(|_| SheetError::NotText)? {
-        // The reader's position is before the empty lines that it skipped.
-        let from = record.position().map_or(counted, |position| position.byte() as usize);
-        let start = from + body.bytes().skip(from).take_while(|&byte| byte == b'\n').count();
-        line += body.bytes().take(start).skip(counted).filter(|&byte| byte == b'\n').count();
-        (counted, is_whole) = (start, record.iter().eq([SENTINEL]));
-        let width = record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count();
-        match width {
-            _ if is_whole || width == 0 => {}
-            _ if width > MAX_COLUMNS => return Err(SheetError::TooWide(line)),
-            _ if rows.len() == MAX_ROWS => return Err(SheetError::TooLong),
-            _ => rows.push(Row { line, cells: record.iter().take(width).map(unguarded).collect() }),
+    let mut rows = Vec::new();
+    loop {
+        let mut row = Row { line: lines_above + fields.next_line(), ..Row::default() };
+        while let Some((field, ends_row)) = fields.next() {
+            let field = str::from_utf8(field).map_err(|_| SheetError::NotText)?;
+            if field == SENTINEL {
+                return Ok(rows);
+            }
+            row.push(unguarded(field))?;
+            if ends_row {
+                break;
+            }
+        }
+        if fields.rest.is_empty() {
+            return Err(SheetError::OpenQuote(row.line));
+        }
+        if row.filled() > 0 {
+            if rows.len() == MAX_ROWS {
+                return Err(SheetError::TooLong);
+            }
+            rows.push(row);
         }
     }
-    if is_whole { Ok(rows) } else { Err(SheetError::OpenQuote(line)) }
+}
+
+/// A heading or a word as it is compared: its letters and digits alone, in lower case.
+pub fn plain(text: &str) -> String {
+    text.nfc().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether a cell marks its row as a sum of other rows.
+pub fn is_sum(cell: &str) -> bool {
+    ["total", "totals", "grandtotal", "subtotal", "average"].contains(&plain(cell).as_str())
 }
 
 /// UTF-8 with a byte order mark, which Excel needs. A cell that would be a formula gets an apostrophe.
@@ -90,9 +162,9 @@ fn needs_guard(cell: &str) -> bool {
     cell.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
 }
 
-fn unguarded(cell: &str) -> String {
+fn unguarded(cell: &str) -> &str {
     let cell = cell.trim();
-    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell).trim().to_owned()
+    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell).trim()
 }
 
 fn to_text(bytes: &[u8]) -> Result<Cow<'_, str>, SheetError> {
@@ -115,11 +187,7 @@ fn declared_separator(line: &str) -> Option<u8> {
 /// The one that splits the most rows, and the most of them into the same number of cells.
 fn likeliest_separator(text: &str) -> u8 {
     let fit = |&separator: &u8| {
-        let records = reader(text, separator).into_byte_records().take(SAMPLE_ROWS).flatten();
-        // A split inside a quoted cell leaves an odd quotation mark on either side.
-        let is_torn = |cell: &[u8]| cell.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
-        let records = records.filter(|record| record.iter().filter(|cell| is_torn(cell)).count() < 2);
-        let mut widths: Vec<usize> = records.map(|record| record.len()).filter(|&width| width > 1).collect();
+        let mut widths = sample_widths(text, separator);
         widths.sort_unstable();
         let score = widths.len() + widths.chunk_by(|a, b| a == b).map(<[usize]>::len).max().unwrap_or(0);
         // A single column is read as comma-separated.
@@ -128,8 +196,60 @@ fn likeliest_separator(text: &str) -> u8 {
     SEPARATORS.into_iter().max_by_key(fit).unwrap_or(b',')
 }
 
-fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+/// The number of cells in each of the first rows that `separator` splits.
+fn sample_widths(text: &str, separator: u8) -> Vec<usize> {
+    let mut fields = Fields::new(text, separator);
+    let mut widths = Vec::new();
+    for _ in 0..SAMPLE_ROWS {
+        let (mut width, mut torn) = (0, 0);
+        while let Some((field, ends_row)) = fields.next() {
+            width += 1;
+            // A split inside a quoted cell leaves an odd quotation mark on either side.
+            torn += field.iter().filter(|&&byte| byte == b'"').count() % 2;
+            if ends_row {
+                break;
+            }
+        }
+        if width > 1 && torn < 2 {
+            widths.push(width);
+        }
+    }
+    widths
+}
+
+/// Reads one cell at a time, so that a row of millions of empty cells is never held whole.
+struct Fields<'a> {
+    reader: csv_core::Reader,
+    rest: &'a [u8],
+    buffer: Vec<u8>,
+}
+
+impl<'a> Fields<'a> {
+    fn new(text: &'a str, separator: u8) -> Self {
+        let reader = csv_core::ReaderBuilder::new().delimiter(separator).build();
+        Self { reader, rest: text.as_bytes(), buffer: vec![0; 256] }
+    }
+
+    /// The line on which the next row begins. The reader skips empty lines.
+    fn next_line(&self) -> usize {
+        self.reader.line() as usize + self.rest.iter().take_while(|&&byte| byte == b'\n').count()
+    }
+
+    /// The next cell, and whether it is the last of its row.
+    fn next(&mut self) -> Option<(&[u8], bool)> {
+        let mut length = 0;
+        loop {
+            let (result, read, written) = self.reader.read_field(self.rest, &mut self.buffer[length..]);
+            self.rest = &self.rest[read..];
+            length += written;
+            match result {
+                ReadFieldResult::InputEmpty => {}
+                ReadFieldResult::OutputFull => self.buffer.resize(2 * self.buffer.len(), 0),
+                ReadFieldResult::Field { record_end } => return Some((&self.buffer[..length], record_end)),
+                ReadFieldResult::End => return None,
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -137,7 +257,7 @@ mod tests {
     use super::*;
 
     fn cells(bytes: &[u8]) -> Vec<Vec<String>> {
-        read(bytes).unwrap().into_iter().map(|row| row.cells).collect()
+        read(bytes).unwrap().iter().map(|row| row.cells().map(|(_, cell)| cell.to_owned()).collect()).collect()
     }
 
     #[test]
@@ -162,11 +282,34 @@ mod tests {
     }
 
     #[test]
+    fn empty_cells_are_not_kept() {
+        let rows = read(format!("a{}z{}", ",".repeat(MAX_COLUMNS - 1), ",".repeat(100_000)).as_bytes()).unwrap();
+        assert_eq!((rows[0].text.as_str(), &rows[0].ends[..]), ("az", &[(0, 1), (255, 2)][..]));
+        assert_eq!([0, 1, 255, 256].map(|column| rows[0].cell(column)), ["a", "", "z", ""]);
+    }
+
+    #[test]
+    fn a_long_cell_is_read_whole_and_accents_are_composed() {
+        let long = "x".repeat(5000);
+        assert_eq!(cells(format!("Zoe\u{308},{long}").as_bytes()), [["Zoë", &long]]);
+    }
+
+    #[test]
     fn formulas_are_written_as_text_and_read_back() {
         let row = ["=1+1", "'=x", "@a;=b", "-", "'quoted'", "say \"hi\""].map(String::from).to_vec();
         let bytes = write([row.clone()]);
         assert_eq!(bytes, "\u{feff}'=1+1,''=x,\"'@a;=b\",'-,'quoted',\"say \"\"hi\"\"\"\r\n".as_bytes());
         assert_eq!(cells(&bytes), [row]);
+    }
+
+    #[test]
+    fn what_another_writer_quotes_is_read_back() {
+        let rows = [["a,b", "say \"hi\"", "two\nlines"], ["\"", "x;y", "z"]];
+        for style in [csv::QuoteStyle::Always, csv::QuoteStyle::Necessary] {
+            let mut writer = csv::WriterBuilder::new().quote_style(style).from_writer(Vec::new());
+            rows.iter().for_each(|row| writer.write_record(row).unwrap());
+            assert_eq!(cells(&writer.into_inner().unwrap()), rows);
+        }
     }
 
     #[test]

@@ -48,7 +48,10 @@ impl Events {
             return Ok(name.to_owned());
         }
         let wanted = self.path_of(&name.to_string_lossy());
-        let in_any_case = || self.list().into_iter().find(|path| path.as_os_str().eq_ignore_ascii_case(&wanted));
+        let folded = |path: &Path| crate::timeline::fold_name(&path.to_string_lossy());
+        let composed = folded(&self.path_of(&folded(name)));
+        let in_any_case =
+            || self.list().into_iter().find(|path| [&composed, &folded(&wanted)].contains(&&folded(path)));
         let found = if wanted.exists() { Some(wanted.clone()) } else { in_any_case() };
         found.ok_or_else(|| FileError::new(name, "there is no such event; `stackcast event list` names them"))
     }

@@ -2,6 +2,7 @@
 
 mod event;
 mod follower;
+mod name;
 mod play;
 mod ram;
 mod recording;
@@ -10,6 +11,7 @@ mod tracker;
 
 pub use event::{Ending, Event, Practice, Tally, Totals};
 pub use follower::{Followed, Follower, Reading, Screen};
+pub use name::fold_name;
 pub use play::{NO_GAME, drop_unplayed};
 pub use ram::{FlipullFollower, FlipullNews, FlipullReading, PlayState, TetrisFollower, TetrisReading};
 pub use recording::{AnyRecording, Header, Origin, Recording, Timed, clean_name};

@@ -10,7 +10,7 @@ use super::{
     Action, ClockState, Entrant, Event, EventRules, MAX_DELAY, MAX_PLAYERS, MAX_STATIONS, PlayerId, ROOM_SEATS,
     Refusal, Scene, Secret, Station, StationId, Wiring, bracket,
 };
-use crate::timeline::clean_name;
+use crate::timeline::{clean_name, fold_name};
 
 fn named(name: &str) -> Result<String, Refusal> {
     Some(clean_name(name)).filter(|name| !name.is_empty()).ok_or(Refusal::Because("A name cannot be empty"))
@@ -160,11 +160,26 @@ impl Event {
         Ok(())
     }
 
+    /// Refuses a name that a player has in another Unicode form. This is asked only of new actions, because a stored
+    /// event may have both forms as two players, and must keep them.
+    pub(super) fn check_new_names(&self, action: &Action) -> Result<(), Refusal> {
+        let namesake = match action {
+            Action::AddPlayers { names } => self.sort_out(names).1.into_iter().next(),
+            Action::RenamePlayer { player, name } => {
+                let name = clean_name(name);
+                let is_namesake = |other: &Entrant| other.id != *player && fold_name(&other.name) == fold_name(&name);
+                self.players.iter().any(is_namesake).then_some(name)
+            }
+            _ => None,
+        };
+        namesake.map_or(Ok(()), |name| Err(Refusal::Namesake(name)))
+    }
+
     fn add_players(&mut self, names: &[String]) -> Result<(), Refusal> {
         if self.players.len() + names.len() > MAX_PLAYERS {
             return Err(Refusal::TooMany(MAX_PLAYERS, "players"));
         }
-        let (new, known) = self.sort_out(names);
+        let (new, known) = self.sort_out_by(names, str::to_lowercase);
         if let Some(name) = known.into_iter().next() {
             return Err(Refusal::Namesake(name));
         }

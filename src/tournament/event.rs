@@ -7,7 +7,7 @@ use super::{
     Station, StationId, Verdict,
 };
 use crate::game::tetris::Score;
-use crate::timeline::{NO_GAME, clean_name};
+use crate::timeline::{NO_GAME, clean_name, fold_name};
 
 pub const MAX_PLAYERS: usize = 512;
 
@@ -156,10 +156,15 @@ impl Event {
 
     /// Splits `names` into those that can be added and those that the roster or the list has already.
     pub fn sort_out(&self, names: &[String]) -> (Vec<String>, Vec<String>) {
+        self.sort_out_by(names, fold_name)
+    }
+
+    /// Two names with the same `key` are one player's.
+    pub(super) fn sort_out_by(&self, names: &[String], key: fn(&str) -> String) -> (Vec<String>, Vec<String>) {
         let mut known: std::collections::HashSet<String> =
-            self.players.iter().map(|player| player.name.to_lowercase()).collect();
+            self.players.iter().map(|player| key(&player.name)).collect();
         let names = names.iter().map(|name| clean_name(name)).filter(|name| !name.is_empty());
-        names.partition(|name| known.insert(name.to_lowercase()))
+        names.partition(|name| known.insert(key(name)))
     }
 
     /// Players who have neither a station nor a qualifying game, each with an empty station.

@@ -80,6 +80,7 @@ impl Journal {
 
     /// Adds an entry, unless the event refuses its action.
     pub fn record(&mut self, entry: Entry) -> Result<(), Refusal> {
+        self.event.check_new_names(&entry.action)?;
         let text = self.event.describe(&entry.action);
         let is_marking = self.mark(&entry.action)?;
         self.event.apply(&entry.action, entry.at)?;

@@ -300,11 +300,29 @@ fn a_ram_dump_gives_the_zero_page_and_the_seed() {
 }
 
 #[test]
+fn text_of_a_dumps_size_is_refused_and_blank_memory_is_not() {
+    let utf16: Vec<u8> = "\u{feff}0 1 ".repeat(512).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for text in [&[b'0'; 256][..], "Zoë,5\n".repeat(512).as_bytes(), &utf16] {
+        assert_eq!(ram_dump::decode(text).err(), Some(ram_dump::DumpError::Text));
+    }
+    assert!(ram_dump::decode(&[0; 0x800]).is_ok() && ram_dump::decode(&[0xFF; 0x800]).is_ok());
+}
+
+#[test]
+fn a_pad_script_may_be_saved_by_a_spreadsheet() {
+    let saved = "Route;;\r\n\r\n\"Pad 2\";Frame;Pad 1\r\n'-;1;A + Up\r\n;;\r\nB;2;\r\n";
+    let bytes: Vec<u8> = format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(pad_script::decode(&bytes), Ok(vec![[Pad::A | Pad::UP, Pad::NONE], [Pad::NONE, Pad::B]]));
+    let skipping = pad_script::decode(b"frame,pad1,pad2\n\n1,A,-\n3,B,-");
+    assert_eq!(skipping, Err(pad_script::ScriptError::Row { line: 4, frame: 2 }));
+}
+
+#[test]
 fn a_bad_file_is_named_with_its_cause() {
     let folder = TempDir::new().unwrap();
     let ines =
         |banks: u8, flags: u8, fill: u8| [b"NES\x1a".as_slice(), &[banks, 0, flags], &[0; 9], &[fill; 0x4000]].concat();
-    let cases: [(&str, &[u8], &str); 11] = [
+    let cases: [(&str, &[u8], &str); 12] = [
         ("--program", b"", "no iNES header"),
         ("--program", &ines(2, 0x31, 0), "mapper 3"),
         ("--program", &ines(0, 0, 0), "0 banks"),
@@ -314,6 +332,7 @@ fn a_bad_file_is_named_with_its_cause() {
         ("--ram", b"", "has 0 bytes"),
         ("--ram", &[0; 1000], "has 1000 bytes"),
         ("--ram", &ines(1, 0, 0), "a ROM, not a RAM dump"),
+        ("--ram", &b"00 1F C2 7E\n".repeat(512), "text, not a RAM dump"),
         ("--inputs", b"A,B\n", "line 1"),
         ("--inputs", b"frame,pad1,pad2\n1,A,-\n2,Turbo,-\n", "line 3"),
     ];

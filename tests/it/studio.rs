@@ -163,7 +163,7 @@ fn exports_hold_the_same_game() {
     let bytes = std::fs::read(at("game.csv")).unwrap();
     assert!(String::from_utf8_lossy(&bytes).contains("'=1+1"));
     let rows = sheet::read(&bytes).unwrap();
-    let cell = |key: &str| rows.iter().find(|row| row.cells[0] == key).unwrap().cells[1].clone();
+    let cell = |key: &str| rows.iter().find(|row| row.cell(0) == key).unwrap().cell(1).to_owned();
     assert_eq!(
         (cell("score"), cell("points.tetrises")),
         (figures["score"].to_string(), figures["points"]["tetrises"].to_string())

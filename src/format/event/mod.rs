@@ -3,4 +3,5 @@
 pub mod journal;
 pub mod room;
 pub mod roster;
+mod roster_columns;
 pub mod tables;

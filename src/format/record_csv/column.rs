@@ -1,5 +1,10 @@
 //! The columns of a record sheet, and the headers that they go by.
 
+use std::str::FromStr;
+
+use crate::format::column_choice::UnknownMeaning;
+use crate::format::sheet::plain;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {
     Name,
@@ -31,15 +36,17 @@ pub enum Column {
     Grade,
     Stage,
     Frames,
+    Practice,
     PreScore,
     PreLines,
     PostLines,
     PostLevel,
+    Milliseconds,
 }
 
 /// Each column's header in an export, and others that are read as it. The community sheet's come first.
 #[rustfmt::skip]
-const HEADERS: [(Column, &str, &[&str]); 33] = [
+const HEADERS: [(Column, &str, &[&str]); 35] = [
     (Column::Name, "Name", &["player", "playername", "username", "nickname"]),
     (Column::Crash, "Cr", &["crash", "crashed"]),
     (Column::Score, "Score", &["points"]),
@@ -60,8 +67,8 @@ const HEADERS: [(Column, &str, &[&str]); 33] = [
     (Column::Maxout, "Max-out", &["levellines", "lvllines", "maxoutlevellines"]),
     (Column::MaxoutLines, "Max-out lines", &[]),
     (Column::TetrisRate, "Tetris rate", &["trt"]),
-    (Column::Date, "Date", &[]),
-    (Column::Time, "Time", &[]),
+    (Column::Date, "Date", &["datetime", "dateandtime", "dateplayed", "dateachieved"]),
+    (Column::Time, "Time", &["duration"]),
     (Column::Outcome, "Outcome", &[]),
     (Column::Rotation, "Rotation", &["rotationsystem"]),
     (Column::Rules, "Rules", &["ruleset"]),
@@ -69,19 +76,57 @@ const HEADERS: [(Column, &str, &[&str]); 33] = [
     (Column::Grade, "Grade", &[]),
     (Column::Stage, "Stage", &[]),
     (Column::Frames, "Frames", &[]),
+    (Column::Practice, "Practice", &[]),
     (Column::PreScore, "Pre-max score", &["prescore"]),
     (Column::PreLines, "Pre-max lines", &["prelines"]),
     (Column::PostLines, "Post-max lines", &["postlines"]),
     (Column::PostLevel, "Post-max level", &["postlevel"]),
+    (Column::Milliseconds, "Time in ms", &["milliseconds", "timems", "durationms"]),
 ];
 
-/// Lower-case letters and digits alone.
-pub(super) fn plain(text: &str) -> String {
-    text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+/// A heading with one of these words is about a result, and is not the result itself.
+const OTHER_FIGURES: [&str; 22] = [
+    "at",
+    "avg",
+    "burn",
+    "burned",
+    "burnt",
+    "date",
+    "diff",
+    "difference",
+    "gap",
+    "goal",
+    "lead",
+    "link",
+    "mean",
+    "median",
+    "old",
+    "opponent",
+    "per",
+    "previous",
+    "proof",
+    "skill",
+    "target",
+    "url",
+];
+
+/// How surely a heading means its column. Of several headings for one column, the surest is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Certainty {
+    /// `Level 19 score`
+    Mentioned,
+    /// `Final score`
+    Final,
+    /// `Points`
+    Alias,
+    /// `Score`
+    Exact,
+    /// The user has said so.
+    Chosen,
 }
 
 impl Column {
-    /// All but the calculator's inputs.
+    /// All but the calculator's inputs, and the time in milliseconds.
     pub(super) fn exported() -> impl Iterator<Item = Self> {
         HEADERS.into_iter().map(|(column, ..)| column).take_while(|&column| column != Self::PreScore)
     }
@@ -90,26 +135,54 @@ impl Column {
         HEADERS[self as usize].1
     }
 
-    fn named(header: &str) -> Option<Self> {
-        let found = HEADERS.iter().find(|(_, name, others)| plain(name) == header || others.contains(&header));
-        found.map(|&(column, ..)| column)
+    /// The column that a heading stands for.
+    pub(super) fn of_heading(heading: &str) -> Option<(Self, Certainty)> {
+        let letters = plain(heading);
+        if let Some(named) = Self::named(&letters) {
+            return Some(named);
+        }
+        // A sheet of matches has `Player 1` and `Player 2`.
+        if let Some((Self::Name, _)) = Self::named(letters.trim_end_matches(|it: char| it.is_ascii_digit())) {
+            return Some((Self::Name, Certainty::Mentioned));
+        }
+        let is_final = ["final", "total", "high", "best", "end"].iter().any(|word| letters.starts_with(word));
+        Some((Self::mentioned(heading, &letters)?, if is_final { Certainty::Final } else { Certainty::Mentioned }))
     }
 
-    /// A value's header with more words in it, such as `NTSC 19 Score`.
-    fn mentioned(header: &str) -> Option<Self> {
-        let has = |word| header.contains(word);
-        match () {
-            () if ["rollover", "transition", "average", "vid", "rank"].into_iter().any(has) => None,
-            () if has("max") && has("out") && has("lines") => Some(Self::MaxoutLines),
-            () if has("score") => Some(Self::Score),
-            () if has("lines") => Some(Self::Lines),
-            () if has("level") => Some(Self::Level),
-            () => None,
+    fn named(letters: &str) -> Option<(Self, Certainty)> {
+        HEADERS.iter().find_map(|&(column, name, others)| {
+            let name = name.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase());
+            if name.eq(letters.bytes()) {
+                Some((column, Certainty::Exact))
+            } else {
+                others.contains(&letters).then_some((column, Certainty::Alias))
+            }
+        })
+    }
+
+    /// A value's heading with more words in it, such as `NTSC 19 Score`.
+    fn mentioned(heading: &str, letters: &str) -> Option<Self> {
+        let has = |word| letters.contains(word);
+        let mut words = heading.split(|letter: char| !letter.is_alphanumeric());
+        if ["rollover", "transition", "average", "vid", "rank"].into_iter().any(has) {
+            None
+        } else if has("max") && has("out") && has("lines") {
+            Some(Self::MaxoutLines)
+        } else if words.any(|word| OTHER_FIGURES.iter().any(|other| word.eq_ignore_ascii_case(other))) {
+            None
+        } else if has("score") {
+            Some(Self::Score)
+        } else if has("lines") {
+            Some(Self::Lines)
+        } else if (has("level") || has("lvl")) && ["start", "initial", "begin"].into_iter().any(has) {
+            Some(Self::StartLevel)
+        } else {
+            has("level").then_some(Self::Level)
         }
     }
 
     /// Whether a row with only this and a name is a result.
-    fn is_result(self) -> bool {
+    pub(super) fn is_result(self) -> bool {
         use Column::*;
         matches!(self, Score | Lines | Level | Maxout | MaxoutLines | Grade | Frames | PreScore)
     }
@@ -118,26 +191,15 @@ impl Column {
         use Column::*;
         matches!(self, Name | Crash | Platform | Style | Proof | Notes | Link | Game | Region | Date)
     }
+}
 
-    /// The column of each cell, if the row is a header.
-    pub(super) fn of_header(cells: &[String]) -> Option<Vec<Option<Self>>> {
-        let headers: Vec<String> = cells.iter().map(|cell| plain(cell)).collect();
-        let mut columns = vec![None; cells.len()];
-        // Of `Level 19 score` and `Final score`, the second is the result.
-        let last = |header: &str| {
-            let is_last = ["final", "total", "high", "best", "end"].iter().any(|word| header.starts_with(word));
-            Self::mentioned(header).filter(|_| is_last)
-        };
-        for find in [Self::named, last, Self::mentioned] {
-            for (index, header) in headers.iter().enumerate() {
-                let found = Self::named(header).or_else(|| find(header));
-                if columns[index].is_none() && !columns.contains(&found) {
-                    columns[index] = found;
-                }
-            }
-        }
-        let has_result = columns.iter().flatten().any(|column| column.is_result());
-        (has_result && columns.contains(&Some(Self::Name))).then_some(columns)
+/// As `--column` names it.
+impl FromStr for Column {
+    type Err = UnknownMeaning;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let known = || HEADERS.iter().map(|&(_, name, _)| name).collect();
+        Self::named(&plain(text)).map(|(column, _)| column).ok_or_else(|| UnknownMeaning(known()))
     }
 }
 
@@ -146,15 +208,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_final_score_wins_over_an_earlier_one() {
-        let columns = Column::of_header(&["Name", "Level 19 score", "Final score"].map(str::to_owned));
-        assert_eq!(columns, Some(vec![Some(Column::Name), None, Some(Column::Score)]));
+    fn a_heading_about_something_else_is_no_result() {
+        let column = |heading| Column::of_heading(heading).map(|(column, _)| column);
+        for heading in ["Level started", "Starting lvl", "Initial level"] {
+            assert_eq!(column(heading), Some(Column::StartLevel), "{heading}");
+        }
+        for heading in ["Lines burned", "Skill level", "Score per line", "Lines at 29", "Score date"] {
+            assert_eq!(column(heading), None, "{heading}");
+        }
+        assert_eq!(column("Personal best score"), Some(Column::Score));
     }
 
     #[test]
     fn each_column_is_found_by_its_own_header() {
         for (column, header, _) in HEADERS {
-            assert_eq!((column.header(), Column::named(&plain(header))), (header, Some(column)));
+            assert_eq!((column.header(), Column::of_heading(header)), (header, Some((column, Certainty::Exact))));
         }
     }
 }

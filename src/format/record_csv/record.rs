@@ -9,7 +9,7 @@ use super::Category;
 use crate::game::tetris::{Clear, Level, Lines, Score};
 use crate::game::{Millis, mob4};
 use crate::stats::MaxOut;
-use crate::timeline::{Tally, Totals};
+use crate::timeline::{Tally, Totals, fold_name};
 
 pub const MAX_NOTE_LETTERS: usize = 1000;
 /// Stands in for an unknown start. Starts from 15 to 25 all level up at the same line counts.
@@ -183,9 +183,9 @@ pub fn clean_note(note: &str) -> String {
     words.collect::<Vec<_>>().join(" ").chars().take(MAX_NOTE_LETTERS).collect()
 }
 
-/// Names that differ only in letter case or spacing are one player.
+/// Names that differ only in letter case, spacing or Unicode form are one player.
 pub fn player_key(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    fold_name(&name.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 impl Record {

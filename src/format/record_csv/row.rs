@@ -2,12 +2,12 @@
 
 use jiff::tz::TimeZone;
 
-use super::column::plain;
 use super::record::{LATEST_MAXOUT, MAX_MAXOUT_LINES};
 use super::value::{self, DateOrder};
 use super::{
     Category, Column, Contest, Credits, Figures, FlipullMode, Grade, Outcome, Reached, Record, StageTime, clean_note,
 };
+use crate::format::sheet::{is_sum, plain};
 use crate::game::flipull::stages::STAGES;
 use crate::game::tetris::{Clear, Level, Lines, Mode, Rules, Score};
 use crate::game::{Millis, Region, mob4};
@@ -17,8 +17,9 @@ use crate::timeline::clean_name;
 const LIST_MARK: &str = " | ";
 /// Says that a start level is not known, where an empty cell would take the sheet's.
 const OPEN_START: &str = "open";
-const SUMS: [&str; 5] = ["total", "totals", "grandtotal", "subtotal", "average"];
-const BLANKS: [&str; 7] = ["", "-", "–", "—", "?", "???", "n/a"];
+const BLANKS: [&str; 12] = ["", "-", "–", "—", "?", "???", "n/a", "null", "nan", "nan%", "#n/a", "#div/0!"];
+/// A time that is one number is in seconds. A larger one than this is more likely in milliseconds.
+const MOST_SECONDS: Millis = Millis(6 * 3_600_000);
 
 /// What a row is read with where its own cells are silent.
 #[derive(Clone, Debug)]
@@ -61,7 +62,7 @@ impl Cells<'_> {
     }
 
     fn score(&self, column: Column) -> Result<Option<Score>, String> {
-        self.get(column, "a score; write all of its digits", value::score)
+        self.get(column, "a score; write all of its digits", value::sheet_score)
     }
 }
 
@@ -72,15 +73,17 @@ pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, Stri
     if player.is_empty() {
         return Err("there is no name".to_owned());
     }
-    if SUMS.contains(&plain(cells.text(Column::Name)).as_str()) {
+    if is_sum(cells.text(Column::Name)) {
         return Err(cells.fault(Column::Name, "is taken for a sum of other rows, and not a player"));
     }
+    let milliseconds = cells.number(Column::Milliseconds, u32::MAX)?.map(Millis);
     let mut figures = Figures {
         score: cells.score(Column::Score)?,
         lines: cells.number(Column::Lines, u16::MAX.into())?.map(Lines),
-        time: cells.get(Column::Time, "a time such as 9:58.25", time)?,
+        time: cells.get(Column::Time, "a time such as 9:58.25", time)?.or(milliseconds),
         tetris_rate: cells.get(Column::TetrisRate, "a share such as 62%", share)?,
         outcome: cells.one_of(Column::Outcome, &Outcome::ALL.map(|outcome| (outcome, outcome.name())))?,
+        practice: cells.get(Column::Practice, "", |text| Some(practice(text)))?.flatten(),
         ..Figures::default()
     };
     let contest = match plain(cells.text(Column::Game)).as_str() {
@@ -119,8 +122,13 @@ pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, Stri
     })
 }
 
+/// The reason that a result is practice. None if the cell says that it is not.
+fn practice(text: &str) -> Option<String> {
+    Some(clean_name(text)).filter(|reason| !matches!(plain(reason).as_str(), "" | "0" | "no" | "false"))
+}
+
 fn time(text: &str) -> Option<Millis> {
-    text.replace(',', ".").parse().ok()
+    text.replace(',', ".").parse().ok().filter(|&time| text.contains(':') || time <= MOST_SECONDS)
 }
 
 /// `850,000` and `999.999` are scores in the wrong column.
@@ -288,6 +296,7 @@ pub(super) fn cell(record: &Record, column: Column) -> Option<String> {
             let millis = figures.time?.0;
             format!("{}:{:02}.{:03}", millis / 60_000, millis / 1000 % 60, millis % 1000)
         }
+        (Column::Practice, _) => figures.practice.clone()?,
         (Column::Outcome, _) => figures.outcome?.name().to_owned(),
         (Column::Mode, Contest::Mob4 { mode: name, .. })
         | (Column::Rotation, Contest::Mob4 { rotation: name, .. })

@@ -44,6 +44,28 @@ pub fn score(text: &str) -> Option<Score> {
     whole(text).or_else(lettered).map(Score)
 }
 
+/// Also as people note a score that they do not know exactly: `999999+`, `912k` or `1.2M`.
+pub(super) fn sheet_score(text: &str) -> Option<Score> {
+    if let Some(capped) = text.strip_suffix('+') {
+        return score(capped.trim_end()).filter(|&score| score == Score::CAP);
+    }
+    let (number, unit) = match (text.strip_suffix(['k', 'K']), text.strip_suffix(['m', 'M'])) {
+        (Some(thousands), _) => (thousands.trim_end(), 1e3),
+        (_, Some(millions)) => (millions.trim_end(), 1e6),
+        _ => return score(text),
+    };
+    // `1,200k` could be 1,200 or 1,200,000.
+    let is_ambiguous = unit == 1e3 && number.split_once(['.', ',']).is_some_and(|(_, decimals)| decimals.len() > 2);
+    let points = (decimal(number)? * unit).round();
+    (!is_ambiguous && points <= f64::from(u32::MAX)).then_some(Score(points as u32))
+}
+
+/// A number, a date or a time, which no heading or title is.
+pub(super) fn is_figure(text: &str) -> bool {
+    let has_digit = text.contains(|letter: char| letter.is_ascii_digit());
+    has_digit && (!text.contains(char::is_alphabetic) || sheet_score(text).is_some())
+}
+
 /// With a decimal point or comma, and never with thousands.
 pub(super) fn decimal(text: &str) -> Option<f64> {
     let text = text.replace(',', ".");
@@ -62,6 +84,8 @@ pub(super) fn level_lines(text: &str) -> Option<(Level, u32)> {
 pub enum DateOrder {
     DayFirst,
     MonthFirst,
+    /// Some dates can only be read one way, and some only the other.
+    Mixed,
 }
 
 /// The three numbers of `1/2/2024`, `1-2-2024` or `1.2.24`.
@@ -73,9 +97,14 @@ fn year_last(text: &str) -> Option<(i8, i8, i16)> {
 }
 
 impl DateOrder {
+    /// The order of a column, as far as its dates show it.
+    pub(super) fn of_column<'a>(dates: impl Iterator<Item = &'a str>) -> Option<Self> {
+        dates.filter_map(Self::shown_by).reduce(|first, next| if first == next { first } else { Self::Mixed })
+    }
+
     /// The order, if this date can be read in only one.
-    pub(super) fn shown_by(text: &str) -> Option<Self> {
-        match year_last(text.split(' ').next()?)? {
+    fn shown_by(text: &str) -> Option<Self> {
+        match year_last(text.split([' ', ',']).next()?)? {
             (13.., ..) => Some(Self::DayFirst),
             (_, 13.., _) => Some(Self::MonthFirst),
             _ => None,
@@ -83,9 +112,24 @@ impl DateOrder {
     }
 }
 
+/// The first day of `2022`, `Aug 2021`, `2021-08` or `8/2021`.
+fn year_or_month(text: &str) -> Option<Date> {
+    let formats = ["%d %B %Y", "%d %b %Y", "%d %b-%Y", "%d %Y-%m", "%d %Y/%m", "%d %m/%Y"];
+    let day = if is_digits(text) {
+        Date::new(text.parse().ok()?, 1, 1).ok()
+    } else {
+        formats.into_iter().find_map(|format| Date::strptime(format, format!("1 {text}")).ok())
+    };
+    day.filter(|day| (1980..2200).contains(&day.year()))
+}
+
 /// A time with no offset is in `zone`. An error completes a sentence that begins with the text.
 pub fn date(text: &str, order: Option<DateOrder>, zone: &TimeZone) -> Result<Timestamp, &'static str> {
     const NO_DATE: &str = "is not a date; write it as 2024-04-30 or 2024-04-30 20:15";
+    const MIXED: &str = "could have the day or the month first, because the column mixes day-first and month-first \
+        dates; write it as year-month-day";
+    // Some systems write no-break spaces in a date.
+    let text = &text.split_whitespace().collect::<Vec<_>>().join(" ");
     let whole_millis = |date: Timestamp| Timestamp::from_millisecond(date.as_millisecond()).map_err(|_| NO_DATE);
     if let Ok(date) = text.parse() {
         return whole_millis(date);
@@ -97,7 +141,7 @@ pub fn date(text: &str, order: Option<DateOrder>, zone: &TimeZone) -> Result<Tim
     }
     let (day, time) = match text.find(':').and_then(|colon| text.get(..colon)?.rfind([' ', 'T'])) {
         Some(gap) => (text[..gap].trim_end_matches([',', ' ']), &text[gap + 1..]),
-        None => (text, "0:00"),
+        None => (text.as_str(), "0:00"),
     };
     let clocks = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
     let time = clocks.into_iter().find_map(|format| Time::strptime(format, time).ok()).ok_or(NO_DATE)?;
@@ -107,13 +151,15 @@ pub fn date(text: &str, order: Option<DateOrder>, zone: &TimeZone) -> Result<Tim
             match DateOrder::shown_by(day).or(certain).or(order) {
                 Some(DateOrder::DayFirst) => Date::new(year, second, first).ok(),
                 Some(DateOrder::MonthFirst) => Date::new(year, first, second).ok(),
+                Some(DateOrder::Mixed) => return Err(MIXED),
                 None => return Err("could have the day or the month first; write it as year-month-day"),
             }
         }
         None => {
             let formats =
                 ["%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%y", "%d-%b-%Y"];
-            formats.into_iter().find_map(|format| Date::strptime(format, day).ok().filter(|day| day.year() > 1900))
+            let whole = |format| Date::strptime(format, day).ok().filter(|day| day.year() > 1900);
+            year_or_month(day).or_else(|| formats.into_iter().find_map(whole))
         }
     };
     whole_millis(zone.to_timestamp(DateTime::from_parts(day.ok_or(NO_DATE)?, time)).map_err(|_| NO_DATE)?)
@@ -132,6 +178,26 @@ mod tests {
         for text in ["1.2422E+06", "1,24", "12.5", "-5", "H00000", "C4220", "1,242.200", "99999999999", ""] {
             assert_eq!(score(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn a_rounded_score_is_read_unless_it_is_ambiguous() {
+        for (text, points) in [("999,999+", 999_999), ("912k", 912_000), ("912,5 K", 912_500), ("1.242M", 1_242_000)] {
+            assert_eq!(sheet_score(text), Some(Score(points)), "{text}");
+        }
+        for text in ["1,200k", "500000+", "k", "9999M"] {
+            assert_eq!(sheet_score(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_year_or_a_month_is_its_first_day() {
+        let read = |text| date(text, None, &TimeZone::UTC).ok().map(|date| date.to_string());
+        for text in ["Aug 2021", "August\u{a0}2021", "2021-08", "8/2021"] {
+            assert_eq!(read(text).as_deref(), Some("2021-08-01T00:00:00Z"), "{text}");
+        }
+        assert_eq!(read("2022").as_deref(), Some("2022-01-01T00:00:00Z"));
+        assert_eq!([read("Aug-21"), read("12"), read("3/4")], [None, None, None]);
     }
 
     #[test]

@@ -8,6 +8,7 @@ use super::{Category, Entry, EntryId};
 use crate::format::record_csv::player_key;
 use crate::game::Region;
 use crate::game::tetris::Level;
+use crate::timeline::fold_name;
 
 /// An entry, with its player and category as numbers that sort like them.
 #[derive(Clone, Debug)]
@@ -202,7 +203,7 @@ struct Word {
 
 impl Word {
     fn new(word: &str, catalogue: &Catalogue) -> Self {
-        let text = word.to_lowercase();
+        let text = fold_name(word);
         let describes = |category: &Category| {
             let words = format!("{} {category}", category.game_name()).to_lowercase();
             // The 9 of a search is not the 19 of a start level.
@@ -223,6 +224,6 @@ impl Word {
             || self.categories[card.category]
             || (self.score.is_some() && record.figures.score.map(|score| score.0) == self.score)
             || record.figures.practice.as_ref().is_some_and(|why| self.text == "practice" || why.contains(&self.text))
-            || (!record.note.is_empty() && record.note.to_lowercase().contains(&self.text))
+            || (!record.note.is_empty() && fold_name(&record.note).contains(&self.text))
     }
 }

@@ -16,7 +16,8 @@ use super::filing::{BATCH, IMPORTED, is_known};
 use super::measure::{Fingerprint, Measured, is_undated};
 use super::schema::Filed;
 use super::{Claim, Library, LibraryError, Progress, Report, Source};
-use crate::format::record_csv::{self, Context, Rows, TableError};
+use crate::format::column_choice::{ColumnChoice, NoSuchColumn};
+use crate::format::record_csv::{self, Column, Context, Hints, Rows, TableError};
 use crate::format::{flipull_text, replay};
 use crate::game::Region;
 use crate::game::tetris::Level;
@@ -30,9 +31,9 @@ use crate::timeline::clean_name;
 /// A folder with more files and folders in it than this is refused.
 const MAX_FOLDER_ITEMS: usize = 500_000;
 const GAME_EXTENSIONS: [&str; 2] = [replay::EXTENSION, "ngf"];
-const SHEET_EXTENSIONS: [&str; 2] = ["csv", "tsv"];
-/// In a folder, these are passed over in silence unless they turn out to hold games or records.
-const DOUBTFUL_EXTENSIONS: [&str; 4] = ["gz", "json", "csv", "tsv"];
+const SHEET_EXTENSIONS: [&str; 5] = ["csv", "tsv", "xlsx", "xls", "ods"];
+/// In a folder, these may hold games. One that does not is no failure, and neither is a sheet that holds no records.
+const DOUBTFUL_EXTENSIONS: [&str; 2] = ["gz", "json"];
 
 /// For files that do not say.
 #[derive(Clone, Debug, Default)]
@@ -41,8 +42,10 @@ pub struct ImportOptions {
     pub region: Option<Region>,
     /// Of sheets.
     pub start: Option<Level>,
-    /// Of games, in place of the file's name.
+    /// Of games, in place of the file's name, and of sheets that have no column of names.
     pub player: Option<String>,
+    /// What the user says that columns of sheets mean.
+    pub columns: Vec<ColumnChoice<Column>>,
 }
 
 struct Candidate {
@@ -58,6 +61,7 @@ enum Found {
         warning: Option<String>,
     },
     Sheet(Rows),
+    NoSheet(TableError),
     Nothing(FileError),
 }
 
@@ -76,7 +80,7 @@ fn search(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
                 return Err(FileError::new(folder, format!("the folder holds over {MAX_FOLDER_ITEMS} files")));
             }
             let path = item.path();
-            let is_doubtful = has_extension(&path, &DOUBTFUL_EXTENSIONS);
+            let is_doubtful = has_extension(&path, &DOUBTFUL_EXTENSIONS) || has_extension(&path, &SHEET_EXTENSIONS);
             if item.file_name().as_encoded_bytes().starts_with(b".") {
                 continue;
             } else if item.file_type().is_ok_and(|kind| kind.is_dir()) {
@@ -161,10 +165,13 @@ impl Intake<'_> {
         };
         let ImportOptions { region, start, .. } = *self.options;
         let context = Context { region, start, date_order: None, zone: TimeZone::system() };
-        let is_sheet = has_extension(path, &SHEET_EXTENSIONS) || has_extension(path, &["txt", "xlsx", "xls", "ods"]);
-        Ok(match record_csv::read(&bytes, &path.file_stem().unwrap_or_default().to_string_lossy(), context) {
+        let is_sheet = has_extension(path, &SHEET_EXTENSIONS) || has_extension(path, &["txt"]);
+        // Any other file must have a column of names to count as a sheet, or JSON with a score would.
+        let hints =
+            Hints { player: self.options.player.as_deref().filter(|_| is_sheet), columns: &self.options.columns };
+        Ok(match record_csv::read(&bytes, &path.file_stem().unwrap_or_default().to_string_lossy(), context, hints) {
             Ok(rows) => Found::Sheet(rows),
-            Err(error) if is_sheet || error == TableError::Rollover => Found::Nothing(FileError::new(path, error)),
+            Err(error) if is_sheet || error.has_table() => Found::NoSheet(error),
             Err(_) => Found::Nothing(unplayable),
         })
     }
@@ -241,8 +248,23 @@ impl Library {
                     report.known += known;
                     report.warnings.extend(warning);
                 }
-                Found::Sheet(rows) => sheets.push((path, rows)),
-                Found::Nothing(error) => report.errors.extend((!is_doubtful).then(|| error.to_string())),
+                Found::Sheet(rows) => {
+                    let unused = rows.unused.iter().map(|choice| FileError::new(path, NoSuchColumn(choice.clone())));
+                    let unused = unused.map(|error| error.to_string());
+                    // The sheets of a folder need not all have the same columns.
+                    if *is_doubtful || rows.unused.is_empty() {
+                        report.warnings.extend(unused);
+                        sheets.push((path, rows));
+                    } else {
+                        report.errors.extend(unused);
+                    }
+                }
+                Found::NoSheet(error) if *is_doubtful && !error.has_table() => {
+                    report.warnings.push(format!("{}; the file is left out", FileError::new(path, error)));
+                }
+                Found::NoSheet(error) => report.errors.push(FileError::new(path, error).to_string()),
+                Found::Nothing(error) if *is_doubtful => report.notes.push(format!("{error}; the file is left out")),
+                Found::Nothing(error) => report.errors.push(error.to_string()),
             }
         }
         if !games.is_empty() {
@@ -254,6 +276,7 @@ impl Library {
     }
 
     fn import_sheet(&mut self, path: &Path, rows: &Rows, report: &mut Report) -> Result<(), LibraryError> {
+        report.notes.extend(rows.notes.iter().map(|note| FileError::new(path, note).to_string()));
         report.warnings.extend(rows.bad.iter().map(|row| FileError::new(path, format!("{row}; skipped")).to_string()));
         if rows.records.is_empty() && !rows.bad.is_empty() {
             report.errors.push(FileError::new(path, "no row could be read").to_string());

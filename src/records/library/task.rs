@@ -63,6 +63,8 @@ pub struct Report {
     /// Games and rows that the library had already, if only among its deleted entries.
     pub known: usize,
     pub exported: Option<usize>,
+    /// How each sheet was read, and which files of a folder hold nothing to import. Each names its file.
+    pub notes: Vec<String>,
     /// Rows that were skipped, and files that were read in part. Each names its file.
     pub warnings: Vec<String>,
     /// Files that gave nothing.

@@ -4,13 +4,16 @@ use egui::{Id, Margin, TextEdit, Ui};
 
 use super::Office;
 use super::parts::{PAGE, buttons, more, opener, score_entry};
-use crate::engine::DeskOrder;
-use crate::format::event::roster;
+use crate::engine::{Command, DeskOrder};
+use crate::format::event::roster::{self, Roster};
 use crate::game::tetris::Score;
 use crate::source::file::{self, FileError};
+use crate::timeline::fold_name;
 use crate::tournament::{Action, Entrant, PlayerId};
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{card, hint, name_field, section, text_field, wide_button};
+
+const SHOWN_NOTES: usize = 4;
 
 #[derive(Default)]
 pub struct Players {
@@ -24,11 +27,12 @@ pub struct Players {
 impl Players {
     pub fn poll(&mut self, office: Office) {
         for path in self.picker.take(office.desk) {
-            let read = |bytes: Vec<u8>| roster::from_file(&path, &bytes).map_err(|error| FileError::new(&path, error));
+            let read =
+                |bytes: Vec<u8>| roster::from_file(&path, &bytes, &[]).map_err(|error| FileError::new(&path, error));
             match file::read(&path).and_then(read) {
-                Ok(names) => office.order(DeskOrder::AddPlayers { names }),
-                Err(error) => office.complaint.note(Err(error)),
-            };
+                Ok(roster) => _ = enter(office, &roster),
+                Err(error) => _ = office.complaint.note(Err(error)),
+            }
         }
     }
 
@@ -50,7 +54,7 @@ impl Players {
         ui.add(field.desired_rows(3).desired_width(f32::INFINITY).margin(Margin::symmetric(9, 7)));
         if wide_button(ui, "Add these names", !self.typed.trim().is_empty()).clicked() {
             match roster::from_text(&self.typed) {
-                Ok(names) if office.order(DeskOrder::AddPlayers { names: names.clone() }) => self.typed.clear(),
+                Ok(roster) if enter(office, &roster) => self.typed.clear(),
                 Ok(_) => {}
                 Err(error) => _ = office.complaint.note(Err(format!("The list cannot be used: {error}"))),
             }
@@ -71,11 +75,11 @@ impl Players {
         if event.players.len() > 12 {
             ui.add(text_field(&mut self.search, "Find a player"));
         }
-        let search = self.search.to_lowercase();
+        let search = fold_name(&self.search);
         let ranked =
             results.standings.iter().filter_map(|standing| Some((event.player(standing.player)?, Some(standing))));
         let everybody = ranked.chain(event.players.iter().filter(|player| player.is_out).map(|player| (player, None)));
-        let found: Vec<_> = everybody.filter(|(player, _)| player.name.to_lowercase().contains(&search)).collect();
+        let found: Vec<_> = everybody.filter(|(player, _)| fold_name(&player.name).contains(&search)).collect();
         ui.spacing_mut().item_spacing.y = 4.0;
         for &(player, standing) in found.iter().take(PAGE + self.extra) {
             let (name, result) = match standing {
@@ -98,6 +102,19 @@ impl Players {
         }
         more(ui, &mut self.extra, found.len());
     }
+}
+
+/// Adds the players, and tells how a sheet was read. The result is false if the event refuses them.
+fn enter(office: Office, roster: &Roster) -> bool {
+    let is_entered = office.order(DeskOrder::AddPlayers { names: roster.names() });
+    if is_entered && !roster.notes.is_empty() {
+        let mut notes: Vec<String> = roster.notes.iter().take(SHOWN_NOTES).map(ToString::to_string).collect();
+        if roster.notes.len() > SHOWN_NOTES {
+            notes.push(format!("and {} more", roster.notes.len() - SHOWN_NOTES));
+        }
+        office.desk.send(Command::Notify(format!("Roster: {}", notes.join("; "))));
+    }
+    is_entered
 }
 
 fn details(ui: &mut Ui, office: Office, entrant: &Entrant) {

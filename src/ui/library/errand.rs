@@ -12,7 +12,7 @@ use crate::ui::widgets::{card, hint, lamp};
 
 const REDRAW: Duration = Duration::from_millis(100);
 const LINE_HEIGHT: f32 = 17.0;
-/// More faults than this scroll.
+/// More faults and notes than this scroll.
 const FAULT_LINES: f32 = 5.0;
 
 #[derive(Default)]
@@ -77,13 +77,16 @@ fn show_report(ui: &mut Ui, theme: &Theme, report: &Report, was_stopped: bool) -
         let more = if report.added.len() > 6 { "; and more" } else { "" };
         hint(ui, &format!("{}{more}", counts.collect::<Vec<_>>().join("; ")));
     }
-    if faults > 0 {
+    let lines = faults + report.notes.len();
+    if lines > 0 {
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = ScrollArea::vertical().max_height(FAULT_LINES * LINE_HEIGHT).auto_shrink([false, true]);
-        area.min_scrolled_height(0.0).show_rows(ui, LINE_HEIGHT, faults, |ui, range| {
-            for fault in report.errors.iter().chain(&report.warnings).take(range.end).skip(range.start) {
-                let text = RichText::new(without_folder(fault)).small().line_height(Some(LINE_HEIGHT));
-                ui.add(Label::new(text.color(theme.caution)).truncate());
+        area.min_scrolled_height(0.0).show_rows(ui, LINE_HEIGHT, lines, |ui, range| {
+            let faults = report.errors.iter().chain(&report.warnings).map(|fault| (fault, theme.caution));
+            let notes = report.notes.iter().map(|note| (note, theme.label));
+            for (line, colour) in faults.chain(notes).take(range.end).skip(range.start) {
+                let text = RichText::new(without_folder(line)).small().line_height(Some(LINE_HEIGHT));
+                ui.add(Label::new(text.color(colour)).truncate());
             }
         });
     }

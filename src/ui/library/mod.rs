@@ -50,7 +50,7 @@ impl LibraryTab {
         let paths = self.picker.take(desk);
         if !paths.is_empty() {
             let region = self.region.or(Some(desk.status.settings.region).filter(|&it| it != Region::default()));
-            let options = ImportOptions { region, start: None, player: Some(self.player.clone()) };
+            let options = ImportOptions { region, player: Some(self.player.clone()), ..ImportOptions::default() };
             self.errand.start("Importing", desk.engine.library().import(paths, options));
         }
     }

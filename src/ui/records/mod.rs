@@ -54,7 +54,7 @@ impl RecordsTab {
         if !paths.is_empty() {
             match Some(self.start.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose() {
                 Ok(start) => {
-                    let options = ImportOptions { region: self.region, start: start.map(Level), player: None };
+                    let options = ImportOptions { region: self.region, start: start.map(Level), ..Default::default() };
                     self.errand.start("Importing", library.import(paths, options));
                     (self.follows_import, self.form) = (true, None);
                 }

@@ -8,6 +8,7 @@ mod practice;
 mod progress;
 mod screens;
 mod sheets;
+mod tables;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use stackcast::format::record_csv::{self, Context, Rows};
+use stackcast::format::record_csv::{self, Context, Hints, Rows};
 
 use super::{Home, game};
 use crate::support::{DEMO, assert_has, fixture, outside_data, seeded};
@@ -16,7 +16,7 @@ const CLEAN: &str = "\
 
 fn read(bytes: &[u8], name: &str) -> Result<Rows, record_csv::TableError> {
     let zone = jiff::tz::TimeZone::UTC;
-    record_csv::read(bytes, name, Context { region: None, start: None, date_order: None, zone })
+    record_csv::read(bytes, name, Context { region: None, start: None, date_order: None, zone }, Hints::default())
 }
 
 /// Each row's category and max-out.
@@ -49,7 +49,8 @@ fn a_sheet_gives_the_same_table_however_it_was_saved() {
         reordered.into(),
     ];
     for bytes in variants {
-        assert_eq!(read(&bytes, "").unwrap(), clean, "{}", String::from_utf8_lossy(&bytes));
+        let rows = read(&bytes, "").unwrap();
+        assert_eq!((&rows.records, &rows.bad), (&clean.records, &clean.bad), "{}", String::from_utf8_lossy(&bytes));
     }
 }
 

@@ -6,6 +6,7 @@ mod follow;
 mod matches;
 mod on_air;
 mod qualifying;
+mod rosters;
 mod sockets;
 pub mod stations;
 mod stored;
