@@ -21,6 +21,7 @@ mod other_rules;
 mod pictures;
 mod real_games;
 mod saving;
+mod snapshots;
 mod stored;
 mod studio;
 mod support;

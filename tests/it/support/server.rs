@@ -55,16 +55,11 @@ impl Server {
 
     /// Sends a request's head, and returns all of the answer.
     pub fn request(&self, head: &str) -> String {
-        let (mut socket, mut answer) = (self.connect(), String::new());
-        socket.write_all(format!("{head}\r\n\r\n").as_bytes()).unwrap();
-        socket.read_to_string(&mut answer).unwrap();
-        answer
+        request_at(self.address, head)
     }
 
     pub fn players(&self) -> Vec<Value> {
-        let answer = self.request(&format!("GET /api/state HTTP/1.1\r\nHost: {}", self.address));
-        let state: Value = serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap();
-        state["players"].as_array().unwrap().clone()
+        state_at(self.address)["players"].as_array().unwrap().clone()
     }
 
     /// Waits until the player at `index` has `value` under `key`.
@@ -81,6 +76,19 @@ impl Server {
             tungstenite::client(format!("ws://{}/ws/room/producer/{secret}", self.address), self.connect()).unwrap().0,
         )
     }
+}
+
+fn request_at(address: SocketAddr, head: &str) -> String {
+    let (mut socket, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
+    socket.write_all(format!("{head}\r\n\r\n").as_bytes()).unwrap();
+    socket.read_to_string(&mut answer).unwrap();
+    answer
+}
+
+/// `/api/state`.
+pub fn state_at(address: SocketAddr) -> Value {
+    let answer = request_at(address, &format!("GET /api/state HTTP/1.1\r\nHost: {address}"));
+    serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
 }
 
 impl Drop for Server {
