@@ -10,11 +10,11 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use stackcast::engine::Playback;
 use stackcast::format::ntc_frame;
 use stackcast::game::Millis;
 use stackcast::overlay::{Layout, Programme, Shot};
 use stackcast::render::{Gpu, Picture, Size};
+use stackcast::session::Playback;
 use stackcast::source::demo;
 use stackcast::timeline::{AnyRecording, Recording};
 

@@ -1,4 +1,4 @@
-//! The library's figures in `docs/library.md`.
+//! The library's figures in `docs/performance.md`.
 //!
 //! `cargo bench --bench library`. The replays are whole games of the bot from level 18.
 
@@ -10,12 +10,13 @@ use anyhow::{Context, Result, ensure};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, Zoned};
 use stackcast::format::replay;
+use stackcast::fs::Folders;
 use stackcast::game::tetris::{Console, Level, Lines, Mode, Rules, Score, Setup};
 use stackcast::game::{Millis, Region};
-use stackcast::records::Folders;
-use stackcast::records::library::{
-    Board, Category, Contest, Correction, EntryId, Figures, Filter, ImportOptions, Library, Order, Personal, Progress,
-    Reached, Record, SortKey, Source, Table,
+use stackcast::library::{ImportOptions, Library, Progress};
+use stackcast::records::{
+    Board, Category, Contest, Correction, EntryId, Figures, Filter, Order, Personal, Reached, Record, SortKey, Source,
+    Table,
 };
 use stackcast::source::demo;
 

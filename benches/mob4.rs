@@ -5,9 +5,9 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use stackcast::engine::Playback;
 use stackcast::game::mob4::{Buttons, Console, Mode, Rules};
 use stackcast::game::{Millis, Region, tetris};
+use stackcast::session::Playback;
 use stackcast::source::demo;
 use stackcast::timeline::{AnyRecording, Header, Recording};
 

@@ -13,8 +13,8 @@ use stackcast::format::flipull_text;
 use stackcast::game::flipull::solver::{Solver, plain, solve};
 use stackcast::game::flipull::stages::{LAYOUTS, STAGES, Stages};
 use stackcast::game::flipull::{Options, Seed};
+use stackcast::source::rom;
 use stackcast::source::seed_search::{Query, SEEDS, SeedSearch};
-use stackcast::source::{file, rom};
 
 const TOP: NonZero<usize> = NonZero::new(5).unwrap();
 const RUNS: usize = 3;
@@ -59,7 +59,7 @@ fn forbidding(is_forbidden: bool) -> Options {
 fn hard_problems(data: &Path) -> Result<()> {
     let (mut plain_total, mut solver_total) = (0.0, 0.0);
     for (name, forbids) in [("40-5x6", false), ("41-6x6", false), ("42-6x6w", true), ("43-6x6", false)] {
-        let problem = flipull_text::decode(&file::read(&data.join(format!("normal/{name}.in")))?)?;
+        let problem = flipull_text::decode(&stackcast::fs::read(&data.join(format!("normal/{name}.in")))?)?;
         let (expected, plain) = best_of(|| plain::solve(&problem, forbidding(forbids)));
         let (found, solver) = best_of(|| solve(&problem, forbidding(forbids), &NEVER_CANCELLED));
         ensure!(found?.map(|found| found.cost) == expected.map(|expected| expected.cost), "{name}: the costs differ");

@@ -10,14 +10,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use stackcast::engine::Playback;
 use stackcast::format::ntc_frame;
 use stackcast::game::tetris::bot::Bot;
 use stackcast::game::tetris::{Console, Level, Rules, Setup};
 use stackcast::game::{Millis, Region};
+use stackcast::library::event_file;
 use stackcast::overlay::{Layout, Programme, Shot};
-use stackcast::records::event_file;
 use stackcast::render::Size;
+use stackcast::session::Playback;
 use stackcast::source::demo;
 use stackcast::timeline::AnyRecording;
 

@@ -10,13 +10,14 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use stackcast::engine::{Engine, Overrides, Playback};
+use stackcast::engine::{Engine, Overrides};
 use stackcast::format::ntc_frame;
+use stackcast::fs::Folders;
 use stackcast::game::tetris::{Console, Frame, Level, Lines, Rules, Score, Setup};
 use stackcast::game::{Millis, Region};
 use stackcast::overlay::{Layout, Programme, Shot};
-use stackcast::records::Folders;
 use stackcast::render::Size;
+use stackcast::session::Playback;
 use stackcast::source::{demo, file};
 use stackcast::stats::Analysis;
 use stackcast::timeline::{AnyRecording, Recording};
@@ -147,7 +148,7 @@ fn latency(frames: &[Frame], data: &Path) -> Result<()> {
     let engine = Engine::start(Folders::new(Some(data)).context("no folder")?, Overrides::default())?;
     let (wake, woken) = mpsc::channel();
     engine.on_change(move || wake.send(()).unwrap_or_default());
-    engine.listen(([127, 0, 0, 1], 0).into()).map_err(anyhow::Error::msg)?;
+    stackcast::server::listen(&engine, ([127, 0, 0, 1], 0).into()).map_err(anyhow::Error::msg)?;
     let (address, _) = engine.status().listening.context("not listening")?;
     let stream = TcpStream::connect(address)?;
     stream.set_nodelay(true)?;

@@ -7,23 +7,31 @@
 mod app;
 mod cli;
 #[doc(hidden)]
-pub mod cpu;
+pub mod config;
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
-pub mod export;
-#[doc(hidden)]
 pub mod format;
+#[doc(hidden)]
+pub mod fs;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
-pub mod looks;
+pub mod library;
+#[doc(hidden)]
+pub mod nes;
+#[doc(hidden)]
+pub mod output;
 #[doc(hidden)]
 pub mod overlay;
 #[doc(hidden)]
 pub mod records;
 #[doc(hidden)]
 pub mod render;
+#[doc(hidden)]
+pub mod server;
+#[doc(hidden)]
+pub mod session;
 #[doc(hidden)]
 pub mod sound;
 #[doc(hidden)]
@@ -36,6 +44,8 @@ pub mod timeline;
 pub mod tournament;
 #[doc(hidden)]
 pub mod ui;
+#[doc(hidden)]
+pub mod view;
 #[doc(hidden)]
 pub mod vision;
 

@@ -9,11 +9,12 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::outlet::{ANIMATION_STEP, Outlet};
-use crate::engine::{Engine, OnAir};
-use crate::looks::Looks;
+use crate::config::preferences::{Backdrop, Output};
+use crate::engine::Engine;
+use crate::output::looks::Looks;
 use crate::overlay::{Programme, Shot};
-use crate::records::preferences::{Backdrop, Output};
 use crate::render::{Changes, Picture, Size};
+use crate::view::OnAir;
 
 /// OBS finds a window by its title, so this never changes.
 const TITLE: &str = "Stackcast programme";

@@ -2,10 +2,10 @@
 
 use winit::keyboard::KeyCode;
 
+use crate::config::keymap::{Bindings, Control, Input};
 use crate::engine::{Command, Mob4Command, Mob4State, Show, Status};
 use crate::game::mob4::Buttons;
 use crate::game::{GameKind, Pad};
-use crate::records::keymap::{Bindings, Control, Input};
 use crate::source::Player;
 
 /// A game that takes input.
@@ -114,7 +114,7 @@ impl Held {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::records::keymap::PadButton;
+    use crate::config::keymap::PadButton;
 
     fn told(focus: &Focus, steps: &[(Input, bool)]) -> String {
         let mut held = Held::default();

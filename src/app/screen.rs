@@ -8,10 +8,11 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
 use super::outlet::{ANIMATION_STEP, IDLE_LOOK, Outlet};
-use crate::engine::{Command, Engine, OnAir};
+use crate::engine::{Command, Engine};
 use crate::overlay::{Programme, Shot};
 use crate::render::{Changes, Inset, Meshes, Picture, Prepared, Scene, Size, take_fills};
 use crate::ui::Controls;
+use crate::view::OnAir;
 
 /// OBS finds a window by its title, so this never changes.
 const TITLE: &str = "Stackcast";

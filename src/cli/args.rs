@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
 
+use crate::config::preferences::KeyColour;
 use crate::game::flipull::stages::STAGES;
 use crate::game::tetris::{Level, Mode, Rules, Seed};
 use crate::game::{Millis, Region};
-use crate::looks::Look;
+use crate::output::looks::Look;
 use crate::overlay::{Layout, Theme};
-use crate::records::preferences::KeyColour;
 use crate::render::Size;
 use crate::source::DEFAULT_ADDRESS;
 use crate::source::follow::RoomUrl;

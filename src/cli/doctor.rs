@@ -9,9 +9,10 @@ use anyhow::Result;
 
 use super::args::Common;
 use super::show::folders;
-use crate::looks::Look;
+use crate::config::SettingsFile;
+use crate::fs::{Folders, draft_for};
+use crate::output::looks::Look;
 use crate::overlay::{Layout, Theme};
-use crate::records::{Folders, SettingsFile, draft_for};
 use crate::render::Gpu;
 use crate::sound;
 use crate::source::capture::Ffmpeg;

@@ -9,16 +9,19 @@ use serde_json::json;
 
 use super::args::{Common, LiveArgs, WindowArgs, looks_help};
 use super::{show, tell};
-use crate::engine::{DeskOrder, Engine, OrderError};
-use crate::export::event::{self as export, Table};
+use crate::engine::{CommandError, DeskOrder, Engine};
 use crate::format::column_choice::ColumnChoice;
 use crate::format::event::roster::{self, Roster, RosterColumn};
-use crate::looks::Look;
+use crate::format::event::rules;
+use crate::fs::FileError;
+use crate::library::event_file;
+use crate::library::event_file::{Events, new_secrets};
+use crate::output::export::event as export;
+use crate::output::export::event::Table;
+use crate::output::looks::Look;
 use crate::overlay::Theme;
-use crate::records::event_file::{self, Events, new_secrets};
 use crate::render::Size;
-use crate::source::file::{self, FileError};
-use crate::tournament::{Action, Event, EventRules, Journal, MAX_STATIONS, PRESETS};
+use crate::tournament::{Action, Event, EventRules, Journal, MAX_STATIONS};
 
 const MAX_ORDER_BYTES: u64 = 256 << 10;
 
@@ -30,7 +33,7 @@ pub enum Tool {
     New {
         name: String,
         /// maxouts, high-mark, mean, points, or a RON file
-        #[arg(long, value_name = "PRESET|FILE", default_value = PRESETS[0].0)]
+        #[arg(long, value_name = "PRESET|FILE", default_value = rules::PRESETS[0].0)]
         rules: PathBuf,
         /// CSV, or a .txt file with a name a line
         #[arg(long, value_name = "FILE")]
@@ -114,16 +117,17 @@ fn read_event(path: &Path) -> Result<Journal, FileError> {
 
 /// A preset by its name, or else a RON file.
 pub fn load_rules(name: &Path) -> Result<EventRules, FileError> {
-    match name.to_str().map(EventRules::preset) {
+    match name.to_str().map(rules::preset) {
         Some(Ok(rules)) => Ok(rules),
         Some(Err(unknown)) if !name.exists() => Err(FileError::new(name, unknown)),
-        _ => EventRules::decode(&file::read(name)?).map_err(|error| FileError::new(name, error)),
+        _ => rules::decode(&crate::fs::read(name)?).map_err(|error| FileError::new(name, error)),
     }
 }
 
 /// Tells how the file was read.
 fn load_roster(path: &Path, columns: &[ColumnChoice<RosterColumn>]) -> Result<Roster, FileError> {
-    let roster = roster::from_file(path, &file::read(path)?, columns).map_err(|error| FileError::new(path, error))?;
+    let roster =
+        roster::from_file(path, &crate::fs::read(path)?, columns).map_err(|error| FileError::new(path, error))?;
     roster.notes.iter().for_each(|note| tell("note", FileError::new(path, note)));
     Ok(roster)
 }
@@ -169,11 +173,11 @@ pub fn read_orders(mut take: impl FnMut(Result<DeskOrder>) -> bool) -> io::Resul
 }
 
 pub fn answer(engine: &Engine, order: Result<DeskOrder>) -> io::Result<()> {
-    let order = order.map_err(|error| OrderError::Refused(format!("{error:#}")));
-    let answer = match order.and_then(|order| engine.order(order)) {
+    let order = order.map_err(|error| CommandError::Refused(format!("{error:#}")));
+    let answer = match order.and_then(|order| engine.execute(order)) {
         Ok(()) => json!({"ok": true}),
-        Err(OrderError::Refused(error)) => json!({"ok": false, "error": error}),
-        Err(unsaved @ OrderError::Unsaved(_)) => json!({"ok": false, "applied": true, "error": unsaved.to_string()}),
+        Err(unsaved @ CommandError::Unsaved(_)) => json!({"ok": false, "applied": true, "error": unsaved.to_string()}),
+        Err(error) => json!({"ok": false, "error": error.to_string()}),
     };
     writeln!(io::stdout(), "{answer}")
 }

@@ -24,11 +24,11 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::config::token;
 use crate::format::{self, replay, trace};
+use crate::fs::{Destination, FileError};
 use crate::game::Region;
-use crate::records::{Destination, token};
-use crate::source::demo;
-use crate::source::file::{self, FileError};
+use crate::source::{demo, file};
 use crate::timeline::AnyRecording;
 use args::{Action, Args};
 
@@ -118,7 +118,7 @@ fn print_completions(shell: clap_complete::Shell) -> io::Result<()> {
 }
 
 fn simulate(path: &Path) -> Result<()> {
-    let (bytes, named) = (file::read(path)?, |error| FileError::new(path, error));
+    let (bytes, named) = (crate::fs::read(path)?, |error| FileError::new(path, error));
     let json = match format::mob4::trace::Trace::is_meant(&bytes) {
         true => serde_json::to_string(&format::mob4::trace::Trace::decode(&bytes).map_err(named)?.simulate())?,
         false => serde_json::to_string(&trace::Trace::decode(&bytes).map_err(named)?.simulate())?,

@@ -15,11 +15,12 @@ use super::args::Common;
 use super::tell;
 use crate::format::column_choice::ColumnChoice;
 use crate::format::record_csv::{self, Column};
+use crate::fs::Folders;
 use crate::game::tetris::Level;
-use crate::records::Folders;
-use crate::records::library::{
-    self, Catalogue, Contest, Correction, Entry, EntryId, Filter, Heading, ImportOptions, Library, Order, Place,
-    Progress, Ranking, Report, SortKey, Table,
+use crate::library;
+use crate::library::{ImportOptions, Library, Progress, Report};
+use crate::records::{
+    Catalogue, Contest, Correction, Entry, EntryId, Filter, Heading, Order, Place, Ranking, SortKey, Table,
 };
 
 const REDRAW: Duration = Duration::from_millis(100);
@@ -345,7 +346,7 @@ fn to_json(rank: Option<usize>, Place { entry, stage }: &Place, folders: &Folder
         "duration_ms": figures.time,
         "outcome": figures.outcome,
         "practice": figures.practice,
-        "replay": entry.replay_path(folders).map(|path| path.to_string_lossy().into_owned()),
+        "replay": entry.replay_path(&folders.replays).map(|path| path.to_string_lossy().into_owned()),
     });
     let own = match &category.contest {
         Contest::Tetris { region, mode, start, height } => {

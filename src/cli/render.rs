@@ -8,13 +8,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Common, Moment, RenderArgs};
 use super::{load, tell};
-use crate::engine::{Advice, Playback, dress_and_wait};
-use crate::export::{self, Clip};
-use crate::looks::Look;
+use crate::engine::dress_and_wait;
+use crate::fs::{Destination, Folders};
+use crate::library::{Librarian, Library};
+use crate::output::export;
+use crate::output::export::Clip;
+use crate::output::looks::Look;
 use crate::overlay::{Layout, Shot, Theme};
-use crate::records::library::{Librarian, Library};
-use crate::records::{Destination, Folders};
 use crate::render::Size;
+use crate::session::Playback;
+use crate::view::Advice;
 
 pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
     // The personal bests come from the library, but drawing makes none.

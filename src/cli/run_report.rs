@@ -1,10 +1,10 @@
 //! `stackcast stats` for a Flipull run: its split table.
 
-use crate::engine::Advice;
 use crate::game::flipull::Frame;
 use crate::game::tetris::Score;
 use crate::stats::Run;
 use crate::timeline::Recording;
+use crate::view::Advice;
 
 /// Labels and values.
 pub fn report(recording: &Recording<Frame>) -> Vec<(String, String)> {

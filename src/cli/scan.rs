@@ -9,11 +9,10 @@ use serde_json::{Value, json};
 
 use super::tell;
 use crate::format::{ngf, replay};
+use crate::fs::{Destination, FileError};
 use crate::game::tetris::{COLUMNS, Piece, ROWS};
 use crate::game::{Millis, Region};
-use crate::records::Destination;
 use crate::source::capture::{Reel, Scan, Scanned, SeatLook, devices};
-use crate::source::file::FileError;
 use crate::stats::Analysis;
 use crate::timeline::Recording;
 use crate::vision::{ModeName, Reading};

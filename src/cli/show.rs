@@ -4,18 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 
 use super::args::{Common, Game, LiveArgs, WatchArgs, WindowArgs};
 use super::event;
 use crate::app::{self, Display};
+use crate::config::token;
 use crate::engine::{CaptureCommand, Command, DeskOrder, Engine, Overrides};
+use crate::fs::Folders;
 use crate::game::flipull::Course;
-use crate::looks::Look;
+use crate::output::looks::Look;
 use crate::overlay::{Layout, Theme};
-use crate::records::{Folders, token};
 use crate::source::capture::{Ffmpeg, Input, Scan};
-use crate::source::{DEFAULT_ADDRESS, Player, file, rom};
+use crate::source::{Player, file, rom};
 use crate::ui::Tab;
 
 pub(super) fn folders(common: &Common) -> Result<Folders> {
@@ -40,7 +41,7 @@ pub(super) fn open_window(
     begin()?;
     // With no controls to start the port from, whoever has a token expects the commands to work.
     if args.clean && engine.status().listening.is_none() && token::read(engine.folders()).is_some() {
-        engine.send(Command::Listen(DEFAULT_ADDRESS));
+        crate::server::listen_on_default(&engine);
     }
     let &WindowArgs { size, hide_controls, clean: is_clean, controls, .. } = args;
     let options = app::Options { size, hide_controls, is_clean, has_controls: controls || !is_clean, tab };
@@ -52,7 +53,7 @@ pub(super) fn open_window(
 pub fn home(common: &Common, window: &WindowArgs) -> Result<()> {
     let engine = start_engine(common, window)?;
     open_window(&engine, window, reopen_event(&engine), || {
-        engine.send(Command::Listen(DEFAULT_ADDRESS));
+        crate::server::listen_on_default(&engine);
         engine.send(Command::Demo);
         engine.send(Command::Capture(CaptureCommand::Resume));
         Ok(())
@@ -107,7 +108,7 @@ pub fn event(common: &Common, args: &LiveArgs, path: PathBuf, takes_orders: bool
 
 pub fn demo_event(common: &Common, window: &WindowArgs) -> Result<()> {
     let engine = start_engine(common, window)?;
-    open_window(&engine, window, Tab::Event, || Ok(engine.order(DeskOrder::Demo { pace: 1 })?))
+    open_window(&engine, window, Tab::Event, || Ok(engine.execute(DeskOrder::Demo { pace: 1 })?))
 }
 
 /// Opens the event that was left open, and gives the tab to start on.
@@ -134,11 +135,11 @@ fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders:
     let feeds_stations = event.is_some() && input.is_some();
     let engine = start_engine(common, &args.window)?;
     let tab = match event {
-        Some(path) => engine.order(DeskOrder::Open(path)).map(|()| Tab::Event)?,
+        Some(path) => engine.execute(DeskOrder::Open(path)).map(|()| Tab::Event)?,
         None => reopen_event(&engine),
     };
     let listen = || {
-        engine.listen(args.listen).map_err(Error::msg)?;
+        crate::server::listen(&engine, args.listen)?;
         args.follow.iter().for_each(|url| engine.send(Command::Follow(Some(url.clone()))));
         engine.send(Command::Capture(CaptureCommand::FeedStations(feeds_stations)));
         let capture = input.map(CaptureCommand::Try).or((!args.headless).then_some(CaptureCommand::Resume));

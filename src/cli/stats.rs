@@ -9,12 +9,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{load, mob4, run_report, tell};
-use crate::engine::Study;
-use crate::export::{self, figures};
+use crate::fs::Destination;
 use crate::game::Region;
 use crate::game::tetris::{Clear, Mode, Piece, Score};
+use crate::output::export;
+use crate::output::export::figures;
 use crate::overlay::Theme;
-use crate::records::Destination;
+use crate::session::Study;
 use crate::stats::{Analysis, DasGrade, Stats, Target, share};
 use crate::timeline::{AnyRecording, Ending, Header, Origin};
 

@@ -1,43 +1,15 @@
 //! Solves Flipull positions on a thread of its own, so that the solver never holds up a frame.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::game::flipull::solver::solve;
-use crate::game::flipull::{Options, Problem, Solution};
+use crate::game::flipull::Problem;
+use crate::view::Advice;
 
 /// More than any run asks about. Past it, everything is forgotten and solved again when asked.
 const MAX_REMEMBERED: usize = 20_000;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Advice {
-    #[default]
-    Pending,
-    Unsolvable,
-    Best(Arc<Solution>),
-}
-
-impl Advice {
-    /// Solves on this thread.
-    pub fn now(problem: &Problem) -> Self {
-        Self::unless_cancelled(problem, &AtomicBool::new(false))
-    }
-
-    fn unless_cancelled(problem: &Problem, cancel: &AtomicBool) -> Self {
-        match solve(problem, Options::default(), cancel) {
-            Ok(Some(solution)) => Self::Best(Arc::new(solution)),
-            Ok(None) => Self::Unsolvable,
-            Err(_) => Self::Pending,
-        }
-    }
-
-    pub fn best(&self) -> Option<&Solution> {
-        if let Self::Best(solution) = self { Some(solution) } else { None }
-    }
-}
 
 #[derive(Debug, Default)]
 struct Desk {

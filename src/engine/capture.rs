@@ -10,12 +10,12 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::state::State;
-use super::{Engine, Shared};
+use super::{CommandError, EngineHandle, Shared};
+use crate::config::{CaptureChoice, Device, Pin, Settings};
 use crate::format::Message;
 use crate::game::Region;
-use crate::records::library::{ImportOptions, Task};
-use crate::records::{CaptureChoice, Settings};
-use crate::source::capture::{Capture, Device, Input, Look, News, Pin, Signal, devices};
+use crate::library::{ImportOptions, Task};
+use crate::source::capture::{Capture, Input, Look, News, Signal, devices};
 use crate::source::{ConnectionId, PlayerKey, Protocol, Report};
 use crate::vision::MAX_GAMES;
 
@@ -120,7 +120,7 @@ impl Messenger {
     }
 }
 
-impl Engine {
+impl EngineHandle {
     pub fn capture_status(&self) -> CaptureStatus {
         let rig = &self.rig;
         CaptureStatus {
@@ -131,8 +131,7 @@ impl Engine {
         }
     }
 
-    /// An error is a sentence for the user.
-    pub(super) fn command_capture(&self, command: CaptureCommand) -> Result<(), String> {
+    pub(super) fn command_capture(&self, command: CaptureCommand) -> Result<(), CommandError> {
         let chosen = self.shared.state.lock().settings.capture.clone();
         let choice_of = |input: &Input| match input {
             Input::Device(device) => chosen.clone().filter(|choice| choice.device.id == device.id),
@@ -183,7 +182,7 @@ impl Engine {
                     shared.change(|_| {});
                 };
                 *self.rig.devices.lock() = None;
-                self.spawn("devices", list).map_err(|error| error.to_string())
+                self.spawn("devices", list).map_err(CommandError::refused)
             }
             CaptureCommand::Import(videos) => {
                 let region = self.rig.region.or(Some(self.status().settings.region).filter(|&it| it == Region::Pal));
@@ -194,7 +193,7 @@ impl Engine {
         }
     }
 
-    fn start_capture(&self, input: Input, pins: Vec<Pin>) -> Result<(), String> {
+    fn start_capture(&self, input: Input, pins: Vec<Pin>) -> Result<(), CommandError> {
         self.stop_capture();
         let messenger = Messenger {
             shared: Arc::clone(&self.shared),
@@ -202,8 +201,7 @@ impl Engine {
             feeds_stations: Arc::clone(&self.rig.feeds_stations),
             has_region: std::array::from_fn(|_| Cell::new(self.rig.region.is_some())),
         };
-        let capture =
-            Capture::start(input, pins, move |news| messenger.tell(news)).map_err(|error| error.to_string())?;
+        let capture = Capture::start(input, pins, move |news| messenger.tell(news)).map_err(CommandError::refused)?;
         *self.rig.capture.lock() = Some(capture);
         Ok(())
     }

@@ -1,23 +1,24 @@
 //! Everything that a user can ask of the engine.
 
-use std::net::SocketAddr;
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{CaptureCommand, Mob4Command, SeatId, Transport};
+use super::{CaptureCommand, DeskOrder, Mob4Command, SeatId, Transport};
+use crate::config::preferences::Preference;
+use crate::fs::FileError;
 use crate::game::flipull::Course;
 use crate::game::flipull::stages::Stages;
 use crate::game::tetris::Rules;
 use crate::game::{Millis, Pad, Region};
-use crate::records::library::{Category, Table};
-use crate::records::preferences::Preference;
+use crate::records::{Category, Table};
 use crate::source::Player;
 use crate::source::follow::RoomUrl;
 use crate::timeline::AnyRecording;
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    Listen(SocketAddr),
+    Event(DeskOrder),
     /// Seats the players of a NestrisChamps room. With none, leaves the room.
     Follow(Option<RoomUrl>),
     Capture(CaptureCommand),
@@ -77,4 +78,29 @@ pub enum Command {
     /// Shows the user a message off air.
     Notify(String),
     DismissNotices,
+}
+
+impl From<DeskOrder> for Command {
+    fn from(order: DeskOrder) -> Self {
+        Self::Event(order)
+    }
+}
+
+/// Why a command is not a plain success. Each is a sentence for the user.
+#[derive(Debug, thiserror::Error)]
+pub enum CommandError {
+    /// It cannot be done as things stand.
+    #[error("{0}")]
+    Refused(String),
+    /// The command has taken effect, so it must not be given again.
+    #[error("This has taken effect, but is not saved yet: {0}")]
+    Unsaved(FileError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl CommandError {
+    pub fn refused(reason: impl ToString) -> Self {
+        Self::Refused(reason.to_string())
+    }
 }

@@ -4,14 +4,14 @@ use std::time::Instant;
 
 use super::delay::Delay;
 use super::occupant::Occupant;
-use super::{SeatView, View};
 use crate::format::mob4::bridge;
 use crate::game::tetris::{Frame, Level, Lines, Rules, Score};
 use crate::game::{Millis, Region};
-use crate::records::Recorder;
-use crate::records::players::Players;
+use crate::library::Recorder;
+use crate::library::players::Players;
 use crate::timeline::{Ending, FlipullReading, Header, Origin};
 use crate::tournament::Figures;
+use crate::view::{SeatView, View};
 
 /// What a source knows of its game of NES Tetris, besides the frames.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::adviser::{Advice, Adviser};
-use super::view::{RunView, Show};
+use super::adviser::Adviser;
+use super::status::Show;
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::{StageError, Stages};
 use crate::game::flipull::{Console, Course, Frame, Phase, Row, pad_towards};
 use crate::game::{GameKind, Millis, Pad, Region};
-use crate::records::{Recorder, Tape};
+use crate::library::{Recorder, Tape};
 use crate::source::{Pacer, Player};
 use crate::stats::Run;
 use crate::timeline::Header;
+use crate::view::{Advice, RunView};
 
 /// How long the bot leaves a stage's result on screen.
 const BOT_PAUSE: Millis = Millis(4000);

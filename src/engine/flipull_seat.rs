@@ -5,13 +5,13 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::flipull_game::RECORDED_WAIT;
-use super::view::RunView;
 use crate::game::flipull::rng::{Snapshot, trap};
 use crate::game::flipull::{Cell, Frame, PILE_SIDE, Row};
 use crate::game::{GameKind, Millis, Region};
-use crate::records::{Recorder, Tape};
+use crate::library::{Recorder, Tape};
 use crate::stats::Run;
 use crate::timeline::{FlipullFollower, FlipullNews, FlipullReading, Header, Origin};
+use crate::view::RunView;
 
 #[derive(Debug)]
 pub(super) struct FlipullSeat {

@@ -9,11 +9,12 @@ use super::live::Entry;
 use super::room::Room;
 use super::state::State;
 use super::venue::Venue;
-use super::{DeskOrder, Engine, OnAir, Shared};
-use crate::records::EventWriter;
+use super::{CommandError, DeskOrder, EngineHandle, Shared};
+use crate::library::EventWriter;
 use crate::source::Report;
 use crate::source::follow::{Follower, RoomNews, RoomUrl};
 use crate::tournament::Journal;
+use crate::view::OnAir;
 
 impl State {
     /// Plays the live frames that are due, and tells the event of them. Says whether there were any.
@@ -48,10 +49,12 @@ impl State {
     }
 
     /// Returns what tells this demo from the next.
-    pub fn open_demo_event(&mut self, journal: Journal, now: Instant) -> Result<Instant, String> {
+    pub fn open_demo_event(&mut self, journal: Journal, now: Instant) -> Result<Instant, CommandError> {
         match &self.venue {
-            Some(venue) if !venue.is_demo() => return Err("Close the event first".to_owned()),
-            None if self.live.is_being_played() => return Err("The demo would cut off a live game".to_owned()),
+            Some(venue) if !venue.is_demo() => return Err(CommandError::refused("Close the event first")),
+            None if self.live.is_being_played() => {
+                return Err(CommandError::refused("The demo would cut off a live game"));
+            }
             _ => drop(self.open_event(journal, None, now)),
         }
         Ok(now)
@@ -67,8 +70,9 @@ impl State {
         Some(venue)
     }
 
-    pub fn obey(&mut self, order: DeskOrder, now: Instant) -> Result<(), String> {
-        let outcome = self.venue.as_mut().ok_or("No event is open")?.obey(order, &mut self.live, now);
+    pub fn obey(&mut self, order: DeskOrder, now: Instant) -> Result<(), CommandError> {
+        let outcome =
+            self.venue.as_mut().ok_or(CommandError::refused("No event is open"))?.obey(order, &mut self.live, now);
         self.advance_live(now);
         outcome
     }
@@ -94,10 +98,12 @@ impl Shared {
             result
         })
     }
+}
 
-    /// During an event, only this computer is answered.
-    pub(super) fn api_state(&self, peer: IpAddr) -> Option<String> {
-        let state = self.state.lock();
+impl EngineHandle {
+    /// The JSON of `/api/state`. During an event, only this computer is answered.
+    pub fn api_state(&self, peer: IpAddr) -> Option<String> {
+        let state = self.shared.state.lock();
         if state.venue.as_ref().is_some_and(|venue| !venue.is_demo()) && !peer.is_loopback() {
             return None;
         }
@@ -105,16 +111,14 @@ impl Shared {
         let results = state.venue.as_ref().map(|venue| Arc::clone(venue.results()));
         drop(state);
         // A result that a script has read must outlast a crash. A failure has been told to the user.
-        let _ = self.save_event();
+        let _ = self.shared.save_event();
         let mut json = serde_json::json!({ "players": players });
         results.into_iter().for_each(|results| json["event"] = serde_json::json!(*results));
         Some(json.to_string())
     }
-}
 
-impl Engine {
     /// Leaves the room that was followed, and follows `url`.
-    pub(super) fn follow(&self, url: Option<RoomUrl>) -> Result<(), String> {
+    pub(super) fn follow(&self, url: Option<RoomUrl>) -> Result<(), CommandError> {
         let shared = Arc::clone(&self.shared);
         self.shared.feed(|state| {
             if let Some(room) = state.room.take() {
@@ -124,7 +128,7 @@ impl Engine {
             state.rooms_followed += 1;
             let (number, host) = (state.rooms_followed, url.host().to_owned());
             let tell = move |news| shared.feed(|state| state.hear(number, news, Instant::now()));
-            let follower = Follower::start(url, tell).map_err(|error| error.to_string())?;
+            let follower = Follower::start(url, tell)?;
             state.room = Some(Room::new(number, &host, follower));
             Ok(())
         })

@@ -4,7 +4,7 @@
 //! that anybody draws already holds it. Buttons, keys and flags all send a [`Command`].
 
 mod adviser;
-mod billing;
+mod bests;
 mod capture;
 mod command;
 mod delay;
@@ -15,33 +15,26 @@ mod hosting;
 mod live;
 mod mob4;
 mod occupant;
-mod playback;
-mod records;
-mod remote;
+mod port;
 mod replay;
 mod room;
 mod seat;
 mod stage;
 mod state;
-mod study;
+mod status;
 mod text_files;
 mod venue;
-mod view;
 
-pub use adviser::Advice;
-pub use billing::{Billed, Billing, Board, Hearts, OnAir, Pairing};
+pub use bests::dress_and_wait;
 pub use capture::{CaptureCommand, CaptureStatus};
-pub use command::Command;
-pub use mob4::{Entrant, Mob4Command, Mob4State, Mob4View, Order};
-pub use playback::{Align, Direction, MAX_ON_AIR, Playback, Stride, Track};
-pub use records::{Feat, Page, Past, RecordsView, dress_and_wait};
+pub use command::{Command, CommandError};
+pub use mob4::{Entrant, Mob4Command, Mob4State, Order};
 pub use replay::{Cursor, Speed, Transport};
 pub use seat::SeatId;
-pub use study::Study;
-pub use venue::{DeskOrder, EventStatus, OrderError};
-pub use view::{FollowStatus, Notice, RunView, SeatStatus, SeatView, Show, SourceStatus, Status, View};
+pub use status::{FollowStatus, Notice, SeatStatus, Show, SourceStatus, Status};
+pub use venue::{DeskOrder, EventStatus};
 
-use std::net::{IpAddr, SocketAddr};
+use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Instant;
@@ -49,15 +42,18 @@ use std::{io, thread};
 
 use parking_lot::{Condvar, Mutex};
 
+use crate::config::preferences::{Backdrop, KeyColour, Preference};
+use crate::config::{Settings, SettingsFile};
+use crate::fs::{Folders, SaveStatus, Unsaved, UnsavedError};
 use crate::game::Region;
 use crate::game::flipull::rng::{Machine, Snapshot};
-use crate::records::library::Librarian;
-use crate::records::players::Players;
-use crate::records::preferences::{Backdrop, KeyColour, Preference};
-use crate::records::{Folders, Recorder, SaveStatus, Settings, SettingsFile, Unsaved, UnsavedError};
+use crate::library::players::Players;
+use crate::library::{Librarian, Recorder};
+use crate::session::{MAX_ON_AIR, Playback, Study};
 use crate::source::capture::is_video;
-use crate::source::{Call, ConnectionId, Declined, Host, Listener, Report, demo, file};
+use crate::source::{ConnectionId, Host, Report, demo, file};
 use crate::timeline::AnyRecording;
+use crate::view::{OnAir, Past, View};
 use stage::Stage;
 use state::State;
 
@@ -81,6 +77,8 @@ struct Shared {
     settings_file: Mutex<Option<SettingsFile>>,
     settings_status: SaveStatus,
     unsaved: Unsaved,
+    /// What answers on the port. It holds the engine, so closing lets go of it.
+    host: Mutex<Option<Arc<dyn Host>>>,
     on_change: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
@@ -98,7 +96,7 @@ impl Shared {
     }
 
     /// For the commands that only change the state. One that is a setting is saved.
-    fn apply(&self, command: Command) {
+    fn apply(&self, command: Command) -> Result<(), CommandError> {
         match &command {
             Command::SetName { seat: None, name } => self.save_settings(|settings| settings.name.clone_from(name)),
             Command::SetRegion { seat: None, region } => self.save_settings(|settings| settings.region = *region),
@@ -106,8 +104,9 @@ impl Shared {
             Command::Prefer(preference) => self.save_settings(|settings| settings.prefer(preference.clone())),
             _ => {}
         }
-        self.change(|state| state.apply(command, Instant::now()));
+        let outcome = self.change(|state| state.apply(command, Instant::now()));
         self.rescheduled.notify_one();
+        outcome
     }
 
     /// A change that the disk refuses is written with the next one, or on quitting.
@@ -119,7 +118,7 @@ impl Shared {
 
     fn programme(&self, librarian: &Librarian) -> OnAir {
         let mut on_air = self.state.lock().on_air(Instant::now());
-        records::dress(&mut on_air.seats, librarian);
+        bests::dress(&mut on_air.seats, librarian);
         if on_air.seats.is_empty() {
             let name = self.state.lock().settings.name.clone();
             on_air.billing.own_past = Past::before_game(&name, librarian);
@@ -170,26 +169,23 @@ impl Shared {
     }
 }
 
-impl Host for Shared {
-    fn report(&self, connection: ConnectionId, report: Report) -> bool {
-        self.feed(|state| state.report(connection, report, Instant::now()))
-    }
-
-    fn state_json(&self, peer: IpAddr) -> Option<String> {
-        self.api_state(peer)
-    }
-
-    fn command(&self, call: &Call) -> Result<(), Declined> {
-        self.answer(call)
-    }
+/// A running engine, for any thread. Cheap to clone.
+#[derive(Clone)]
+pub struct EngineHandle {
+    shared: Arc<Shared>,
+    librarian: Librarian,
+    rig: Arc<capture::Rig>,
 }
 
-/// Dropping it ends every game and finishes their files.
-pub struct Engine {
-    shared: Arc<Shared>,
-    folders: Folders,
-    librarian: Librarian,
-    rig: capture::Rig,
+/// Owns the engine. Dropping it ends every game and finishes their files.
+pub struct Engine(EngineHandle);
+
+impl Deref for Engine {
+    type Target = EngineHandle;
+
+    fn deref(&self) -> &EngineHandle {
+        &self.0
+    }
 }
 
 impl Engine {
@@ -221,6 +217,7 @@ impl Engine {
                 settings_file: Mutex::new(opened.ok()),
                 settings_status: unsaved.track("the settings"),
                 unsaved,
+                host: Mutex::default(),
                 on_change: OnceLock::new(),
             }
         });
@@ -231,14 +228,16 @@ impl Engine {
         let recorder = Recorder::start(folders.replays.clone(), librarian.clone(), shared.unsaved.clone())?;
         shared.state.lock().players = players;
         shared.state.lock().recorder = Some(recorder);
-        let engine = Self { shared, folders, librarian, rig: capture::Rig::new(overrides.region) };
+        let engine = Self(EngineHandle { shared, librarian, rig: Arc::new(capture::Rig::new(overrides.region)) });
         engine.spawn("clock", Shared::run_clock)?;
         engine.spawn("adviser", Shared::run_adviser)?;
         let librarian = engine.librarian.clone();
         engine.spawn("text files", move |shared| text_files::keep(shared, &librarian))?;
         Ok(engine)
     }
+}
 
+impl EngineHandle {
     fn spawn(&self, name: &str, work: impl FnOnce(&Shared) + Send + 'static) -> io::Result<()> {
         let shared = Arc::clone(&self.shared);
         thread::Builder::new().name(name.to_owned()).spawn(move || work(&shared)).map(drop)
@@ -250,42 +249,43 @@ impl Engine {
         let _ = self.shared.on_change.set(Box::new(wake));
     }
 
-    /// Returns the address that it got.
-    fn bind(&self, address: SocketAddr) -> Result<SocketAddr, String> {
-        let listener = Listener::bind(address, Arc::clone(&self.shared) as Arc<dyn Host>).map_err(|error| match error.kind() {
-            io::ErrorKind::AddrInUse => format!(
-                "Cannot listen on {address}: another program has that port. Close it, or choose another port with `stackcast live --listen`"
-            ),
-            _ => format!("Cannot listen on {address}: {error}"),
-        })?;
-        let address = listener.address();
-        tracing::info!("Listening on {address}");
-        let _earlier = self.shared.change(|state| state.listener.replace(listener));
-        Ok(address)
-    }
-
-    pub fn send(&self, command: Command) {
-        if let Command::Prefer(Preference::ResetLines(lines)) = command {
-            self.librarian.set_reset_lines(lines);
-        }
-        let outcome = match command {
-            Command::Listen(address) => self.listen(address),
+    /// Carries out a command from a button, a key, HTTP or an order. An event's action is on disk when this succeeds.
+    pub fn execute(&self, command: impl Into<Command>) -> Result<(), CommandError> {
+        match command.into() {
+            Command::Event(order) => self.order(order),
             Command::Follow(url) => self.follow(url),
             Command::Capture(command) => self.command_capture(command),
             Command::Open(paths) => {
                 let (videos, paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_video(path));
                 if !videos.is_empty() {
-                    self.send(Command::Capture(CaptureCommand::Import(videos)));
+                    self.command_capture(CaptureCommand::Import(videos))?;
                 }
-                self.spawn("loader", move |shared| shared.load(&paths)).map_err(|error| error.to_string())
+                Ok(self.spawn("loader", move |shared| shared.load(&paths))?)
             }
-            Command::Watch(files) => return self.shared.watch(files),
-            Command::Demo => self.spawn("demo", start_demo).map_err(|error| error.to_string()),
-            command => return self.shared.apply(command),
-        };
-        if let Err(text) = outcome {
-            self.shared.warn(text);
+            Command::Watch(files) => {
+                self.shared.watch(files);
+                Ok(())
+            }
+            Command::Demo => Ok(self.spawn("demo", start_demo)?),
+            command => {
+                if let Command::Prefer(Preference::ResetLines(lines)) = command {
+                    self.librarian.set_reset_lines(lines);
+                }
+                self.shared.apply(command)
+            }
         }
+    }
+
+    /// Like [`Self::execute`], but a failure becomes a notice.
+    pub fn send(&self, command: Command) {
+        if let Err(error) = self.execute(command) {
+            self.shared.warn(error.to_string());
+        }
+    }
+
+    /// Takes what a connection has to tell. Returns false if the connection must end.
+    pub fn report(&self, connection: ConnectionId, report: Report) -> bool {
+        self.shared.feed(|state| state.report(connection, report, Instant::now()))
     }
 
     /// The seats on air, with every frame received so far.
@@ -331,7 +331,7 @@ impl Engine {
     }
 
     pub fn folders(&self) -> &Folders {
-        &self.folders
+        &self.shared.folders
     }
 
     /// An error names what the disk has refused so far.
@@ -346,6 +346,7 @@ impl Engine {
         let threads = self.shared.state.lock().close();
         self.shared.rescheduled.notify_one();
         drop(threads);
+        self.shared.host.lock().take();
         self.librarian.close();
         if !self.shared.settings_status.is_saved() {
             self.shared.save_settings(|_| {});

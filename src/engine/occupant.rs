@@ -5,9 +5,10 @@ use std::time::Instant;
 use super::flipull_seat::FlipullSeat;
 use super::mob4::Followed;
 use super::seat::{Seat, SeatId};
-use super::view::{GameState, PlayerState, View};
+use super::status::{GameState, PlayerState};
 use crate::stats::mob4::Summary;
 use crate::timeline::{FlipullReading, Header};
+use crate::view::View;
 
 #[derive(Debug)]
 pub(super) enum Occupant {

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::playback::{Align, Direction, Playback, Stride, Track};
-use super::study::Study;
-use super::view::View;
 use crate::game::Millis;
+use crate::session::{Align, Direction, Playback, Stride, Study, Track};
+use crate::view::View;
 
 /// At high speeds, frames are taken in batches this far apart.
 const MIN_WAIT: Duration = Duration::from_millis(4);

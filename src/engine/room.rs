@@ -4,14 +4,14 @@ use std::net::IpAddr;
 use std::time::Instant;
 
 use super::live::Live;
-use super::view::FollowStatus;
-use super::{Billed, Billing, Hearts, Pairing};
+use super::status::FollowStatus;
 use crate::format::Message;
 use crate::format::event::room::{RoomMessage, Slot};
 use crate::game::Region;
 use crate::source::follow::{Follower, RoomNews};
 use crate::source::{ConnectionId, PlayerKey, Protocol};
 use crate::tournament::{ROOM_SEATS, Side};
+use crate::view::{Billed, Billing, Hearts, Pairing};
 
 #[derive(Clone, Debug, Default)]
 struct Member {

@@ -2,12 +2,13 @@
 
 use std::time::Instant;
 
-use super::view::{GameState, PlayerState, SeatView};
+use super::status::{GameState, PlayerState};
 use crate::game::Millis;
 use crate::game::tetris::Frame;
-use crate::records::{Recorder, Tape};
+use crate::library::{Recorder, Tape};
 use crate::stats::{Analysis, Stats, Summary};
 use crate::timeline::{Ending, Header, STILL_TOP};
+use crate::view::SeatView;
 
 /// A player may leave the game-over screen up all night; the recording stops this long after it.
 const RECORDED_TAIL: Millis = Millis(60_000);

@@ -5,17 +5,19 @@ use std::time::Instant;
 use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
 use super::mob4;
-use super::records::RecordsShow;
 use super::replay::Replay;
 use super::seat::Seat;
-use super::view::{SeatView, Show, View};
+use super::status::Show;
+use crate::config::Settings;
 use crate::game::flipull::stages::StageError;
 use crate::game::tetris::Rules;
 use crate::game::{Millis, Pad};
-use crate::records::players::Players;
-use crate::records::{Recorder, Settings};
+use crate::library::Recorder;
+use crate::library::players::Players;
+use crate::records::{Category, Table};
 use crate::source::{LocalGame, Player, demo};
 use crate::timeline::{Header, Origin};
+use crate::view::{RecordsView, SeatView, View};
 
 #[derive(Debug)]
 pub(super) enum Stage {
@@ -25,6 +27,22 @@ pub(super) enum Stage {
     Game(Box<Game>),
     Flipull(Box<FlipullGame>),
     Mob4(Box<mob4::Game>),
+}
+
+#[derive(Debug)]
+pub(super) struct RecordsShow {
+    only: Option<(Table, Category)>,
+    since: Instant,
+}
+
+impl RecordsShow {
+    pub fn new(only: Option<(Table, Category)>, now: Instant) -> Self {
+        Self { only, since: now }
+    }
+
+    pub fn view(&self, now: Instant) -> RecordsView {
+        RecordsView { only: self.only.clone(), elapsed: now.saturating_duration_since(self.since).into(), page: None }
+    }
 }
 
 /// Who plays a game on a built-in core.

@@ -6,23 +6,24 @@ use std::time::{Duration, Instant};
 use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
 use super::live::Live;
-use super::mob4;
-use super::records::RecordsShow;
+use super::port::Port;
 use super::replay::Replay;
 use super::room::Room;
-use super::stage::{Game, Stage, local_header};
+use super::stage::{Game, RecordsShow, Stage, local_header};
+use super::status::{Notice, Show, Status};
 use super::venue::Venue;
-use super::venue::desk::Port;
-use super::view::{Notice, Show, Status, View};
-use super::{Command, Mob4Command, OnAir, Playback, SeatId, Study, Transport};
+use super::{Command, CommandError, Mob4Command, SeatId, Transport, mob4};
+use crate::config::Settings;
 use crate::game::Pad;
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::Stages;
-use crate::records::players::Players;
-use crate::records::{Recorder, Settings};
+use crate::library::Recorder;
+use crate::library::players::Players;
+use crate::session::{Playback, Study};
 use crate::source::{ConnectionId, Listener, Player, Report};
 use crate::timeline::{Header, Origin, clean_name};
 use crate::tournament::MAX_DELAY;
+use crate::view::{OnAir, View};
 
 const MAX_NOTICES: usize = 8;
 /// How often silent seats are checked on.
@@ -112,31 +113,25 @@ impl State {
         self.live.is_connected(id)
     }
 
-    pub fn apply(&mut self, command: Command, now: Instant) {
+    pub fn apply(&mut self, command: Command, now: Instant) -> Result<(), CommandError> {
         let recorder = self.recorder.as_ref();
         match (command, &mut self.stage) {
             (Command::Play { rules, player }, stage) => {
                 *stage = Some(Stage::Game(Box::new(Game::new(rules, player, &self.settings, recorder, now))));
             }
             (Command::PlayFlipull { course, player }, _) => {
-                match FlipullGame::new(
-                    Arc::clone(&self.stages),
-                    course,
-                    player,
-                    local_header(player, &self.settings),
-                    now,
-                ) {
-                    Ok(game) => self.stage = Some(Stage::Flipull(Box::new(game))),
-                    Err(error) => self.warn(error.to_string()),
-                }
+                let header = local_header(player, &self.settings);
+                let game = FlipullGame::new(Arc::clone(&self.stages), course, player, header, now);
+                self.stage = Some(Stage::Flipull(Box::new(game.map_err(CommandError::refused)?)));
             }
             (Command::Pad(pad), Some(Stage::Flipull(game))) => game.set_pad(pad),
             (Command::SetStages(stages), _) => self.stages = stages,
-            (Command::Mob4(command), _) => self.apply_mob4(command, now),
+            (Command::Mob4(command), _) => self.apply_mob4(command, now)?,
             (Command::Pause, Some(Stage::Mob4(game))) => game.pause(),
             (Command::Pause, stage) => {
                 if stage.as_ref().is_some_and(Stage::is_being_played) {
-                    [Pad::START, Pad::NONE].into_iter().for_each(|pad| self.apply(Command::Pad(pad), now));
+                    self.apply(Command::Pad(Pad::START), now)?;
+                    self.apply(Command::Pad(Pad::NONE), now)?;
                 }
             }
             (Command::SetHints(hints), _) => self.hints = hints,
@@ -156,14 +151,18 @@ impl State {
                 self.live.feed_or_own(seat).into_iter().for_each(|feed| feed.choose_region(region));
                 if seat.is_none() {
                     self.settings.region = region;
-                    self.set_up_waiting_game_again(now);
+                    self.set_up_waiting_game_again(now)?;
                 }
             }
             (Command::SetLayout(layout), _) => self.settings.layout = layout,
             (Command::Prefer(preference), _) => self.settings.prefer(preference),
             (Command::ShowPostGame, Some(Stage::Replay(replay))) => replay.transport(Transport::End, now),
             (Command::ShowPostGame, stage @ (None | Some(Stage::Records(_) | Stage::PostGame(_)))) => {
-                *stage = Some(self.live.latest_games(now)).filter(|games| !games.is_empty()).map(Stage::PostGame);
+                let games = self.live.latest_games(now);
+                if games.is_empty() {
+                    return Err(CommandError::refused("No game has ended yet"));
+                }
+                *stage = Some(Stage::PostGame(games));
             }
             (Command::RemoveSeat(seat), _) => self.live.remove(seat),
             (Command::ResetSeat(seat), _) => self.live.feed_mut(seat).into_iter().for_each(|it| it.reset(false, now)),
@@ -175,7 +174,7 @@ impl State {
             (Command::DismissNotices, _) => self.notices.clear(),
             // The engine does these itself.
             (
-                Command::Listen(_)
+                Command::Event(_)
                 | Command::Follow(_)
                 | Command::Capture(_)
                 | Command::Open(_)
@@ -185,15 +184,16 @@ impl State {
             ) => {}
             (Command::Transport(_) | Command::Pad(_) | Command::ShowPostGame, _) => {}
         }
+        Ok(())
     }
 
-    fn apply_mob4(&mut self, command: Mob4Command, now: Instant) {
+    fn apply_mob4(&mut self, command: Mob4Command, now: Instant) -> Result<(), CommandError> {
         let (recorder, players) = (self.recorder.as_ref(), &mut self.players);
         match (command, &mut self.stage) {
-            (Mob4Command::Play(order), _) => match mob4::Game::new(order, recorder, players, now) {
-                Ok(game) => self.stage = Some(Stage::Mob4(Box::new(game))),
-                Err(closed) => self.warn(closed.to_string()),
-            },
+            (Mob4Command::Play(order), _) => {
+                let game = mob4::Game::new(order, recorder, players, now).map_err(CommandError::refused)?;
+                self.stage = Some(Stage::Mob4(Box::new(game)));
+            }
             (Mob4Command::Change(change), _) => _ = players.change(change),
             (Mob4Command::SetPieceNames(are_on), _) => self.has_piece_names = are_on,
             (Mob4Command::Buttons(held), Some(Stage::Mob4(game))) => game.set_buttons(held, recorder, now),
@@ -203,6 +203,7 @@ impl State {
             (Mob4Command::Buttons(_) | Mob4Command::Confirm(_) | Mob4Command::TogglePause | Mob4Command::GiveUp, _) => {
             }
         }
+        Ok(())
     }
 
     /// With no seat named, edits the user's own: the first live seat and the keyboard's.
@@ -217,12 +218,13 @@ impl State {
         }
     }
 
-    fn set_up_waiting_game_again(&mut self, now: Instant) {
+    fn set_up_waiting_game_again(&mut self, now: Instant) -> Result<(), CommandError> {
         if let Some(Stage::Game(game)) = &self.stage
             && let Some(rules) = game.waiting_rules()
         {
-            self.apply(Command::Play { rules, player: Player::Keyboard }, now);
+            self.apply(Command::Play { rules, player: Player::Keyboard }, now)?;
         }
+        Ok(())
     }
 
     pub fn watch(&mut self, playback: Playback, now: Instant) {

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::time::Duration;
 use std::{fs, io, thread};
 
-use super::{OnAir, Shared, View};
-use crate::records::library::{Figures, Librarian, Table};
-use crate::records::preferences::Figure;
-use crate::records::write_whole;
+use super::Shared;
+use crate::config::preferences::Figure;
+use crate::fs::write_whole;
+use crate::library::Librarian;
+use crate::records::{Figures, Table};
+use crate::view::{OnAir, View};
 
 /// OBS looks at its files once a second.
 const INTERVAL: Duration = Duration::from_millis(500);

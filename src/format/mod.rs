@@ -1,4 +1,4 @@
-//! Codecs: bytes in, values out, and back. `docs/formats.md` describes each.
+//! Codecs: bytes in, values out, and back. `docs/formats.md` and `docs/protocols.md` describe them.
 
 pub mod bridge_script;
 pub mod column_choice;

@@ -1,6 +1,6 @@
 //! An iNES file with mapper 0, of which only the program is used.
 
-use crate::cpu::Prg;
+use crate::nes::Prg;
 
 pub(super) const MAGIC: &[u8] = b"NES\x1a";
 const HEADER_BYTES: usize = 16;

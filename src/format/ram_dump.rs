@@ -1,10 +1,10 @@
 //! An emulator's raw dump of the console's memory, from address 0.
 
 use super::{nrom_program, to_text};
-use crate::cpu::RAM_BYTES;
 use crate::game::flipull::Seed;
 use crate::game::flipull::rng::Start;
 use crate::game::flipull::rng::ram::{RAND0, RAND1};
+use crate::nes::RAM_BYTES;
 
 const ADDRESS_SPACE: usize = 0x1_0000;
 

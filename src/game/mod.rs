@@ -5,11 +5,11 @@
 mod clock;
 pub mod flipull;
 pub mod mob4;
-mod pad;
 pub mod tetris;
 
 pub use clock::{Millis, Region};
-pub use pad::Pad;
+
+pub use crate::nes::Pad;
 
 use serde::{Deserialize, Serialize};
 

@@ -9,10 +9,10 @@ use super::canvas::Canvas;
 use super::flipull::{self, Screen};
 use super::panels::{Panel, Subject};
 use super::{CANVAS, event, mob4};
-use crate::engine::{Mob4View, RunView, SeatView, View};
 use crate::format::from_ron;
 use crate::game::Millis;
 use crate::game::mob4::Mode;
+use crate::view::{Mob4View, RunView, SeatView, View};
 
 const VERSION: u32 = 1;
 pub(super) const MAX_PANELS: usize = 100;

@@ -24,11 +24,11 @@ pub use theme::Theme;
 
 use egui::{Color32, Rect, Vec2, vec2};
 
-use crate::engine::{Billing, SeatView, View};
 use crate::game::tetris::Palette;
 use crate::render::{Meshes, Prepared, Scene, Size};
 use crate::stats::Lead;
 use crate::timeline::Totals;
+use crate::view::{Billing, SeatView, View};
 use canvas::Canvas;
 use panels::Subject;
 

@@ -1,53 +1,18 @@
-//! What Stackcast keeps on disk: replays, the library and settings.
+//! Results and what follows from them: searches, record tables and personal bests. The `library` module stores them.
 
-mod destination;
-pub mod event_file;
-mod event_writer;
-pub mod keymap;
-pub mod library;
-pub mod players;
-pub mod preferences;
-mod recorder;
-mod saving;
-mod settings;
-pub mod token;
-mod unsaved;
+mod board;
+mod catalogue;
+mod entry;
+mod figures;
+mod pace;
+mod personal;
+mod ranking;
 
-pub use destination::Destination;
-pub use event_writer::{EventFile, EventWriter};
-pub use recorder::{Recorder, Tape, file_stem};
-pub use saving::{draft_for, write_whole};
-pub use settings::{CaptureChoice, Settings, SettingsFile};
-pub use unsaved::{SaveStatus, Unsaved, UnsavedError};
+pub use board::{Board, BoardRow, Heading};
+pub use catalogue::{Catalogue, Filter, Order, SortKey};
+pub use entry::{Correction, Entry, EntryId, Source};
+pub use pace::Pace;
+pub use personal::{Bests, Personal, Sitting};
+pub use ranking::{Place, Ranking, Table};
 
-use std::path::{Path, PathBuf};
-
-#[derive(Clone, Debug)]
-pub struct Folders {
-    /// Holds the library, the events and the MoB4 player files.
-    pub data: PathBuf,
-    pub replays: PathBuf,
-    pub settings: PathBuf,
-}
-
-impl Folders {
-    /// Beside the settings.
-    pub fn config(&self, name: &str) -> PathBuf {
-        self.settings.with_file_name(name)
-    }
-
-    /// Where figures are written for OBS.
-    pub fn text(&self) -> PathBuf {
-        self.data.join("text")
-    }
-
-    /// Everything under `data_dir` if there is one, else in the platform's folders.
-    pub fn new(data_dir: Option<&Path>) -> Option<Self> {
-        let platform = directories::ProjectDirs::from("", "", "Stackcast");
-        let (data, config) = match data_dir {
-            Some(folder) => (folder, folder),
-            None => platform.as_ref().map(|folders| (folders.data_dir(), folders.config_dir()))?,
-        };
-        Some(Self { data: data.to_owned(), replays: data.join("replays"), settings: config.join("settings.ron") })
-    }
-}
+pub use crate::format::record_csv::{Category, Clock, Contest, Figures, FlipullMode, Outcome, Reached, Record};

@@ -1,12 +1,12 @@
 //! What there is to hear between two views of one game.
 
-use crate::engine::{Mob4View, RunView, SeatView, View};
 use crate::game::Millis;
 use crate::game::flipull::Phase;
 use crate::game::mob4::{self, Kind};
 use crate::game::tetris::{ROWS, Shape};
 use crate::stats::mob4::Moment;
 use crate::timeline::Ending;
+use crate::view::{Mob4View, RunView, SeatView, View};
 
 /// Views further apart than this are a seek, which makes no sound.
 const MAX_STEP: Millis = Millis(400);

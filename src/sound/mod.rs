@@ -8,8 +8,8 @@ pub use cues::{Cue, cues};
 pub use speaker::device_name;
 pub use synth::{RATE, samples};
 
-use crate::engine::View;
-use crate::records::preferences::Sound;
+use crate::config::preferences::Sound;
+use crate::view::View;
 use speaker::Speaker;
 
 /// Whether this build can make any sound.

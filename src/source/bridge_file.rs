@@ -4,9 +4,8 @@ use std::fs;
 use std::net::SocketAddr;
 use std::path::Path;
 
-use super::file::FileError;
 use crate::format::bridge_script::Script;
-use crate::records::Destination;
+use crate::fs::{Destination, FileError};
 
 /// Makes the path's folders too. A script that holds a secret is private to the user.
 pub fn write(script: Script, path: &Path, address: SocketAddr, secret: &str) -> Result<(), FileError> {

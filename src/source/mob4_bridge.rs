@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::file::FileError;
 use crate::format::bridge_script::Script;
+use crate::fs::FileError;
 
 /// Where the script belongs for `game`: a folder, a `.love` file or a fused executable.
 pub fn place_for(game: &Path) -> Result<PathBuf, FileError> {

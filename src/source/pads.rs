@@ -1,6 +1,6 @@
 //! Gamepads, as presses and releases. They come and go while Stackcast runs, and all act as one.
 
-use crate::records::keymap::PadButton;
+use crate::config::keymap::PadButton;
 
 /// Whether this build can read a gamepad.
 pub const IS_BUILT_IN: bool = cfg!(feature = "pads");

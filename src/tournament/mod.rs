@@ -29,7 +29,7 @@ pub use matches::{Bout, Match, Round};
 pub use qualifying::{Format, Merit};
 pub use records::{Holder, Record};
 pub use results::{Contender, Fixture, Results, Standing};
-pub use rules::{Awarding, EventRules, Level39, PRESETS, RulesError};
+pub use rules::{Awarding, EventRules, Level39, RulesError};
 pub use station::{MAX_DELAY, MAX_STATIONS, ROOM_SEATS, Secret, Station, Wiring};
 pub use verdict::{Chase, Effort, Progress, Side, Verdict};
 

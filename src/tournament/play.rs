@@ -243,7 +243,7 @@ impl Event {
 
     pub(super) fn set_best_of(&mut self, id: MatchId, games: u8) -> Result<(), Refusal> {
         if !is_best_of(games) {
-            return Err(RulesError::OutOfRange(BEST_OF_RANGE).into());
+            return Err(RulesError(BEST_OF_RANGE).into());
         }
         self.check_unsettled(id)?;
         let known = self.match_mut(id)?;

@@ -3,35 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Format, MAX_BRACKET, Round};
-use crate::format::from_ron;
 use crate::game::Millis;
 use crate::game::tetris::{Level, Score};
 
-const VERSION: u32 = 1;
-const MAX_BYTES: usize = 64 << 10;
 const MAX_MINUTES: u32 = 24 * 60;
 
-/// Each preset's name and file. The first is the default.
-pub const PRESETS: [(&str, &str); 4] = [
-    ("maxouts", include_str!("../../assets/events/maxouts.ron")),
-    ("high-mark", include_str!("../../assets/events/high-mark.ron")),
-    ("mean", include_str!("../../assets/events/mean.ron")),
-    ("points", include_str!("../../assets/events/points.ron")),
-];
-
+/// A rule that is outside its range.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum RulesError {
-    #[error("line {}, column {}: {}", .0.span.start.line, .0.span.start.col, .0.code)]
-    Syntax(#[from] Box<ron::error::SpannedError>),
-    #[error("there is no such file or preset; the presets are maxouts, high-mark, mean and points")]
-    Unknown,
-    #[error("these rules are version {0}, and Stackcast reads up to {VERSION}; update Stackcast")]
-    Newer(u32),
-    #[error("a rules file is at most {} KiB", MAX_BYTES >> 10)]
-    TooLarge,
-    #[error("{0}")]
-    OutOfRange(&'static str),
-}
+#[error("{0}")]
+pub struct RulesError(pub &'static str);
 
 /// What happens at level 39.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,7 +72,7 @@ pub struct EventRules {
 impl Default for EventRules {
     fn default() -> Self {
         Self {
-            version: VERSION,
+            version: Self::VERSION,
             qualifying: Format::MaxOuts { mark: Score::CAP.0 },
             minutes: None,
             bracket: MAX_BRACKET as u8,
@@ -106,32 +86,7 @@ impl Default for EventRules {
 }
 
 impl EventRules {
-    pub fn preset(name: &str) -> Result<Self, RulesError> {
-        let (_, text) =
-            PRESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or(RulesError::Unknown)?;
-        Self::decode(text.as_bytes())
-    }
-
-    pub fn decode(bytes: &[u8]) -> Result<Self, RulesError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        if bytes.len() > MAX_BYTES {
-            return Err(RulesError::TooLarge);
-        }
-        let Versioned { version } = from_ron(bytes).map_err(Box::new)?;
-        if version > VERSION {
-            return Err(RulesError::Newer(version));
-        }
-        let rules: Self = from_ron(bytes).map_err(Box::new)?;
-        rules.check().map(|()| rules)
-    }
-
-    pub fn encode(&self) -> String {
-        let config = ron::ser::PrettyConfig::default().compact_structs(false);
-        ron::ser::to_string_pretty(self, config).unwrap_or_default() + "\n"
-    }
+    pub const VERSION: u32 = 1;
 
     pub fn check(&self) -> Result<(), RulesError> {
         let faults = [
@@ -141,7 +96,7 @@ impl EventRules {
             (!is_best_of(self.best_of) || !is_best_of(self.final_best_of), BEST_OF_RANGE),
             (!(1..=3600).contains(&self.start_seconds), "`start_seconds` is 1 to 3600"),
         ];
-        faults.into_iter().find(|&(is_wrong, _)| is_wrong).map_or(Ok(()), |(_, why)| Err(RulesError::OutOfRange(why)))
+        faults.into_iter().find(|&(is_wrong, _)| is_wrong).map_or(Ok(()), |(_, why)| Err(RulesError(why)))
     }
 
     pub fn time(&self) -> Option<Millis> {

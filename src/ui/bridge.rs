@@ -8,7 +8,7 @@ use super::Desk;
 use super::file_picker::FilePicker;
 use super::widgets::{card, hint, prose};
 use crate::format::bridge_script::Script;
-use crate::source::file::FileError;
+use crate::fs::FileError;
 use crate::source::{bridge_file, mob4_bridge};
 
 #[derive(Default)]

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, desk: Desk) -> Option<Tab> {
         section(ui, "Go live");
         hint(ui, "Stackcast is not listening, so no emulator or capture program can reach it.");
         if wide_button(ui, &format!("Listen on {DEFAULT_ADDRESS}"), true).clicked() {
-            desk.send(Command::Listen(DEFAULT_ADDRESS));
+            crate::server::listen_on_default(desk.engine);
         }
         if !status.seats.is_empty() {
             sources(ui, desk);

@@ -25,12 +25,13 @@ use std::path::PathBuf;
 
 use egui::{Align2, CentralPanel, Frame, Key, Panel, Pos2, Rect, Ui, Vec2, vec2};
 
-use crate::engine::{Command, Engine, Show, Status, View};
-use crate::looks::Looks;
+use crate::config::Settings;
+use crate::config::keymap::Input;
+use crate::engine::{Command, Engine, Show, Status};
+use crate::output::looks::Looks;
 use crate::overlay::{Layout, LayoutError, Theme, fit};
-use crate::records::Settings;
-use crate::records::keymap::Input;
 use crate::render::Size;
+use crate::view::View;
 use bar::Above;
 use sidebar::Sidebar;
 
@@ -277,7 +278,7 @@ impl Desk<'_> {
         self.engine.send(command);
     }
 
-    fn prefer(&self, preference: crate::records::preferences::Preference) {
+    fn prefer(&self, preference: crate::config::preferences::Preference) {
         self.send(Command::Prefer(preference));
     }
 

@@ -5,9 +5,9 @@ use strum::VariantArray;
 
 use super::widgets::{card, choice, field, hint, lamp, name_field, section, wide_button};
 use super::{Desk, Request};
+use crate::config::preferences::{Backdrop, Figure, KeyColour, Preference};
+use crate::config::token;
 use crate::engine::Command;
-use crate::records::preferences::{Backdrop, Figure, KeyColour, Preference};
-use crate::records::token;
 use crate::sound;
 
 /// What each is called, and the end of its address.
@@ -84,7 +84,7 @@ impl OutputTab {
             return hint(ui, "Commands by address need the port. Start listening on the Live tab.");
         };
         let folders = desk.engine.folders();
-        let notify = |error: crate::source::file::FileError| desk.send(Command::Notify(error.to_string()));
+        let notify = |error: crate::fs::FileError| desk.send(Command::Notify(error.to_string()));
         let menu = egui::ComboBox::from_id_salt("commands").selected_text("Copy a command's address");
         menu.width(ui.available_width()).height(420.0).show_ui(ui, |ui| {
             for (name, path) in COMMANDS {

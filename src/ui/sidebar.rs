@@ -15,10 +15,10 @@ use super::replays::ReplaysTab;
 use super::solver::{Request, Workbench};
 use super::widgets::{card, choice, field, lamp, name_field, prose};
 use super::{Desk, Tab, live};
+use crate::config::keymap::Input;
 use crate::engine::{Command, Status};
 use crate::game::flipull::Course;
 use crate::game::{GameKind, Region};
-use crate::records::keymap::Input;
 use crate::source::{Player, flipull_line};
 use crate::timeline::AnyRecording;
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use stackcast::cpu::{Bus, Console, Cpu, Halt, Line, Nrom, Prg, Registers, Status, Step};
 use stackcast::game::Pad;
+use stackcast::nes::{Bus, Console, Cpu, Halt, Line, Nrom, Prg, Registers, Status, Step};
 use tetanes_core::control_deck::{Config, ControlDeck};
 
 use crate::support::{files_in, outside_data};

@@ -4,13 +4,13 @@ use proptest::collection::vec;
 use proptest::option::{of, weighted};
 use proptest::prelude::*;
 use proptest::sample::Index;
-use stackcast::engine::Playback;
 use stackcast::format::ntc_frame::{self, Layout};
 use stackcast::format::{self, Damage, json_frame, ocr_packet, replay};
 use stackcast::game::tetris::{Field, Frame, Level, Lines, Piece, Score};
 use stackcast::game::{Millis, Pad};
 use stackcast::overlay::{self, Programme, Shot};
 use stackcast::render::Size;
+use stackcast::session::Playback;
 use stackcast::stats::{Analysis, Summary};
 use stackcast::timeline::{AnyRecording, Header, Recording};
 

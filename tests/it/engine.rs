@@ -4,9 +4,9 @@ use std::net::TcpStream;
 use std::sync::mpsc;
 
 use stackcast::engine::{Command, Engine, Overrides, Show, Transport};
+use stackcast::fs::Folders;
 use stackcast::game::tetris::{Console, Frame, Level, Rules, Setup};
 use stackcast::game::{Millis, Pad, Region};
-use stackcast::records::Folders;
 use stackcast::source::Player;
 use stackcast::timeline::{Ending, Header, Origin, Recording};
 use tempfile::TempDir;
@@ -19,7 +19,7 @@ fn start(data: &TempDir) -> Engine {
 }
 
 fn connect(engine: &Engine) -> Producer {
-    engine.listen("127.0.0.1:0".parse().unwrap()).unwrap();
+    stackcast::server::listen(&engine, "127.0.0.1:0".parse().unwrap()).unwrap();
     let (address, _) = engine.status().listening.unwrap();
     Producer(tungstenite::client(format!("ws://{address}/ws/"), TcpStream::connect(address).unwrap()).unwrap().0)
 }

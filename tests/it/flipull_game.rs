@@ -4,16 +4,18 @@ use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use serde_json::json;
-use stackcast::engine::{Advice, Command, Engine, Overrides, Playback, Show, View};
+use stackcast::engine::{Command, Engine, Overrides, Show};
 use stackcast::format::{self, flipull_text, replay};
+use stackcast::fs::Folders;
 use stackcast::game::flipull::stages::Stages;
 use stackcast::game::flipull::{Console, Course, Frame, Goal, Kind, Phase, Problem, Row, pad_towards};
 use stackcast::game::{GameKind, Millis, Pad};
-use stackcast::records::Folders;
 use stackcast::render::{Mark, Size};
+use stackcast::session::Playback;
 use stackcast::source::{Player, flipull_line};
 use stackcast::stats::{Run, Verdict};
 use stackcast::timeline::{AnyRecording, Header, Recording};
+use stackcast::view::{Advice, View};
 
 use crate::layouts::{assert_tidy, paint_views, texts};
 use crate::support::{assert_has, files_in, fixture, outside_data, read_json, run, seeded, stats_json, wait_for};

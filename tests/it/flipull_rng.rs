@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use proptest::prelude::*;
-use stackcast::cpu::{Console, Nrom, Step};
 use stackcast::format::{nrom_program, pad_script, ram_dump};
 use stackcast::game::Pad;
 use stackcast::game::flipull::Seed;
@@ -14,6 +13,7 @@ use stackcast::game::flipull::rng::{
     Addresses, Failure, GameRam, Machine, Preset, Progress, Route, Start, Trap, can_end_on, closed_loops, ram, steer,
     trap,
 };
+use stackcast::nes::{Console, Nrom, Step};
 use tempfile::TempDir;
 
 use crate::support::{outside_data, run, seeded};

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use egui::{Rect, Shape, pos2};
-use stackcast::engine::{Playback, SeatView, View};
 use stackcast::format;
 use stackcast::game::tetris::{Level, Piece, Score};
 use stackcast::game::{Millis, Region};
 use stackcast::overlay::{Layout, Painted, Programme, Shot};
 use stackcast::render::Size;
+use stackcast::session::Playback;
 use stackcast::stats::Analysis;
 use stackcast::timeline::{AnyRecording, Header, Recording};
+use stackcast::view::{SeatView, View};
 
 use crate::support::script::Script;
 use crate::support::{DEMO, ngf, tetris, tetris_seats};

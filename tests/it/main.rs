@@ -15,6 +15,7 @@ mod flipull_solver;
 mod layouts;
 mod library;
 mod mob4;
+mod modules;
 mod network;
 mod noise;
 mod other_rules;

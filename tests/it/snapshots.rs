@@ -6,14 +6,15 @@ use std::sync::Arc;
 use egui::Rect;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
-use stackcast::engine::{Advice, Billed, Billing, Board, Hearts, OnAir, Pairing, Playback, View};
 use stackcast::game::{Millis, Region};
+use stackcast::library::event_file;
 use stackcast::overlay::{Layout, Programme, Shot};
-use stackcast::records::event_file;
 use stackcast::render::Size;
+use stackcast::session::Playback;
 use stackcast::source::file::load;
 use stackcast::timeline::{AnyRecording, Recording};
 use stackcast::tournament::ClockState;
+use stackcast::view::{Advice, Billed, Billing, Board, Hearts, OnAir, Pairing, View};
 
 use crate::layouts::texts;
 use crate::support::server::{Server, state_at};

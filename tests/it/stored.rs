@@ -1,11 +1,11 @@
 //! What users stored with a release must open in every later one. These fixtures never change.
 
 use serde_json::json;
+use stackcast::config::SettingsFile;
 use stackcast::game::tetris::Level;
 use stackcast::game::{Region, mob4};
+use stackcast::library::players::Players;
 use stackcast::overlay::Layout;
-use stackcast::records::SettingsFile;
-use stackcast::records::players::Players;
 use stackcast::source::file::load;
 
 use crate::support::{assert_has, fixture, read_json, stats_json};

@@ -3,16 +3,18 @@
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use serde_json::Value;
-use stackcast::engine::{Align, Command, Cursor, Direction, Engine, Overrides, Playback, Show, Stride, View};
+use stackcast::engine::{Command, Cursor, Engine, Overrides, Show};
 use stackcast::format::{replay, sheet};
+use stackcast::fs::Folders;
 use stackcast::game::mob4::{Console, Mode, Rules};
 use stackcast::game::{Millis, Region};
-use stackcast::records::Folders;
+use stackcast::session::{Align, Direction, Playback, Stride};
 use stackcast::source::{demo, file};
 use stackcast::stats::review::{MarkKind, Review, Slip};
 use stackcast::stats::{Analysis, Stats};
 use stackcast::timeline::{AnyRecording, Recording};
 use stackcast::ui::Tab;
+use stackcast::view::View;
 use tempfile::TempDir;
 
 use crate::support::controls::Screen;

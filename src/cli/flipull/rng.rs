@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::cpu::{Console, Nrom, RAM_BYTES};
 use crate::format::{nrom_program, pad_script, ram_dump};
+use crate::fs::FileError;
 use crate::game::flipull::Seed;
 use crate::game::flipull::rng::{self, Failure, Machine, Preset, Progress, Start, program, ram};
-use crate::source::file::{self, FileError};
+use crate::nes::{Console, Nrom, RAM_BYTES};
 
 const HEADER: &str = "frame,rand0,rand1,counter";
 const TRIES_PER_REPORT: u64 = 50_000;
@@ -88,7 +88,7 @@ fn ram_address(text: &str) -> Result<u16, &'static str> {
 }
 
 fn read<T, E: Display>(path: &Path, decode: fn(&[u8]) -> Result<T, E>) -> Result<T, FileError> {
-    decode(&file::read(path)?).map_err(|error| FileError::new(path, error))
+    decode(&crate::fs::read(path)?).map_err(|error| FileError::new(path, error))
 }
 
 pub fn run(tool: &Tool) -> Result<()> {

@@ -13,10 +13,9 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cli::tell;
 use crate::format::{flipull_text, input_log};
+use crate::fs::{Destination, FileError};
 use crate::game::flipull::stages::{StageError, Stages};
 use crate::game::flipull::{Options, Seed, solver};
-use crate::records::Destination;
-use crate::source::file::{self, FileError};
 use crate::source::rom;
 use crate::source::seed_search::{self, Hit, Query, SEEDS, SeedSearch};
 
@@ -132,7 +131,7 @@ pub fn run(tool: &Tool) -> Result<()> {
 }
 
 fn solve(Solve { file, limits, input_log }: &Solve) -> Result<()> {
-    let problem = flipull_text::decode(&file::read(file)?).map_err(|error| FileError::new(file, error))?;
+    let problem = flipull_text::decode(&crate::fs::read(file)?).map_err(|error| FileError::new(file, error))?;
     let destination = input_log.as_ref().map(|path| Destination::new(path, std::slice::from_ref(file))).transpose()?;
     let Some(solution) = solver::solve(&problem, limits.options(), &AtomicBool::new(false))? else {
         input_log.iter().for_each(|path| tell("warning", FileError::new(path, "not written: there is no solution")));

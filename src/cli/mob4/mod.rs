@@ -15,7 +15,7 @@ use super::tell;
 use crate::engine::{Command, Entrant, Mob4Command, Order};
 use crate::format::bridge_script::Script;
 use crate::game::mob4::{Conditions, Difficulty, Mode, Rules, Switches, System};
-use crate::records::players::{Change, Closed};
+use crate::library::players::{Change, Closed};
 use crate::source::{bridge_file, mob4_bridge};
 use crate::timeline::clean_name;
 use crate::ui::Tab;

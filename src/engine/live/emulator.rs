@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use super::{Link, Live, take_seat};
+use crate::config::Settings;
 use crate::engine::feed::{Setup, Step};
 use crate::engine::occupant::Occupant;
 use crate::format::Message;
 use crate::game::Region;
 use crate::game::flipull::rng::Snapshot;
-use crate::records::Settings;
 use crate::source::{Bridged, ConnectionId};
 use crate::timeline::{FlipullReading, MAX_ABSENCE, Splitter};
 

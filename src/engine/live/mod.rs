@@ -18,12 +18,12 @@ use super::delay::align;
 use super::feed::{Archive, Feed, Setup, Step};
 use super::occupant::Occupant;
 use super::seat::SeatId;
-use super::view::SourceStatus;
+use super::status::SourceStatus;
+use crate::config::Settings;
 use crate::format::Message;
 use crate::format::event::room::Slot;
 use crate::format::mob4::bridge;
 use crate::game::{Millis, Region};
-use crate::records::Settings;
 use crate::source::{ConnectionId, PlayerKey, Protocol, limits};
 use crate::timeline::{Followed, Follower, Header, MAX_ABSENCE, Origin, Split, Splitter, clean_name};
 

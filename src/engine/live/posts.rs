@@ -4,13 +4,14 @@ use std::mem;
 use std::time::Instant;
 
 use super::{Live, Place};
+use crate::engine::SeatId;
 use crate::engine::feed::Moment;
 use crate::engine::occupant::Occupant;
-use crate::engine::{SeatId, View};
 use crate::game::{Millis, Region};
 use crate::source::{ConnectionId, PlayerKey};
 use crate::timeline::Header;
 use crate::tournament::StationId;
+use crate::view::View;
 
 /// Who is let in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

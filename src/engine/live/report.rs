@@ -3,9 +3,11 @@
 use std::time::Instant;
 
 use super::{Link, Live, Place};
-use crate::engine::view::PlayerState;
-use crate::engine::{MAX_ON_AIR, SeatId, SeatStatus, SourceStatus, View};
+use crate::engine::status::PlayerState;
+use crate::engine::{SeatId, SeatStatus, SourceStatus};
 use crate::format::event::room::Slot;
+use crate::session::MAX_ON_AIR;
+use crate::view::View;
 
 impl Link {
     fn status(&self, now: Instant) -> SourceStatus {

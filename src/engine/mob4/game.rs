@@ -2,14 +2,15 @@
 
 use std::time::Instant;
 
-use super::{Entrant, Mob4State, Mob4View, Order, Seat};
+use super::{Entrant, Mob4State, Order, Seat};
 use crate::game::Millis;
 use crate::game::mob4::bot::Bot;
 use crate::game::mob4::{Buttons, Console, Outcome, Phase, Table, Ticks};
-use crate::records::Recorder;
-use crate::records::players::{Change, Closed, Players};
+use crate::library::Recorder;
+use crate::library::players::{Change, Closed, Players};
 use crate::source::{Pacer, demo};
 use crate::timeline::{Header, Origin, clean_name};
+use crate::view::Mob4View;
 
 #[derive(Debug)]
 pub(in crate::engine) struct Game {

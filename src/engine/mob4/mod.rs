@@ -2,14 +2,12 @@
 
 mod game;
 mod seat;
-mod view;
 
 pub(super) use game::Game;
 pub(super) use seat::{Followed, Seat};
-pub use view::Mob4View;
 
 use crate::game::mob4::{Buttons, Rules};
-use crate::records::players::Change;
+use crate::library::players::Change;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entrant {

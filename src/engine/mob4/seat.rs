@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use super::Mob4View;
 use crate::format::mob4::bridge::Message;
 use crate::game::Millis;
 use crate::game::mob4::{Frame, Rules, Setup};
-use crate::records::players::{Change, Players};
-use crate::records::{Recorder, Tape};
+use crate::library::players::{Change, Players};
+use crate::library::{Recorder, Tape};
 use crate::stats::mob4::Stats;
 use crate::timeline::{self, Follower, Header, Origin};
+use crate::view::Mob4View;
 
 #[derive(Debug)]
 pub(in crate::engine) struct Seat {

@@ -5,7 +5,7 @@ pub(super) mod desk;
 mod order;
 mod programme;
 
-pub use order::{DeskOrder, OrderError};
+pub use order::DeskOrder;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -14,15 +14,15 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 
-use super::SeatView;
 use super::feed::Moment;
 use super::live::{Live, Post};
 use crate::format::event::room::Slot;
 use crate::game::Millis;
 use crate::game::tetris::Lines;
-use crate::records::{EventFile, EventWriter};
+use crate::library::{EventFile, EventWriter};
 use crate::source::PlayerKey;
 use crate::tournament::{Action, Author, Entry, Event, Figures, GameId, Journal, Refusal, Results, Station, StationId};
+use crate::view::SeatView;
 
 /// The event as the desk sees it.
 #[derive(Clone, Debug)]

@@ -6,9 +6,9 @@ use std::time::Instant;
 use serde::Deserialize;
 
 use super::Venue;
+use crate::engine::CommandError;
 use crate::engine::live::Live;
-use crate::records::event_file::new_secrets;
-use crate::source::file::FileError;
+use crate::library::event_file::new_secrets;
 use crate::tournament::{Action, EventRules, MAX_STATIONS, Refusal, StationId};
 
 /// All but the first four become an [`Action`], filled in from the event as it stands.
@@ -38,16 +38,6 @@ pub enum DeskOrder {
     Redo {},
 }
 
-/// Why an order is not a plain success. Each is a sentence for the organizer.
-#[derive(Debug, thiserror::Error)]
-pub enum OrderError {
-    #[error("{0}")]
-    Refused(String),
-    /// The order has taken effect, so it must not be given again.
-    #[error("This has taken effect, but is not saved yet: {0}")]
-    Unsaved(FileError),
-}
-
 impl DeskOrder {
     pub fn from_json(line: &str) -> Result<Self, serde_json::Error> {
         serde_json::from_str(line).or_else(|_| serde_json::from_str(line).map(Self::Act))
@@ -55,35 +45,48 @@ impl DeskOrder {
 }
 
 impl Venue {
-    /// An error is a sentence for the organizer.
-    pub(in crate::engine) fn obey(&mut self, order: DeskOrder, live: &mut Live, now: Instant) -> Result<(), String> {
+    pub(in crate::engine) fn obey(
+        &mut self,
+        order: DeskOrder,
+        live: &mut Live,
+        now: Instant,
+    ) -> Result<(), CommandError> {
         let (journal, event) = (&self.journal, self.journal.event());
-        let secrets = |count| new_secrets(count).map_err(|error| format!("No secret could be made: {error}"));
+        let secrets = |count| {
+            new_secrets(count).map_err(|error| CommandError::Refused(format!("No secret could be made: {error}")))
+        };
         let action = match order {
             DeskOrder::Act(action) => action,
             DeskOrder::AddPlayers { names } => {
                 let (names, known) = event.sort_out(&names);
                 if let Some(first) = known.into_iter().next().filter(|_| names.is_empty()) {
-                    return Err(Refusal::Namesake(first).to_string());
+                    return Err(CommandError::refused(Refusal::Namesake(first)));
                 }
                 Action::AddPlayers { names }
             }
             DeskOrder::AddStations { count: count @ 1..=MAX_STATIONS } => {
                 Action::InstallStations { secrets: secrets(count)? }
             }
-            DeskOrder::AddStations { .. } => return Err(format!("Add 1 to {MAX_STATIONS} stations")),
-            DeskOrder::RenewSecret { station } => {
-                Action::SetSecret { station, secret: secrets(1)?.pop().ok_or("No secret could be made")? }
+            DeskOrder::AddStations { .. } => {
+                return Err(CommandError::Refused(format!("Add 1 to {MAX_STATIONS} stations")));
             }
+            DeskOrder::RenewSecret { station } => Action::SetSecret {
+                station,
+                secret: secrets(1)?.pop().ok_or(CommandError::refused("No secret could be made"))?,
+            },
             DeskOrder::FillStations {} if event.vacancies().is_empty() => {
-                return Err("There is no empty station, or nobody waits for one".to_owned());
+                return Err(CommandError::refused("There is no empty station, or nobody waits for one"));
             }
             DeskOrder::FillStations {} => Action::SeatAll { seats: event.vacancies() },
             DeskOrder::Draw {} => Action::Draw { seeds: self.results.seeds(event.rules.bracket.into()) },
-            DeskOrder::Undo {} => Action::Undo { entry: journal.undoable().ok_or("There is nothing to undo")?.id },
-            DeskOrder::Redo {} => Action::Redo { entry: journal.redoable().ok_or("There is nothing to redo")?.id },
+            DeskOrder::Undo {} => {
+                Action::Undo { entry: journal.undoable().ok_or(CommandError::refused("There is nothing to undo"))?.id }
+            }
+            DeskOrder::Redo {} => {
+                Action::Redo { entry: journal.redoable().ok_or(CommandError::refused("There is nothing to redo"))?.id }
+            }
             DeskOrder::New { .. } | DeskOrder::Open(_) | DeskOrder::Demo { .. } | DeskOrder::Close {} => return Ok(()),
         };
-        self.act(action, live, now).map_err(|refusal| refusal.to_string())
+        self.act(action, live, now).map_err(CommandError::refused)
     }
 }

@@ -7,11 +7,11 @@ use jiff::Timestamp;
 
 use super::Venue;
 use crate::engine::live::Live;
-use crate::engine::{Billed, Billing, Board, Hearts, OnAir, Pairing, SeatView, View};
 use crate::game::Millis;
 use crate::stats::Stats;
 use crate::timeline::{Ending, Sight, Totals};
 use crate::tournament::{Game, Match, PlayerId, Progress, Purpose, Round, Scene, Side, Station};
+use crate::view::{Billed, Billing, Board, Hearts, OnAir, Pairing, SeatView, View};
 
 const STANDINGS_PAGE: Duration = Duration::from_secs(10);
 const STATIONS_PAGE: Duration = Duration::from_secs(20);

@@ -1,4 +1,4 @@
-//! The line of JSON that the emulator bridge sends each frame. `docs/emulators.md` gives its keys.
+//! The line of JSON that the emulator bridge sends each frame. `docs/protocols.md` gives its keys.
 //!
 //! The script sends plain RAM. What the bytes mean is known only here, so a user's copy of it does not age.
 
@@ -10,8 +10,8 @@ pub use program::Emulator;
 
 use serde::Deserialize;
 
-use crate::cpu::RAM_BYTES;
 use crate::game::Region;
+use crate::nes::RAM_BYTES;
 use crate::timeline::{FlipullReading, TetrisReading};
 
 const VERSION: u32 = 1;

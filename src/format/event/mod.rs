@@ -4,4 +4,5 @@ pub mod journal;
 pub mod room;
 pub mod roster;
 mod roster_columns;
+pub mod rules;
 pub mod tables;

@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use egui::Color32;
 
-use crate::engine::{Billed, Billing, Pairing, SeatView};
 use crate::game::Millis;
 use crate::game::tetris::{Level, Score};
 use crate::overlay::Theme;
 use crate::stats::{Lead, Target};
 use crate::timeline::Totals;
 use crate::tournament::{Effort, Figures, Level39, Progress, Side, Standing, Verdict};
+use crate::view::{Billed, Billing, Pairing, SeatView};
 
 pub fn side_colour(theme: &Theme, side: Side) -> Color32 {
     theme.sides[side]

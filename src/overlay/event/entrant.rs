@@ -3,7 +3,6 @@
 use egui::{Color32, Rect, Vec2, pos2};
 
 use super::contest::{Contest, Player, side_colour};
-use crate::engine::Hearts;
 use crate::game::Region;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{highlighted, padded};
@@ -11,6 +10,7 @@ use crate::overlay::panels::player::practice_tag;
 use crate::render::Plate;
 use crate::timeline::Origin;
 use crate::tournament::{Side, Verdict};
+use crate::view::Hearts;
 
 /// Beside the hearts, a name is drawn no smaller than this share of its size.
 const MIN_NAME_SHARE: f32 = 0.6;

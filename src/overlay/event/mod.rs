@@ -24,9 +24,9 @@ use super::canvas::Canvas;
 use super::layout::{FADE_IN, Spot};
 use super::panels::{self, Subject};
 use super::{CANVAS, Layout, LayoutError, Theme, fit, tiles};
-use crate::engine::{Billing, Board, Pairing, SeatView};
 use crate::game::tetris::Palette;
 use crate::render::Scene;
+use crate::view::{Billing, Board, Pairing, SeatView};
 use contest::{Contest, Player};
 
 /// The canvas under the title strip.

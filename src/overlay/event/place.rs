@@ -2,10 +2,10 @@
 
 use egui::{Rect, pos2};
 
-use crate::engine::{Billing, Hearts, View};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, highlighted, padded};
 use crate::stats::Merit;
+use crate::view::{Billing, Hearts, View};
 
 fn merit(view: &View) -> Option<Merit> {
     match view {

@@ -5,12 +5,12 @@ use egui::{Rect, Vec2, pos2, vec2};
 use super::contest::Player;
 use super::entrant::chip;
 use super::records;
-use crate::engine::Billing;
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, columns, padded, percent, rows};
 use crate::render::Plate;
 use crate::tournament::Results;
+use crate::view::Billing;
 
 const ROWS_IN_COLUMN: usize = 16;
 const PAGE: usize = 2 * ROWS_IN_COLUMN;

@@ -3,11 +3,11 @@
 use egui::{Rect, pos2, vec2};
 
 use super::contest::Player;
-use crate::engine::{Billing, Board};
 use crate::game::Millis;
 use crate::overlay::CANVAS;
 use crate::overlay::canvas::Canvas;
 use crate::tournament::{ClockState, Level39};
+use crate::view::{Billing, Board};
 
 /// The qualifying clock changes colour from here.
 const LAST_MINUTES: Millis = Millis(300_000);

@@ -3,7 +3,6 @@
 use egui::{Color32, Rect, pos2, vec2};
 
 use super::contest::{Contest, Player, side_colour};
-use crate::engine::Pairing;
 use crate::game::tetris::Score;
 use crate::overlay::Theme;
 use crate::overlay::canvas::Canvas;
@@ -11,6 +10,7 @@ use crate::overlay::panels::card::{columns, highlighted, padded, underline};
 use crate::overlay::panels::lead::signed;
 use crate::stats::Target;
 use crate::tournament::{Chase, Side, Verdict};
+use crate::view::Pairing;
 
 #[derive(Default)]
 struct Call {

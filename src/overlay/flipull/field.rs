@@ -6,12 +6,12 @@ use egui::{Color32, Pos2, Rect, Vec2, lerp, pos2, vec2};
 
 use super::flight::{Flight, centre, hand, row_centre};
 use super::{block, verdict_colour};
-use crate::engine::RunView;
 use crate::game::flipull::{COLUMNS, Cell, Frame, Kind, Obstacle, Phase, Row, Throw};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::fit;
 use crate::render::{Mark, Plate};
 use crate::stats::Verdict;
+use crate::view::RunView;
 
 /// The eight columns, and two for the player.
 const CELLS: Vec2 = vec2(COLUMNS as f32 + 2.0, 12.0);

@@ -3,11 +3,11 @@
 use egui::{Color32, Rect, pos2, vec2};
 
 use super::{latest, loss_text, optimum_text, verdict_colour};
-use crate::engine::{Advice, RunView};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, card, columns, heading, highlighted, padded, rows};
 use crate::render::Plate;
 use crate::stats::Played;
+use crate::view::{Advice, RunView};
 
 /// A throw's colour says what it did: nothing, a usual erase, or five and more.
 fn throw_colour(canvas: &Canvas, throw: Played) -> Color32 {

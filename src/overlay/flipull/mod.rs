@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use super::panels::card::or_unknown;
-use crate::engine::{Advice, RunView};
 use crate::game::Millis;
 use crate::game::flipull::{Kind, Phase};
 use crate::render::Mark;
 use crate::stats::{Attempt, Verdict};
+use crate::view::{Advice, RunView};
 
 /// How long a lost position stays on screen.
 const LAST_LOOK: Millis = Millis(2400);

@@ -3,7 +3,6 @@
 use egui::{Rect, Vec2, pos2, vec2};
 
 use super::{Screen, block, latest, loss_text, optimum_text};
-use crate::engine::{Advice, RunView};
 use crate::game::Millis;
 use crate::game::flipull::stages::STAGES;
 use crate::game::flipull::{Goal, Kind, Phase};
@@ -15,6 +14,7 @@ use crate::overlay::panels::card::{
 use crate::overlay::panels::player::{draw_banner, nameplate};
 use crate::overlay::records;
 use crate::timeline::Origin;
+use crate::view::{Advice, RunView};
 
 const TIME_WARNING: u8 = 30;
 

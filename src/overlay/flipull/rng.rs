@@ -3,11 +3,11 @@
 use egui::{Rect, pos2};
 
 use super::latest;
-use crate::engine::RunView;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{big_figure, card, rows};
 use crate::stats::Verdict;
 use crate::timeline::Origin;
+use crate::view::RunView;
 
 pub fn state(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     let (rng, theme) = (view.frame.rng, canvas.theme);

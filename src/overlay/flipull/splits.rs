@@ -3,12 +3,12 @@
 use egui::{Rect, pos2, vec2};
 
 use super::{loss_text, optimum_text, verdict_colour};
-use crate::engine::{Advice, RunView};
 use crate::game::flipull::Phase;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, UNKNOWN, card, columns, or_unknown, padded, rows};
 use crate::render::Plate;
 use crate::stats::{Attempt, Verdict};
+use crate::view::{Advice, RunView};
 
 const HEADS: [&str; 8] = ["STAGE", "RESULT", "SEED", "THROWS", "FRAMES", "OPTIMUM", "LOST", "AT"];
 /// Where each column's text ends, but for the first three, where it starts.

@@ -6,7 +6,6 @@ use egui::{Color32, Rect, pos2, vec2};
 
 use super::card_face::{self, SHAPE};
 use super::latest;
-use crate::engine::Mob4View;
 use crate::game::Millis;
 use crate::game::mob4::{Card, Cards, Console, Deck, Ending, Step};
 use crate::overlay::canvas::Canvas;
@@ -14,6 +13,7 @@ use crate::overlay::fit;
 use crate::overlay::panels::card::{self as panel, columns, heading, highlighted, padded, rows};
 use crate::render::Plate;
 use crate::stats::mob4::Moment;
+use crate::view::Mob4View;
 
 /// The frames of the reveal in which the card turns over.
 const TURN: f32 = 26.0;

@@ -6,12 +6,12 @@ use egui::{Color32, Pos2};
 
 use super::field::cell;
 use super::pieces::Look;
-use crate::engine::Mob4View;
 use crate::game::Millis;
 use crate::game::mob4::{Attack, Field, Step};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::playfield::Grid;
 use crate::stats::mob4::{Cause, Change};
+use crate::view::Mob4View;
 
 const SLIDE: Millis = Millis(50);
 const BURST: Millis = Millis(420);

@@ -2,11 +2,11 @@
 
 use egui::{Color32, Rect, pos2};
 
-use crate::engine::Mob4View;
 use crate::game::mob4::{Class, Exam, Switch, Verdict};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, columns, heading, highlighted, padded};
 use crate::render::Plate;
+use crate::view::Mob4View;
 
 struct Standing {
     class: Option<Class>,

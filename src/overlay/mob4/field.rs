@@ -4,13 +4,13 @@ use egui::{Color32, Rect, Vec2, pos2, vec2};
 
 use super::effects::Effect;
 use super::pieces::{Look, MORPHS_ACTIVE};
-use crate::engine::Mob4View;
 use crate::game::Millis;
 use crate::game::mob4::{Active, Ending, Phase, Placed, Speed, Ticks};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::playfield::{Grid, announce, curtain, well};
 use crate::render::Plate;
 use crate::stats::mob4::Cause;
+use crate::view::Mob4View;
 
 const GLOW: Millis = Millis(1100);
 const LOCK_FLASH: Millis = Millis(110);

@@ -3,7 +3,6 @@
 use egui::{Rect, pos2, vec2};
 
 use super::{part_colours, pulse};
-use crate::engine::Mob4View;
 use crate::game::Millis;
 use crate::game::mob4::{Cap, Grade, Grading, Level, Mode};
 use crate::overlay::canvas::Canvas;
@@ -11,6 +10,7 @@ use crate::overlay::graph::Graph;
 use crate::overlay::panels::card::{UNKNOWN, card, heading, highlighted, padded, rows};
 use crate::render::Plate;
 use crate::stats::mob4::Moment;
+use crate::view::Mob4View;
 
 pub fn grade(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let (rules, frame, grade) = (view.rules(), view.frame(), view.stats.grade());

@@ -16,10 +16,10 @@ use egui::{Color32, Rect};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use crate::engine::Mob4View;
 use crate::game::Millis;
 use crate::game::mob4::Mode;
 use crate::stats::mob4::Moment;
+use crate::view::Mob4View;
 
 /// The names that layout files use. A released name stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::VariantArray)]

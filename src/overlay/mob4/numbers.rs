@@ -3,13 +3,13 @@
 use egui::{Color32, Rect, pos2, vec2};
 
 use super::pulse;
-use crate::engine::Mob4View;
 use crate::game::Millis;
 use crate::game::mob4::{Colour, Level, Medal, Mode, Speed};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, card, columns, heading, highlighted, padded, rows, tile, underline};
 use crate::render::Plate;
 use crate::stats::mob4::Moment;
+use crate::view::Mob4View;
 
 const CAPTION: Millis = Millis(2000);
 /// The block colours of a medal's tiers: red, orange, yellow, green, blue, magenta.

@@ -2,11 +2,11 @@
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 
-use crate::engine::Mob4View;
 use crate::game::mob4::{Colour, Piece};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{card, columns, rows};
 use crate::render::Mark;
+use crate::view::Mob4View;
 
 /// The steps of [`crate::game::mob4::Rules::polymorphs`].
 const MORPHS_HOLD: u8 = 4;

@@ -3,7 +3,6 @@
 use egui::Rect;
 
 use super::latest;
-use crate::engine::Mob4View;
 use crate::game::Millis;
 use crate::game::mob4::{Ending, Grade, Level, Mode};
 use crate::overlay::canvas::Canvas;
@@ -11,6 +10,7 @@ use crate::overlay::panels::player::{Banner, draw_banner, nameplate};
 use crate::overlay::records;
 use crate::stats::mob4::Moment;
 use crate::timeline::Origin;
+use crate::view::Mob4View;
 
 const BANNER: Millis = Millis(3000);
 

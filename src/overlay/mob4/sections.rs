@@ -4,12 +4,12 @@ use egui::{Rect, pos2, vec2};
 
 use super::part_colours;
 use super::segment::{cools, pip};
-use crate::engine::Mob4View;
 use crate::game::mob4::{Level, Mode, Ticks, segment_limit};
 use crate::overlay::canvas::{Canvas, Ink};
 use crate::overlay::panels::card::{UNKNOWN, card, columns, rows};
 use crate::render::Plate;
 use crate::stats::mob4::Section;
+use crate::view::Mob4View;
 
 /// A panel at least this large has a column for everything.
 const WIDE: f32 = 800.0;

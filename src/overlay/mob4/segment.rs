@@ -3,11 +3,11 @@
 use egui::{Color32, Pos2, Rect, pos2, vec2};
 
 use super::{part_colours, pulse};
-use crate::engine::Mob4View;
 use crate::game::mob4::{Cap, Console, Deck, Level, Mode, Roll, segment_limit};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{card, heading, heading_in, highlighted, padded, rows};
 use crate::stats::mob4::{Moment, Section};
+use crate::view::Mob4View;
 
 /// Won, missed, or still open.
 pub fn pip(canvas: &Canvas, centre: Pos2, radius: f32, state: Option<bool>, colour: Color32) {

@@ -18,10 +18,10 @@ use egui::{Color32, Rect};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use crate::engine::SeatView;
 use crate::render::Plate;
 use crate::stats::{Lead, Stats};
 use crate::timeline::Totals;
+use crate::view::SeatView;
 
 /// Whom a panel is about.
 pub struct Subject<'a> {

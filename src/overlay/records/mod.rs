@@ -8,9 +8,9 @@ pub(super) use tables::draw as tables;
 
 use super::canvas::Canvas;
 use super::panels::player::{Banner, MAXOUT_BANNER};
-use crate::engine::{Feat, Past};
 use crate::game::Millis;
-use crate::records::library::Table;
+use crate::records::Table;
+use crate::view::{Feat, Past};
 
 const BANNER: Millis = Millis(6000);
 

@@ -4,15 +4,15 @@ use egui::{Rect, pos2, vec2};
 use jiff::tz::TimeZone;
 
 use super::short_name;
-use crate::engine::Past;
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::Subject;
 use crate::overlay::panels::card::{
     Labelled, UNKNOWN, big_figure, card, columns, heading, highlighted, lines_text, or_unknown, padded, percent, rows,
 };
-use crate::records::library::{Contest, Entry, Table};
+use crate::records::{Contest, Entry, Table};
 use crate::render::Plate;
+use crate::view::Past;
 
 const GAME_ROW: f32 = 38.0;
 const SUMMARY_HEIGHT: f32 = 78.0;

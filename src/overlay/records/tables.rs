@@ -2,12 +2,12 @@
 
 use egui::{Rect, pos2, vec2};
 
-use crate::engine::{Page, RecordsView};
 use crate::game::Millis;
 use crate::overlay::CANVAS;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{highlighted, rows};
-use crate::records::library::{Heading, Table};
+use crate::records::{Heading, Table};
+use crate::view::{Page, RecordsView};
 
 const FADE: Millis = Millis(500);
 /// The window looks at a still picture only twice a second, so it is woken this long before a page turns.

@@ -7,8 +7,9 @@ use std::process::Stdio;
 use std::sync::mpsc;
 use std::time::Duration;
 
+use super::Ffmpeg;
 use super::input::Driver;
-use super::{Device, Ffmpeg};
+use crate::config::Device;
 
 /// A driver that hangs is given up on.
 const PATIENCE: Duration = Duration::from_secs(10);

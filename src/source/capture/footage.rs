@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use super::decoder::{Decoder, Next, Surplus};
 use super::input::{check_file, file_arguments};
 use super::{Ffmpeg, still};
+use crate::fs::FileError;
 use crate::game::Millis;
-use crate::source::file::FileError;
 use crate::vision::Shot;
 
 /// No sound file keeps ffmpeg from its next picture for this long.

@@ -5,9 +5,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use crate::source::file::FileError;
+use crate::config::Device;
+use crate::fs::FileError;
 
 pub const VIDEO_EXTENSIONS: [&str; 16] =
     ["mp4", "mkv", "mov", "ts", "flv", "avi", "webm", "m4v", "m2ts", "mts", "mpg", "mpeg", "wmv", "ogv", "nut", "y4m"];
@@ -57,14 +56,6 @@ impl Driver {
             ],
         }
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Device {
-    /// What the driver calls it: a path on Linux, and a name elsewhere.
-    pub id: String,
-    /// What the user is shown.
-    pub name: String,
 }
 
 impl Device {

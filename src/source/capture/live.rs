@@ -12,9 +12,10 @@ use parking_lot::Mutex;
 use super::decoder::{Decoder, Next, Surplus};
 use super::footage::Footage;
 use super::input::Driver;
-use super::{Device, Ffmpeg, Input, Look, Pin, SeatLook, Signal, region_of, stamped};
+use super::{Ffmpeg, Input, Look, SeatLook, Signal, region_of, stamped};
+use crate::config::{Device, Pin};
+use crate::fs::FileError;
 use crate::game::{Millis, Region};
-use crate::source::file::FileError;
 use crate::timeline::Stamped;
 use crate::vision::{Findings, Fit, Shot, Sighting, Watcher};
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Input, Pin};
+use super::Input;
+use crate::config::Pin;
 use crate::game::Region;
 use crate::vision::{Fit, Picture, Reading, Spot};
 

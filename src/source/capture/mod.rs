@@ -8,17 +8,15 @@ mod input;
 mod live;
 mod log;
 mod look;
-mod pin;
 mod reel;
 mod scan;
 mod still;
 mod y4m;
 
 pub use ffmpeg::{Ffmpeg, NoFfmpeg};
-pub use input::{Device, Input, VIDEO_EXTENSIONS, is_video};
+pub use input::{Input, VIDEO_EXTENSIONS, is_video};
 pub use live::{Capture, News};
 pub use look::{Look, SeatLook, Signal};
-pub use pin::Pin;
 pub use reel::{Reel, games_in};
 pub use scan::{Scan, Scanned};
 

@@ -7,8 +7,9 @@ use jiff::{SignedDuration, Timestamp};
 use super::{Scan, Scanned, stamped};
 use crate::format::FormatError;
 use crate::format::replay::MAX_FRAMES;
+use crate::fs::FileError;
 use crate::game::{Millis, Region};
-use crate::source::file::{FileError, Loaded};
+use crate::source::file::Loaded;
 use crate::timeline::{AnyRecording, Header, Origin, Recording, Split, Splitter, clean_name, drop_unplayed};
 
 const NO_GAME: &str = "no game of NES Tetris was found in it";

@@ -9,8 +9,8 @@ use std::path::Path;
 use super::footage::Footage;
 use super::look::SeatLook;
 use super::region_of;
+use crate::fs::FileError;
 use crate::game::{Millis, Region};
-use crate::source::file::FileError;
 use crate::vision::{Reading, Shot, Sighting, Watcher};
 
 const MAX_BATCH_BYTES: usize = 128 << 20;

@@ -7,7 +7,7 @@ use std::path::Path;
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, Limits};
 
-use crate::source::file::FileError;
+use crate::fs::FileError;
 use crate::vision::{Chroma, Picture, Raster};
 
 const MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";

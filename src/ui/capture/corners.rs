@@ -4,9 +4,10 @@ use egui::{Button, Color32, CursorIcon, Id, Rect, Role, Sense, Ui, Vec2, WidgetI
 
 use super::preview::View;
 use super::send;
+use crate::config::Pin;
 use crate::engine::CaptureCommand;
 use crate::overlay::Theme;
-use crate::source::capture::{Input, Look, Pin};
+use crate::source::capture::{Input, Look};
 use crate::ui::Desk;
 use crate::vision::{Corners, Fit, MAX_GAMES, Point, Raster};
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use egui::{Align, Label, Layout, ProgressBar, Ui};
 
 use super::REDRAW;
-use crate::records::library::{Report, Task};
+use crate::library::{Report, Task};
 use crate::ui::widgets::{card, hint, lamp, prose};
 use crate::ui::{Desk, Tab};
 

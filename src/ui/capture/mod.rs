@@ -14,8 +14,9 @@ use egui::Ui;
 
 use super::library::page;
 use super::{Desk, Tab};
+use crate::config::Device;
 use crate::engine::{CaptureCommand, CaptureStatus, Command};
-use crate::source::capture::{Device, Input, Look, Signal};
+use crate::source::capture::{Input, Look, Signal};
 use corners::Draft;
 use imports::Imports;
 use preview::Preview;

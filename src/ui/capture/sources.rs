@@ -3,9 +3,10 @@
 use egui::{Align, Button, Color32, Layout, Ui, vec2};
 
 use super::send;
+use crate::config::Device;
 use crate::engine::{CaptureCommand, CaptureStatus, Command};
 use crate::overlay::Theme;
-use crate::source::capture::{Device, Input, Look, Signal, VIDEO_EXTENSIONS};
+use crate::source::capture::{Input, Look, Signal, VIDEO_EXTENSIONS};
 use crate::ui::Desk;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{card, choice, hint, lamp, prose, section, wide_button};

@@ -8,8 +8,8 @@ use egui::Ui;
 use super::Complaint;
 use super::parts::{PAGE, buttons};
 use crate::engine::DeskOrder;
-use crate::records::event_file::Events;
-use crate::tournament::{EventRules, PRESETS};
+use crate::format::event::rules;
+use crate::library::event_file::Events;
 use crate::ui::Desk;
 use crate::ui::widgets::{card, hint, section, text_field, wide_button};
 
@@ -31,8 +31,8 @@ impl Lobby {
                 let name = Some(self.name.trim()).filter(|name| !name.is_empty());
                 let name =
                     name.map_or_else(|| jiff::Zoned::now().strftime("Tournament of %F").to_string(), str::to_owned);
-                let rules = EventRules::preset(PRESETS[0].0).unwrap_or_default();
-                complaint.note(desk.engine.order(DeskOrder::New { name, rules }));
+                let rules = rules::preset(rules::PRESETS[0].0).unwrap_or_default();
+                complaint.note(desk.engine.execute(DeskOrder::New { name, rules }));
             }
         });
         section(ui, "New to this?");
@@ -42,7 +42,7 @@ impl Lobby {
                 "Eight bots play from qualifying to a champion in a few minutes. The desk works as in a real event.",
             );
             if wide_button(ui, "Watch the demo event", false).clicked() {
-                complaint.note(desk.engine.order(DeskOrder::Demo { pace: 1 }));
+                complaint.note(desk.engine.execute(DeskOrder::Demo { pace: 1 }));
             }
         });
         self.saved.take_if(|(_, at)| at.elapsed() > LIST_AGAIN);
@@ -53,7 +53,7 @@ impl Lobby {
         for path in saved.iter().take(PAGE) {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             if buttons(ui, [(stem.strip_prefix("event-").unwrap_or(&stem).replace('-', " "), ())]).is_some() {
-                complaint.note(desk.engine.order(DeskOrder::Open(path.clone())));
+                complaint.note(desk.engine.execute(DeskOrder::Open(path.clone())));
             }
         }
     }

@@ -16,7 +16,7 @@ use egui::{Button, RichText, Ui, vec2};
 
 use super::Desk;
 use super::widgets::{choice, prose};
-use crate::engine::{DeskOrder, EventStatus, OrderError};
+use crate::engine::{CommandError, DeskOrder, EventStatus};
 use crate::tournament::{Action, Event};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,8 +58,8 @@ impl<'a> Office<'a> {
 
     /// True if the order has taken effect, saved or not.
     fn order(&self, order: DeskOrder) -> bool {
-        let outcome = self.desk.engine.order(order);
-        let is_refused = matches!(outcome, Err(OrderError::Refused(_)));
+        let outcome = self.desk.engine.execute(order);
+        let is_refused = !matches!(outcome, Ok(()) | Err(CommandError::Unsaved(_)));
         self.complaint.note(outcome);
         !is_refused
     }

@@ -6,8 +6,8 @@ use super::Office;
 use super::parts::{PAGE, buttons, more, opener, score_entry};
 use crate::engine::{Command, DeskOrder};
 use crate::format::event::roster::{self, Roster};
+use crate::fs::FileError;
 use crate::game::tetris::Score;
-use crate::source::file::{self, FileError};
 use crate::timeline::fold_name;
 use crate::tournament::{Action, Entrant, PlayerId};
 use crate::ui::file_picker::FilePicker;
@@ -29,7 +29,7 @@ impl Players {
         for path in self.picker.take(office.desk) {
             let read =
                 |bytes: Vec<u8>| roster::from_file(&path, &bytes, &[]).map_err(|error| FileError::new(&path, error));
-            match file::read(&path).and_then(read) {
+            match crate::fs::read(&path).and_then(read) {
                 Ok(roster) => _ = enter(office, &roster),
                 Err(error) => _ = office.complaint.note(Err(error)),
             }

@@ -8,9 +8,10 @@ use egui::{DragValue, Id, Ui};
 use super::Office;
 use super::parts::{buttons, pick};
 use crate::engine::DeskOrder;
-use crate::export::event as export;
-use crate::source::file::{self, FileError};
-use crate::tournament::{Action, Awarding, EventRules, Format, Level39, PRESETS};
+use crate::format::event::rules;
+use crate::fs::FileError;
+use crate::output::export::event as export;
+use crate::tournament::{Action, Awarding, EventRules, Format, Level39};
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{card, choice, field, hint, name_field, section, wide_button};
 
@@ -26,8 +27,8 @@ pub struct Setup {
 impl Setup {
     pub fn poll(&mut self, office: Office) {
         for path in self.picker.take(office.desk) {
-            match file::read(&path)
-                .and_then(|bytes| EventRules::decode(&bytes).map_err(|error| FileError::new(&path, error)))
+            match crate::fs::read(&path)
+                .and_then(|bytes| rules::decode(&bytes).map_err(|error| FileError::new(&path, error)))
             {
                 Ok(rules) => office.act(Action::SetRules { rules }),
                 Err(error) => office.complaint.note(Err(error)),
@@ -61,7 +62,7 @@ impl Setup {
 
     fn rules(&mut self, ui: &mut Ui, office: Office) {
         let mut rules = self.draft.take().unwrap_or_else(|| office.event.rules.clone());
-        let presets = PRESETS.iter().filter_map(|(name, _)| EventRules::preset(name).ok());
+        let presets = rules::PRESETS.iter().filter_map(|(name, _)| rules::preset(name).ok());
         let presets = presets.map(|preset| (preset.clone(), preset.qualifying.description()));
         if let Some(preset) = pick(ui, "preset", (rules.clone(), &rules.qualifying.description()), presets) {
             (rules.qualifying, rules.minutes) = (preset.qualifying, preset.minutes);

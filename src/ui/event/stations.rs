@@ -4,9 +4,10 @@ use egui::{Id, RichText, Ui};
 
 use super::Office;
 use super::parts::{buttons, entry, opener, pick, pick_player, rest, row};
-use crate::engine::{Command, DeskOrder};
-use crate::export::event::{self as export, Table};
+use crate::engine::DeskOrder;
 use crate::game::{Millis, Region};
+use crate::output::export::event as export;
+use crate::output::export::event::Table;
 use crate::source::{DEFAULT_ADDRESS, lan};
 use crate::tournament::{Action, ROOM_SEATS, Scene, Station, StationId, Wiring};
 use crate::ui::live::{copyable, delay_field, describe, follow, seat_state};
@@ -50,7 +51,7 @@ impl Stations {
     fn network(&mut self, ui: &mut Ui, office: Office) {
         let Some((address, is_public)) = office.desk.status.listening else {
             if wide_button(ui, &format!("Listen on {DEFAULT_ADDRESS}"), true).clicked() {
-                office.desk.send(Command::Listen(DEFAULT_ADDRESS));
+                crate::server::listen_on_default(office.desk.engine);
             }
             return;
         };

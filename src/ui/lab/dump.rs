@@ -5,8 +5,8 @@ use std::path::Path;
 use egui::{Button, Ui};
 
 use crate::format::ram_dump;
+use crate::fs::FileError;
 use crate::game::flipull::rng::Start;
-use crate::source::file::{self, FileError};
 use crate::ui::Desk;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::prose;
@@ -45,7 +45,7 @@ impl DumpLoader {
 }
 
 fn read(path: &Path) -> Result<(Start, String), FileError> {
-    let bytes = file::read(path)?;
+    let bytes = crate::fs::read(path)?;
     let start = ram_dump::decode(&bytes).map_err(|error| FileError::new(path, error))?;
     let name = path.file_name().unwrap_or_default().display();
     let note = if bytes.len() == start.zero_page.len() {

@@ -4,9 +4,9 @@ use std::mem::discriminant;
 
 use egui::{Align2, Color32, RichText, Sense, Ui, pos2, vec2};
 
-use crate::cpu::Registers;
 use crate::game::flipull::rng::program::{HANDLER, HANDLER_END, MAIN_LOOP};
 use crate::game::flipull::rng::{Addresses, Machine, Trap, ram};
+use crate::nes::Registers;
 use crate::overlay::{Face, Theme};
 use crate::ui::widgets::{card, hint, lamp};
 

@@ -14,8 +14,7 @@ use crate::game::Pad;
 use crate::game::flipull::Seed;
 use crate::game::flipull::rng::{DEFAULT_TRIES, Failure, Machine, Progress, Route, steer};
 use crate::overlay::Theme;
-use crate::ui::widgets::prose;
-use crate::ui::widgets::{card, choice, hint, lamp, text_field};
+use crate::ui::widgets::{card, choice, hint, lamp, prose, text_field};
 
 const PROGRESS_REDRAW: Duration = Duration::from_millis(100);
 /// The display face sits high in its line.

@@ -5,13 +5,14 @@ use std::sync::{Arc, OnceLock};
 use egui::{ComboBox, DragValue, Key, Modifiers, Rect, Ui, Vec2, pos2, vec2};
 
 use super::samples;
-use crate::engine::{Command, View};
+use crate::engine::Command;
+use crate::fs::write_whole;
 use crate::game::mob4::Mode;
-use crate::looks::Look;
+use crate::output::looks::Look;
 use crate::overlay::{Layout, Placement, Sheet};
-use crate::records::write_whole;
 use crate::ui::Desk;
 use crate::ui::widgets::{choice, field, hint, prose, section, text_field, wide_button};
+use crate::view::View;
 
 const MAX_UNDO: usize = 200;
 const SHEETS: [(Sheet, &str); 12] = [

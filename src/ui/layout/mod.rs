@@ -13,11 +13,11 @@ use egui::{ComboBox, Ui};
 use super::Desk;
 use super::file_picker::FilePicker;
 use super::widgets::{field, hint, section, wide_button};
+use crate::config::preferences::Preference;
 use crate::engine::Command;
-use crate::looks::Look;
+use crate::fs::write_whole;
+use crate::output::looks::Look;
 use crate::overlay::{Layout, Theme};
-use crate::records::preferences::Preference;
-use crate::records::write_whole;
 
 #[derive(Default)]
 pub struct LayoutTab {
@@ -28,7 +28,7 @@ pub struct LayoutTab {
 /// Puts a file on air, as a layout or as a theme, whichever it is.
 pub fn adopt(path: &Path) -> Command {
     let name = std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).display().to_string();
-    let has_panels = || crate::source::file::read(path).is_ok_and(|bytes| bytes.windows(6).any(|it| it == b"panel:"));
+    let has_panels = || crate::fs::read(path).is_ok_and(|bytes| bytes.windows(6).any(|it| it == b"panel:"));
     match (Layout::load(&name, None), Theme::load(&name, None)) {
         (Ok(_), _) => Command::SetLayout(name),
         (_, Ok(_)) => Command::Prefer(Preference::Theme(name)),

@@ -1,12 +1,13 @@
 //! Games of the bots, to fill the panels of a layout that is being edited.
 
-use crate::engine::{Advice, Playback, View};
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{Phase, Seed};
 use crate::game::{Millis, mob4};
 use crate::overlay::Sheet;
+use crate::session::Playback;
 use crate::source::{demo, flipull_line};
 use crate::timeline::{AnyRecording, Header, Origin, Recording};
+use crate::view::{Advice, View};
 
 /// Long enough for a grade and some cards.
 const MOB4_FRAMES: u32 = 4200;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use egui::{Align, Label, Layout, ProgressBar, RichText, ScrollArea, Ui};
 
 use super::page::count;
+use crate::library::{Report, Task};
 use crate::overlay::Theme;
-use crate::records::library::{Report, Task};
 use crate::ui::widgets::{card, hint, lamp};
 
 const REDRAW: Duration = Duration::from_millis(100);

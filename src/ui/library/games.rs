@@ -9,7 +9,7 @@ use super::page::{count, date_text, title, vacancy};
 use super::{Errand, Selection};
 use crate::game::Region;
 use crate::overlay::Theme;
-use crate::records::library::{Catalogue, Entry, Filter, Order, Outcome, SortKey};
+use crate::records::{Catalogue, Entry, Filter, Order, Outcome, SortKey};
 use crate::stats::percent;
 use crate::ui::Desk;
 use crate::ui::widgets::{choice, section, text_field};

@@ -20,7 +20,7 @@ use super::widgets::{choice, field, hint, section, text_field, wide_button};
 use super::{Desk, Tab};
 use crate::format::replay::EXTENSION;
 use crate::game::Region;
-use crate::records::library::ImportOptions;
+use crate::library::ImportOptions;
 use games::Games;
 use progress::Progress;
 

@@ -4,8 +4,8 @@ use egui::{Align, CentralPanel, Frame, Label, Layout, Margin, Panel, RichText, U
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use crate::library::Shelf;
 use crate::overlay::Theme;
-use crate::records::library::Shelf;
 
 pub const GAP: f32 = 12.0;
 

@@ -10,10 +10,11 @@ use super::grid::Click;
 use super::page::{count, date_text, footer};
 use crate::engine::Command;
 use crate::format::record_csv::{self, MAX_NOTE_LETTERS};
+use crate::fs::{FileError, Folders};
 use crate::game::Region;
-use crate::records::Folders;
-use crate::records::library::{Catalogue, Correction, Edit, Entry, EntryId, Source};
-use crate::source::file::{self, FileError};
+use crate::library::Edit;
+use crate::records::{Catalogue, Correction, Entry, EntryId, Source};
+use crate::source::file;
 use crate::timeline::AnyRecording;
 use crate::ui::widgets::{card, choice, text_field};
 use crate::ui::{Desk, Tab};
@@ -97,7 +98,8 @@ impl Selection {
     fn watch(&mut self, folders: &Folders, entries: Vec<Arc<Entry>>) {
         let (folders, (sender, receiver)) = (folders.clone(), mpsc::channel());
         let load = move |entry: Arc<Entry>| {
-            let mut games = file::load(&entry.replay_path(&folders).unwrap_or_default(), Region::default())?.games;
+            let mut games =
+                file::load(&entry.replay_path(&folders.replays).unwrap_or_default(), Region::default())?.games;
             games.iter_mut().for_each(|game| entry.correct(game.header_mut()));
             Ok(games)
         };

@@ -2,9 +2,9 @@
 
 use egui::{Button, RichText, Ui, vec2};
 
+use crate::config::keymap::{Bindings, Control, Input};
+use crate::config::preferences::Preference;
 use crate::game::GameKind;
-use crate::records::keymap::{Bindings, Control, Input};
-use crate::records::preferences::Preference;
 use crate::source::pads;
 use crate::ui::Desk;
 use crate::ui::widgets::{choice, hint, lamp, section};

@@ -9,9 +9,9 @@ use egui::Ui;
 
 use super::Desk;
 use super::widgets::{choice, section};
+use crate::config::keymap::Input;
 use crate::engine::{Command, Show, Status};
 use crate::game::GameKind;
-use crate::records::keymap::Input;
 use flipull::FlipullOptions;
 use keys::KeyEditor;
 use mob4::Mob4Menu;

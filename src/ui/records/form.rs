@@ -6,8 +6,7 @@ use jiff::tz::TimeZone;
 use crate::format::record_csv::{self, Column, Context};
 use crate::game::{Region, mob4};
 use crate::overlay::{Face, Theme};
-use crate::records::library::Outcome;
-use crate::records::library::{Reached, Record};
+use crate::records::{Outcome, Reached, Record};
 use crate::ui::library::page::{GAP, date_text, title};
 use crate::ui::widgets::{card, choice, hint, prose, section, text_field};
 

@@ -17,10 +17,9 @@ use super::{Desk, Tab};
 use crate::engine::Command;
 use crate::game::Region;
 use crate::game::tetris::Level;
+use crate::library::{Edit, ImportOptions, Shelf};
 use crate::overlay::Theme;
-use crate::records::library::{
-    Board, Category, Edit, Filter, Heading, ImportOptions, Order, Ranking, Record, Shelf, SortKey, Source, Table,
-};
+use crate::records::{Board, Category, Filter, Heading, Order, Ranking, Record, SortKey, Source, Table};
 use form::{Form, Verdict};
 
 const ADVICE: &str = "Each player's best, ranked. Click a row to watch, correct or delete it.";

@@ -8,10 +8,10 @@ use egui::text::LayoutJob;
 use egui::{DragValue, Galley, Label, RichText, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
 
 use crate::format::flipull_text;
+use crate::fs::FileError;
 use crate::game::flipull::stages::{STAGES, Stages};
 use crate::game::flipull::{Options, Problem, Seed};
 use crate::overlay::Face;
-use crate::source::file::{self, FileError};
 use crate::source::seed_search::Query;
 use crate::ui::Desk;
 use crate::ui::file_picker::FilePicker;
@@ -203,7 +203,7 @@ fn on_a_grid(ui: &Ui, text: &str) -> Arc<Galley> {
 
 /// A problem with a mistake in it is opened as it is, to be mended in the editor.
 fn read(path: &Path) -> Result<String, FileError> {
-    let bytes = file::read(path)?;
+    let bytes = crate::fs::read(path)?;
     match flipull_text::decode(&bytes) {
         Ok(problem) => Ok(flipull_text::encode(&problem)),
         Err(_) if flipull_text::looks_like(&bytes) && bytes.len() <= MOST_CHARACTERS => {

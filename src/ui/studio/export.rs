@@ -7,12 +7,14 @@ use std::thread::{self, JoinHandle};
 
 use egui::{ProgressBar, Ui};
 
-use crate::engine::{Command, Cursor, Playback, Study, Track};
-use crate::export::{self, Clip, Kind};
+use crate::engine::{Command, Cursor};
+use crate::fs::{Destination, FileError};
 use crate::game::Millis;
-use crate::records::{Destination, file_stem};
+use crate::library::file_stem;
+use crate::output::export;
+use crate::output::export::{Clip, Kind};
 use crate::render::Size;
-use crate::source::file::FileError;
+use crate::session::{Playback, Study, Track};
 use crate::ui::Desk;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{choice, hint, prose, section, wide_button};

@@ -2,9 +2,10 @@
 
 use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use crate::engine::{Command, Track, Transport};
+use crate::engine::{Command, Transport};
 use crate::game::Millis;
 use crate::overlay::Theme;
+use crate::session::Track;
 use crate::stats::review::{Lesson, Slip};
 use crate::ui::Desk;
 use crate::ui::style::raised;

@@ -11,8 +11,9 @@ use egui::{Color32, Ui};
 
 use super::Desk;
 use super::widgets::{choice, field};
-use crate::engine::{Align, Command, Cursor, Track, Transport};
+use crate::engine::{Command, Cursor, Transport};
 use crate::overlay::Theme;
+use crate::session::{Align, Track};
 use crate::timeline::AnyRecording;
 use export::Exporter;
 

@@ -6,9 +6,10 @@ use egui::{
 };
 
 use super::track_colour;
-use crate::engine::{Command, Cursor, Track, Transport};
+use crate::engine::{Command, Cursor, Transport};
 use crate::game::Millis;
 use crate::overlay::Theme;
+use crate::session::Track;
 use crate::stats::review::{Mark, MarkKind, Series};
 use crate::ui::Desk;
 use crate::ui::style::raised;

@@ -3,8 +3,9 @@
 use egui::{Button, Id, Key, Label, Modifiers, RichText, Role, Shape, Ui, WidgetInfo, vec2};
 
 use super::timeline;
-use crate::engine::{Command, Cursor, Direction, Speed, Stride, Transport};
+use crate::engine::{Command, Cursor, Speed, Transport};
 use crate::game::Millis;
+use crate::session::{Direction, Stride};
 use crate::ui::Desk;
 use crate::ui::widgets::choice;
 

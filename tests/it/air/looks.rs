@@ -2,20 +2,22 @@
 
 use egui::{Color32, Key, Modifiers, Rect, Vec2, pos2, vec2};
 use egui_kittest::kittest::Queryable;
-use stackcast::engine::{Advice, Command, Playback, View};
+use stackcast::config::SettingsFile;
+use stackcast::config::keymap::{Control, Input, PadButton};
+use stackcast::config::preferences::{Backdrop, Figure, KeyColour, Preference};
+use stackcast::engine::Command;
 use stackcast::game::flipull::Kind;
 use stackcast::game::mob4::{Colour, Console, Mode, Rules};
 use stackcast::game::tetris::Clear;
 use stackcast::game::{GameKind, Millis, Region};
-use stackcast::looks::{Look, Looks};
+use stackcast::output::looks::{Look, Looks};
 use stackcast::overlay::{Layout, Programme, Sheet, Shot, Theme};
-use stackcast::records::SettingsFile;
-use stackcast::records::keymap::{Control, Input, PadButton};
-use stackcast::records::preferences::{Backdrop, Figure, KeyColour, Preference};
 use stackcast::render::Size;
+use stackcast::session::Playback;
 use stackcast::source::{demo, file};
 use stackcast::timeline::AnyRecording;
 use stackcast::ui::Tab;
+use stackcast::view::{Advice, View};
 use tempfile::TempDir;
 
 use super::engine_in;

@@ -8,7 +8,7 @@ mod tools;
 mod window;
 
 use stackcast::engine::{Engine, Overrides};
-use stackcast::records::Folders;
+use stackcast::fs::Folders;
 
 fn engine_in(folder: &std::path::Path) -> Engine {
     Engine::start(Folders::new(Some(folder)).unwrap(), Overrides::default()).unwrap()

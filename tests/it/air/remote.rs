@@ -4,10 +4,10 @@ use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
 use serde_json::{Value, json};
+use stackcast::config::preferences::{Figure, Preference};
+use stackcast::config::token;
 use stackcast::engine::{Command, DeskOrder, Engine, Show};
 use stackcast::game::tetris::{Frame, Score};
-use stackcast::records::preferences::{Figure, Preference};
-use stackcast::records::token;
 use stackcast::stats::Analysis;
 use stackcast::tournament::EventRules;
 use tempfile::TempDir;
@@ -27,7 +27,7 @@ impl Studio {
     fn open() -> Self {
         let data = TempDir::new().unwrap();
         let engine = engine_in(data.path());
-        engine.listen("127.0.0.1:0".parse().unwrap()).unwrap();
+        stackcast::server::listen(&engine, "127.0.0.1:0".parse().unwrap()).unwrap();
         Self { address: engine.status().listening.unwrap().0, engine, data }
     }
 
@@ -122,7 +122,7 @@ fn commands_switch_the_programme_and_say_why_they_cannot() {
 #[test]
 fn award_gives_the_waiting_heart_once() {
     let studio = Studio::open();
-    studio.engine.order(DeskOrder::New { name: "Cup".to_owned(), rules: EventRules::default() }).unwrap();
+    studio.engine.execute(DeskOrder::New { name: "Cup".to_owned(), rules: EventRules::default() }).unwrap();
     for order in [
         json!({"do": "add_players", "names": ["Bot A", "Bot B"]}),
         json!({"do": "add_stations", "count": 2}),
@@ -130,7 +130,7 @@ fn award_gives_the_waiting_heart_once() {
         json!({"do": "exhibition", "players": [1, 2]}),
         json!({"do": "call", "match": 101}),
     ] {
-        studio.engine.order(DeskOrder::from_json(&order.to_string()).unwrap()).unwrap();
+        studio.engine.execute(DeskOrder::from_json(&order.to_string()).unwrap()).unwrap();
     }
     let event = || studio.engine.status().event.unwrap().journal.event().clone();
     let mut producers: Vec<_> =

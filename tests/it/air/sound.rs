@@ -1,8 +1,8 @@
 //! The cues that games give, and their samples.
 
-use stackcast::engine::Playback;
 use stackcast::game::mob4::Kind;
 use stackcast::game::{Millis, Region};
+use stackcast::session::Playback;
 use stackcast::sound::{Cue, RATE, cues, samples};
 use stackcast::source::{demo, file};
 use stackcast::stats::{Analysis, Run};

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use stackcast::engine::{Command, Engine, Overrides};
+use stackcast::fs::Folders;
 use stackcast::game::tetris::Frame;
-use stackcast::records::Folders;
 use stackcast::source::capture::{Ffmpeg, games_in};
 use stackcast::timeline::Recording;
 

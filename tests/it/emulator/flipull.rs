@@ -4,12 +4,12 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use serde_json::json;
-use stackcast::engine::View;
 use stackcast::format::emulator::{Scene, decode};
 use stackcast::game::flipull::{Course, Frame, Phase, Row};
 use stackcast::game::{Pad, Region};
 use stackcast::stats::{Run, Verdict};
 use stackcast::timeline::{AnyRecording, FlipullFollower, FlipullNews, Origin};
+use stackcast::view::View;
 use tempfile::TempDir;
 
 use super::cartridge::{COUNTER, IDLE, Ram, STIR, build};

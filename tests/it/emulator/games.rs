@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use stackcast::engine::Advice;
 use stackcast::game::flipull::stages::Stages;
 use stackcast::game::flipull::{self, Course, Goal, pad_towards};
 use stackcast::game::tetris::bot::Bot;
 use stackcast::game::tetris::{Console, Frame, Level, Mode, Phase, Rules, Setup};
 use stackcast::game::{Pad, Region};
+use stackcast::view::Advice;
 
 use super::cartridge::Ram;
 

@@ -6,7 +6,7 @@ use std::net::{SocketAddr, TcpStream};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use stackcast::engine::{Advice, Command, Engine, RunView, View};
+use stackcast::engine::{Command, Engine};
 use stackcast::format::emulator::{Scene, decode};
 use stackcast::game::flipull::Course;
 use stackcast::game::tetris::{Field, Level, Lines, Rules, Score};
@@ -14,6 +14,7 @@ use stackcast::game::{GameKind, Millis, Region};
 use stackcast::render::Size;
 use stackcast::stats::{Analysis, Run};
 use stackcast::timeline::{FlipullFollower, FlipullNews, Header, TetrisFollower};
+use stackcast::view::{Advice, RunView, View};
 use tempfile::TempDir;
 
 use super::cartridge::Ram;

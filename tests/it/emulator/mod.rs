@@ -13,8 +13,8 @@ mod tetris;
 use std::net::SocketAddr;
 
 use stackcast::engine::{Engine, Overrides};
+use stackcast::fs::Folders;
 use stackcast::game::Region;
-use stackcast::records::Folders;
 use stackcast::source::file::load;
 use stackcast::timeline::AnyRecording;
 use tempfile::TempDir;
@@ -24,7 +24,8 @@ use crate::support::wait_for;
 /// An engine on a free port.
 fn listening(data: &TempDir) -> (Engine, SocketAddr) {
     let engine = Engine::start(Folders::new(Some(data.path())).unwrap(), Overrides::default()).unwrap();
-    let address = engine.listen("127.0.0.1:0".parse().unwrap()).map(|()| engine.status().listening.unwrap().0);
+    let address = stackcast::server::listen(&engine, "127.0.0.1:0".parse().unwrap())
+        .map(|()| engine.status().listening.unwrap().0);
     (engine, address.unwrap())
 }
 

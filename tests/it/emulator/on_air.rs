@@ -1,14 +1,15 @@
 //! The input display, the Live tab's card, and the RNG lab.
 
 use egui::Rect;
-use stackcast::engine::{Playback, SeatView, View};
 use stackcast::game::flipull::Course;
 use stackcast::game::{Millis, Pad};
 use stackcast::overlay::Painted;
 use stackcast::render::Size;
+use stackcast::session::Playback;
 use stackcast::source::demo;
 use stackcast::timeline::{AnyRecording, Origin, Recording};
 use stackcast::ui::Tab;
+use stackcast::view::{SeatView, View};
 use tempfile::TempDir;
 
 use super::games::{best_rows, flipull};

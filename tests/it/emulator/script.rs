@@ -55,7 +55,7 @@ fn fceux_waits_for_stackcast_and_follows_it_through_a_restart() {
     assert_eq!(rig.play(300), format!("Stackcast: waiting for {address}"));
     for games in 1..=2 {
         let (engine, _) = listening(&data);
-        engine.listen(address).unwrap();
+        stackcast::server::listen(&engine, address).unwrap();
         rig.run_until("a seat", || engine.status().seats.pop().filter(|seat| seat.has_game));
         drop(engine);
         rig.run_until_it_says("waiting");

@@ -2,7 +2,7 @@
 
 use stackcast::engine::Command;
 use stackcast::game::tetris::Rules;
-use stackcast::records::library::EntryId;
+use stackcast::records::EntryId;
 use stackcast::source::Player;
 
 use super::{Home, game};

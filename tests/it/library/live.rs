@@ -8,7 +8,8 @@ use std::time::Duration;
 use stackcast::format::replay;
 use stackcast::game::Region;
 use stackcast::game::tetris::Frame;
-use stackcast::records::library::{Edit, EntryId};
+use stackcast::library::Edit;
+use stackcast::records::EntryId;
 use stackcast::source::file::load;
 
 use super::{Home, game, score};

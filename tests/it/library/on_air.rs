@@ -1,12 +1,13 @@
 //! Bests, pace, banners and record tables in the programme.
 
 use jiff::{SignedDuration, Timestamp};
-use stackcast::engine::{Command, Engine, Page, RecordsView, Transport, View};
+use stackcast::engine::{Command, Engine, Transport};
 use stackcast::game::Millis;
 use stackcast::game::tetris::Score;
 use stackcast::render::Size;
 use stackcast::timeline::{AnyRecording, Header, Recording};
 use stackcast::ui::Tab;
+use stackcast::view::{Page, RecordsView, View};
 
 use super::Home;
 use crate::layouts::{assert_tidy, paint_views, texts};

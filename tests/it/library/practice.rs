@@ -1,10 +1,12 @@
 //! Practice, early resets and frames that are no game: kept, and not counted.
 
-use stackcast::engine::{Command, View};
+use stackcast::engine::Command;
 use stackcast::format::replay;
 use stackcast::game::tetris::{Field, Frame, GymMode, Lines, Score};
-use stackcast::records::library::{Library, Sitting};
+use stackcast::library::Library;
+use stackcast::records::Sitting;
 use stackcast::timeline::{AnyRecording, Recording};
+use stackcast::view::View;
 
 use super::{Home, game, score};
 use crate::support::wait_for;

@@ -1,7 +1,8 @@
 //! Personal bests, sittings and boards, as the programme gets them.
 
 use stackcast::game::tetris::{Lines, Mode, Score};
-use stackcast::records::library::{Category, Edit, EntryId, Heading, Library, Personal, Sitting, Table};
+use stackcast::library::{Edit, Library};
+use stackcast::records::{Category, EntryId, Heading, Personal, Sitting, Table};
 use stackcast::stats::Analysis;
 
 use super::{Home, game, score};
@@ -40,7 +41,7 @@ fn a_game_is_measured_against_the_bests_from_before_it_began() {
     let ask = || engine.library().personal("player 1", &category, new.header.date);
     let personal = wait_for("the answer", ask);
     assert_eq!((personal.before.score(), personal.bests.score()), (Some(Score(score(&old))), Some(Score(score(&new)))));
-    let figures = |bests: &stackcast::records::library::Bests| bests.get(Table::Score).unwrap().record.figures.clone();
+    let figures = |bests: &stackcast::records::Bests| bests.get(Table::Score).unwrap().record.figures.clone();
     assert!(Table::Score.beats(&figures(&personal.bests), &figures(&personal.before), &category));
 
     let (pace, analysis) = (personal.pace.as_ref().unwrap(), Analysis::of(&old.frames));

@@ -8,13 +8,14 @@ use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
-use stackcast::engine::{Engine, Mob4View, Overrides, View};
+use stackcast::engine::{Engine, Overrides};
 use stackcast::format::mob4::trace::Trace;
+use stackcast::fs::Folders;
 use stackcast::game::Region;
 use stackcast::game::mob4::{Class, Exam, Frame, Verdict};
-use stackcast::records::Folders;
 use stackcast::source::file::load;
 use stackcast::timeline::AnyRecording;
+use stackcast::view::{Mob4View, View};
 use tempfile::TempDir;
 
 use crate::support::server::Server;
@@ -223,7 +224,7 @@ fn the_menu_is_on_air_and_the_exam_follows_the_player_file() {
 fn a_malformed_message_is_dropped_and_counted() {
     let data = TempDir::new().unwrap();
     let engine = Engine::start(Folders::new(Some(data.path())).unwrap(), Overrides::default()).unwrap();
-    engine.listen("127.0.0.1:0".parse().unwrap()).unwrap();
+    stackcast::server::listen(&engine, "127.0.0.1:0".parse().unwrap()).unwrap();
     let mut socket = TcpStream::connect(engine.status().listening.unwrap().0).unwrap();
     let with = |key: &str, value: Value| {
         let mut state = state(150);

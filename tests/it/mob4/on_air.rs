@@ -1,12 +1,13 @@
 //! MoB4's overlay, checked on the draw lists.
 
-use stackcast::engine::{Playback, View};
 use stackcast::game::Millis;
 use stackcast::game::mob4::{Console, Frame, Level, Mode, Rules, Step};
 use stackcast::overlay::Painted;
 use stackcast::render::{Mark, Size};
+use stackcast::session::Playback;
 use stackcast::source::demo::mob4_bot_game;
 use stackcast::timeline::{AnyRecording, Recording};
+use stackcast::view::View;
 
 use super::HEAVEN;
 use crate::layouts::{assert_tidy, paint_views, texts};

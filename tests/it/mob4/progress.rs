@@ -4,7 +4,7 @@ use stackcast::game::mob4::{
     Cap, Class, Conditions, Difficulty, Ending, Exam, Frame, Grade, Level, Mode, Outcome, Phase, Roll, Rules, Switches,
     System, Ticks, Verdict,
 };
-use stackcast::records::players::{Change, Closed, Save};
+use stackcast::library::players::{Change, Closed, Save};
 
 const NAME: &str = "Player 1";
 

@@ -1,14 +1,15 @@
 //! The menu, its secrets, and games on the built-in core in real time.
 
 use egui::{Key, Modifiers};
-use stackcast::engine::{Command, Engine, Entrant, Mob4Command, Mob4State, Order, Overrides, Show, View};
+use stackcast::config::keymap::{Control, Input};
+use stackcast::engine::{Command, Engine, Entrant, Mob4Command, Mob4State, Order, Overrides, Show};
+use stackcast::fs::Folders;
 use stackcast::game::mob4::{Buttons, Console, Ending, Frame, Mode, Rules, System};
 use stackcast::game::{GameKind, Region};
-use stackcast::records::Folders;
-use stackcast::records::keymap::{Control, Input};
 use stackcast::source::file::load;
 use stackcast::timeline::AnyRecording;
 use stackcast::ui::Tab;
+use stackcast::view::View;
 use tempfile::TempDir;
 use winit::keyboard::KeyCode;
 

@@ -63,6 +63,6 @@ fn every_command_that_reads_a_damaged_event_warns() {
     assert_eq!(fs::read(&path).unwrap(), bytes);
 
     let engine = engine_in(data.path());
-    engine.order(DeskOrder::Open(path)).unwrap();
+    engine.execute(DeskOrder::Open(path)).unwrap();
     assert!(engine.status().notices[0].text.contains(&warning));
 }

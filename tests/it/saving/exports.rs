@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use stackcast::format::{ngf, replay};
-use stackcast::records::Destination;
+use stackcast::fs::Destination;
 use stackcast::timeline::Recording;
 use tempfile::TempDir;
 

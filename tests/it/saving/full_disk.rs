@@ -7,7 +7,7 @@ use std::process::{ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 use stackcast::game::Region;
-use stackcast::records::event_file;
+use stackcast::library::event_file;
 use stackcast::source::file::load;
 use tempfile::TempDir;
 

@@ -45,6 +45,6 @@ fn an_event_is_private_when_it_is_made_and_when_it_is_opened() {
     let path = PathBuf::from(run_in(data.path(), "event new Cup --stations 2", &[]).out.trim());
     assert_eq!(mode(&path), 0o600);
     open_to_all(&path);
-    engine_in(data.path()).order(DeskOrder::Open(path.clone())).unwrap();
+    engine_in(data.path()).execute(DeskOrder::Open(path.clone())).unwrap();
     assert_eq!(mode(&path), 0o600);
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use stackcast::engine::Engine;
-use stackcast::records::{EventWriter, Unsaved, event_file};
+use stackcast::fs::Unsaved;
+use stackcast::library::{EventWriter, event_file};
 use stackcast::tournament::EventRules;
 
 use crate::support::{files_in, fixture, wait_for};

@@ -3,7 +3,7 @@
 use std::fs;
 
 use stackcast::engine::{Command, Mob4Command};
-use stackcast::records::players::{Change, Players};
+use stackcast::library::players::{Change, Players};
 use stackcast::tournament::EventRules;
 use stackcast::ui::Tab;
 use tempfile::TempDir;

@@ -13,11 +13,11 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use stackcast::engine::{SeatView, View};
 use stackcast::format::ntc_frame::Layout;
 use stackcast::game::Millis;
 use stackcast::game::tetris::Frame;
 use stackcast::timeline::{AnyRecording, Recording};
+use stackcast::view::{SeatView, View};
 
 pub static DEMO: LazyLock<Recording> = LazyLock::new(|| without_pad(stackcast::source::demo::recording()));
 

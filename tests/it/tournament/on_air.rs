@@ -3,19 +3,20 @@
 use std::sync::{Arc, LazyLock};
 
 use serde_json::json;
-use stackcast::engine::{Advice, Billed, Billing, Board, Hearts, OnAir, Pairing, Playback, SeatView, View};
 use stackcast::format::font_map;
 use stackcast::game::flipull::stages::Stages;
 use stackcast::game::tetris::{Console, Level, Rules, Score, Setup};
 use stackcast::game::{Millis, Region};
 use stackcast::overlay::{Layout, Painted, Programme, Shot};
 use stackcast::render::Size;
+use stackcast::session::Playback;
 use stackcast::source::demo::{self, bot_game};
 use stackcast::source::file::load;
 use stackcast::source::flipull_line;
 use stackcast::stats::Analysis;
 use stackcast::timeline::{AnyRecording, Recording};
 use stackcast::tournament::{ClockState, EventRules, Figures, Level39, PlayerId, Side, StationId};
+use stackcast::view::{Advice, Billed, Billing, Board, Hearts, OnAir, Pairing, SeatView, View};
 
 use super::stations::{order, station, two_stations};
 use super::{BOT_GAMES, Paper, score_of};

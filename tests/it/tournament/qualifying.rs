@@ -1,9 +1,9 @@
 //! The clock, the standings and their corrections.
 
 use serde_json::json;
-use stackcast::format::event::tables;
+use stackcast::format::event::{rules, tables};
 use stackcast::game::Millis;
-use stackcast::tournament::{ClockState, EventRules, Force, Format, Level39, PRESETS, RulesError};
+use stackcast::tournament::{ClockState, EventRules, Force, Format, Level39};
 
 use super::Paper;
 
@@ -128,7 +128,7 @@ fn a_name_is_text_in_every_table() {
 
 #[test]
 fn the_presets_are_the_four_formats_and_bad_rules_say_why() {
-    let presets = PRESETS.map(|(name, _)| EventRules::preset(name).unwrap());
+    let presets = rules::PRESETS.map(|(name, _)| rules::preset(name).unwrap());
     let formats = [
         Format::MaxOuts { mark: 999_999 },
         Format::MaxOuts { mark: 1_300_000 },
@@ -136,9 +136,9 @@ fn the_presets_are_the_four_formats_and_bad_rules_say_why() {
         Format::Points { from: 1_000_000, points: 2, step: 100_000 },
     ];
     assert_eq!(presets.each_ref().map(|rules| rules.qualifying), formats);
-    assert!(presets.iter().all(|rules| EventRules::decode(rules.encode().as_bytes()).as_ref() == Ok(rules)));
-    assert_eq!(EventRules::decode(b"(version: 2, new: 1)"), Err(RulesError::Newer(2)));
+    assert!(presets.iter().all(|rules| rules::decode(rules::encode(rules).as_bytes()).as_ref() == Ok(rules)));
+    assert_eq!(rules::decode(b"(version: 2, new: 1)"), Err(rules::RulesFileError::Newer(2)));
     for (text, why) in [("(version: 1, best_of: 4)", "best of 1, 3"), ("(version: 1,\n bestof: 3)", "line 2")] {
-        assert!(EventRules::decode(text.as_bytes()).unwrap_err().to_string().contains(why), "{text}");
+        assert!(rules::decode(text.as_bytes()).unwrap_err().to_string().contains(why), "{text}");
     }
 }

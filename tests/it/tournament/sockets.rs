@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{ChildStdout, Stdio};
 
 use serde_json::{Value, json};
-use stackcast::records::event_file;
+use stackcast::library::event_file;
 use stackcast::tournament::Force;
 use tempfile::TempDir;
 

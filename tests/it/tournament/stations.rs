@@ -5,12 +5,13 @@ use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
 
 use serde_json::{Value, json};
-use stackcast::engine::{Command, DeskOrder, Engine, Overrides, SeatId, View};
+use stackcast::engine::{Command, DeskOrder, Engine, Overrides, SeatId};
+use stackcast::fs::Folders;
 use stackcast::game::Millis;
 use stackcast::game::tetris::Score;
-use stackcast::records::Folders;
 use stackcast::stats::{Analysis, Target};
 use stackcast::tournament::{Awarding, Event, EventRules, Level39};
+use stackcast::view::View;
 use tempfile::TempDir;
 
 use super::{BOT_GAMES, score_of};
@@ -20,13 +21,13 @@ use crate::support::{tetris_seats, wait_for};
 
 pub fn engine_in(data: &Path) -> Engine {
     let engine = Engine::start(Folders::new(Some(data)).unwrap(), Overrides::default()).unwrap();
-    engine.listen(([127, 0, 0, 1], 0).into()).unwrap();
+    stackcast::server::listen(&engine, ([127, 0, 0, 1], 0).into()).unwrap();
     engine
 }
 
 #[track_caller]
 pub fn order(engine: &Engine, order: Value) {
-    engine.order(DeskOrder::from_json(&order.to_string()).unwrap()).unwrap();
+    engine.execute(DeskOrder::from_json(&order.to_string()).unwrap()).unwrap();
 }
 
 pub fn event_of(engine: &Engine) -> Event {
@@ -37,7 +38,7 @@ pub fn event_of(engine: &Engine) -> Event {
 pub fn two_stations(rules: EventRules) -> (Engine, TempDir) {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
-    engine.order(DeskOrder::New { name: "Cup".to_owned(), rules }).unwrap();
+    engine.execute(DeskOrder::New { name: "Cup".to_owned(), rules }).unwrap();
     order(&engine, json!({"do": "add_players", "names": ["Bot A", "Bot B"]}));
     order(&engine, json!({"do": "add_stations", "count": 2}));
     order(&engine, json!({"do": "fill_stations"}));
@@ -114,7 +115,7 @@ fn a_game_that_a_delay_still_holds_counts_when_the_event_is_closed() {
     wait_for("the frames", || engine.status().seats[0].source.clone().filter(|it| it.frames == frames.len() as u64));
     let path = engine.status().event.unwrap().path.unwrap();
     drop(engine);
-    let standings = stackcast::records::event_file::read(&path).unwrap().journal.event().results().standings;
+    let standings = stackcast::library::event_file::read(&path).unwrap().journal.event().results().standings;
     assert_eq!(standings[0].scores, [score_of(&BOT_GAMES[0])]);
 }
 
@@ -258,7 +259,7 @@ fn a_halt_at_level_39_ends_a_game_with_no_top_out() {
 fn the_demo_event_reaches_a_champion_and_saves_nothing() {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
-    engine.order(DeskOrder::Demo { pace: 1_000_000 }).unwrap();
+    engine.execute(DeskOrder::Demo { pace: 1_000_000 }).unwrap();
     let results =
         wait_for("a champion", || Some(engine.status().event?.results).filter(|results| results.champion.is_some()));
     assert!(results.standings.iter().all(|standing| standing.scores.len() == 2));

@@ -3,8 +3,10 @@
 use std::fs;
 
 use serde_json::json;
-use stackcast::records::{EventWriter, Unsaved, event_file};
-use stackcast::tournament::{Action, Author, Entry, EventRules, Level39};
+use stackcast::format::event::rules;
+use stackcast::fs::Unsaved;
+use stackcast::library::{EventWriter, event_file};
+use stackcast::tournament::{Action, Author, Entry, Level39};
 use tempfile::TempDir;
 
 use crate::support::desktop::needs_adapter;
@@ -16,7 +18,7 @@ const FIXTURE: &str = "event-v1.stackevent";
 fn a_version_1_event_and_version_1_rules_open_whole() {
     let journal = event_file::read(&fixture(FIXTURE)).unwrap().journal;
     assert_eq!(json!(journal.event().results()), read_json(&fixture("event-v1.expected.json")));
-    let rules = EventRules::decode(&fs::read(fixture("rules-v1.ron")).unwrap()).unwrap();
+    let rules = rules::decode(&fs::read(fixture("rules-v1.ron")).unwrap()).unwrap();
     assert_eq!((rules.minutes, rules.level_39, rules.start_seconds), (Some(45), Level39::Halt, 20));
 }
 

@@ -4,9 +4,9 @@ use super::pass::Rand;
 use super::program::{self, MAIN_LOOP};
 use super::ram::{self, GameRam, RAND0, RAND1};
 use super::traps::{Trap, trap};
-use crate::cpu::{Console, Line, Nrom, RAM_BYTES, Registers, Status, Step};
 use crate::game::Pad;
 use crate::game::flipull::Seed;
+use crate::nes::{Console, Line, Nrom, RAM_BYTES, Registers, Status, Step};
 
 /// What the handler finds in frame 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Flipull's RNG: a main loop that stirs two bytes with the zero page until the NMI interrupts it.
 //!
-//! The loop is the cartridge's own, and runs as machine code on [`crate::cpu`]. The handler and the
+//! The loop is the cartridge's own, and runs as machine code on [`crate::nes`]. The handler and the
 //! unmapped bytes of the zero page are Stackcast's. So this is the real mechanism, while the
 //! cartridge's seed for given inputs also depends on its own handler. `docs/rng.md` has the model.
 

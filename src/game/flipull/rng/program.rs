@@ -1,6 +1,6 @@
 //! The machine code: Flipull's main loop as TASVideos submission 8384 lists it, in Stackcast's own program.
 
-use crate::cpu::Prg;
+use crate::nes::Prg;
 
 const RESET: u16 = 0xC000;
 pub const MAIN_LOOP: u16 = 0xC100;

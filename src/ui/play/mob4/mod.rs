@@ -7,7 +7,7 @@ mod tiles;
 
 use crate::engine::{Command, Entrant, Mob4Command, Order, Show, Status};
 use crate::game::mob4::{Conditions, Mode, Progress, Rules};
-use crate::records::players::{Change, Closed, Options};
+use crate::library::players::{Change, Closed, Options};
 use crate::ui::Desk;
 use secrets::Secrets;
 

@@ -7,8 +7,8 @@ use super::tiles::{self, Tile};
 use super::{Mob4Menu, Row, edit_options, file};
 use crate::engine::{Command, Mob4Command, Mob4State, Show};
 use crate::game::mob4::{Difficulty, Grade, Level, Mode, Progress, Rules, System};
+use crate::library::players::Closed;
 use crate::overlay::Face;
-use crate::records::players::Closed;
 use crate::ui::Desk;
 use crate::ui::widgets::{card, choice, hint, prose, section};
 

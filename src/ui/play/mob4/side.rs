@@ -6,7 +6,7 @@ use super::secrets::tapped;
 use super::{Mob4Menu, change, edit_options, file};
 use crate::engine::{Command, Mob4State, Show};
 use crate::game::mob4::{Switch, Switches, Table};
-use crate::records::players::Change;
+use crate::library::players::Change;
 use crate::timeline::clean_name;
 use crate::ui::Desk;
 use crate::ui::widgets::{choice, hint, section, text_field, wide_button};

@@ -1,0 +1,10 @@
+//! The user's settings, key bindings and token.
+
+pub mod keymap;
+mod pin;
+pub mod preferences;
+mod settings;
+pub mod token;
+
+pub use pin::Pin;
+pub use settings::{CaptureChoice, Device, Settings, SettingsFile, read_versioned, write_ron};

@@ -1,0 +1,137 @@
+//! The choices that are remembered between runs.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Pin;
+use super::keymap::Keymap;
+use super::preferences::{Output, Preference, Sound};
+use crate::format::from_ron;
+use crate::fs::FileError;
+use crate::game::Region;
+use crate::game::tetris::Lines;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    /// The name of the first live seat, and of keyboard games.
+    pub name: String,
+    /// For sources that carry no region.
+    pub region: Region,
+    /// The name of a built-in layout or of one in the layouts folder, or a file's path.
+    pub layout: String,
+    /// Likewise.
+    pub theme: String,
+    pub output: Output,
+    pub sound: Sound,
+    pub keys: Keymap,
+    /// A game of NES Tetris that is reset before this many lines is left out of averages.
+    pub reset_lines: Lines,
+    /// Followed whenever the window opens on live play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capture: Option<CaptureChoice>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaptureChoice {
+    pub device: Device,
+    /// Empty unless the user has placed corners.
+    pub pins: Vec<Pin>,
+}
+
+/// A capture card.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Device {
+    /// What the driver calls it: a path on Linux, and a name elsewhere.
+    pub id: String,
+    /// What the user is shown.
+    pub name: String,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            name: "Player 1".to_owned(),
+            region: Region::Ntsc,
+            layout: "full".to_owned(),
+            theme: "night".to_owned(),
+            output: Output::default(),
+            sound: Sound::default(),
+            keys: Keymap::default(),
+            reset_lines: Lines(10),
+            capture: None,
+        }
+    }
+}
+
+impl Settings {
+    pub fn prefer(&mut self, preference: Preference) {
+        match preference {
+            Preference::Theme(theme) => self.theme = theme,
+            Preference::Backdrop(backdrop) => self.output.backdrop = backdrop,
+            Preference::KeyColour(colour) => self.output.key_colour = colour,
+            Preference::TextFiles(figures) => self.output.text_files = figures,
+            Preference::Sound(sound) => self.sound = sound,
+            Preference::Bindings(game, bindings) => self.keys.set(game, bindings),
+            Preference::ResetLines(lines) => self.reset_lines = lines,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SettingsFile {
+    path: PathBuf,
+    settings: Settings,
+}
+
+impl SettingsFile {
+    /// A file that cannot be read is an error, and so is never written over.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        Ok(Self { path: path.to_owned(), settings: read_versioned(path, VERSION)? })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn update(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), FileError> {
+        change(&mut self.settings);
+        write_ron(&self.path, &self.settings).map_err(|error| FileError::new(&self.path, error))
+    }
+}
+
+/// A RON file with a `version`, or the defaults if there is none.
+pub fn read_versioned<T: DeserializeOwned + Default>(path: &Path, newest: u32) -> Result<T, FileError> {
+    // The version is read alone first, since a newer file may hold what is unknown here.
+    #[derive(Deserialize)]
+    struct Versioned {
+        #[serde(default)]
+        version: u32,
+    }
+    if !path.exists() {
+        return Ok(T::default());
+    }
+    let bytes = crate::fs::read(path)?;
+    match from_ron(&bytes).map_err(|error| FileError::new(path, error))? {
+        Versioned { version } if version > newest => Err(FileError::new(
+            path,
+            format!("this file is version {version}, and Stackcast reads up to {newest}; update Stackcast"),
+        )),
+        _ => from_ron(&bytes).map_err(|error| FileError::new(path, error)),
+    }
+}
+
+/// Makes the file's folder too.
+pub fn write_ron(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    let text = ron::ser::to_string_pretty(value, ron::ser::PrettyConfig::default()).map_err(io::Error::other)?;
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    crate::fs::write_whole(path, (text + "\n").as_bytes())
+}

@@ -1,0 +1,40 @@
+//! The secret that HTTP commands must carry. Until the user asks for one there is none, and no command is obeyed.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::fs::{FileError, Folders, make_private, write_private};
+
+/// A shorter one, as from a file that was emptied, is no token.
+const MIN_LETTERS: usize = 16;
+
+pub fn path(folders: &Folders) -> PathBuf {
+    folders.config("token.txt")
+}
+
+pub fn read(folders: &Folders) -> Option<String> {
+    let path = path(folders);
+    // An editor or a copy may have opened it to other users.
+    make_private(&path);
+    let text = std::fs::read_to_string(path).ok()?;
+    Some(text.trim_start_matches('\u{feff}').trim().to_owned()).filter(|token| token.len() >= MIN_LETTERS)
+}
+
+/// The earlier one stops working at once.
+pub fn renew(folders: &Folders) -> Result<String, FileError> {
+    let path = path(folders);
+    let write = || {
+        let mut bytes = [0; 16];
+        getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
+        let token = format!("{:032x}", u128::from_le_bytes(bytes));
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        write_private(&path, format!("{token}\n").as_bytes()).map(|()| token)
+    };
+    write().map_err(|error| FileError::new(&path, error))
+}
+
+/// It takes as long wherever the two differ.
+pub fn admits(folders: &Folders, offered: &str) -> bool {
+    let differences = |token: &str| token.bytes().zip(offered.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b));
+    read(folders).is_some_and(|token| token.len() == offered.len() && differences(&token) == 0)
+}

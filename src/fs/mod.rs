@@ -1,0 +1,13 @@
+//! Safe reading and writing of files.
+
+mod destination;
+mod folders;
+mod read;
+mod unsaved;
+mod write;
+
+pub use destination::Destination;
+pub use folders::Folders;
+pub use read::{FileError, read};
+pub use unsaved::{SaveStatus, Unsaved, UnsavedError};
+pub use write::{create_private, draft_for, make_private, private, write_private, write_whole};

@@ -1,0 +1,388 @@
+//! The library for a running show: one thread does the work, and everybody else reads snapshots.
+//!
+//! No method waits for the database. While that cannot be used, the last snapshot stands, and the
+//! games recorded meanwhile are filed from their replays once it can.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Weak};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, Zoned};
+use parking_lot::Mutex;
+
+use super::{Claim, ImportOptions, Library, LibraryError, Progress, Report, Task, export};
+use crate::fs::Folders;
+use crate::game::tetris::Lines;
+use crate::records::{
+    Board, Catalogue, Category, Correction, Entry, EntryId, Personal, Ranking, Record, Source, Table,
+};
+
+/// How often to look for the changes of another running copy.
+const POLL: Duration = Duration::from_secs(1);
+const RETRY: Duration = Duration::from_secs(5);
+/// Days and sittings end with no change to the library.
+const CLOCK_REFRESH: Duration = Duration::from_secs(30);
+/// The questions about players whose answers are kept. The least recently asked goes first.
+const MAX_QUESTIONS: usize = 128;
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Add(Box<Record>),
+    Correct(Vec<EntryId>, Correction),
+    Delete(Vec<EntryId>),
+    Restore(Vec<EntryId>),
+}
+
+/// A snapshot. Each change makes a new one, so `Arc::ptr_eq` tells whether there was any.
+#[derive(Clone, Debug, Default)]
+pub struct Shelf {
+    pub catalogue: Arc<Catalogue>,
+    pub rankings: Arc<Vec<Ranking>>,
+    pub boards: Arc<Vec<Board>>,
+    /// See [`Catalogue::latest`].
+    pub latest: Arc<Vec<Arc<Entry>>>,
+    /// False until the library has been read once.
+    pub is_loaded: bool,
+    /// Why the library cannot be used just now.
+    pub fault: Option<String>,
+}
+
+enum Request {
+    File(String),
+    Edit(Edit),
+    SetResetLines(Lines),
+    Wake,
+    Close,
+}
+
+#[derive(Clone, PartialEq)]
+struct Question {
+    player: String,
+    category: Category,
+    began: Option<Timestamp>,
+}
+
+struct Shared {
+    folders: Folders,
+    shelf: Mutex<Arc<Shelf>>,
+    answers: Mutex<Vec<(Question, Option<Arc<Personal>>)>>,
+    tasks: Mutex<Vec<Weak<Task>>>,
+    /// Of the search for crashed games.
+    recovery: Progress,
+    /// Leaves a core to the show.
+    pool: rayon::ThreadPool,
+    warn: Box<dyn Fn(String) + Send + Sync>,
+    changed: Box<dyn Fn() + Send + Sync>,
+}
+
+/// A handle on the library. Cheap to clone.
+#[derive(Clone)]
+pub struct Librarian {
+    shared: Arc<Shared>,
+    requests: Sender<Request>,
+    thread: Arc<Mutex<Option<JoinHandle<()>>>>,
+}
+
+impl fmt::Debug for Librarian {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Librarian").field("folders", &self.shared.folders).finish_non_exhaustive()
+    }
+}
+
+impl Librarian {
+    /// Returns at once. `warn` and `changed` are called from other threads, and take the engine's lock.
+    pub fn start(
+        folders: &Folders,
+        warn: impl Fn(String) + Send + Sync + 'static,
+        changed: impl Fn() + Send + Sync + 'static,
+    ) -> io::Result<Self> {
+        let threads = thread::available_parallelism().map_or(1, NonZero::get).saturating_sub(1).clamp(1, 8);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "library".into());
+        let shared = Arc::new(Shared {
+            folders: folders.clone(),
+            shelf: Mutex::default(),
+            answers: Mutex::default(),
+            tasks: Mutex::default(),
+            recovery: Progress::default(),
+            pool: pool.build().map_err(io::Error::other)?,
+            warn: Box::new(warn),
+            changed: Box::new(changed),
+        });
+        let (requests, receiver) = mpsc::channel();
+        let clerk = Clerk::new(Arc::clone(&shared));
+        let thread = thread::Builder::new().name("librarian".into()).spawn(move || clerk.run(&receiver))?;
+        Ok(Self { shared, requests, thread: Arc::new(Mutex::new(Some(thread))) })
+    }
+
+    /// Files what the recorder has handed over, and stops.
+    pub fn close(&self) {
+        self.shared.recovery.cancel();
+        self.shared.tasks.lock().iter().filter_map(Weak::upgrade).for_each(|task| task.progress.cancel());
+        self.send(Request::Close);
+        let thread = self.thread.lock().take();
+        drop(thread.map(JoinHandle::join));
+    }
+
+    fn send(&self, request: Request) {
+        let _ = self.requests.send(request);
+    }
+
+    pub fn shelf(&self) -> Arc<Shelf> {
+        Arc::clone(&self.shared.shelf.lock())
+    }
+
+    /// The record tables that are not empty.
+    pub fn boards(&self) -> Arc<Vec<Board>> {
+        Arc::clone(&self.shared.shelf.lock().boards)
+    }
+
+    /// `began` is the date in the header of the game on air. None until the answer to a new
+    /// question is ready, which `changed` then tells.
+    pub fn personal(&self, player: &str, category: &Category, began: Option<Timestamp>) -> Option<Arc<Personal>> {
+        let mut answers = self.shared.answers.lock();
+        let is_same = |asked: &Question| asked.began == began && asked.player == player && asked.category == *category;
+        if let Some(index) = answers.iter().rposition(|(asked, _)| is_same(asked)) {
+            answers[index..].rotate_left(1);
+            return answers.last()?.1.clone();
+        }
+        if answers.len() == MAX_QUESTIONS {
+            answers.remove(0);
+        }
+        answers.push((Question { player: player.to_owned(), category: category.clone(), began }, None));
+        self.send(Request::Wake);
+        None
+    }
+
+    /// Whether [`Self::personal`] has been asked something whose answer is on its way.
+    pub fn is_answering(&self) -> bool {
+        self.shelf().fault.is_none() && self.shared.answers.lock().iter().any(|(_, answer)| answer.is_none())
+    }
+
+    /// See [`Entry::is_averaged`].
+    pub fn set_reset_lines(&self, lines: Lines) {
+        self.send(Request::SetResetLines(lines));
+    }
+
+    /// A failure is told to `warn`.
+    pub fn edit(&self, edit: Edit) {
+        self.send(Request::Edit(edit));
+    }
+
+    /// For the recorder: marks a replay as being written. None if another writer has the name.
+    pub(super) fn claim(&self, name: String) -> Option<Claim> {
+        Claim::take(&self.shared.folders, name)
+    }
+
+    /// For the recorder: the replay is whole, or has grown.
+    pub(super) fn file(&self, name: &str) {
+        self.send(Request::File(name.to_owned()));
+    }
+
+    pub fn import(&self, paths: Vec<PathBuf>, options: ImportOptions) -> Arc<Task> {
+        self.spawn(move |folders, progress| Ok(Library::open(folders)?.import(&paths, &options, progress)))
+    }
+
+    pub fn rebuild(&self) -> Arc<Task> {
+        self.spawn(|folders, progress| Library::open(folders)?.rebuild(progress))
+    }
+
+    pub fn export(&self, entries: Vec<Arc<Entry>>, path: PathBuf) -> Arc<Task> {
+        self.spawn(move |_, _| {
+            Ok(match export(entries.iter().map(|entry| &entry.record), &path) {
+                Ok(()) => Report { exported: Some(entries.len()), ..Report::default() },
+                Err(error) => failure(&error),
+            })
+        })
+    }
+
+    fn spawn(
+        &self,
+        work: impl FnOnce(&Folders, &Progress) -> Result<Report, LibraryError> + Send + 'static,
+    ) -> Arc<Task> {
+        let task = Arc::new(Task::default());
+        let mut tasks = self.shared.tasks.lock();
+        tasks.retain(|task| task.strong_count() > 0);
+        tasks.push(Arc::downgrade(&task));
+        let (librarian, running) = (self.clone(), Arc::clone(&task));
+        let run = move || {
+            let Shared { folders, pool, changed, .. } = &*librarian.shared;
+            let report = pool.install(|| work(folders, &running.progress));
+            let _ = running.report.set(report.unwrap_or_else(|error| failure(&error)));
+            librarian.send(Request::Wake);
+            changed();
+        };
+        if let Err(error) = thread::Builder::new().name("library task".into()).spawn(run) {
+            let _ = task.report.set(failure(&error));
+        }
+        task
+    }
+}
+
+fn failure(error: &impl ToString) -> Report {
+    Report { errors: vec![error.to_string()], ..Report::default() }
+}
+
+/// The librarian's thread.
+struct Clerk {
+    shared: Arc<Shared>,
+    library: Option<Library>,
+    retry_at: Instant,
+    /// None if the answers are out of date.
+    answered_at: Option<Instant>,
+    reset_lines: Lines,
+    /// Replays that were handed over and are not yet filed.
+    unfiled: Vec<String>,
+    /// So that a fault that lasts is told once.
+    last_warning: Option<String>,
+}
+
+impl Clerk {
+    fn new(shared: Arc<Shared>) -> Self {
+        let now = Instant::now();
+        Self {
+            shared,
+            library: None,
+            retry_at: now,
+            answered_at: None,
+            reset_lines: Lines(0),
+            unfiled: Vec::new(),
+            last_warning: None,
+        }
+    }
+
+    fn run(mut self, requests: &Receiver<Request>) {
+        let mut wait = Duration::ZERO;
+        loop {
+            let first = requests.recv_timeout(std::mem::replace(&mut wait, POLL));
+            let mut is_closing = matches!(first, Err(RecvTimeoutError::Disconnected));
+            let mut edits = Vec::new();
+            for request in first.into_iter().chain(requests.try_iter()) {
+                match request {
+                    Request::File(name) if !self.unfiled.contains(&name) => self.unfiled.push(name),
+                    Request::Edit(edit) => edits.push(edit),
+                    Request::SetResetLines(lines) => {
+                        self.reset_lines = lines;
+                        self.answered_at = None;
+                    }
+                    Request::Close => is_closing = true,
+                    Request::File(_) | Request::Wake => {}
+                }
+            }
+            let has_edits = !edits.is_empty();
+            if (self.library.is_some() || has_edits || is_closing || Instant::now() >= self.retry_at)
+                && let Err(error) = self.work(edits)
+            {
+                self.fail(&error, has_edits);
+            }
+            if is_closing {
+                return;
+            }
+        }
+    }
+
+    fn work(&mut self, edits: Vec<Edit>) -> Result<(), LibraryError> {
+        let shared = Arc::clone(&self.shared);
+        let is_fresh = self.library.is_none();
+        let mut library = self.library.take().map_or_else(|| Library::open(&shared.folders), Ok)?;
+        if !shared.shelf.lock().is_loaded {
+            self.publish(&mut library)?;
+        }
+        // One at a time they stay on this thread, and so never queue behind an import.
+        while let Some(name) = self.unfiled.first() {
+            library.file(std::slice::from_ref(name), &Progress::default())?.warnings.into_iter().for_each(&shared.warn);
+            self.unfiled.remove(0);
+        }
+        for edit in edits {
+            match self.apply(&mut library, edit) {
+                Err(error) if error.is_about_an_entry() => (shared.warn)(error.to_string()),
+                other => other?,
+            }
+        }
+        if is_fresh {
+            let report = shared.pool.install(|| library.recover(&shared.recovery))?;
+            if let Some(first) = report.warnings.first() {
+                let others = Some(report.warnings.len() - 1).filter(|&others| others > 0);
+                let others = others.map(|count| format!(" (and {count} more replays)")).unwrap_or_default();
+                (shared.warn)(format!("Not filed: {first}{others}"));
+            }
+        }
+        if library.refresh()? || shared.shelf.lock().fault.is_some() {
+            self.publish(&mut library)?;
+        } else if self.answer(&library, self.answered_at.is_none_or(|at| at.elapsed() > CLOCK_REFRESH))? {
+            (shared.changed)();
+        }
+        (self.library, self.last_warning) = (Some(library), None);
+        Ok(())
+    }
+
+    fn apply(&self, library: &mut Library, edit: Edit) -> Result<(), LibraryError> {
+        match edit {
+            Edit::Add(record) => {
+                if library.add(std::slice::from_ref(&record), Source::Typed)? == [false] {
+                    (self.shared.warn)(format!("The library already has this result of {}", record.player));
+                }
+                Ok(())
+            }
+            Edit::Correct(ids, correction) => library.correct(&ids, &correction),
+            Edit::Delete(ids) => library.set_deleted(&ids, true),
+            Edit::Restore(ids) => library.set_deleted(&ids, false),
+        }
+    }
+
+    fn fail(&mut self, error: &LibraryError, has_edits: bool) {
+        self.retry_at = Instant::now() + RETRY;
+        let text = error.to_string();
+        let shelf = Arc::clone(&self.shared.shelf.lock());
+        *self.shared.shelf.lock() = Arc::new(Shelf { fault: Some(text.clone()), ..Shelf::clone(&shelf) });
+        if self.last_warning.replace(text.clone()).as_ref() != Some(&text) || has_edits {
+            let effect = if has_edits { "The change was not saved" } else { "Recorded games are filed later" };
+            (self.shared.warn)(format!("{text}. {effect}"));
+        }
+    }
+
+    fn publish(&mut self, library: &mut Library) -> Result<(), LibraryError> {
+        let (catalogue, zone) = (Arc::new(library.catalogue()?), TimeZone::system());
+        let rankings = Arc::new(catalogue.rankings());
+        let boards = Arc::new(rankings.iter().map(|ranking| Board::new(ranking, &zone)).collect());
+        let shelf = Arc::new(Shelf {
+            latest: Arc::new(catalogue.latest()),
+            catalogue,
+            rankings,
+            boards,
+            is_loaded: true,
+            fault: None,
+        });
+        // The old one is freed after the lock is released.
+        let _old = std::mem::replace(&mut *self.shared.shelf.lock(), shelf);
+        self.answer(library, true)?;
+        (self.shared.changed)();
+        Ok(())
+    }
+
+    /// Answers the new questions, or all of them. Says whether any answer is new.
+    fn answer(&mut self, library: &Library, all: bool) -> Result<bool, LibraryError> {
+        if all {
+            self.answered_at = Some(Instant::now());
+        }
+        let catalogue = Arc::clone(&self.shared.shelf.lock().catalogue);
+        let asked = self.shared.answers.lock().clone();
+        let mut has_changed = false;
+        for (question, old) in asked.into_iter().rev().filter(|(_, answer)| all || answer.is_none()) {
+            let Question { player, category, began } = &question;
+            let mut personal = Personal::of(&catalogue, player, category, *began, &Zoned::now(), self.reset_lines);
+            let best = personal.before.get(Table::Score).map(|entry| library.pace(entry.id)).transpose()?;
+            personal.pace = best.flatten().filter(|pace| !pace.clears().is_empty());
+            if old.as_deref() != Some(&personal)
+                && let Some((_, answer)) = self.shared.answers.lock().iter_mut().find(|(it, _)| *it == question)
+            {
+                (*answer, has_changed) = (Some(Arc::new(personal)), true);
+            }
+        }
+        Ok(has_changed)
+    }
+}

@@ -1,0 +1,240 @@
+//! Writes games to disk while they are played.
+//!
+//! Frames are encoded into memory where they arrive, and one thread appends them to the files four
+//! times a second. A slow or full disk therefore never holds up a player or the picture.
+//! What the disk refuses stays in memory, also after the game, and a file is handed to the librarian only when it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::{Claim, Librarian};
+use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
+use crate::fs::{FileError, SaveStatus, Unsaved};
+use crate::game::flipull;
+use crate::game::tetris::Frame;
+use crate::timeline::Header;
+
+const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
+
+/// One game being recorded. Dropping it ends the recording.
+#[derive(Debug)]
+pub struct Tape {
+    reel: Arc<Reel>,
+    frames: usize,
+}
+
+/// What a tape shares with the thread that writes it.
+#[derive(Debug)]
+struct Reel {
+    encoder: Mutex<Encoder>,
+    /// The file has been marked as whole since it was last written to.
+    has_ended: AtomicBool,
+}
+
+impl Tape {
+    /// Edits a seat's header, and tells its tape if it has one and anything changed.
+    pub fn edit_header(tape: Option<&Self>, header: &mut Header, edit: impl FnOnce(&mut Header)) {
+        let before = header.clone();
+        edit(header);
+        if let Some(tape) = tape.filter(|_| *header != before) {
+            tape.set_header(header);
+        }
+    }
+
+    pub fn push(&mut self, frame: &Frame) {
+        self.add(|encoder| encoder.push(frame));
+    }
+
+    pub fn push_flipull(&mut self, frame: &flipull::Frame) {
+        self.add(|encoder| encoder.push_flipull(frame));
+    }
+
+    /// Adds the one frame that `push` encodes.
+    pub fn add(&mut self, push: impl FnOnce(&mut Encoder)) {
+        // Past the limit, the file would no longer open.
+        if self.frames < MAX_FRAMES {
+            self.frames += 1;
+            push(&mut self.reel.encoder.lock());
+        }
+    }
+
+    /// Marks the file as whole, and has the game filed in the library. More frames may still follow.
+    pub fn end(&self) {
+        self.reel.encoder.lock().end();
+        self.reel.has_ended.store(true, Ordering::SeqCst);
+    }
+
+    pub fn set_header(&self, header: &Header) {
+        self.reel.encoder.lock().set_header(header);
+    }
+}
+
+/// Dropping it writes what is left and waits for the disk.
+#[derive(Debug)]
+pub struct Recorder {
+    writer: Option<(Sender<Job>, JoinHandle<()>)>,
+    unsaved: Unsaved,
+}
+
+impl Recorder {
+    pub fn start(folder: PathBuf, librarian: Librarian, unsaved: Unsaved) -> io::Result<Self> {
+        let (sender, receiver) = mpsc::channel();
+        let write = move || {
+            let mut jobs: Vec<Job> = Vec::new();
+            let mut is_open = true;
+            while is_open {
+                let deadline = Instant::now() + FLUSH_INTERVAL;
+                is_open = loop {
+                    match receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                        Ok(job) => jobs.push(job),
+                        Err(error) => break error == RecvTimeoutError::Timeout,
+                    }
+                };
+                jobs.retain_mut(|job| job.flush(&folder, &librarian).is_continue());
+            }
+            for job in jobs {
+                job.abandon(&folder);
+            }
+        };
+        Ok(Self { writer: Some((sender, thread::Builder::new().name("recorder".into()).spawn(write)?)), unsaved })
+    }
+
+    pub fn begin(&self, header: &Header) -> Tape {
+        let reel = Arc::new(Reel { encoder: Mutex::new(Encoder::new(header)), has_ended: AtomicBool::new(false) });
+        if let Some((jobs, _)) = &self.writer {
+            let _ = jobs.send(Job {
+                reel: Arc::clone(&reel),
+                stem: file_stem(header),
+                file: None,
+                unwritten: Vec::new(),
+                is_over: false,
+                is_unfiled: false,
+                status: self.unsaved.track(format!("the game of {}", header.player)),
+            });
+        }
+        Tape { reel, frames: 0 }
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        if let Some((jobs, thread)) = self.writer.take() {
+            drop(jobs);
+            let _ = thread.join();
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Job {
+    reel: Arc<Reel>,
+    stem: String,
+    file: Option<(File, Claim)>,
+    /// Kept while the disk refuses it, so that freeing space saves all of it.
+    unwritten: Vec<u8>,
+    /// The tape is gone, and its last bytes have been taken.
+    is_over: bool,
+    /// The game has ended since the librarian last heard of it.
+    is_unfiled: bool,
+    status: SaveStatus,
+}
+
+impl Job {
+    /// Breaks once the game is over and all of it is on disk.
+    fn flush(&mut self, folder: &Path, librarian: &Librarian) -> ControlFlow<()> {
+        if !self.is_over {
+            self.is_over = Arc::strong_count(&self.reel) == 1;
+            self.is_unfiled |= self.reel.has_ended.swap(false, Ordering::SeqCst) || self.is_over;
+            let mut encoder = self.reel.encoder.lock();
+            if self.is_over {
+                encoder.end();
+            }
+            self.unwritten.append(&mut encoder.take());
+        }
+        let written = self.write(folder, librarian).map_err(|error| FileError::new(&self.path(folder), error));
+        self.status.note(&written);
+        if written.is_err() {
+            return ControlFlow::Continue(());
+        }
+        if let Some((_, claim)) = &self.file
+            && std::mem::take(&mut self.is_unfiled)
+        {
+            librarian.file(claim.name());
+        }
+        if self.is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// The file, or the folder while no file can be made.
+    fn path(&self, folder: &Path) -> PathBuf {
+        self.file.as_ref().map_or_else(|| folder.to_owned(), |(_, claim)| folder.join(claim.name()))
+    }
+
+    /// Removes a file that got none of its game. One that got a part is filed later, as after a crash.
+    fn abandon(self, folder: &Path) {
+        let path = self.path(folder);
+        if let Some((file, _claim)) = self.file
+            && file.metadata().is_ok_and(|metadata| metadata.len() == 0)
+        {
+            drop(file);
+            let _ = fs::remove_file(path);
+        }
+    }
+
+    fn write(&mut self, folder: &Path, librarian: &Librarian) -> io::Result<()> {
+        let (file, _) = match &mut self.file {
+            Some(file) => file,
+            none => none.insert(create(folder, &self.stem, librarian)?),
+        };
+        while !self.unwritten.is_empty() {
+            match file.write(&self.unwritten)? {
+                0 => return Err(io::ErrorKind::WriteZero.into()),
+                written => self.unwritten.drain(..written),
+            };
+        }
+        Ok(())
+    }
+}
+
+/// The local date and time if known, and the letters and digits of the player's name.
+pub fn file_stem(header: &Header) -> String {
+    let date = header.date.map(|date| date.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d_%H-%M-%S"));
+    let words = header.player.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem =
+        format!("{}_{}", date.map(|date| date.to_string()).unwrap_or_default(), words.collect::<Vec<_>>().join("-"));
+    Some(stem.trim_matches('_')).filter(|stem| !stem.is_empty()).unwrap_or("game").to_owned()
+}
+
+/// A new file, claimed before it appears. One that exists is never touched.
+fn create(folder: &Path, stem: &str, librarian: &Librarian) -> io::Result<(File, Claim)> {
+    fs::create_dir_all(folder)?;
+    let copies = (2..10_000).map(|copy| format!("{stem}_{copy}.{EXTENSION}"));
+    for name in std::iter::once(format!("{stem}.{EXTENSION}")).chain(copies) {
+        let path = folder.join(&name);
+        let Some(claim) = (!path.exists()).then(|| librarian.claim(name)).flatten() else { continue };
+        match File::create_new(path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            other => return Ok((other?, claim)),
+        }
+    }
+    Err(io::ErrorKind::AlreadyExists.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_leave_the_folder() {
+        let stem = file_stem(&Header { player: "../..\\con: 日本 $(x)".to_owned(), ..Header::default() });
+        assert!(stem == "con-日本-x", "{stem}");
+    }
+}

@@ -1,0 +1,115 @@
+//! A part of a replay as an MP4 video, encoded by ffmpeg.
+
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Child, Stdio};
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use crate::engine::dress_and_wait;
+use crate::fs::{Destination, FileError};
+use crate::game::Millis;
+use crate::game::flipull::Problem;
+use crate::library::Librarian;
+use crate::overlay::{Layout, Programme, Shot, Theme};
+use crate::render::{Changes, Gpu, Picture, Size};
+use crate::session::Playback;
+use crate::source::capture::Ffmpeg;
+use crate::view::Advice;
+
+/// How long a clip that runs to the end stays on the post-game screen.
+const LAST_LOOK: Millis = Millis(4000);
+/// The most of ffmpeg's complaint that is kept.
+const MAX_COMPLAINT: u64 = 4096;
+
+#[derive(Clone, Debug)]
+pub struct Clip {
+    pub playback: Playback,
+    pub from: Millis,
+    /// None for the end.
+    pub to: Option<Millis>,
+    pub layout: Layout,
+    pub theme: Theme,
+    pub size: Size,
+    /// Pictures a second.
+    pub rate: u32,
+    pub hints: bool,
+    /// For the personal bests.
+    pub librarian: Option<Librarian>,
+}
+
+impl Clip {
+    fn end(&self) -> Millis {
+        self.to.unwrap_or(Millis::MAX).min(self.playback.end() + LAST_LOOK)
+    }
+
+    pub fn pictures(&self) -> u64 {
+        (u64::from((self.end() - self.from).0) * u64::from(self.rate)).div_ceil(1000)
+    }
+
+    /// `goes_on` hears how many pictures are done, and stops the work by saying false. The file is written only if all goes well.
+    pub fn write(mut self, destination: &Destination, goes_on: impl FnMut(u64) -> bool) -> Result<(), FileError> {
+        destination.write_draft(|draft| self.encode(draft, goes_on))
+    }
+
+    fn encode(&mut self, draft: &Path, goes_on: impl FnMut(u64) -> bool) -> Result<()> {
+        let Size { width, height } = self.size;
+        ensure!(width % 2 == 0 && height % 2 == 0, "a video's width and height must be even");
+        ensure!(self.pictures() > 0, "the clip begins at {} and ends at {}, so it is empty", self.from, self.end());
+        let (ffmpeg, gpu) = (Ffmpeg::find()?, Gpu::headless()?);
+        std::fs::File::create_new(draft)?;
+        let mut target = std::ffi::OsString::from("file:");
+        target.push(std::path::absolute(draft)?);
+        let input = format!("-v error -y -f rawvideo -pix_fmt rgba -s {width}x{height} -r {} -i pipe:0", self.rate);
+        // The encoder is left to ffmpeg, since some builds lack x264; `-q:v` is for those.
+        let output = "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 \
+            -color_trc bt709 -crf 18 -q:v 2 -preset veryfast -movflags +faststart -f mp4";
+        let mut command = ffmpeg.command();
+        command.args(input.split(' ').chain(output.split_whitespace())).arg(target);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+        let mut stderr = child.stderr.take().ok_or_else(|| anyhow!("ffmpeg could not be heard"))?;
+        let listener = std::thread::Builder::new().name("ffmpeg".into()).spawn(move || {
+            let mut complaint = String::new();
+            let _ = stderr.by_ref().take(MAX_COMPLAINT).read_to_string(&mut complaint);
+            let _ = std::io::copy(&mut stderr, &mut std::io::sink());
+            complaint
+        });
+        let fed = self.feed(&gpu, &mut child, goes_on);
+        if fed.is_err() {
+            let _ = child.kill();
+        }
+        let status = child.wait()?;
+        let complaint = listener?.join().unwrap_or_default();
+        match complaint.lines().next() {
+            Some(cause) if !status.success() => bail!("ffmpeg failed: {cause}"),
+            _ => fed.and_then(|()| if status.success() { Ok(()) } else { Err(anyhow!("ffmpeg failed: {status}")) }),
+        }
+    }
+
+    fn feed(&mut self, gpu: &Gpu, ffmpeg: &mut Child, mut goes_on: impl FnMut(u64) -> bool) -> Result<()> {
+        let mut stdin = ffmpeg.stdin.take().ok_or_else(|| anyhow!("ffmpeg takes no input"))?;
+        let (mut programme, mut picture, mut changes) = (Programme::new()?, Picture::new(gpu), Changes::default());
+        programme.set_theme(&self.theme);
+        let (mut pixels, mut solved) = (Vec::new(), Vec::<(Problem, Advice)>::new());
+        for index in 0..self.pictures() {
+            let time = self.from + Millis((index * 1000 / u64::from(self.rate)) as u32);
+            self.playback.seek(time);
+            let mut seats = self.playback.views(time);
+            let mut ask = |problem: &Problem| match solved.iter().rfind(|(known, _)| known == problem) {
+                Some((_, advice)) => advice.clone(),
+                None => solved.push_mut((*problem, Advice::now(problem))).1.clone(),
+            };
+            seats.iter_mut().for_each(|seat| seat.advise(self.hints, &mut ask));
+            self.librarian.iter().for_each(|librarian| dress_and_wait(&mut seats, librarian));
+            let painted =
+                programme.paint(Shot { seats: &seats, layout: &self.layout, size: self.size, transparent: false });
+            if changes.note(self.size, &painted.scene, &painted.output) {
+                picture.draw(gpu, programme.tessellate(painted, self.size))?;
+                pixels = picture.read(gpu)?.into_raw();
+            }
+            stdin.write_all(&pixels)?;
+            ensure!(goes_on(index + 1), "the export was stopped");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Games and events as other programs take them: figures, a picture, a video or an `.ngf` file.
+
+mod clip;
+pub mod event;
+pub mod figures;
+mod picture;
+
+pub use clip::Clip;
+pub use picture::write_png;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::format::ngf;
+use crate::fs::{Destination, FileError};
+use crate::overlay::{Layout, Shot, Theme};
+use crate::render::Size;
+use crate::session::Study;
+use crate::view::Advice;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The post-game screen.
+    Png,
+    Csv,
+    Json,
+    Ngf,
+}
+
+impl Kind {
+    const ALL: [Self; 4] = [Self::Png, Self::Csv, Self::Json, Self::Ngf];
+
+    pub fn extension(self) -> &'static str {
+        ["png", "csv", "json", "ngf"][self as usize]
+    }
+
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind.extension())))
+    }
+}
+
+/// Writes `games` as the kind of file that the destination's name ends in.
+pub fn write(games: &[Arc<Study>], theme: &Theme, destination: &Destination) -> Result<(), FileError> {
+    let failed = |cause: &dyn ToString| destination.error(cause.to_string());
+    let recordings = || games.iter().map(|game| &game.recording);
+    let bytes =
+        match Kind::of(destination.path()).ok_or_else(|| failed(&"the name must end in .png, .csv, .json or .ngf"))? {
+            Kind::Png => {
+                let mut seats: Vec<_> = games.iter().filter_map(|game| game.post_game()).collect();
+                seats.iter_mut().for_each(|seat| seat.advise(false, Advice::now));
+                let layout = Layout::built_in("full").map_err(|error| failed(&error))?;
+                return write_png(
+                    Shot { seats: &seats, layout: &layout, size: Size::FULL_HD, transparent: false },
+                    theme,
+                    destination,
+                );
+            }
+            Kind::Csv => figures::csv(games).map_err(|error| failed(&error))?,
+            Kind::Json => {
+                let lines = recordings().map(|game| Ok(figures::json(game)? + "\n"));
+                lines.collect::<serde_json::Result<String>>().map_err(|error| failed(&error))?.into_bytes()
+            }
+            Kind::Ngf => {
+                let games: Option<Vec<_>> = recordings().map(|game| game.tetris()).collect();
+                let games = games.ok_or_else(|| failed(&"an .ngf file can hold only NES Tetris"))?;
+                ngf::encode(games).map_err(|error| failed(&error))?
+            }
+        };
+    destination.write(&bytes)
+}

@@ -1,0 +1,141 @@
+//! The layout and the theme that are on air. Their files are read again when they change, and a bad one changes nothing.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::config::Settings;
+use crate::fs::{FileError, Folders};
+use crate::overlay::{Layout, LayoutError, Theme};
+
+/// A layout or a theme is at most this large.
+const MAX_BYTES: u64 = 1 << 20;
+
+/// What is chosen by a name: a built-in one, that of a file in the user's folder, or a path.
+pub trait Look: Sized {
+    const KIND: &str;
+    const STOCK: &[(&str, &[u8])];
+
+    fn decode(bytes: &[u8]) -> Result<Self, LayoutError>;
+
+    fn folder(folders: &Folders) -> PathBuf {
+        folders.config(&format!("{}s", Self::KIND))
+    }
+
+    /// The names of the user's own, in order.
+    fn own_names(folders: &Folders) -> Vec<String> {
+        let paths = std::fs::read_dir(Self::folder(folders)).into_iter().flatten().flatten().map(|entry| entry.path());
+        let own = paths.filter(|path| path.extension().is_some_and(|extension| extension == "ron"));
+        let names = own.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()));
+        let mut names: Vec<String> = names.filter(|name| Self::stock(name).is_none()).collect();
+        names.sort_unstable();
+        names
+    }
+
+    fn stock(name: &str) -> Option<&'static [u8]> {
+        Self::STOCK.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, bytes)| bytes)
+    }
+
+    /// None for a built-in one.
+    fn path(name: &str, folders: Option<&Folders>) -> Option<PathBuf> {
+        let own =
+            folders.map(|folders| Self::folder(folders).join(format!("{name}.ron"))).filter(|path| path.is_file());
+        Self::stock(name).is_none().then(|| own.filter(|_| !Path::new(name).is_file()).unwrap_or_else(|| name.into()))
+    }
+
+    fn load(name: &str, folders: Option<&Folders>) -> Result<Self, FileError> {
+        let Some(path) = Self::path(name, folders) else {
+            return Self::decode(Self::stock(name).unwrap_or_default())
+                .map_err(|error| FileError::new(name.as_ref(), error));
+        };
+        match std::fs::metadata(&path).map(|metadata| metadata.len()) {
+            Ok(..=MAX_BYTES) => Self::decode(&crate::fs::read(&path)?).map_err(|error| FileError::new(&path, error)),
+            Ok(_) => Err(FileError::new(&path, format!("the file is too large: a {} is at most 1 MiB", Self::KIND))),
+            Err(_) => {
+                let names = Self::STOCK.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
+                Err(FileError::new(
+                    &path,
+                    format!("there is no such file or {}; the built-in ones are {names}", Self::KIND),
+                ))
+            }
+        }
+    }
+}
+
+impl Look for Layout {
+    const KIND: &str = "layout";
+    const STOCK: &[(&str, &[u8])] = Self::BUILT_IN;
+
+    fn decode(bytes: &[u8]) -> Result<Self, LayoutError> {
+        Self::decode(bytes)
+    }
+}
+
+impl Look for Theme {
+    const KIND: &str = "theme";
+    const STOCK: &[(&str, &[u8])] = Self::BUILT_IN;
+
+    fn decode(bytes: &[u8]) -> Result<Self, LayoutError> {
+        Self::decode(bytes)
+    }
+}
+
+/// What tells that a file has changed.
+type Stamp = Option<(SystemTime, u64)>;
+
+#[derive(Debug)]
+struct Watched<T> {
+    value: T,
+    /// What was last tried, whether or not it could be read.
+    tried: (String, Stamp),
+    fault: Option<String>,
+}
+
+impl<T: Look> Watched<T> {
+    fn new(value: T) -> Self {
+        Self { value, tried: (T::STOCK[0].0.to_owned(), None), fault: None }
+    }
+
+    /// Says whether anything was tried.
+    fn follow(&mut self, name: &str, folders: &Folders) -> bool {
+        let metadata = T::path(name, Some(folders)).and_then(|path| std::fs::metadata(path).ok());
+        let stamp = metadata.and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())));
+        if (self.tried.0.as_str(), self.tried.1) == (name, stamp) {
+            return false;
+        }
+        self.tried = (name.to_owned(), stamp);
+        self.fault = T::load(name, Some(folders)).map(|value| self.value = value).err().map(|error| error.to_string());
+        self.fault.iter().for_each(|fault| tracing::warn!("{fault}"));
+        true
+    }
+}
+
+#[derive(Debug)]
+pub struct Looks {
+    layout: Watched<Layout>,
+    theme: Watched<Theme>,
+}
+
+impl Looks {
+    pub fn new() -> Result<Self, LayoutError> {
+        Ok(Self { layout: Watched::new(Layout::built_in("full")?), theme: Watched::new(Theme::built_in()?) })
+    }
+
+    /// Catches up with the settings and the files. Says whether either had changed.
+    pub fn follow(&mut self, settings: &Settings, folders: &Folders) -> bool {
+        self.layout.follow(&settings.layout, folders) | self.theme.follow(&settings.theme, folders)
+    }
+
+    /// The last that could be read.
+    pub fn layout(&self) -> &Layout {
+        &self.layout.value
+    }
+
+    pub fn theme(&self) -> &Theme {
+        &self.theme.value
+    }
+
+    /// What is wrong with the chosen files just now.
+    pub fn faults(&self) -> impl Iterator<Item = &str> {
+        [&self.layout.fault, &self.theme.fault].into_iter().flatten().map(String::as_str)
+    }
+}

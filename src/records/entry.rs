@@ -1,0 +1,121 @@
+//! One row of the library.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use super::{Contest, Outcome, Record};
+use crate::format::record_csv::player_key;
+use crate::game::Region;
+use crate::game::tetris::Lines;
+use crate::timeline::{Header, NO_GAME};
+
+/// The reason for practice of an entry that the user has marked.
+const MARKED: &str = "marked";
+
+/// Rises in the order in which entries were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct EntryId(pub i64);
+
+/// How an entry came into the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Recorded,
+    Imported,
+    Typed,
+    Csv,
+}
+
+impl Source {
+    pub const ALL: [Self; 4] = [Self::Recorded, Self::Imported, Self::Typed, Self::Csv];
+
+    /// As in the database and in JSON.
+    pub fn key(self) -> &'static str {
+        ["recorded", "imported", "typed", "csv"][self as usize]
+    }
+}
+
+/// What the user has put right. It is kept apart from what a replay says, and so outlasts a rebuild.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Correction {
+    pub player: Option<String>,
+    pub region: Option<Region>,
+    pub date: Option<Timestamp>,
+    pub note: Option<String>,
+    pub is_practice: Option<bool>,
+}
+
+impl Correction {
+    pub fn applied_to(self, mut record: Record) -> Record {
+        record.player = self.player.unwrap_or(record.player);
+        record.note = self.note.unwrap_or(record.note);
+        if let Some(is_practice) = self.is_practice {
+            let reason = record.figures.practice.take().unwrap_or_else(|| MARKED.to_owned());
+            record.figures.practice = is_practice.then_some(reason);
+        }
+        record.date = self.date.or(record.date);
+        self.region.into_iter().for_each(|region| record.category.set_region(region));
+        record
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub id: EntryId,
+    pub source: Source,
+    pub added: Timestamp,
+    /// With its corrections.
+    pub record: Record,
+    /// The record without them, if there are any.
+    pub original: Option<Box<Record>>,
+    /// A path within the replays folder, with `/` between its parts.
+    pub replay: Option<String>,
+    pub is_deleted: bool,
+    pub(crate) player_key: String,
+}
+
+impl Entry {
+    /// An entry with no replay and no corrections.
+    pub fn new(id: EntryId, source: Source, added: Timestamp, record: Record) -> Self {
+        let player_key = player_key(&record.player);
+        Self { id, source, added, record, original: None, replay: None, is_deleted: false, player_key }
+    }
+
+    /// The same for all of one player's entries.
+    pub fn player_key(&self) -> &str {
+        &self.player_key
+    }
+
+    /// Whether it can hold a best or a record, and set the pace.
+    pub fn counts(&self) -> bool {
+        !self.is_deleted && self.record.figures.practice.is_none()
+    }
+
+    /// Whether it goes into means and medians: it counts, and is not NES Tetris that was reset before `reset_lines`.
+    pub fn is_averaged(&self, reset_lines: Lines) -> bool {
+        let Record { figures, category, .. } = &self.record;
+        let is_reset =
+            matches!(category.contest, Contest::Tetris { .. }) && figures.outcome == Some(Outcome::Unfinished);
+        self.counts() && !(is_reset && figures.lines.is_some_and(|lines| lines < reset_lines))
+    }
+
+    pub(super) fn is_game(&self) -> bool {
+        self.record.figures.practice.as_deref() != Some(NO_GAME)
+    }
+
+    pub fn replay_path(&self, replays: &Path) -> Option<PathBuf> {
+        self.replay.as_ref().map(|name| replays.join(name))
+    }
+
+    /// Makes its replay's header say what the library says.
+    pub fn correct(&self, header: &mut Header) {
+        header.player.clone_from(&self.record.player);
+        header.date = self.record.date;
+        header.region = self.record.category.region().unwrap_or(header.region);
+    }
+
+    /// Earlier dates first, and undated entries before those, in the order in which they were added.
+    pub(super) fn chronology(&self) -> (Option<Timestamp>, EntryId) {
+        (self.record.date, self.id)
+    }
+}

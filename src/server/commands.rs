@@ -1,0 +1,109 @@
+//! Turns a request to `/api/command/NAME`, as from a Stream Deck, into the engine's commands.
+
+use crate::config::preferences::{Preference, Sound};
+use crate::config::token;
+use crate::engine::{Command, CommandError, DeskOrder, EngineHandle, SeatId, Status};
+use crate::fs::Folders;
+use crate::output::looks::Look;
+use crate::overlay::{Layout, Theme};
+use crate::source::{Call, Declined};
+use crate::tournament::{Action, Event, Scene, Side, Verdict};
+
+const NAMES: &str =
+    "layout, theme, post-game, records, live, reset, award, undo, stations, matches, standings, bracket and mute";
+/// The commands that replace what is on air.
+const SCENE_CHANGES: [&str; 7] = ["post-game", "records", "live", "stations", "matches", "standings", "bracket"];
+
+pub(super) fn answer(engine: &EngineHandle, call: &Call) -> Result<(), Declined> {
+    if !token::admits(engine.folders(), &call.token) {
+        return Err(Declined::Token);
+    }
+    let status = engine.status();
+    let changes_scene = SCENE_CHANGES.contains(&call.name.as_str());
+    // A slip of the finger must not end a game that somebody is playing here.
+    if changes_scene && status.show.is_persons_game_under_way() {
+        return Err(Declined::now("A game is being played in Stackcast; finish or close it first"));
+    }
+    let command = command_for(call, &status, engine.folders())?;
+    if changes_scene && matches!(command, Command::Event(_)) {
+        engine.send(Command::GoLive);
+    }
+    engine.execute(command).map_err(|error| match error {
+        CommandError::Unsaved(_) => Declined::Unsaved(error.to_string()),
+        _ => Declined::NotNow(error.to_string()),
+    })
+}
+
+fn command_for(call: &Call, status: &Status, folders: &Folders) -> Result<Command, Declined> {
+    let event = status.event.as_ref().map(|event| event.journal.event()).ok_or(Declined::now("No event is open"));
+    let act = |action| Command::Event(DeskOrder::Act(action));
+    let show = |scene| act(Action::Show { scene });
+    Ok(match call.name.as_str() {
+        "layout" => Command::SetLayout(known::<Layout>(call, folders)?),
+        "theme" => Command::Prefer(Preference::Theme(known::<Theme>(call, folders)?)),
+        "post-game" => Command::ShowPostGame,
+        "records" => Command::ShowRecords(None),
+        "live" => match event {
+            Ok(event) if !matches!(event.scene, Scene::Stations(_) | Scene::Matches(_)) => {
+                show(event.matches_scene().unwrap_or_default())
+            }
+            _ => Command::GoLive,
+        },
+        "stations" => event.map(|_| show(Scene::default()))?,
+        "matches" => show(event?.matches_scene().ok_or(Declined::now("No match has been started"))?),
+        "standings" => event.map(|_| show(Scene::Standings))?,
+        "bracket" => event.map(|_| show(Scene::Bracket))?,
+        "mute" => {
+            let sound = status.settings.sound;
+            Command::Prefer(Preference::Sound(Sound { is_muted: !sound.is_muted, ..sound }))
+        }
+        "reset" => {
+            let id = SeatId(number(call, "seat")?.unwrap_or(1));
+            let seat = status.seats.iter().find(|seat| seat.id == id).ok_or(Declined::now("There is no such seat"))?;
+            // A station is reset through its event, so that it is logged and can be undone.
+            seat.station.map_or(Command::ResetSeat(id), |station| act(Action::ResetStation { station }))
+        }
+        "award" => act(award(event?, call)?),
+        "undo" => Command::Event(DeskOrder::Undo {}),
+        _ => return Err(Declined::Unknown(format!("There is no such command. The commands are {NAMES}"))),
+    })
+}
+
+/// Only a name is taken, never a path.
+fn known<T: Look>(call: &Call, folders: &Folders) -> Result<String, Declined> {
+    let names: Vec<String> = T::STOCK.iter().map(|&(name, _)| name.to_owned()).chain(T::own_names(folders)).collect();
+    let name = names.iter().find(|name| call.get("name").is_some_and(|wanted| name.eq_ignore_ascii_case(wanted)));
+    let name = name.ok_or_else(|| Declined::Wrong(format!("`name` must be one of {}", names.join(", "))))?;
+    T::load(name, Some(folders)).map(|_| name.clone()).map_err(|error| Declined::NotNow(error.to_string()))
+}
+
+fn number(call: &Call, key: &str) -> Result<Option<u32>, Declined> {
+    call.get(key).map(str::parse).transpose().map_err(|_| Declined::Wrong(format!("`{key}` must be a number")))
+}
+
+/// With no side named, the heart goes to the winner of the game that waits for one. So a second press gives none.
+fn award(event: &Event, call: &Call) -> Result<Action, Declined> {
+    let wanted = number(call, "match")?;
+    let live = || event.matches.iter().filter(|it| it.is_live());
+    let numbers = live().map(|it| it.id.0.to_string()).collect::<Vec<_>>().join(", ");
+    let known = match live().filter(|it| wanted.is_none_or(|id| id == it.id.0)).collect::<Vec<_>>()[..] {
+        [known] => known,
+        [] if numbers.is_empty() => return Err(Declined::now("No match is being played")),
+        _ => return Err(Declined::Wrong(format!("`match` must be one of those being played: {numbers}"))),
+    };
+    let undecided = known.bouts.iter().find(|bout| bout.winner.is_none());
+    let side =
+        match (call.get("side").map(str::to_lowercase).as_deref(), undecided.and_then(|bout| event.verdict(bout))) {
+            (Some("left"), _) => Side::BOTH[0],
+            (Some("right"), _) => Side::BOTH[1],
+            (Some(_), _) => return Err(Declined::Wrong("`side` must be left or right".to_owned())),
+            (None, Some(Verdict::Won(side))) => side,
+            (None, _) => return Err(Declined::now("No game has a clear winner who waits for a heart; name a `side`")),
+        };
+    let winner = known.players[side].ok_or(Declined::now("That side has no player"))?;
+    Ok(Action::Award {
+        r#match: known.id,
+        winner,
+        game: undecided.and_then(|bout| bout.games).map(|games| games[side]),
+    })
+}

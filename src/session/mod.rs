@@ -1,0 +1,7 @@
+//! Recorded games, made ready to be played from any moment.
+
+mod indexed_replay;
+mod playback;
+
+pub use indexed_replay::Study;
+pub use playback::{Align, Direction, MAX_ON_AIR, Playback, Stride, Track};

@@ -1,0 +1,28 @@
+//! A player's earlier results, and those that the game on air has beaten.
+
+use std::sync::Arc;
+
+use crate::game::Millis;
+use crate::records::{Category, Figures, Personal, Table};
+
+/// A personal best that has fallen. A first result beats nothing, and so is none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Feat {
+    pub table: Table,
+    /// By the game's clock.
+    pub at: Millis,
+    /// It is also ahead of every other player in the table.
+    pub is_record: bool,
+    /// What was beaten.
+    pub old: Figures,
+}
+
+#[derive(Clone, Debug)]
+pub struct Past {
+    pub category: Category,
+    pub personal: Arc<Personal>,
+    /// Of the game on air, so far.
+    pub figures: Figures,
+    /// In the order of their tables.
+    pub feats: Vec<Feat>,
+}

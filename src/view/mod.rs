@@ -1,0 +1,64 @@
+//! What a picture is drawn from. The overlay and the sound know these types, and never the engine.
+
+mod bests;
+mod flipull;
+mod match_context;
+mod mob4;
+mod records;
+mod tetris;
+
+pub use bests::{Feat, Past};
+pub use flipull::{Advice, RunView};
+pub use match_context::{Billed, Billing, Board, Hearts, OnAir, Pairing};
+pub use mob4::Mob4View;
+pub use records::{Page, RecordsView};
+pub use tetris::SeatView;
+
+use crate::game::Millis;
+use crate::game::flipull::Problem;
+use crate::timeline::Header;
+
+/// A seat of any game, or a screen that takes the whole programme.
+#[derive(Clone, Debug)]
+pub enum View {
+    Tetris(SeatView),
+    Flipull(RunView),
+    Mob4(Box<Mob4View>),
+    Records(RecordsView),
+}
+
+impl View {
+    pub fn tetris(&self) -> Option<&SeatView> {
+        if let Self::Tetris(seat) = self { Some(seat) } else { None }
+    }
+
+    pub fn header(&self) -> Option<&Header> {
+        match self {
+            Self::Tetris(view) => Some(&view.header),
+            Self::Flipull(view) => Some(&view.header),
+            Self::Mob4(view) => Some(&view.header),
+            Self::Records(_) => None,
+        }
+    }
+
+    /// A game that is over, as it looks once every animation has ended.
+    pub fn settled(mut self) -> Self {
+        const LATER: Millis = Millis(20_000);
+        match &mut self {
+            Self::Tetris(view) => (view.now, view.is_spent) = (view.now + LATER, true),
+            Self::Flipull(view) => (view.now, view.is_spent) = (view.now + LATER, true),
+            Self::Mob4(view) => (view.now, view.is_spent) = (view.now + LATER, true),
+            Self::Records(_) => {}
+        }
+        self
+    }
+
+    /// Fills in what `ask` knows of a Flipull run's best lines.
+    pub fn advise(&mut self, with_hints: bool, mut ask: impl FnMut(&Problem) -> Advice) {
+        let Self::Flipull(view) = self else { return };
+        view.optimums = view.run.attempts().iter().map(|attempt| ask(&attempt.problem)).collect();
+        let frame = &view.frame;
+        view.hint =
+            with_hints.then(|| if frame.phase.is_timed() { ask(&frame.coming_position()) } else { Advice::Pending });
+    }
+}
