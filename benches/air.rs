@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use stackcast::format::ntc_frame;
 use stackcast::game::Millis;
-use stackcast::overlay::{Layout, Programme, Shot};
+use stackcast::overlay::{Layout, OverlayPainter, Shot};
 use stackcast::render::{Gpu, Picture, Size};
 use stackcast::session::Playback;
 use stackcast::source::demo;
@@ -140,13 +140,13 @@ fn draw(game: &Recording) -> Result<()> {
     println!("The full layout on {}, 600 frames of the demo from 5:00", gpu.adapter.get_info().name);
     let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(game.clone())]]);
     for size in [Size { width: 1280, height: 720 }, Size::FULL_HD] {
-        let (programme, mut picture, mut times) = (Programme::new()?, Picture::new(&gpu), Vec::new());
+        let (painter, mut picture, mut times) = (OverlayPainter::new()?, Picture::new(&gpu), Vec::new());
         for frame in 0..600 {
             let (time, began) = (Millis(300_000 + frame * 1000 / 60), Instant::now());
             playback.seek(time);
             picture.draw(
                 &gpu,
-                programme.prepare(Shot { seats: &playback.views(time), layout: &layout, size, transparent: false }).0,
+                painter.prepare(Shot { seats: &playback.views(time), layout: &layout, size, transparent: false }).0,
             )?;
             gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
             times.push(began.elapsed());

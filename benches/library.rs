@@ -15,8 +15,8 @@ use stackcast::game::tetris::{Console, Level, Lines, Mode, Rules, Score, Setup};
 use stackcast::game::{Millis, Region};
 use stackcast::library::{ImportOptions, Library, Progress};
 use stackcast::records::{
-    Board, Category, Contest, Correction, EntryId, Figures, Filter, Order, Personal, Reached, Record, SortKey, Source,
-    Table,
+    Category, Contest, Correction, EntryId, Filter, Order, Personal, Record, RecordStats, RecordTable, RecordedMaxOut,
+    SortKey, Source, Table,
 };
 use stackcast::source::demo;
 
@@ -90,14 +90,14 @@ fn record(number: u32, random: &mut fastrand::Rng) -> Record {
         category: if is_own { category(Region::Ntsc, 18) } else { other },
         date: Timestamp::from_second(1_600_000_000 + random.i64(0..150_000_000)).ok(),
         note: if number.is_multiple_of(5) { format!("Qualifier, round {}", number % 97) } else { String::new() },
-        figures: Figures {
+        figures: RecordStats {
             score: Some(Score(score)),
             lines: Some(Lines(lines)),
             level: Some(18 + lines.saturating_sub(120) / 10),
-            maxout: (score >= Score::CAP.0).then(|| Reached::at_lines(180.0 + 60.0 * random.f64(), None)),
+            maxout: (score >= Score::CAP.0).then(|| RecordedMaxOut::at_lines(180.0 + 60.0 * random.f64(), None)),
             tetris_rate: Some(random.f64()),
             time: Some(Millis(u32::from(lines) * 2000)),
-            ..Figures::default()
+            ..RecordStats::default()
         },
         credits: None,
     }
@@ -129,7 +129,7 @@ fn queries(folders: &Folders) -> Result<()> {
     let filter = Filter { region: Some(Region::Pal), start: Some(Level(19)), ..Filter::default() };
     median("Filter by region and start level", || catalogue.find(&filter, Order::default()));
     for table in [Table::Score, Table::Maxout] {
-        median(&format!("The largest {table:?} table"), || Board::new(&catalogue.ranking(table, &own), &zone));
+        median(&format!("The largest {table:?} table"), || RecordTable::new(&catalogue.ranking(table, &own), &zone));
     }
     median(&format!("All {} tables", catalogue.rankings().len()), || catalogue.rankings());
     median("Every player's latest games", || catalogue.latest());

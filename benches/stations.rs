@@ -15,7 +15,7 @@ use stackcast::game::tetris::bot::Bot;
 use stackcast::game::tetris::{Console, Level, Rules, Setup};
 use stackcast::game::{Millis, Region};
 use stackcast::library::event_file;
-use stackcast::overlay::{Layout, Programme, Shot};
+use stackcast::overlay::{Layout, OverlayPainter, Shot};
 use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::source::demo;
@@ -140,7 +140,7 @@ fn stations(games: &[Vec<Vec<u8>>], delay: Millis) -> Result<()> {
 
 /// Taking the seats' views, laying out the panels and tessellating them, sixty times a game second.
 fn preparation() -> Result<()> {
-    let programme = Programme::new()?;
+    let painter = OverlayPainter::new()?;
     let games: Vec<_> = (0..8).map(|game| vec![AnyRecording::Tetris(demo::bot_game(console(game)))]).collect();
     for name in ["eight", "four-matches"] {
         let (layout, mut playback) = (Layout::built_in(name)?, Playback::new(games.clone()));
@@ -149,7 +149,7 @@ fn preparation() -> Result<()> {
             playback.seek(now);
             let started = Instant::now();
             let shot = Shot { seats: &playback.views(now), layout: &layout, size: Size::FULL_HD, transparent: false };
-            std::hint::black_box(programme.prepare(shot));
+            std::hint::black_box(painter.prepare(shot));
             started.elapsed()
         };
         let mut times: Vec<Duration> = (0..3000).map(picture).collect();

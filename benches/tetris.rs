@@ -15,7 +15,7 @@ use stackcast::format::ntc_frame;
 use stackcast::fs::Folders;
 use stackcast::game::tetris::{Console, Frame, Level, Lines, Rules, Score, Setup};
 use stackcast::game::{Millis, Region};
-use stackcast::overlay::{Layout, Programme, Shot};
+use stackcast::overlay::{Layout, OverlayPainter, Shot};
 use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::source::{demo, file};
@@ -125,7 +125,7 @@ fn peak_memory(path: &Path) -> Result<String> {
 
 /// Taking the seat's view, laying out the panels and tessellating them, sixty times a game second.
 fn preparation(game: Recording) -> Result<()> {
-    let (programme, layout) = (Programme::new()?, Layout::built_in("full")?);
+    let (painter, layout) = (OverlayPainter::new()?, Layout::built_in("full")?);
     let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(game)]]);
     let late = playback.duration() - Millis(60_000);
     for (name, start) in [("early", Millis(30_000)), ("late", late), ("post-game", playback.end())] {
@@ -134,7 +134,7 @@ fn preparation(game: Recording) -> Result<()> {
             playback.seek(now);
             let started = Instant::now();
             let shot = Shot { seats: &playback.views(now), layout: &layout, size: Size::FULL_HD, transparent: false };
-            std::hint::black_box(programme.prepare(shot));
+            std::hint::black_box(painter.prepare(shot));
             started.elapsed()
         };
         println!("  {name:<9} at {:>7}  {}", start.to_string(), spread((0..3000).map(picture).collect()));
@@ -144,7 +144,7 @@ fn preparation(game: Recording) -> Result<()> {
 
 /// Sends each frame once, alone, and prepares the picture that the window would at the wake-up.
 fn latency(frames: &[Frame], data: &Path) -> Result<()> {
-    let (programme, layout) = (Programme::new()?, Layout::built_in("full")?);
+    let (painter, layout) = (OverlayPainter::new()?, Layout::built_in("full")?);
     let engine = Engine::start(Folders::new(Some(data)).context("no folder")?, Overrides::default())?;
     let (wake, woken) = mpsc::channel();
     engine.on_change(move || wake.send(()).unwrap_or_default());
@@ -165,7 +165,7 @@ fn latency(frames: &[Frame], data: &Path) -> Result<()> {
         socket.send(ntc_frame::Layout::V4.encode(2, frame).into())?;
         woken.recv()?;
         let seats = engine.on_air();
-        std::hint::black_box(programme.prepare(Shot {
+        std::hint::black_box(painter.prepare(Shot {
             seats: &seats,
             layout: &layout,
             size: Size::FULL_HD,
@@ -174,11 +174,11 @@ fn latency(frames: &[Frame], data: &Path) -> Result<()> {
         times.push(start.elapsed());
 
         reference.push(frame);
-        let shown = seats.first().and_then(|seat| seat.tetris()?.sight);
-        behind += usize::from(shown != reference.sight(frame.time));
+        let shown = seats.first().and_then(|seat| seat.tetris()?.shown);
+        behind += usize::from(shown != reference.shown(frame.time));
         if index > 0 && frame.lines > frames[index - 1].lines {
             changes += 1;
-            changes_shown += usize::from(shown.map(|sight| sight.totals.lines) == frame.lines);
+            changes_shown += usize::from(shown.map(|shown| shown.totals.lines) == frame.lines);
         }
     }
     println!("  {}", spread(times));

@@ -3,7 +3,7 @@
 use winit::keyboard::KeyCode;
 
 use crate::config::keymap::{Bindings, Control, Input};
-use crate::engine::{Command, Mob4Command, Mob4State, Show, Status};
+use crate::engine::{Command, Mob4Command, Mob4State, SceneStatus, Status};
 use crate::game::mob4::Buttons;
 use crate::game::{GameKind, Pad};
 use crate::source::Player;
@@ -19,9 +19,9 @@ pub struct Focus {
 impl Focus {
     pub fn of(status: &Status) -> Option<Self> {
         let (game, mob4) = match status.show {
-            Show::Game { player: Player::Keyboard, .. } => (GameKind::Tetris, None),
-            Show::Flipull { player: Player::Keyboard, .. } => (GameKind::Flipull, None),
-            Show::Mob4 { state, .. } => (GameKind::Mob4, Some(state)),
+            SceneStatus::Game { player: Player::Keyboard, .. } => (GameKind::Tetris, None),
+            SceneStatus::Flipull { player: Player::Keyboard, .. } => (GameKind::Flipull, None),
+            SceneStatus::Mob4 { state, .. } => (GameKind::Mob4, Some(state)),
             _ => return None,
         };
         Some(Self { bindings: status.settings.keys.of(game), mob4 })

@@ -2,8 +2,8 @@
 
 mod clean;
 mod input;
-mod outlet;
 mod screen;
+mod surface;
 mod windows;
 
 use std::panic;
@@ -24,10 +24,10 @@ const WITHOUT_WINDOW: &str = "With no window, `stackcast live --headless` record
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// Of the programme's own window if there is one, else of the main window.
+    /// Of the output's own window if there is one, else of the main window.
     pub size: Option<Size>,
     pub hide_controls: bool,
-    /// Opens the programme's own window.
+    /// Opens the output's own window.
     pub is_clean: bool,
     /// Opens the main window.
     pub has_controls: bool,

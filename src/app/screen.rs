@@ -1,4 +1,4 @@
-//! The main window: the programme's picture, with the controls around it.
+//! The main window: the output's picture, with the controls around it.
 
 use anyhow::Result;
 use egui::ViewportId;
@@ -7,25 +7,25 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::outlet::{ANIMATION_STEP, IDLE_LOOK, Outlet};
+use super::surface::{ANIMATION_STEP, IDLE_LOOK, WindowSurface};
 use crate::engine::{Command, Engine};
-use crate::overlay::{Programme, Shot};
-use crate::render::{Changes, Inset, Meshes, Picture, Prepared, Scene, Size, take_fills};
+use crate::overlay::{OverlayPainter, Shot};
+use crate::render::{Changes, DrawList, Inset, Meshes, Picture, Prepared, Size, take_fills};
 use crate::ui::Controls;
-use crate::view::OnAir;
+use crate::view::Snapshot;
 
 /// OBS finds a window by its title, so this never changes.
 const TITLE: &str = "Stackcast";
 
 pub struct Screen {
-    programme: Programme,
+    painter: OverlayPainter,
     picture: Picture,
     inset: Inset,
     picture_changes: Changes,
     controls_layer: Picture,
     controls_changes: Changes,
     input: egui_winit::State,
-    pub outlet: Outlet,
+    pub surface: WindowSurface,
 }
 
 fn attributes(event_loop: &ActiveEventLoop, size: Option<Size>) -> WindowAttributes {
@@ -44,76 +44,77 @@ fn attributes(event_loop: &ActiveEventLoop, size: Option<Size>) -> WindowAttribu
 impl Screen {
     /// `controls` must not have been shown in another window, whose fonts this one would lack.
     pub fn open(event_loop: &ActiveEventLoop, size: Option<Size>, controls: &Controls) -> Result<Self> {
-        let outlet = Outlet::open(event_loop, attributes(event_loop, size), false)?;
-        let (gpu, window) = (outlet.gpu(), &outlet.window);
-        let (picture, controls_layer) = (Picture::new(gpu), Picture::for_format(gpu, outlet.format()));
-        let inset = Inset::new(gpu, outlet.format());
+        let surface = WindowSurface::open(event_loop, attributes(event_loop, size), false)?;
+        let (gpu, window) = (surface.gpu(), &surface.window);
+        let (picture, controls_layer) = (Picture::new(gpu), Picture::for_format(gpu, surface.format()));
+        let inset = Inset::new(gpu, surface.format());
         let (scale, max_side) = (Some(window.scale_factor() as f32), Some(gpu.max_side() as usize));
         let input = egui_winit::State::new(controls.context().clone(), ViewportId::ROOT, window, scale, None, max_side);
         let (picture_changes, controls_changes) = Default::default();
-        let programme = Programme::new()?;
-        Ok(Self { programme, picture, inset, picture_changes, controls_layer, controls_changes, input, outlet })
+        let painter = OverlayPainter::new()?;
+        Ok(Self { painter, picture, inset, picture_changes, controls_layer, controls_changes, input, surface })
     }
 
     pub fn handle(&mut self, event: &WindowEvent) {
-        if self.input.on_window_event(&self.outlet.window, event).repaint {
-            self.outlet.look_soon();
+        if self.input.on_window_event(&self.surface.window, event).repaint {
+            self.surface.look_soon();
         }
     }
 
     /// Says whether the picture is new, and whether it is moving.
-    fn draw_programme(&mut self, engine: &Engine, controls: &Controls, size: Size) -> (bool, bool) {
-        let (layout, OnAir { seats, billing }) = match controls.preview() {
-            Some((layout, seats)) => (layout, OnAir { seats, ..OnAir::default() }),
-            None => (controls.looks().layout(), engine.programme()),
+    fn draw_output(&mut self, engine: &Engine, controls: &Controls, size: Size) -> (bool, bool) {
+        let (layout, Snapshot { seats, match_context }) = match controls.preview() {
+            Some((layout, seats)) => (layout, Snapshot { seats, ..Snapshot::default() }),
+            None => (controls.styles().layout(), engine.snapshot()),
         };
-        self.programme.set_theme(controls.looks().theme());
-        let painted = self.programme.paint_billed(Shot { seats: &seats, layout, size, transparent: false }, &billing);
+        self.painter.set_theme(controls.styles().theme());
+        let painted =
+            self.painter.paint_billed(Shot { seats: &seats, layout, size, transparent: false }, &match_context);
         let is_moving = painted.is_moving && controls.preview().is_none();
         if !self.picture_changes.note(size, &painted.scene, &painted.output) {
             return (false, is_moving);
         }
-        if let Err(error) = self.picture.draw(self.outlet.gpu(), self.programme.tessellate(painted, size)) {
+        if let Err(error) = self.picture.draw(self.surface.gpu(), self.painter.tessellate(painted, size)) {
             engine.send(Command::Notify(error.to_string()));
         }
         (true, is_moving)
     }
 
     pub fn redraw(&mut self, engine: &Engine, controls: &mut Controls) -> Result<()> {
-        if self.outlet.begin()? {
-            let gpu = self.outlet.gpu();
+        if self.surface.begin()? {
+            let gpu = self.surface.gpu();
             self.picture.move_to(gpu, None);
-            self.controls_layer.move_to(gpu, Some(self.outlet.format()));
-            self.inset = Inset::new(gpu, self.outlet.format());
+            self.controls_layer.move_to(gpu, Some(self.surface.format()));
+            self.inset = Inset::new(gpu, self.surface.format());
             self.picture_changes.forget();
         }
-        let early = self.outlet.early_texture();
-        let input = self.input.take_egui_input(&self.outlet.window);
+        let early = self.surface.early_texture();
+        let input = self.input.take_egui_input(&self.surface.window);
         let (mut output, outcome) = controls.run(input, engine);
-        self.input.handle_platform_output(&self.outlet.window, std::mem::take(&mut output.platform_output));
+        self.input.handle_platform_output(&self.surface.window, std::mem::take(&mut output.platform_output));
         if outcome.toggle_fullscreen {
-            self.outlet.toggle_fullscreen();
+            self.surface.toggle_fullscreen();
         }
         let (is_new, is_moving) =
-            outcome.picture.map(|(_, size)| self.draw_programme(engine, controls, size)).unwrap_or_default();
-        let is_new = self.controls_changes.note(self.outlet.size(), &Scene::default(), &output) || is_new;
+            outcome.picture.map(|(_, size)| self.draw_output(engine, controls, size)).unwrap_or_default();
+        let is_new = self.controls_changes.note(self.surface.size(), &DrawList::default(), &output) || is_new;
         let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(IDLE_LOOK, |viewport| viewport.repaint_delay);
-        self.outlet.look_again(if is_moving { ANIMATION_STEP } else { delay });
+        self.surface.look_again(if is_moving { ANIMATION_STEP } else { delay });
 
-        let target = self.outlet.target(early, is_new);
+        let target = self.surface.target(early, is_new);
         if target.is_none() {
             // Only the fonts' changes are needed.
             output.shapes.clear();
         }
         let plates = take_fills(&mut output.shapes, output.pixels_per_point);
-        let scene = Scene { ground: controls.looks().theme().ground, plates, ..Scene::default() };
-        let (gpu, texture) = (self.outlet.gpu(), target.as_ref().map(|target| &target.texture));
-        let size = texture.map_or(self.outlet.size(), |it| Size { width: it.width(), height: it.height() });
+        let scene = DrawList { ground: controls.styles().theme().ground, plates, ..DrawList::default() };
+        let (gpu, texture) = (self.surface.gpu(), target.as_ref().map(|target| &target.texture));
+        let size = texture.map_or(self.surface.size(), |it| Size { width: it.width(), height: it.height() });
         let prepared = Prepared { size, scene, meshes: Meshes::new(controls.context(), output) };
         self.controls_layer.draw_over(gpu, texture, prepared, |pass| {
             outcome.picture.into_iter().for_each(|(at, _)| self.inset.draw(gpu, pass, self.picture.texture(), at));
         });
-        target.into_iter().for_each(|target| self.outlet.present(target));
+        target.into_iter().for_each(|target| self.surface.present(target));
         Ok(())
     }
 }

@@ -15,8 +15,8 @@ use winit::window::WindowId;
 
 use super::clean::CleanWindow;
 use super::input::{Focus, Held};
-use super::outlet::Outlet;
 use super::screen::Screen;
+use super::surface::WindowSurface;
 use super::{Options, Signal};
 use crate::config::keymap::Input;
 use crate::config::preferences::Backdrop;
@@ -62,12 +62,12 @@ impl<'a> Windows<'a> {
         })
     }
 
-    fn outlets(&mut self) -> impl Iterator<Item = &mut Outlet> {
-        self.screen.iter_mut().map(|it| &mut it.outlet).chain(self.clean.iter_mut().map(|it| &mut it.outlet))
+    fn outlets(&mut self) -> impl Iterator<Item = &mut WindowSurface> {
+        self.screen.iter_mut().map(|it| &mut it.surface).chain(self.clean.iter_mut().map(|it| &mut it.surface))
     }
 
     fn look_soon(&mut self) {
-        self.outlets().for_each(Outlet::look_soon);
+        self.outlets().for_each(WindowSurface::look_soon);
     }
 
     fn open_screen(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
@@ -82,9 +82,9 @@ impl<'a> Windows<'a> {
     /// One that is open already is opened anew, at the same size.
     fn open_clean(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let size =
-            self.clean.as_ref().map(|it| it.outlet.size()).or(self.options.size.filter(|_| self.options.is_clean));
+            self.clean.as_ref().map(|it| it.surface.size()).or(self.options.size.filter(|_| self.options.is_clean));
         let wants_alpha = self.engine.settings().output.backdrop == Backdrop::Clear;
-        self.clean = Some(CleanWindow::open(event_loop, size, self.controls.looks(), wants_alpha)?);
+        self.clean = Some(CleanWindow::open(event_loop, size, self.controls.styles(), wants_alpha)?);
         Ok(())
     }
 
@@ -109,7 +109,7 @@ impl<'a> Windows<'a> {
             self.look_soon();
             return true;
         }
-        // A pad also plays a game that the main window covers, while the programme's own window shows it.
+        // A pad also plays a game that the main window covers, while the output's own window shows it.
         let is_blocked = is_for_controls
             && if input.is_key() {
                 self.controls.has_keyboard()
@@ -142,12 +142,12 @@ impl<'a> Windows<'a> {
         let (engine, controls) = (self.engine, &mut self.controls);
         // A device that goes in mid-picture makes the graphics libraries panic, which must not end the recordings.
         let drawn = panic::catch_unwind(AssertUnwindSafe(|| match is_clean {
-            true => self.clean.as_mut().map(|clean| clean.redraw(engine, controls.looks(), &settings.output)),
+            true => self.clean.as_mut().map(|clean| clean.redraw(engine, controls.styles(), &settings.output)),
             false => self.screen.as_mut().map(|screen| screen.redraw(engine, controls)),
         }));
         match drawn {
             Ok(outcome) => self.report(outcome.unwrap_or(Ok(()))),
-            Err(_) => self.outlets().for_each(Outlet::lose_device),
+            Err(_) => self.outlets().for_each(WindowSurface::lose_device),
         }
     }
 
@@ -165,8 +165,8 @@ impl<'a> Windows<'a> {
                     key => key.to_text().unwrap_or_default().to_owned(),
                 };
                 match egui::Key::from_name(&name) {
-                    Some(egui::Key::F11) if !event.repeat => clean.outlet.toggle_fullscreen(),
-                    Some(egui::Key::F5) if clean.modifiers.command => clean.outlet.lose_device(),
+                    Some(egui::Key::F11) if !event.repeat => clean.surface.toggle_fullscreen(),
+                    Some(egui::Key::F5) if clean.modifiers.command => clean.surface.lose_device(),
                     Some(egui::Key::H | egui::Key::Escape) => {
                         let opened = self.open_screen(event_loop);
                         self.report(opened);
@@ -179,11 +179,11 @@ impl<'a> Windows<'a> {
         }
     }
 
-    fn obey(&mut self, event_loop: &ActiveEventLoop, request: Request) -> Result<()> {
+    fn apply_order(&mut self, event_loop: &ActiveEventLoop, request: Request) -> Result<()> {
         match request {
             Request::OpenProgrammeWindow => self.open_clean(event_loop)?,
             Request::CloseProgrammeWindow => self.clean = None,
-            Request::RestartGraphics => self.outlets().for_each(Outlet::lose_device),
+            Request::RestartGraphics => self.outlets().for_each(WindowSurface::lose_device),
             Request::TrySound => self.sounds.play(Cue::Clear(4), self.engine.settings().sound),
         }
         self.look_soon();
@@ -225,9 +225,9 @@ impl ApplicationHandler<Signal> for Windows<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        let is_clean = self.clean.as_ref().is_some_and(|clean| clean.outlet.window.id() == window);
-        let Some(outlet) = self.outlets().find(|outlet| outlet.window.id() == window) else { return };
-        outlet.notice(&event);
+        let is_clean = self.clean.as_ref().is_some_and(|clean| clean.surface.window.id() == window);
+        let Some(surface) = self.outlets().find(|surface| surface.window.id() == window) else { return };
+        surface.notice(&event);
         match &event {
             WindowEvent::RedrawRequested => return self.redraw(is_clean),
             WindowEvent::CloseRequested | WindowEvent::Destroyed if is_clean => self.clean = None,
@@ -260,15 +260,15 @@ impl ApplicationHandler<Signal> for Windows<'_> {
             requests.push(Request::OpenProgrammeWindow);
         }
         for request in requests {
-            let outcome = self.obey(event_loop, request);
+            let outcome = self.apply_order(event_loop, request);
             self.clean.take_if(|_| outcome.is_err() && self.screen.is_some());
             self.report(outcome);
         }
-        self.controls.surroundings().programme_alpha = self.clean.as_ref().map(|clean| clean.outlet.has_alpha());
+        self.controls.surroundings().programme_alpha = self.clean.as_ref().map(|clean| clean.surface.has_alpha());
         if self.outlets().next().is_none() {
             return event_loop.exit();
         }
-        let due = self.outlets().filter_map(|outlet| outlet.poll(Instant::now())).min();
+        let due = self.outlets().filter_map(|surface| surface.poll(Instant::now())).min();
         event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

@@ -11,7 +11,7 @@ use crate::config::preferences::KeyColour;
 use crate::game::flipull::stages::STAGES;
 use crate::game::tetris::{Level, Mode, Rules, Seed};
 use crate::game::{Millis, Region};
-use crate::output::looks::Look;
+use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::render::Size;
 use crate::source::DEFAULT_ADDRESS;
@@ -59,7 +59,7 @@ pub struct Common {
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct WindowArgs {
-    /// The name to show for the first live seat and for keyboard games
+    /// The name to show for the first live player and for keyboard games
     #[arg(long)]
     pub name: Option<String>,
     #[arg(long, value_name = "NAME|FILE", help = looks_help::<Layout>())]
@@ -69,16 +69,16 @@ pub struct WindowArgs {
     /// The window's size in pixels
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    /// Start with only the programme showing; H brings the controls back
+    /// Start with only the output showing; H brings the controls back
     #[arg(long)]
     pub hide_controls: bool,
-    /// Open the programme alone, for OBS: see-through where the window can be, else on the key colour
+    /// Open the output alone, for OBS: see-through where the window can be, else on the key colour
     #[arg(long, conflicts_with = "hide_controls")]
     pub clean: bool,
     /// With --clean, open the controls too, in a second window
     #[arg(long, requires = "clean")]
     pub controls: bool,
-    /// Put the programme's own window on this colour, even where it could be see-through
+    /// Put the output's own window on this colour, even where it could be see-through
     #[arg(long, alias = "key-color", value_name = "#RRGGBB|green|blue|magenta")]
     pub key_colour: Option<KeyColour>,
 }
@@ -100,7 +100,7 @@ pub enum Action {
         #[arg(long)]
         json: bool,
     },
-    /// Save games as .csv or .json figures, as a .png post-game screen, or as .ngf
+    /// Save games as .csv or .json stats, as a .png post-game screen, or as .ngf
     Export {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -110,7 +110,7 @@ pub enum Action {
     },
     /// Work out level+lines for the clear that reached 999,999
     Maxout(MaxoutArgs),
-    /// Draw the programme to a PNG picture or an MP4 video, with no window
+    /// Draw the output to a PNG picture or an MP4 video, with no window
     Render(RenderArgs),
     /// Read NES Tetris from a picture or a video, and save its games
     Scan(super::scan::ScanArgs),
@@ -171,7 +171,7 @@ pub struct LiveArgs {
     /// A port, or an address and a port; 0.0.0.0:3338 lets other computers in
     #[arg(long, value_name = "ADDR", value_parser = address, default_value_t = DEFAULT_ADDRESS)]
     pub listen: SocketAddr,
-    /// Seat the players of a NestrisChamps room: wss://HOST/ws/view/LAYOUT/SECRET
+    /// Show the players of a NestrisChamps room: wss://HOST/ws/view/LAYOUT/SECRET
     #[arg(long, value_name = "URL")]
     pub follow: Option<RoomUrl>,
     /// Read the game from a capture device, or from a video at its own pace; `scan --devices` lists them
@@ -353,8 +353,8 @@ fn picture_path(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(is_known).ok_or("the name must end in .png for a picture, or .mp4 for a video")
 }
 
-pub(super) fn looks_help<T: Look>() -> String {
-    let names: Vec<&str> = T::STOCK.iter().map(|&(name, _)| name).collect();
+pub(super) fn looks_help<T: StyleFile>() -> String {
+    let names: Vec<&str> = T::BUILT_IN_FILES.iter().map(|&(name, _)| name).collect();
     format!("{}, one of your own, or a RON file", names.join(", "))
 }
 

@@ -11,7 +11,7 @@ use super::args::Common;
 use super::show::folders;
 use crate::config::SettingsFile;
 use crate::fs::{Folders, draft_for};
-use crate::output::looks::Look;
+use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::render::Gpu;
 use crate::sound;

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::args::{Common, LiveArgs, WindowArgs, looks_help};
 use super::{show, tell};
-use crate::engine::{CommandError, DeskOrder, Engine};
+use crate::engine::{CommandError, Engine, EventOrder};
 use crate::format::column_choice::ColumnChoice;
 use crate::format::event::roster::{self, Roster, RosterColumn};
 use crate::format::event::rules;
@@ -18,7 +18,7 @@ use crate::library::event_file;
 use crate::library::event_file::{Events, new_secrets};
 use crate::output::export::event as export;
 use crate::output::export::event::Table;
-use crate::output::looks::Look;
+use crate::output::styles::StyleFile;
 use crate::overlay::Theme;
 use crate::render::Size;
 use crate::tournament::{Action, Event, EventRules, Journal, MAX_STATIONS};
@@ -48,7 +48,7 @@ pub enum Tool {
     Run {
         #[arg(value_name = "NAME|FILE")]
         event: PathBuf,
-        /// Take the desk's orders from stdin, a line of JSON each, and answer on stdout
+        /// Take the event controls's orders from stdin, a line of JSON each, and answer on stdout
         #[arg(long, requires = "headless")]
         orders: bool,
         #[command(flatten)]
@@ -155,14 +155,14 @@ fn create(events: &Events, name: &str, rules: &Path, roster: &Roster, stations: 
 }
 
 /// Hands each line of stdin to `take`, until that wants no more or stdin ends.
-pub fn read_orders(mut take: impl FnMut(Result<DeskOrder>) -> bool) -> io::Result<()> {
+pub fn read_orders(mut take: impl FnMut(Result<EventOrder>) -> bool) -> io::Result<()> {
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     while (&mut input).take(MAX_ORDER_BYTES).read_until(b'\n', &mut line)? > 0 {
         let order = match line.len() as u64 {
             MAX_ORDER_BYTES => {
                 input.skip_until(b'\n').map(|_| Err(anyhow!("An order is at most {} KiB", MAX_ORDER_BYTES >> 10)))?
             }
-            _ => DeskOrder::from_json(&String::from_utf8_lossy(&line)).context("This is not an order"),
+            _ => EventOrder::from_json(&String::from_utf8_lossy(&line)).context("This is not an order"),
         };
         if !line.trim_ascii().is_empty() && !take(order) {
             break;
@@ -172,7 +172,7 @@ pub fn read_orders(mut take: impl FnMut(Result<DeskOrder>) -> bool) -> io::Resul
     Ok(())
 }
 
-pub fn answer(engine: &Engine, order: Result<DeskOrder>) -> io::Result<()> {
+pub fn answer(engine: &Engine, order: Result<EventOrder>) -> io::Result<()> {
     let order = order.map_err(|error| CommandError::Refused(format!("{error:#}")));
     let answer = match order.and_then(|order| engine.execute(order)) {
         Ok(()) => json!({"ok": true}),

@@ -84,7 +84,7 @@ pub enum Tool {
         #[arg(required = true, value_name = "ID")]
         ids: Vec<i64>,
     },
-    /// Work out every game's figures afresh from its replay; corrections are kept
+    /// Work out every game's stats afresh from its replay; corrections are kept
     Rebuild,
 }
 

@@ -8,12 +8,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Common, Moment, RenderArgs};
 use super::{load, tell};
-use crate::engine::dress_and_wait;
+use crate::engine::wait_for_bests;
 use crate::fs::{Destination, Folders};
-use crate::library::{Librarian, Library};
+use crate::library::{Library, LibraryHandle};
 use crate::output::export;
 use crate::output::export::Clip;
-use crate::output::looks::Look;
+use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Shot, Theme};
 use crate::render::Size;
 use crate::session::Playback;
@@ -22,14 +22,14 @@ use crate::view::Advice;
 pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
     // The personal bests come from the library, but drawing makes none.
     let folders = Folders::new(common.data_dir.as_deref()).filter(Library::exists);
-    let librarian =
-        folders.map(|folders| Librarian::start(&folders, |text| tell("warning", text), || {})).transpose()?;
-    let drawn = draw(args, common, librarian.clone());
-    librarian.iter().for_each(Librarian::close);
+    let library =
+        folders.map(|folders| LibraryHandle::start(&folders, |text| tell("warning", text), || {})).transpose()?;
+    let drawn = draw(args, common, library.clone());
+    library.iter().for_each(LibraryHandle::close);
     drawn
 }
 
-fn draw(args: &RenderArgs, common: &Common, librarian: Option<Librarian>) -> Result<()> {
+fn draw(args: &RenderArgs, common: &Common, library: Option<LibraryHandle>) -> Result<()> {
     let (folders, region) = (Folders::new(common.data_dir.as_deref()), common.region.unwrap_or_default());
     let (layout, theme) = (Layout::load(&args.layout, folders.as_ref())?, Theme::load(&args.theme, folders.as_ref())?);
     let inputs = [&args.files[..], &[args.layout.clone().into(), args.theme.clone().into()]].concat();
@@ -43,7 +43,7 @@ fn draw(args: &RenderArgs, common: &Common, librarian: Option<Librarian>) -> Res
         let to = if let Some(Moment::At(time)) = args.to { Some(time) } else { None };
         let (from, rate) = (args.from.unwrap_or_default(), args.fps.unwrap_or(60));
         return write_clip(
-            Clip { playback, from, to, layout, theme, size, rate, hints: args.hints, librarian },
+            Clip { playback, from, to, layout, theme, size, rate, hints: args.hints, library },
             &destination,
         );
     }
@@ -51,7 +51,7 @@ fn draw(args: &RenderArgs, common: &Common, librarian: Option<Librarian>) -> Res
     playback.seek(moment);
     let mut seats = playback.views(moment);
     seats.iter_mut().for_each(|seat| seat.advise(args.hints, Advice::now));
-    librarian.iter().for_each(|librarian| dress_and_wait(&mut seats, librarian));
+    library.iter().for_each(|library| wait_for_bests(&mut seats, library));
     Ok(export::write_png(
         Shot { seats: &seats, layout: &layout, size, transparent: args.transparent },
         &theme,

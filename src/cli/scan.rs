@@ -12,7 +12,7 @@ use crate::format::{ngf, replay};
 use crate::fs::{Destination, FileError};
 use crate::game::tetris::{COLUMNS, Piece, ROWS};
 use crate::game::{Millis, Region};
-use crate::source::capture::{Reel, Scan, Scanned, SeatLook, devices};
+use crate::source::capture::{CapturedPlayer, Scan, Scanned, ScannedGames, devices};
 use crate::stats::Analysis;
 use crate::timeline::Recording;
 use crate::vision::{ModeName, Reading};
@@ -45,7 +45,7 @@ fn replay_path(text: &str) -> Result<PathBuf, &'static str> {
 pub fn run(args: &ScanArgs, region: Option<Region>) -> Result<()> {
     let Some(path) = &args.file else { return list_devices(args.json) };
     let destination = args.out.as_deref().map(|out| check_out(out, path)).transpose()?;
-    let (mut scan, mut reel) = (Scan::open(path)?, Reel::new(path, region));
+    let (mut scan, mut reel) = (Scan::open(path)?, ScannedGames::new(path, region));
     let mut out = BufWriter::new(io::stdout().lock());
     let bar = progress_bar(args.json);
     let (mut last, mut fault) = (None, None);
@@ -145,7 +145,7 @@ fn board(reading: &Reading) -> Vec<String> {
     (0..ROWS).map(|row| (0..COLUMNS).map(|column| cell(column, row)).collect()).collect()
 }
 
-fn keys(reading: &Reading, seat: Option<&SeatLook>) -> Value {
+fn keys(reading: &Reading, seat: Option<&CapturedPlayer>) -> Value {
     let frame = &reading.frame;
     let counts = Piece::ALL.into_iter().zip(frame.counts).map(|(piece, count)| (piece.letter().into(), json!(count)));
     let rectangle = seat.filter(|_| reading.in_game).map(|seat| {
@@ -186,7 +186,7 @@ fn describe_picture(out: &mut impl Write, scanned: &Scanned) -> io::Result<()> {
     if !scanned.reading.in_game {
         return writeln!(out, "No game screen ({})", scanned.reading.screen.name());
     }
-    for SeatLook { reading, .. } in &scanned.seats {
+    for CapturedPlayer { reading, .. } in &scanned.seats {
         let frame = &reading.frame;
         let known = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
         let notes = [

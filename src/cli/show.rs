@@ -10,10 +10,10 @@ use super::args::{Common, Game, LiveArgs, WatchArgs, WindowArgs};
 use super::event;
 use crate::app::{self, Display};
 use crate::config::token;
-use crate::engine::{CaptureCommand, Command, DeskOrder, Engine, Overrides};
+use crate::engine::{CaptureCommand, Command, Engine, EventOrder, Overrides};
 use crate::fs::Folders;
 use crate::game::flipull::Course;
-use crate::output::looks::Look;
+use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::source::capture::{Ffmpeg, Input, Scan};
 use crate::source::{Player, file, rom};
@@ -108,7 +108,7 @@ pub fn event(common: &Common, args: &LiveArgs, path: PathBuf, takes_orders: bool
 
 pub fn demo_event(common: &Common, window: &WindowArgs) -> Result<()> {
     let engine = start_engine(common, window)?;
-    open_window(&engine, window, Tab::Event, || Ok(engine.execute(DeskOrder::Demo { pace: 1 })?))
+    open_window(&engine, window, Tab::Event, || Ok(engine.execute(EventOrder::Demo { pace: 1 })?))
 }
 
 /// Opens the event that was left open, and gives the tab to start on.
@@ -135,7 +135,7 @@ fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders:
     let feeds_stations = event.is_some() && input.is_some();
     let engine = start_engine(common, &args.window)?;
     let tab = match event {
-        Some(path) => engine.execute(DeskOrder::Open(path)).map(|()| Tab::Event)?,
+        Some(path) => engine.execute(EventOrder::Open(path)).map(|()| Tab::Event)?,
         None => reopen_event(&engine),
     };
     let listen = || {

@@ -15,7 +15,7 @@ use crate::game::tetris::{Clear, Mode, Piece, Score};
 use crate::output::export;
 use crate::output::export::figures;
 use crate::overlay::Theme;
-use crate::session::Study;
+use crate::session::IndexedReplay;
 use crate::stats::{Analysis, DasGrade, Stats, Target, share};
 use crate::timeline::{AnyRecording, Ending, Header, Origin};
 
@@ -52,7 +52,7 @@ pub fn export(files: &[PathBuf], region: Region, out: &Path) -> Result<()> {
     let destination = Destination::new(out, files)?;
     let mut games = Vec::new();
     for path in files {
-        games.extend(load(path, region)?.into_iter().map(Study::new).map(Arc::new));
+        games.extend(load(path, region)?.into_iter().map(IndexedReplay::new).map(Arc::new));
     }
     Ok(export::write(&games, &Theme::built_in()?, &destination)?)
 }
@@ -83,7 +83,7 @@ fn description(header: &Header, stats: &Stats) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-/// Labels and values; a figure that the game does not have is left out.
+/// Labels and values; a stat that the game does not have is left out.
 fn report(header: &Header, stats: &Stats) -> Vec<(&'static str, String)> {
     let (clears, pieces, stacks, das) = (&stats.clears, &stats.pieces, &stats.stacks, &stats.das);
     let drought = pieces.drought(Piece::I);

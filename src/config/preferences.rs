@@ -9,7 +9,7 @@ use super::keymap::Bindings;
 use crate::game::GameKind;
 use crate::game::tetris::Lines;
 
-/// What lies behind the panels in the programme's own window.
+/// What lies behind the panels in the output's own window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Backdrop {
     /// Where the window cannot be see-through, the key colour.
@@ -71,9 +71,9 @@ impl From<KeyColour> for String {
     }
 }
 
-/// A figure that can be written to a text file.
+/// A stat that can be written to a text file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray)]
-pub enum Figure {
+pub enum Stat {
     Name,
     Score,
     Lines,
@@ -88,7 +88,7 @@ pub enum Figure {
     Hearts,
 }
 
-impl Figure {
+impl Stat {
     pub fn name(self) -> &'static str {
         match self {
             Self::Name => "Name",
@@ -117,7 +117,7 @@ impl Figure {
 pub struct Output {
     pub backdrop: Backdrop,
     pub key_colour: KeyColour,
-    pub text_files: Vec<Figure>,
+    pub text_files: Vec<Stat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,7 +142,7 @@ pub enum Preference {
     Theme(String),
     Backdrop(Backdrop),
     KeyColour(KeyColour),
-    TextFiles(Vec<Figure>),
+    TextFiles(Vec<Stat>),
     Sound(Sound),
     Bindings(GameKind, Bindings),
     ResetLines(Lines),

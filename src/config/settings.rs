@@ -20,7 +20,7 @@ const VERSION: u32 = 1;
 #[serde(default)]
 pub struct Settings {
     version: u32,
-    /// The name of the first live seat, and of keyboard games.
+    /// The name of the first live player, and of keyboard games.
     pub name: String,
     /// For sources that carry no region.
     pub region: Region,

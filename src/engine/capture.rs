@@ -15,7 +15,7 @@ use crate::config::{CaptureChoice, Device, Pin, Settings};
 use crate::format::Message;
 use crate::game::Region;
 use crate::library::{ImportOptions, Task};
-use crate::source::capture::{Capture, Input, Look, News, Signal, devices};
+use crate::source::capture::{Capture, CaptureInfo, Input, News, Signal, devices};
 use crate::source::{ConnectionId, PlayerKey, Protocol, Report};
 use crate::vision::MAX_GAMES;
 
@@ -44,7 +44,7 @@ type DeviceList = Result<Vec<Device>, String>;
 #[derive(Clone, Debug, Default)]
 pub struct CaptureStatus {
     /// None while nothing is followed.
-    pub look: Option<Look>,
+    pub look: Option<CaptureInfo>,
     /// None until they have been listed.
     pub devices: Option<DeviceList>,
     pub feeds_stations: bool,
@@ -54,7 +54,7 @@ pub struct CaptureStatus {
 
 /// It is outside the engine's lock, since closing a capture waits for a thread that takes that lock.
 #[derive(Debug, Default)]
-pub(super) struct Rig {
+pub(super) struct CaptureState {
     /// From the command line. It wins over what the picture suggests.
     region: Option<Region>,
     capture: Mutex<Option<Capture>>,
@@ -63,7 +63,7 @@ pub(super) struct Rig {
     import: Mutex<Option<Arc<Task>>>,
 }
 
-impl Rig {
+impl CaptureState {
     pub fn new(region: Option<Region>) -> Self {
         Self { region, ..Self::default() }
     }
@@ -88,26 +88,26 @@ impl State {
     }
 }
 
-/// Passes a capture's news on to the seats.
-struct Messenger {
+/// Passes a capture's news on to the slots.
+struct CaptureSink {
     shared: Arc<Shared>,
     name: String,
     feeds_stations: Arc<AtomicBool>,
-    /// For each seat, whether its region has been decided. After that it is the user's to change.
+    /// For each slot, whether its region has been decided. After that it is the user's to change.
     has_region: [Cell<bool>; MAX_GAMES],
 }
 
-impl Messenger {
+impl CaptureSink {
     fn tell(&self, news: News) {
         let (name, now) = (&self.name, Instant::now());
         match news {
             News::Frame { seat, stamped, region } => self.shared.feed(|state| {
                 state.see(seat, Message { stamped, player: None }, self.feeds_stations.load(Ordering::SeqCst), now);
                 let region = region.unwrap_or(state.settings.region);
-                if let Some(occupant) = state.live.seat_fed_by(connection(seat))
+                if let Some(live_game) = state.live.game_fed_by(connection(seat))
                     && !self.has_region[seat].replace(true)
                 {
-                    occupant.edit_header(|header| header.region = region);
+                    live_game.edit_header(|header| header.region = region);
                 }
             }),
             News::Vacated(first) => self.shared.feed(|state| state.vacate(first, now)),
@@ -186,7 +186,7 @@ impl EngineHandle {
             }
             CaptureCommand::Import(videos) => {
                 let region = self.rig.region.or(Some(self.status().settings.region).filter(|&it| it == Region::Pal));
-                let task = self.librarian.import(videos, ImportOptions { region, ..ImportOptions::default() });
+                let task = self.library.import(videos, ImportOptions { region, ..ImportOptions::default() });
                 *self.rig.import.lock() = Some(task);
                 Ok(())
             }
@@ -195,7 +195,7 @@ impl EngineHandle {
 
     fn start_capture(&self, input: Input, pins: Vec<Pin>) -> Result<(), CommandError> {
         self.stop_capture();
-        let messenger = Messenger {
+        let messenger = CaptureSink {
             shared: Arc::clone(&self.shared),
             name: input.name(),
             feeds_stations: Arc::clone(&self.rig.feeds_stations),

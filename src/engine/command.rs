@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{CaptureCommand, DeskOrder, Mob4Command, SeatId, Transport};
+use super::{CaptureCommand, EventOrder, Mob4Command, SlotId, Transport};
 use crate::config::preferences::Preference;
 use crate::fs::FileError;
 use crate::game::flipull::Course;
@@ -18,7 +18,7 @@ use crate::timeline::AnyRecording;
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    Event(DeskOrder),
+    Event(EventOrder),
     /// Seats the players of a NestrisChamps room. With none, leaves the room.
     Follow(Option<RoomUrl>),
     Capture(CaptureCommand),
@@ -44,33 +44,33 @@ pub enum Command {
     Mob4(Mob4Command),
     /// Puts the record tables on air: one, or all in turn.
     ShowRecords(Option<(Table, Category)>),
-    /// Closes the replay or the game, and shows the live seats.
+    /// Closes the replay or the game, and shows the live slots.
     GoLive,
     Transport(Transport),
     /// Pauses a keyboard game that is running.
     Pause,
     /// The buttons now held on the keyboard.
     Pad(Pad),
-    /// With no seat, this is the user's own name, which is saved.
+    /// With no slot, this is the user's own name, which is saved.
     SetName {
-        seat: Option<SeatId>,
+        slot: Option<SlotId>,
         name: String,
     },
-    /// With no seat, this is the saved default.
+    /// With no slot, this is the saved default.
     SetRegion {
-        seat: Option<SeatId>,
+        slot: Option<SlotId>,
         region: Region,
     },
     SetLayout(String),
     Prefer(Preference),
-    /// Puts the post-game screen of the replay, or of each live seat's latest game, on air.
+    /// Puts the post-game screen of the replay, or of each live slot's latest game, on air.
     ShowPostGame,
-    /// Forgets a seat whose source has left.
-    RemoveSeat(SeatId),
-    /// Reads a live seat afresh from its next frame.
-    ResetSeat(SeatId),
+    /// Forgets a slot whose source has left.
+    RemoveSlot(SlotId),
+    /// Reads a live slot afresh from its next frame.
+    ResetSlot(SlotId),
     SetDelay {
-        seat: SeatId,
+        slot: SlotId,
         delay: Millis,
     },
     /// Holds back the live games that begin early, so that all run level.
@@ -80,8 +80,8 @@ pub enum Command {
     DismissNotices,
 }
 
-impl From<DeskOrder> for Command {
-    fn from(order: DeskOrder) -> Self {
+impl From<EventOrder> for Command {
+    fn from(order: EventOrder) -> Self {
         Self::Event(order)
     }
 }

@@ -14,7 +14,7 @@ const DRIFT: u32 = 50;
 
 /// What is held of one game.
 #[derive(Debug)]
-struct Reel<T> {
+struct HeldGame<T> {
     items: VecDeque<(Millis, T)>,
     /// The newest game time, and when it would have arrived with no lag.
     newest: (Millis, Instant),
@@ -26,67 +26,67 @@ struct Reel<T> {
 #[derive(Debug)]
 pub(super) struct Delay<T> {
     pub length: Millis,
-    reels: VecDeque<Reel<T>>,
+    games: VecDeque<HeldGame<T>>,
 }
 
 impl<T> Delay<T> {
     pub fn new() -> Self {
-        Self { length: Millis(0), reels: VecDeque::new() }
+        Self { length: Millis(0), games: VecDeque::new() }
     }
 
     /// Opens a game, at time 0. One that `waits` stays in until [`align`] lets it out.
     pub fn begin(&mut self, item: T, waits: bool, now: Instant) {
-        self.reels.iter_mut().for_each(|reel| reel.hold = reel.hold.or(Some(Duration::ZERO)));
+        self.games.iter_mut().for_each(|game| game.hold = game.hold.or(Some(Duration::ZERO)));
         let (items, hold) = ([(Millis(0), item)].into(), (!waits).then_some(Duration::ZERO));
-        self.reels.push_back(Reel { items, newest: (Millis(0), now), hold, began: now });
+        self.games.push_back(HeldGame { items, newest: (Millis(0), now), hold, began: now });
     }
 
     /// An item with no time goes out straight after the one before.
     pub fn push(&mut self, item: T, time: Option<Millis>, now: Instant) {
-        let Some(reel) = self.reels.back_mut() else { return self.begin(item, false, now) };
-        if let Some(time) = time.filter(|&time| time > reel.newest.0) {
-            let step = Duration::from(time - reel.newest.0);
-            let expected = reel.newest.1 + step;
-            let has_run_dry = now > expected + Duration::from(self.length) + reel.hold.unwrap_or(ALIGN_WAIT);
-            reel.newest = (time, if has_run_dry { now } else { now.min(expected + step / DRIFT) });
+        let Some(game) = self.games.back_mut() else { return self.begin(item, false, now) };
+        if let Some(time) = time.filter(|&time| time > game.newest.0) {
+            let step = Duration::from(time - game.newest.0);
+            let expected = game.newest.1 + step;
+            let has_run_dry = now > expected + Duration::from(self.length) + game.hold.unwrap_or(ALIGN_WAIT);
+            game.newest = (time, if has_run_dry { now } else { now.min(expected + step / DRIFT) });
         }
-        reel.items.push_back((reel.newest.0, item));
+        game.items.push_back((game.newest.0, item));
     }
 
     /// When the oldest item goes out. That may be long past.
     pub fn due(&self) -> Option<Instant> {
-        let reel = self.reels.iter().find(|reel| !reel.items.is_empty())?;
-        let (time, _) = reel.items.front()?;
-        let newest = reel.newest.1 + Duration::from(self.length) + reel.hold?;
-        Some(newest.checked_sub((reel.newest.0 - *time).into()).unwrap_or(reel.began))
+        let game = self.games.iter().find(|game| !game.items.is_empty())?;
+        let (time, _) = game.items.front()?;
+        let newest = game.newest.1 + Duration::from(self.length) + game.hold?;
+        Some(newest.checked_sub((game.newest.0 - *time).into()).unwrap_or(game.began))
     }
 
     pub fn pop(&mut self, now: Instant) -> Option<T> {
-        let is_full = self.reels.iter().map(|reel| reel.items.len()).sum::<usize>() > MAX_HELD;
+        let is_full = self.games.iter().map(|game| game.items.len()).sum::<usize>() > MAX_HELD;
         if is_full || self.due()? <= now { self.pop_early() } else { None }
     }
 
     pub fn pop_early(&mut self) -> Option<T> {
-        while self.reels.len() > 1 && self.reels.pop_front_if(|reel| reel.items.is_empty()).is_some() {}
-        Some(self.reels.front_mut()?.items.pop_front()?.1)
+        while self.games.len() > 1 && self.games.pop_front_if(|game| game.items.is_empty()).is_some() {}
+        Some(self.games.front_mut()?.items.pop_front()?.1)
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.reels.back().is_some_and(|reel| reel.hold.is_none())
+        self.games.back().is_some_and(|game| game.hold.is_none())
     }
 }
 
 /// Lets the waiting games of `group` out together once all have begun, unless more are to come.
 pub(super) fn align<T>(group: &mut [&mut Delay<T>], is_whole: bool, now: Instant) {
-    let opening = |delay: &Delay<T>| Some(delay.reels.back()?.began + Duration::from(delay.length));
+    let opening = |delay: &Delay<T>| Some(delay.games.back()?.began + Duration::from(delay.length));
     let is_complete = is_whole && group.iter().all(|delay| delay.is_waiting());
     let start = group.iter().filter_map(|delay| opening(delay)).max();
     for delay in group.iter_mut().filter(|delay| delay.is_waiting()) {
-        let (Some(own), Some(start), Some(reel)) = (opening(delay), start, delay.reels.back_mut()) else { continue };
+        let (Some(own), Some(start), Some(game)) = (opening(delay), start, delay.games.back_mut()) else { continue };
         if is_complete {
-            reel.hold = Some(start - own);
-        } else if now > reel.began + ALIGN_WAIT {
-            reel.hold = Some(Duration::ZERO);
+            game.hold = Some(start - own);
+        } else if now > game.began + ALIGN_WAIT {
+            game.hold = Some(Duration::ZERO);
         }
     }
 }

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::adviser::Adviser;
-use super::status::Show;
+use super::status::SceneStatus;
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::{StageError, Stages};
 use crate::game::flipull::{Console, Course, Frame, Phase, Row, pad_towards};
 use crate::game::{GameKind, Millis, Pad, Region};
-use crate::library::{Recorder, Tape};
+use crate::library::{Recorder, ReplayWriter};
 use crate::source::{Pacer, Player};
 use crate::stats::Run;
 use crate::timeline::Header;
-use crate::view::{Advice, RunView};
+use crate::view::{Advice, FlipullView};
 
 /// How long the bot leaves a stage's result on screen.
 const BOT_PAUSE: Millis = Millis(4000);
@@ -28,7 +28,7 @@ pub(super) struct FlipullGame {
     player: Player,
     header: Header,
     run: Run,
-    tape: Option<Tape>,
+    writer: Option<ReplayWriter>,
     /// The newest frame, with its time counted from the first deal, and when it was made.
     frame: Frame,
     frame_at: Instant,
@@ -57,7 +57,7 @@ impl FlipullGame {
             player,
             header,
             run: Run::of(&[frame]),
-            tape: None,
+            writer: None,
             frame,
             frame_at: now,
             first_deal: None,
@@ -108,7 +108,7 @@ impl FlipullGame {
             if frame.phase == Phase::Dealing && self.first_deal.is_none() {
                 self.first_deal = Some(frame.time);
                 self.header.date = Some(jiff::Timestamp::now());
-                self.tape = recorder.map(|recorder| recorder.begin(&self.header));
+                self.writer = recorder.map(|recorder| recorder.begin(&self.header));
             }
             (self.frame, self.frame_at) =
                 (Frame { time: frame.time - self.first_deal.unwrap_or(frame.time), ..frame }, now);
@@ -116,23 +116,23 @@ impl FlipullGame {
             if !frame.paused && !frame.phase.awaits_deal() {
                 self.active_at = self.frame.time;
             }
-            if let Some(tape) = self.tape.as_mut().filter(|_| self.frame.time - self.active_at <= RECORDED_WAIT) {
-                tape.push_flipull(&self.frame);
+            if let Some(writer) = self.writer.as_mut().filter(|_| self.frame.time - self.active_at <= RECORDED_WAIT) {
+                writer.push_flipull(&self.frame);
             }
-            self.tape.take_if(|_| frame.phase.is_final());
+            self.writer.take_if(|_| frame.phase.is_final());
             changed = true;
             outcome?;
         }
         Ok(changed)
     }
 
-    pub fn view(&self, now: Instant) -> RunView {
+    pub fn view(&self, now: Instant) -> FlipullView {
         let clock = self.frame.time + now.saturating_duration_since(self.frame_at).into();
-        RunView::new(&self.header, &self.run, self.frame, clock)
+        FlipullView::new(&self.header, &self.run, self.frame, clock)
     }
 
-    pub fn show(&self) -> Show {
-        Show::Flipull {
+    pub fn show(&self) -> SceneStatus {
+        SceneStatus::Flipull {
             course: self.console.course(),
             player: self.player,
             phase: self.frame.phase,

@@ -1,57 +1,60 @@
-//! How the live seats, the open event and the followed room act on each other.
+//! How the live slots, the open event and the followed room act on each other.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::feed::Archive;
-use super::live::Entry;
+use super::feed::Storage;
+use super::live::Admission;
+use super::open_event::OpenEvent;
 use super::room::Room;
 use super::state::State;
-use super::venue::Venue;
-use super::{CommandError, DeskOrder, EngineHandle, Shared};
+use super::{CommandError, EngineHandle, EventOrder, Shared};
 use crate::library::EventWriter;
 use crate::source::Report;
-use crate::source::follow::{Follower, RoomNews, RoomUrl};
+use crate::source::follow::{RoomFollower, RoomNews, RoomUrl};
 use crate::tournament::Journal;
-use crate::view::OnAir;
+use crate::view::Snapshot;
 
 impl State {
     /// Plays the live frames that are due, and tells the event of them. Says whether there were any.
     pub fn advance_live(&mut self, now: Instant) -> bool {
-        let mut archive = Archive { recorder: self.recorder.as_ref(), players: &mut self.players };
-        let changed = self.live.advance(&mut archive, now);
-        self.attend(now);
+        let mut storage = Storage { recorder: self.recorder.as_ref(), players: &mut self.players };
+        let changed = self.live.advance(&mut storage, now);
+        self.take_game_news(now);
         changed
     }
 
-    fn attend(&mut self, now: Instant) {
-        let moments = self.live.take_moments();
-        let Some(venue) = &mut self.venue else { return };
-        venue.attend(moments, &mut self.live, now);
-        std::mem::take(&mut venue.warnings).into_iter().for_each(|text| self.warn(text));
+    fn take_game_news(&mut self, now: Instant) {
+        let news = self.live.take_news();
+        let Some(open_event) = &mut self.open_event else { return };
+        open_event.take_game_news(news, &mut self.live, now);
+        std::mem::take(&mut open_event.warnings).into_iter().for_each(|text| self.warn(text));
     }
 
-    pub fn live_programme(&self, now: Instant) -> OnAir {
-        if let Some(venue) = &self.venue {
-            return venue.on_air(&self.live, now);
+    pub fn live_snapshot(&self, now: Instant) -> Snapshot {
+        if let Some(open_event) = &self.open_event {
+            return open_event.on_air(&self.live, now);
         }
-        let (seats, slots) = self.live.on_air(now);
-        OnAir { seats, billing: self.room.as_ref().map(|room| room.billing(&slots)).unwrap_or_default() }
+        let (seats, room_seats) = self.live.on_air(now);
+        Snapshot {
+            seats,
+            match_context: self.room.as_ref().map(|room| room.match_context(&room_seats)).unwrap_or_default(),
+        }
     }
 
     /// Hands over the event that was open, to be dropped outside the lock.
-    pub fn open_event(&mut self, journal: Journal, file: Option<EventWriter>, now: Instant) -> Option<Venue> {
+    pub fn open_event(&mut self, journal: Journal, file: Option<EventWriter>, now: Instant) -> Option<OpenEvent> {
         let earlier = self.close_event(now);
-        self.live.set_entry(if file.is_some() { Entry::Guarded } else { Entry::Demo });
-        (self.venue, self.stage) = (Some(Venue::open(journal, file, &mut self.live, now)), None);
+        self.live.set_entry(if file.is_some() { Admission::Guarded } else { Admission::Demo });
+        (self.open_event, self.scene) = (Some(OpenEvent::open(journal, file, &mut self.live, now)), None);
         earlier
     }
 
     /// Returns what tells this demo from the next.
     pub fn open_demo_event(&mut self, journal: Journal, now: Instant) -> Result<Instant, CommandError> {
-        match &self.venue {
-            Some(venue) if !venue.is_demo() => return Err(CommandError::refused("Close the event first")),
+        match &self.open_event {
+            Some(open_event) if !open_event.is_demo() => return Err(CommandError::refused("Close the event first")),
             None if self.live.is_being_played() => {
                 return Err(CommandError::refused("The demo would cut off a live game"));
             }
@@ -61,18 +64,21 @@ impl State {
     }
 
     /// What the delays hold still counts. A game that is being played can go on when the event is opened again.
-    pub fn close_event(&mut self, now: Instant) -> Option<Venue> {
-        self.live.flush(&mut Archive { recorder: self.recorder.as_ref(), players: &mut self.players }, now);
-        self.attend(now);
-        let venue = self.venue.take()?;
-        venue.unplug(&mut self.live, now);
-        self.live.set_entry(Entry::Open);
-        Some(venue)
+    pub fn close_event(&mut self, now: Instant) -> Option<OpenEvent> {
+        self.live.flush(&mut Storage { recorder: self.recorder.as_ref(), players: &mut self.players }, now);
+        self.take_game_news(now);
+        let open_event = self.open_event.take()?;
+        open_event.unplug(&mut self.live, now);
+        self.live.set_entry(Admission::Open);
+        Some(open_event)
     }
 
-    pub fn obey(&mut self, order: DeskOrder, now: Instant) -> Result<(), CommandError> {
-        let outcome =
-            self.venue.as_mut().ok_or(CommandError::refused("No event is open"))?.obey(order, &mut self.live, now);
+    pub fn apply_order(&mut self, order: EventOrder, now: Instant) -> Result<(), CommandError> {
+        let outcome = self.open_event.as_mut().ok_or(CommandError::refused("No event is open"))?.apply_order(
+            order,
+            &mut self.live,
+            now,
+        );
         self.advance_live(now);
         outcome
     }
@@ -104,11 +110,11 @@ impl EngineHandle {
     /// The JSON of `/api/state`. During an event, only this computer is answered.
     pub fn api_state(&self, peer: IpAddr) -> Option<String> {
         let state = self.shared.state.lock();
-        if state.venue.as_ref().is_some_and(|venue| !venue.is_demo()) && !peer.is_loopback() {
+        if state.open_event.as_ref().is_some_and(|open_event| !open_event.is_demo()) && !peer.is_loopback() {
             return None;
         }
-        let players = state.live.players(|slot| state.room.as_ref().map(|room| room.victories(slot)));
-        let results = state.venue.as_ref().map(|venue| Arc::clone(venue.results()));
+        let players = state.live.players(|room_seat| state.room.as_ref().map(|room| room.victories(room_seat)));
+        let results = state.open_event.as_ref().map(|open_event| Arc::clone(open_event.results()));
         drop(state);
         // A result that a script has read must outlast a crash. A failure has been told to the user.
         let _ = self.shared.save_event();
@@ -128,7 +134,7 @@ impl EngineHandle {
             state.rooms_followed += 1;
             let (number, host) = (state.rooms_followed, url.host().to_owned());
             let tell = move |news| shared.feed(|state| state.hear(number, news, Instant::now()));
-            let follower = Follower::start(url, tell)?;
+            let follower = RoomFollower::start(url, tell)?;
             state.room = Some(Room::new(number, &host, follower));
             Ok(())
         })

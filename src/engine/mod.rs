@@ -1,4 +1,4 @@
-//! Owns the sources, the seats and the recording. It needs no window and runs on its own threads.
+//! Owns the sources, the slots and the recording. It needs no window and runs on its own threads.
 //!
 //! A frame is tracked on the thread that received it, under one short lock, so the next picture
 //! that anybody draws already holds it. Buttons, keys and flags all send a [`Command`].
@@ -10,29 +10,29 @@ mod command;
 mod delay;
 mod feed;
 mod flipull_game;
-mod flipull_seat;
+mod flipull_session;
 mod hosting;
 mod live;
+mod live_game;
 mod mob4;
-mod occupant;
+mod open_event;
 mod port;
 mod replay;
 mod room;
-mod seat;
-mod stage;
+mod scene;
 mod state;
 mod status;
+mod tetris_session;
 mod text_files;
-mod venue;
 
-pub use bests::dress_and_wait;
+pub use bests::wait_for_bests;
 pub use capture::{CaptureCommand, CaptureStatus};
 pub use command::{Command, CommandError};
-pub use mob4::{Entrant, Mob4Command, Mob4State, Order};
-pub use replay::{Cursor, Speed, Transport};
-pub use seat::SeatId;
-pub use status::{FollowStatus, Notice, SeatStatus, Show, SourceStatus, Status};
-pub use venue::{DeskOrder, EventStatus};
+pub use mob4::{Mob4Choice, Mob4Command, Mob4Player, Mob4State};
+pub use open_event::{EventOrder, EventStatus};
+pub use replay::{ReplaySpeed, ReplayStatus, Transport};
+pub use status::{FollowStatus, Notice, SceneStatus, SlotStatus, SourceStatus, Status};
+pub use tetris_session::SlotId;
 
 use std::ops::Deref;
 use std::path::PathBuf;
@@ -46,15 +46,15 @@ use crate::config::preferences::{Backdrop, KeyColour, Preference};
 use crate::config::{Settings, SettingsFile};
 use crate::fs::{Folders, SaveStatus, Unsaved, UnsavedError};
 use crate::game::Region;
-use crate::game::flipull::rng::{Machine, Snapshot};
+use crate::game::flipull::rng::{Machine, RngSnapshot};
 use crate::library::players::Players;
-use crate::library::{Librarian, Recorder};
-use crate::session::{MAX_ON_AIR, Playback, Study};
+use crate::library::{LibraryHandle, Recorder};
+use crate::session::{IndexedReplay, MAX_ON_AIR, Playback};
 use crate::source::capture::is_video;
 use crate::source::{ConnectionId, Host, Report, demo, file};
 use crate::timeline::AnyRecording;
-use crate::view::{OnAir, Past, View};
-use stage::Stage;
+use crate::view::{AnyView, BestsView, Snapshot};
+use scene::ActiveScene;
 use state::State;
 
 /// Choices for one run, which win over the saved settings and leave them as they are.
@@ -64,7 +64,7 @@ pub struct Overrides {
     pub region: Option<Region>,
     pub layout: Option<String>,
     pub theme: Option<String>,
-    /// Puts the programme's own window on this colour.
+    /// Puts the output's own window on this colour.
     pub key_colour: Option<KeyColour>,
 }
 
@@ -98,8 +98,8 @@ impl Shared {
     /// For the commands that only change the state. One that is a setting is saved.
     fn apply(&self, command: Command) -> Result<(), CommandError> {
         match &command {
-            Command::SetName { seat: None, name } => self.save_settings(|settings| settings.name.clone_from(name)),
-            Command::SetRegion { seat: None, region } => self.save_settings(|settings| settings.region = *region),
+            Command::SetName { slot: None, name } => self.save_settings(|settings| settings.name.clone_from(name)),
+            Command::SetRegion { slot: None, region } => self.save_settings(|settings| settings.region = *region),
             Command::SetLayout(layout) => self.save_settings(|settings| settings.layout.clone_from(layout)),
             Command::Prefer(preference) => self.save_settings(|settings| settings.prefer(preference.clone())),
             _ => {}
@@ -116,12 +116,12 @@ impl Shared {
         }
     }
 
-    fn programme(&self, librarian: &Librarian) -> OnAir {
+    fn snapshot(&self, library: &LibraryHandle) -> Snapshot {
         let mut on_air = self.state.lock().on_air(Instant::now());
-        bests::dress(&mut on_air.seats, librarian);
+        bests::attach_bests(&mut on_air.seats, library);
         if on_air.seats.is_empty() {
             let name = self.state.lock().settings.name.clone();
-            on_air.billing.own_past = Past::before_game(&name, librarian);
+            on_air.match_context.own_bests = BestsView::before_game(&name, library);
         }
         on_air
     }
@@ -173,8 +173,8 @@ impl Shared {
 #[derive(Clone)]
 pub struct EngineHandle {
     shared: Arc<Shared>,
-    librarian: Librarian,
-    rig: Arc<capture::Rig>,
+    library: LibraryHandle,
+    rig: Arc<capture::CaptureState>,
 }
 
 /// Owns the engine. Dropping it ends every game and finishes their files.
@@ -222,17 +222,18 @@ impl Engine {
             }
         });
         let (warned, changed) = (Arc::clone(&shared), Arc::clone(&shared));
-        let librarian = Librarian::start(&folders, move |text| warned.warn(text), move || changed.change(|_| {}))?;
-        librarian.set_reset_lines(shared.state.lock().settings.reset_lines);
+        let library = LibraryHandle::start(&folders, move |text| warned.warn(text), move || changed.change(|_| {}))?;
+        library.set_reset_lines(shared.state.lock().settings.reset_lines);
         let players = Players::start(Players::path(&folders), &shared.unsaved)?;
-        let recorder = Recorder::start(folders.replays.clone(), librarian.clone(), shared.unsaved.clone())?;
+        let recorder = Recorder::start(folders.replays.clone(), library.clone(), shared.unsaved.clone())?;
         shared.state.lock().players = players;
         shared.state.lock().recorder = Some(recorder);
-        let engine = Self(EngineHandle { shared, librarian, rig: Arc::new(capture::Rig::new(overrides.region)) });
+        let engine =
+            Self(EngineHandle { shared, library, rig: Arc::new(capture::CaptureState::new(overrides.region)) });
         engine.spawn("clock", Shared::run_clock)?;
         engine.spawn("adviser", Shared::run_adviser)?;
-        let librarian = engine.librarian.clone();
-        engine.spawn("text files", move |shared| text_files::keep(shared, &librarian))?;
+        let library = engine.library.clone();
+        engine.spawn("text files", move |shared| text_files::keep(shared, &library))?;
         Ok(engine)
     }
 }
@@ -269,7 +270,7 @@ impl EngineHandle {
             Command::Demo => Ok(self.spawn("demo", start_demo)?),
             command => {
                 if let Command::Prefer(Preference::ResetLines(lines)) = command {
-                    self.librarian.set_reset_lines(lines);
+                    self.library.set_reset_lines(lines);
                 }
                 self.shared.apply(command)
             }
@@ -288,21 +289,21 @@ impl EngineHandle {
         self.shared.feed(|state| state.report(connection, report, Instant::now()))
     }
 
-    /// The seats on air, with every frame received so far.
-    pub fn on_air(&self) -> Vec<View> {
-        self.programme().seats
+    /// The slots on air, with every frame received so far.
+    pub fn on_air(&self) -> Vec<AnyView> {
+        self.snapshot().seats
     }
 
     /// The same, with who plays whom.
-    pub fn programme(&self) -> OnAir {
-        self.shared.programme(&self.librarian)
+    pub fn snapshot(&self) -> Snapshot {
+        self.shared.snapshot(&self.library)
     }
 
     /// Whether a game on a built-in core is on air; with `or_anywhere`, any but the demo.
     pub fn is_played_here(&self, or_anywhere: bool) -> bool {
-        match &self.shared.state.lock().stage {
-            Some(Stage::Game(_) | Stage::Flipull(_) | Stage::Mob4(_)) => true,
-            Some(Stage::Replay(replay)) if replay.is_demo => false,
+        match &self.shared.state.lock().scene {
+            Some(ActiveScene::Tetris(_) | ActiveScene::Flipull(_) | ActiveScene::Mob4(_)) => true,
+            Some(ActiveScene::Replay(replay)) if replay.is_demo => false,
             _ => or_anywhere,
         }
     }
@@ -316,8 +317,8 @@ impl EngineHandle {
         self.shared.state.lock().flipull_machine()
     }
 
-    /// The RNG of the first seat whose emulator runs Flipull.
-    pub fn live_flipull_rng(&self) -> Option<Snapshot> {
+    /// The RNG of the first slot whose emulator runs Flipull.
+    pub fn live_flipull_rng(&self) -> Option<RngSnapshot> {
         self.shared.state.lock().live.flipull_rng()
     }
 
@@ -326,8 +327,8 @@ impl EngineHandle {
         self.shared.state.lock().status(Instant::now())
     }
 
-    pub fn library(&self) -> &Librarian {
-        &self.librarian
+    pub fn library(&self) -> &LibraryHandle {
+        &self.library
     }
 
     pub fn folders(&self) -> &Folders {
@@ -347,7 +348,7 @@ impl EngineHandle {
         self.shared.rescheduled.notify_one();
         drop(threads);
         self.shared.host.lock().take();
-        self.librarian.close();
+        self.library.close();
         if !self.shared.settings_status.is_saved() {
             self.shared.save_settings(|_| {});
         }
@@ -360,7 +361,7 @@ fn start_demo(shared: &Shared) {
     playback.seek(demo::OPENING);
     shared.change(|state| state.start_demo(playback, Instant::now()));
     shared.rescheduled.notify_one();
-    let heaven = Study::new(AnyRecording::Mob4(demo::heaven()));
+    let heaven = IndexedReplay::new(AnyRecording::Mob4(demo::heaven()));
     shared.change(|state| state.extend_demo(heaven));
 }
 

@@ -43,7 +43,7 @@ impl EngineHandle {
     }
 
     pub(super) fn wants_lan(&self) -> bool {
-        self.shared.state.lock().venue.as_ref().is_some_and(|venue| venue.event().is_on_lan)
+        self.shared.state.lock().open_event.as_ref().is_some_and(|open_event| open_event.event().is_on_lan)
     }
 
     /// Moves a port that was asked for on loopback onto the LAN, or back. Its connections end.

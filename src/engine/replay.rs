@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use crate::game::Millis;
-use crate::session::{Align, Direction, Playback, Stride, Study, Track};
-use crate::view::View;
+use crate::session::{Align, Direction, IndexedReplay, Playback, Stride, Track};
+use crate::view::AnyView;
 
 /// At high speeds, frames are taken in batches this far apart.
 const MIN_WAIT: Duration = Duration::from_millis(4);
@@ -24,15 +24,15 @@ pub enum Transport {
     End,
     /// To another game of a file that holds several, counted from 0.
     Game(usize),
-    Speed(Speed),
+    Speed(ReplaySpeed),
     Align(Align),
 }
 
 /// In hundredths of real time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Speed(u32);
+pub struct ReplaySpeed(u32);
 
-impl Speed {
+impl ReplaySpeed {
     pub const NORMAL: Self = Self(100);
     const ALL: [Self; 8] = [Self(10), Self(25), Self(50), Self::NORMAL, Self(200), Self(400), Self(800), Self(1600)];
 
@@ -45,7 +45,7 @@ impl Speed {
     }
 }
 
-impl fmt::Display for Speed {
+impl fmt::Display for ReplaySpeed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}×", f64::from(self.0) / 100.0)
     }
@@ -53,7 +53,7 @@ impl fmt::Display for Speed {
 
 /// Where a replay stands, for its controls.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Cursor {
+pub struct ReplayStatus {
     pub is_demo: bool,
     pub position: Millis,
     pub duration: Millis,
@@ -61,7 +61,7 @@ pub struct Cursor {
     /// Counts from 0.
     pub game: usize,
     pub games: usize,
-    pub speed: Speed,
+    pub speed: ReplaySpeed,
     pub align: Align,
     pub tracks: Vec<Track>,
 }
@@ -70,14 +70,14 @@ pub struct Cursor {
 pub(super) struct Replay {
     playback: Playback,
     pub is_demo: bool,
-    speed: Speed,
+    speed: ReplaySpeed,
     /// A position, and the moment at which it played. None while paused.
     running: Option<(Millis, Instant)>,
 }
 
 impl Replay {
     pub fn new(playback: Playback, is_demo: bool, now: Instant) -> Self {
-        Self { running: Some((playback.position(), now)), playback, is_demo, speed: Speed::NORMAL }
+        Self { running: Some((playback.position(), now)), playback, is_demo, speed: ReplaySpeed::NORMAL }
     }
 
     fn clock(&self, now: Instant) -> Millis {
@@ -117,21 +117,21 @@ impl Replay {
     pub fn due(&self) -> Option<Instant> {
         let (from, since) = self.running?;
         let moment_of = |time: Millis| since + Duration::from(time - from) * 100 / self.speed.0;
-        let soonest = if self.speed > Speed::NORMAL { MIN_WAIT } else { Duration::ZERO };
+        let soonest = if self.speed > ReplaySpeed::NORMAL { MIN_WAIT } else { Duration::ZERO };
         Some(moment_of(self.playback.next_frame_at()?).max(moment_of(self.playback.position()) + soonest))
     }
 
     /// Adds a game to the first file.
-    pub fn extend(&mut self, game: Study) {
+    pub fn extend(&mut self, game: IndexedReplay) {
         self.playback.extend(game);
     }
 
-    pub fn views(&self, now: Instant) -> Vec<View> {
+    pub fn views(&self, now: Instant) -> Vec<AnyView> {
         self.playback.views(self.clock(now))
     }
 
-    pub fn cursor(&self, now: Instant) -> Cursor {
-        Cursor {
+    pub fn cursor(&self, now: Instant) -> ReplayStatus {
+        ReplayStatus {
             is_demo: self.is_demo,
             position: self.clock(now).min(self.playback.end()),
             duration: self.playback.end(),

@@ -6,12 +6,12 @@ use std::time::Instant;
 use super::live::Live;
 use super::status::FollowStatus;
 use crate::format::Message;
-use crate::format::event::room::{RoomMessage, Slot};
+use crate::format::event::room::{RoomMessage, RoomSeat};
 use crate::game::Region;
-use crate::source::follow::{Follower, RoomNews};
+use crate::source::follow::{RoomFollower, RoomNews};
 use crate::source::{ConnectionId, PlayerKey, Protocol};
 use crate::tournament::{ROOM_SEATS, Side};
-use crate::view::{Billed, Billing, Hearts, Pairing};
+use crate::view::{Hearts, MatchContext, Pairing, PlayerContext};
 
 #[derive(Clone, Debug, Default)]
 struct Member {
@@ -29,16 +29,16 @@ pub(super) struct Room {
     trouble: Option<String>,
     members: [Member; ROOM_SEATS as usize],
     best_of: Option<u8>,
-    _follower: Follower,
+    _follower: RoomFollower,
 }
 
 /// The listener counts its own up from 0.
-fn connection(slot: Slot) -> ConnectionId {
-    ConnectionId(u64::MAX - slot.index() as u64)
+fn connection(room_seat: RoomSeat) -> ConnectionId {
+    ConnectionId(u64::MAX - room_seat.index() as u64)
 }
 
 impl Room {
-    pub fn new(number: u64, host: &str, follower: Follower) -> Self {
+    pub fn new(number: u64, host: &str, follower: RoomFollower) -> Self {
         let (host, members) = (host.to_owned(), Default::default());
         Self { number, host, peer: None, trouble: None, members, best_of: None, _follower: follower }
     }
@@ -58,24 +58,32 @@ impl Room {
             }
             RoomNews::Lost(reason) => self.lose(format!("{reason}. Trying again"), live, now),
             RoomNews::Said(RoomMessage::Kick) => self.lose("the server sent this view away".to_owned(), live, now),
-            RoomNews::Said(RoomMessage::Frame(slot, message)) => {
-                live.connect(connection(slot), PlayerKey::in_room(slot), Protocol::NestrisChamps, self.peer?, now);
-                if !live.has_member(slot) {
-                    live.seat_member(slot, &self.members[slot.index()].name, region, now);
+            RoomNews::Said(RoomMessage::Frame(room_seat, message)) => {
+                live.connect(
+                    connection(room_seat),
+                    PlayerKey::in_room(room_seat),
+                    Protocol::NestrisChamps,
+                    self.peer?,
+                    now,
+                );
+                if !live.has_member(room_seat) {
+                    live.seat_member(room_seat, &self.members[room_seat.index()].name, region, now);
                 }
-                return Some((connection(slot), *message));
+                return Some((connection(room_seat), *message));
             }
             // The room is told again after each reconnection, and that must not reset anybody.
-            RoomNews::Said(RoomMessage::User(slot, user)) if self.members[slot.index()].user != user => {
-                live.disconnect(connection(slot), now);
-                live.unseat_member(slot);
-                self.members[slot.index()] = Member { user, ..Member::default() };
+            RoomNews::Said(RoomMessage::User(room_seat, user)) if self.members[room_seat.index()].user != user => {
+                live.disconnect(connection(room_seat), now);
+                live.unseat_member(room_seat);
+                self.members[room_seat.index()] = Member { user, ..Member::default() };
             }
-            RoomNews::Said(RoomMessage::Name(slot, name)) if !name.is_empty() => {
-                live.seat_member(slot, &name, region, now);
-                self.members[slot.index()].name = name;
+            RoomNews::Said(RoomMessage::Name(room_seat, name)) if !name.is_empty() => {
+                live.seat_member(room_seat, &name, region, now);
+                self.members[room_seat.index()].name = name;
             }
-            RoomNews::Said(RoomMessage::Victories(slot, victories)) => self.members[slot.index()].victories = victories,
+            RoomNews::Said(RoomMessage::Victories(room_seat, victories)) => {
+                self.members[room_seat.index()].victories = victories
+            }
             RoomNews::Said(RoomMessage::ResetVictories) => {
                 self.members.iter_mut().for_each(|member| member.victories = 0)
             }
@@ -92,13 +100,13 @@ impl Room {
             tracing::warn!("The room on {} is not followed: {reason}", self.host);
         }
         (self.peer, self.trouble) = (None, Some(reason));
-        Slot::all().for_each(|slot| live.disconnect(connection(slot), now));
+        RoomSeat::all().for_each(|room_seat| live.disconnect(connection(room_seat), now));
     }
 
     pub fn leave(self, live: &mut Live, now: Instant) {
-        for slot in Slot::all() {
-            live.disconnect(connection(slot), now);
-            live.unseat_member(slot);
+        for room_seat in RoomSeat::all() {
+            live.disconnect(connection(room_seat), now);
+            live.unseat_member(room_seat);
         }
     }
 
@@ -106,21 +114,21 @@ impl Room {
         FollowStatus { host: self.host.clone(), is_connected: self.peer.is_some(), trouble: self.trouble.clone() }
     }
 
-    pub fn victories(&self, slot: Slot) -> u8 {
-        self.members[slot.index()].victories
+    pub fn victories(&self, room_seat: RoomSeat) -> u8 {
+        self.members[room_seat.index()].victories
     }
 
     /// `seats` has the room's seat for each on air. As in NestrisChamps, seats 1 and 2 are a match, and so on.
-    pub fn billing(&self, seats: &[Option<Slot>]) -> Billing {
-        let Some(best_of) = self.best_of else { return Billing::default() };
+    pub fn match_context(&self, seats: &[Option<RoomSeat>]) -> MatchContext {
+        let Some(best_of) = self.best_of else { return MatchContext::default() };
         let needed = best_of.div_ceil(2);
-        let billed = |slot: &Option<Slot>| Billed {
-            hearts: slot.map(|slot| Hearts { won: self.victories(slot), needed }),
-            ..Billed::default()
+        let player_context = |room_seat: &Option<RoomSeat>| PlayerContext {
+            hearts: room_seat.map(|room_seat| Hearts { won: self.victories(room_seat), needed }),
+            ..PlayerContext::default()
         };
-        let pairing = |pair: &[Option<Slot>]| {
+        let pairing = |pair: &[Option<RoomSeat>]| {
             let &[Some(left), Some(right)] = pair else { return None };
-            let won = [left, right].map(|slot| self.victories(slot));
+            let won = [left, right].map(|room_seat| self.victories(room_seat));
             (seats.len() == 2 || left.index() / 2 == right.index() / 2).then(|| Pairing {
                 stage: format!("Best of {best_of}"),
                 winner: Side::BOTH.into_iter().find(|&side| won[side] >= needed),
@@ -128,6 +136,6 @@ impl Room {
             })
         };
         let pairings = seats.chunks(2).map(pairing).collect::<Option<_>>().unwrap_or_default();
-        Billing { entrants: seats.iter().map(billed).collect(), pairings, ..Billing::default() }
+        MatchContext { entrants: seats.iter().map(player_context).collect(), pairings, ..MatchContext::default() }
     }
 }

@@ -6,29 +6,29 @@ use std::time::{Duration, Instant};
 use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
 use super::live::Live;
+use super::open_event::OpenEvent;
 use super::port::Port;
 use super::replay::Replay;
 use super::room::Room;
-use super::stage::{Game, RecordsShow, Stage, local_header};
-use super::status::{Notice, Show, Status};
-use super::venue::Venue;
-use super::{Command, CommandError, Mob4Command, SeatId, Transport, mob4};
+use super::scene::{ActiveScene, RecordsShow, TetrisGame, local_header};
+use super::status::{Notice, SceneStatus, Status};
+use super::{Command, CommandError, Mob4Command, SlotId, Transport, mob4};
 use crate::config::Settings;
 use crate::game::Pad;
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::Stages;
 use crate::library::Recorder;
 use crate::library::players::Players;
-use crate::session::{Playback, Study};
+use crate::session::{IndexedReplay, Playback};
 use crate::source::{ConnectionId, Listener, Player, Report};
 use crate::timeline::{Header, Origin, clean_name};
 use crate::tournament::MAX_DELAY;
-use crate::view::{OnAir, View};
+use crate::view::{AnyView, Snapshot};
 
 const MAX_NOTICES: usize = 8;
-/// How often silent seats are checked on.
+/// How often silent slots are checked on.
 const IDLE_TICK: Duration = Duration::from_millis(250);
-/// Delayed frames go out at most this late, so that one waking serves many seats.
+/// Delayed frames go out at most this late, so that one waking serves many slots.
 const DELAY_SLACK: Duration = Duration::from_millis(4);
 
 #[derive(Debug)]
@@ -37,7 +37,7 @@ pub(super) struct State {
     pub recorder: Option<Recorder>,
     pub listener: Option<Listener>,
     pub port: Option<Port>,
-    pub venue: Option<Venue>,
+    pub open_event: Option<OpenEvent>,
     pub room: Option<Room>,
     pub rooms_followed: u64,
     /// When the clock thread means to wake.
@@ -49,7 +49,7 @@ pub(super) struct State {
     hints: bool,
     stages: Arc<Stages>,
     pub live: Live,
-    pub stage: Option<Stage>,
+    pub scene: Option<ActiveScene>,
     notices: Vec<Notice>,
 }
 
@@ -60,7 +60,7 @@ impl State {
             recorder: None,
             listener: None,
             port: None,
-            venue: None,
+            open_event: None,
             room: None,
             rooms_followed: 0,
             wakes_at: None,
@@ -71,7 +71,7 @@ impl State {
             hints: false,
             stages: Arc::clone(Stages::built_in()),
             live: Live::default(),
-            stage: None,
+            scene: None,
             notices: Vec::new(),
         }
     }
@@ -115,59 +115,60 @@ impl State {
 
     pub fn apply(&mut self, command: Command, now: Instant) -> Result<(), CommandError> {
         let recorder = self.recorder.as_ref();
-        match (command, &mut self.stage) {
-            (Command::Play { rules, player }, stage) => {
-                *stage = Some(Stage::Game(Box::new(Game::new(rules, player, &self.settings, recorder, now))));
+        match (command, &mut self.scene) {
+            (Command::Play { rules, player }, scene) => {
+                *scene =
+                    Some(ActiveScene::Tetris(Box::new(TetrisGame::new(rules, player, &self.settings, recorder, now))));
             }
             (Command::PlayFlipull { course, player }, _) => {
                 let header = local_header(player, &self.settings);
                 let game = FlipullGame::new(Arc::clone(&self.stages), course, player, header, now);
-                self.stage = Some(Stage::Flipull(Box::new(game.map_err(CommandError::refused)?)));
+                self.scene = Some(ActiveScene::Flipull(Box::new(game.map_err(CommandError::refused)?)));
             }
-            (Command::Pad(pad), Some(Stage::Flipull(game))) => game.set_pad(pad),
+            (Command::Pad(pad), Some(ActiveScene::Flipull(game))) => game.set_pad(pad),
             (Command::SetStages(stages), _) => self.stages = stages,
             (Command::Mob4(command), _) => self.apply_mob4(command, now)?,
-            (Command::Pause, Some(Stage::Mob4(game))) => game.pause(),
-            (Command::Pause, stage) => {
-                if stage.as_ref().is_some_and(Stage::is_being_played) {
+            (Command::Pause, Some(ActiveScene::Mob4(game))) => game.pause(),
+            (Command::Pause, scene) => {
+                if scene.as_ref().is_some_and(ActiveScene::is_being_played) {
                     self.apply(Command::Pad(Pad::START), now)?;
                     self.apply(Command::Pad(Pad::NONE), now)?;
                 }
             }
             (Command::SetHints(hints), _) => self.hints = hints,
-            (Command::ShowRecords(only), stage) => *stage = Some(Stage::Records(RecordsShow::new(only, now))),
-            (Command::GoLive, stage) => *stage = None,
-            (Command::Transport(transport), Some(Stage::Replay(replay))) => replay.transport(transport, now),
-            (Command::Pad(pad), Some(Stage::Game(game))) => game.set_pad(pad, &self.settings, recorder, now),
-            (Command::SetName { seat, name }, _) => {
+            (Command::ShowRecords(only), scene) => *scene = Some(ActiveScene::Records(RecordsShow::new(only, now))),
+            (Command::GoLive, scene) => *scene = None,
+            (Command::Transport(transport), Some(ActiveScene::Replay(replay))) => replay.transport(transport, now),
+            (Command::Pad(pad), Some(ActiveScene::Tetris(game))) => game.set_pad(pad, &self.settings, recorder, now),
+            (Command::SetName { slot, name }, _) => {
                 let name = clean_name(&name);
-                self.edit_seat(seat, |header| header.player.clone_from(&name));
-                if seat.is_none() {
+                self.edit_slot(slot, |header| header.player.clone_from(&name));
+                if slot.is_none() {
                     self.settings.name = name;
                 }
             }
-            (Command::SetRegion { seat, region }, _) => {
+            (Command::SetRegion { slot, region }, _) => {
                 // A game on the built-in core keeps the region that it was started in.
-                self.live.feed_or_own(seat).into_iter().for_each(|feed| feed.choose_region(region));
-                if seat.is_none() {
+                self.live.feed_or_own(slot).into_iter().for_each(|feed| feed.choose_region(region));
+                if slot.is_none() {
                     self.settings.region = region;
                     self.set_up_waiting_game_again(now)?;
                 }
             }
             (Command::SetLayout(layout), _) => self.settings.layout = layout,
             (Command::Prefer(preference), _) => self.settings.prefer(preference),
-            (Command::ShowPostGame, Some(Stage::Replay(replay))) => replay.transport(Transport::End, now),
-            (Command::ShowPostGame, stage @ (None | Some(Stage::Records(_) | Stage::PostGame(_)))) => {
+            (Command::ShowPostGame, Some(ActiveScene::Replay(replay))) => replay.transport(Transport::End, now),
+            (Command::ShowPostGame, scene @ (None | Some(ActiveScene::Records(_) | ActiveScene::PostGame(_)))) => {
                 let games = self.live.latest_games(now);
                 if games.is_empty() {
                     return Err(CommandError::refused("No game has ended yet"));
                 }
-                *stage = Some(Stage::PostGame(games));
+                *scene = Some(ActiveScene::PostGame(games));
             }
-            (Command::RemoveSeat(seat), _) => self.live.remove(seat),
-            (Command::ResetSeat(seat), _) => self.live.feed_mut(seat).into_iter().for_each(|it| it.reset(false, now)),
-            (Command::SetDelay { seat, delay }, _) => {
-                self.live.feed_mut(seat).into_iter().for_each(|feed| feed.delay.length = delay.min(MAX_DELAY))
+            (Command::RemoveSlot(slot), _) => self.live.remove(slot),
+            (Command::ResetSlot(slot), _) => self.live.feed_mut(slot).into_iter().for_each(|it| it.reset(false, now)),
+            (Command::SetDelay { slot, delay }, _) => {
+                self.live.feed_mut(slot).into_iter().for_each(|feed| feed.delay.length = delay.min(MAX_DELAY))
             }
             (Command::AlignStarts(on), _) => self.live.aligns_starts = on,
             (Command::Notify(text), _) => self.warn(text),
@@ -189,37 +190,39 @@ impl State {
 
     fn apply_mob4(&mut self, command: Mob4Command, now: Instant) -> Result<(), CommandError> {
         let (recorder, players) = (self.recorder.as_ref(), &mut self.players);
-        match (command, &mut self.stage) {
+        match (command, &mut self.scene) {
             (Mob4Command::Play(order), _) => {
-                let game = mob4::Game::new(order, recorder, players, now).map_err(CommandError::refused)?;
-                self.stage = Some(Stage::Mob4(Box::new(game)));
+                let game = mob4::Mob4Game::new(order, recorder, players, now).map_err(CommandError::refused)?;
+                self.scene = Some(ActiveScene::Mob4(Box::new(game)));
             }
             (Mob4Command::Change(change), _) => _ = players.change(change),
             (Mob4Command::SetPieceNames(are_on), _) => self.has_piece_names = are_on,
-            (Mob4Command::Buttons(held), Some(Stage::Mob4(game))) => game.set_buttons(held, recorder, now),
-            (Mob4Command::Confirm(is_held), Some(Stage::Mob4(game))) => game.confirm(is_held, recorder, players, now),
-            (Mob4Command::TogglePause, Some(Stage::Mob4(game))) => game.toggle_pause(),
-            (Mob4Command::GiveUp, Some(Stage::Mob4(game))) => game.give_up(players, now),
+            (Mob4Command::Buttons(held), Some(ActiveScene::Mob4(game))) => game.set_buttons(held, recorder, now),
+            (Mob4Command::Confirm(is_held), Some(ActiveScene::Mob4(game))) => {
+                game.confirm(is_held, recorder, players, now)
+            }
+            (Mob4Command::TogglePause, Some(ActiveScene::Mob4(game))) => game.toggle_pause(),
+            (Mob4Command::GiveUp, Some(ActiveScene::Mob4(game))) => game.give_up(players, now),
             (Mob4Command::Buttons(_) | Mob4Command::Confirm(_) | Mob4Command::TogglePause | Mob4Command::GiveUp, _) => {
             }
         }
         Ok(())
     }
 
-    /// With no seat named, edits the user's own: the first live seat and the keyboard's.
-    fn edit_seat(&mut self, seat: Option<SeatId>, edit: impl Fn(&mut Header)) {
-        if let Some(seat) = self.live.seat_mut(seat) {
-            seat.edit_header(&edit);
+    /// With no slot named, edits the user's own: the first live slot and the keyboard's.
+    fn edit_slot(&mut self, slot: Option<SlotId>, edit: impl Fn(&mut Header)) {
+        if let Some(slot) = self.live.game_mut(slot) {
+            slot.edit_header(&edit);
         }
-        if let (None, Some(Stage::Game(game))) = (seat, &mut self.stage)
-            && game.seat.header().source == Origin::Keyboard
+        if let (None, Some(ActiveScene::Tetris(game))) = (slot, &mut self.scene)
+            && game.session.header().source == Origin::Keyboard
         {
-            game.seat.edit_header(&edit);
+            game.session.edit_header(&edit);
         }
     }
 
     fn set_up_waiting_game_again(&mut self, now: Instant) -> Result<(), CommandError> {
-        if let Some(Stage::Game(game)) = &self.stage
+        if let Some(ActiveScene::Tetris(game)) = &self.scene
             && let Some(rules) = game.waiting_rules()
         {
             self.apply(Command::Play { rules, player: Player::Keyboard }, now)?;
@@ -228,18 +231,18 @@ impl State {
     }
 
     pub fn watch(&mut self, playback: Playback, now: Instant) {
-        self.stage = Some(Stage::Replay(Replay::new(playback, false, now)));
+        self.scene = Some(ActiveScene::Replay(Replay::new(playback, false, now)));
     }
 
     pub fn start_demo(&mut self, playback: Playback, now: Instant) {
-        if self.stage.is_none() && self.venue.is_none() && !self.live.has_seat_on_air() {
-            self.stage = Some(Stage::Replay(Replay::new(playback, true, now)));
+        if self.scene.is_none() && self.open_event.is_none() && !self.live.has_player_on_air() {
+            self.scene = Some(ActiveScene::Replay(Replay::new(playback, true, now)));
         }
     }
 
     /// Gives a running demo its second game.
-    pub fn extend_demo(&mut self, game: Study) {
-        if let Some(Stage::Replay(replay)) = &mut self.stage
+    pub fn extend_demo(&mut self, game: IndexedReplay) {
+        if let Some(ActiveScene::Replay(replay)) = &mut self.scene
             && replay.is_demo
         {
             replay.extend(game);
@@ -247,19 +250,19 @@ impl State {
     }
 
     fn end_demo(&mut self) {
-        self.stage.take_if(|stage| matches!(stage, Stage::Replay(replay) if replay.is_demo));
+        self.scene.take_if(|scene| matches!(scene, ActiveScene::Replay(replay) if replay.is_demo));
     }
 
     /// Does what is due. Says whether the picture has changed, and when to come again.
     pub fn tick(&mut self, now: Instant) -> (bool, Instant) {
         let advanced = self
-            .stage
+            .scene
             .as_mut()
-            .map_or(Ok(false), |stage| stage.advance(now, self.recorder.as_ref(), &self.adviser, &mut self.players));
+            .map_or(Ok(false), |scene| scene.advance(now, self.recorder.as_ref(), &self.adviser, &mut self.players));
         let changed =
             self.live.end_silent_games(now) | advanced.map_err(|error| self.warn(error.to_string())).unwrap_or(true);
         let changed = self.advance_live(now) | changed;
-        let dues = [self.stage.as_ref().and_then(|stage| stage.due(now)), self.live.due().map(|due| due + DELAY_SLACK)];
+        let dues = [self.scene.as_ref().and_then(|scene| scene.due(now)), self.live.due().map(|due| due + DELAY_SLACK)];
         (changed, *self.wakes_at.insert(dues.into_iter().flatten().fold(now + IDLE_TICK, Instant::min)))
     }
 
@@ -268,22 +271,22 @@ impl State {
         self.live.due().zip(self.wakes_at).is_some_and(|(due, wakes_at)| due + 2 * DELAY_SLACK < wakes_at)
     }
 
-    pub fn on_air(&self, now: Instant) -> OnAir {
-        let OnAir { seats: mut views, billing } = match &self.stage {
-            Some(stage) => OnAir { seats: stage.views(now), ..OnAir::default() },
-            None => self.live_programme(now),
+    pub fn on_air(&self, now: Instant) -> Snapshot {
+        let Snapshot { seats: mut views, match_context } = match &self.scene {
+            Some(scene) => Snapshot { seats: scene.views(now), ..Snapshot::default() },
+            None => self.live_snapshot(now),
         };
         for view in &mut views {
             view.advise(self.hints, |problem| self.adviser.ask(problem));
-            if let View::Mob4(view) = view {
+            if let AnyView::Mob4(view) = view {
                 view.has_piece_names = self.has_piece_names;
             }
         }
-        OnAir { seats: views, billing }
+        Snapshot { seats: views, match_context }
     }
 
     pub fn flipull_machine(&self) -> Option<Machine> {
-        if let Some(Stage::Flipull(game)) = &self.stage { Some(game.machine().clone()) } else { None }
+        if let Some(ActiveScene::Flipull(game)) = &self.scene { Some(game.machine().clone()) } else { None }
     }
 
     pub fn status(&self, now: Instant) -> Status {
@@ -297,8 +300,8 @@ impl State {
             waiting: self.live.waiting(now),
             aligns_starts: self.live.aligns_starts,
             follow: self.room.as_ref().map(Room::status),
-            event: self.venue.as_ref().map(Venue::status),
-            show: self.stage.as_ref().map_or(Show::Live, |stage| stage.show(now)),
+            event: self.open_event.as_ref().map(OpenEvent::status),
+            show: self.scene.as_ref().map_or(SceneStatus::Live, |scene| scene.show(now)),
             hints: self.hints,
             stages: Arc::clone(&self.stages),
             mob4: Arc::clone(self.players.save()),
@@ -308,10 +311,10 @@ impl State {
     }
 
     /// Drops every game, and hands over what must be shut down outside the lock.
-    pub fn close(&mut self) -> (Option<Listener>, Option<Recorder>, Players, Option<Venue>) {
-        let venue = self.close_event(Instant::now());
-        (self.is_closed, self.live, self.stage, self.room) = (true, Live::default(), None, None);
+    pub fn close(&mut self) -> (Option<Listener>, Option<Recorder>, Players, Option<OpenEvent>) {
+        let open_event = self.close_event(Instant::now());
+        (self.is_closed, self.live, self.scene, self.room) = (true, Live::default(), None, None);
         self.adviser.close();
-        (self.listener.take(), self.recorder.take(), std::mem::take(&mut self.players), venue)
+        (self.listener.take(), self.recorder.take(), std::mem::take(&mut self.players), open_event)
     }
 }

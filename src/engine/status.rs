@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::flipull_seat::FlipullState;
-use super::{Cursor, EventStatus, Mob4State, Order, SeatId};
+use super::flipull_session::FlipullState;
+use super::{EventStatus, Mob4Choice, Mob4State, ReplayStatus, SlotId};
 use crate::config::Settings;
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{Course, Phase};
@@ -19,23 +19,25 @@ use crate::tournament::StationId;
 
 /// What is on air.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Show {
+pub enum SceneStatus {
     Live,
     Records,
     PostGame,
-    Playback(Cursor),
+    Playback(ReplayStatus),
     Game { rules: Rules, player: Player, is_waiting: bool, is_over: bool },
     Flipull { course: Course, player: Player, phase: Phase, paused: bool, continues: Option<u8> },
-    Mob4 { order: Order, state: Mob4State },
+    Mob4 { order: Mob4Choice, state: Mob4State },
 }
 
-impl Show {
+impl SceneStatus {
     /// Begun and not over, though perhaps paused.
     pub fn is_persons_game_under_way(&self) -> bool {
         match self {
             Self::Game { player: Player::Keyboard, is_waiting, is_over, .. } => !is_waiting && !is_over,
             Self::Flipull { player: Player::Keyboard, phase, .. } => !phase.is_final(),
-            Self::Mob4 { order, state: Mob4State::Running | Mob4State::Paused } => order.entrant != super::Entrant::Bot,
+            Self::Mob4 { order, state: Mob4State::Running | Mob4State::Paused } => {
+                order.entrant != super::Mob4Player::Bot
+            }
             _ => false,
         }
     }
@@ -52,8 +54,8 @@ pub struct SourceStatus {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct SeatStatus {
-    pub id: SeatId,
+pub struct SlotStatus {
+    pub id: SlotId,
     pub name: String,
     pub region: Region,
     /// None once it has left.
@@ -88,14 +90,14 @@ pub struct Status {
     pub settings: Settings,
     /// The address for programs on this computer, and whether others can reach the port too.
     pub listening: Option<(SocketAddr, bool)>,
-    pub seats: Vec<SeatStatus>,
+    pub seats: Vec<SlotStatus>,
     /// Connections that have not sent a game yet.
     pub waiting: Vec<SourceStatus>,
-    /// For seats outside an event.
+    /// For slots outside an event.
     pub aligns_starts: bool,
     pub follow: Option<FollowStatus>,
     pub event: Option<EventStatus>,
-    pub show: Show,
+    pub show: SceneStatus,
     pub hints: bool,
     /// The Flipull stages in use.
     pub stages: Arc<Stages>,
@@ -109,7 +111,7 @@ pub struct Status {
 /// One entry of `players` in `/api/state`.
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct PlayerState {
-    pub seat: SeatId,
+    pub seat: SlotId,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub station: Option<StationId>,
     /// In the followed room.

@@ -1,50 +1,52 @@
-//! Writes the chosen figures of the seats on air to a text file each, for OBS's text sources.
+//! Writes the chosen stats of the slots on air to a text file each, for OBS's text sources.
 
 use std::collections::HashMap;
 use std::time::Duration;
 use std::{fs, io, thread};
 
 use super::Shared;
-use crate::config::preferences::Figure;
+use crate::config::preferences::Stat;
 use crate::fs::write_whole;
-use crate::library::Librarian;
-use crate::records::{Figures, Table};
-use crate::view::{OnAir, View};
+use crate::library::LibraryHandle;
+use crate::records::{RecordStats, Table};
+use crate::view::{AnyView, Snapshot};
 
 /// OBS looks at its files once a second.
 const INTERVAL: Duration = Duration::from_millis(500);
 
-/// Empty where the seat has no such figure.
-fn text(figure: Figure, on_air: &OnAir, seat: usize) -> Option<String> {
+/// Empty where the slot has no such stat.
+fn text(figure: Stat, on_air: &Snapshot, seat: usize) -> Option<String> {
     let view = on_air.seats.get(seat)?;
-    let (figures, past) = match view {
-        View::Tetris(view) => (view.sight.map(|_| Figures::of_tetris(&view.stats)).unwrap_or_default(), &view.past),
-        View::Flipull(view) => (Figures::of_flipull(&view.run, &view.frame), &view.past),
-        View::Mob4(view) => (Figures::of_mob4(&view.stats), &view.past),
-        View::Records(_) => return None,
-    };
-    let stats = view.tetris().filter(|view| view.sight.is_some()).map(|view| &view.stats);
-    match figure {
-        Figure::Name => view.header().map(|header| header.player.clone()),
-        Figure::Score => Table::Score.figure(&figures),
-        Figure::Lines => Table::Lines.figure(&figures),
-        Figure::Level if let View::Flipull(view) = view => Some((u16::from(view.frame.stage) + 1).to_string()),
-        Figure::Level => Table::Level.figure(&figures),
-        Figure::MaxOut => Table::Maxout.figure(&figures),
-        Figure::Grade => Table::Grade.figure(&figures),
-        Figure::TetrisRate => figures.tetris_rate.map(crate::stats::percent),
-        Figure::Burn => Some(stats?.clears.running_burn().to_string()),
-        Figure::Drought => Some(stats?.pieces.drought(crate::game::tetris::Piece::I).current.to_string()),
-        Figure::Best => {
-            past.as_ref()?.personal.bests.tables.first().and_then(|(table, it)| table.figure(&it.record.figures))
+    let (figures, bests) = match view {
+        AnyView::Tetris(view) => {
+            (view.shown.map(|_| RecordStats::of_tetris(&view.stats)).unwrap_or_default(), &view.bests)
         }
-        Figure::GamesToday => Some(past.as_ref()?.personal.today.len().to_string()),
-        Figure::Hearts => on_air.billing.entrants.get(seat)?.hearts.map(|hearts| hearts.won.to_string()),
+        AnyView::Flipull(view) => (RecordStats::of_flipull(&view.run, &view.frame), &view.bests),
+        AnyView::Mob4(view) => (RecordStats::of_mob4(&view.stats), &view.bests),
+        AnyView::Records(_) => return None,
+    };
+    let stats = view.tetris().filter(|view| view.shown.is_some()).map(|view| &view.stats);
+    match figure {
+        Stat::Name => view.header().map(|header| header.player.clone()),
+        Stat::Score => Table::Score.figure(&figures),
+        Stat::Lines => Table::Lines.figure(&figures),
+        Stat::Level if let AnyView::Flipull(view) = view => Some((u16::from(view.frame.stage) + 1).to_string()),
+        Stat::Level => Table::Level.figure(&figures),
+        Stat::MaxOut => Table::Maxout.figure(&figures),
+        Stat::Grade => Table::Grade.figure(&figures),
+        Stat::TetrisRate => figures.tetris_rate.map(crate::stats::percent),
+        Stat::Burn => Some(stats?.clears.running_burn().to_string()),
+        Stat::Drought => Some(stats?.pieces.drought(crate::game::tetris::Piece::I).current.to_string()),
+        Stat::Best => {
+            bests.as_ref()?.personal.bests.tables.first().and_then(|(table, it)| table.figure(&it.record.figures))
+        }
+        Stat::GamesToday => Some(bests.as_ref()?.personal.today.len().to_string()),
+        Stat::Hearts => on_air.match_context.entrants.get(seat)?.hearts.map(|hearts| hearts.won.to_string()),
     }
 }
 
 /// Runs until the engine closes. A file is written only when its text changes.
-pub(super) fn keep(shared: &Shared, librarian: &Librarian) {
+pub(super) fn keep(shared: &Shared, library: &LibraryHandle) {
     let (folder, mut written, mut seats, mut has_failed) = (shared.folders.text(), HashMap::new(), 1, false);
     loop {
         thread::sleep(INTERVAL);
@@ -55,10 +57,10 @@ pub(super) fn keep(shared: &Shared, librarian: &Librarian) {
         if figures.is_empty() {
             continue;
         }
-        let on_air = shared.programme(librarian);
-        // The files of a seat that has gone are emptied.
+        let on_air = shared.snapshot(library);
+        // The files of a slot that has gone are emptied.
         seats = on_air.seats.len().max(seats);
-        let mut write = |figure: Figure, seat: usize| -> io::Result<()> {
+        let mut write = |figure: Stat, seat: usize| -> io::Result<()> {
             let (name, text) = (figure.file_name(seat + 1), text(figure, &on_air, seat).unwrap_or_default());
             if written.get(&name) != Some(&text) {
                 fs::create_dir_all(&folder)?;

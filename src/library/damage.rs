@@ -1,4 +1,4 @@
-//! Keeps an entry's figures when its replay has lost frames since it was filed.
+//! Keeps an entry's stats when its replay has lost frames since it was filed.
 
 use rusqlite::OptionalExtension;
 
@@ -10,7 +10,7 @@ use crate::fs::FileError;
 impl Library {
     /// A warning if filing the replay `name` as `filed` would lower its entry because the file is damaged.
     ///
-    /// A whole replay may lower its entry: that is a figure which a later release works out better.
+    /// A whole replay may lower its entry: that is a stat which a later release works out better.
     pub(super) fn check_for_loss(&self, name: &str, filed: Option<&Filed>) -> Result<Option<FileError>, LibraryError> {
         let figures = filed.map(|filed| filed.game.record.figures.clone()).unwrap_or_default();
         let lowered_length: Option<i64> = self.read(|database| {
@@ -29,7 +29,7 @@ impl Library {
             };
             is_undamaged && bytes.len() as i64 >= filed_length
         });
-        let warning = "the replay is damaged or cut short, so its entry keeps the figures that it has";
+        let warning = "the replay is damaged or cut short, so its entry keeps the stats that it has";
         Ok((!is_whole).then(|| FileError::new(&path, warning)))
     }
 }

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use crate::format::event::journal::{self, EXTENSION};
 use crate::fs::{FileError, Folders, create_private, write_whole};
-use crate::tournament::{Action, Author, Entry, EventRules, Journal, Secret};
+use crate::tournament::{Action, Author, EventRules, Journal, JournalEntry, Secret};
 
 /// Names the event that is open, so that the next run opens it again.
 const OPEN_MARK: &str = "open.txt";
@@ -71,7 +71,7 @@ impl Events {
         let path = self.path_of(name);
         let (mut checked, mut text) = (Journal::default(), journal::header());
         for action in std::iter::once(Action::Create { name: name.to_owned(), rules }).chain(first_actions) {
-            let entry = Entry { at: jiff::Timestamp::now(), by: Author::Desk, action };
+            let entry = JournalEntry { at: jiff::Timestamp::now(), by: Author::Desk, action };
             text += &journal::encode(&entry);
             checked.record(entry).map_err(|refusal| FileError::new(&path, refusal))?;
         }

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use super::event_file;
 use crate::format::event::journal;
 use crate::fs::{FileError, SaveStatus, Unsaved, make_private, write_private};
-use crate::tournament::{Entry, Journal};
+use crate::tournament::{Journal, JournalEntry};
 
 /// How often the file is looked at, and a refused write is tried again.
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
@@ -70,7 +70,7 @@ impl EventWriter {
     }
 
     /// Has the entry written at once, but does not wait for that.
-    pub fn append(&self, entry: &Entry) {
+    pub fn append(&self, entry: &JournalEntry) {
         self.file.queued.lock().extend(journal::encode(entry).bytes());
         if let Some((wake, _)) = &self.thread {
             let _ = wake.try_send(());

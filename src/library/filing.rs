@@ -66,7 +66,7 @@ impl Library {
         self.file(&found.into_iter().map(|(name, _)| name).collect::<Vec<_>>(), progress)
     }
 
-    /// Works out every game's figures afresh. An entry whose replay is gone keeps those that it has.
+    /// Works out every game's stats afresh. An entry whose replay is gone keeps those that it has.
     pub fn rebuild(&mut self, progress: &Progress) -> Result<Report, LibraryError> {
         let mut names: Vec<String> = self.filed_lengths()?.into_keys().collect();
         names.extend(replays(&self.folders).into_iter().map(|(name, _)| name));

@@ -19,13 +19,13 @@ use super::{Claim, ImportOptions, Library, LibraryError, Progress, Report, Task,
 use crate::fs::Folders;
 use crate::game::tetris::Lines;
 use crate::records::{
-    Board, Catalogue, Category, Correction, Entry, EntryId, Personal, Ranking, Record, Source, Table,
+    Catalogue, Category, Correction, Entry, EntryId, Personal, Ranking, Record, RecordTable, Source, Table,
 };
 
 /// How often to look for the changes of another running copy.
 const POLL: Duration = Duration::from_secs(1);
 const RETRY: Duration = Duration::from_secs(5);
-/// Days and sittings end with no change to the library.
+/// Days and sessions end with no change to the library.
 const CLOCK_REFRESH: Duration = Duration::from_secs(30);
 /// The questions about players whose answers are kept. The least recently asked goes first.
 const MAX_QUESTIONS: usize = 128;
@@ -40,10 +40,10 @@ pub enum Edit {
 
 /// A snapshot. Each change makes a new one, so `Arc::ptr_eq` tells whether there was any.
 #[derive(Clone, Debug, Default)]
-pub struct Shelf {
+pub struct LibrarySnapshot {
     pub catalogue: Arc<Catalogue>,
     pub rankings: Arc<Vec<Ranking>>,
-    pub boards: Arc<Vec<Board>>,
+    pub boards: Arc<Vec<RecordTable>>,
     /// See [`Catalogue::latest`].
     pub latest: Arc<Vec<Arc<Entry>>>,
     /// False until the library has been read once.
@@ -69,7 +69,7 @@ struct Question {
 
 struct Shared {
     folders: Folders,
-    shelf: Mutex<Arc<Shelf>>,
+    snapshot: Mutex<Arc<LibrarySnapshot>>,
     answers: Mutex<Vec<(Question, Option<Arc<Personal>>)>>,
     tasks: Mutex<Vec<Weak<Task>>>,
     /// Of the search for crashed games.
@@ -82,19 +82,19 @@ struct Shared {
 
 /// A handle on the library. Cheap to clone.
 #[derive(Clone)]
-pub struct Librarian {
+pub struct LibraryHandle {
     shared: Arc<Shared>,
     requests: Sender<Request>,
     thread: Arc<Mutex<Option<JoinHandle<()>>>>,
 }
 
-impl fmt::Debug for Librarian {
+impl fmt::Debug for LibraryHandle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Librarian").field("folders", &self.shared.folders).finish_non_exhaustive()
     }
 }
 
-impl Librarian {
+impl LibraryHandle {
     /// Returns at once. `warn` and `changed` are called from other threads, and take the engine's lock.
     pub fn start(
         folders: &Folders,
@@ -105,7 +105,7 @@ impl Librarian {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "library".into());
         let shared = Arc::new(Shared {
             folders: folders.clone(),
-            shelf: Mutex::default(),
+            snapshot: Mutex::default(),
             answers: Mutex::default(),
             tasks: Mutex::default(),
             recovery: Progress::default(),
@@ -114,8 +114,8 @@ impl Librarian {
             changed: Box::new(changed),
         });
         let (requests, receiver) = mpsc::channel();
-        let clerk = Clerk::new(Arc::clone(&shared));
-        let thread = thread::Builder::new().name("librarian".into()).spawn(move || clerk.run(&receiver))?;
+        let worker = LibraryWorker::new(Arc::clone(&shared));
+        let thread = thread::Builder::new().name("librarian".into()).spawn(move || worker.run(&receiver))?;
         Ok(Self { shared, requests, thread: Arc::new(Mutex::new(Some(thread))) })
     }
 
@@ -132,13 +132,13 @@ impl Librarian {
         let _ = self.requests.send(request);
     }
 
-    pub fn shelf(&self) -> Arc<Shelf> {
-        Arc::clone(&self.shared.shelf.lock())
+    pub fn snapshot(&self) -> Arc<LibrarySnapshot> {
+        Arc::clone(&self.shared.snapshot.lock())
     }
 
     /// The record tables that are not empty.
-    pub fn boards(&self) -> Arc<Vec<Board>> {
-        Arc::clone(&self.shared.shelf.lock().boards)
+    pub fn boards(&self) -> Arc<Vec<RecordTable>> {
+        Arc::clone(&self.shared.snapshot.lock().boards)
     }
 
     /// `began` is the date in the header of the game on air. None until the answer to a new
@@ -160,7 +160,7 @@ impl Librarian {
 
     /// Whether [`Self::personal`] has been asked something whose answer is on its way.
     pub fn is_answering(&self) -> bool {
-        self.shelf().fault.is_none() && self.shared.answers.lock().iter().any(|(_, answer)| answer.is_none())
+        self.snapshot().fault.is_none() && self.shared.answers.lock().iter().any(|(_, answer)| answer.is_none())
     }
 
     /// See [`Entry::is_averaged`].
@@ -208,12 +208,12 @@ impl Librarian {
         let mut tasks = self.shared.tasks.lock();
         tasks.retain(|task| task.strong_count() > 0);
         tasks.push(Arc::downgrade(&task));
-        let (librarian, running) = (self.clone(), Arc::clone(&task));
+        let (library, running) = (self.clone(), Arc::clone(&task));
         let run = move || {
-            let Shared { folders, pool, changed, .. } = &*librarian.shared;
+            let Shared { folders, pool, changed, .. } = &*library.shared;
             let report = pool.install(|| work(folders, &running.progress));
             let _ = running.report.set(report.unwrap_or_else(|error| failure(&error)));
-            librarian.send(Request::Wake);
+            library.send(Request::Wake);
             changed();
         };
         if let Err(error) = thread::Builder::new().name("library task".into()).spawn(run) {
@@ -227,8 +227,8 @@ fn failure(error: &impl ToString) -> Report {
     Report { errors: vec![error.to_string()], ..Report::default() }
 }
 
-/// The librarian's thread.
-struct Clerk {
+/// The library worker's thread.
+struct LibraryWorker {
     shared: Arc<Shared>,
     library: Option<Library>,
     retry_at: Instant,
@@ -241,7 +241,7 @@ struct Clerk {
     last_warning: Option<String>,
 }
 
-impl Clerk {
+impl LibraryWorker {
     fn new(shared: Arc<Shared>) -> Self {
         let now = Instant::now();
         Self {
@@ -289,7 +289,7 @@ impl Clerk {
         let shared = Arc::clone(&self.shared);
         let is_fresh = self.library.is_none();
         let mut library = self.library.take().map_or_else(|| Library::open(&shared.folders), Ok)?;
-        if !shared.shelf.lock().is_loaded {
+        if !shared.snapshot.lock().is_loaded {
             self.publish(&mut library)?;
         }
         // One at a time they stay on this thread, and so never queue behind an import.
@@ -311,7 +311,7 @@ impl Clerk {
                 (shared.warn)(format!("Not filed: {first}{others}"));
             }
         }
-        if library.refresh()? || shared.shelf.lock().fault.is_some() {
+        if library.refresh()? || shared.snapshot.lock().fault.is_some() {
             self.publish(&mut library)?;
         } else if self.answer(&library, self.answered_at.is_none_or(|at| at.elapsed() > CLOCK_REFRESH))? {
             (shared.changed)();
@@ -337,8 +337,9 @@ impl Clerk {
     fn fail(&mut self, error: &LibraryError, has_edits: bool) {
         self.retry_at = Instant::now() + RETRY;
         let text = error.to_string();
-        let shelf = Arc::clone(&self.shared.shelf.lock());
-        *self.shared.shelf.lock() = Arc::new(Shelf { fault: Some(text.clone()), ..Shelf::clone(&shelf) });
+        let snapshot = Arc::clone(&self.shared.snapshot.lock());
+        *self.shared.snapshot.lock() =
+            Arc::new(LibrarySnapshot { fault: Some(text.clone()), ..LibrarySnapshot::clone(&snapshot) });
         if self.last_warning.replace(text.clone()).as_ref() != Some(&text) || has_edits {
             let effect = if has_edits { "The change was not saved" } else { "Recorded games are filed later" };
             (self.shared.warn)(format!("{text}. {effect}"));
@@ -348,8 +349,8 @@ impl Clerk {
     fn publish(&mut self, library: &mut Library) -> Result<(), LibraryError> {
         let (catalogue, zone) = (Arc::new(library.catalogue()?), TimeZone::system());
         let rankings = Arc::new(catalogue.rankings());
-        let boards = Arc::new(rankings.iter().map(|ranking| Board::new(ranking, &zone)).collect());
-        let shelf = Arc::new(Shelf {
+        let boards = Arc::new(rankings.iter().map(|ranking| RecordTable::new(ranking, &zone)).collect());
+        let snapshot = Arc::new(LibrarySnapshot {
             latest: Arc::new(catalogue.latest()),
             catalogue,
             rankings,
@@ -358,7 +359,7 @@ impl Clerk {
             fault: None,
         });
         // The old one is freed after the lock is released.
-        let _old = std::mem::replace(&mut *self.shared.shelf.lock(), shelf);
+        let _old = std::mem::replace(&mut *self.shared.snapshot.lock(), snapshot);
         self.answer(library, true)?;
         (self.shared.changed)();
         Ok(())
@@ -369,7 +370,7 @@ impl Clerk {
         if all {
             self.answered_at = Some(Instant::now());
         }
-        let catalogue = Arc::clone(&self.shared.shelf.lock().catalogue);
+        let catalogue = Arc::clone(&self.shared.snapshot.lock().catalogue);
         let asked = self.shared.answers.lock().clone();
         let mut has_changed = false;
         for (question, old) in asked.into_iter().rev().filter(|(_, answer)| all || answer.is_none()) {

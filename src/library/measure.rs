@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::format::replay;
 use crate::game::flipull::{self};
 use crate::game::tetris::{Frame, ROWS, Score};
-use crate::records::{Category, Figures, Outcome, Pace, Record};
+use crate::records::{Category, Outcome, Pace, Record, RecordStats};
 use crate::stats::{self, Analysis, Run};
 use crate::timeline::{AnyRecording, Header, NO_GAME, Origin, Recording, clean_name};
 
@@ -50,9 +50,11 @@ impl Measured {
         let mut measured = match game {
             AnyRecording::Tetris(game) => tetris(game),
             AnyRecording::Flipull(game) => flipull(game)?,
-            AnyRecording::Mob4(game) => {
-                Self::new(&game.header, Category::mob4(&game.header), Figures::of_mob4(&stats::mob4::Stats::of(game)))
-            }
+            AnyRecording::Mob4(game) => Self::new(
+                &game.header,
+                Category::mob4(&game.header),
+                RecordStats::of_mob4(&stats::mob4::Stats::of(game)),
+            ),
         };
         let outcome = &mut measured.record.figures.outcome;
         if is_torn && *outcome == Some(Outcome::Unfinished) {
@@ -65,7 +67,7 @@ impl Measured {
         self.record.figures.practice.as_deref() != Some(NO_GAME)
     }
 
-    fn new(header: &Header, category: Category, figures: Figures) -> Self {
+    fn new(header: &Header, category: Category, figures: RecordStats) -> Self {
         let player = Some(clean_name(&header.player).trim().to_owned()).filter(|name| !name.is_empty());
         let player = player.unwrap_or_else(|| NO_NAME.to_owned());
         let date = header.date.and_then(|date| Timestamp::from_millisecond(date.as_millisecond()).ok());
@@ -77,7 +79,7 @@ impl Measured {
 fn tetris(game: &Recording) -> Measured {
     let analysis = Analysis::of(&game.frames);
     let stats = analysis.stats();
-    let mut figures = Figures::of_tetris(stats);
+    let mut figures = RecordStats::of_tetris(stats);
     figures.time = figures.time.or(Some(analysis.duration()));
     if !stats.is_played {
         figures.practice = Some(NO_GAME.to_owned());
@@ -107,7 +109,7 @@ fn flipull(game: &Recording<flipull::Frame>) -> Option<Measured> {
     let last = game.frames.last()?;
     // A continue starts again from no score.
     let score = game.frames.iter().map(|frame| Score(frame.score)).max();
-    let figures = Figures { score, ..Figures::of_flipull(&Run::of(&game.frames), last) };
+    let figures = RecordStats { score, ..RecordStats::of_flipull(&Run::of(&game.frames), last) };
     Some(Measured::new(&game.header, Category::flipull(&game.header, last), figures))
 }
 

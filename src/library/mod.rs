@@ -1,6 +1,6 @@
 //! What Stackcast keeps of games: the database of entries, the replays beside it, event files and MoB4's player files.
 //!
-//! [`Library`] does the database's work, and blocks. [`Librarian`] has it done on threads, and hands out
+//! [`Library`] does the database's work, and blocks. [`LibraryHandle`] has it done on threads, and hands out
 //! snapshots. Every query runs on such a snapshot. `docs/library.md` is the manual.
 
 mod claim;
@@ -19,8 +19,8 @@ mod task;
 
 pub use claim::Claim;
 pub use event_writer::{EventFile, EventWriter};
-pub use handle::{Edit, Librarian, Shelf};
+pub use handle::{Edit, LibraryHandle, LibrarySnapshot};
 pub use import::ImportOptions;
-pub use recorder::{Recorder, Tape, file_stem};
+pub use recorder::{Recorder, ReplayWriter, file_stem};
 pub use store::{Library, LibraryError};
 pub use task::{Progress, Report, Task, export};

@@ -2,7 +2,7 @@
 //!
 //! Frames are encoded into memory where they arrive, and one thread appends them to the files four
 //! times a second. A slow or full disk therefore never holds up a player or the picture.
-//! What the disk refuses stays in memory, also after the game, and a file is handed to the librarian only when it is whole.
+//! What the disk refuses stays in memory, also after the game, and a file is handed to the library only when it is whole.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::{Claim, Librarian};
+use super::{Claim, LibraryHandle};
 use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
 use crate::fs::{FileError, SaveStatus, Unsaved};
 use crate::game::flipull;
@@ -27,26 +27,26 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
 
 /// One game being recorded. Dropping it ends the recording.
 #[derive(Debug)]
-pub struct Tape {
-    reel: Arc<Reel>,
+pub struct ReplayWriter {
+    shared: Arc<SharedEncoder>,
     frames: usize,
 }
 
-/// What a tape shares with the thread that writes it.
+/// What a writer shares with the thread that writes it.
 #[derive(Debug)]
-struct Reel {
+struct SharedEncoder {
     encoder: Mutex<Encoder>,
     /// The file has been marked as whole since it was last written to.
     has_ended: AtomicBool,
 }
 
-impl Tape {
-    /// Edits a seat's header, and tells its tape if it has one and anything changed.
-    pub fn edit_header(tape: Option<&Self>, header: &mut Header, edit: impl FnOnce(&mut Header)) {
+impl ReplayWriter {
+    /// Edits a seat's header, and tells its writer if it has one and anything changed.
+    pub fn edit_header(writer: Option<&Self>, header: &mut Header, edit: impl FnOnce(&mut Header)) {
         let before = header.clone();
         edit(header);
-        if let Some(tape) = tape.filter(|_| *header != before) {
-            tape.set_header(header);
+        if let Some(writer) = writer.filter(|_| *header != before) {
+            writer.set_header(header);
         }
     }
 
@@ -63,33 +63,33 @@ impl Tape {
         // Past the limit, the file would no longer open.
         if self.frames < MAX_FRAMES {
             self.frames += 1;
-            push(&mut self.reel.encoder.lock());
+            push(&mut self.shared.encoder.lock());
         }
     }
 
     /// Marks the file as whole, and has the game filed in the library. More frames may still follow.
     pub fn end(&self) {
-        self.reel.encoder.lock().end();
-        self.reel.has_ended.store(true, Ordering::SeqCst);
+        self.shared.encoder.lock().end();
+        self.shared.has_ended.store(true, Ordering::SeqCst);
     }
 
     pub fn set_header(&self, header: &Header) {
-        self.reel.encoder.lock().set_header(header);
+        self.shared.encoder.lock().set_header(header);
     }
 }
 
 /// Dropping it writes what is left and waits for the disk.
 #[derive(Debug)]
 pub struct Recorder {
-    writer: Option<(Sender<Job>, JoinHandle<()>)>,
+    writer: Option<(Sender<ReplayFile>, JoinHandle<()>)>,
     unsaved: Unsaved,
 }
 
 impl Recorder {
-    pub fn start(folder: PathBuf, librarian: Librarian, unsaved: Unsaved) -> io::Result<Self> {
+    pub fn start(folder: PathBuf, library: LibraryHandle, unsaved: Unsaved) -> io::Result<Self> {
         let (sender, receiver) = mpsc::channel();
         let write = move || {
-            let mut jobs: Vec<Job> = Vec::new();
+            let mut jobs: Vec<ReplayFile> = Vec::new();
             let mut is_open = true;
             while is_open {
                 let deadline = Instant::now() + FLUSH_INTERVAL;
@@ -99,7 +99,7 @@ impl Recorder {
                         Err(error) => break error == RecvTimeoutError::Timeout,
                     }
                 };
-                jobs.retain_mut(|job| job.flush(&folder, &librarian).is_continue());
+                jobs.retain_mut(|job| job.flush(&folder, &library).is_continue());
             }
             for job in jobs {
                 job.abandon(&folder);
@@ -108,11 +108,12 @@ impl Recorder {
         Ok(Self { writer: Some((sender, thread::Builder::new().name("recorder".into()).spawn(write)?)), unsaved })
     }
 
-    pub fn begin(&self, header: &Header) -> Tape {
-        let reel = Arc::new(Reel { encoder: Mutex::new(Encoder::new(header)), has_ended: AtomicBool::new(false) });
+    pub fn begin(&self, header: &Header) -> ReplayWriter {
+        let shared =
+            Arc::new(SharedEncoder { encoder: Mutex::new(Encoder::new(header)), has_ended: AtomicBool::new(false) });
         if let Some((jobs, _)) = &self.writer {
-            let _ = jobs.send(Job {
-                reel: Arc::clone(&reel),
+            let _ = jobs.send(ReplayFile {
+                shared: Arc::clone(&shared),
                 stem: file_stem(header),
                 file: None,
                 unwritten: Vec::new(),
@@ -121,7 +122,7 @@ impl Recorder {
                 status: self.unsaved.track(format!("the game of {}", header.player)),
             });
         }
-        Tape { reel, frames: 0 }
+        ReplayWriter { shared, frames: 0 }
     }
 }
 
@@ -135,32 +136,32 @@ impl Drop for Recorder {
 }
 
 #[derive(Debug)]
-struct Job {
-    reel: Arc<Reel>,
+struct ReplayFile {
+    shared: Arc<SharedEncoder>,
     stem: String,
     file: Option<(File, Claim)>,
     /// Kept while the disk refuses it, so that freeing space saves all of it.
     unwritten: Vec<u8>,
-    /// The tape is gone, and its last bytes have been taken.
+    /// The writer is gone, and its last bytes have been taken.
     is_over: bool,
-    /// The game has ended since the librarian last heard of it.
+    /// The game has ended since the library last heard of it.
     is_unfiled: bool,
     status: SaveStatus,
 }
 
-impl Job {
+impl ReplayFile {
     /// Breaks once the game is over and all of it is on disk.
-    fn flush(&mut self, folder: &Path, librarian: &Librarian) -> ControlFlow<()> {
+    fn flush(&mut self, folder: &Path, library: &LibraryHandle) -> ControlFlow<()> {
         if !self.is_over {
-            self.is_over = Arc::strong_count(&self.reel) == 1;
-            self.is_unfiled |= self.reel.has_ended.swap(false, Ordering::SeqCst) || self.is_over;
-            let mut encoder = self.reel.encoder.lock();
+            self.is_over = Arc::strong_count(&self.shared) == 1;
+            self.is_unfiled |= self.shared.has_ended.swap(false, Ordering::SeqCst) || self.is_over;
+            let mut encoder = self.shared.encoder.lock();
             if self.is_over {
                 encoder.end();
             }
             self.unwritten.append(&mut encoder.take());
         }
-        let written = self.write(folder, librarian).map_err(|error| FileError::new(&self.path(folder), error));
+        let written = self.write(folder, library).map_err(|error| FileError::new(&self.path(folder), error));
         self.status.note(&written);
         if written.is_err() {
             return ControlFlow::Continue(());
@@ -168,7 +169,7 @@ impl Job {
         if let Some((_, claim)) = &self.file
             && std::mem::take(&mut self.is_unfiled)
         {
-            librarian.file(claim.name());
+            library.file(claim.name());
         }
         if self.is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
@@ -189,10 +190,10 @@ impl Job {
         }
     }
 
-    fn write(&mut self, folder: &Path, librarian: &Librarian) -> io::Result<()> {
+    fn write(&mut self, folder: &Path, library: &LibraryHandle) -> io::Result<()> {
         let (file, _) = match &mut self.file {
             Some(file) => file,
-            none => none.insert(create(folder, &self.stem, librarian)?),
+            none => none.insert(create(folder, &self.stem, library)?),
         };
         while !self.unwritten.is_empty() {
             match file.write(&self.unwritten)? {
@@ -214,12 +215,12 @@ pub fn file_stem(header: &Header) -> String {
 }
 
 /// A new file, claimed before it appears. One that exists is never touched.
-fn create(folder: &Path, stem: &str, librarian: &Librarian) -> io::Result<(File, Claim)> {
+fn create(folder: &Path, stem: &str, library: &LibraryHandle) -> io::Result<(File, Claim)> {
     fs::create_dir_all(folder)?;
     let copies = (2..10_000).map(|copy| format!("{stem}_{copy}.{EXTENSION}"));
     for name in std::iter::once(format!("{stem}.{EXTENSION}")).chain(copies) {
         let path = folder.join(&name);
-        let Some(claim) = (!path.exists()).then(|| librarian.claim(name)).flatten() else { continue };
+        let Some(claim) = (!path.exists()).then(|| library.claim(name)).flatten() else { continue };
         match File::create_new(path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             other => return Ok((other?, claim)),

@@ -10,7 +10,7 @@ use super::measure::{Fingerprint, Measured};
 use crate::format::record_csv::{Credits, Grade, StageTime};
 use crate::game::Millis;
 use crate::game::tetris::{Lines, Score};
-use crate::records::{Correction, Entry, EntryId, Figures, Outcome, Reached, Record, Source};
+use crate::records::{Correction, Entry, EntryId, Outcome, Record, RecordStats, RecordedMaxOut, Source};
 
 pub const VERSION: i32 = 1;
 /// `STKC`.
@@ -101,11 +101,11 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     };
     let Details { outcome, grade, stages, credits, practice, corrected_practice } = from_json(row, 17)?;
     let maxout_lines = row.get(14)?;
-    let figures = Figures {
+    let figures = RecordStats {
         score: row.get::<_, Option<u32>>(10)?.map(Score),
         lines: row.get::<_, Option<u16>>(11)?.map(Lines),
         level: row.get(12)?,
-        maxout: row.get::<_, Option<String>>(13)?.map(|text| Reached { text, lines: maxout_lines }),
+        maxout: row.get::<_, Option<String>>(13)?.map(|text| RecordedMaxOut { text, lines: maxout_lines }),
         tetris_rate: row.get(15)?,
         time: row.get::<_, Option<u32>>(16)?.map(Millis),
         grade,
@@ -129,7 +129,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     Ok((Entry { original, is_deleted: row.get(4)?, replay: row.get(5)?, ..entry }, row.get(1)?))
 }
 
-/// Adds a record. If its replay has an entry already, that gets the new figures and keeps its corrections.
+/// Adds a record. If its replay has an entry already, that gets the new stats and keeps its corrections.
 pub(super) fn put(
     database: &Connection,
     revision: i64,
@@ -149,7 +149,7 @@ pub(super) fn put(
             json_patch(:details, json_object('corrected_practice', details -> 'corrected_practice')))
         RETURNING id",
     )?;
-    let Figures { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome, practice } =
+    let RecordStats { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome, practice } =
         record.figures.clone();
     let details =
         Details { outcome, grade, stages, credits: record.credits.clone(), practice, corrected_practice: None };

@@ -57,7 +57,7 @@ impl Progress {
 pub struct Report {
     /// The new entries of each category.
     pub added: BTreeMap<Category, usize>,
-    /// Entries whose figures were worked out again.
+    /// Entries whose stats were worked out again.
     pub rebuilt: usize,
     /// Games and rows that the library had already, if only among its deleted entries.
     pub known: usize,

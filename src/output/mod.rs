@@ -1,4 +1,4 @@
 //! From a snapshot to pixels and files, with the layout and theme files that they are drawn by.
 
 pub mod export;
-pub mod looks;
+pub mod styles;

@@ -9,7 +9,7 @@ use super::theme::{accent, rgb};
 use super::{Face, Theme};
 use crate::game::Millis;
 use crate::game::tetris::{Palette, Piece, Style};
-use crate::render::{Block, Mark, Plate, Scene};
+use crate::render::{Block, BlockMark, DrawList, Plate};
 
 /// Both fonts' capitals and digits are about this share of the font size.
 const CAP_HEIGHT: f32 = 0.71;
@@ -54,7 +54,7 @@ impl Ink {
 
 pub struct Canvas<'a> {
     painter: &'a Painter,
-    scene: &'a mut Scene,
+    scene: &'a mut DrawList,
     pub theme: &'a Theme,
     pub accent: Color32,
     pub opacity: f32,
@@ -68,7 +68,7 @@ impl<'a> Canvas<'a> {
     /// Maps a layout of `size` onto the pixels of `tile`.
     pub fn new(
         painter: &'a Painter,
-        scene: &'a mut Scene,
+        scene: &'a mut DrawList,
         theme: &'a Theme,
         palette: Palette,
         tile: Rect,
@@ -198,11 +198,11 @@ impl<'a> Canvas<'a> {
 
     pub fn block(&mut self, rect: Rect, style: Style, flash: f32) {
         let body = if style == Style::Second { self.palette.second } else { self.palette.third };
-        let mark = if style == Style::Framed { Mark::Framed } else { Mark::Glint };
+        let mark = if style == Style::Framed { BlockMark::Framed } else { BlockMark::Glint };
         self.marked_block(rect, mark, [rgb(body), rgb(self.palette.light)], flash);
     }
 
-    pub fn marked_block(&mut self, rect: Rect, mark: Mark, [body, light]: [Color32; 2], flash: f32) {
+    pub fn marked_block(&mut self, rect: Rect, mark: BlockMark, [body, light]: [Color32; 2], flash: f32) {
         self.scene.blocks.push(Block { rect: self.rect(rect), body, light, mark, flash, opacity: self.opacity });
     }
 

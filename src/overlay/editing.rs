@@ -16,7 +16,7 @@ const SEARCH_STEP: usize = 16;
 
 /// One of a layout's screens, as it looks in one case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sheet {
+pub enum LayoutScreen {
     /// The sheet with DAS has the pad too, and the other has neither.
     Tetris {
         is_over: bool,
@@ -31,7 +31,7 @@ pub enum Sheet {
     },
 }
 
-impl Sheet {
+impl LayoutScreen {
     fn shows(self, when: When) -> bool {
         match self {
             Self::Tetris { has_das, .. } => when.holds_with(has_das, has_das),
@@ -101,16 +101,16 @@ impl<P: VariantArray + Copy + Debug> Spots for Vec<Spot<P>> {
 impl Layout {
     pub const MIN_PANEL_SIDE: f32 = MIN_PANEL_SIDE;
 
-    fn spots(&mut self, sheet: Sheet) -> Option<&mut dyn Spots> {
+    fn spots(&mut self, sheet: LayoutScreen) -> Option<&mut dyn Spots> {
         Some(match sheet {
-            Sheet::Tetris { is_over: false, .. } if self.live.is_empty() => return None,
-            Sheet::Tetris { is_over: false, .. } => &mut self.live,
-            Sheet::Tetris { .. } => &mut self.post_game,
-            Sheet::Flipull => &mut self.flipull.as_mut()?.live,
-            Sheet::FlipullStage => &mut self.flipull.as_mut()?.post_stage,
-            Sheet::FlipullEnd => &mut self.flipull.as_mut()?.post_game,
-            Sheet::Mob4 { is_over: false, .. } => &mut self.mob4.as_mut()?.live,
-            Sheet::Mob4 { .. } => &mut self.mob4.as_mut()?.post_game,
+            LayoutScreen::Tetris { is_over: false, .. } if self.live.is_empty() => return None,
+            LayoutScreen::Tetris { is_over: false, .. } => &mut self.live,
+            LayoutScreen::Tetris { .. } => &mut self.post_game,
+            LayoutScreen::Flipull => &mut self.flipull.as_mut()?.live,
+            LayoutScreen::FlipullStage => &mut self.flipull.as_mut()?.post_stage,
+            LayoutScreen::FlipullEnd => &mut self.flipull.as_mut()?.post_game,
+            LayoutScreen::Mob4 { is_over: false, .. } => &mut self.mob4.as_mut()?.live,
+            LayoutScreen::Mob4 { .. } => &mut self.mob4.as_mut()?.post_game,
         })
     }
 
@@ -123,18 +123,18 @@ impl Layout {
     }
 
     /// In the order in which they are drawn. None if the layout has no such screen.
-    pub fn placements(&mut self, sheet: Sheet) -> Option<Vec<Placement>> {
+    pub fn placements(&mut self, sheet: LayoutScreen) -> Option<Vec<Placement>> {
         let spots = self.spots(sheet)?.list().into_iter();
         Some(spots.filter(|&(_, when)| sheet.shows(when)).map(|(placement, _)| placement).collect())
     }
 
     /// The names of the panels that [`Self::add`] takes, by their place in this list.
-    pub fn panel_kinds(&mut self, sheet: Sheet) -> Vec<String> {
+    pub fn panel_kinds(&mut self, sheet: LayoutScreen) -> Vec<String> {
         self.spots(sheet).map(|spots| spots.kinds()).unwrap_or_default()
     }
 
     /// The panel is kept large enough, and inside the layout.
-    pub fn place(&mut self, sheet: Sheet, index: usize, rect: Rect) {
+    pub fn place(&mut self, sheet: LayoutScreen, index: usize, rect: Rect) {
         let whole = self.size().floor();
         let size = rect.size().round().max(Vec2::splat(MIN_PANEL_SIDE)).min(whole);
         let corner = rect.min.round().max(pos2(0.0, 0.0)).min((whole - size).to_pos2());
@@ -142,7 +142,7 @@ impl Layout {
     }
 
     /// Puts it in the first gap that is large enough, or else in the middle. Returns its index.
-    pub fn add(&mut self, sheet: Sheet, kind: usize) -> Option<usize> {
+    pub fn add(&mut self, sheet: LayoutScreen, kind: usize) -> Option<usize> {
         let (taken, whole) = (self.placements(sheet)?, self.size());
         let steps = |room: f32| (48..(room - 47.0).max(0.0) as usize).step_by(SEARCH_STEP).map(|at| at as f32);
         let room = whole - NEW_SIZE;
@@ -155,7 +155,7 @@ impl Layout {
     }
 
     /// A screen's last panel stays.
-    pub fn remove(&mut self, sheet: Sheet, index: usize) {
+    pub fn remove(&mut self, sheet: LayoutScreen, index: usize) {
         self.spots(sheet).into_iter().for_each(|spots| spots.take(index));
     }
 }

@@ -1,4 +1,4 @@
-//! Layouts: which panels show a seat, and where.
+//! Layouts: which panels show a player, and where.
 
 use std::fmt::Debug;
 
@@ -12,7 +12,7 @@ use super::{CANVAS, event, mob4};
 use crate::format::from_ron;
 use crate::game::Millis;
 use crate::game::mob4::Mode;
-use crate::view::{Mob4View, RunView, SeatView, View};
+use crate::view::{AnyView, FlipullView, Mob4View, TetrisView};
 
 const VERSION: u32 = 1;
 pub(super) const MAX_PANELS: usize = 100;
@@ -117,7 +117,7 @@ impl<P> Spot<P> {
 pub struct Layout {
     version: u32,
     size: (f32, f32),
-    /// The programme is 9:16.
+    /// The output is 9:16.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     upright: bool,
     /// May be left out of a layout that has a `contest`.
@@ -192,7 +192,7 @@ fn line_of(at: (f32, f32, f32, f32), bytes: &[u8]) -> Option<usize> {
 
 impl Layout {
     pub const BUILT_IN: &[(&str, &[u8])] = BUILT_IN;
-    /// Those of them that are for one seat.
+    /// Those of them that are for one player.
     pub const SOLO: [&str; 4] = ["full", "compact", "bests", "vertical"];
 
     pub fn built_in(name: &str) -> Result<Self, LayoutError> {
@@ -242,7 +242,7 @@ impl Layout {
         ))
     }
 
-    /// The shape of the whole programme.
+    /// The shape of the whole output.
     pub fn canvas(&self) -> Vec2 {
         if self.upright { vec2(CANVAS.y, CANVAS.x) } else { CANVAS }
     }
@@ -255,12 +255,12 @@ impl Layout {
         self.place.map(|at| Spot { panel: "place", at, when: When::Always })
     }
 
-    pub(super) fn shows(&self, view: &View) -> bool {
+    pub(super) fn shows(&self, view: &AnyView) -> bool {
         match view {
-            View::Tetris(_) => !self.live.is_empty(),
-            View::Records(_) => true,
-            View::Flipull(_) => self.flipull.is_some(),
-            View::Mob4(_) => self.mob4.is_some(),
+            AnyView::Tetris(_) => !self.live.is_empty(),
+            AnyView::Records(_) => true,
+            AnyView::Flipull(_) => self.flipull.is_some(),
+            AnyView::Mob4(_) => self.mob4.is_some(),
         }
     }
 
@@ -278,7 +278,7 @@ impl Layout {
         }
     }
 
-    pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &RunView) {
+    pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &FlipullView) {
         let Some(screens) = &self.flipull else { return };
         let spots = match Screen::of(view) {
             Screen::Live => &screens.live,
@@ -295,17 +295,17 @@ impl Layout {
 
     /// `mirrored` swaps left and right during play, so that two players' playfields face each other.
     pub(super) fn draw(&self, canvas: &mut Canvas, subject: &Subject, mirrored: bool) {
-        let since_end = subject.seat.since_end().filter(|_| !self.post_game.is_empty());
+        let since_end = subject.view.since_end().filter(|_| !self.post_game.is_empty());
         let (spots, mirrored) = match since_end {
-            Some(since) if subject.seat.is_post_game() => {
-                canvas.opacity = canvas.progress(since - SeatView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
+            Some(since) if subject.view.is_post_game() => {
+                canvas.opacity = canvas.progress(since - TetrisView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
                 (&self.post_game, false)
             }
             _ => (&self.live, mirrored),
         };
-        canvas.is_moving |= since_end.is_some() && !subject.seat.is_post_game();
+        canvas.is_moving |= since_end.is_some() && !subject.view.is_post_game();
         let has_das = subject.stats.das.is_used();
-        let has_pad = subject.seat.taps.held().is_some();
+        let has_pad = subject.view.taps.held().is_some();
         for spot in spots.iter().filter(|spot| spot.when.holds_with(has_das, has_pad)) {
             let rect = spot.rect();
             let shift = if mirrored { self.size.0 - rect.right() - rect.left() } else { 0.0 };

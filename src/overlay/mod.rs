@@ -1,7 +1,7 @@
 //! What goes on air: panels, placed by a layout and coloured by a theme.
 //!
-//! The programme is a 1920×1080 canvas, scaled to the output. It has an egui context of its own
-//! and no clock but the seats', so the same moment always gives the same picture.
+//! The output is a 1920×1080 canvas, scaled to the output. It has an egui context of its own
+//! and no clock but the players', so the same moment always gives the same picture.
 
 mod canvas;
 mod editing;
@@ -16,7 +16,7 @@ mod records;
 mod system_fonts;
 mod theme;
 
-pub use editing::{Placement, Sheet};
+pub use editing::{LayoutScreen, Placement};
 pub use event::standings_pages;
 pub use fonts::{Face, install_fonts};
 pub use layout::{Layout, LayoutError};
@@ -25,10 +25,10 @@ pub use theme::Theme;
 use egui::{Color32, Rect, Vec2, vec2};
 
 use crate::game::tetris::Palette;
-use crate::render::{Meshes, Prepared, Scene, Size};
+use crate::render::{DrawList, Meshes, Prepared, Size};
 use crate::stats::Lead;
 use crate::timeline::Totals;
-use crate::view::{Billing, SeatView, View};
+use crate::view::{AnyView, MatchContext, TetrisView};
 use canvas::Canvas;
 use panels::Subject;
 
@@ -37,8 +37,8 @@ pub const CANVAS: Vec2 = vec2(1920.0, 1080.0);
 /// One picture to draw.
 #[derive(Clone, Copy, Debug)]
 pub struct Shot<'a> {
-    pub seats: &'a [View],
-    /// With several seats, a layout as large as the canvas gives way to a built-in one.
+    pub seats: &'a [AnyView],
+    /// With several players, a layout as large as the canvas gives way to a built-in one.
     pub layout: &'a Layout,
     pub size: Size,
     /// Leaves out the ground.
@@ -47,22 +47,22 @@ pub struct Shot<'a> {
 
 /// A picture before tessellation.
 pub struct Painted {
-    pub scene: Scene,
+    pub scene: DrawList,
     pub output: egui::FullOutput,
     /// Something in it is animated, so the next picture will differ even with no new frame.
     pub is_moving: bool,
 }
 
-pub struct Programme {
+pub struct OverlayPainter {
     context: egui::Context,
     theme: Theme,
     full: Layout,
     duel: Layout,
     column: Layout,
-    stock: event::Stock,
+    stock: event::MatchLayouts,
 }
 
-impl Programme {
+impl OverlayPainter {
     pub fn new() -> Result<Self, LayoutError> {
         let context = egui::Context::default();
         install_fonts(&context);
@@ -72,7 +72,7 @@ impl Programme {
             full: Layout::built_in("full")?,
             duel: Layout::built_in("duel")?,
             column: Layout::built_in("column")?,
-            stock: event::Stock::new()?,
+            stock: event::MatchLayouts::new()?,
         })
     }
 
@@ -82,11 +82,11 @@ impl Programme {
 
     /// The picture, and whether it is moving.
     pub fn prepare(&self, shot: Shot) -> (Prepared, bool) {
-        self.prepare_billed(shot, &Billing::default())
+        self.prepare_billed(shot, &MatchContext::default())
     }
 
-    pub fn prepare_billed(&self, shot: Shot, billing: &Billing) -> (Prepared, bool) {
-        let painted = self.paint_billed(shot, billing);
+    pub fn prepare_billed(&self, shot: Shot, match_context: &MatchContext) -> (Prepared, bool) {
+        let painted = self.paint_billed(shot, match_context);
         let is_moving = painted.is_moving;
         (self.tessellate(painted, shot.size), is_moving)
     }
@@ -100,14 +100,15 @@ impl Programme {
     }
 
     pub fn paint(&self, shot: Shot) -> Painted {
-        self.paint_billed(shot, &Billing::default())
+        self.paint_billed(shot, &MatchContext::default())
     }
 
-    pub fn paint_billed(&self, shot: Shot, billing: &Billing) -> Painted {
-        let empty = [View::Tetris(SeatView { past: billing.own_past.clone(), ..SeatView::default() })];
+    pub fn paint_billed(&self, shot: Shot, match_context: &MatchContext) -> Painted {
+        let empty = [AnyView::Tetris(TetrisView { bests: match_context.own_bests.clone(), ..TetrisView::default() })];
         let seats = if shot.seats.is_empty() { &empty } else { shot.seats };
-        let players: Vec<&SeatView> = seats.iter().filter_map(View::tetris).collect();
-        let contest = self.stock.layout_for(shot.layout, seats.len(), billing).filter(|_| players.len() == seats.len());
+        let players: Vec<&TetrisView> = seats.iter().filter_map(AnyView::tetris).collect();
+        let contest =
+            self.stock.layout_for(shot.layout, seats.len(), match_context).filter(|_| players.len() == seats.len());
         let layout = match seats.len() {
             1 => shot.layout,
             _ if shot.layout.size().x * 2.0 <= CANVAS.x && shot.layout.contest().is_none() => shot.layout,
@@ -116,17 +117,18 @@ impl Programme {
         };
         let layout = if seats.iter().all(|view| layout.shows(view)) { layout } else { &self.full };
         let output_rect = Rect::from_min_size(egui::Pos2::ZERO, vec2(shot.size.width as f32, shot.size.height as f32));
-        let totals: Vec<Totals> = players.iter().map(|seat| seat.sight.unwrap_or_default().totals).collect();
+        let totals: Vec<Totals> = players.iter().map(|seat| seat.shown.unwrap_or_default().totals).collect();
 
         let ground = if shot.transparent { Color32::TRANSPARENT } else { self.theme.ground };
-        let mut scene = Scene { ground, ..Scene::default() };
+        let mut scene = DrawList { ground, ..DrawList::default() };
         let mut is_moving = false;
         let input = egui::RawInput { screen_rect: Some(output_rect), ..Default::default() };
         let output = self.context.run_ui(input, |ui| {
             if let Some(layout) = contest {
                 let (painter, theme) = (ui.painter(), &self.theme);
-                let mut studio = event::Studio { painter, scene: &mut scene, theme, output: output_rect, is_moving };
-                studio.draw(layout, &players, billing);
+                let mut studio =
+                    event::MatchPainter { painter, scene: &mut scene, theme, output: output_rect, is_moving };
+                studio.draw(layout, &players, match_context);
                 is_moving = studio.is_moving;
                 return;
             }
@@ -137,9 +139,9 @@ impl Programme {
                 let mut canvas =
                     Canvas::new(ui.painter(), &mut scene, &self.theme, Palette::of(level, region), tile, layout.size());
                 match view {
-                    View::Tetris(seat) => {
+                    AnyView::Tetris(seat) => {
                         let subject = Subject {
-                            seat,
+                            view: seat,
                             stats: &seat.stats,
                             lead: Lead::of(index, &totals),
                             rivals: &players,
@@ -148,7 +150,7 @@ impl Programme {
                         layout.draw(&mut canvas, &subject, players.len() == 2 && index == 0);
                         index += 1;
                     }
-                    View::Records(tables) => {
+                    AnyView::Records(tables) => {
                         canvas = Canvas::new(
                             ui.painter(),
                             &mut scene,
@@ -159,11 +161,11 @@ impl Programme {
                         );
                         records::tables(&mut canvas, tables);
                     }
-                    View::Mob4(game) => layout.draw_mob4(&mut canvas, game),
-                    View::Flipull(run) => layout.draw_flipull(&mut canvas, run),
+                    AnyView::Mob4(game) => layout.draw_mob4(&mut canvas, game),
+                    AnyView::Flipull(run) => layout.draw_flipull(&mut canvas, run),
                 }
                 if let Some(spot) = layout.place_spot() {
-                    event::place::draw(&mut canvas, spot.rect(), seats, billing, seat);
+                    event::place::draw(&mut canvas, spot.rect(), seats, match_context, seat);
                 }
                 is_moving |= canvas.is_moving;
             }

@@ -1,4 +1,4 @@
-//! Named colours, shared by the programme and the controls.
+//! Named colours, shared by the output and the controls.
 
 use egui::Color32;
 use serde::{Deserialize, Deserializer};

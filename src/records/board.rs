@@ -47,7 +47,7 @@ impl Heading {
         !matches!(self, Self::Player | Self::Style)
     }
 
-    /// Empty if the entry lacks the figure.
+    /// Empty if the entry lacks the stat.
     pub fn cell(self, place: &Place, zone: &TimeZone) -> String {
         let record = &place.entry.record;
         let figures = &record.figures;
@@ -70,7 +70,7 @@ impl Heading {
 }
 
 impl Ranking {
-    /// The player, the figure that is ranked, and those others that some leading place has.
+    /// The player, the stat that is ranked, and those others that some leading place has.
     pub fn headings(&self) -> Vec<Heading> {
         use Heading::*;
         let is_mob4 = matches!(self.category.contest, Contest::Mob4 { .. });
@@ -104,21 +104,21 @@ impl Ranking {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Board {
+pub struct RecordTable {
     pub table: Table,
     pub category: Category,
     pub title: String,
     pub subtitle: String,
     /// `Rank`, or `Stage`.
     pub rank_heading: &'static str,
-    /// The first is the player, and the second the figure that is ranked.
+    /// The first is the player, and the second the stat that is ranked.
     pub columns: Vec<Heading>,
     /// The leading hundred at most.
-    pub rows: Vec<BoardRow>,
+    pub rows: Vec<RecordRow>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BoardRow {
+pub struct RecordRow {
     pub rank: usize,
     /// One for each column.
     pub cells: Vec<String>,
@@ -127,11 +127,11 @@ pub struct BoardRow {
     pub added: Option<Timestamp>,
 }
 
-impl Board {
+impl RecordTable {
     /// An entry is marked as new for this long.
     pub const NEW_FOR: SignedDuration = SignedDuration::from_mins(10);
 
-    pub fn with_rows(&self, rows: Vec<BoardRow>) -> Self {
+    pub fn with_rows(&self, rows: Vec<RecordRow>) -> Self {
         let Self { table, category, title, subtitle, rank_heading, columns, .. } = self;
         let (category, title, subtitle, columns) = (category.clone(), title.clone(), subtitle.clone(), columns.clone());
         Self { table: *table, category, title, subtitle, rank_heading, columns, rows }
@@ -139,7 +139,7 @@ impl Board {
 
     pub fn new(ranking: &Ranking, zone: &TimeZone) -> Self {
         let columns = ranking.headings();
-        let row = |(index, place): (usize, &Place)| BoardRow {
+        let row = |(index, place): (usize, &Place)| RecordRow {
             rank: ranking.number(index),
             cells: columns.iter().map(|heading| heading.cell(place, zone)).collect(),
             entry: place.entry.id,

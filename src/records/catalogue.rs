@@ -12,7 +12,7 @@ use crate::timeline::fold_name;
 
 /// An entry, with its player and category as numbers that sort like them.
 #[derive(Clone, Debug)]
-pub(super) struct Card {
+pub(super) struct IndexedEntry {
     pub entry: Arc<Entry>,
     pub player: usize,
     pub category: usize,
@@ -21,7 +21,7 @@ pub(super) struct Card {
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
     /// By id.
-    pub(super) cards: Vec<Card>,
+    pub(super) cards: Vec<IndexedEntry>,
     pub(super) categories: Vec<Category>,
     /// Their keys.
     players: Vec<String>,
@@ -68,7 +68,7 @@ pub enum SortKey {
     Time,
 }
 
-/// By default names run from A, max-outs from the earliest, dates from the newest and figures from the highest.
+/// By default names run from A, max-outs from the earliest, dates from the newest and stats from the highest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Order {
     pub key: SortKey,
@@ -80,8 +80,8 @@ impl Order {
         matches!(self.key, SortKey::Added | SortKey::Player | SortKey::Category | SortKey::Maxout) != self.is_reversed
     }
 
-    /// Entries that lack the figure come last either way.
-    fn place(self, card: &Card) -> i64 {
+    /// Entries that lack the stat come last either way.
+    fn place(self, card: &IndexedEntry) -> i64 {
         let record = &card.entry.record;
         let figures = &record.figures;
         let fine = |value: f64| (value * 1e12) as i64;
@@ -122,7 +122,7 @@ impl Catalogue {
         let (players, player_of) = index(entries.iter().map(|entry| &entry.player_key));
         let (categories, category_of) = index(entries.iter().map(|entry| &entry.record.category));
         let cards = entries.into_iter().zip(player_of).zip(category_of);
-        let cards = cards.map(|((entry, player), category)| Card { entry, player, category }).collect();
+        let cards = cards.map(|((entry, player), category)| IndexedEntry { entry, player, category }).collect();
         Self { cards, categories, players }
     }
 
@@ -141,7 +141,7 @@ impl Catalogue {
         &self.categories
     }
 
-    pub(super) fn counted(&self) -> impl Iterator<Item = &Card> {
+    pub(super) fn counted(&self) -> impl Iterator<Item = &IndexedEntry> {
         self.cards.iter().filter(|card| card.entry.counts())
     }
 
@@ -154,7 +154,7 @@ impl Catalogue {
         let admitted: Vec<bool> = self.categories.iter().map(|category| filter.admits(category)).collect();
         let player = filter.player.as_deref().map(|name| self.player_number(name));
         let words: Vec<Word> = filter.search.split_whitespace().map(|word| Word::new(word, self)).collect();
-        let passes = |card: &Card| {
+        let passes = |card: &IndexedEntry| {
             admitted[card.category]
                 && player.is_none_or(|player| player == Some(card.player))
                 && card.entry.is_deleted == filter.deleted
@@ -181,7 +181,7 @@ impl Catalogue {
     /// Each player's latest entry that counts in each category, newest first.
     pub fn latest(&self) -> Vec<Arc<Entry>> {
         let mut latest: HashMap<(usize, usize), &Arc<Entry>> = HashMap::new();
-        for Card { entry, player, category } in self.counted() {
+        for IndexedEntry { entry, player, category } in self.counted() {
             let known = latest.entry((*player, *category)).or_insert(entry);
             if entry.chronology() > known.chronology() {
                 *known = entry;
@@ -218,7 +218,7 @@ impl Word {
         }
     }
 
-    fn is_in(&self, card: &Card) -> bool {
+    fn is_in(&self, card: &IndexedEntry) -> bool {
         let record = &card.entry.record;
         self.players[card.player]
             || self.categories[card.category]

@@ -3,16 +3,18 @@
 mod board;
 mod catalogue;
 mod entry;
-mod figures;
 mod pace;
 mod personal;
 mod ranking;
+mod stats;
 
-pub use board::{Board, BoardRow, Heading};
+pub use board::{Heading, RecordRow, RecordTable};
 pub use catalogue::{Catalogue, Filter, Order, SortKey};
 pub use entry::{Correction, Entry, EntryId, Source};
 pub use pace::Pace;
-pub use personal::{Bests, Personal, Sitting};
+pub use personal::{Bests, Personal, PlaySession};
 pub use ranking::{Place, Ranking, Table};
 
-pub use crate::format::record_csv::{Category, Clock, Contest, Figures, FlipullMode, Outcome, Reached, Record};
+pub use crate::format::record_csv::{
+    Category, Clock, Contest, FlipullMode, Outcome, Record, RecordStats, RecordedMaxOut,
+};

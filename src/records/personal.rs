@@ -1,4 +1,4 @@
-//! One player's progress in one category: their bests, and their sittings.
+//! One player's progress in one category: their bests, and their sessions.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::ranking::stage_bests;
 use super::{Catalogue, Category, Entry, Pace, Place, Table};
 use crate::game::tetris::{Lines, Score};
 
-/// This long without a game ends a sitting.
+/// This long without a game ends a session.
 const BREAK: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,7 +49,7 @@ impl Bests {
 
 /// Games with less than an hour between the end of one and the start of the next.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sitting {
+pub struct PlaySession {
     pub start: Timestamp,
     pub end: Timestamp,
     /// Those that are averaged, which leaves out practice and early resets.
@@ -63,7 +63,7 @@ pub struct Sitting {
 }
 
 impl Entry {
-    /// The figure that progress is measured by: the score, or in MoB4 the level, which in Activation gives way to the lines.
+    /// The stat that progress is measured by: the score, or in MoB4 the level, which in Activation gives way to the lines.
     pub fn result(&self) -> Option<u32> {
         let figures = &self.record.figures;
         match self.record.category.contest {
@@ -79,7 +79,7 @@ impl Entry {
     }
 }
 
-impl Sitting {
+impl PlaySession {
     /// Oldest first, like `history`. Entries with no date or no result belong to none.
     pub fn all(history: &[Arc<Entry>], reset_lines: Lines) -> Vec<Self> {
         Self::groups(history)
@@ -131,7 +131,7 @@ impl Sitting {
     }
 }
 
-/// What the programme shows of a player.
+/// What the output shows of a player.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Personal {
     /// As they stood before the game that was asked about began.
@@ -143,7 +143,7 @@ pub struct Personal {
     /// The games that began on this local day, oldest first.
     pub today: Vec<Arc<Entry>>,
     /// None after an hour without games.
-    pub sitting: Option<Sitting>,
+    pub session: Option<PlaySession>,
 }
 
 impl Personal {
@@ -177,7 +177,7 @@ impl Personal {
                 ..Bests::of(&contenders, category)
             },
             today: day.and_then(|(from, to)| history.get(since(from)..since(to))).unwrap_or_default().to_vec(),
-            sitting: Sitting::current(&history, now.timestamp(), reset_lines),
+            session: PlaySession::current(&history, now.timestamp(), reset_lines),
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::catalogue::Card;
-use super::{Catalogue, Category, Clock, Contest, Entry, Figures, FlipullMode, Outcome};
+use super::catalogue::IndexedEntry;
+use super::{Catalogue, Category, Clock, Contest, Entry, FlipullMode, Outcome, RecordStats};
 use crate::format::record_csv::StageTime;
 use crate::game::tetris::{Mode, Score};
 
@@ -26,7 +26,7 @@ pub enum Table {
 }
 
 /// Lower is better.
-type Merit = [i64; 3];
+type RankKey = [i64; 3];
 
 impl Table {
     /// Those of a category, apart from the single stages' tables.
@@ -57,8 +57,8 @@ impl Table {
         .to_owned()
     }
 
-    /// The figure that it ranks, as text. None if `figures` lacks it.
-    pub fn figure(self, figures: &Figures) -> Option<String> {
+    /// The stat that it ranks, as text. None if `figures` lacks it.
+    pub fn figure(self, figures: &RecordStats) -> Option<String> {
         Some(match self {
             Self::Grade => figures.grade.as_ref()?.name.clone(),
             Self::Score => figures.score?.to_string(),
@@ -71,8 +71,8 @@ impl Table {
         })
     }
 
-    /// None if the figures have no place in this table.
-    pub(super) fn merit(self, figures: &Figures, category: &Category) -> Option<Merit> {
+    /// None if the stats have no place in this table.
+    pub(super) fn merit(self, figures: &RecordStats, category: &Category) -> Option<RankKey> {
         let high = |value: Option<u32>| value.map(|value| -i64::from(value));
         let last = |value: Option<i64>| value.unwrap_or(i64::MAX);
         let score = high(figures.score.map(|score| score.0));
@@ -95,7 +95,7 @@ impl Table {
         })
     }
 
-    fn stage_time(self, figures: &Figures) -> Option<StageTime> {
+    fn stage_time(self, figures: &RecordStats) -> Option<StageTime> {
         match self {
             Self::Frames(stage) => figures.stages.iter().find(|time| time.stage == stage).copied(),
             _ => figures.stages.last().copied(),
@@ -103,7 +103,7 @@ impl Table {
     }
 
     /// Whether `challenger` would take the record from `holder`. A tie does not.
-    pub fn beats(self, challenger: &Figures, holder: &Figures, category: &Category) -> bool {
+    pub fn beats(self, challenger: &RecordStats, holder: &RecordStats, category: &Category) -> bool {
         let held = self.merit(holder, category);
         self.merit(challenger, category).is_some_and(|merit| held.is_none_or(|held| merit < held))
     }
@@ -125,9 +125,9 @@ pub struct Ranking {
 }
 
 /// For each table, the best of each player, best first. The entries are gone through once, since fetching them is the cost.
-fn rank(tables: &[Table], category: &Category, cards: &[&Card]) -> Vec<Ranking> {
+fn rank(tables: &[Table], category: &Category, cards: &[&IndexedEntry]) -> Vec<Ranking> {
     let mut holders = HashMap::new();
-    for Card { entry, player, .. } in cards {
+    for IndexedEntry { entry, player, .. } in cards {
         let held = holders.entry(*player).or_insert_with(|| vec![None; tables.len()]);
         for (table, held) in tables.iter().zip(held) {
             let Some(order) = table.merit(&entry.record.figures, category).zip(Some(entry.chronology())) else {

@@ -1,6 +1,6 @@
-//! Puts the finished programme into a window, under the controls.
+//! Puts the finished output into a window, under the controls.
 //!
-//! egui could show it as an image, but on a software rasteriser its shader costs several times the programme itself.
+//! egui could show it as an image, but on a software rasteriser its shader costs several times the output itself.
 
 use egui::Pos2;
 

@@ -17,7 +17,7 @@ pub use fills::take_fills;
 pub use gpu::{Gpu, GpuError};
 pub use inset::Inset;
 pub use picture::{Picture, Prepared};
-pub use scene::{Block, Mark, Plate, Scene};
+pub use scene::{Block, BlockMark, DrawList, Plate};
 
 use std::str::FromStr;
 

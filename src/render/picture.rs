@@ -1,4 +1,4 @@
-//! The programme's off-screen texture. The window and PNG export both show this one picture.
+//! The output's off-screen texture. The window and PNG export both show this one picture.
 
 use std::sync::mpsc;
 
@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use super::egui_layer::EguiLayer;
 use super::scene_layer::SceneLayer;
-use super::{Gpu, GpuError, Meshes, Scene, Size};
+use super::{DrawList, Gpu, GpuError, Meshes, Size};
 
 /// Not an sRGB format: egui and the shaders both blend in gamma space.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -16,7 +16,7 @@ const NO_SIZE: Size = Size { width: 1, height: 1 };
 /// Everything that the CPU works out for one picture.
 pub struct Prepared {
     pub size: Size,
-    pub scene: Scene,
+    pub scene: DrawList,
     pub meshes: Meshes,
 }
 

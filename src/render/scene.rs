@@ -28,7 +28,7 @@ impl Plate {
 
 /// What a block has on it. The numbers are those that the shader knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum BlockMark {
     Glint = 0,
     /// A light centre in a frame.
     Framed,
@@ -42,7 +42,7 @@ pub enum Mark {
     Outline,
 }
 
-impl Mark {
+impl BlockMark {
     pub(super) fn is_symbol(self) -> bool {
         matches!(self, Self::Circle | Self::Cross | Self::Triangle | Self::Square | Self::LetterS)
     }
@@ -55,7 +55,7 @@ pub struct Block {
     pub body: Color32,
     /// The colour of the mark.
     pub light: Color32,
-    pub mark: Mark,
+    pub mark: BlockMark,
     /// From 0 to 1, how far the block is turned white.
     pub flash: f32,
     pub opacity: f32,
@@ -63,13 +63,13 @@ pub struct Block {
 
 /// Drawn in the order of its fields.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Scene {
+pub struct DrawList {
     pub ground: Color32,
     pub plates: Vec<Plate>,
     pub blocks: Vec<Block>,
 }
 
-impl Scene {
+impl DrawList {
     /// Puts it on a colour that is to be keyed out. Whatever would mix with it would leave a coloured fringe: so glows
     /// go, and panels get hard edges and solid frames.
     pub fn key(&mut self, colour: Color32) {

@@ -1,4 +1,4 @@
-//! The pipelines that draw a [`Scene`].
+//! The pipelines that draw a [`DrawList`].
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use egui::{Color32, Rect};
 use strum::VariantArray;
 
-use super::{Gpu, Scene, Size};
+use super::{DrawList, Gpu, Size};
 
 /// Matches `Instance` in the shader.
 #[repr(C)]
@@ -57,7 +57,7 @@ impl Pipeline {
 }
 
 /// Which instances each pipeline draws, in order.
-fn batches(scene: &Scene) -> Vec<(Pipeline, Range<u32>)> {
+fn batches(scene: &DrawList) -> Vec<(Pipeline, Range<u32>)> {
     let plates = scene.plates.iter().map(|plate| match plate.has_core() {
         true if plate.top.is_opaque() && plate.bottom.is_opaque() => &[Pipeline::Rim, Pipeline::OpaqueCore][..],
         true => &[Pipeline::Rim, Pipeline::Core],
@@ -159,7 +159,7 @@ impl SceneLayer {
         }
     }
 
-    pub fn upload(&mut self, gpu: &Gpu, scene: &Scene, size: Size) {
+    pub fn upload(&mut self, gpu: &Gpu, scene: &DrawList, size: Size) {
         let plates = scene.plates.iter().map(|plate| {
             let radius = plate.radius.min(plate.rect.size().min_elem() / 2.0);
             Instance::new(plate.rect, [plate.top, plate.bottom, plate.border], [radius, plate.border_width, plate.blur])
@@ -182,7 +182,7 @@ impl SceneLayer {
     }
 
     /// Draws the scene that was last uploaded.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, scene: &Scene) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, scene: &DrawList) {
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
         for (pipeline, instances) in batches(scene) {

@@ -2,9 +2,9 @@
 
 use crate::config::preferences::{Preference, Sound};
 use crate::config::token;
-use crate::engine::{Command, CommandError, DeskOrder, EngineHandle, SeatId, Status};
+use crate::engine::{Command, CommandError, EngineHandle, EventOrder, SlotId, Status};
 use crate::fs::Folders;
-use crate::output::looks::Look;
+use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::source::{Call, Declined};
 use crate::tournament::{Action, Event, Scene, Side, Verdict};
@@ -36,7 +36,7 @@ pub(super) fn answer(engine: &EngineHandle, call: &Call) -> Result<(), Declined>
 
 fn command_for(call: &Call, status: &Status, folders: &Folders) -> Result<Command, Declined> {
     let event = status.event.as_ref().map(|event| event.journal.event()).ok_or(Declined::now("No event is open"));
-    let act = |action| Command::Event(DeskOrder::Act(action));
+    let act = |action| Command::Event(EventOrder::Act(action));
     let show = |scene| act(Action::Show { scene });
     Ok(match call.name.as_str() {
         "layout" => Command::SetLayout(known::<Layout>(call, folders)?),
@@ -58,20 +58,22 @@ fn command_for(call: &Call, status: &Status, folders: &Folders) -> Result<Comman
             Command::Prefer(Preference::Sound(Sound { is_muted: !sound.is_muted, ..sound }))
         }
         "reset" => {
-            let id = SeatId(number(call, "seat")?.unwrap_or(1));
-            let seat = status.seats.iter().find(|seat| seat.id == id).ok_or(Declined::now("There is no such seat"))?;
+            let id = SlotId(number(call, "seat")?.unwrap_or(1));
+            let seat =
+                status.seats.iter().find(|seat| seat.id == id).ok_or(Declined::now("There is no such player"))?;
             // A station is reset through its event, so that it is logged and can be undone.
-            seat.station.map_or(Command::ResetSeat(id), |station| act(Action::ResetStation { station }))
+            seat.station.map_or(Command::ResetSlot(id), |station| act(Action::ResetStation { station }))
         }
         "award" => act(award(event?, call)?),
-        "undo" => Command::Event(DeskOrder::Undo {}),
+        "undo" => Command::Event(EventOrder::Undo {}),
         _ => return Err(Declined::Unknown(format!("There is no such command. The commands are {NAMES}"))),
     })
 }
 
 /// Only a name is taken, never a path.
-fn known<T: Look>(call: &Call, folders: &Folders) -> Result<String, Declined> {
-    let names: Vec<String> = T::STOCK.iter().map(|&(name, _)| name.to_owned()).chain(T::own_names(folders)).collect();
+fn known<T: StyleFile>(call: &Call, folders: &Folders) -> Result<String, Declined> {
+    let names: Vec<String> =
+        T::BUILT_IN_FILES.iter().map(|&(name, _)| name.to_owned()).chain(T::own_names(folders)).collect();
     let name = names.iter().find(|name| call.get("name").is_some_and(|wanted| name.eq_ignore_ascii_case(wanted)));
     let name = name.ok_or_else(|| Declined::Wrong(format!("`name` must be one of {}", names.join(", "))))?;
     T::load(name, Some(folders)).map(|_| name.clone()).map_err(|error| Declined::NotNow(error.to_string()))
@@ -91,19 +93,21 @@ fn award(event: &Event, call: &Call) -> Result<Action, Declined> {
         [] if numbers.is_empty() => return Err(Declined::now("No match is being played")),
         _ => return Err(Declined::Wrong(format!("`match` must be one of those being played: {numbers}"))),
     };
-    let undecided = known.bouts.iter().find(|bout| bout.winner.is_none());
-    let side =
-        match (call.get("side").map(str::to_lowercase).as_deref(), undecided.and_then(|bout| event.verdict(bout))) {
-            (Some("left"), _) => Side::BOTH[0],
-            (Some("right"), _) => Side::BOTH[1],
-            (Some(_), _) => return Err(Declined::Wrong("`side` must be left or right".to_owned())),
-            (None, Some(Verdict::Won(side))) => side,
-            (None, _) => return Err(Declined::now("No game has a clear winner who waits for a heart; name a `side`")),
-        };
+    let undecided = known.match_games.iter().find(|match_game| match_game.winner.is_none());
+    let side = match (
+        call.get("side").map(str::to_lowercase).as_deref(),
+        undecided.and_then(|match_game| event.verdict(match_game)),
+    ) {
+        (Some("left"), _) => Side::BOTH[0],
+        (Some("right"), _) => Side::BOTH[1],
+        (Some(_), _) => return Err(Declined::Wrong("`side` must be left or right".to_owned())),
+        (None, Some(Verdict::Won(side))) => side,
+        (None, _) => return Err(Declined::now("No game has a clear winner who waits for a heart; name a `side`")),
+    };
     let winner = known.players[side].ok_or(Declined::now("That side has no player"))?;
     Ok(Action::Award {
         r#match: known.id,
         winner,
-        game: undecided.and_then(|bout| bout.games).map(|games| games[side]),
+        game: undecided.and_then(|match_game| match_game.games).map(|games| games[side]),
     })
 }

@@ -3,5 +3,5 @@
 mod indexed_replay;
 mod playback;
 
-pub use indexed_replay::Study;
+pub use indexed_replay::IndexedReplay;
 pub use playback::{Align, Direction, MAX_ON_AIR, Playback, Stride, Track};

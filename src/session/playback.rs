@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Study;
-use super::indexed_replay::Bookmark;
+use super::IndexedReplay;
+use super::indexed_replay::Checkpoint;
 use crate::game::Millis;
 use crate::stats::review::Alignment;
 use crate::timeline::AnyRecording;
-use crate::view::View;
+use crate::view::AnyView;
 
-/// The most seats that the programme shows at once.
+/// The most players that the output shows at once.
 pub const MAX_ON_AIR: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,14 +38,14 @@ pub enum Align {
 /// A game that is being shown, and how its clock follows the playback's.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
-    pub study: Arc<Study>,
+    pub replay: Arc<IndexedReplay>,
     pub alignment: Arc<Alignment>,
 }
 
 impl Track {
     /// The nearest stop of `stride` in `direction` from `position`, on the playback's clock.
     fn stop(&self, position: Millis, stride: Stride, direction: Direction) -> Option<Millis> {
-        let (recording, review) = (&self.study.recording, &self.study.review);
+        let (recording, review) = (&self.replay.recording, &self.replay.review);
         let stops = if stride == Stride::Piece { &review.pieces } else { &review.clears };
         let now = self.alignment.follow(position);
         let is_forward = direction == Direction::Forward;
@@ -63,15 +63,15 @@ impl Track {
 }
 
 #[derive(Clone, Debug)]
-struct Reel {
-    games: Vec<Arc<Study>>,
+struct OpenFile {
+    games: Vec<Arc<IndexedReplay>>,
     track: Track,
-    bookmark: Bookmark,
+    checkpoint: Checkpoint,
 }
 
 #[derive(Clone, Debug)]
 pub struct Playback {
-    reels: Vec<Reel>,
+    open_files: Vec<OpenFile>,
     game: usize,
     align: Align,
     position: Millis,
@@ -80,29 +80,29 @@ pub struct Playback {
 impl Playback {
     /// Takes each file's games. It studies them all, so it is not for a thread that holds the engine's lock.
     pub fn new(files: Vec<Vec<AnyRecording>>) -> Self {
-        Self::of(files.into_iter().map(|games| games.into_iter().map(Study::new).map(Arc::new).collect()))
+        Self::of(files.into_iter().map(|games| games.into_iter().map(IndexedReplay::new).map(Arc::new).collect()))
     }
 
-    pub fn of(files: impl IntoIterator<Item = Vec<Arc<Study>>>) -> Self {
-        let reel = |games: Vec<Arc<Study>>| {
-            let track = Track { study: Arc::clone(games.first()?), alignment: Arc::default() };
-            Some(Reel { bookmark: track.study.start(), track, games })
+    pub fn of(files: impl IntoIterator<Item = Vec<Arc<IndexedReplay>>>) -> Self {
+        let file = |games: Vec<Arc<IndexedReplay>>| {
+            let track = Track { replay: Arc::clone(games.first()?), alignment: Arc::default() };
+            Some(OpenFile { checkpoint: track.replay.start(), track, games })
         };
-        let reels = files.into_iter().filter_map(reel).take(MAX_ON_AIR).collect();
-        let mut playback = Self { reels, game: 0, align: Align::Time, position: Millis(0) };
+        let open_files = files.into_iter().filter_map(file).take(MAX_ON_AIR).collect();
+        let mut playback = Self { open_files, game: 0, align: Align::Time, position: Millis(0) };
         playback.seek(Millis(0));
         playback
     }
 
     /// The number of games in the file that has the most. The others stay on their last.
     pub fn games(&self) -> usize {
-        self.reels.iter().map(|reel| reel.games.len()).max().unwrap_or(0)
+        self.open_files.iter().map(|file| file.games.len()).max().unwrap_or(0)
     }
 
     /// Adds a game to the first file.
-    pub fn extend(&mut self, game: Study) {
-        if let Some(reel) = self.reels.first_mut() {
-            reel.games.push(Arc::new(game));
+    pub fn extend(&mut self, game: IndexedReplay) {
+        if let Some(file) = self.open_files.first_mut() {
+            file.games.push(Arc::new(game));
         }
     }
 
@@ -112,9 +112,9 @@ impl Playback {
 
     pub fn select_game(&mut self, game: usize) {
         (self.game, self.position) = (game.min(self.games().saturating_sub(1)), Millis(0));
-        for reel in &mut self.reels {
-            reel.track.study = Arc::clone(&reel.games[self.game.min(reel.games.len() - 1)]);
-            reel.bookmark = reel.track.study.start();
+        for file in &mut self.open_files {
+            file.track.replay = Arc::clone(&file.games[self.game.min(file.games.len() - 1)]);
+            file.checkpoint = file.track.replay.start();
         }
         self.set_align(self.align);
     }
@@ -125,12 +125,12 @@ impl Playback {
 
     pub fn set_align(&mut self, align: Align) {
         self.align = align;
-        if let Some((leader, others)) = self.reels.split_first_mut() {
-            for Reel { track, .. } in others {
+        if let Some((leader, others)) = self.open_files.split_first_mut() {
+            for OpenFile { track, .. } in others {
                 track.alignment = Arc::new(match align {
                     Align::Time => Alignment::default(),
                     Align::Lines => {
-                        Alignment::by_progress(&leader.track.study.review.progress, &track.study.review.progress)
+                        Alignment::by_progress(&leader.track.replay.review.progress, &track.replay.review.progress)
                     }
                 });
             }
@@ -139,7 +139,7 @@ impl Playback {
     }
 
     pub fn tracks(&self) -> impl Iterator<Item = &Track> {
-        self.reels.iter().map(|reel| &reel.track)
+        self.open_files.iter().map(|file| &file.track)
     }
 
     pub fn position(&self) -> Millis {
@@ -147,18 +147,18 @@ impl Playback {
     }
 
     pub fn duration(&self) -> Millis {
-        self.tracks().map(|track| track.alignment.lead(track.study.recording.duration())).max().unwrap_or_default()
+        self.tracks().map(|track| track.alignment.lead(track.replay.recording.duration())).max().unwrap_or_default()
     }
 
-    /// The time from which every seat shows its finished post-game screen.
+    /// The time from which every player shows its finished post-game screen.
     pub fn end(&self) -> Millis {
-        self.tracks().map(|track| track.alignment.lead(track.study.end())).max().unwrap_or_default()
+        self.tracks().map(|track| track.alignment.lead(track.replay.end())).max().unwrap_or_default()
     }
 
     pub fn seek(&mut self, to: Millis) {
         self.position = to;
-        for Reel { track, bookmark, .. } in &mut self.reels {
-            track.study.seek(bookmark, track.alignment.follow(to));
+        for OpenFile { track, checkpoint, .. } in &mut self.open_files {
+            track.replay.seek(checkpoint, track.alignment.follow(to));
         }
     }
 
@@ -175,14 +175,16 @@ impl Playback {
 
     /// The time of the earliest frame still to come.
     pub fn next_frame_at(&self) -> Option<Millis> {
-        let next =
-            |Reel { track, bookmark, .. }: &Reel| Some(track.alignment.lead(track.study.next_frame_at(bookmark)?));
-        self.reels.iter().filter_map(next).min().map(|at| at.max(self.position + Millis(1)))
+        let next = |OpenFile { track, checkpoint, .. }: &OpenFile| {
+            Some(track.alignment.lead(track.replay.next_frame_at(checkpoint)?))
+        };
+        self.open_files.iter().filter_map(next).min().map(|at| at.max(self.position + Millis(1)))
     }
 
     /// `now` is at or a little past the position.
-    pub fn views(&self, now: Millis) -> Vec<View> {
-        let view = |Reel { track, bookmark, .. }: &Reel| track.study.view(bookmark, track.alignment.follow(now));
-        self.reels.iter().filter_map(view).collect()
+    pub fn views(&self, now: Millis) -> Vec<AnyView> {
+        let view =
+            |OpenFile { track, checkpoint, .. }: &OpenFile| track.replay.view(checkpoint, track.alignment.follow(now));
+        self.open_files.iter().filter_map(view).collect()
     }
 }

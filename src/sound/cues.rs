@@ -6,7 +6,7 @@ use crate::game::mob4::{self, Kind};
 use crate::game::tetris::{ROWS, Shape};
 use crate::stats::mob4::Moment;
 use crate::timeline::Ending;
-use crate::view::{Mob4View, RunView, SeatView, View};
+use crate::view::{AnyView, FlipullView, Mob4View, TetrisView};
 
 /// Views further apart than this are a seek, which makes no sound.
 const MAX_STEP: Millis = Millis(400);
@@ -36,22 +36,24 @@ pub enum Cue {
     Nickname(Kind),
 }
 
-pub fn cues(before: &View, now: &View) -> Vec<Cue> {
+pub fn cues(before: &AnyView, now: &AnyView) -> Vec<Cue> {
     let follows = |from: Millis, to: Millis| (from..=from + MAX_STEP).contains(&to);
     let cues = match (before, now) {
-        (View::Tetris(before), View::Tetris(now)) if follows(before.now, now.now) => tetris(before, now),
-        (View::Flipull(before), View::Flipull(now)) if follows(before.frame.time, now.frame.time) => {
+        (AnyView::Tetris(before), AnyView::Tetris(now)) if follows(before.now, now.now) => tetris(before, now),
+        (AnyView::Flipull(before), AnyView::Flipull(now)) if follows(before.frame.time, now.frame.time) => {
             flipull(before, now)
         }
-        (View::Mob4(before), View::Mob4(now)) if follows(before.stats.time(), now.stats.time()) => mob4(before, now),
+        (AnyView::Mob4(before), AnyView::Mob4(now)) if follows(before.stats.time(), now.stats.time()) => {
+            mob4(before, now)
+        }
         _ => Vec::new(),
     };
     cues.into_iter().flatten().collect()
 }
 
 /// The cells of the falling piece, if it can be told from the stack. At the top, some may be above the screen.
-fn falling(seat: &SeatView) -> Option<Shape> {
-    let cells = seat.sight?.field.shape().without(&seat.stats.stacks.settled);
+fn falling(seat: &TetrisView) -> Option<Shape> {
+    let cells = seat.shown?.field.shape().without(&seat.stats.stacks.settled);
     (cells.as_piece().is_some() || cells.0[0] != 0 && cells.count() < 4).then_some(cells)
 }
 
@@ -71,8 +73,8 @@ fn has_landed(piece: &Shape, stack: &Shape) -> bool {
     piece.0[ROWS - 1] != 0 || piece.0.iter().zip(&stack.0[1..]).any(|(cells, below)| cells & below != 0)
 }
 
-fn tetris(before: &SeatView, now: &SeatView) -> Vec<Option<Cue>> {
-    let Some((old, new)) = before.sight.zip(now.sight) else { return Vec::new() };
+fn tetris(before: &TetrisView, now: &TetrisView) -> Vec<Option<Cue>> {
+    let Some((old, new)) = before.shown.zip(now.shown) else { return Vec::new() };
     let is_same_piece = before.stats.pieces.sequence().len() == now.stats.pieces.sequence().len();
     let pieces = falling(before).zip(falling(now)).filter(|_| is_same_piece);
     let stack = &now.stats.stacks.settled;
@@ -92,7 +94,7 @@ fn tetris(before: &SeatView, now: &SeatView) -> Vec<Option<Cue>> {
     ]
 }
 
-fn flipull(before: &RunView, now: &RunView) -> Vec<Option<Cue>> {
+fn flipull(before: &FlipullView, now: &FlipullView) -> Vec<Option<Cue>> {
     let (old, new) = (&before.frame, &now.frame);
     let erased = old.position.pile.count().saturating_sub(new.position.pile.count());
     vec![

@@ -9,7 +9,7 @@ pub use speaker::device_name;
 pub use synth::{RATE, samples};
 
 use crate::config::preferences::Sound;
-use crate::view::View;
+use crate::view::AnyView;
 use speaker::Speaker;
 
 /// Whether this build can make any sound.
@@ -17,13 +17,13 @@ pub const IS_BUILT_IN: bool = cfg!(feature = "sound");
 
 #[derive(Default)]
 pub struct Sounds {
-    last: Option<View>,
+    last: Option<AnyView>,
     speaker: Speaker,
 }
 
 impl Sounds {
-    /// Plays what has happened since the last call. Several seats at once would be a din, and make no sound.
-    pub fn listen(&mut self, mut seats: Vec<View>, settings: Sound) {
+    /// Plays what has happened since the last call. Several players at once would be a din, and make no sound.
+    pub fn listen(&mut self, mut seats: Vec<AnyView>, settings: Sound) {
         let seat = seats.pop().filter(|_| seats.is_empty());
         if let Some((before, now)) = self.last.as_ref().zip(seat.as_ref()) {
             cues(before, now).into_iter().for_each(|cue| self.play(cue, settings));

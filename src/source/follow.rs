@@ -71,7 +71,7 @@ pub enum RoomNews {
 }
 
 #[derive(Debug, Default)]
-struct Line {
+struct RoomConnection {
     /// The open socket, and whether to stop.
     state: Mutex<(Option<TcpStream>, bool)>,
     stopped: Condvar,
@@ -79,18 +79,18 @@ struct Line {
 
 /// Follows until it is dropped.
 #[derive(Debug)]
-pub struct Follower(Arc<Line>);
+pub struct RoomFollower(Arc<RoomConnection>);
 
-impl Follower {
+impl RoomFollower {
     pub fn start(url: RoomUrl, tell: impl Fn(RoomNews) + Send + 'static) -> io::Result<Self> {
-        let line = Arc::new(Line::default());
+        let line = Arc::new(RoomConnection::default());
         let follower = Self(Arc::clone(&line));
         thread::Builder::new().name("follower".into()).spawn(move || line.follow(&url, &tell))?;
         Ok(follower)
     }
 }
 
-impl Drop for Follower {
+impl Drop for RoomFollower {
     fn drop(&mut self) {
         let (socket, _) = std::mem::replace(&mut *self.0.state.lock(), (None, true));
         let _ = socket.map(|socket| socket.shutdown(Shutdown::Both));
@@ -113,7 +113,7 @@ fn explain(error: WsError) -> String {
     }
 }
 
-impl Line {
+impl RoomConnection {
     fn follow(&self, url: &RoomUrl, tell: &impl Fn(RoomNews)) {
         let (mut retry, mut allowance) = (FIRST_RETRY, Allowance::new(Instant::now()));
         loop {

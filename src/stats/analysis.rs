@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Stats, Taps};
 use crate::game::Millis;
 use crate::game::tetris::Frame;
-use crate::timeline::{Event, Sight, Tracker};
+use crate::timeline::{Event, ShownState, Tracker};
 
 #[derive(Clone, Debug, Default)]
 pub struct Analysis {
@@ -58,8 +58,8 @@ impl Analysis {
         self.taps
     }
 
-    pub fn sight(&self, now: Millis) -> Option<Sight> {
-        self.tracker.sight(now)
+    pub fn shown(&self, now: Millis) -> Option<ShownState> {
+        self.tracker.shown(now)
     }
 
     /// See [`Tracker::is_stuck`].

@@ -7,7 +7,7 @@ use crate::game::mob4::{Ending, Grade, Level, Mode, Ticks};
 
 /// The greater is the better, among those of one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Merit {
+pub enum PlayerRank {
     /// As MoB4's own tables rank. Outside Heaven the grade follows from the level.
     Graded { is_heaven: bool, grade: Grade, level: Level, time: Reverse<Ticks> },
     /// The time tells apart only those who have passed.
@@ -16,7 +16,7 @@ pub enum Merit {
     Flipull { stages: usize, frames: Reverse<u64>, blocks_to_go: Reverse<u8> },
 }
 
-impl Merit {
+impl PlayerRank {
     pub fn of_mob4(stats: &mob4::Stats) -> Self {
         let (frame, time) = (&stats.frame, Reverse(stats.frame.clock));
         let has_passed = frame.ending() == Some(Ending::Cleared);
@@ -69,13 +69,13 @@ mod tests {
 
     #[test]
     fn heaven_goes_by_grade_then_level_then_time_and_other_games_are_no_rivals() {
-        let heaven = |grade, level, time| Merit::Graded {
+        let heaven = |grade, level, time| PlayerRank::Graded {
             is_heaven: true,
             grade: Grade(grade),
             level: Level(level),
             time: Reverse(Ticks(time)),
         };
-        let flipull = Merit::Flipull { stages: 9, frames: Reverse(1), blocks_to_go: Reverse(0) };
+        let flipull = PlayerRank::Flipull { stages: 9, frames: Reverse(1), blocks_to_go: Reverse(0) };
         let all = [heaven(9, 900, 10), heaven(10, 300, 99), heaven(9, 900, 9), heaven(9, 800, 1), flipull];
         assert_eq!(all.map(|merit| merit.place_among(&all)), [(3, 4), (1, 4), (2, 4), (4, 4), (1, 1)]);
     }

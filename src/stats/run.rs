@@ -26,7 +26,7 @@ impl Played {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum StageResult {
     Clear,
     /// Exactly the target was left.
     Just,
@@ -34,7 +34,7 @@ pub enum Verdict {
     Failed,
 }
 
-impl Verdict {
+impl StageResult {
     /// How the stage ends, once the frame shows that.
     pub fn of(frame: &Frame) -> Option<Self> {
         match frame.phase {
@@ -68,7 +68,7 @@ pub struct Attempt {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Split {
-    pub verdict: Verdict,
+    pub verdict: StageResult,
     pub frames: u32,
     pub left: u8,
     pub at: Millis,
@@ -81,7 +81,7 @@ impl Attempt {
 
     /// The frames taken, if the stage was cleared.
     pub fn clear_frames(&self) -> Option<u32> {
-        self.result.filter(|split| split.verdict != Verdict::Failed).map(|split| split.frames)
+        self.result.filter(|split| split.verdict != StageResult::Failed).map(|split| split.frames)
     }
 }
 
@@ -114,7 +114,7 @@ impl Run {
             attempts.push(Attempt { stage, problem, seed, throws: Vec::new(), misses: 0, result: None });
         }
         let Some(attempt) = attempts.last_mut().filter(|attempt| attempt.result.is_none()) else { return };
-        match (frame.phase, Verdict::of(frame)) {
+        match (frame.phase, StageResult::of(frame)) {
             (Phase::Throwing | Phase::Bouncing, _) => {
                 let erased = frame.throw().map_or(0, |throw| throw.erased.len() as u8);
                 attempt.throws.push(Played { row: frame.position.row, erased });

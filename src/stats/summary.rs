@@ -1,4 +1,4 @@
-//! A game's figures under the names that scripts rely on. Keys may be added, never changed.
+//! A game's stats under the names that scripts rely on. Keys may be added, never changed.
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -118,7 +118,7 @@ impl Summary {
     pub fn of(header: &Header, analysis: &Analysis) -> Self {
         let stats = analysis.stats();
         let (clears, pieces, stacks, das) = (&stats.clears, &stats.pieces, &stats.stacks, &stats.das);
-        let totals = analysis.sight(analysis.duration()).map_or(stats.totals, |sight| sight.totals);
+        let totals = analysis.shown(analysis.duration()).map_or(stats.totals, |shown| shown.totals);
         let runway = stats.runway(header.region);
         let two_decimals = |value: Option<f64>| value.map(|value| rounded(value, 2));
         let taps = analysis.taps();

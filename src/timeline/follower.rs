@@ -6,7 +6,7 @@ use crate::game::mob4::{Console, Ending, Frame, Level, Lock, Phase, Roll, Rules,
 
 /// The part of a game that the real one is in. Card frames are play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Screen {
+pub enum Mob4Screen {
     Ready,
     Play,
     Roll,
@@ -14,7 +14,7 @@ pub enum Screen {
     Over,
 }
 
-impl Screen {
+impl Mob4Screen {
     /// Whether a game can be joined here.
     pub fn is_running(self) -> bool {
         !matches!(self, Self::Paused | Self::Over)
@@ -23,12 +23,12 @@ impl Screen {
 
 /// The real game at the end of one frame.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
+pub struct Mob4Reading {
     /// Frames since the game was launched.
     pub seq: u64,
     /// Changes with each new game.
     pub game_id: Option<u64>,
-    pub screen: Screen,
+    pub screen: Mob4Screen,
     pub rules: Rules,
     /// Has no tick, phase, roll or counts yet. `last_lock` holds only the spin.
     pub frame: Frame,
@@ -39,7 +39,7 @@ pub struct Reading {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Followed {
+pub enum Mob4News {
     Begin(Frame),
     Frame(Frame),
     Paused,
@@ -47,38 +47,38 @@ pub enum Followed {
     Nothing,
 }
 
-impl Followed {
+impl Mob4News {
     pub fn is_beginning(&self) -> bool {
         matches!(self, Self::Begin(_))
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Follower {
+pub struct Mob4Follower {
     /// The latest reading, and the latest frame made.
-    last: Option<(Reading, Frame)>,
+    last: Option<(Mob4Reading, Frame)>,
 }
 
-impl Follower {
+impl Mob4Follower {
     /// Whether `reading`, from a game that has reconnected, goes on with the one that is followed.
-    pub fn is_continued_by(&self, reading: &Reading) -> bool {
+    pub fn is_continued_by(&self, reading: &Mob4Reading) -> bool {
         reading.game_id.is_some() && self.last.as_ref().is_some_and(|(last, frame)| continues(last, frame, reading))
     }
 
-    pub fn push(&mut self, reading: Reading) -> Followed {
+    pub fn push(&mut self, reading: Mob4Reading) -> Mob4News {
         let last = self.last.take().filter(|(last, frame)| continues(last, frame, &reading));
         let (followed, frame) = match (last, reading.screen) {
-            (None, screen) if !screen.is_running() => return Followed::Nothing,
+            (None, screen) if !screen.is_running() => return Mob4News::Nothing,
             (None, _) => {
                 let frame = complete(&reading, &Frame::default(), Ticks(0));
-                let frame = Frame { is_partial: reading.screen != Screen::Ready, ..frame };
-                (Followed::Begin(frame), frame)
+                let frame = Frame { is_partial: reading.screen != Mob4Screen::Ready, ..frame };
+                (Mob4News::Begin(frame), frame)
             }
-            (Some((_, frame)), Screen::Over) if frame.ending().is_some() => (Followed::Nothing, frame),
-            (Some((last, frame)), Screen::Paused) if last.screen == Screen::Paused => (Followed::Paused, frame),
+            (Some((_, frame)), Mob4Screen::Over) if frame.ending().is_some() => (Mob4News::Nothing, frame),
+            (Some((last, frame)), Mob4Screen::Paused) if last.screen == Mob4Screen::Paused => (Mob4News::Paused, frame),
             (Some((last, before)), _) => {
                 let frame = advance(&last, &before, &reading);
-                (Followed::Frame(frame), frame)
+                (Mob4News::Frame(frame), frame)
             }
         };
         self.last = Some((reading, frame));
@@ -86,33 +86,33 @@ impl Follower {
     }
 }
 
-fn continues(last: &Reading, frame: &Frame, reading: &Reading) -> bool {
+fn continues(last: &Mob4Reading, frame: &Frame, reading: &Mob4Reading) -> bool {
     // The qualified class may change as a game ends.
     let is_same_game = Rules { qualified: None, ..last.rules } == Rules { qualified: None, ..reading.rules }
         && last.game_id == reading.game_id
         && last.seq < reading.seq;
     match reading.screen {
-        Screen::Ready => is_same_game && last.screen == Screen::Ready,
-        Screen::Over => is_same_game,
+        Mob4Screen::Ready => is_same_game && last.screen == Mob4Screen::Ready,
+        Mob4Screen::Over => is_same_game,
         _ => is_same_game && frame.ending().is_none() && reading.frame.clock >= frame.clock,
     }
 }
 
-fn complete(reading: &Reading, before: &Frame, tick: Ticks) -> Frame {
-    let is_rolling = reading.screen == Screen::Roll || before.roll.is_some() || reading.frame.level >= Level::OMEGA;
+fn complete(reading: &Mob4Reading, before: &Frame, tick: Ticks) -> Frame {
+    let is_rolling = reading.screen == Mob4Screen::Roll || before.roll.is_some() || reading.frame.level >= Level::OMEGA;
     let longest = Console::roll_length(&reading.rules);
     let roll = is_rolling.then_some(Roll { left: reading.roll.left.min(longest), ..reading.roll });
     let phase = match reading.screen {
-        Screen::Ready => Phase::Ready,
-        Screen::Over if roll.is_some_and(|roll| roll.left == Ticks(0)) => Phase::Over(Ending::Cleared),
-        Screen::Over => Phase::Over(Ending::TopOut),
+        Mob4Screen::Ready => Phase::Ready,
+        Mob4Screen::Over if roll.is_some_and(|roll| roll.left == Ticks(0)) => Phase::Over(Ending::Cleared),
+        Mob4Screen::Over => Phase::Over(Ending::TopOut),
         _ => Phase::Play,
     };
     let Frame { is_partial, locks, lines, last_lock, .. } = *before;
     Frame { tick, phase, roll, is_partial, locks, lines, last_lock, ..reading.frame }
 }
 
-fn advance(last: &Reading, before: &Frame, reading: &Reading) -> Frame {
+fn advance(last: &Mob4Reading, before: &Frame, reading: &Mob4Reading) -> Frame {
     /// A gap counts as at most this long, in case the frame counter is wrong.
     const MAX_GAP: u64 = 36_000;
     let passed = (reading.seq - last.seq).min(MAX_GAP) as u32;

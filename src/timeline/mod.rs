@@ -10,10 +10,10 @@ mod splitter;
 mod tracker;
 
 pub use event::{Ending, Event, Practice, Tally, Totals};
-pub use follower::{Followed, Follower, Reading, Screen};
+pub use follower::{Mob4Follower, Mob4News, Mob4Reading, Mob4Screen};
 pub use name::fold_name;
 pub use play::{NO_GAME, drop_unplayed};
 pub use ram::{FlipullFollower, FlipullNews, FlipullReading, PlayState, TetrisFollower, TetrisReading};
 pub use recording::{AnyRecording, Header, Origin, Recording, Timed, clean_name};
 pub use splitter::{CLOCK_WRAP, MAX_ABSENCE, Split, Splitter, Stamped};
-pub use tracker::{STILL_TOP, Sight, Tracker, Wipe};
+pub use tracker::{STILL_TOP, ShownState, Tracker, Wipe};

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EntryId, EventRules, Figures, GameId, MatchId, PlayerId, RulesError, Secret, StationId, Wiring};
+use super::{EntryId, EventRules, GameId, GameStats, MatchId, PlayerId, RulesError, Secret, StationId, Wiring};
 use crate::game::tetris::Score;
 
-/// What the programme shows of an event.
+/// What the output shows of an event.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Scene {
@@ -65,7 +65,7 @@ pub enum Action {
     /// `ago_ms` is the station's delay: the clock goes by when the game really began.
     GameBegan { station: StationId, ago_ms: u32 },
     /// Comes again if the game proves to have gone on.
-    GameEnded { game: GameId, figures: Figures },
+    GameEnded { game: GameId, figures: GameStats },
     /// A qualifying game from a score card.
     EnterScore { player: PlayerId, score: Score },
     /// Sets the counted score. With none, the station's own applies again.

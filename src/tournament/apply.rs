@@ -40,9 +40,9 @@ impl Event {
     pub(super) fn skip(&mut self, action: &Action) {
         self.issued.count(action);
         if let Action::Award { r#match, game: Some(game), .. } = *action
-            && let Some(bout) = self.match_mut(r#match).ok().and_then(|known| known.bout_of(game))
+            && let Some(match_game) = self.match_mut(r#match).ok().and_then(|known| known.match_game_of(game))
         {
-            bout.is_contested = true;
+            match_game.is_contested = true;
         }
     }
 

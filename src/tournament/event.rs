@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 
 use super::{
-    Bout, Clock, Effort, EventRules, Figures, GameId, Level39, Match, MatchId, PlayerId, Progress, Round, Scene,
-    Station, StationId, Verdict,
+    Clock, CountedScore, EventRules, GameId, GameStats, Level39, Match, MatchGame, MatchId, PlayerId, Progress, Round,
+    Scene, Station, StationId, Verdict,
 };
 use crate::game::tetris::Score;
 use crate::timeline::{NO_GAME, clean_name, fold_name};
@@ -36,7 +36,7 @@ pub struct Game {
     pub began: Timestamp,
     pub purpose: Purpose,
     /// None while it is played, and if Stackcast never saw it end.
-    pub figures: Option<Figures>,
+    pub figures: Option<GameStats>,
     pub correction: Option<Score>,
     /// The organizer has counted it, practice or not.
     pub is_counted_by_hand: bool,
@@ -55,17 +55,19 @@ impl Game {
         self.purpose != Purpose::Practice && self.practice().is_none()
     }
 
-    pub fn effort(&self, rule: Level39) -> Effort {
+    pub fn counted_score(&self, rule: Level39) -> CountedScore {
         match (self.correction, &self.figures) {
-            (Some(score), _) => Effort { score, progress: Progress::Finished },
-            (None, Some(figures)) => figures.effort(rule),
-            (None, None) => Effort::default(),
+            (Some(score), _) => CountedScore { score, progress: Progress::Finished },
+            (None, Some(figures)) => figures.counted_score(rule),
+            (None, None) => CountedScore::default(),
         }
     }
 
     /// None until it is over.
     pub fn counted(&self, rule: Level39) -> Option<Score> {
-        Some(self.effort(rule)).filter(|effort| effort.progress != Progress::Playing).map(|effort| effort.score)
+        Some(self.counted_score(rule))
+            .filter(|counted_score| counted_score.progress != Progress::Playing)
+            .map(|counted_score| counted_score.score)
     }
 
     pub fn is_estimate(&self, rule: Level39) -> bool {
@@ -143,15 +145,18 @@ impl Event {
         self.matches.iter().find(|known| known.round == Round::FINAL)?.winner()
     }
 
-    pub fn games_of(&self, bout: &Bout) -> Option<[&Game; 2]> {
-        let [left, right] = bout.games?.map(|game| self.game(game));
+    pub fn games_of(&self, match_game: &MatchGame) -> Option<[&Game; 2]> {
+        let [left, right] = match_game.games?.map(|game| self.game(game));
         Some([left?, right?])
     }
 
     /// None until both games are over.
-    pub fn verdict(&self, bout: &Bout) -> Option<Verdict> {
-        let efforts = self.games_of(bout)?.map(|game| game.effort(self.rules.level_39));
-        efforts.iter().all(|effort| effort.progress != Progress::Playing).then(|| Verdict::of(efforts))
+    pub fn verdict(&self, match_game: &MatchGame) -> Option<Verdict> {
+        let counted_scores = self.games_of(match_game)?.map(|game| game.counted_score(self.rules.level_39));
+        counted_scores
+            .iter()
+            .all(|counted_score| counted_score.progress != Progress::Playing)
+            .then(|| Verdict::of(counted_scores))
     }
 
     /// Splits `names` into those that can be added and those that the roster or the list has already.

@@ -19,7 +19,7 @@ pub enum Author {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct JournalEntry {
     pub at: Timestamp,
     pub by: Author,
     pub action: Action,
@@ -34,14 +34,14 @@ pub enum Force {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Line {
+pub struct LogLine {
     pub id: EntryId,
-    pub entry: Entry,
+    pub entry: JournalEntry,
     pub force: Force,
     pub text: String,
 }
 
-impl Line {
+impl LogLine {
     pub fn can_be_undone(&self) -> bool {
         self.force != Force::Undone
             && !matches!(self.entry.action, Action::Create { .. } | Action::Undo { .. } | Action::Redo { .. })
@@ -50,12 +50,12 @@ impl Line {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Journal {
-    lines: Vec<Line>,
+    lines: Vec<LogLine>,
     event: Event,
 }
 
 impl Journal {
-    pub fn replay(entries: impl IntoIterator<Item = Entry>) -> Self {
+    pub fn replay(entries: impl IntoIterator<Item = JournalEntry>) -> Self {
         let mut journal = Self::default();
         for entry in entries {
             // An undo that is of no effect stays in the log as that.
@@ -70,16 +70,16 @@ impl Journal {
         &self.event
     }
 
-    pub fn lines(&self) -> &[Line] {
+    pub fn lines(&self) -> &[LogLine] {
         &self.lines
     }
 
-    pub fn line(&self, id: EntryId) -> Option<&Line> {
+    pub fn line(&self, id: EntryId) -> Option<&LogLine> {
         self.lines.get((id.0 as usize).checked_sub(1)?)
     }
 
     /// Adds an entry, unless the event refuses its action.
-    pub fn record(&mut self, entry: Entry) -> Result<(), Refusal> {
+    pub fn record(&mut self, entry: JournalEntry) -> Result<(), Refusal> {
         self.event.check_new_names(&entry.action)?;
         let text = self.event.describe(&entry.action);
         let is_marking = self.mark(&entry.action)?;
@@ -91,8 +91,8 @@ impl Journal {
         Ok(())
     }
 
-    fn push(&mut self, entry: Entry, text: String) {
-        self.lines.push(Line { id: EntryId(self.lines.len() as u32 + 1), entry, force: Force::Applied, text });
+    fn push(&mut self, entry: JournalEntry, text: String) {
+        self.lines.push(LogLine { id: EntryId(self.lines.len() as u32 + 1), entry, force: Force::Applied, text });
     }
 
     /// Carries out an undo or a redo, and says whether `action` was one.
@@ -110,7 +110,7 @@ impl Journal {
     fn fold(&mut self) {
         self.event = Event::default();
         for line in &mut self.lines {
-            let Entry { at, action, .. } = &line.entry;
+            let JournalEntry { at, action, .. } = &line.entry;
             line.text = self.event.describe(action);
             if line.force != Force::Undone {
                 line.force = self.event.apply(action, *at).map_or(Force::Lapsed, |()| Force::Applied);
@@ -122,14 +122,14 @@ impl Journal {
     }
 
     /// What a plain undo takes back: the latest action or award, whatever the stations have added since.
-    pub fn undoable(&self) -> Option<&Line> {
+    pub fn undoable(&self) -> Option<&LogLine> {
         self.lines
             .iter()
             .rfind(|line| line.entry.by != Author::Station && line.force == Force::Applied && line.can_be_undone())
     }
 
-    /// What a plain redo brings back: the last thing undone, until the desk does something new.
-    pub fn redoable(&self) -> Option<&Line> {
+    /// What a plain redo brings back: the last thing undone, until the event controls does something new.
+    pub fn redoable(&self) -> Option<&LogLine> {
         let by_desk = self.lines.iter().rev().filter(|line| line.entry.by == Author::Desk);
         let mut targets = by_desk.map_while(|line| match line.entry.action {
             Action::Undo { entry } | Action::Redo { entry } => self.line(entry),

@@ -23,7 +23,7 @@ impl Round {
 
 /// One game of a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Bout {
+pub struct MatchGame {
     /// None for a heart given with no game seen.
     pub games: Option<[GameId; 2]>,
     pub winner: Option<Side>,
@@ -38,7 +38,7 @@ pub struct Match {
     /// None for a bye, or while an earlier match is undecided.
     pub players: [Option<PlayerId>; 2],
     pub best_of: u8,
-    pub bouts: Vec<Bout>,
+    pub match_games: Vec<MatchGame>,
     /// Who goes through without winning the games: by a bye, or because the other gave up.
     pub walkover: Option<Side>,
     pub is_called: bool,
@@ -48,11 +48,21 @@ pub struct Match {
 
 impl Match {
     pub(super) fn new(id: MatchId, round: Round, best_of: u8) -> Self {
-        Self { id, round, players: [None; 2], best_of, bouts: Vec::new(), walkover: None, is_called: false, next: None }
+        Self {
+            id,
+            round,
+            players: [None; 2],
+            best_of,
+            match_games: Vec::new(),
+            walkover: None,
+            is_called: false,
+            next: None,
+        }
     }
 
     pub fn hearts(&self) -> [u8; 2] {
-        Side::BOTH.map(|side| self.bouts.iter().filter(|bout| bout.winner == Some(side)).count() as u8)
+        Side::BOTH
+            .map(|side| self.match_games.iter().filter(|match_game| match_game.winner == Some(side)).count() as u8)
     }
 
     pub fn hearts_to_win(&self) -> u8 {
@@ -85,15 +95,15 @@ impl Match {
     }
 
     pub fn has_begun(&self) -> bool {
-        !self.is_bye() && (self.walkover.is_some() || !self.bouts.is_empty())
+        !self.is_bye() && (self.walkover.is_some() || !self.match_games.is_empty())
     }
 
-    pub(super) fn bout_of(&mut self, game: GameId) -> Option<&mut Bout> {
-        self.bouts.iter_mut().find(|bout| bout.has(game))
+    pub(super) fn match_game_of(&mut self, game: GameId) -> Option<&mut MatchGame> {
+        self.match_games.iter_mut().find(|match_game| match_game.has(game))
     }
 }
 
-impl Bout {
+impl MatchGame {
     pub fn has(&self, game: GameId) -> bool {
         self.games.is_some_and(|games| games.contains(&game))
     }

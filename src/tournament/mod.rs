@@ -8,7 +8,7 @@ mod bracket;
 mod clock;
 mod describe;
 mod event;
-mod figures;
+mod game_stats;
 mod journal;
 mod matches;
 mod play;
@@ -23,15 +23,15 @@ pub use action::{Action, Refusal, Scene};
 pub use bracket::{MAX_BRACKET, seed_order};
 pub use clock::{Clock, ClockState};
 pub use event::{Entrant, Event, Game, MAX_PLAYERS, Purpose};
-pub use figures::{Figures, MaxOutMark};
-pub use journal::{Author, Entry, Force, Journal, Line};
-pub use matches::{Bout, Match, Round};
-pub use qualifying::{Format, Merit};
+pub use game_stats::{GameStats, MaxOutMark};
+pub use journal::{Author, Force, Journal, JournalEntry, LogLine};
+pub use matches::{Match, MatchGame, Round};
+pub use qualifying::{Format, QualifyingRank};
 pub use records::{Holder, Record};
-pub use results::{Contender, Fixture, Results, Standing};
+pub use results::{MatchPlayer, MatchResult, Results, Standing};
 pub use rules::{Awarding, EventRules, Level39, RulesError};
 pub use station::{MAX_DELAY, MAX_STATIONS, ROOM_SEATS, Secret, Station, Wiring};
-pub use verdict::{Chase, Effort, Progress, Side, Verdict};
+pub use verdict::{Chase, CountedScore, Progress, Side, Verdict};
 
 macro_rules! numbers {
     ($($(#[$doc:meta])* $name:ident),*) => {$(

@@ -11,8 +11,8 @@ use jiff::Timestamp;
 use super::action::require;
 use super::rules::{BEST_OF_RANGE, is_best_of};
 use super::{
-    Action, Awarding, Bout, Event, Figures, Game, GameId, MAX_BRACKET, Match, MatchId, PlayerId, Progress, Purpose,
-    Refusal, Round, RulesError, Scene, Side, StationId, Verdict, bracket,
+    Action, Awarding, Event, Game, GameId, GameStats, MAX_BRACKET, Match, MatchGame, MatchId, PlayerId, Progress,
+    Purpose, Refusal, Round, RulesError, Scene, Side, StationId, Verdict, bracket,
 };
 use crate::game::tetris::Score;
 
@@ -90,13 +90,13 @@ impl Event {
         }
         let mut games = [id; 2];
         games[side.other()] = rival.id;
-        if let Some(bout) = live.bouts.iter().find(|bout| bout.has(rival.id)) {
+        if let Some(match_game) = live.match_games.iter().find(|match_game| match_game.has(rival.id)) {
             // A false start: the player has reset at once, and the rival plays on.
-            let own = self.games_of(bout)?[side];
-            let is_false = own.effort(rule).progress != Progress::Finished && rival.counted(rule).is_none();
-            self.void(fixture, Some(own.id).filter(|_| is_false && bout.winner.is_none())?).ok()?;
+            let own = self.games_of(match_game)?[side];
+            let is_false = own.counted_score(rule).progress != Progress::Finished && rival.counted(rule).is_none();
+            self.void(fixture, Some(own.id).filter(|_| is_false && match_game.winner.is_none())?).ok()?;
         }
-        self.add_bout(fixture, games).ok()
+        self.add_match_game(fixture, games).ok()
     }
 
     /// The players' latest games, if they could be counted against each other.
@@ -108,17 +108,22 @@ impl Event {
 
     pub(super) fn pair_latest(&mut self, id: MatchId) -> Result<(), Refusal> {
         let games = self.unpaired(self.find_match(id).ok_or(Refusal::Missing("match"))?);
-        self.add_bout(id, games.ok_or(Refusal::Because("Each player needs a game that counts for nothing yet"))?)
+        self.add_match_game(id, games.ok_or(Refusal::Because("Each player needs a game that counts for nothing yet"))?)
     }
 
     /// An earlier game that both players gave up was a restart, and goes.
-    fn add_bout(&mut self, id: MatchId, games: [GameId; 2]) -> Result<(), Refusal> {
-        let is_cut = |game: &&Game| game.effort(self.rules.level_39).progress == Progress::CutOff;
-        let last = self.find_match(id).and_then(|known| known.bouts.last()).filter(|bout| bout.winner.is_none());
-        if let Some([left, _]) = last.and_then(|bout| self.games_of(bout)).filter(|games| games.iter().all(is_cut)) {
+    fn add_match_game(&mut self, id: MatchId, games: [GameId; 2]) -> Result<(), Refusal> {
+        let is_cut = |game: &&Game| game.counted_score(self.rules.level_39).progress == Progress::CutOff;
+        let last = self
+            .find_match(id)
+            .and_then(|known| known.match_games.last())
+            .filter(|match_game| match_game.winner.is_none());
+        if let Some([left, _]) =
+            last.and_then(|match_game| self.games_of(match_game)).filter(|games| games.iter().all(is_cut))
+        {
             self.void(id, left.id)?;
         }
-        self.match_mut(id)?.bouts.push(Bout { games: Some(games), ..Bout::default() });
+        self.match_mut(id)?.match_games.push(MatchGame { games: Some(games), ..MatchGame::default() });
         self.set_purpose(games, Purpose::Match(id));
         Ok(())
     }
@@ -133,24 +138,24 @@ impl Event {
     /// The match whose heart for `changed` would be wrong with that game in place of the stored one.
     fn overturned_by(&self, changed: &Game) -> Option<MatchId> {
         let Purpose::Match(id) = changed.purpose else { return None };
-        let bout = self.find_match(id)?.bouts.iter().find(|bout| bout.has(changed.id))?;
-        let games = self.games_of(bout)?.map(|game| if game.id == changed.id { changed } else { game });
-        let verdict = Verdict::of(games.map(|game| game.effort(self.rules.level_39)));
+        let match_game = self.find_match(id)?.match_games.iter().find(|match_game| match_game.has(changed.id))?;
+        let games = self.games_of(match_game)?.map(|game| if game.id == changed.id { changed } else { game });
+        let verdict = Verdict::of(games.map(|game| game.counted_score(self.rules.level_39)));
         let is_over = games.iter().all(|game| game.counted(self.rules.level_39).is_some());
-        let is_news = self.verdict(bout).is_some_and(|before| before != verdict);
-        (is_over && is_news && verdict != Verdict::Won(bout.winner?)).then_some(id)
+        let is_news = self.verdict(match_game).is_some_and(|before| before != verdict);
+        (is_over && is_news && verdict != Verdict::Won(match_game.winner?)).then_some(id)
     }
 
     /// Stores a changed game, and takes back a heart that it no longer earns.
     fn replace_game(&mut self, changed: Game) -> Result<(), Refusal> {
         if let Some(id) = self.overturned_by(&changed) {
             self.check_unsettled(id)?;
-            self.match_mut(id)?.bout_of(changed.id).into_iter().for_each(|bout| bout.winner = None);
+            self.match_mut(id)?.match_game_of(changed.id).into_iter().for_each(|match_game| match_game.winner = None);
         }
         self.game_mut(changed.id).map(|game| *game = changed)
     }
 
-    pub(super) fn end_game(&mut self, id: GameId, figures: &Figures) -> Result<(), Refusal> {
+    pub(super) fn end_game(&mut self, id: GameId, figures: &GameStats) -> Result<(), Refusal> {
         let game = Game { figures: Some(figures.clone()), ..self.game_mut(id)?.clone() };
         self.replace_game(game)
     }
@@ -174,9 +179,10 @@ impl Event {
         let known = self.match_mut(fixture)?;
         require(known.side_of(player).is_some(), "A game of a match can only go to the opponent")?;
         let players = known.players;
-        let bout = known.bout_of(id).ok_or(Refusal::Missing("game"))?;
-        *bout = Bout { games: bout.games.map(|[left, right]| [right, left]), winner: None, ..*bout };
-        for (game, player) in bout.games.into_iter().flatten().zip(players) {
+        let match_game = known.match_game_of(id).ok_or(Refusal::Missing("game"))?;
+        *match_game =
+            MatchGame { games: match_game.games.map(|[left, right]| [right, left]), winner: None, ..*match_game };
+        for (game, player) in match_game.games.into_iter().flatten().zip(players) {
             self.game_mut(game)?.player = player;
         }
         Ok(())
@@ -260,11 +266,11 @@ impl Event {
         let winner = Some(known.side_of(winner).ok_or(Refusal::Missing("player in that match"))?);
         match game {
             Some(game) => {
-                let bout = known.bout_of(game).ok_or(Refusal::Missing("game in that match"))?;
-                require(bout.winner.is_none(), "That game has its winner already")?;
-                bout.winner = winner;
+                let match_game = known.match_game_of(game).ok_or(Refusal::Missing("game in that match"))?;
+                require(match_game.winner.is_none(), "That game has its winner already")?;
+                match_game.winner = winner;
             }
-            None => known.bouts.push(Bout { winner, ..Bout::default() }),
+            None => known.match_games.push(MatchGame { winner, ..MatchGame::default() }),
         }
         Ok(())
     }
@@ -273,17 +279,21 @@ impl Event {
         self.check_unsettled(id)?;
         let known = self.match_mut(id)?;
         let side = known.side_of(player).ok_or(Refusal::Missing("player in that match"))?;
-        let bout = known.bouts.iter_mut().rfind(|bout| bout.winner == Some(side)).ok_or(Refusal::Missing("heart"))?;
-        (bout.winner, bout.is_contested) = (None, true);
-        known.bouts.retain(|bout| bout.games.is_some() || bout.winner.is_some());
+        let match_game = known
+            .match_games
+            .iter_mut()
+            .rfind(|match_game| match_game.winner == Some(side))
+            .ok_or(Refusal::Missing("heart"))?;
+        (match_game.winner, match_game.is_contested) = (None, true);
+        known.match_games.retain(|match_game| match_game.games.is_some() || match_game.winner.is_some());
         Ok(())
     }
 
     pub(super) fn void(&mut self, id: MatchId, game: GameId) -> Result<(), Refusal> {
         self.check_unsettled(id)?;
-        let bout = self.match_mut(id)?.bouts.extract_if(.., |bout| bout.has(game)).next();
+        let match_game = self.match_mut(id)?.match_games.extract_if(.., |match_game| match_game.has(game)).next();
         self.set_purpose(
-            bout.and_then(|bout| bout.games).ok_or(Refusal::Missing("game in that match"))?,
+            match_game.and_then(|match_game| match_game.games).ok_or(Refusal::Missing("game in that match"))?,
             Purpose::Practice,
         );
         Ok(())
@@ -296,10 +306,12 @@ impl Event {
     }
 
     /// The side that has beyond doubt won a game whose two halves are over.
-    fn clear_winner(&self, bout: &Bout) -> Option<Side> {
-        let is_sure =
-            !self.games_of(bout)?.iter().any(|game| game.is_estimate(self.rules.level_39) || game.practice().is_some());
-        if let Some(Verdict::Won(side)) = self.verdict(bout).filter(|_| is_sure) { Some(side) } else { None }
+    fn clear_winner(&self, match_game: &MatchGame) -> Option<Side> {
+        let is_sure = !self
+            .games_of(match_game)?
+            .iter()
+            .any(|game| game.is_estimate(self.rules.level_39) || game.practice().is_some());
+        if let Some(Verdict::Won(side)) = self.verdict(match_game).filter(|_| is_sure) { Some(side) } else { None }
     }
 
     /// A heart that the rules give by themselves. Ties, doubts, estimates and practice wait for the organizer.
@@ -307,10 +319,18 @@ impl Event {
         let mut ready =
             self.matches.iter().filter(|known| self.rules.awarding == Awarding::Automatic && known.is_ready());
         ready.find_map(|known| {
-            known.bouts.iter().filter(|bout| bout.winner.is_none() && !bout.is_contested).find_map(|bout| {
-                let side = self.clear_winner(bout)?;
-                Some(Action::Award { r#match: known.id, winner: known.players[side]?, game: Some(bout.games?[side]) })
-            })
+            known
+                .match_games
+                .iter()
+                .filter(|match_game| match_game.winner.is_none() && !match_game.is_contested)
+                .find_map(|match_game| {
+                    let side = self.clear_winner(match_game)?;
+                    Some(Action::Award {
+                        r#match: known.id,
+                        winner: known.players[side]?,
+                        game: Some(match_game.games?[side]),
+                    })
+                })
         })
     }
 }

@@ -16,7 +16,7 @@ pub enum Format {
 
 /// What a player is ranked by. The greater is the better.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Merit {
+pub struct QualifyingRank {
     /// Max-outs, points, or the sum of the best games.
     first: u64,
     /// The kicker, or the best game.
@@ -34,7 +34,7 @@ impl Format {
         }
     }
 
-    pub fn merit(self, scores: &[Score]) -> Merit {
+    pub fn merit(self, scores: &[Score]) -> QualifyingRank {
         let mut rest: Vec<Score> = scores.iter().copied().filter(|score| score.0 > 0).collect();
         rest.sort_unstable_by(|a, b| b.cmp(a));
         let first = match self {
@@ -45,11 +45,11 @@ impl Format {
                 beyond.map(|beyond| u64::from(points) + u64::from(beyond / step.max(1))).sum()
             }
         };
-        Merit { first, second: rest.first().copied().unwrap_or_default(), rest }
+        QualifyingRank { first, second: rest.first().copied().unwrap_or_default(), rest }
     }
 
-    /// The two figures that the standings show. A mean is rounded, but ranks unrounded.
-    pub fn figures(self, merit: &Merit) -> (u32, Score) {
+    /// The two stats that the standings show. A mean is rounded, but ranks unrounded.
+    pub fn figures(self, merit: &QualifyingRank) -> (u32, Score) {
         let games = if let Self::MeanOfBest { games } = self { u64::from(games.max(1)) } else { 1 };
         (u32::try_from((merit.first + games / 2) / games).unwrap_or(u32::MAX), merit.second)
     }
@@ -83,7 +83,7 @@ mod tests {
 
     const MAXOUTS: Format = Format::MaxOuts { mark: 999_999 };
 
-    fn merit(format: Format, scores: &[u32]) -> Merit {
+    fn merit(format: Format, scores: &[u32]) -> QualifyingRank {
         format.merit(&scores.iter().copied().map(Score).collect::<Vec<_>>())
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Event, Figures, Game, Level39, Purpose};
+use super::{Event, Game, GameStats, Level39, Purpose};
 use crate::game::tetris::Score;
 
 /// The players listed under each record.
@@ -32,7 +32,7 @@ fn score(score: Option<Score>) -> Option<(i64, String)> {
     score.filter(|score| score.0 > 0).map(|score| (score.0.into(), score.to_string()))
 }
 
-fn count(game: &Game, of: fn(&Figures) -> u32) -> Option<(i64, String)> {
+fn count(game: &Game, of: fn(&GameStats) -> u32) -> Option<(i64, String)> {
     score(game.figures.as_ref().map(|figures| Score(of(figures))))
 }
 

@@ -22,7 +22,7 @@ pub struct Standing {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Contender {
+pub struct MatchPlayer {
     pub player: PlayerId,
     pub name: String,
     pub seed: Option<u8>,
@@ -30,12 +30,12 @@ pub struct Contender {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Fixture {
+pub struct MatchResult {
     #[serde(rename = "match")]
     pub id: MatchId,
     pub round: Round,
     pub best_of: u8,
-    pub players: [Option<Contender>; 2],
+    pub players: [Option<MatchPlayer>; 2],
     pub winner: Option<Side>,
     pub live: bool,
     pub bye: bool,
@@ -52,14 +52,14 @@ pub struct Results {
     /// How many qualify.
     pub cut: usize,
     pub standings: Vec<Standing>,
-    pub matches: Vec<Fixture>,
+    pub matches: Vec<MatchResult>,
     pub champion: Option<String>,
     pub records: Vec<Record>,
 }
 
 impl Results {
     /// The bracket's matches, round by round.
-    pub fn bracket(&self) -> impl Iterator<Item = &Fixture> {
+    pub fn bracket(&self) -> impl Iterator<Item = &MatchResult> {
         self.matches.iter().filter(|fixture| fixture.round != Round::EXHIBITION)
     }
 
@@ -105,14 +105,14 @@ impl Event {
         ranked.iter().map(standing).collect()
     }
 
-    fn fixture(&self, known: &Match) -> Fixture {
+    fn fixture(&self, known: &Match) -> MatchResult {
         let contender = |side: Side| {
             let player = known.players[side]?;
             let (name, seed) = (self.name_of(player).to_owned(), self.seed_of(player));
-            Some(Contender { player, name, seed, hearts: known.hearts()[side] })
+            Some(MatchPlayer { player, name, seed, hearts: known.hearts()[side] })
         };
-        let games = known.bouts.iter().filter_map(|bout| self.games_of(bout));
-        Fixture {
+        let games = known.match_games.iter().filter_map(|match_game| self.games_of(match_game));
+        MatchResult {
             id: known.id,
             round: known.round,
             best_of: known.best_of,

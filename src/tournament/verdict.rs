@@ -47,7 +47,7 @@ pub enum Progress {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Effort {
+pub struct CountedScore {
     /// The counted score.
     pub score: Score,
     pub progress: Progress,
@@ -66,9 +66,9 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub fn of(efforts: [Effort; 2]) -> Self {
-        let is_playing = |side: Side| efforts[side].progress == Progress::Playing;
-        let ahead = match efforts[0].score.cmp(&efforts[1].score) {
+    pub fn of(counted_scores: [CountedScore; 2]) -> Self {
+        let is_playing = |side: Side| counted_scores[side].progress == Progress::Playing;
+        let ahead = match counted_scores[0].score.cmp(&counted_scores[1].score) {
             Ordering::Greater => Side::Left,
             Ordering::Less => Side::Right,
             Ordering::Equal => {
@@ -80,7 +80,7 @@ impl Verdict {
                 };
             }
         };
-        match efforts[ahead.other()].progress {
+        match counted_scores[ahead.other()].progress {
             Progress::Finished => Self::Won(ahead),
             _ if is_playing(ahead) => Self::Open,
             Progress::Playing => Self::Chasing(ahead.other()),
@@ -118,7 +118,7 @@ mod tests {
 
     #[test]
     fn the_higher_score_wins_whoever_survives() {
-        let effort = |(score, progress)| Effort { score: Score(score), progress };
+        let counted_score = |(score, progress)| CountedScore { score: Score(score), progress };
         for (left, right, verdict) in [
             ((9, Playing), (5, Playing), Verdict::Open),
             ((9, Finished), (5, Playing), Verdict::Chasing(Side::Right)),
@@ -130,7 +130,7 @@ mod tests {
             ((7, CutOff), (8, Playing), Verdict::Open),
             ((7, CutOff), (8, Finished), Verdict::Doubtful),
         ] {
-            assert_eq!(Verdict::of([left, right].map(effort)), verdict, "{left:?} {right:?}");
+            assert_eq!(Verdict::of([left, right].map(counted_score)), verdict, "{left:?} {right:?}");
         }
     }
 

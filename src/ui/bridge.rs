@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Button, Ui};
 
-use super::Desk;
+use super::UiContext;
 use super::file_picker::FilePicker;
 use super::widgets::{card, hint, prose};
 use crate::format::bridge_script::Script;
@@ -18,13 +18,13 @@ pub struct BridgeCard {
 }
 
 impl BridgeCard {
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
-        let Some((address, _)) = desk.status.listening else { return };
-        if let Some(game) = self.picker.take(desk).first() {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
+        let Some((address, _)) = app.status.listening else { return };
+        if let Some(game) = self.picker.take(app).first() {
             let write = |path: PathBuf| bridge_file::write(Script::Mob4, &path, address, "").map(|()| path);
             self.written = Some(mob4_bridge::place_for(game).and_then(write));
         }
-        card(ui, desk.theme, |ui| {
+        card(ui, app.theme, |ui| {
             ui.label("Master of Blocks 4");
             ui.horizontal(|ui| {
                 if ui.add_enabled(!self.picker.is_open(), Button::new("Game…")).clicked() {
@@ -34,9 +34,9 @@ impl BridgeCard {
             });
             match &self.written {
                 None => hint(ui, "Choose its executable or .love file. Stackcast puts one script in its save folder."),
-                Some(Err(error)) => prose(ui, &error.to_string(), desk.theme.caution),
+                Some(Err(error)) => prose(ui, &error.to_string(), app.theme.caution),
                 Some(Ok(path)) => {
-                    prose(ui, &format!("Written to {}", path.display()), desk.theme.good);
+                    prose(ui, &format!("Written to {}", path.display()), app.theme.good);
                     hint(ui, "Start the game as usual. Delete that file to remove the bridge.");
                 }
             }

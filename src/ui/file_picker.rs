@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Key, Ui};
 
-use super::Desk;
+use super::UiContext;
 use super::widgets::text_field;
 use crate::engine::Command;
 
@@ -41,7 +41,7 @@ impl FilePicker {
         self.wait_for(async move { picking.await.map(|file| vec![file]) });
     }
 
-    /// The dialog is awaited on a thread of its own, so the programme runs on behind it.
+    /// The dialog is awaited on a thread of its own, so the output runs on behind it.
     fn wait_for(&mut self, picking: impl Future<Output = Option<Vec<rfd::FileHandle>>> + Send + 'static) {
         let opened_at = Instant::now();
         let (sender, receiver) = mpsc::channel();
@@ -63,10 +63,10 @@ impl FilePicker {
     }
 
     /// The files chosen since the last call; mostly none.
-    pub fn take(&mut self, desk: Desk) -> Vec<PathBuf> {
+    pub fn take(&mut self, app: UiContext) -> Vec<PathBuf> {
         match self.dialog.as_ref().map(Receiver::try_recv) {
             Some(Ok(Some(paths))) => return paths,
-            Some(Ok(None)) => desk.send(Command::Notify(NO_DIALOG.to_owned())),
+            Some(Ok(None)) => app.send(Command::Notify(NO_DIALOG.to_owned())),
             Some(Err(TryRecvError::Disconnected)) => self.dialog = None,
             _ => {}
         }

@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use egui::{Align, Color32, DragValue, Id, Key, Layout, RichText, Ui};
 
 use super::widgets::{card, choice, field, hint, lamp, name_field, prose, section, text_field, wide_button};
-use super::{Desk, Tab, capture, emulator};
-use crate::engine::{Command, SeatStatus, Show, SourceStatus};
+use super::{Tab, UiContext, capture, emulator};
+use crate::engine::{Command, SceneStatus, SlotStatus, SourceStatus};
 use crate::game::{Millis, Region};
 use crate::overlay::Theme;
 use crate::source::follow::RoomUrl;
@@ -19,12 +19,12 @@ const SILENT: Millis = Millis(7000);
 const MAX_WAITING_SHOWN: usize = 8;
 
 /// Returns the tab to go to, if any.
-pub fn show(ui: &mut Ui, desk: Desk) -> Option<Tab> {
-    let status = desk.status;
+pub fn show(ui: &mut Ui, app: UiContext) -> Option<Tab> {
+    let status = app.status;
     if let Some(event) = &status.event {
         section(ui, "Sources");
-        card(ui, desk.theme, |ui| {
-            lamp(ui, desk.theme.good, &event.journal.event().name);
+        card(ui, app.theme, |ui| {
+            lamp(ui, app.theme.good, &event.journal.event().name);
             hint(ui, "While this event is open, only its stations are seated. They are on the Event tab.");
         });
         return None;
@@ -33,61 +33,58 @@ pub fn show(ui: &mut Ui, desk: Desk) -> Option<Tab> {
         section(ui, "Go live");
         hint(ui, "Stackcast is not listening, so no emulator or capture program can reach it.");
         if wide_button(ui, &format!("Listen on {DEFAULT_ADDRESS}"), true).clicked() {
-            crate::server::listen_on_default(desk.engine);
+            crate::server::listen_on_default(app.engine);
         }
         if !status.seats.is_empty() {
-            sources(ui, desk);
+            sources(ui, app);
         }
-        follow(ui, desk);
+        follow(ui, app);
         return None;
     };
     // Once something is connected, its state matters more than the address.
     let is_idle = status.seats.is_empty() && status.waiting.is_empty();
     if !is_idle {
-        sources(ui, desk);
+        sources(ui, app);
     }
     section(ui, "Connect your game");
-    let wants_capture = capture::summary(ui, desk);
-    emulator::show(ui, desk, address);
-    addresses(ui, desk, address, is_public);
+    let wants_capture = capture::summary(ui, app);
+    emulator::show(ui, app, address);
+    addresses(ui, app, address, is_public);
     if is_idle {
-        sources(ui, desk);
+        sources(ui, app);
     }
-    follow(ui, desk);
+    follow(ui, app);
     wants_capture.then_some(Tab::Capture)
 }
 
 /// The followed NestrisChamps room, or a field for its address.
-pub fn follow(ui: &mut Ui, desk: Desk) {
+pub fn follow(ui: &mut Ui, app: UiContext) {
     section(ui, "Online room");
-    card(ui, desk.theme, |ui| {
-        if let Some(room) = &desk.status.follow {
-            let (colour, verb) = if room.is_connected {
-                (desk.theme.good, "Following")
-            } else {
-                (desk.theme.caution, "Not connected to")
-            };
+    card(ui, app.theme, |ui| {
+        if let Some(room) = &app.status.follow {
+            let (colour, verb) =
+                if room.is_connected { (app.theme.good, "Following") } else { (app.theme.caution, "Not connected to") };
             lamp(ui, colour, &format!("{verb} {}", room.host));
             room.trouble.iter().for_each(|trouble| hint(ui, &format!("The cause: {trouble}.")));
             if ui.button("Leave the room").clicked() {
-                desk.send(Command::Follow(None));
+                app.send(Command::Follow(None));
             }
             return;
         }
         let id = Id::unique("room address");
         let (mut draft, mut fault) = ui.data_mut(|data| data.remove_temp::<(String, &str)>(id)).unwrap_or_default();
-        hint(ui, "Seats the players of a NestrisChamps room. Paste the address of one of its views.");
+        hint(ui, "Shows the players of a NestrisChamps room. Paste the address of one of its views.");
         // The address holds the host's secret.
         let field = ui.add(text_field(&mut draft, "wss://HOST/ws/view/LAYOUT/SECRET").id(id).password(true));
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if ui.button("Follow").clicked() || is_entered {
             match draft.parse::<RoomUrl>() {
-                Ok(url) => return desk.send(Command::Follow(Some(url))),
+                Ok(url) => return app.send(Command::Follow(Some(url))),
                 Err(why) => fault = why,
             }
         }
         if !fault.is_empty() {
-            prose(ui, &format!("That cannot be followed: {fault}."), desk.theme.alarm);
+            prose(ui, &format!("That cannot be followed: {fault}."), app.theme.alarm);
         }
         ui.data_mut(|data| data.insert_temp(id, (draft, fault)));
     });
@@ -105,35 +102,35 @@ pub fn delay_field(ui: &mut Ui, id: Id, delay: Millis) -> Option<Millis> {
     Some(Millis((seconds * 1000.0).round() as u32)).filter(|&new| new != delay)
 }
 
-fn addresses(ui: &mut Ui, desk: Desk, address: SocketAddr, is_public: bool) {
-    card(ui, desk.theme, |ui| {
+fn addresses(ui: &mut Ui, app: UiContext, address: SocketAddr, is_public: bool) {
+    card(ui, app.theme, |ui| {
         ui.label("NestrisChamps connector");
-        copyable(ui, desk, &format!("ws://{address}/ws"));
+        copyable(ui, app, &format!("ws://{address}/ws"));
         hint(ui, "Paste this as the URL in the NestrisChamps script. Any secret will do.");
     });
-    card(ui, desk.theme, |ui| {
+    card(ui, app.theme, |ui| {
         ui.label("NESTrisOCR");
-        copyable(ui, desk, &address.to_string());
+        copyable(ui, app, &address.to_string());
         hint(ui, "Its host and port, with any of its client protocols.");
     });
     if is_public {
-        lamp(ui, desk.theme.caution, "Other computers can connect too");
+        lamp(ui, app.theme.caution, "Other computers can connect too");
     }
 }
 
-fn sources(ui: &mut Ui, desk: Desk) {
-    let status = desk.status;
+fn sources(ui: &mut Ui, app: UiContext) {
+    let status = app.status;
     section(ui, "Sources");
     for seat in &status.seats {
-        card(ui, desk.theme, |ui| show_seat(ui, desk, seat));
+        card(ui, app.theme, |ui| show_seat(ui, app, seat));
     }
     let mut aligns = status.aligns_starts;
     if status.seats.len() + status.waiting.len() > 1 && ui.checkbox(&mut aligns, "Align the starts").changed() {
-        desk.send(Command::AlignStarts(aligns));
+        app.send(Command::AlignStarts(aligns));
     }
     for source in status.waiting.iter().take(MAX_WAITING_SHOWN) {
-        card(ui, desk.theme, |ui| {
-            lamp(ui, desk.theme.caution, "Connected, waiting for a game");
+        card(ui, app.theme, |ui| {
+            lamp(ui, app.theme.caution, "Connected, waiting for a game");
             hint(ui, &describe(source));
         });
     }
@@ -141,17 +138,17 @@ fn sources(ui: &mut Ui, desk: Desk) {
         hint(ui, &format!("{more} more are waiting for a game."));
     }
     if status.seats.is_empty() && status.waiting.is_empty() {
-        card(ui, desk.theme, |ui| {
-            lamp(ui, desk.theme.faint, "Nothing connected yet");
+        card(ui, app.theme, |ui| {
+            lamp(ui, app.theme.faint, "Nothing connected yet");
             hint(ui, "Your game goes on air as soon as it starts, and is recorded as you play.");
         });
-        if status.show == Show::Live && wide_button(ui, "Play the demo", false).clicked() {
-            desk.send(Command::Demo);
+        if status.show == SceneStatus::Live && wide_button(ui, "Play the demo", false).clicked() {
+            app.send(Command::Demo);
         }
     }
 }
 
-pub fn copyable(ui: &mut Ui, desk: Desk, text: &str) {
+pub fn copyable(ui: &mut Ui, app: UiContext, text: &str) {
     let (id, now) = (Id::unique(("copied", text)), ui.input(|input| input.time));
     let was_copied = ui.data(|data| data.get_temp::<f64>(id)).is_some_and(|at| now - at < 1.5);
     ui.horizontal(|ui| {
@@ -161,7 +158,7 @@ pub fn copyable(ui: &mut Ui, desk: Desk, text: &str) {
                 ui.data_mut(|data| data.insert_temp(id, now));
             }
             let label = egui::Label::new(
-                RichText::new(text).monospace().color(desk.theme.control.lerp_to_gamma(Color32::WHITE, 0.35)),
+                RichText::new(text).monospace().color(app.theme.control.lerp_to_gamma(Color32::WHITE, 0.35)),
             );
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(label.truncate().selectable(true)));
         });
@@ -174,7 +171,7 @@ pub fn describe(source: &SourceStatus) -> String {
     format!("{}{place}: {} frames{dropped}", source.protocol.name(), source.frames)
 }
 
-pub fn seat_state(seat: &SeatStatus, theme: &Theme) -> (Color32, String) {
+pub fn seat_state(seat: &SlotStatus, theme: &Theme) -> (Color32, String) {
     match &seat.source {
         None if !seat.has_game => (theme.faint, "not connected".to_owned()),
         None => (theme.faint, "disconnected".to_owned()),
@@ -186,34 +183,34 @@ pub fn seat_state(seat: &SeatStatus, theme: &Theme) -> (Color32, String) {
     }
 }
 
-fn show_seat(ui: &mut Ui, desk: Desk, seat: &SeatStatus) {
-    let (colour, state) = seat_state(seat, desk.theme);
+fn show_seat(ui: &mut Ui, app: UiContext, seat: &SlotStatus) {
+    let (colour, state) = seat_state(seat, app.theme);
     lamp(ui, colour, &format!("{}: {state}", seat.name));
     let knows_region = seat.source.as_ref().is_some_and(|source| matches!(source.protocol, Protocol::Emulator(_)));
     match &seat.source {
         Some(source) if knows_region => hint(ui, &format!("{}, {}", describe(source), seat.region.name())),
         Some(source) => hint(ui, &describe(source)),
         None if !seat.has_game => {}
-        None => hint(ui, "The seat keeps its last game. Restart the script or the capture to go on."),
+        None => hint(ui, "The last game stays on air. Restart the script or the capture to go on."),
     }
     // The first seat goes by the user's own name and region, which are set below.
     if !seat.is_own {
         if let Some(name) = name_field(ui, Id::unique(seat.id), &seat.name) {
-            desk.send(Command::SetName { seat: Some(seat.id), name });
+            app.send(Command::SetName { slot: Some(seat.id), name });
         }
         if !knows_region
             && let Some(region) = choice(ui, Some(seat.region), &Region::ALL.map(|region| (region, region.name())))
         {
-            desk.send(Command::SetRegion { seat: Some(seat.id), region });
+            app.send(Command::SetRegion { slot: Some(seat.id), region });
         }
     }
     if let Some(delay) = delay_field(ui, Id::unique(("seat delay", seat.id)), seat.delay) {
-        desk.send(Command::SetDelay { seat: seat.id, delay });
+        app.send(Command::SetDelay { slot: seat.id, delay });
     }
     if seat.source.is_some() && !seat.is_over && ui.button("Reset statistics").clicked() {
-        desk.send(Command::ResetSeat(seat.id));
+        app.send(Command::ResetSlot(seat.id));
     }
     if seat.source.is_none() && ui.button("Remove").clicked() {
-        desk.send(Command::RemoveSeat(seat.id));
+        app.send(Command::RemoveSlot(seat.id));
     }
 }

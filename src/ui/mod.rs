@@ -1,4 +1,4 @@
-//! What stays off air: the controls around the programme, in an egui context of their own.
+//! What stays off air: the controls around the output, in an egui context of their own.
 
 mod bar;
 mod bridge;
@@ -27,11 +27,11 @@ use egui::{Align2, CentralPanel, Frame, Key, Panel, Pos2, Rect, Ui, Vec2, vec2};
 
 use crate::config::Settings;
 use crate::config::keymap::Input;
-use crate::engine::{Command, Engine, Show, Status};
-use crate::output::looks::Looks;
+use crate::engine::{Command, Engine, SceneStatus, Status};
+use crate::output::styles::Styles;
 use crate::overlay::{Layout, LayoutError, Theme, fit};
 use crate::render::Size;
-use crate::view::View;
+use crate::view::AnyView;
 use bar::Above;
 use sidebar::Sidebar;
 
@@ -61,18 +61,18 @@ pub enum Tab {
 
 /// What each part of the controls works with.
 #[derive(Clone, Copy)]
-struct Desk<'a> {
+struct UiContext<'a> {
     engine: &'a Engine,
     status: &'a Status,
     theme: &'a Theme,
-    looks: &'a Looks,
+    styles: &'a Styles,
     surroundings: &'a Surroundings,
 }
 
 /// What a pass of the controls asks of the window.
 #[derive(Clone, Copy, Debug)]
 pub struct Outcome {
-    /// The programme's top left corner and size, in pixels. It goes under the controls. None while another screen has its place.
+    /// The output's top left corner and size, in pixels. It goes under the controls. None while another screen has its place.
     pub picture: Option<(Pos2, Size)>,
     pub toggle_fullscreen: bool,
 }
@@ -91,14 +91,14 @@ pub enum Request {
 pub struct Surroundings {
     /// The names of the gamepads that are plugged in.
     pub pads: Vec<String>,
-    /// Whether the programme's own window is see-through. None while it is closed.
+    /// Whether the output's own window is see-through. None while it is closed.
     pub programme_alpha: Option<bool>,
     pub requests: RefCell<Vec<Request>>,
 }
 
 pub struct Controls {
     context: egui::Context,
-    looks: Looks,
+    styles: Styles,
     surroundings: Surroundings,
     sidebar: Sidebar,
     is_hidden: bool,
@@ -113,17 +113,17 @@ fn new_context(theme: &Theme) -> egui::Context {
 
 impl Controls {
     pub fn new(engine: &Engine, tab: Tab, is_hidden: bool) -> Result<Self, LayoutError> {
-        let (status, mut looks) = (engine.status(), Looks::new()?);
-        looks.follow(&status.settings, engine.folders());
-        let (context, sidebar) = (new_context(looks.theme()), Sidebar::new(&status, tab));
-        Ok(Self { context, looks, surroundings: Surroundings::default(), sidebar, is_hidden })
+        let (status, mut styles) = (engine.status(), Styles::new()?);
+        styles.follow(&status.settings, engine.folders());
+        let (context, sidebar) = (new_context(styles.theme()), Sidebar::new(&status, tab));
+        Ok(Self { context, styles, surroundings: Surroundings::default(), sidebar, is_hidden })
     }
 
     /// A context sends its textures to one window only, so controls that have been shown begin again.
     pub fn move_to_new_window(&mut self, engine: &Engine) {
         if self.context.cumulative_pass_nr() > 0 {
             (self.context, self.sidebar) =
-                (new_context(self.looks.theme()), Sidebar::new(&engine.status(), self.sidebar.tab()));
+                (new_context(self.styles.theme()), Sidebar::new(&engine.status(), self.sidebar.tab()));
         }
     }
 
@@ -131,15 +131,15 @@ impl Controls {
         &self.context
     }
 
-    pub fn looks(&self) -> &Looks {
-        &self.looks
+    pub fn styles(&self) -> &Styles {
+        &self.styles
     }
 
     /// Says whether the layout or the theme may have changed.
     pub fn follow_looks(&mut self, settings: &Settings, engine: &Engine) -> bool {
-        let has_changed = self.looks.follow(settings, engine.folders());
+        let has_changed = self.styles.follow(settings, engine.folders());
         if has_changed {
-            style::apply(&self.context, self.looks.theme());
+            style::apply(&self.context, self.styles.theme());
         }
         has_changed
     }
@@ -148,8 +148,8 @@ impl Controls {
         &mut self.surroundings
     }
 
-    /// The layout that is being edited, with a sample game. The main window shows them in the programme's place.
-    pub fn preview(&self) -> Option<(&Layout, Vec<View>)> {
+    /// The layout that is being edited, with a sample game. The main window shows them in the output's place.
+    pub fn preview(&self) -> Option<(&Layout, Vec<AnyView>)> {
         self.sidebar.editor().filter(|_| !self.is_hidden).map(layout::Editor::preview)
     }
 
@@ -167,7 +167,7 @@ impl Controls {
         !self.is_hidden && self.sidebar.take_input(input)
     }
 
-    /// For a key that was pressed in the programme's own window.
+    /// For a key that was pressed in the output's own window.
     pub fn press_shortcut(key: egui::Key, held: egui::Modifiers, engine: &Engine) {
         let mut shortcuts = bar::shortcuts(&engine.status().show).into_iter();
         let found = shortcuts.find(|&(modifiers, known, _)| known == key && held.matches_logically(modifiers));
@@ -176,8 +176,8 @@ impl Controls {
 
     /// Layouts and themes go on air, and all else to the engine.
     pub fn open_files(mut paths: Vec<PathBuf>, engine: &Engine) {
-        let looks = paths.extract_if(.., |path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")));
-        looks.for_each(|path| engine.send(layout::adopt(&path)));
+        let styles = paths.extract_if(.., |path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")));
+        styles.for_each(|path| engine.send(layout::adopt(&path)));
         if !paths.is_empty() {
             engine.send(Command::Open(paths));
         }
@@ -188,53 +188,53 @@ impl Controls {
         self.follow_looks(&status.settings, engine);
         let mut outcome = Outcome { picture: None, toggle_fullscreen: false };
         let output = self.context.run_ui(input, |ui| {
-            let (looks, surroundings) = (&self.looks, &self.surroundings);
-            let desk = Desk { engine, status: &status, theme: looks.theme(), looks, surroundings };
+            let (styles, surroundings) = (&self.styles, &self.surroundings);
+            let app = UiContext { engine, status: &status, theme: styles.theme(), styles, surroundings };
             if !ui.ctx().text_edit_focused() {
                 let pressed = |key| ui.input(|input| input.key_pressed(key));
                 self.is_hidden = (self.is_hidden ^ pressed(Key::H)) && !pressed(Key::Escape);
                 outcome.toggle_fullscreen = pressed(Key::F11);
                 if ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, Key::F5)) {
-                    desk.ask(Request::RestartGraphics);
+                    app.ask(Request::RestartGraphics);
                 }
                 for (modifiers, key, command) in bar::shortcuts(&status.show) {
                     let presses = ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
-                    (0..presses).for_each(|_| desk.send(command.clone()));
+                    (0..presses).for_each(|_| app.send(command.clone()));
                 }
             }
-            self.sidebar.poll(desk);
+            self.sidebar.poll(app);
             if !self.is_hidden {
-                let frame = Frame::new().fill(desk.theme.panel_bottom).inner_margin(18);
+                let frame = Frame::new().fill(app.theme.panel_bottom).inner_margin(18);
                 Panel::left("sidebar")
                     .exact_size(SIDEBAR_WIDTH)
                     .resizable(false)
                     .frame(frame)
-                    .show(ui, |ui| self.sidebar.show(ui, desk));
+                    .show(ui, |ui| self.sidebar.show(ui, app));
                 let has_room = (ui.available_size() - STUDIO_ROOM).min_elem() >= 0.0;
-                let studied = if let Show::Playback(cursor) = &status.show { Some(cursor) } else { None };
+                let studied = if let SceneStatus::Playback(cursor) = &status.show { Some(cursor) } else { None };
                 let studied = studied.filter(|_| has_room && self.sidebar.tab() == Tab::Replays);
                 let above = match studied {
                     Some(_) => Above::Studio,
                     None if self.sidebar.has_screen() => Above::Screen,
-                    None => Above::Programme,
+                    None => Above::OverlayPainter,
                 };
                 Panel::bottom("bar").exact_size(BAR_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
-                    self.is_hidden = bar::show(ui, desk, above);
+                    self.is_hidden = bar::show(ui, app, above);
                 });
                 if let Some(cursor) = studied {
                     let timeline = Panel::bottom("timeline").exact_size(studio::HEIGHT).resizable(false);
                     let frame = frame.inner_margin(egui::Margin::symmetric(18, 10));
-                    timeline.frame(frame).show(ui, |ui| studio::graphs(ui, desk, cursor));
+                    timeline.frame(frame).show(ui, |ui| studio::graphs(ui, app, cursor));
                 }
             }
             CentralPanel::no_frame().show(ui, |ui| {
                 if let Some(editor) = self.sidebar.editor_mut().filter(|_| !self.is_hidden) {
                     let (rect, pixels) = place_picture(ui, ui.max_rect().shrink(14.0), editor.canvas());
-                    editor.handles(ui, desk, rect);
+                    editor.handles(ui, app, rect);
                     outcome.picture = Some(pixels);
-                } else if self.is_hidden || !self.sidebar.show_screen(ui, desk) {
-                    outcome.picture = Some(place_picture(ui, ui.max_rect(), looks.layout().canvas()).1);
-                    show_drop_hint(ui, desk);
+                } else if self.is_hidden || !self.sidebar.show_screen(ui, app) {
+                    outcome.picture = Some(place_picture(ui, ui.max_rect(), styles.layout().canvas()).1);
+                    show_drop_hint(ui, app);
                 }
             });
             self.is_hidden = self.is_hidden && !asks_for_controls(ui);
@@ -243,7 +243,7 @@ impl Controls {
     }
 }
 
-/// Where the programme lies on whole pixels: in points, and in pixels.
+/// Where the output lies on whole pixels: in points, and in pixels.
 fn place_picture(ui: &Ui, area: Rect, canvas: Vec2) -> (Rect, (Pos2, Size)) {
     let scale = ui.ctx().pixels_per_point();
     let pixels = fit(area * scale, canvas);
@@ -251,14 +251,14 @@ fn place_picture(ui: &Ui, area: Rect, canvas: Vec2) -> (Rect, (Pos2, Size)) {
     (pixels / scale, (pixels.min, Size { width: pixels.width() as u32, height: pixels.height() as u32 }))
 }
 
-fn show_drop_hint(ui: &Ui, desk: Desk) {
+fn show_drop_hint(ui: &Ui, app: UiContext) {
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         let (painter, area) = (ui.painter(), ui.max_rect());
-        painter.rect_filled(area, 0.0, desk.theme.ground.gamma_multiply(0.8));
+        painter.rect_filled(area, 0.0, app.theme.ground.gamma_multiply(0.8));
         let is_video = |file: &egui::HoveredFile| file.path.as_deref().is_some_and(crate::source::capture::is_video);
         let are_videos = ui.input(|input| input.raw.hovered_files.iter().all(is_video));
         let text = if are_videos { "Drop to import its games" } else { "Drop to watch" };
-        painter.text(area.center(), Align2::CENTER_CENTER, text, style::title_font(), desk.theme.text);
+        painter.text(area.center(), Align2::CENTER_CENTER, text, style::title_font(), app.theme.text);
     }
 }
 
@@ -273,7 +273,7 @@ fn asks_for_controls(ui: &Ui) -> bool {
     corner.show(ui.ctx(), |ui| ui.button("Show controls (H)").clicked()).inner
 }
 
-impl Desk<'_> {
+impl UiContext<'_> {
     fn send(&self, command: Command) {
         self.engine.send(command);
     }

@@ -1,11 +1,11 @@
-//! The ways out: the programme's own window, text files, commands over HTTP, and sound.
+//! The ways out: the output's own window, text files, commands over HTTP, and sound.
 
 use egui::{Button, Color32, Id, Slider, Ui, vec2};
 use strum::VariantArray;
 
 use super::widgets::{card, choice, field, hint, lamp, name_field, section, wide_button};
-use super::{Desk, Request};
-use crate::config::preferences::{Backdrop, Figure, KeyColour, Preference};
+use super::{Request, UiContext};
+use crate::config::preferences::{Backdrop, KeyColour, Preference, Stat};
 use crate::config::token;
 use crate::engine::Command;
 use crate::sound;
@@ -15,7 +15,7 @@ const COMMANDS: [(&str, &str); 8] = [
     ("Show the post-game", "post-game?"),
     ("Back to live", "live?"),
     ("Records", "records?"),
-    ("Reset seat 1", "reset?seat=1&"),
+    ("Reset player 1", "reset?seat=1&"),
     ("Full layout", "layout?name=full&"),
     ("Camera layout", "layout?name=compact&"),
     ("Award the game", "award?"),
@@ -30,36 +30,36 @@ pub struct OutputTab {
     volume: Option<u8>,
 }
 
-/// Opens and closes the programme's own window.
-pub fn window_button(ui: &mut Ui, desk: Desk) {
-    let (text, request) = match desk.surroundings.programme_alpha {
-        Some(_) => ("Close the programme's window", Request::CloseProgrammeWindow),
-        None => ("Open the programme's window", Request::OpenProgrammeWindow),
+/// Opens and closes the output's own window.
+pub fn window_button(ui: &mut Ui, app: UiContext) {
+    let (text, request) = match app.surroundings.programme_alpha {
+        Some(_) => ("Close the output window", Request::CloseProgrammeWindow),
+        None => ("Open the output window", Request::OpenProgrammeWindow),
     };
     if wide_button(ui, text, false).on_hover_text("It holds no controls: for OBS or a projector").clicked() {
-        desk.ask(request);
+        app.ask(request);
     }
 }
 
 impl OutputTab {
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
-        window(ui, desk);
-        self.sound(ui, desk);
-        self.commands(ui, desk);
-        text_files(ui, desk);
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext) {
+        window(ui, app);
+        self.sound(ui, app);
+        self.commands(ui, app);
+        text_files(ui, app);
         section(ui, "Trouble");
         let restart = wide_button(ui, "Restart the graphics", false);
         if restart.on_hover_text("Ctrl+F5. For a picture that is stuck. Games and recordings go on.").clicked() {
-            desk.ask(Request::RestartGraphics);
+            app.ask(Request::RestartGraphics);
         }
     }
 
-    fn sound(&mut self, ui: &mut Ui, desk: Desk) {
+    fn sound(&mut self, ui: &mut Ui, app: UiContext) {
         section(ui, "Sound");
         if !sound::IS_BUILT_IN {
             return hint(ui, "This build has none. `scripts/start`, or `--features full`, builds Stackcast with it.");
         }
-        let mut sound = desk.status.settings.sound;
+        let mut sound = app.status.settings.sound;
         ui.horizontal(|ui| {
             ui.checkbox(&mut sound.is_muted, "Mute");
             ui.spacing_mut().slider_width = ui.available_width() - 66.0;
@@ -69,22 +69,22 @@ impl OutputTab {
             sound.volume = if slider.dragged() { sound.volume } else { volume };
         });
         ui.checkbox(&mut sound.is_for_all, "For replays and live games too");
-        if sound != desk.status.settings.sound {
-            desk.prefer(Preference::Sound(sound));
-            desk.ask(Request::TrySound);
+        if sound != app.status.settings.sound {
+            app.prefer(Preference::Sound(sound));
+            app.ask(Request::TrySound);
         }
     }
 
-    fn commands(&mut self, ui: &mut Ui, desk: Desk) {
+    fn commands(&mut self, ui: &mut Ui, app: UiContext) {
         section(ui, "Stream Deck");
         if let Some(command) = choice(ui, None, &[(true, "Post-game"), (false, "Back to live")]) {
-            desk.send(if command { Command::ShowPostGame } else { Command::GoLive });
+            app.send(if command { Command::ShowPostGame } else { Command::GoLive });
         }
-        let Some((address, _)) = desk.status.listening else {
+        let Some((address, _)) = app.status.listening else {
             return hint(ui, "Commands by address need the port. Start listening on the Live tab.");
         };
-        let folders = desk.engine.folders();
-        let notify = |error: crate::fs::FileError| desk.send(Command::Notify(error.to_string()));
+        let folders = app.engine.folders();
+        let notify = |error: crate::fs::FileError| app.send(Command::Notify(error.to_string()));
         let menu = egui::ComboBox::from_id_salt("commands").selected_text("Copy a command's address");
         menu.width(ui.available_width()).height(420.0).show_ui(ui, |ui| {
             for (name, path) in COMMANDS {
@@ -106,21 +106,21 @@ impl OutputTab {
     }
 }
 
-fn window(ui: &mut Ui, desk: Desk) {
-    let output = &desk.status.settings.output;
-    section(ui, "The programme's window");
-    window_button(ui, desk);
+fn window(ui: &mut Ui, app: UiContext) {
+    let output = &app.status.settings.output;
+    section(ui, "The output window");
+    window_button(ui, app);
     let backdrops = [(Backdrop::Clear, "Clear"), (Backdrop::Key, "Key"), (Backdrop::Solid, "Solid")];
     if let Some(backdrop) = field(ui, "Behind", |ui| choice(ui, Some(output.backdrop), &backdrops)) {
-        desk.prefer(Preference::Backdrop(backdrop));
+        app.prefer(Preference::Backdrop(backdrop));
     }
-    let is_clear = output.backdrop == Backdrop::Clear && desk.surroundings.programme_alpha != Some(false);
+    let is_clear = output.backdrop == Backdrop::Clear && app.surroundings.programme_alpha != Some(false);
     if output.backdrop != Backdrop::Solid && !is_clear {
-        field(ui, "Key", |ui| key_colour(ui, desk, output.key_colour));
+        field(ui, "Key", |ui| key_colour(ui, app, output.key_colour));
     }
-    if desk.surroundings.programme_alpha.is_some() {
-        card(ui, desk.theme, |ui| {
-            lamp(ui, desk.theme.good, "Capture “Stackcast programme”");
+    if app.surroundings.programme_alpha.is_some() {
+        card(ui, app.theme, |ui| {
+            lamp(ui, app.theme.good, "Capture “Stackcast programme”");
             hint(
                 ui,
                 match output.backdrop {
@@ -134,46 +134,46 @@ fn window(ui: &mut Ui, desk: Desk) {
     }
 }
 
-fn key_colour(ui: &mut Ui, desk: Desk, current: KeyColour) {
+fn key_colour(ui: &mut Ui, app: UiContext, current: KeyColour) {
     ui.spacing_mut().item_spacing.x = 4.0;
     for (colour @ KeyColour([r, g, b]), name) in KeyColour::NAMED {
-        let stroke = if colour == current { (2.5, desk.theme.text) } else { (1.0, desk.theme.faint) };
+        let stroke = if colour == current { (2.5, app.theme.text) } else { (1.0, app.theme.faint) };
         let swatch = ui.add(Button::new("").fill(Color32::from_rgb(r, g, b)).stroke(stroke).min_size(vec2(30.0, 30.0)));
         swatch.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
         if swatch.on_hover_text(name).clicked() {
-            desk.prefer(Preference::KeyColour(colour));
+            app.prefer(Preference::KeyColour(colour));
         }
     }
     match name_field(ui, Id::unique("key colour"), &current.to_string()).map(|text| text.parse()) {
-        Some(Ok(colour)) => desk.prefer(Preference::KeyColour(colour)),
-        Some(Err(reason)) => desk.send(Command::Notify(format!("The key colour stays: {reason}"))),
+        Some(Ok(colour)) => app.prefer(Preference::KeyColour(colour)),
+        Some(Err(reason)) => app.send(Command::Notify(format!("The key colour stays: {reason}"))),
         None => {}
     }
 }
 
-fn text_files(ui: &mut Ui, desk: Desk) {
+fn text_files(ui: &mut Ui, app: UiContext) {
     section(ui, "Text files");
-    let chosen = &desk.status.settings.output.text_files;
+    let chosen = &app.status.settings.output.text_files;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         ui.spacing_mut().button_padding.x = 2.0;
         let size = vec2((ui.available_width() - 8.0) / 3.0, 30.0);
-        for row in Figure::VARIANTS.chunks(3) {
+        for row in Stat::VARIANTS.chunks(3) {
             ui.horizontal(|ui| {
                 for figure in row {
                     if ui.add_sized(size, Button::new(figure.name()).selected(chosen.contains(figure))).clicked() {
-                        let kept = Figure::VARIANTS.iter().filter(|&it| chosen.contains(it) != (it == figure));
-                        desk.prefer(Preference::TextFiles(kept.copied().collect()));
+                        let kept = Stat::VARIANTS.iter().filter(|&it| chosen.contains(it) != (it == figure));
+                        app.prefer(Preference::TextFiles(kept.copied().collect()));
                     }
                 }
             });
         }
     });
     let Some(first) = chosen.first() else {
-        return hint(ui, "Each figure that you choose is kept in a file, for a text source in OBS.");
+        return hint(ui, "Each stat that you choose is kept in a file, for a text source in OBS.");
     };
-    let folder = desk.engine.folders().text();
-    hint(ui, &format!("One for each seat, such as {}", folder.join(first.file_name(1)).display()));
+    let folder = app.engine.folders().text();
+    hint(ui, &format!("One for each player, such as {}", folder.join(first.file_name(1)).display()));
     if ui.button("Copy the folder's path").clicked() {
         ui.ctx().copy_text(folder.display().to_string());
     }

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use egui::{Button, Ui, vec2};
 
-use super::Desk;
+use super::UiContext;
 use super::file_picker::FilePicker;
 use super::studio::Studio;
 use super::widgets::{hint, section, wide_button};
-use crate::engine::{Command, Cursor, Show};
+use crate::engine::{Command, ReplayStatus, SceneStatus};
 use crate::format::replay::EXTENSION;
 
 const RECENT: usize = 12;
@@ -24,25 +24,25 @@ pub struct ReplaysTab {
 }
 
 impl ReplaysTab {
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
-        if let Show::Playback(cursor @ Cursor { is_demo: false, .. }) = &desk.status.show
-            && !self.studio.side(ui, desk, cursor)
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
+        if let SceneStatus::Playback(cursor @ ReplayStatus { is_demo: false, .. }) = &app.status.show
+            && !self.studio.side(ui, app, cursor)
         {
             return;
         }
         section(ui, "Watch a game");
         if ui.add_enabled_ui(!self.picker.is_open(), |ui| wide_button(ui, "Open files…", true)).inner.clicked() {
-            self.picker.open(dialog(&desk.engine.folders().replays));
+            self.picker.open(dialog(&app.engine.folders().replays));
         }
         hint(
             ui,
             "Or drop files on the window: .ngf from NestrisChamps, Stackcast's own, or Flipull problems. Several play side by side.",
         );
         self.picker.path_field(ui, "Or type a path and press Enter");
-        super::sidebar::region(ui, desk);
+        super::sidebar::region(ui, app);
 
         section(ui, "Recorded here");
-        let folder = &desk.engine.folders().replays;
+        let folder = &app.engine.folders().replays;
         self.recent.take_if(|(scanned_at, _)| scanned_at.elapsed() > RESCAN);
         let (_, recent) = self.recent.get_or_insert_with(|| (Instant::now(), newest_replays(folder)));
         if recent.is_empty() {
@@ -51,7 +51,7 @@ impl ReplaysTab {
         for path in recent.iter() {
             let button = Button::new(title(path)).right_text("").truncate().min_size(vec2(ui.available_width(), 30.0));
             if ui.add(button).clicked() {
-                desk.send(Command::Open(vec![path.clone()]));
+                app.send(Command::Open(vec![path.clone()]));
                 self.studio.show_lists();
             }
         }
@@ -61,14 +61,14 @@ impl ReplaysTab {
     }
 
     /// Acts on the dialogs' answers, whichever tab is showing by then. Says whether a replay has just been opened.
-    pub fn poll(&mut self, desk: Desk) -> bool {
-        self.studio.poll(desk);
-        let paths = self.picker.take(desk);
+    pub fn poll(&mut self, app: UiContext) -> bool {
+        self.studio.poll(app);
+        let paths = self.picker.take(app);
         if !paths.is_empty() {
-            desk.send(Command::Open(paths));
+            app.send(Command::Open(paths));
             self.studio.show_lists();
         }
-        let is_watching = matches!(desk.status.show, Show::Playback(Cursor { is_demo: false, .. }));
+        let is_watching = matches!(app.status.show, SceneStatus::Playback(ReplayStatus { is_demo: false, .. }));
         !std::mem::replace(&mut self.is_watching, is_watching) && is_watching
     }
 }

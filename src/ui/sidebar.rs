@@ -14,7 +14,7 @@ use super::records::RecordsTab;
 use super::replays::ReplaysTab;
 use super::solver::{Request, Workbench};
 use super::widgets::{card, choice, field, lamp, name_field, prose};
-use super::{Desk, Tab, live};
+use super::{Tab, UiContext, live};
 use crate::config::keymap::Input;
 use crate::engine::{Command, Status};
 use crate::game::flipull::Course;
@@ -74,18 +74,18 @@ impl Sidebar {
     }
 
     /// What must go on while the sidebar is hidden.
-    pub fn poll(&mut self, desk: Desk) {
-        if self.replays.poll(desk) && self.tab == Tab::Live {
+    pub fn poll(&mut self, app: UiContext) {
+        if self.replays.poll(app) && self.tab == Tab::Live {
             self.tab = Tab::Replays;
         }
-        self.capture.poll(desk);
-        self.layout.poll(desk);
-        self.event.poll(desk);
-        self.library.poll(desk);
-        self.records.poll(desk);
+        self.capture.poll(app);
+        self.layout.poll(app);
+        self.event.poll(app);
+        self.library.poll(app);
+        self.records.poll(app);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
         ui.heading("Stackcast");
         let rows: [&[_]; 3] = [
             &[(Tab::Live, "Live"), (Tab::Capture, "Capture"), (Tab::Replays, "Replays"), (Tab::Play, "Play")],
@@ -99,40 +99,40 @@ impl Sidebar {
         if let Some(tab) = clicked.inner.into_iter().flatten().next() {
             self.tab = tab;
             if self.has_screen() {
-                desk.send(Command::Pause);
+                app.send(Command::Pause);
             }
         }
         ui.add(Separator::default().spacing(2.0));
         let footer = Frame::new().inner_margin(egui::Margin { top: 14, ..Default::default() });
         if self.tab == Tab::Event {
-            self.event.head(ui, desk);
+            self.event.head(ui, app);
         } else if !self.has_screen() && matches!(self.tab, Tab::Live | Tab::Play | Tab::Mob4) {
-            Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, desk));
+            Panel::bottom("settings").resizable(false).frame(footer).show(ui, |ui| self.settings(ui, app));
         }
         ScrollArea::vertical().id_salt((self.tab as u8, self.event.page())).auto_shrink(false).show(ui, |ui| {
-            notices(ui, desk);
-            self.tab = self.capture.imports(ui, desk).unwrap_or(self.tab);
+            notices(ui, app);
+            self.tab = self.capture.imports(ui, app).unwrap_or(self.tab);
             match self.tab {
                 Tab::Live => {
-                    self.tab = live::show(ui, desk).unwrap_or(self.tab);
-                    self.bridge.show(ui, desk);
+                    self.tab = live::show(ui, app).unwrap_or(self.tab);
+                    self.bridge.show(ui, app);
                 }
-                Tab::Capture => self.capture.side(ui, desk),
-                Tab::Replays => self.replays.show(ui, desk),
-                Tab::Play | Tab::Mob4 => self.play.show(ui, desk),
-                Tab::Event => self.event.side(ui, desk),
-                Tab::Library => self.library.side(ui, desk),
-                Tab::Records => self.records.side(ui, desk),
-                Tab::Layout => self.layout.side(ui, desk),
-                Tab::Output => self.output.side(ui, desk),
-                Tab::Lab => self.lab.side(ui, desk),
-                Tab::Solver => self.solver.side(ui, desk, &desk.status.stages),
+                Tab::Capture => self.capture.side(ui, app),
+                Tab::Replays => self.replays.show(ui, app),
+                Tab::Play | Tab::Mob4 => self.play.show(ui, app),
+                Tab::Event => self.event.side(ui, app),
+                Tab::Library => self.library.side(ui, app),
+                Tab::Records => self.records.side(ui, app),
+                Tab::Layout => self.layout.side(ui, app),
+                Tab::Output => self.output.side(ui, app),
+                Tab::Lab => self.lab.side(ui, app),
+                Tab::Solver => self.solver.side(ui, app, &app.status.stages),
             }
             ui.add_space(8.0);
         });
     }
 
-    /// Whether the tab has a screen of its own in the programme's place.
+    /// Whether the tab has a screen of its own in the output's place.
     pub fn has_screen(&self) -> bool {
         match self.tab {
             Tab::Live | Tab::Replays | Tab::Event | Tab::Output => false,
@@ -142,26 +142,26 @@ impl Sidebar {
         }
     }
 
-    /// Draws the tab's own screen in the programme's place, and says whether it has one.
-    pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+    /// Draws the tab's own screen in the output's place, and says whether it has one.
+    pub fn show_screen(&mut self, ui: &mut Ui, app: UiContext) -> bool {
         match self.tab {
-            Tab::Capture => self.tab = self.capture.show(ui, desk).unwrap_or(self.tab),
-            Tab::Library => self.tab = self.library.show(ui, desk).unwrap_or(self.tab),
-            Tab::Records => self.tab = self.records.show(ui, desk).unwrap_or(self.tab),
-            Tab::Lab => self.lab.show(ui, desk),
+            Tab::Capture => self.tab = self.capture.show(ui, app).unwrap_or(self.tab),
+            Tab::Library => self.tab = self.library.show(ui, app).unwrap_or(self.tab),
+            Tab::Records => self.tab = self.records.show(ui, app).unwrap_or(self.tab),
+            Tab::Lab => self.lab.show(ui, app),
             Tab::Solver => {
-                if let Some(request) = self.solver.show(ui, desk) {
-                    self.put_on_air(request, desk);
+                if let Some(request) = self.solver.show(ui, app) {
+                    self.put_on_air(request, app);
                 }
             }
-            Tab::Play | Tab::Mob4 => return self.play.show_screen(ui, desk),
+            Tab::Play | Tab::Mob4 => return self.play.show_screen(ui, app),
             Tab::Live | Tab::Replays | Tab::Event | Tab::Layout | Tab::Output => return false,
         }
         true
     }
 
-    fn put_on_air(&mut self, request: Request, desk: Desk) {
-        desk.send(match request {
+    fn put_on_air(&mut self, request: Request, app: UiContext) {
+        app.send(match request {
             Request::Watch(problem, best) => {
                 Command::Watch(vec![vec![AnyRecording::Flipull(flipull_line::recording(problem, &best.rows))]])
             }
@@ -173,43 +173,43 @@ impl Sidebar {
         self.tab = Tab::Play;
     }
 
-    fn settings(&mut self, ui: &mut Ui, desk: Desk) {
-        let settings = &desk.status.settings;
+    fn settings(&mut self, ui: &mut Ui, app: UiContext) {
+        let settings = &app.status.settings;
         if let Some(name) = field(ui, "Name", |ui| name_field(ui, Id::unique("own name"), &settings.name)) {
-            desk.send(Command::SetName { seat: None, name });
+            app.send(Command::SetName { slot: None, name });
         }
-        region(ui, desk);
+        region(ui, app);
     }
 }
 
 /// That of played games, and of the sources and files that carry none.
-pub(super) fn region(ui: &mut Ui, desk: Desk) {
+pub(super) fn region(ui: &mut Ui, app: UiContext) {
     let regions = Region::ALL.map(|region| (region, region.name()));
-    if let Some(region) = field(ui, "Region", |ui| choice(ui, Some(desk.status.settings.region), &regions)) {
-        desk.send(Command::SetRegion { seat: None, region });
+    if let Some(region) = field(ui, "Region", |ui| choice(ui, Some(app.status.settings.region), &regions)) {
+        app.send(Command::SetRegion { slot: None, region });
     }
 }
 
-fn notices(ui: &mut Ui, desk: Desk) {
-    for fault in desk.looks.faults() {
-        card(ui, desk.theme, |ui| {
-            lamp(ui, desk.theme.caution, "The last good look stays on air");
-            prose(ui, fault, desk.theme.caution);
+fn notices(ui: &mut Ui, app: UiContext) {
+    for fault in app.styles.faults() {
+        card(ui, app.theme, |ui| {
+            lamp(ui, app.theme.caution, "The last good look stays on air");
+            prose(ui, fault, app.theme.caution);
         });
     }
-    if desk.status.notices.is_empty() {
+    if app.status.notices.is_empty() {
         return;
     }
-    card(ui, desk.theme, |ui| {
-        lamp(ui, desk.theme.caution, "Needs your attention");
-        for notice in desk.status.notices.iter().rev() {
+    card(ui, app.theme, |ui| {
+        lamp(ui, app.theme.caution, "Needs your attention");
+        for notice in app.status.notices.iter().rev() {
             let times = if notice.times > 1 { format!(" ({} times)", notice.times) } else { String::new() };
             ui.add(
-                Label::new(RichText::new(format!("{}{times}", notice.text)).small().color(desk.theme.caution)).wrap(),
+                Label::new(RichText::new(format!("{}{times}", notice.text)).small().color(app.theme.caution)).wrap(),
             );
         }
         if ui.button("Dismiss").clicked() {
-            desk.send(Command::DismissNotices);
+            app.send(Command::DismissNotices);
         }
     });
 }

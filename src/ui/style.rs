@@ -1,4 +1,4 @@
-//! The controls' look, from the programme's theme.
+//! The controls' look, from the output's theme.
 
 use egui::{Color32, CornerRadius, FontId, Stroke, TextStyle, vec2};
 

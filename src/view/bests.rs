@@ -3,26 +3,26 @@
 use std::sync::Arc;
 
 use crate::game::Millis;
-use crate::records::{Category, Figures, Personal, Table};
+use crate::records::{Category, Personal, RecordStats, Table};
 
 /// A personal best that has fallen. A first result beats nothing, and so is none.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Feat {
+pub struct NewBest {
     pub table: Table,
     /// By the game's clock.
     pub at: Millis,
     /// It is also ahead of every other player in the table.
     pub is_record: bool,
     /// What was beaten.
-    pub old: Figures,
+    pub old: RecordStats,
 }
 
 #[derive(Clone, Debug)]
-pub struct Past {
+pub struct BestsView {
     pub category: Category,
     pub personal: Arc<Personal>,
     /// Of the game on air, so far.
-    pub figures: Figures,
+    pub figures: RecordStats,
     /// In the order of their tables.
-    pub feats: Vec<Feat>,
+    pub new_bests: Vec<NewBest>,
 }

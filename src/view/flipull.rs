@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::Past;
+use super::BestsView;
 use crate::game::Millis;
 use crate::game::flipull::solver::solve;
 use crate::game::flipull::{self, Options, Problem, Solution};
@@ -38,7 +38,7 @@ impl Advice {
 }
 
 #[derive(Clone, Debug)]
-pub struct RunView {
+pub struct FlipullView {
     pub header: Header,
     pub frame: flipull::Frame,
     pub run: Run,
@@ -49,10 +49,10 @@ pub struct RunView {
     pub optimums: Vec<Advice>,
     /// For the position on screen, if hints are on.
     pub hint: Option<Advice>,
-    pub past: Option<Arc<Past>>,
+    pub bests: Option<Arc<BestsView>>,
 }
 
-impl RunView {
+impl FlipullView {
     pub fn new(header: &Header, run: &Run, frame: flipull::Frame, now: Millis) -> Self {
         Self {
             header: header.clone(),
@@ -62,7 +62,7 @@ impl RunView {
             is_spent: false,
             optimums: Vec::new(),
             hint: None,
-            past: None,
+            bests: None,
         }
     }
 }

@@ -1,35 +1,35 @@
-//! What the programme shows besides the games: who plays whom, and for what.
+//! What the output shows besides the games: who plays whom, and for what.
 
 use std::sync::Arc;
 
-use super::{Past, View};
-use crate::tournament::{ClockState, Effort, Figures, Level39, PlayerId, Results, Side, StationId};
+use super::{AnyView, BestsView};
+use crate::tournament::{ClockState, CountedScore, GameStats, Level39, PlayerId, Results, Side, StationId};
 
 #[derive(Clone, Debug, Default)]
-pub struct OnAir {
-    pub seats: Vec<View>,
-    pub billing: Billing,
+pub struct Snapshot {
+    pub seats: Vec<AnyView>,
+    pub match_context: MatchContext,
 }
 
-/// With the default, the seats are rivals in no event.
+/// With the default, the players are rivals in no event.
 #[derive(Clone, Debug, Default)]
-pub struct Billing {
+pub struct MatchContext {
     pub event: Option<(Arc<Results>, ClockState)>,
-    /// Takes the place of the seats.
-    pub board: Option<Board>,
+    /// Takes the place of the players.
+    pub board: Option<EventBoard>,
     /// Neighbours are not opponents, so there are no leads.
     pub is_qualifying: bool,
     pub level_39: Level39,
-    /// For each seat, as far as anything is known.
-    pub entrants: Vec<Billed>,
-    /// For each two seats.
+    /// For each player, as far as anything is known.
+    pub entrants: Vec<PlayerContext>,
+    /// For each two players.
     pub pairings: Vec<Pairing>,
-    /// With no seat on air, the user's own earlier results.
-    pub own_past: Option<Arc<Past>>,
+    /// With no player on air, the user's own earlier results.
+    pub own_bests: Option<Arc<BestsView>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Board {
+pub enum EventBoard {
     /// The page counts from 0, and wraps round.
     Standings(usize),
     Bracket,
@@ -43,14 +43,14 @@ pub struct Hearts {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Billed {
+pub struct PlayerContext {
     pub player: Option<PlayerId>,
     pub station: Option<StationId>,
     pub seed: Option<u8>,
     pub hearts: Option<Hearts>,
-    /// The event's word on a game that is over. It wins over the seat's.
-    pub effort: Option<Effort>,
-    pub figures: Option<Figures>,
+    /// The event's word on a game that is over. It wins over the player's.
+    pub counted_score: Option<CountedScore>,
+    pub figures: Option<GameStats>,
     /// The game on screen counts for nothing.
     pub is_practice: bool,
 }

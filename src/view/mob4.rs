@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Past;
+use super::BestsView;
 use crate::game::Millis;
 use crate::game::mob4::{Frame, Rules, Setup, Ticks};
 use crate::stats::mob4::Stats;
@@ -20,7 +20,7 @@ pub struct Mob4View {
     pub is_waiting: bool,
     pub is_paused: bool,
     pub has_piece_names: bool,
-    pub past: Option<Arc<Past>>,
+    pub bests: Option<Arc<BestsView>>,
 }
 
 impl Mob4View {

@@ -7,29 +7,29 @@ mod mob4;
 mod records;
 mod tetris;
 
-pub use bests::{Feat, Past};
-pub use flipull::{Advice, RunView};
-pub use match_context::{Billed, Billing, Board, Hearts, OnAir, Pairing};
+pub use bests::{BestsView, NewBest};
+pub use flipull::{Advice, FlipullView};
+pub use match_context::{EventBoard, Hearts, MatchContext, Pairing, PlayerContext, Snapshot};
 pub use mob4::Mob4View;
-pub use records::{Page, RecordsView};
-pub use tetris::SeatView;
+pub use records::{RecordsPage, RecordsView};
+pub use tetris::TetrisView;
 
 use crate::game::Millis;
 use crate::game::flipull::Problem;
 use crate::timeline::Header;
 
-/// A seat of any game, or a screen that takes the whole programme.
+/// A player of any game, or a screen that takes the whole output.
 #[derive(Clone, Debug)]
-pub enum View {
-    Tetris(SeatView),
-    Flipull(RunView),
+pub enum AnyView {
+    Tetris(TetrisView),
+    Flipull(FlipullView),
     Mob4(Box<Mob4View>),
     Records(RecordsView),
 }
 
-impl View {
-    pub fn tetris(&self) -> Option<&SeatView> {
-        if let Self::Tetris(seat) = self { Some(seat) } else { None }
+impl AnyView {
+    pub fn tetris(&self) -> Option<&TetrisView> {
+        if let Self::Tetris(view) = self { Some(view) } else { None }
     }
 
     pub fn header(&self) -> Option<&Header> {

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use crate::game::Millis;
-use crate::records::{Board, BoardRow, Category, Table};
+use crate::records::{Category, RecordRow, RecordTable, Table};
 
 const ROWS_PER_PAGE: usize = 10;
 /// When all tables take turns, each gets no more pages than this.
@@ -12,9 +12,9 @@ const PAGES_IN_TURN: usize = 2;
 const NEWS: SignedDuration = SignedDuration::from_secs(20);
 
 #[derive(Clone, Debug)]
-pub struct Page {
+pub struct RecordsPage {
     /// With the rows of this page alone.
-    pub board: Board,
+    pub board: RecordTable,
     /// For each row.
     pub is_new: Vec<bool>,
     /// This page's place among its table's, from 0, and their number.
@@ -24,7 +24,7 @@ pub struct Page {
     pub time_left: Option<Millis>,
 }
 
-impl Page {
+impl RecordsPage {
     pub const ROWS: usize = ROWS_PER_PAGE;
     pub const TIME: Millis = Millis(9000);
 }
@@ -35,22 +35,22 @@ pub struct RecordsView {
     pub only: Option<(Table, Category)>,
     pub elapsed: Millis,
     /// None while there is no table to show.
-    pub page: Option<Page>,
+    pub page: Option<RecordsPage>,
 }
 
 impl RecordsView {
     /// Bots' tables take a turn only if there are no others.
-    pub fn turn_to_page(&mut self, boards: &[Board], now: Timestamp) {
+    pub fn turn_to_page(&mut self, boards: &[RecordTable], now: Timestamp) {
         let has_people = boards.iter().any(|board| !board.category.is_bot);
         let boards = boards.iter().filter(|board| match &self.only {
             Some((table, category)) => (board.table, &board.category) == (*table, category),
             None => board.category.is_bot != has_people,
         });
         let most = if self.only.is_some() { usize::MAX } else { PAGES_IN_TURN };
-        let count = |board: &Board| board.rows.len().div_ceil(ROWS_PER_PAGE);
+        let count = |board: &RecordTable| board.rows.len().div_ceil(ROWS_PER_PAGE);
         let pages: Vec<_> =
             boards.clone().flat_map(|board| (0..count(board).min(most)).map(move |page| (board, page))).collect();
-        let age = |row: &BoardRow| row.added.map(|added| now.duration_since(added));
+        let age = |row: &RecordRow| row.added.map(|added| now.duration_since(added));
         // Of the tables that an entry has joined, the one where it stands highest.
         let news = boards.flat_map(|board| {
             board.rows.iter().enumerate().filter_map(move |(index, row)| Some((age(row)?, index, board)))
@@ -60,16 +60,17 @@ impl RecordsView {
             Some((age, index, board)) => Some((board, index / ROWS_PER_PAGE, age.unsigned_abs().into(), None)),
             None if pages.len() == 1 => pages.first().map(|&(board, page)| (board, page, self.elapsed, None)),
             None => {
-                let (turn, shown_for) = (self.elapsed.0 / Page::TIME.0, Millis(self.elapsed.0 % Page::TIME.0));
+                let (turn, shown_for) =
+                    (self.elapsed.0 / RecordsPage::TIME.0, Millis(self.elapsed.0 % RecordsPage::TIME.0));
                 let page = pages.get(turn as usize % pages.len().max(1));
-                page.map(|&(board, page)| (board, page, shown_for, Some(Page::TIME - shown_for)))
+                page.map(|&(board, page)| (board, page, shown_for, Some(RecordsPage::TIME - shown_for)))
             }
         };
         self.page = shown.map(|(board, page, shown_for, time_left)| {
             let rows: Vec<_> = board.rows.iter().skip(page * ROWS_PER_PAGE).take(ROWS_PER_PAGE).cloned().collect();
-            let is_new = rows.iter().map(|row| age(row).is_some_and(|age| age < Board::NEW_FOR)).collect();
+            let is_new = rows.iter().map(|row| age(row).is_some_and(|age| age < RecordTable::NEW_FOR)).collect();
             let place = (page, count(board).min(most).max(page + 1));
-            Page { board: board.with_rows(rows), is_new, place, shown_for, time_left }
+            RecordsPage { board: board.with_rows(rows), is_new, place, shown_for, time_left }
         });
     }
 }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::Past;
+use super::BestsView;
 use crate::game::Millis;
 use crate::stats::{Analysis, Stats, Taps};
-use crate::timeline::{Ending, Header, Sight};
+use crate::timeline::{Ending, Header, ShownState};
 
 #[derive(Clone, Debug, Default)]
-pub struct SeatView {
+pub struct TetrisView {
     pub header: Header,
     /// None before the first frame.
-    pub sight: Option<Sight>,
+    pub shown: Option<ShownState>,
     pub stats: Arc<Stats>,
     pub taps: Taps,
     /// The game's clock, which runs on between frames and after the last one.
@@ -20,17 +20,17 @@ pub struct SeatView {
     pub is_spent: bool,
     /// A keyboard game that waits for its first key.
     pub is_waiting: bool,
-    pub past: Option<Arc<Past>>,
+    pub bests: Option<Arc<BestsView>>,
 }
 
-impl SeatView {
+impl TetrisView {
     /// From a top-out to the post-game screen: the time that the curtain takes to fall.
     pub const CURTAIN: Millis = Millis(1500);
 
     pub fn new(header: &Header, analysis: &Analysis, now: Millis) -> Self {
         Self {
             header: header.clone(),
-            sight: analysis.sight(now),
+            shown: analysis.shown(now),
             stats: Arc::clone(analysis.stats()),
             taps: analysis.taps(),
             now,

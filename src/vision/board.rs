@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 
 use super::font;
 use super::layout::{self, Area, BOARD, GYM_PAUSE, PITCH};
-use super::lens::{Lens, mean};
 use super::pattern::Pattern;
 use super::picture::Channel;
+use super::sampler::{Sampler, mean};
 use crate::game::tetris::{COLUMNS, ROWS, Shape};
 
 /// Where a cell is sampled, from its corner: the glint, the body, and across also the gap to the next cell.
@@ -34,23 +34,25 @@ pub(super) struct Tones {
 }
 
 impl Tones {
-    pub fn measure(lens: &Lens, contrast: f32) -> Self {
-        let colour = |area| [Channel::Luma, Channel::Blue, Channel::Red].map(|channel| mean(&lens.area(channel, area)));
+    pub fn measure(sampler: &Sampler, contrast: f32) -> Self {
+        let colour =
+            |area| [Channel::Luma, Channel::Blue, Channel::Red].map(|channel| mean(&sampler.area(channel, area)));
         let [first, second] = layout::BLACKS.map(colour);
         Self { black: if first[0] < second[0] { first } else { second }, contrast }
     }
 
     /// The values at `xs` in `ys`, on a scale where black is 0 and white's luma is 1.
-    pub fn grid(&self, lens: &Lens, channel: Channel, xs: &[f32], ys: &[f32]) -> Vec<f32> {
+    pub fn grid(&self, sampler: &Sampler, channel: Channel, xs: &[f32], ys: &[f32]) -> Vec<f32> {
         let (mut values, black, scale) =
-            (lens.grid(channel, xs, ys), self.black[channel as usize], 1.0 / self.contrast);
+            (sampler.grid(channel, xs, ys), self.black[channel as usize], 1.0 / self.contrast);
         values.iter_mut().for_each(|value| *value = (*value - black) * scale);
         values
     }
 
     /// The same for [`strength`].
-    pub fn strengths(&self, lens: &Lens, xs: &[f32], ys: &[f32]) -> Vec<f32> {
-        let [lumas, blues, reds] = [Channel::Luma, Channel::Blue, Channel::Red].map(|it| self.grid(lens, it, xs, ys));
+    pub fn strengths(&self, sampler: &Sampler, xs: &[f32], ys: &[f32]) -> Vec<f32> {
+        let [lumas, blues, reds] =
+            [Channel::Luma, Channel::Blue, Channel::Red].map(|it| self.grid(sampler, it, xs, ys));
         lumas.into_iter().zip(blues).zip(reds).map(|((luma, blue), red)| strength([luma, blue, red])).collect()
     }
 }
@@ -76,9 +78,9 @@ impl Cells {
         Self { blocks, curtain }
     }
 
-    pub fn measure(lens: &Lens, tones: &Tones) -> Self {
+    pub fn measure(sampler: &Sampler, tones: &Tones) -> Self {
         let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &XS), in_cells(BOARD.y, ROWS, &YS));
-        let values = tones.grid(lens, Channel::Luma, &xs, &ys);
+        let values = tones.grid(sampler, Channel::Luma, &xs, &ys);
         let mut cells = Self { blocks: Shape::default(), curtain: 0 };
         for (row, lines) in values.chunks_exact(xs.len() * YS.len()).enumerate() {
             let (mut bodies, mut gaps) = (0.0, 0.0);
@@ -115,7 +117,7 @@ impl Cells {
     }
 
     /// Sees PAUSE in front of a tall stack: the feet of its letters stand in the black between two rows of blocks.
-    pub fn shows_pause_in_gaps(&self, lens: &Lens, tones: &Tones) -> bool {
+    pub fn shows_pause_in_gaps(&self, sampler: &Sampler, tones: &Tones) -> bool {
         const FEET: Area = Area { y: GYM_PAUSE.area.y + 6.0, height: 1, ..GYM_PAUSE.area };
         static PATTERN: LazyLock<Pattern> = LazyLock::new(|| {
             let ink = font::ink(GYM_PAUSE.text);
@@ -124,14 +126,14 @@ impl Cells {
         if self.blocks.0[PAUSE_ROW] == 0 {
             return false;
         }
-        let seen = Pattern::new(lens.area(Channel::Luma, FEET));
+        let seen = Pattern::new(sampler.area(Channel::Luma, FEET));
         PATTERN.likeness(&seen) > 0.75 && PATTERN.contrast(&seen) > 0.15 * tones.contrast
     }
 
     /// Takes PAUSE off the board. A block behind it shows in the row of pixels above the letters.
-    pub fn uncover(&mut self, lens: &Lens, tones: &Tones) {
+    pub fn uncover(&mut self, sampler: &Sampler, tones: &Tones) {
         let xs = in_cells(BOARD.x, COLUMNS, &[0.5, 1.5, 3.5, 5.5]);
-        let above = tones.grid(lens, Channel::Luma, &xs, &[GYM_PAUSE.area.y - 0.6]);
+        let above = tones.grid(sampler, Channel::Luma, &xs, &[GYM_PAUSE.area.y - 0.6]);
         for (column, values) in above.chunks(4).enumerate().filter(|(column, _)| PAUSE_COLUMNS.contains(column)) {
             let is_held_up = self.blocks.0[PAUSE_ROW + 1] >> (column - 1) & 0b111 != 0;
             if mean(values) < GLINT || !is_held_up {

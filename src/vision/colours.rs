@@ -5,9 +5,9 @@
 
 use super::board::{Tones, in_cells};
 use super::layout::{BOARD, NEXT};
-use super::lens::{Lens, mean};
 use super::picture::{Channel, ycbcr};
 use super::piece_box::block_corners;
+use super::sampler::{Sampler, mean};
 use crate::game::Region;
 use crate::game::tetris::{COLUMNS, Field, Level, Palette, Piece, ROWS, Shape, Style};
 
@@ -51,16 +51,16 @@ pub(super) struct Swatches {
 }
 
 impl Swatches {
-    pub fn measure(lens: &Lens, tones: &Tones, shape: Shape, next: Option<Piece>) -> Self {
+    pub fn measure(sampler: &Sampler, tones: &Tones, shape: Shape, next: Option<Piece>) -> Self {
         let top = shape.0.iter().position(|&row| row != 0).unwrap_or(ROWS);
         let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &[BODY.0]), in_cells(BOARD.y, ROWS, &[BODY.1]));
-        let planes = CHANNELS.map(|channel| tones.grid(lens, channel, &xs, &ys[top..]));
+        let planes = CHANNELS.map(|channel| tones.grid(sampler, channel, &xs, &ys[top..]));
         let cells = (0..planes[0].len()).map(|index| (index % COLUMNS, top + index / COLUMNS, index));
         let blocks = cells.filter(|&(column, row, _)| shape.is_filled(column, row));
         let next = next.map(|piece| {
             let corners = block_corners(piece, NEXT).map(|(x, y)| (NEXT.area.x + x as f32, NEXT.area.y + y as f32));
             let body =
-                |channel| mean(&corners.map(|(x, y)| tones.grid(lens, channel, &[x + BODY.0], &[y + BODY.1])[0]));
+                |channel| mean(&corners.map(|(x, y)| tones.grid(sampler, channel, &[x + BODY.0], &[y + BODY.1])[0]));
             (piece.style() as usize - 1, CHANNELS.map(body))
         });
         Self {

@@ -1,10 +1,10 @@
 //! Reads the numbers. Each place is tried only against the characters that the game can put there.
 
 use super::layout::{self, Area, PITCH};
-use super::lens::{Lens, mean};
 use super::level::Shown;
 use super::pattern::{Blur, Pattern};
 use super::picture::Channel;
+use super::sampler::{Sampler, mean};
 use crate::game::tetris::{Lines, Piece, Score};
 
 /// In the order of their values, as the leading digit of a score counts them, and then the dash.
@@ -63,8 +63,8 @@ pub(super) struct Digits {
     smeared: Vec<Glyph>,
 }
 
-fn seen(lens: &Lens, place: Area) -> Pattern {
-    Pattern::new(lens.area(Channel::Luma, place))
+fn seen(sampler: &Sampler, place: Area) -> Pattern {
+    Pattern::new(sampler.area(Channel::Luma, place))
 }
 
 fn best(likenesses: impl Iterator<Item = f32>) -> Guess {
@@ -97,24 +97,24 @@ impl Digits {
     }
 
     /// How like each of [`CHARACTERS`] a place is. None if it holds nothing bright.
-    pub fn characters(&self, lens: &Lens, place: Area, contrast: f32) -> Option<[f32; CHARACTERS.len()]> {
-        let seen = seen(lens, place);
+    pub fn characters(&self, sampler: &Sampler, place: Area, contrast: f32) -> Option<[f32; CHARACTERS.len()]> {
+        let seen = seen(sampler, place);
         let likenesses = std::array::from_fn(|value| self.glyphs[value].likeness(&seen));
         let guess = best(likenesses.into_iter());
         (self.glyphs[usize::from(guess.value)].0[0].contrast(&seen) > BLANK * contrast).then_some(likenesses)
     }
 
     /// `leading` is the number of characters that the first place may hold.
-    fn number(&self, lens: &Lens, area: Area, leading: usize, contrast: f32) -> Option<u32> {
+    fn number(&self, sampler: &Sampler, area: Area, leading: usize, contrast: f32) -> Option<u32> {
         (0..area.letters() as i8).try_fold(0, |number, place| {
             let choices = if place == 0 { leading } else { DECIMAL };
-            Some(number * 10 + u32::from(self.white(&seen(lens, area.letter(place)), choices, contrast)?.value))
+            Some(number * 10 + u32::from(self.white(&seen(sampler, area.letter(place)), choices, contrast)?.value))
         })
     }
 
     /// A digit that only large numbers have, where there is otherwise black, a dash or the side of a box.
-    fn extra(&self, lens: &Lens, place: Area, contrast: f32) -> Option<u32> {
-        let seen = seen(lens, place);
+    fn extra(&self, sampler: &Sampler, place: Area, contrast: f32) -> Option<u32> {
+        let seen = seen(sampler, place);
         let guess = self.white(&seen, DECIMAL, contrast)?;
         let column = |x: usize| seen.values().iter().skip(x).step_by(WINDOW.width).sum::<f32>();
         let like_a_wall = ((0..WINDOW.width).map(|x| column(x).powi(2)).sum::<f32>() / WINDOW.height as f32).sqrt();
@@ -123,25 +123,25 @@ impl Digits {
     }
 
     /// Six digits, of which the first may be a letter, or seven.
-    pub fn score(&self, lens: &Lens, contrast: f32) -> Option<Score> {
-        Some(Score(match self.extra(lens, layout::SCORE.letter(6), contrast) {
-            Some(last) => self.number(lens, layout::SCORE, DECIMAL, contrast)? * 10 + last,
-            None => self.number(lens, layout::SCORE, ALPHANUMERIC, contrast)?,
+    pub fn score(&self, sampler: &Sampler, contrast: f32) -> Option<Score> {
+        Some(Score(match self.extra(sampler, layout::SCORE.letter(6), contrast) {
+            Some(last) => self.number(sampler, layout::SCORE, DECIMAL, contrast)? * 10 + last,
+            None => self.number(sampler, layout::SCORE, ALPHANUMERIC, contrast)?,
         }))
     }
 
     /// From 1,000 lines the cartridge's hundreds run on into letters, and TetrisGYM adds a digit.
-    pub fn lines(&self, lens: &Lens, contrast: f32) -> Option<Lines> {
-        let lines = match self.extra(lens, layout::LINES.letter(-1), contrast) {
-            Some(thousands) => thousands * 1000 + self.number(lens, layout::LINES, DECIMAL, contrast)?,
-            None => self.number(lens, layout::LINES, ALPHANUMERIC, contrast)?,
+    pub fn lines(&self, sampler: &Sampler, contrast: f32) -> Option<Lines> {
+        let lines = match self.extra(sampler, layout::LINES.letter(-1), contrast) {
+            Some(thousands) => thousands * 1000 + self.number(sampler, layout::LINES, DECIMAL, contrast)?,
+            None => self.number(sampler, layout::LINES, ALPHANUMERIC, contrast)?,
         };
         lines.try_into().ok().map(Lines)
     }
 
-    pub fn level(&self, lens: &Lens, contrast: f32) -> Option<Shown> {
-        let [high, low] = [0, 1].map(|place| seen(lens, layout::LEVEL.letter(place)));
-        if let Some(first) = self.extra(lens, layout::LEVEL.letter(-1), contrast) {
+    pub fn level(&self, sampler: &Sampler, contrast: f32) -> Option<Shown> {
+        let [high, low] = [0, 1].map(|place| seen(sampler, layout::LEVEL.letter(place)));
+        if let Some(first) = self.extra(sampler, layout::LEVEL.letter(-1), contrast) {
             let two = first * 10 + u32::from(self.white(&high, DECIMAL, contrast)?.value);
             // TetrisGYM's B-type has the level a place to the left, and then a dash and the height.
             let third =
@@ -159,26 +159,26 @@ impl Digits {
     }
 
     /// One of DAS Trainer's two charges.
-    pub fn charge(&self, lens: &Lens, area: Area, contrast: f32) -> Option<u8> {
-        self.number(lens, area, 2, contrast).filter(|&charge| charge <= FULL_CHARGE).map(|charge| charge as u8)
+    pub fn charge(&self, sampler: &Sampler, area: Area, contrast: f32) -> Option<u8> {
+        self.number(sampler, area, 2, contrast).filter(|&charge| charge <= FULL_CHARGE).map(|charge| charge as u8)
     }
 
     /// All seven, or none: a panel that lacks some holds other things.
-    pub fn counts(&self, lens: &Lens, contrast: f32) -> [Option<u16>; 7] {
+    pub fn counts(&self, sampler: &Sampler, contrast: f32) -> [Option<u16>; 7] {
         let counts: [_; Piece::ALL.len()] =
-            std::array::from_fn(|piece| self.count(lens, layout::count(piece), contrast));
+            std::array::from_fn(|piece| self.count(sampler, layout::count(piece), contrast));
         if counts.iter().flatten().count() >= 5 { counts } else { Default::default() }
     }
 
     /// Luma has the digits' detail and chroma has their strength, so chroma has a say in a close call.
-    fn count(&self, lens: &Lens, area: Area, contrast: f32) -> Option<u16> {
+    fn count(&self, sampler: &Sampler, area: Area, contrast: f32) -> Option<u16> {
         let (mut count, mut likenesses, mut shares) = (0, Vec::new(), Vec::new());
         for place in (0..area.letters() as i8).map(|place| area.letter(place)) {
-            let luma = seen(lens, place);
+            let luma = seen(sampler, place);
             let sharp: [f32; DECIMAL] = std::array::from_fn(|value| self.glyphs[value].likeness(&luma));
             let mut guess = best(sharp.into_iter());
             if sharp.iter().filter(|&&likeness| likeness > guess.likeness - CLOSE_CALL).count() > 1 {
-                let red = Pattern::new(lens.area(Channel::Red, place));
+                let red = Pattern::new(sampler.area(Channel::Red, place));
                 guess = best(sharp.iter().zip(&self.smeared).map(|(luma, it)| luma + CHROMA_SAY * it.likeness(&red)));
             }
             let value = usize::from(guess.value);

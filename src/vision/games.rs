@@ -46,13 +46,13 @@ struct Seen {
 
 /// The game as it was last known for certain.
 #[derive(Clone, Copy, Debug)]
-struct Standing {
+struct KnownGame {
     frame: Frame,
     is_curtained: bool,
     mode: Option<ModeName>,
 }
 
-impl Standing {
+impl KnownGame {
     fn is_followed_by(&self, Seen { frame: new, screen, mode }: &Seen, gap: Gap) -> bool {
         let old = self.frame;
         let (old_cells, new_cells) = (old.field.shape(), new.field.shape());
@@ -81,7 +81,7 @@ impl Standing {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Games {
     number: GameNumber,
-    standing: Option<Standing>,
+    standing: Option<KnownGame>,
     /// Frames that seem to be another game's.
     doubted: Vec<Seen>,
     gap: Gap,
@@ -133,7 +133,7 @@ impl Games {
 
     /// Whether `frame`, found somewhere else in the picture, is this game a moment later.
     pub fn is_continued_by(&self, frame: &Frame) -> bool {
-        self.standing.is_some_and(|Standing { frame: old, is_curtained, .. }| {
+        self.standing.is_some_and(|KnownGame { frame: old, is_curtained, .. }| {
             let (old_cells, new_cells) = (old.field.shape(), frame.field.shape());
             let is_near = frame.lines.zip(old.lines).is_some_and(|(new, old)| new.0.wrapping_sub(old.0) <= 4);
             let is_under_way = old.score > Some(Score(0)) || old.lines > Some(Lines(0)) || old_cells.count() > 4;
@@ -184,7 +184,7 @@ impl Games {
             // One misread name must not make the right one seem another game's.
             let steady_mode = mode.filter(|&name| self.mode.is_steady(name));
             let mode = steady_mode.or(self.standing.and_then(|standing| standing.mode));
-            (self.standing, self.gap) = (Some(Standing { frame, is_curtained, mode }), Gap::None);
+            (self.standing, self.gap) = (Some(KnownGame { frame, is_curtained, mode }), Gap::None);
         }
         if !frame.looks_like(&self.last) {
             self.changed_at = frame.time;

@@ -6,10 +6,10 @@
 use super::block_art::Shares;
 use super::board::{CURTAIN_GAP, Tones, in_cells};
 use super::layout::{BOARD, NEXT};
-use super::lens::Lens;
 use super::pattern::{Blur, dot};
 use super::picture::{Channel, ycbcr};
 use super::piece_box::block_corners;
+use super::sampler::Sampler;
 use crate::game::Region;
 use crate::game::tetris::{COLUMNS, Field, Level, Lines, Palette, Piece, ROWS, Style};
 
@@ -114,13 +114,13 @@ impl GlitchedReader {
     }
 
     /// Reads the picture in the palette that fits it best, of those of `levels`. Of equally good ones the first wins.
-    pub fn read(&self, lens: &Lens, tones: &Tones, levels: &[Level]) -> Option<GlitchedBoard> {
+    pub fn read(&self, sampler: &Sampler, tones: &Tones, levels: &[Level]) -> Option<GlitchedBoard> {
         if !levels.iter().any(|&level| is_glitched(level)) {
             return None;
         }
-        let curtain = curtain(lens, tones);
-        let cells = sample(lens, tones, (BOARD.x, BOARD.y), COLUMNS, ROWS);
-        let next_cell = |(x, y)| sample(lens, tones, (NEXT.area.x + x as f32, NEXT.area.y + y as f32), 1, 1)[0];
+        let curtain = curtain(sampler, tones);
+        let cells = sample(sampler, tones, (BOARD.x, BOARD.y), COLUMNS, ROWS);
+        let next_cell = |(x, y)| sample(sampler, tones, (NEXT.area.x + x as f32, NEXT.area.y + y as f32), 1, 1)[0];
         let next_cells = Piece::ALL.map(|piece| block_corners(piece, NEXT).map(next_cell));
 
         let mut palettes: Vec<(Level, Palette)> =
@@ -144,9 +144,9 @@ impl GlitchedReader {
 }
 
 /// The cells of a grid that begins at `corner`, row by row.
-fn sample(lens: &Lens, tones: &Tones, corner: (f32, f32), columns: usize, rows: usize) -> Vec<Samples> {
+fn sample(sampler: &Sampler, tones: &Tones, corner: (f32, f32), columns: usize, rows: usize) -> Vec<Samples> {
     let grid = |channel, places: &[f32]| {
-        tones.grid(lens, channel, &in_cells(corner.0, columns, places), &in_cells(corner.1, rows, places))
+        tones.grid(sampler, channel, &in_cells(corner.0, columns, places), &in_cells(corner.1, rows, places))
     };
     let (lumas, side) = (grid(Channel::Luma, &PLACES), PLACES.len());
     let chromas = [Channel::Blue, Channel::Red].map(|channel| grid(channel, &[MIDDLE]));
@@ -161,12 +161,12 @@ fn sample(lens: &Lens, tones: &Tones, corner: (f32, f32), columns: usize, rows: 
 }
 
 /// The rows from the top whose stripes run across every gap between two cells.
-fn curtain(lens: &Lens, tones: &Tones) -> usize {
+fn curtain(sampler: &Sampler, tones: &Tones) -> usize {
     let xs = in_cells(BOARD.x, COLUMNS - 1, &[1.5, MIDDLE, 6.5, GAP]);
     let is_striped = |row: &usize| {
         let ys = &in_cells(BOARD.y, ROWS, &PLACES)[row * PLACES.len()..][..PLACES.len()];
         let (mut sums, mut faintest) = ([0.0; 4], f32::MAX);
-        let lumas = tones.grid(lens, Channel::Luma, &xs, ys);
+        let lumas = tones.grid(sampler, Channel::Luma, &xs, ys);
         let down = |x: usize| lumas.iter().skip(x).step_by(xs.len()).sum::<f32>() / ys.len() as f32;
         for x in 0..xs.len() {
             sums[x % 4] += down(x);

@@ -4,9 +4,9 @@
 
 use super::block_art::Shares;
 use super::layout::{Area, BOARD, PITCH};
-use super::lens::{Lens, centres, mean};
 use super::pattern::{Blur, Pattern};
 use super::picture::Channel;
+use super::sampler::{Sampler, centres, mean};
 use crate::game::tetris::{COLUMNS, ROWS, Shape, Style};
 
 /// A cell holds a block if it correlates this well with one.
@@ -32,14 +32,15 @@ impl Lettering {
     }
 
     /// Those of the `bright` cells that are lettering.
-    pub fn find(&self, lens: &Lens, bright: Shape) -> Shape {
+    pub fn find(&self, sampler: &Sampler, bright: Shape) -> Shape {
         let mut stack = grounded(bright);
         stack.0[..TOP_ROWS].fill(0);
         let doubtful = bright.without(&stack);
         let (mut lettering, mut likenesses) = (Shape::default(), Vec::new());
         for row in 0..ROWS {
             let columns = (0..COLUMNS).filter(|&column| doubtful.is_filled(column, row));
-            let cells: Vec<(usize, f32)> = columns.map(|column| (column, self.likeness(lens, column, row))).collect();
+            let cells: Vec<(usize, f32)> =
+                columns.map(|column| (column, self.likeness(sampler, column, row))).collect();
             let has_lettering = cells.iter().any(|&(_, likeness)| likeness < LIKENESS);
             for (column, likeness) in cells {
                 lettering.0[row] |= u16::from(has_lettering && likeness < LIKENESS_IN_TEXT) << column;
@@ -51,10 +52,10 @@ impl Lettering {
         if is_piece { Shape::default() } else { lettering }
     }
 
-    fn likeness(&self, lens: &Lens, column: usize, row: usize) -> f32 {
+    fn likeness(&self, sampler: &Sampler, column: usize, row: usize) -> f32 {
         let (x, y) = (BOARD.x + (column * PITCH) as f32, BOARD.y + (row * PITCH) as f32);
         let seen =
-            Pattern::new(lens.area(Channel::Luma, Area { x, y, width: PITCH - 1, height: PITCH - 1 }.grown(1, 1)));
+            Pattern::new(sampler.area(Channel::Luma, Area { x, y, width: PITCH - 1, height: PITCH - 1 }.grown(1, 1)));
         self.blocks.iter().map(|block| block.likeness(&seen)).fold(-1.0, f32::max)
     }
 }

@@ -4,7 +4,7 @@
 
 use super::digits::{CHARACTERS, Digits, HEXADECIMAL};
 use super::layout::MODE_NAME;
-use super::lens::{Lens, mean};
+use super::sampler::{Sampler, mean};
 use crate::game::Millis;
 use crate::game::tetris::GymMode;
 
@@ -38,9 +38,9 @@ impl ModeName {
         if let Self::Gym(mode) = self { Some(mode) } else { None }
     }
 
-    pub(super) fn read(digits: &Digits, lens: &Lens, contrast: f32) -> Option<Self> {
+    pub(super) fn read(digits: &Digits, sampler: &Sampler, contrast: f32) -> Option<Self> {
         let places: [Place; LETTERS] =
-            std::array::from_fn(|place| Place(digits.characters(lens, MODE_NAME.letter(place as i8), contrast)));
+            std::array::from_fn(|place| Place(digits.characters(sampler, MODE_NAME.letter(place as i8), contrast)));
         let spelled = |(name, text): (Self, &str)| {
             let mut letters = text.chars();
             (name, places.each_ref().map(|place| place.likeness(letters.next().unwrap_or(' '))))

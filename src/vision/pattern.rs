@@ -4,7 +4,7 @@
 
 use super::font;
 use super::layout::Area;
-use super::lens::{centres, mean};
+use super::sampler::{centres, mean};
 
 /// Sums run in this many lanes, which the compiler turns into vector instructions.
 const LANES: usize = 8;

@@ -2,8 +2,8 @@
 
 use super::board::Tones;
 use super::layout::PieceBox;
-use super::lens::{Lens, centres};
 use super::pattern::{Blur, Pattern, soften};
+use super::sampler::{Sampler, centres};
 use crate::game::tetris::Piece;
 
 const LIKENESS: f32 = 0.5;
@@ -43,9 +43,10 @@ impl PieceReader {
         Self { xs: from(place.area.x, xs), ys: from(place.area.y, ys), outlines }
     }
 
-    pub fn read(&self, lens: &Lens, tones: &Tones) -> Option<Piece> {
+    pub fn read(&self, sampler: &Sampler, tones: &Tones) -> Option<Piece> {
         // The limit keeps the glints from outweighing a dark block's body.
-        let seen = Pattern::new(tones.strengths(lens, &self.xs, &self.ys).into_iter().map(|it| it.min(0.6)).collect());
+        let seen =
+            Pattern::new(tones.strengths(sampler, &self.xs, &self.ys).into_iter().map(|it| it.min(0.6)).collect());
         let rated = Piece::ALL.into_iter().zip(&self.outlines).map(|(piece, it)| (piece, it, it.likeness(&seen)));
         let (piece, outline, likeness) = rated.max_by(|a, b| a.2.total_cmp(&b.2))?;
         (likeness > LIKENESS && outline.contrast(&seen) > CONTRAST).then_some(piece)

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use super::fit::{Corners, Fit};
 use super::font;
 use super::layout::{ANCHORS, Area, BOARD_FRAME, CORE};
-use super::lens::{Lens, centres};
 use super::pattern::{Blur, Pattern, soften};
 use super::picture::{Channel, Picture};
+use super::sampler::{Sampler, centres};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Freedom {
@@ -84,7 +84,7 @@ fn frame(blur: Blur) -> Vec<Mark> {
 static WORDS: LazyLock<Vec<Mark>> = LazyLock::new(|| words(Blur::TYPICAL).collect());
 
 fn merit(picture: &Picture, fit: &Fit, marks: &[Mark]) -> f32 {
-    let seen = |mark: &Mark| Pattern::new(Lens::whole(picture, fit).grid(Channel::Luma, &mark.xs, &mark.ys));
+    let seen = |mark: &Mark| Pattern::new(Sampler::whole(picture, fit).grid(Channel::Luma, &mark.xs, &mark.ys));
     // Squaring leaves a hidden word almost no say.
     marks.iter().map(|mark| mark.weight * mark.pattern.likeness(&seen(mark)).max(0.0).powi(2)).sum()
 }

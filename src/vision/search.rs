@@ -2,16 +2,16 @@
 
 use std::sync::LazyLock;
 
+use super::calibration::Calibration;
 use super::edges::{Outline, outlines};
 use super::fit::{Fit, Point};
 use super::layout::{ANCHORS, Area, BOARD_FRAME, CORE};
-use super::lens::Lens;
-use super::lock::Lock;
 use super::pattern::{Blur, Pattern, dot};
 use super::picture::{Channel, Picture};
 use super::refine::{Freedom, leans, refine};
+use super::sampler::Sampler;
 
-/// As many as the programme shows.
+/// As many as the output shows.
 pub const MAX_GAMES: usize = 8;
 /// Only the strongest outlines are tried, which bounds the time that any picture takes.
 const MAX_TRIES: usize = 1200;
@@ -27,10 +27,10 @@ static WORDS: LazyLock<[Pattern; 4]> = LazyLock::new(|| {
 });
 
 /// The games on show, in rows from the top, and in each from the left.
-pub fn search(picture: &Picture) -> Vec<Lock> {
+pub fn search(picture: &Picture) -> Vec<Calibration> {
     let mut outlines = outlines(picture.plane(Channel::Luma));
     outlines.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    let (mut locks, mut tried, mut refinements) = (Vec::<Lock>::new(), Vec::<Outline>::new(), 0);
+    let (mut locks, mut tried, mut refinements) = (Vec::<Calibration>::new(), Vec::<Outline>::new(), 0);
     for outline in outlines {
         if locks.len() == MAX_GAMES || tried.len() == MAX_TRIES || refinements == MAX_REFINEMENTS {
             break;
@@ -44,9 +44,10 @@ pub fn search(picture: &Picture) -> Vec<Lock> {
         if let Some(fit) = by_words(picture, &rough).filter(|fit| !is_taken(fit)) {
             refinements += 1;
             let fit = refine(picture, fit, Freedom::Upright);
-            let upright = Lock::confirmed(picture, fit);
-            let leaning = upright.as_ref().map(Lock::fit).filter(|fit| leans(picture, fit));
-            let slanted = leaning.and_then(|&fit| Lock::confirmed(picture, refine(picture, fit, Freedom::Perspective)));
+            let upright = Calibration::confirmed(picture, fit);
+            let leaning = upright.as_ref().map(Calibration::fit).filter(|fit| leans(picture, fit));
+            let slanted =
+                leaning.and_then(|&fit| Calibration::confirmed(picture, refine(picture, fit, Freedom::Perspective)));
             locks.extend(better(upright, slanted));
         }
     }
@@ -54,15 +55,15 @@ pub fn search(picture: &Picture) -> Vec<Lock> {
 }
 
 /// The game at or near `rough`, which a user has placed by hand and which may be slanted.
-pub(super) fn search_near(picture: &Picture, rough: Fit) -> Option<Lock> {
+pub(super) fn search_near(picture: &Picture, rough: Fit) -> Option<Calibration> {
     let upright = by_words(picture, &rough).map(|fit| refine(picture, fit, Freedom::Upright));
-    let upright = upright.and_then(|fit| Lock::confirmed(picture, fit));
-    let slanted = Lock::confirmed(picture, refine(picture, rough, Freedom::Perspective));
+    let upright = upright.and_then(|fit| Calibration::confirmed(picture, fit));
+    let slanted = Calibration::confirmed(picture, refine(picture, rough, Freedom::Perspective));
     better(upright, slanted)
 }
 
 /// An upright fit is quicker to read with and has less room to be wrong, so it wins a close call.
-fn better(upright: Option<Lock>, slanted: Option<Lock>) -> Option<Lock> {
+fn better(upright: Option<Calibration>, slanted: Option<Calibration>) -> Option<Calibration> {
     match (upright, slanted) {
         (Some(upright), Some(slanted)) => Some(if slanted.is_better_than(&upright) { slanted } else { upright }),
         (upright, slanted) => upright.or(slanted),
@@ -96,7 +97,7 @@ fn by_words(picture: &Picture, rough: &Fit) -> Option<Fit> {
     let (mut xs, mut ys, mut missing) = (Vec::new(), Vec::new(), 0);
     for (word, pattern) in ANCHORS.iter().zip(&*WORDS) {
         let (x, y) = word.area.centre();
-        match slide(&Lens::whole(picture, rough), word.area.grown(1, 1), pattern) {
+        match slide(&Sampler::whole(picture, rough), word.area.grown(1, 1), pattern) {
             Some((right, down)) => {
                 let found = rough.place(x + right, y + down);
                 xs.push((x, found.x));
@@ -122,11 +123,11 @@ fn line_through(points: &[(f32, f32)], expected: f32) -> (f32, f32) {
 }
 
 /// The shift of `area`, within reach, at which it looks most like `pattern`.
-fn slide(lens: &Lens, area: Area, pattern: &Pattern) -> Option<(f32, f32)> {
+fn slide(sampler: &Sampler, area: Area, pattern: &Pattern) -> Option<(f32, f32)> {
     /// Below this deviation in luma a place is flat, and what it correlates with is chance.
     const FLAT: f32 = 4.0;
     let wide = area.grown(REACH.0, REACH.1);
-    let (values, count) = (lens.area(Channel::Luma, wide), (area.width * area.height) as f32);
+    let (values, count) = (sampler.area(Channel::Luma, wide), (area.width * area.height) as f32);
     let mut best = (ROUGH_LIKENESS, None);
     for down in 0..=2 * REACH.1 {
         let rows = &values[down * wide.width..][..area.height * wide.width];
@@ -151,9 +152,9 @@ fn slide(lens: &Lens, area: Area, pattern: &Pattern) -> Option<(f32, f32)> {
     best.1
 }
 
-fn in_reading_order(mut locks: Vec<Lock>) -> Vec<Lock> {
+fn in_reading_order(mut locks: Vec<Calibration>) -> Vec<Calibration> {
     locks.sort_by(|a, b| a.fit().board()[0].y.total_cmp(&b.fit().board()[0].y));
-    let shares_a_row = |a: &Lock, b: &Lock| {
+    let shares_a_row = |a: &Calibration, b: &Calibration| {
         let [top, _, bottom, _] = a.fit().board();
         b.fit().board()[0].y < top.y.midpoint(bottom.y)
     };

@@ -1,8 +1,8 @@
 //! One console's place in the picture, followed from picture to picture.
 
+use super::calibration::Calibration;
 use super::fit::Fit;
 use super::games::{GameNumber, Games};
-use super::lock::Lock;
 use super::picture::{Parity, Picture};
 use super::reading::Reading;
 use super::weave::Weave;
@@ -14,9 +14,9 @@ const HANDOVER: Millis = Millis(2000);
 
 #[derive(Clone, Debug)]
 pub struct Spot {
-    pub(super) lock: Lock,
+    pub(super) lock: Calibration,
     /// The lock before the last refit, and when that was.
-    former: Option<(Lock, Millis)>,
+    former: Option<(Calibration, Millis)>,
     /// The corners that the user has placed, if any.
     pub(super) pin: Option<Fit>,
     pub(super) games: Games,
@@ -28,7 +28,7 @@ pub struct Spot {
 }
 
 impl Spot {
-    pub(super) fn new(lock: Lock) -> Self {
+    pub(super) fn new(lock: Calibration) -> Self {
         let (games, weave, reading) = Default::default();
         Self { lock, former: None, pin: None, games, weave, is_woven: false, reading, level: None, now: Millis(0) }
     }
@@ -46,7 +46,7 @@ impl Spot {
         self.is_woven
     }
 
-    pub(super) fn refit(&mut self, lock: Lock) {
+    pub(super) fn refit(&mut self, lock: Calibration) {
         self.former = Some((std::mem::replace(&mut self.lock, lock), self.now));
     }
 

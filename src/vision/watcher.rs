@@ -5,9 +5,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::calibration::{Calibration, is_bare_pause};
 use super::fit::Fit;
 use super::games::GameNumber;
-use super::lock::{Lock, is_bare_pause};
 use super::picture::Picture;
 use super::reading::{Reading, Screen};
 use super::search::{MAX_GAMES, search, search_near};
@@ -53,7 +53,7 @@ pub struct Survey {
 pub struct Findings {
     survey: Survey,
     /// With pins, one for each.
-    locks: Vec<Option<Lock>>,
+    locks: Vec<Option<Calibration>>,
 }
 
 impl Survey {
@@ -105,8 +105,8 @@ impl Watcher {
         for (seat, &pin) in pins.iter().enumerate().take(MAX_GAMES) {
             match self.spots.get_mut(seat) {
                 Some(spot) if spot.pin == Some(pin) => continue,
-                Some(spot) => spot.lock = Lock::by_hand(pin),
-                None => self.spots.push(Spot::new(Lock::by_hand(pin))),
+                Some(spot) => spot.lock = Calibration::by_hand(pin),
+                None => self.spots.push(Spot::new(Calibration::by_hand(pin))),
             }
             self.spots[seat].pin = Some(pin);
         }
@@ -150,7 +150,7 @@ impl Watcher {
     /// The seat whose game has gone from its place and is now `found`.
     ///
     /// A game of the same size that does not go on with a lost one is another tile of a multiviewer.
-    fn moved_from(&self, found: &Lock, picture: &Picture, taken: &[usize]) -> Option<usize> {
+    fn moved_from(&self, found: &Calibration, picture: &Picture, taken: &[usize]) -> Option<usize> {
         let is_lost =
             |(seat, spot): &(usize, &Spot)| !taken.contains(seat) && spot.lock.confidence_in(picture).is_none();
         let lost: Vec<_> = self.spots.iter().enumerate().filter(is_lost).collect();
@@ -165,7 +165,7 @@ impl Watcher {
         continued.or_else(|| lost.iter().find(|(_, spot)| is_unlike(spot))).map(|&(seat, _)| seat)
     }
 
-    fn seat(&mut self, lock: Lock) {
+    fn seat(&mut self, lock: Calibration) {
         let mut spot = Spot::new(lock);
         for shot in &self.past {
             let reading = spot.lock.read(&shot.picture, None, None);

@@ -8,7 +8,7 @@ use stackcast::format::ntc_frame::{self, Layout};
 use stackcast::format::{self, Damage, json_frame, ocr_packet, replay};
 use stackcast::game::tetris::{Field, Frame, Level, Lines, Piece, Score};
 use stackcast::game::{Millis, Pad};
-use stackcast::overlay::{self, Programme, Shot};
+use stackcast::overlay::{self, OverlayPainter, Shot};
 use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::stats::{Analysis, Summary};
@@ -165,11 +165,11 @@ proptest! {
         prop_assert_eq!(Summary::of(&games[0].header, &analysis).frames as usize, games[0].frames.len());
         let moment = at.get(&games[0].frames).time;
         let mut playback = Playback::new(games.into_iter().map(|game| vec![AnyRecording::Tetris(game)]).collect());
-        let (programme, layout) = (Programme::new().unwrap(), overlay::Layout::built_in("full").unwrap());
+        let (painter, layout) = (OverlayPainter::new().unwrap(), overlay::Layout::built_in("full").unwrap());
         for time in [moment, playback.end()] {
             playback.seek(time);
             let shot = Shot { seats: &playback.views(time), layout: &layout, size: Size { width: 320, height: 180 }, transparent: false };
-            prop_assert!(programme.prepare(shot).0.scene.plates.iter().all(|plate| plate.rect.is_finite()));
+            prop_assert!(painter.prepare(shot).0.scene.plates.iter().all(|plate| plate.rect.is_finite()));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::net::TcpStream;
 use std::sync::mpsc;
 
-use stackcast::engine::{Command, Engine, Overrides, Show, Transport};
+use stackcast::engine::{Command, Engine, Overrides, SceneStatus, Transport};
 use stackcast::fs::Folders;
 use stackcast::game::tetris::{Console, Frame, Level, Rules, Setup};
 use stackcast::game::{Millis, Pad, Region};
@@ -37,12 +37,12 @@ fn each_frame_is_on_air_by_the_time_that_the_window_is_woken() {
         while engine.status().seats.first().is_none_or(|seat| seat.source.as_ref().unwrap().frames < count) {
             woken.recv().unwrap();
         }
-        let sight = tetris_seats(&engine.on_air())[0].sight.unwrap();
+        let shown = tetris_seats(&engine.on_air())[0].shown.unwrap();
         assert_eq!(
-            (Some(sight.totals.score), Some(sight.totals.lines), sight.next),
+            (Some(shown.totals.score), Some(shown.totals.lines), shown.next),
             (frame.score, frame.lines, frame.next)
         );
-        assert!(sight.field == frame.field || sight.wipe.is_some_and(|wipe| wipe.step.is_some()));
+        assert!(shown.field == frame.field || shown.wipe.is_some_and(|wipe| wipe.step.is_some()));
     }
 }
 
@@ -55,7 +55,7 @@ fn the_demo_plays_until_a_game_begins() {
     let mut producer = connect(&engine);
     producer.send(2, &[Frame::default()]);
     wait_for("the menu frame", || engine.status().waiting.pop().filter(|source| source.frames == 1));
-    assert!(matches!(engine.status().show, Show::Playback(cursor) if cursor.is_demo));
+    assert!(matches!(engine.status().show, SceneStatus::Playback(cursor) if cursor.is_demo));
     producer.send(2, &DEMO.frames[..1]);
     wait_for("the live seat", || {
         tetris_seats(&engine.on_air()).pop().filter(|seat| seat.header.source == Origin::NestrisChamps)
@@ -110,7 +110,7 @@ fn a_folder_that_cannot_be_written_warns_and_the_game_goes_on() {
 #[test]
 fn settings_are_remembered_but_a_broken_file_is_left_alone() {
     let data = TempDir::new().unwrap();
-    start(&data).send(Command::SetRegion { seat: None, region: Region::Pal });
+    start(&data).send(Command::SetRegion { slot: None, region: Region::Pal });
     assert_eq!(start(&data).status().settings.region, Region::Pal);
 
     let path = data.path().join("settings.ron");

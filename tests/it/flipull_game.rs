@@ -4,18 +4,18 @@ use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use serde_json::json;
-use stackcast::engine::{Command, Engine, Overrides, Show};
+use stackcast::engine::{Command, Engine, Overrides, SceneStatus};
 use stackcast::format::{self, flipull_text, replay};
 use stackcast::fs::Folders;
 use stackcast::game::flipull::stages::Stages;
 use stackcast::game::flipull::{Console, Course, Frame, Goal, Kind, Phase, Problem, Row, pad_towards};
 use stackcast::game::{GameKind, Millis, Pad};
-use stackcast::render::{Mark, Size};
+use stackcast::render::{BlockMark, Size};
 use stackcast::session::Playback;
 use stackcast::source::{Player, flipull_line};
-use stackcast::stats::{Run, Verdict};
+use stackcast::stats::{Run, StageResult};
 use stackcast::timeline::{AnyRecording, Header, Recording};
-use stackcast::view::{Advice, View};
+use stackcast::view::{Advice, AnyView};
 
 use crate::layouts::{assert_tidy, paint_views, texts};
 use crate::support::{assert_has, files_in, fixture, outside_data, read_json, run, seeded, stats_json, wait_for};
@@ -97,7 +97,7 @@ static NORMAL_RUN: LazyLock<Recording<Frame>> = LazyLock::new(|| {
     table.hold(Pad::NONE, 180 * 60).recording()
 });
 
-fn view_at(recording: &Recording<Frame>, time: Millis) -> View {
+fn view_at(recording: &Recording<Frame>, time: Millis) -> AnyView {
     let mut playback = Playback::new(vec![vec![AnyRecording::Flipull(recording.clone())]]);
     playback.seek(time);
     let mut view = playback.views(time).remove(0);
@@ -184,11 +184,11 @@ fn just_and_perfect_clears_are_told_apart() {
         let mut table = Table::with_pile(&format!("normal\n{target}"), pile);
         let last = table.throw(12);
         let clearing = table.frames.iter().filter(|frame| frame.phase == Phase::Clearing).count();
-        (Verdict::of(&last).unwrap(), last.rng.just_clear, clearing)
+        (StageResult::of(&last).unwrap(), last.rng.just_clear, clearing)
     };
-    assert_eq!(ending("4", "33321"), (Verdict::Just, true, 44));
-    assert_eq!(ending("5", "33321"), (Verdict::Clear, false, 44));
-    assert_eq!(ending("5", "3321"), (Verdict::Perfect, false, 33 + 96));
+    assert_eq!(ending("4", "33321"), (StageResult::Just, true, 44));
+    assert_eq!(ending("5", "33321"), (StageResult::Clear, false, 44));
+    assert_eq!(ending("5", "3321"), (StageResult::Perfect, false, 33 + 96));
 }
 
 #[test]
@@ -264,7 +264,7 @@ fn the_engine_records_a_game_and_finds_its_optimum_in_the_background() {
     engine.send(Command::PlayFlipull { course: Course::Advance { first: 0 }, player: Player::Keyboard });
     [Pad::A, Pad::NONE].into_iter().for_each(|pad| engine.send(Command::Pad(pad)));
     let advised = |view| {
-        if let View::Flipull(run) = view {
+        if let AnyView::Flipull(run) = view {
             run.optimums.first()?.best().cloned().zip(run.hint?.best().cloned())
         } else {
             None
@@ -273,7 +273,7 @@ fn the_engine_records_a_game_and_finds_its_optimum_in_the_background() {
     let (optimum, hint) = wait_for("the solver", || engine.on_air().pop().and_then(advised));
     assert_eq!(optimum, hint);
     engine.send(Command::Pause);
-    wait_for("the pause", || matches!(engine.status().show, Show::Flipull { paused: true, .. }).then_some(()));
+    wait_for("the pause", || matches!(engine.status().show, SceneStatus::Flipull { paused: true, .. }).then_some(()));
     drop(engine);
     let stats = &stats_json(&files_in(&data.path().join("replays"), replay::EXTENSION)[0])[0];
     assert_has(stats, &json!({"name": "Player 1", "source": "keyboard", "mode": "advance"}));
@@ -317,7 +317,7 @@ fn every_screen_is_tidy_and_says_what_it_should() {
 #[test]
 fn the_four_kinds_differ_in_shape_and_in_colour() {
     let blocks = paint_views("full", &[view_at(&NORMAL_RUN, Millis(60))], Size::FULL_HD).scene.blocks;
-    let colours = [Mark::Circle, Mark::Cross, Mark::Triangle, Mark::Square]
+    let colours = [BlockMark::Circle, BlockMark::Cross, BlockMark::Triangle, BlockMark::Square]
         .map(|mark| blocks.iter().find(|block| block.mark == mark).unwrap().body);
     assert!((1..4).all(|index| !colours[..index].contains(&colours[index])));
 }

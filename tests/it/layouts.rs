@@ -6,30 +6,30 @@ use egui::{Rect, Shape, pos2};
 use stackcast::format;
 use stackcast::game::tetris::{Level, Piece, Score};
 use stackcast::game::{Millis, Region};
-use stackcast::overlay::{Layout, Painted, Programme, Shot};
+use stackcast::overlay::{Layout, OverlayPainter, Painted, Shot};
 use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::stats::Analysis;
 use stackcast::timeline::{AnyRecording, Header, Recording};
-use stackcast::view::{SeatView, View};
+use stackcast::view::{AnyView, TetrisView};
 
 use crate::support::script::Script;
 use crate::support::{DEMO, ngf, tetris, tetris_seats};
 
-fn seat_at(game: &Recording, time: Option<Millis>) -> SeatView {
+fn seat_at(game: &Recording, time: Option<Millis>) -> TetrisView {
     let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(game.clone())]]);
     let time = time.unwrap_or(playback.end());
     playback.seek(time);
     tetris_seats(&playback.views(time)).remove(0)
 }
 
-fn paint(layout: &str, seats: &[SeatView], size: Size) -> Painted {
-    paint_views(layout, &seats.iter().cloned().map(View::Tetris).collect::<Vec<_>>(), size)
+fn paint(layout: &str, seats: &[TetrisView], size: Size) -> Painted {
+    paint_views(layout, &seats.iter().cloned().map(AnyView::Tetris).collect::<Vec<_>>(), size)
 }
 
-pub fn paint_views(layout: &str, seats: &[View], size: Size) -> Painted {
+pub fn paint_views(layout: &str, seats: &[AnyView], size: Size) -> Painted {
     let layout = Layout::built_in(layout).unwrap();
-    let mut painted = Programme::new().unwrap().paint(Shot { seats, layout: &layout, size, transparent: false });
+    let mut painted = OverlayPainter::new().unwrap().paint(Shot { seats, layout: &layout, size, transparent: false });
     painted.output.textures_delta.clear();
     painted
 }
@@ -46,7 +46,7 @@ pub fn texts(painted: &Painted) -> Vec<(String, Rect)> {
 }
 
 #[track_caller]
-fn assert_shows(layout: &str, seats: &[SeatView], expected: &[&str]) {
+fn assert_shows(layout: &str, seats: &[TetrisView], expected: &[&str]) {
     let shown: Vec<String> = texts(&paint(layout, seats, Size::FULL_HD)).into_iter().map(|(text, _)| text).collect();
     for text in expected {
         assert!(shown.iter().any(|shown| shown.contains(text)), "`{text}` is not among {shown:?}");
@@ -54,7 +54,7 @@ fn assert_shows(layout: &str, seats: &[SeatView], expected: &[&str]) {
 }
 
 /// The widest of everything: a 30-letter name, an 8-digit score and level 255.
-fn widest(time: Option<Millis>) -> SeatView {
+fn widest(time: Option<Millis>) -> TetrisView {
     let mut script = Script::at(0, 0, 18);
     (0..823).for_each(|_| _ = script.clear(4));
     let mut seat = seat_at(&DEMO, time);
@@ -63,7 +63,7 @@ fn widest(time: Option<Millis>) -> SeatView {
     (stats.clears, stats.totals) = (long.stats().clears.clone(), long.stats().totals);
     stats.totals.score = Score(88_888_888);
     assert_eq!(stats.totals.level, Level(255));
-    seat.sight.as_mut().unwrap().totals = stats.totals;
+    seat.shown.as_mut().unwrap().totals = stats.totals;
     seat.header = Header { player: "W".repeat(30), ..Header::default() };
     seat
 }
@@ -73,8 +73,12 @@ fn no_text_overlaps_another_or_leaves_its_panel() {
     let maxed_at = Analysis::of(&DEMO.frames).stats().maxout.unwrap().1;
     let joined = Recording { frames: DEMO.frames[9000..].to_vec(), ..DEMO.clone() };
     let no_das = Recording { frames: Script::at(0, 0, 9).clear(1).frames.clone(), ..Recording::default() };
-    let mut cases =
-        vec![SeatView::default(), widest(None), widest(Some(Millis(300_000))), seat_at(&joined, Some(Millis(400_000)))];
+    let mut cases = vec![
+        TetrisView::default(),
+        widest(None),
+        widest(Some(Millis(300_000))),
+        seat_at(&joined, Some(Millis(400_000))),
+    ];
     cases.extend([Some(Millis(0)), Some(maxed_at + Millis(1000)), None].map(|time| seat_at(&DEMO, time)));
     cases.extend([Some(Millis(1200)), None].map(|time| seat_at(&no_das, time)));
     for (case, seat) in cases.iter().enumerate() {
@@ -168,7 +172,7 @@ fn each_piece_has_the_same_colours_from_the_core_as_from_an_ngf() {
     assert_eq!(core, ngf);
 }
 
-fn shown_texts(seat: SeatView) -> Vec<String> {
+fn shown_texts(seat: TetrisView) -> Vec<String> {
     texts(&paint("full", &[seat], Size::FULL_HD)).into_iter().map(|(text, _)| text).collect()
 }
 

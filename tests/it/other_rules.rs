@@ -161,9 +161,9 @@ fn the_clock_stops_in_a_pause() {
     DEMO.frames[..300].iter().for_each(|frame| analysis.push(frame));
     let (at, next) = (DEMO.frames[299].time, DEMO.frames[300]);
     analysis.push(&Frame { time: at, ..Frame::default() });
-    assert_eq!(analysis.sight(at + Millis(30_000)).unwrap().clock, at);
+    assert_eq!(analysis.shown(at + Millis(30_000)).unwrap().clock, at);
     analysis.push(&Frame { time: at + Millis(60_000), ..next });
-    assert_eq!(analysis.sight(at + Millis(60_500)).unwrap().clock, at + Millis(500));
+    assert_eq!(analysis.shown(at + Millis(60_500)).unwrap().clock, at + Millis(500));
 }
 
 #[test]

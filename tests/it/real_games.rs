@@ -97,11 +97,11 @@ fn the_board_never_flickers_after_a_clear() {
         for (index, frame) in frames(&folder.join(name)).iter().enumerate() {
             let pieces = analysis.stats().pieces.total();
             analysis.push(frame);
-            let sight = analysis.sight(frame.time).unwrap();
-            if let Some(wipe) = sight.wipe.filter(|wipe| wipe.step.is_none() && wiped_at != Some(wipe.started)) {
+            let shown = analysis.shown(frame.time).unwrap();
+            if let Some(wipe) = shown.wipe.filter(|wipe| wipe.step.is_none() && wiped_at != Some(wipe.started)) {
                 (stack, wiped_at, collapses) = (Some(previous.collapsed(wipe.rows)), Some(wipe.started), collapses + 1);
             }
-            previous = sight.field.shape();
+            previous = shown.field.shape();
             if let Some(stack) = stack {
                 assert_eq!(stack.without(&previous).count(), 0, "{name}: frame {index} lacks cells");
                 assert!(previous.count() <= stack.count() + 4, "{name}: frame {index} has stray cells");

@@ -8,13 +8,13 @@ use insta::assert_snapshot;
 use serde_json::{Value, json};
 use stackcast::game::{Millis, Region};
 use stackcast::library::event_file;
-use stackcast::overlay::{Layout, Programme, Shot};
+use stackcast::overlay::{Layout, OverlayPainter, Shot};
 use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::source::file::load;
 use stackcast::timeline::{AnyRecording, Recording};
 use stackcast::tournament::ClockState;
-use stackcast::view::{Advice, Billed, Billing, Board, Hearts, OnAir, Pairing, View};
+use stackcast::view::{Advice, AnyView, EventBoard, Hearts, MatchContext, Pairing, PlayerContext, Snapshot};
 
 use crate::layouts::texts;
 use crate::support::server::{Server, state_at};
@@ -28,7 +28,7 @@ fn game(name: &str) -> AnyRecording {
 }
 
 /// The game after `tenths` of its length, or its post-game screen from ten tenths on.
-fn view_at(game: &AnyRecording, tenths: u32) -> View {
+fn view_at(game: &AnyRecording, tenths: u32) -> AnyView {
     let mut playback = Playback::new(vec![vec![game.clone()]]);
     let time = if tenths < 10 { Millis(playback.duration().0 / 10 * tenths) } else { playback.end() };
     playback.seek(time);
@@ -42,11 +42,11 @@ fn rounded(rect: Rect) -> [i32; 4] {
 }
 
 /// Each text with its place, and a digest of the plates and the blocks, which are too many to read.
-fn draw_list(layout: &str, on_air: &OnAir) -> String {
+fn draw_list(layout: &str, on_air: &Snapshot) -> String {
     let layout = Layout::built_in(layout).unwrap();
     let size = Size { width: layout.canvas().x as u32, height: layout.canvas().y as u32 };
     let shot = Shot { seats: &on_air.seats, layout: &layout, size, transparent: false };
-    let mut painted = Programme::new().unwrap().paint_billed(shot, &on_air.billing);
+    let mut painted = OverlayPainter::new().unwrap().paint_billed(shot, &on_air.match_context);
     painted.output.textures_delta.clear();
     let plates: Vec<_> = painted.scene.plates.iter().map(|it| (rounded(it.rect), it.top.to_array())).collect();
     let blocks: Vec<_> = painted.scene.blocks.iter().map(|it| (rounded(it.rect), it.body.to_array())).collect();
@@ -69,10 +69,10 @@ fn every_layout_draws_every_game_as_before() {
     let games = GAMES.map(game);
     let views: Vec<_> = games.iter().map(|game| [view_at(game, 6), view_at(game, 10)]).collect();
     for (layout, _) in Layout::BUILT_IN {
-        let mut lists = format!("# no player\n{}\n", draw_list(layout, &OnAir::default()));
+        let mut lists = format!("# no player\n{}\n", draw_list(layout, &Snapshot::default()));
         for (name, views) in GAMES.iter().zip(&views) {
             for (moment, view) in ["live", "post-game"].iter().zip(views) {
-                let on_air = OnAir { seats: vec![view.clone()], ..OnAir::default() };
+                let on_air = Snapshot { seats: vec![view.clone()], ..Snapshot::default() };
                 write!(lists, "\n# {name}, {moment}\n{}\n", draw_list(layout, &on_air)).unwrap();
             }
         }
@@ -86,32 +86,35 @@ fn several_players_and_an_events_scenes_are_drawn_as_before() {
     let players = |game, tenths: &[u32]| tenths.iter().map(|&tenths| view_at(game, tenths)).collect::<Vec<_>>();
     let event = event_file::read(&fixture("event-v1.stackevent")).unwrap().journal;
     let event = Some((Arc::new(event.event().results()), ClockState::Over));
-    let matches = |count: usize| Billing {
+    let matches = |count: usize| MatchContext {
         event: event.clone(),
-        entrants: vec![Billed { hearts: Some(Hearts { won: 1, needed: 3 }), ..Billed::default() }; 2 * count],
+        entrants: vec![
+            PlayerContext { hearts: Some(Hearts { won: 1, needed: 3 }), ..PlayerContext::default() };
+            2 * count
+        ],
         pairings: vec![Pairing { stage: "Final".to_owned(), game: 3, counts: Some(true), ..Pairing::default() }; count],
-        ..Billing::default()
+        ..MatchContext::default()
     };
-    let board = |board| Billing { event: event.clone(), board: Some(board), ..Billing::default() };
-    let qualifying = Billing { event: event.clone(), is_qualifying: true, ..Billing::default() };
+    let board = |board| MatchContext { event: event.clone(), board: Some(board), ..MatchContext::default() };
+    let qualifying = MatchContext { event: event.clone(), is_qualifying: true, ..MatchContext::default() };
     let mut lists = String::new();
-    for (name, layout, seats, billing) in [
-        ("rivals", "full", players(&tetris, &[5, 6]), Billing::default()),
-        ("rivals", "duel", players(&tetris, &[5, 6]), Billing::default()),
-        ("rivals", "vertical", players(&tetris, &[5, 6]), Billing::default()),
-        ("three", "column", players(&tetris, &[4, 5, 10]), Billing::default()),
-        ("two of MoB4", "full", players(&mob4, &[5, 6]), Billing::default()),
+    for (name, layout, seats, match_context) in [
+        ("rivals", "full", players(&tetris, &[5, 6]), MatchContext::default()),
+        ("rivals", "duel", players(&tetris, &[5, 6]), MatchContext::default()),
+        ("rivals", "vertical", players(&tetris, &[5, 6]), MatchContext::default()),
+        ("three", "column", players(&tetris, &[4, 5, 10]), MatchContext::default()),
+        ("two of MoB4", "full", players(&mob4, &[5, 6]), MatchContext::default()),
         ("a chase-down", "full", players(&tetris, &[10, 9]), matches(1)),
         ("a finished match", "full", players(&tetris, &[10, 10]), matches(1)),
         ("two matches", "full", players(&tetris, &[3, 4, 5, 6]), matches(2)),
         ("four matches", "full", players(&tetris, &[2, 3, 4, 5, 6, 7, 8, 10]), matches(4)),
         ("qualifying", "full", players(&tetris, &[3, 4, 10]), qualifying.clone()),
         ("qualifying of seven", "full", players(&tetris, &[2, 3, 4, 5, 6, 7, 10]), qualifying),
-        ("standings", "full", Vec::new(), board(Board::Standings(0))),
-        ("bracket", "full", Vec::new(), board(Board::Bracket)),
-        ("records", "full", Vec::new(), board(Board::Records)),
+        ("standings", "full", Vec::new(), board(EventBoard::Standings(0))),
+        ("bracket", "full", Vec::new(), board(EventBoard::Bracket)),
+        ("records", "full", Vec::new(), board(EventBoard::Records)),
     ] {
-        write!(lists, "# {name}, {layout}\n{}\n\n", draw_list(layout, &OnAir { seats, billing })).unwrap();
+        write!(lists, "# {name}, {layout}\n{}\n\n", draw_list(layout, &Snapshot { seats, match_context })).unwrap();
     }
     assert_snapshot!("several-players", lists);
 }

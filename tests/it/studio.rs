@@ -3,18 +3,18 @@
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use serde_json::Value;
-use stackcast::engine::{Command, Cursor, Engine, Overrides, Show};
+use stackcast::engine::{Command, Engine, Overrides, ReplayStatus, SceneStatus};
 use stackcast::format::{replay, sheet};
 use stackcast::fs::Folders;
 use stackcast::game::mob4::{Console, Mode, Rules};
 use stackcast::game::{Millis, Region};
 use stackcast::session::{Align, Direction, Playback, Stride};
 use stackcast::source::{demo, file};
-use stackcast::stats::review::{MarkKind, Review, Slip};
+use stackcast::stats::review::{MarkKind, MistakeKind, Review};
 use stackcast::stats::{Analysis, Stats};
 use stackcast::timeline::{AnyRecording, Recording};
 use stackcast::ui::Tab;
-use stackcast::view::View;
+use stackcast::view::AnyView;
 use tempfile::TempDir;
 
 use crate::support::controls::Screen;
@@ -47,7 +47,7 @@ fn any_seek_gives_what_playing_up_to_there_gives() {
             played.finish();
         }
         let seat = tetris_seats(&playback.views(time)).remove(0);
-        assert!(seat.stats == *played.stats() && seat.sight == played.sight(time), "at {time}");
+        assert!(seat.stats == *played.stats() && seat.shown == played.shown(time), "at {time}");
     }
 }
 
@@ -109,8 +109,8 @@ fn a_real_games_review_agrees_with_its_statistics() {
     };
     assert_eq!([Value::from(sum(1)), Value::from(sum(3))], [game["lines"].clone(), game["score"].clone()]);
     assert_eq!(review.splits.rows[0].1[4].replace(',', ""), game["transition_score"].to_string());
-    for slip in [Slip::Hole, Slip::CoveredWell, Slip::LongBurn, Slip::LastCleanBoard] {
-        assert!(review.lessons.iter().any(|lesson| lesson.slip == slip), "{slip:?}");
+    for kind in [MistakeKind::Hole, MistakeKind::CoveredWell, MistakeKind::LongBurn, MistakeKind::LastCleanBoard] {
+        assert!(review.mistakes.iter().any(|mistake| mistake.kind == kind), "{kind:?}");
     }
 }
 
@@ -120,7 +120,7 @@ fn a_long_burn_says_what_it_cost() {
     [4, 2, 2, 3, 4, 2, 2, 2, 3, 4].into_iter().for_each(|rows| _ = script.clear(rows));
     let review = Review::of(&AnyRecording::Tetris(Recording { frames: script.frames, ..Recording::default() }));
     // Nine lines as tetrises are 2,700 times 19; three doubles and a triple are 600 times 19.
-    let details: Vec<_> = review.lessons.iter().map(|lesson| lesson.detail.as_str()).collect();
+    let details: Vec<_> = review.mistakes.iter().map(|mistake| mistake.detail.as_str()).collect();
     assert_eq!(details, ["9 lines; 39,900 points less than as tetrises"]);
 }
 
@@ -131,7 +131,7 @@ fn the_other_two_games_have_marks_of_their_own() {
     let review = Review::of(&AnyRecording::Mob4(heaven));
     assert_eq!((count(&review, MarkKind::Section), review.splits.rows.len()), (10, 10));
     assert_eq!(count(&review, MarkKind::Cool), usize::from(grading.segment_cools + grading.tetris_cools));
-    let missed = review.lessons.iter().filter(|lesson| lesson.slip == Slip::MissedCool).count();
+    let missed = review.mistakes.iter().filter(|mistake| mistake.kind == MistakeKind::MissedCool).count();
     assert!(missed == 30 - usize::from(grading.segment_cools) && count(&review, MarkKind::Grade) > 20);
 
     let cards = demo::mob4_bot_game(Console::seeded(Rules { mode: Mode::Activation, ..Rules::default() }, 3));
@@ -191,14 +191,14 @@ fn the_studio_is_driven_by_mouse_and_keyboard() {
     let mut screen = Screen::open(engine, Tab::Live);
     screen.engine.send(Command::Watch(vec![vec![AnyRecording::Tetris(DEMO.clone())]; 2]));
     screen.settle();
-    let cursor = |screen: &Screen| -> Cursor {
-        let Show::Playback(cursor) = screen.engine.status().show else { panic!("no replay") };
+    let cursor = |screen: &Screen| -> ReplayStatus {
+        let SceneStatus::Playback(cursor) = screen.engine.status().show else { panic!("no replay") };
         cursor
     };
-    let review = cursor(&screen).tracks[0].study.review.clone();
+    let review = cursor(&screen).tracks[0].replay.review.clone();
 
     screen.click_containing("Last clean board");
-    let clean = review.lessons.iter().find(|lesson| lesson.slip == Slip::LastCleanBoard).unwrap().at;
+    let clean = review.mistakes.iter().find(|mistake| mistake.kind == MistakeKind::LastCleanBoard).unwrap().at;
     assert_eq!((cursor(&screen).position, cursor(&screen).paused), (clean, true));
     let piece = review.pieces.binary_search(&clean).unwrap();
     screen.click("Step forward");
@@ -230,7 +230,7 @@ fn the_studio_is_driven_by_mouse_and_keyboard() {
         (cursor(&screen).position > review.splits.rows[1].0 + Millis(10_000)).then_some(())
     });
     screen.click("Post-game");
-    assert!(screen.engine.on_air().iter().all(|view| matches!(view, View::Tetris(seat) if seat.is_post_game())));
+    assert!(screen.engine.on_air().iter().all(|view| matches!(view, AnyView::Tetris(seat) if seat.is_post_game())));
 
     screen.click("Export");
     let Some(()) = needs_adapter() else { return };

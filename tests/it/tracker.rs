@@ -217,8 +217,8 @@ fn a_block_that_changes_colour_for_a_frame_keeps_its_own() {
     for (frame, field) in Script::at(0, 0, 18).frames.iter().zip([steady, steady, flickering]) {
         analysis.push(&Frame { field, ..*frame });
     }
-    assert_eq!(analysis.sight(Millis(66)).unwrap().field, steady);
-    assert_eq!(analysis.sight(Millis(500)).unwrap().field, flickering, "a change that lasts is shown");
+    assert_eq!(analysis.shown(Millis(66)).unwrap().field, steady);
+    assert_eq!(analysis.shown(Millis(500)).unwrap().field, flickering, "a change that lasts is shown");
 }
 
 /// The demo as a cartridge shows it, with `fault` applied for `span` from well past the max-out.

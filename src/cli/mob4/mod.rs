@@ -12,7 +12,7 @@ use super::args::{Common, WindowArgs};
 use super::bridge::Target;
 use super::show::{open_window, start_engine};
 use super::tell;
-use crate::engine::{Command, Entrant, Mob4Command, Order};
+use crate::engine::{Command, Mob4Choice, Mob4Command, Mob4Player};
 use crate::format::bridge_script::Script;
 use crate::game::mob4::{Conditions, Difficulty, Mode, Rules, Switches, System};
 use crate::library::players::{Change, Closed};
@@ -74,7 +74,7 @@ pub fn play(common: &Common, PlayArgs { game: args, window }: &PlayArgs) -> Resu
     let (options, &GameArgs { big_block, max_gravity, .. }) = (&status.mob4.options, args);
     let system = args.rotation.unwrap_or(options.system);
     let (difficulty, switches) = (args.difficulty.unwrap_or_default(), args.rules.unwrap_or(options.switches));
-    let order = Order {
+    let order = Mob4Choice {
         rules: Rules {
             mode: args.mode.or(args.stage.map(|_| Mode::Activation)).unwrap_or_default(),
             system,
@@ -85,9 +85,9 @@ pub fn play(common: &Common, PlayArgs { game: args, window }: &PlayArgs) -> Resu
             qualified: None,
         },
         entrant: match file {
-            Some(name) => Entrant::File(name),
-            None if args.bot => Entrant::Bot,
-            None => Entrant::Guest(status.settings.name.clone()),
+            Some(name) => Mob4Player::File(name),
+            None if args.bot => Mob4Player::Bot,
+            None => Mob4Player::Guest(status.settings.name.clone()),
         },
         opens_all: args.open_all || args.bot,
     };

@@ -4,7 +4,7 @@ use crate::game::mob4::{Cap, Console, Ending, Frame, Grading, Level, Medal, Mode
 use crate::stats::mob4::{Section, Stats};
 use crate::timeline::{Origin, Recording};
 
-/// Labels and values; a figure that the game does not have is left out.
+/// Labels and values; a stat that the game does not have is left out.
 pub fn rows(game: &Recording<Frame>) -> Vec<(String, String)> {
     let stats = Stats::of(game);
     let (rules, frame) = (&stats.rules, &stats.frame);

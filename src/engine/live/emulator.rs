@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use super::{Link, Live, take_seat};
+use super::{Live, LiveConnection, take_slot};
 use crate::config::Settings;
-use crate::engine::feed::{Setup, Step};
-use crate::engine::occupant::Occupant;
+use crate::engine::feed::{FeedInput, GameSetup};
+use crate::engine::live_game::LiveGame;
 use crate::format::Message;
 use crate::game::Region;
-use crate::game::flipull::rng::Snapshot;
+use crate::game::flipull::rng::RngSnapshot;
 use crate::source::{Bridged, ConnectionId};
 use crate::timeline::{FlipullReading, MAX_ABSENCE, Splitter};
 
@@ -16,18 +16,18 @@ impl Live {
     /// Says whether the frame began a game.
     pub fn receive_bridged(&mut self, id: ConnectionId, bridged: Bridged, settings: &Settings, now: Instant) -> bool {
         let (stamped, setup) = match bridged {
-            Bridged::Tetris { stamped, region, rules } => (stamped, Setup { region: Some(region), rules }),
+            Bridged::Tetris { stamped, region, rules } => (stamped, GameSetup { region: Some(region), rules }),
             Bridged::Flipull(reading) => return self.receive_flipull(id, reading, settings, now),
         };
         if self.links.iter_mut().any(|link| link.id == id && link.flipull_frame.take().is_some())
-            && let Some(place) = self.place_of(id)
+            && let Some(slot) = self.slot_of(id)
         {
-            self.places[place].feed.push(Step::End, false, now);
+            self.slots[slot].feed.push(FeedInput::End, false, now);
         }
         self.receive_tetris(id, &Message { stamped, player: None }, setup, settings, now)
     }
 
-    /// Flipull takes a seat on any of its screens, since its RNG is steered between stages.
+    /// Flipull takes a slot on any of its screens, since its RNG is steered between stages.
     fn receive_flipull(
         &mut self,
         id: ConnectionId,
@@ -37,11 +37,13 @@ impl Live {
     ) -> bool {
         let frame = reading.rng.frame;
         let follows = |last: u32| Region::Ntsc.duration_of(frame.wrapping_sub(last)) <= MAX_ABSENCE.into();
-        let Some(link) = self.hear(id, |old: &Link| old.flipull_frame.is_some_and(follows), now) else { return false };
-        let (seated, link) = (self.place_of(id), &mut self.links[link]);
-        let place = seated.unwrap_or_else(|| take_seat(&mut self.places, id, link.key, None, settings, now));
-        let (delay, step) = (&mut self.places[place].feed.delay, Step::Flipull(reading));
-        let is_new = link.flipull_frame.replace(frame).is_none() || seated.is_none();
+        let Some(link) = self.hear(id, |old: &LiveConnection| old.flipull_frame.is_some_and(follows), now) else {
+            return false;
+        };
+        let (fed_slot, link) = (self.slot_of(id), &mut self.links[link]);
+        let slot = fed_slot.unwrap_or_else(|| take_slot(&mut self.slots, id, link.key, None, settings, now));
+        let (delay, step) = (&mut self.slots[slot].feed.delay, FeedInput::Flipull(reading));
+        let is_new = link.flipull_frame.replace(frame).is_none() || fed_slot.is_none();
         if is_new {
             link.splitter = Splitter::default();
             delay.begin(step, false, now);
@@ -51,9 +53,7 @@ impl Live {
         is_new
     }
 
-    pub fn flipull_rng(&self) -> Option<Snapshot> {
-        self.places
-            .iter()
-            .find_map(|place| if let Occupant::Flipull(seat) = &place.feed.seat { seat.rng() } else { None })
+    pub fn flipull_rng(&self) -> Option<RngSnapshot> {
+        self.slots.iter().find_map(|slot| if let LiveGame::Flipull(seat) = &slot.feed.game { seat.rng() } else { None })
     }
 }

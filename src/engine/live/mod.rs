@@ -1,40 +1,40 @@
-//! The seats that network sources feed.
+//! The slots that network sources feed.
 //!
-//! A connection takes a seat with its first game, or for MoB4 with its first menu: the vacant one of the same key, or a new one.
+//! A connection takes a slot with its first game, or for MoB4 with its first menu: the vacant one of the same key, or a new one.
 //! A sender that reconnects in mid-game goes on with that game.
-//! A seat that is in use goes to another connection only as `reconnect` allows.
+//! A slot that is in use goes to another connection only as `reconnect` allows.
 
 mod emulator;
-mod posts;
 mod reconnect;
 mod report;
+mod stations;
 
-pub(super) use posts::{Entry, Post};
+pub(super) use stations::{Admission, StationConfig};
 
 use std::net::IpAddr;
 use std::time::Instant;
 
 use super::delay::align;
-use super::feed::{Archive, Feed, Setup, Step};
-use super::occupant::Occupant;
-use super::seat::SeatId;
+use super::feed::{Feed, FeedInput, GameSetup, Storage};
+use super::live_game::LiveGame;
 use super::status::SourceStatus;
+use super::tetris_session::SlotId;
 use crate::config::Settings;
 use crate::format::Message;
-use crate::format::event::room::Slot;
+use crate::format::event::room::RoomSeat;
 use crate::format::mob4::bridge;
 use crate::game::{Millis, Region};
 use crate::source::{ConnectionId, PlayerKey, Protocol, limits};
-use crate::timeline::{Followed, Follower, Header, MAX_ABSENCE, Origin, Split, Splitter, clean_name};
+use crate::timeline::{Header, MAX_ABSENCE, Mob4Follower, Mob4News, Origin, Split, Splitter, clean_name};
 
 #[derive(Debug)]
-struct Link {
+struct LiveConnection {
     id: ConnectionId,
     key: PlayerKey,
     status: SourceStatus,
     splitter: Splitter,
     /// Only to time MoB4's frames for the delay.
-    follower: Follower,
+    follower: Mob4Follower,
     /// The emulator's frame count, while it runs Flipull.
     flipull_frame: Option<u32>,
     /// The player file that MoB4 named last.
@@ -44,63 +44,64 @@ struct Link {
 }
 
 #[derive(Debug)]
-struct Place {
-    id: SeatId,
+struct PlayerSlot {
+    id: SlotId,
     /// None for a station, whose post has its keys.
     key: Option<PlayerKey>,
-    post: Option<Post>,
+    station_config: Option<StationConfig>,
     feed: Feed,
     link: Option<ConnectionId>,
     /// Where the last source was in its stream when it left, and when that was.
     left: Option<(Splitter, Instant)>,
-    /// A seat whose source has left stays on air until another source takes a seat.
+    /// A slot whose source has left stays on air until another source takes a slot.
     on_air: bool,
 }
 
-impl Place {
-    fn new(id: SeatId, key: Option<PlayerKey>, header: Header, now: Instant) -> Self {
-        Self { id, key, post: None, feed: Feed::new(header, now), link: None, left: None, on_air: false }
+impl PlayerSlot {
+    fn new(id: SlotId, key: Option<PlayerKey>, header: Header, now: Instant) -> Self {
+        Self { id, key, station_config: None, feed: Feed::new(header, now), link: None, left: None, on_air: false }
     }
 
     fn takes(&self, key: PlayerKey) -> bool {
-        self.key == Some(key) || self.post.as_ref().is_some_and(|post| post.keys.contains(&key))
+        self.key == Some(key)
+            || self.station_config.as_ref().is_some_and(|station_config| station_config.keys.contains(&key))
     }
 
-    fn slot(&self) -> Option<Slot> {
-        self.key?.slot()
+    fn room_seat(&self) -> Option<RoomSeat> {
+        self.key?.room_seat()
     }
 
-    /// The seats of one group start their games together.
+    /// The slots of one group start their games together.
     fn group(&self, aligns_starts: bool) -> Option<u32> {
-        match &self.post {
-            Some(post) => post.group,
+        match &self.station_config {
+            Some(station_config) => station_config.group,
             None => (aligns_starts && self.link.is_some()).then_some(0),
         }
     }
 
-    /// Until its first game, a seat goes by MoB4's player file. A station's player and the user's own name win over that.
+    /// Until its first game, a slot goes by MoB4's player file. A station's player and the user's own name win over that.
     fn name_after_player_file(&mut self, name: Option<&str>, settings: &Settings) {
-        let is_named = self.post.is_some() || (self.is_own() && settings.name != Settings::default().name);
-        if !is_named && !self.feed.seat.has_game() {
+        let is_named = self.station_config.is_some() || (self.is_own() && settings.name != Settings::default().name);
+        if !is_named && !self.feed.game.has_game() {
             let name = seat_name(self.id, name, settings);
-            self.feed.seat.edit_header(|header| header.player = name);
+            self.feed.game.edit_header(|header| header.player = name);
         }
     }
 
     fn unlink(&mut self, splitter: Splitter, now: Instant) {
-        tracing::info!("Seat {} lost its source", self.id.0);
+        tracing::info!("Player {} lost its source", self.id.0);
         (self.link, self.left) = (None, Some((splitter, now)));
-        self.feed.push(Step::Suspend, false, now);
+        self.feed.push(FeedInput::Suspend, false, now);
     }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Live {
-    links: Vec<Link>,
-    places: Vec<Place>,
-    entry: Entry,
+    links: Vec<LiveConnection>,
+    slots: Vec<PlayerSlot>,
+    entry: Admission,
     replaced: Vec<ConnectionId>,
-    /// For seats outside an event.
+    /// For slots outside an event.
     pub aligns_starts: bool,
 }
 
@@ -121,11 +122,12 @@ impl Live {
                 let status = SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) };
                 let (follower, flipull_frame) = Default::default();
                 let shows_result =
-                    |place: &Place| matches!(&place.feed.seat, Occupant::Tetris(seat) if seat.has_post_game());
-                let may_replace = |place: &&Place| place.takes(key) || (place.post.is_none() && place.link.is_none());
-                let follows_game = self.places.iter().filter(may_replace).any(shows_result);
+                    |slot: &PlayerSlot| matches!(&slot.feed.game, LiveGame::Tetris(session) if session.has_post_game());
+                let may_replace =
+                    |slot: &&PlayerSlot| slot.takes(key) || (slot.station_config.is_none() && slot.link.is_none());
+                let follows_game = self.slots.iter().filter(may_replace).any(shows_result);
                 let splitter = if follows_game { Splitter::after_game() } else { Splitter::default() };
-                self.links.push(Link {
+                self.links.push(LiveConnection {
                     id,
                     key,
                     status,
@@ -153,17 +155,17 @@ impl Live {
 
     pub fn disconnect(&mut self, id: ConnectionId, now: Instant) {
         let Some(link) = self.links.extract_if(.., |link| link.id == id).next() else { return };
-        if let Some(place) = self.places.iter_mut().find(|place| place.link == Some(id)) {
-            place.unlink(link.splitter, now);
+        if let Some(slot) = self.slots.iter_mut().find(|slot| slot.link == Some(id)) {
+            slot.unlink(link.splitter, now);
         }
     }
 
-    fn place_of(&self, id: ConnectionId) -> Option<usize> {
-        self.places.iter().position(|place| place.link == Some(id))
+    fn slot_of(&self, id: ConnectionId) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.link == Some(id))
     }
 
-    /// Counts a frame. Returns the index of its link, unless there is no seat that it may feed.
-    fn hear(&mut self, id: ConnectionId, continues: impl Fn(&Link) -> bool, now: Instant) -> Option<usize> {
+    /// Counts a frame. Returns the index of its link, unless there is no slot that it may feed.
+    fn hear(&mut self, id: ConnectionId, continues: impl Fn(&LiveConnection) -> bool, now: Instant) -> Option<usize> {
         self.replace_stale_link(id, continues, now);
         let index = self.links.iter().position(|link| link.id == id)?;
         self.links[index].status.frames += 1;
@@ -173,21 +175,21 @@ impl Live {
 
     /// Says whether the frame began a game.
     pub fn receive(&mut self, id: ConnectionId, message: &Message, settings: &Settings, now: Instant) -> bool {
-        self.receive_tetris(id, message, Setup::default(), settings, now)
+        self.receive_tetris(id, message, GameSetup::default(), settings, now)
     }
 
     fn receive_tetris(
         &mut self,
         id: ConnectionId,
         message: &Message,
-        setup: Setup,
+        setup: GameSetup,
         settings: &Settings,
         now: Instant,
     ) -> bool {
         let Some(index) = self.hear(id, |old| old.splitter.is_continued_by(&message.stamped), now) else {
             return false;
         };
-        let mut seated = self.place_of(id);
+        let mut fed_slot = self.slot_of(id);
         let link = &mut self.links[index];
         let source = match link.status.protocol {
             Protocol::NestrisChamps => Origin::NestrisChamps,
@@ -196,35 +198,35 @@ impl Live {
             Protocol::Emulator(_) => Origin::Emulator,
             Protocol::Capture => Origin::Capture,
         };
-        if seated.is_none() {
+        if fed_slot.is_none() {
             let continues = |(splitter, _): &mut (Splitter, Instant)| splitter.is_continued_by(&message.stamped);
-            let mut own = self.places.iter_mut().enumerate().filter(|(_, place)| place.takes(link.key));
-            if let Some(((splitter, _), (index, place))) =
-                own.find_map(|(index, place)| Some((place.left.take_if(continues)?, (index, place))))
+            let mut own = self.slots.iter_mut().enumerate().filter(|(_, slot)| slot.takes(link.key));
+            if let Some(((splitter, _), (index, slot))) =
+                own.find_map(|(index, slot)| Some((slot.left.take_if(continues)?, (index, slot))))
             {
-                tracing::info!("Seat {} goes on with its game", place.id.0);
-                (link.splitter, place.link, place.on_air, seated) = (splitter, Some(id), true, Some(index));
-                place.feed.push(Step::Resume, false, now);
+                tracing::info!("Player {} goes on with its game", slot.id.0);
+                (link.splitter, slot.link, slot.on_air, fed_slot) = (splitter, Some(id), true, Some(index));
+                slot.feed.push(FeedInput::Resume, false, now);
             }
         }
         let mut began = false;
         let arrival: Millis = now.saturating_duration_since(link.opened_at).into();
         link.splitter.push(message.stamped, arrival, |split| {
-            let (is_first, name) = (seated.is_none(), message.player.as_deref());
-            let index = *seated.get_or_insert_with(|| take_seat(&mut self.places, id, link.key, name, settings, now));
+            let (is_first, name) = (fed_slot.is_none(), message.player.as_deref());
+            let index = *fed_slot.get_or_insert_with(|| take_slot(&mut self.slots, id, link.key, name, settings, now));
             let step = match split {
-                Split::Begin(frame) => Step::Begin { frame, source, setup, is_first, arrived: now },
-                Split::Frame(frame) => Step::Frame(frame),
-                Split::End => Step::End,
+                Split::Begin(frame) => FeedInput::Begin { frame, source, setup, is_first, arrived: now },
+                Split::Frame(frame) => FeedInput::Frame(frame),
+                Split::End => FeedInput::End,
             };
             began |= matches!(split, Split::Begin(_));
-            let place = &mut self.places[index];
-            place.feed.push(step, place.group(self.aligns_starts).is_some(), now);
+            let slot = &mut self.slots[index];
+            slot.feed.push(step, slot.group(self.aligns_starts).is_some(), now);
         });
         began
     }
 
-    /// Says whether the message began a game or took a seat.
+    /// Says whether the message began a game or took a slot.
     pub fn receive_mob4(
         &mut self,
         id: ConnectionId,
@@ -232,144 +234,152 @@ impl Live {
         settings: &Settings,
         now: Instant,
     ) -> bool {
-        let continues = |old: &Link| message.reading.as_ref().is_some_and(|it| old.follower.is_continued_by(it));
+        let continues =
+            |old: &LiveConnection| message.reading.as_ref().is_some_and(|it| old.follower.is_continued_by(it));
         let Some(link) = self.hear(id, continues, now) else { return false };
-        let (seated, key) = (self.place_of(id), self.links[link].key);
-        let index = seated.unwrap_or_else(|| take_seat(&mut self.places, id, key, None, settings, now));
+        let (fed_slot, key) = (self.slot_of(id), self.links[link].key);
+        let index = fed_slot.unwrap_or_else(|| take_slot(&mut self.slots, id, key, None, settings, now));
         if self.links[link].player_file != message.player {
             self.links[link].player_file.clone_from(&message.player);
-            self.places[index].name_after_player_file(message.player.as_deref(), settings);
+            self.slots[index].name_after_player_file(message.player.as_deref(), settings);
         }
         let followed = message.reading.clone().map(|reading| self.links[link].follower.push(reading));
-        let (place, step) = (&mut self.places[index], Step::Mob4(Box::new(message)));
-        let waits = place.group(self.aligns_starts).is_some();
+        let (slot, step) = (&mut self.slots[index], FeedInput::Mob4(Box::new(message)));
+        let waits = slot.group(self.aligns_starts).is_some();
         match &followed {
-            Some(Followed::Begin(frame)) => place.feed.delay.begin(step, waits && !frame.is_partial, now),
-            Some(Followed::Frame(frame)) => place.feed.delay.push(step, Some(frame.tick.millis()), now),
-            _ => place.feed.delay.push(step, None, now),
+            Some(Mob4News::Begin(frame)) => slot.feed.delay.begin(step, waits && !frame.is_partial, now),
+            Some(Mob4News::Frame(frame)) => slot.feed.delay.push(step, Some(frame.tick.millis()), now),
+            _ => slot.feed.delay.push(step, None, now),
         }
-        seated.is_none() || followed.is_some_and(|followed| followed.is_beginning())
+        fed_slot.is_none() || followed.is_some_and(|followed| followed.is_beginning())
     }
 
     /// Plays the frames that are due. Says whether there were any.
-    pub fn advance(&mut self, archive: &mut Archive, now: Instant) -> bool {
+    pub fn advance(&mut self, storage: &mut Storage, now: Instant) -> bool {
         let aligns = self.aligns_starts;
-        let waiting = self.places.iter().filter(|place| place.feed.delay.is_waiting());
-        for group in waiting.map(|place| place.group(aligns)).collect::<Vec<_>>() {
-            // A connection that has no seat yet may be about to begin its first game.
-            let is_whole = group != Some(0) || self.links.iter().all(|link| self.place_of(link.id).is_some());
-            let members = self.places.iter_mut().filter(|place| place.group(aligns) == group);
-            align(&mut members.map(|place| &mut place.feed.delay).collect::<Vec<_>>(), is_whole, now);
+        let waiting = self.slots.iter().filter(|slot| slot.feed.delay.is_waiting());
+        for group in waiting.map(|slot| slot.group(aligns)).collect::<Vec<_>>() {
+            // A connection that has no slot yet may be about to begin its first game.
+            let is_whole = group != Some(0) || self.links.iter().all(|link| self.slot_of(link.id).is_some());
+            let members = self.slots.iter_mut().filter(|slot| slot.group(aligns) == group);
+            align(&mut members.map(|slot| &mut slot.feed.delay).collect::<Vec<_>>(), is_whole, now);
         }
-        self.places.iter_mut().fold(false, |changed, place| place.feed.advance(archive, now) | changed)
+        self.slots.iter_mut().fold(false, |changed, slot| slot.feed.advance(storage, now) | changed)
     }
 
     /// Plays all that is held back.
-    pub fn flush(&mut self, archive: &mut Archive, now: Instant) {
-        self.places.iter_mut().for_each(|place| place.feed.flush(archive, now));
+    pub fn flush(&mut self, storage: &mut Storage, now: Instant) {
+        self.slots.iter_mut().for_each(|slot| slot.feed.flush(storage, now));
     }
 
     /// When the next frame that is held back goes out.
     pub fn due(&self) -> Option<Instant> {
-        self.places.iter().filter_map(|place| place.feed.delay.due()).min()
+        self.slots.iter().filter_map(|slot| slot.feed.delay.due()).min()
     }
 
     /// Ends the games whose sources are stuck, or gone for good. Says whether the picture changed.
     pub fn end_silent_games(&mut self, now: Instant) -> bool {
-        for place in &mut self.places {
-            if place.left.take_if(|(_, at)| now.saturating_duration_since(*at) > MAX_ABSENCE.into()).is_some() {
-                place.feed.push(Step::End, false, now);
+        for slot in &mut self.slots {
+            if slot.left.take_if(|(_, at)| now.saturating_duration_since(*at) > MAX_ABSENCE.into()).is_some() {
+                slot.feed.push(FeedInput::End, false, now);
             }
         }
-        self.places.iter_mut().fold(false, |ended, place| place.feed.end_if_stuck(now) | ended)
+        self.slots.iter_mut().fold(false, |ended, slot| slot.feed.end_if_stuck(now) | ended)
     }
 
-    /// A seat that is no station. Those are changed through the event, so that it is logged.
-    pub fn feed_mut(&mut self, id: SeatId) -> Option<&mut Feed> {
-        self.places.iter_mut().find(|place| place.id == id && place.post.is_none()).map(|place| &mut place.feed)
+    /// A slot that is no station. Those are changed through the event, so that it is logged.
+    pub fn feed_mut(&mut self, id: SlotId) -> Option<&mut Feed> {
+        self.slots.iter_mut().find(|slot| slot.id == id && slot.station_config.is_none()).map(|slot| &mut slot.feed)
     }
 
-    /// With no seat named, the user's own.
-    pub fn feed_or_own(&mut self, id: Option<SeatId>) -> Option<&mut Feed> {
-        self.feed_mut(id.or_else(|| self.places.iter().find(|place| place.is_own()).map(|place| place.id))?)
+    /// With no slot named, the user's own.
+    pub fn feed_or_own(&mut self, id: Option<SlotId>) -> Option<&mut Feed> {
+        self.feed_mut(id.or_else(|| self.slots.iter().find(|slot| slot.is_own()).map(|slot| slot.id))?)
     }
 
-    pub fn seat_mut(&mut self, id: Option<SeatId>) -> Option<&mut Occupant> {
-        self.feed_or_own(id).map(|feed| &mut feed.seat)
+    pub fn game_mut(&mut self, id: Option<SlotId>) -> Option<&mut LiveGame> {
+        self.feed_or_own(id).map(|feed| &mut feed.game)
     }
 
     /// Unless it is a station.
-    pub fn seat_fed_by(&mut self, id: ConnectionId) -> Option<&mut Occupant> {
-        self.seat_mut(Some(self.places[self.place_of(id)?].id))
+    pub fn game_fed_by(&mut self, id: ConnectionId) -> Option<&mut LiveGame> {
+        self.game_mut(Some(self.slots[self.slot_of(id)?].id))
     }
 
-    pub fn remove(&mut self, id: SeatId) {
-        self.places.retain(|place| place.id != id || place.link.is_some() || place.post.is_some());
+    pub fn remove(&mut self, id: SlotId) {
+        self.slots.retain(|slot| slot.id != id || slot.link.is_some() || slot.station_config.is_some());
     }
 
-    /// Gives a player of the followed room a seat, game or no game. In an event, only stations have one.
-    pub fn seat_member(&mut self, slot: Slot, name: &str, region: Region, now: Instant) {
-        let key = PlayerKey::in_room(slot);
-        match self.places.iter_mut().find(|place| place.key == Some(key)) {
-            Some(place) if !name.is_empty() => place.feed.seat.edit_header(|it| name.clone_into(&mut it.player)),
-            None if self.entry == Entry::Open => {
-                let player = if name.is_empty() { format!("Player {}", slot.index() + 1) } else { name.to_owned() };
+    /// Gives a player of the followed room a slot, game or no game. In an event, only stations have one.
+    pub fn seat_member(&mut self, room_seat: RoomSeat, name: &str, region: Region, now: Instant) {
+        let key = PlayerKey::in_room(room_seat);
+        match self.slots.iter_mut().find(|slot| slot.key == Some(key)) {
+            Some(slot) if !name.is_empty() => slot.feed.game.edit_header(|it| name.clone_into(&mut it.player)),
+            None if self.entry == Admission::Open => {
+                let player =
+                    if name.is_empty() { format!("Player {}", room_seat.index() + 1) } else { name.to_owned() };
                 let header = Header { player, region, ..Header::default() };
-                self.places.iter_mut().for_each(|place| place.on_air = place.link.is_some() || place.slot().is_some());
-                self.places.push(Place { on_air: true, ..Place::new(free_id(&self.places), Some(key), header, now) });
-                self.places.sort_by_key(Place::slot);
+                self.slots.iter_mut().for_each(|slot| slot.on_air = slot.link.is_some() || slot.room_seat().is_some());
+                self.slots
+                    .push(PlayerSlot { on_air: true, ..PlayerSlot::new(free_id(&self.slots), Some(key), header, now) });
+                self.slots.sort_by_key(PlayerSlot::room_seat);
             }
             _ => {}
         }
     }
 
-    pub fn has_member(&self, slot: Slot) -> bool {
-        self.places.iter().any(|place| place.slot() == Some(slot))
+    pub fn has_member(&self, room_seat: RoomSeat) -> bool {
+        self.slots.iter().any(|slot| slot.room_seat() == Some(room_seat))
     }
 
-    pub fn unseat_member(&mut self, slot: Slot) {
-        self.places.retain(|place| place.slot() != Some(slot));
+    pub fn unseat_member(&mut self, room_seat: RoomSeat) {
+        self.slots.retain(|slot| slot.room_seat() != Some(room_seat));
     }
 }
 
-fn free_id(places: &[Place]) -> SeatId {
-    (1..u32::MAX).map(SeatId).find(|&id| places.iter().all(|place| place.id != id)).unwrap_or(SeatId(0))
+fn free_id(slots: &[PlayerSlot]) -> SlotId {
+    (1..u32::MAX).map(SlotId).find(|&id| slots.iter().all(|slot| slot.id != id)).unwrap_or(SlotId(0))
 }
 
 /// The name that the source gives, or else the usual one.
-fn seat_name(id: SeatId, given: Option<&str>, settings: &Settings) -> String {
+fn seat_name(id: SlotId, given: Option<&str>, settings: &Settings) -> String {
     match given.map(clean_name).filter(|name| !name.is_empty()) {
         Some(name) => name,
-        None if id == SeatId(1) => settings.name.clone(),
+        None if id == SlotId(1) => settings.name.clone(),
         None => format!("Player {}", id.0),
     }
 }
 
 /// Returns the index of the place that the connection now feeds.
-fn take_seat(
-    places: &mut Vec<Place>,
+fn take_slot(
+    slots: &mut Vec<PlayerSlot>,
     link: ConnectionId,
     key: PlayerKey,
     name: Option<&str>,
     settings: &Settings,
     now: Instant,
 ) -> usize {
-    let own = places.iter().position(|place| place.takes(key) && place.link.is_none());
+    let own = slots.iter().position(|slot| slot.takes(key) && slot.link.is_none());
     let index = own.unwrap_or_else(|| {
-        if places.len() >= limits::MAX_CONNECTIONS
-            && let Some(vacant) = places.iter().position(|place| place.link.is_none())
+        if slots.len() >= limits::MAX_CONNECTIONS
+            && let Some(vacant) = slots.iter().position(|slot| slot.link.is_none())
         {
-            places.remove(vacant);
+            slots.remove(vacant);
         }
-        let id = free_id(places);
+        let id = free_id(slots);
         let player = seat_name(id, name, settings);
-        places.push(Place::new(id, Some(key), Header { player, region: settings.region, ..Header::default() }, now));
-        places.len() - 1
+        slots.push(PlayerSlot::new(
+            id,
+            Some(key),
+            Header { player, region: settings.region, ..Header::default() },
+            now,
+        ));
+        slots.len() - 1
     });
-    (places[index].link, places[index].left) = (Some(link), None);
-    tracing::info!("Seat {} is live", places[index].id.0);
-    if !places[index].on_air {
-        places.iter_mut().for_each(|place| place.on_air = place.link.is_some() || place.slot().is_some());
+    (slots[index].link, slots[index].left) = (Some(link), None);
+    tracing::info!("Player {} is live", slots[index].id.0);
+    if !slots[index].on_air {
+        slots.iter_mut().for_each(|slot| slot.on_air = slot.link.is_some() || slot.room_seat().is_some());
     }
     index
 }

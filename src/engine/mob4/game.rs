@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Entrant, Mob4State, Order, Seat};
+use super::{Mob4Choice, Mob4Player, Mob4Session, Mob4State};
 use crate::game::Millis;
 use crate::game::mob4::bot::Bot;
 use crate::game::mob4::{Buttons, Console, Outcome, Phase, Table, Ticks};
@@ -13,33 +13,38 @@ use crate::timeline::{Header, Origin, clean_name};
 use crate::view::Mob4View;
 
 #[derive(Debug)]
-pub(in crate::engine) struct Game {
-    pub order: Order,
+pub(in crate::engine) struct Mob4Game {
+    pub order: Mob4Choice,
     console: Console,
     bot: Option<Bot>,
     pacer: Pacer<Buttons>,
-    seat: Seat,
+    session: Mob4Session,
     is_confirming: bool,
     /// The frames by which Enter has hurried the curtain.
     hurried: Ticks,
 }
 
-impl Game {
-    pub fn new(order: Order, recorder: Option<&Recorder>, players: &Players, now: Instant) -> Result<Self, Closed> {
+impl Mob4Game {
+    pub fn new(
+        order: Mob4Choice,
+        recorder: Option<&Recorder>,
+        players: &Players,
+        now: Instant,
+    ) -> Result<Self, Closed> {
         let save = players.save();
         save.check(order.file(), &order.rules, order.opens_all)?;
         let (player, source) = match &order.entrant {
-            Entrant::File(name) => (name.clone(), Origin::Keyboard),
-            Entrant::Guest(name) if clean_name(name).is_empty() => (Table::NAMELESS.to_owned(), Origin::Keyboard),
-            Entrant::Guest(name) => (clean_name(name), Origin::Keyboard),
-            Entrant::Bot => (demo::BOT_NAME.to_owned(), Origin::Bot),
+            Mob4Player::File(name) => (name.clone(), Origin::Keyboard),
+            Mob4Player::Guest(name) if clean_name(name).is_empty() => (Table::NAMELESS.to_owned(), Origin::Keyboard),
+            Mob4Player::Guest(name) => (clean_name(name), Origin::Keyboard),
+            Mob4Player::Bot => (demo::BOT_NAME.to_owned(), Origin::Bot),
         };
         let setup = save.setup(&player, order.file().is_some(), order.rules);
         let console = Console::seeded(setup.rules, fastrand::u64(..));
         let mut game = Self {
-            seat: Seat::new(Header { player, source, ..Header::default() }, setup, console.frame(), now),
+            session: Mob4Session::new(Header { player, source, ..Header::default() }, setup, console.frame(), now),
             console,
-            bot: (order.entrant == Entrant::Bot).then(Bot::default),
+            bot: (order.entrant == Mob4Player::Bot).then(Bot::default),
             order,
             pacer: Pacer::at_sixty(),
             is_confirming: false,
@@ -54,8 +59,8 @@ impl Game {
     pub fn state(&self) -> Mob4State {
         match () {
             _ if !self.pacer.is_started() => Mob4State::Waiting,
-            _ if self.seat.is_over() => Mob4State::Over,
-            _ if self.seat.is_paused => Mob4State::Paused,
+            _ if self.session.is_over() => Mob4State::Over,
+            _ if self.session.is_paused => Mob4State::Paused,
             _ => Mob4State::Running,
         }
     }
@@ -63,7 +68,7 @@ impl Game {
     fn start(&mut self, recorder: Option<&Recorder>, now: Instant) {
         if !self.pacer.is_started() {
             self.pacer.start(now);
-            self.seat.begin(recorder);
+            self.session.begin(recorder);
         }
     }
 
@@ -85,46 +90,46 @@ impl Game {
             *self = next;
         }
         self.start(recorder, now);
-        self.seat.is_paused = false;
+        self.session.is_paused = false;
     }
 
     /// The game has no pause while it gets ready, or during a card.
     pub fn toggle_pause(&mut self) {
         let frame = self.console.frame();
-        if self.seat.is_paused || (frame.phase == Phase::Play && frame.cards.attack.is_none()) {
-            self.seat.is_paused = !self.seat.is_paused;
+        if self.session.is_paused || (frame.phase == Phase::Play && frame.cards.attack.is_none()) {
+            self.session.is_paused = !self.session.is_paused;
         }
     }
 
     /// Pauses wherever the game is, for a player who looks away.
     pub fn pause(&mut self) {
-        self.seat.is_paused |= self.state() == Mob4State::Running && self.bot.is_none();
+        self.session.is_paused |= self.state() == Mob4State::Running && self.bot.is_none();
     }
 
     pub fn give_up(&mut self, players: &mut Players, now: Instant) {
         if matches!(self.state(), Mob4State::Running | Mob4State::Paused) {
             self.console.give_up();
-            self.seat.is_paused = false;
+            self.session.is_paused = false;
             self.show_frame(players, now);
         }
     }
 
     fn show_frame(&mut self, players: &mut Players, now: Instant) {
         let (rules, frame) = (self.console.rules(), self.console.frame());
-        self.seat.push(frame, now);
+        self.session.push(frame, now);
         if frame.ending().is_none() {
             return;
         }
         if self.bot.is_none() {
-            let (player, has_file) = (self.seat.header().player.clone(), self.order.file().is_some());
+            let (player, has_file) = (self.session.header().player.clone(), self.order.file().is_some());
             let awards = players.change(Change::Finish { player, has_file, outcome: Outcome::of(rules, frame) });
-            self.seat.edit_header(|header| header.mob4.iter_mut().for_each(|setup| setup.awards = awards));
+            self.session.edit_header(|header| header.mob4.iter_mut().for_each(|setup| setup.awards = awards));
         }
-        self.seat.finish(players);
+        self.session.finish(players);
     }
 
     pub fn due(&self, now: Instant) -> Option<Instant> {
-        self.pacer.due().filter(|_| !self.seat.is_over() || !self.view(now).is_post_game())
+        self.pacer.due().filter(|_| !self.session.is_over() || !self.view(now).is_post_game())
     }
 
     /// Runs the frames that are due, and says whether there were any.
@@ -146,7 +151,7 @@ impl Game {
     }
 
     pub fn view(&self, now: Instant) -> Mob4View {
-        let view = self.seat.view(now);
+        let view = self.session.view(now);
         match self.state() {
             Mob4State::Waiting => Mob4View { now: Millis(0), is_waiting: true, ..view },
             _ => Mob4View { now: view.now + self.hurried.millis(), ..view },

@@ -1,16 +1,16 @@
-//! MoB4 in the engine: games on the built-in core, and seats that follow the real game.
+//! MoB4 in the engine: games on the built-in core, and slots that follow the real game.
 
 mod game;
-mod seat;
+mod session;
 
-pub(super) use game::Game;
-pub(super) use seat::{Followed, Seat};
+pub(super) use game::Mob4Game;
+pub(super) use session::{BridgedMob4, Mob4Session};
 
 use crate::game::mob4::{Buttons, Rules};
 use crate::library::players::Change;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entrant {
+pub enum Mob4Player {
     /// The name of a player file.
     File(String),
     /// A player without one, and their name for the records.
@@ -20,24 +20,24 @@ pub enum Entrant {
 
 /// A game to set up.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Order {
+pub struct Mob4Choice {
     /// The qualified class is taken from the player file.
     pub rules: Rules,
-    pub entrant: Entrant,
+    pub entrant: Mob4Player,
     /// Plays it even if it is locked.
     pub opens_all: bool,
 }
 
-impl Order {
+impl Mob4Choice {
     pub fn file(&self) -> Option<&str> {
-        if let Entrant::File(name) = &self.entrant { Some(name) } else { None }
+        if let Mob4Player::File(name) = &self.entrant { Some(name) } else { None }
     }
 }
 
 #[derive(Clone, Debug)]
 pub enum Mob4Command {
     /// The game waits for its first key.
-    Play(Order),
+    Play(Mob4Choice),
     /// The buttons now held.
     Buttons(Buttons),
     /// Whether Enter is held. It starts a game, resumes it, hurries the curtain, and starts the next.

@@ -2,7 +2,7 @@
 
 use super::Ram;
 use crate::game::Pad;
-use crate::game::flipull::rng::{GameRam, Snapshot, Start, ram};
+use crate::game::flipull::rng::{GameRam, RngSnapshot, Start, ram};
 use crate::game::flipull::stages::check_placement;
 use crate::game::flipull::{Goal, Kind, Layout, MOVE_FRAMES, Pile, Problem, Row, Seed};
 use crate::timeline::FlipullReading;
@@ -46,7 +46,7 @@ pub(super) fn read(bytes: &Ram, frame: u32, counter: Option<u16>) -> Option<Flip
         };
     let [pad, _]: [Pad; 2] = start.pads();
     Some(FlipullReading {
-        rng: Snapshot { start, passes, frame },
+        rng: RngSnapshot { start, passes, frame },
         game,
         goal,
         position,

@@ -3,7 +3,7 @@
 //! An entry is JSON after its CRC-32, so a torn or damaged line is never taken for another action.
 
 use crate::format::without_bom;
-use crate::tournament::Entry;
+use crate::tournament::JournalEntry;
 
 pub const EXTENSION: &str = "stackevent";
 const MAGIC: &str = "Stackcast event ";
@@ -23,7 +23,7 @@ pub enum JournalError {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decoded {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<JournalEntry>,
     /// The bytes that hold them. Any more are torn or damaged.
     pub whole: usize,
     pub damage: Option<Damage>,
@@ -41,7 +41,7 @@ pub fn header() -> String {
     format!("{MAGIC}{VERSION}\n")
 }
 
-pub fn encode(entry: &Entry) -> String {
+pub fn encode(entry: &JournalEntry) -> String {
     let json = serde_json::to_string(entry).unwrap_or_default();
     format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes()))
 }

@@ -2,7 +2,7 @@
 
 use crate::format::sheet;
 use crate::game::tetris::Score;
-use crate::tournament::{Author, Event, Fixture, Force, Game, Journal, Line, Results, Side, Standing, Station};
+use crate::tournament::{Author, Event, Force, Game, Journal, LogLine, MatchResult, Results, Side, Standing, Station};
 
 fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
@@ -28,7 +28,7 @@ pub fn standings(results: &Results) -> Vec<u8> {
 }
 
 pub fn bracket(results: &Results) -> Vec<u8> {
-    let row = |fixture: &Fixture| {
+    let row = |fixture: &MatchResult| {
         let name = |side: Side| cell(fixture.players[side].as_ref().map(|player| &player.name));
         let mut row = vec![fixture.id.to_string(), fixture.round.name(), fixture.best_of.to_string()];
         for side in Side::BOTH {
@@ -84,7 +84,7 @@ pub fn games(event: &Event) -> Vec<u8> {
 }
 
 pub fn log(journal: &Journal) -> Vec<u8> {
-    let row = |line: &Line| {
+    let row = |line: &LogLine| {
         let by = match line.entry.by {
             Author::Desk => "desk",
             Author::Station => "station",

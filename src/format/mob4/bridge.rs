@@ -8,7 +8,7 @@ use crate::game::mob4::{
     Active, Attack, Buttons, COLUMNS, Card, Cards, Class, Colour, Conditions, Deck, Difficulty, Exam, Field, Frame,
     Grading, Kind, Level, Lock, Medals, Mode, Piece, Placed, Roll, Rules, Standby, Step, Switches, System, TOP, Ticks,
 };
-use crate::timeline::{Reading, Screen};
+use crate::timeline::{Mob4Reading, Mob4Screen};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Message {
@@ -18,7 +18,7 @@ pub struct Message {
     /// That file's exam, for the chosen rotation system and cheats. Scripts of earlier releases do not send it.
     pub exam: Option<Exam>,
     /// None in the menus.
-    pub reading: Option<Reading>,
+    pub reading: Option<Mob4Reading>,
 }
 
 #[derive(Deserialize)]
@@ -156,14 +156,14 @@ pub fn decode(line: &[u8]) -> Option<Message> {
     let line = String::from_utf8_lossy(line);
     let Head { game_state, secret } = serde_json::from_str(&line).ok()?;
     let (screen, step) = match game_state.as_str() {
-        "StartGame" => (Screen::Ready, None),
-        "InGame" => (Screen::Play, None),
-        "DrawCard" => (Screen::Play, Some(Step::Reveal)),
-        "Amulet" => (Screen::Play, Some(Step::Amulet)),
-        "Activate" => (Screen::Play, Some(Step::Effect)),
-        "Roll" => (Screen::Roll, None),
-        "Paused" => (Screen::Paused, None),
-        "Curtain" | "EndGame" => (Screen::Over, None),
+        "StartGame" => (Mob4Screen::Ready, None),
+        "InGame" => (Mob4Screen::Play, None),
+        "DrawCard" => (Mob4Screen::Play, Some(Step::Reveal)),
+        "Amulet" => (Mob4Screen::Play, Some(Step::Amulet)),
+        "Activate" => (Mob4Screen::Play, Some(Step::Effect)),
+        "Roll" => (Mob4Screen::Roll, None),
+        "Paused" => (Mob4Screen::Paused, None),
+        "Curtain" | "EndGame" => (Mob4Screen::Over, None),
         _ => {
             let file: PlayerFile = serde_json::from_str(&line).unwrap_or_default();
             return Some(Message { secret, exam: file.exam(), player: file.savefile, reading: None });
@@ -171,7 +171,7 @@ pub fn decode(line: &[u8]) -> Option<Message> {
     };
     let globals: Globals = serde_json::from_str(&line).ok()?;
     let rules = globals.rules()?;
-    let reading = Reading {
+    let reading = Mob4Reading {
         seq: globals.seq,
         game_id: globals.game_id,
         screen,
@@ -216,7 +216,7 @@ impl Globals {
         })
     }
 
-    fn frame(&self, mode: Mode, screen: Screen, step: Option<Step>) -> Option<Frame> {
+    fn frame(&self, mode: Mode, screen: Mob4Screen, step: Option<Step>) -> Option<Frame> {
         let mut field = Field::default();
         for (column, cells) in COLUMNS.zip(self.grid) {
             for (row, cell) in (TOP..).zip(cells).filter(|&(_, cell)| cell != 0) {
@@ -228,12 +228,12 @@ impl Globals {
         let names = ["ccw", "cw", "dbl", "hold", "up", "down", "left", "right"];
         let counts = [self.skl_count, self.spn_count, self.rfx_count, self.cmb_count, self.chn_count];
         Some(Frame {
-            clock: Ticks(if screen == Screen::Ready { 0 } else { self.timer.try_into().ok()? }),
+            clock: Ticks(if screen == Mob4Screen::Ready { 0 } else { self.timer.try_into().ok()? }),
             level: Some(Level(self.level)).filter(|&level| level <= Level::OMEGA)?,
             field,
             clearing: self.cleared_lines.iter().flatten().copied().collect(),
             active: match &self.current_block {
-                Some(block) if screen != Screen::Ready => Some(block.active()?).filter(|it| field.fits(it.placed)),
+                Some(block) if screen != Mob4Screen::Ready => Some(block.active()?).filter(|it| field.fits(it.placed)),
                 _ => None,
             },
             queue: [queued(0)?, queued(1)?, queued(2)?],

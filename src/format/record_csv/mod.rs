@@ -16,7 +16,8 @@ mod value;
 pub use category::{Category, Contest, FlipullMode};
 pub use column::Column;
 pub use record::{
-    Clock, Credits, Figures, Grade, MAX_NOTE_LETTERS, Outcome, Reached, Record, StageTime, clean_note, player_key,
+    Clock, Credits, Grade, MAX_NOTE_LETTERS, Outcome, Record, RecordStats, RecordedMaxOut, StageTime, clean_note,
+    player_key,
 };
 pub use row::{Context, parse};
 pub use value::{date, score};

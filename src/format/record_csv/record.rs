@@ -25,18 +25,18 @@ pub struct Record {
     /// In whole milliseconds.
     pub date: Option<Timestamp>,
     pub note: String,
-    pub figures: Figures,
+    pub figures: RecordStats,
     pub credits: Option<Box<Credits>>,
 }
 
 /// A figure is absent where the game has none, or the sheet did not give it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Figures {
+pub struct RecordStats {
     pub score: Option<Score>,
     pub lines: Option<Lines>,
     /// MoB4's goes up to 1000; in its Activation mode this is the stage.
     pub level: Option<u16>,
-    pub maxout: Option<Reached>,
+    pub maxout: Option<RecordedMaxOut>,
     /// From 0 to 1.
     pub tetris_rate: Option<f64>,
     pub time: Option<Millis>,
@@ -114,20 +114,20 @@ impl Outcome {
 
 /// How early 999,999 was reached.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reached {
+pub struct RecordedMaxOut {
     /// Level+lines, to show.
     pub text: String,
     /// Unrounded max-out lines, to rank by. Level+lines before the first level-up does not give them.
     pub lines: Option<f64>,
 }
 
-impl From<MaxOut> for Reached {
+impl From<MaxOut> for RecordedMaxOut {
     fn from(maxout: MaxOut) -> Self {
         Self { text: maxout.level_lines().to_string(), lines: Some(maxout.lines()) }
     }
 }
 
-impl Reached {
+impl RecordedMaxOut {
     pub fn at_lines(lines: f64, start: Option<Level>) -> Self {
         // The nudge rounds a written tie up, as the whole-number arithmetic of a game does.
         let hundredths = (lines * 100.0 + 1e-6).round() as u32;
@@ -191,7 +191,7 @@ pub fn player_key(name: &str) -> String {
 impl Record {
     /// Equal for the same result, also after a spreadsheet has shortened its decimals. Notes do not count.
     pub fn identity(&self) -> u128 {
-        let Figures { score, lines, level, maxout, grade, stages, .. } = &self.figures;
+        let RecordStats { score, lines, level, maxout, grade, stages, .. } = &self.figures;
         let maxout = maxout.as_ref().map(|at| at.lines.map_or_else(|| at.text.clone(), |lines| format!("{lines:.6}")));
         let (date, grade) = (self.date.map(Timestamp::as_millisecond), grade.as_ref().map(|grade| grade.rank));
         let time = self.figures.time.map(|time| time.0 / 10);

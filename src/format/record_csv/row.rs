@@ -5,7 +5,8 @@ use jiff::tz::TimeZone;
 use super::record::{LATEST_MAXOUT, MAX_MAXOUT_LINES};
 use super::value::{self, DateOrder};
 use super::{
-    Category, Column, Contest, Credits, Figures, FlipullMode, Grade, Outcome, Reached, Record, StageTime, clean_note,
+    Category, Column, Contest, Credits, FlipullMode, Grade, Outcome, Record, RecordStats, RecordedMaxOut, StageTime,
+    clean_note,
 };
 use crate::format::sheet::{is_sum, plain};
 use crate::game::flipull::stages::STAGES;
@@ -77,14 +78,14 @@ pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, Stri
         return Err(cells.fault(Column::Name, "is taken for a sum of other rows, and not a player"));
     }
     let milliseconds = cells.number(Column::Milliseconds, u32::MAX)?.map(Millis);
-    let mut figures = Figures {
+    let mut figures = RecordStats {
         score: cells.score(Column::Score)?,
         lines: cells.number(Column::Lines, u16::MAX.into())?.map(Lines),
         time: cells.get(Column::Time, "a time such as 9:58.25", time)?.or(milliseconds),
         tetris_rate: cells.get(Column::TetrisRate, "a share such as 62%", share)?,
         outcome: cells.one_of(Column::Outcome, &Outcome::ALL.map(|outcome| (outcome, outcome.name())))?,
         practice: cells.get(Column::Practice, "", |text| Some(practice(text)))?.flatten(),
-        ..Figures::default()
+        ..RecordStats::default()
     };
     let contest = match plain(cells.text(Column::Game)).as_str() {
         "flipull" => flipull(&cells, &mut figures)?,
@@ -97,7 +98,7 @@ pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, Stri
         }
         _ => return Err(cells.fault(Column::Game, "is not NES Tetris, Flipull or MoB4")),
     };
-    let Figures { score, lines, level, maxout, grade, stages, .. } = &figures;
+    let RecordStats { score, lines, level, maxout, grade, stages, .. } = &figures;
     if (score, lines, level, maxout, grade) == (&None, &None, &None, &None, &None) && stages.is_empty() {
         return Err("there is no score or other result".to_owned());
     }
@@ -143,7 +144,7 @@ fn share(text: &str) -> Option<f64> {
     Some(if text.ends_with('%') || number > 1.0 { number / 100.0 } else { number }).filter(|&share| share <= 1.0)
 }
 
-fn tetris(cells: &Cells, context: &Context, figures: &mut Figures) -> Result<Contest, String> {
+fn tetris(cells: &Cells, context: &Context, figures: &mut RecordStats) -> Result<Contest, String> {
     let region = cells.one_of(Column::Region, &Region::ALL.map(|region| (region, region.name())))?;
     let modes = [(Mode::A, "A"), (Mode::B, "B"), (Mode::A, "A-type"), (Mode::B, "B-type")];
     let start = match cells.text(Column::StartLevel) {
@@ -173,10 +174,10 @@ fn tetris(cells: &Cells, context: &Context, figures: &mut Figures) -> Result<Con
         }
         (Some(reached), ..) => Some(reached),
         (None, Some((level, part)), lines) => {
-            let reached = Reached::at_level(level, part, start);
-            Some(Reached { lines: lines.or(reached.lines), ..reached })
+            let reached = RecordedMaxOut::at_level(level, part, start);
+            Some(RecordedMaxOut { lines: lines.or(reached.lines), ..reached })
         }
-        (None, None, lines) => lines.map(|lines| Reached::at_lines(lines, start)),
+        (None, None, lines) => lines.map(|lines| RecordedMaxOut::at_lines(lines, start)),
     };
     Ok(Contest::Tetris {
         region: region.or(context.region).unwrap_or_default(),
@@ -187,7 +188,7 @@ fn tetris(cells: &Cells, context: &Context, figures: &mut Figures) -> Result<Con
 }
 
 /// The max-out, from the figures around its clear.
-fn calculated(cells: &Cells, start: Option<Level>, level: Option<u16>) -> Result<Option<Reached>, String> {
+fn calculated(cells: &Cells, start: Option<Level>, level: Option<u16>) -> Result<Option<RecordedMaxOut>, String> {
     let Some(score) = cells.score(Column::PreScore)? else { return Ok(None) };
     let lines = |column| cells.number::<u16>(column, MAX_MAXOUT_LINES.into());
     let level = cells.number(Column::PostLevel, 255)?.or(level.and_then(|level| u8::try_from(level).ok()));
@@ -197,14 +198,14 @@ fn calculated(cells: &Cells, start: Option<Level>, level: Option<u16>) -> Result
     let Some(rows) = after.checked_sub(before).filter(|&rows| rows <= 4) else {
         return Err(cells.fault(Column::PostLines, "is not 0 to 4 more than the lines before"));
     };
-    match Reached::by_clear(score, Lines(before), Clear::of_rows(rows), Level(level), start) {
+    match RecordedMaxOut::by_clear(score, Lines(before), Clear::of_rows(rows), Level(level), start) {
         None if score >= Score::CAP => Err(cells.fault(Column::PreScore, "is not below 999,999")),
         None => Err(cells.fault(Column::PreScore, "does not reach 999,999 with this clear")),
         reached => Ok(reached),
     }
 }
 
-fn flipull(cells: &Cells, figures: &mut Figures) -> Result<Contest, String> {
+fn flipull(cells: &Cells, figures: &mut RecordStats) -> Result<Contest, String> {
     let list = |column, most: u32| {
         let number = |part: &str| value::whole(part.trim()).filter(|number| (1..=most).contains(number));
         let numbers = |text: &str| text.split('|').map(number).collect::<Option<Vec<u32>>>();
@@ -222,7 +223,7 @@ fn flipull(cells: &Cells, figures: &mut Figures) -> Result<Contest, String> {
     Ok(Contest::Flipull(mode.unwrap_or(FlipullMode::Normal)))
 }
 
-fn mob4(cells: &Cells, figures: &mut Figures) -> Result<Contest, String> {
+fn mob4(cells: &Cells, figures: &mut RecordStats) -> Result<Contest, String> {
     let mode = cells.one_of(Column::Mode, &mob4::Mode::ALL.map(|mode| (mode, mode.name())))?.unwrap_or_default();
     let system = cells.one_of(Column::Rotation, &mob4::System::ALL.map(|system| (system, system.name())))?;
     let rule_set = |text: &str| {

@@ -5,7 +5,7 @@
 use super::console::entering;
 use super::{Buttons, COLUMNS, Console, Field, Frame, Mode, Piece, Placed, Speed, kicks};
 use crate::game::tetris::Shape;
-use crate::game::tetris::bot::Judge;
+use crate::game::tetris::bot::Weights;
 
 /// Frames from one press to the next, where the lock delay allows it.
 const PACE: u8 = 3;
@@ -114,7 +114,7 @@ impl Search<'_> {
     /// The place whose best follow-up with `next` leaves the best stack.
     fn best(&self, places: &[Place], next: Piece) -> Option<(i32, Place)> {
         let (field, rules) = (&self.console.frame().field, self.console.rules());
-        let judge = Judge::new(if rules.mode == Mode::Heaven { 3 } else { 2 }, field.height().into());
+        let judge = Weights::new(if rules.mode == Mode::Heaven { 3 } else { 2 }, field.height().into());
         let play = |mut field: Field, place: &Place| {
             field.put(place.landing);
             let rows = field.full_rows();

@@ -7,7 +7,7 @@ use super::Class;
 /// What one game did to the exam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum ExamResult {
     /// The series goes on.
     Open,
     /// Five games neither beat the qualified class nor fell far below it.
@@ -22,7 +22,7 @@ pub enum Verdict {
     Demotion,
 }
 
-impl Verdict {
+impl ExamResult {
     pub fn name(self) -> &'static str {
         match self {
             Self::Open => "Series goes on",
@@ -71,26 +71,26 @@ impl Exam {
     }
 
     /// Enters a finished game. The strict exam is the wiki's.
-    pub fn sit(&mut self, result: Class, is_strict: bool) -> Verdict {
+    pub fn sit(&mut self, result: Class, is_strict: bool) -> ExamResult {
         self.series.push(result);
         let (average, is_full) = (Self::average(&self.series), self.series.len() >= Self::SERIES);
         let has_passed = self.target(is_strict).is_some_and(|target| average >= target) && (is_full || !is_strict);
         let verdict = match self.precedent.map(|precedent| precedent > self.qualified) {
-            Some(true) if has_passed => Verdict::Promotion,
-            Some(false) if has_passed => Verdict::WarningLifted,
-            _ if !is_full => return Verdict::Open,
-            Some(true) => Verdict::TryFailed,
-            Some(false) => Verdict::Demotion,
-            None if average > self.qualified => Verdict::Try,
-            None if average < self.lowest_safe() && !is_strict => Verdict::Caution,
-            None => Verdict::Steady,
+            Some(true) if has_passed => ExamResult::Promotion,
+            Some(false) if has_passed => ExamResult::WarningLifted,
+            _ if !is_full => return ExamResult::Open,
+            Some(true) => ExamResult::TryFailed,
+            Some(false) => ExamResult::Demotion,
+            None if average > self.qualified => ExamResult::Try,
+            None if average < self.lowest_safe() && !is_strict => ExamResult::Caution,
+            None => ExamResult::Steady,
         };
         let qualified = match (verdict, self.precedent) {
-            (Verdict::Promotion, Some(precedent)) => precedent,
-            (Verdict::Demotion, _) => Class(self.qualified.0.saturating_sub(1)),
+            (ExamResult::Promotion, Some(precedent)) => precedent,
+            (ExamResult::Demotion, _) => Class(self.qualified.0.saturating_sub(1)),
             _ => self.qualified,
         };
-        let precedent = matches!(verdict, Verdict::Try | Verdict::Caution).then_some(average);
+        let precedent = matches!(verdict, ExamResult::Try | ExamResult::Caution).then_some(average);
         *self = Self { qualified, precedent, series: Vec::new() };
         verdict
     }

@@ -24,7 +24,7 @@ impl Outcome {
 /// A player's record with one rotation system.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Standing {
+pub struct ClassProgress {
     pub heaven: Grade,
     pub exam: Exam,
     /// The grades of these two follow from the level.
@@ -43,7 +43,7 @@ pub struct Progress {
     pub has_pandemonium: bool,
     pub has_activation: bool,
     /// In the order of [`System::ALL`].
-    pub standings: [Standing; 3],
+    pub standings: [ClassProgress; 3],
 }
 
 impl Progress {
@@ -53,7 +53,7 @@ impl Progress {
     pub const HELL_SHORTCUT: Level = Level(500);
     const SHORTCUT_POINTS: u32 = 2500;
 
-    pub fn standing(&self, system: System) -> &Standing {
+    pub fn standing(&self, system: System) -> &ClassProgress {
         &self.standings[system as usize]
     }
 

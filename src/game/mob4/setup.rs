@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exam, Frame, Level, Mode, Rules, Switch, Ticks, Verdict};
+use super::{Exam, ExamResult, Frame, Level, Mode, Rules, Switch, Ticks};
 
 /// What a finished game won.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ impl Setup {
     }
 
     /// What a game that ended on `frame` did to the exam, and the exam after it.
-    pub fn exam_after(&self, frame: &Frame) -> Option<(Verdict, Exam)> {
+    pub fn exam_after(&self, frame: &Frame) -> Option<(ExamResult, Exam)> {
         let mut exam = self.exam.clone().filter(|_| self.rules.mode == Mode::Heaven && frame.ending().is_some())?;
         Some((exam.sit(frame.grade(&self.rules).class(), self.rules.has(Switch::StrictExam)), exam))
     }

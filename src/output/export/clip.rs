@@ -6,12 +6,12 @@ use std::process::{Child, Stdio};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use crate::engine::dress_and_wait;
+use crate::engine::wait_for_bests;
 use crate::fs::{Destination, FileError};
 use crate::game::Millis;
 use crate::game::flipull::Problem;
-use crate::library::Librarian;
-use crate::overlay::{Layout, Programme, Shot, Theme};
+use crate::library::LibraryHandle;
+use crate::overlay::{Layout, OverlayPainter, Shot, Theme};
 use crate::render::{Changes, Gpu, Picture, Size};
 use crate::session::Playback;
 use crate::source::capture::Ffmpeg;
@@ -35,7 +35,7 @@ pub struct Clip {
     pub rate: u32,
     pub hints: bool,
     /// For the personal bests.
-    pub librarian: Option<Librarian>,
+    pub library: Option<LibraryHandle>,
 }
 
 impl Clip {
@@ -88,8 +88,8 @@ impl Clip {
 
     fn feed(&mut self, gpu: &Gpu, ffmpeg: &mut Child, mut goes_on: impl FnMut(u64) -> bool) -> Result<()> {
         let mut stdin = ffmpeg.stdin.take().ok_or_else(|| anyhow!("ffmpeg takes no input"))?;
-        let (mut programme, mut picture, mut changes) = (Programme::new()?, Picture::new(gpu), Changes::default());
-        programme.set_theme(&self.theme);
+        let (mut painter, mut picture, mut changes) = (OverlayPainter::new()?, Picture::new(gpu), Changes::default());
+        painter.set_theme(&self.theme);
         let (mut pixels, mut solved) = (Vec::new(), Vec::<(Problem, Advice)>::new());
         for index in 0..self.pictures() {
             let time = self.from + Millis((index * 1000 / u64::from(self.rate)) as u32);
@@ -100,11 +100,11 @@ impl Clip {
                 None => solved.push_mut((*problem, Advice::now(problem))).1.clone(),
             };
             seats.iter_mut().for_each(|seat| seat.advise(self.hints, &mut ask));
-            self.librarian.iter().for_each(|librarian| dress_and_wait(&mut seats, librarian));
+            self.library.iter().for_each(|library| wait_for_bests(&mut seats, library));
             let painted =
-                programme.paint(Shot { seats: &seats, layout: &self.layout, size: self.size, transparent: false });
+                painter.paint(Shot { seats: &seats, layout: &self.layout, size: self.size, transparent: false });
             if changes.note(self.size, &painted.scene, &painted.output) {
-                picture.draw(gpu, programme.tessellate(painted, self.size))?;
+                picture.draw(gpu, painter.tessellate(painted, self.size))?;
                 pixels = picture.read(gpu)?.into_raw();
             }
             stdin.write_all(&pixels)?;

@@ -10,7 +10,7 @@ use crate::library::event_file::{Events, file_stem};
 use crate::overlay::{Layout, Shot, Theme, standings_pages};
 use crate::render::Size;
 use crate::tournament::{Event, Journal};
-use crate::view::{Billing, Board};
+use crate::view::{EventBoard, MatchContext};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Table {
@@ -23,7 +23,7 @@ pub enum Table {
     Stations,
 }
 
-/// Where the desk puts an event's exports.
+/// Where the event controls puts an event's exports.
 pub fn folder(folders: &Folders, event: &Event) -> PathBuf {
     Events::new(folders).folder().join(format!("{}-exports", file_stem(&event.name)))
 }
@@ -48,21 +48,22 @@ pub fn write_csv(journal: &Journal, table: Table, path: &Path) -> Result<(), Fil
 /// Standings of several pages go on in `NAME-2.png`, and so on.
 pub fn write_png(event: &Event, table: Table, size: Size, theme: &Theme, path: &Path) -> Result<(), FileError> {
     let results = Arc::new(event.results());
-    let boards: Vec<Board> = match table {
-        Table::Standings => (0..standings_pages(&results)).map(Board::Standings).collect(),
-        Table::Bracket => vec![Board::Bracket],
-        Table::Records => vec![Board::Records],
+    let boards: Vec<EventBoard> = match table {
+        Table::Standings => (0..standings_pages(&results)).map(EventBoard::Standings).collect(),
+        Table::Bracket => vec![EventBoard::Bracket],
+        Table::Records => vec![EventBoard::Records],
         _ => return Err(FileError::new(path, "only the standings, the bracket and the records are drawn as pictures")),
     };
     let layout = Layout::built_in("full").map_err(|error| FileError::new(path, error))?;
     let (clock, stem) =
         (event.clock.state(jiff::Timestamp::now()), path.file_stem().unwrap_or_default().to_string_lossy());
     (1..).zip(boards).try_for_each(|(page, board)| {
-        let billing = Billing { event: Some((Arc::clone(&results), clock)), board: Some(board), ..Billing::default() };
+        let match_context =
+            MatchContext { event: Some((Arc::clone(&results), clock)), board: Some(board), ..MatchContext::default() };
         let path = if page == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.png")) };
         write_billed_png(
             Shot { seats: &[], layout: &layout, size, transparent: false },
-            &billing,
+            &match_context,
             theme,
             &Destination::new(&path, &[])?,
         )

@@ -1,4 +1,4 @@
-//! A game's figures as JSON, and the same as CSV. Scripts rely on the keys: add to them, but never change one.
+//! A game's stats as JSON, and the same as CSV. Scripts rely on the keys: add to them, but never change one.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use crate::format::sheet;
 use crate::game::flipull::{Frame, Row};
-use crate::session::Study;
+use crate::session::IndexedReplay;
 use crate::stats::{Analysis, Run, Summary, mob4};
 use crate::timeline::{AnyRecording, Recording};
 use crate::view::Advice;
 
-/// These lead a sheet; the other figures follow by name.
+/// These lead a sheet; the other stats follow by name.
 const LEADING: [&str; 6] = ["name", "game", "score", "grade_name", "lines", "level"];
 
 /// One line.
@@ -24,8 +24,8 @@ pub fn json(game: &AnyRecording) -> serde_json::Result<String> {
     }
 }
 
-/// A row for each figure and a column for each game, and then each game's splits.
-pub fn csv(games: &[Arc<Study>]) -> serde_json::Result<Vec<u8>> {
+/// A row for each stat and a column for each game, and then each game's splits.
+pub fn csv(games: &[Arc<IndexedReplay>]) -> serde_json::Result<Vec<u8>> {
     let (mut rows, mut places) = (Vec::<Vec<String>>::new(), HashMap::new());
     for (column, game) in (1..).zip(games) {
         let mut cells = Vec::new();

@@ -1,4 +1,4 @@
-//! Games and events as other programs take them: figures, a picture, a video or an `.ngf` file.
+//! Games and events as other programs take them: stats, a picture, a video or an `.ngf` file.
 
 mod clip;
 pub mod event;
@@ -15,7 +15,7 @@ use crate::format::ngf;
 use crate::fs::{Destination, FileError};
 use crate::overlay::{Layout, Shot, Theme};
 use crate::render::Size;
-use crate::session::Study;
+use crate::session::IndexedReplay;
 use crate::view::Advice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl Kind {
 }
 
 /// Writes `games` as the kind of file that the destination's name ends in.
-pub fn write(games: &[Arc<Study>], theme: &Theme, destination: &Destination) -> Result<(), FileError> {
+pub fn write(games: &[Arc<IndexedReplay>], theme: &Theme, destination: &Destination) -> Result<(), FileError> {
     let failed = |cause: &dyn ToString| destination.error(cause.to_string());
     let recordings = || games.iter().map(|game| &game.recording);
     let bytes =

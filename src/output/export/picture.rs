@@ -1,27 +1,27 @@
-//! The programme as a PNG file, drawn with no window.
+//! The output as a PNG file, drawn with no window.
 
 use std::io::Cursor;
 
 use crate::fs::{Destination, FileError};
-use crate::overlay::{Programme, Shot, Theme};
+use crate::overlay::{OverlayPainter, Shot, Theme};
 use crate::render::{Gpu, Picture};
-use crate::view::Billing;
+use crate::view::MatchContext;
 
 pub fn write_png(shot: Shot, theme: &Theme, destination: &Destination) -> Result<(), FileError> {
-    write_billed_png(shot, &Billing::default(), theme, destination)
+    write_billed_png(shot, &MatchContext::default(), theme, destination)
 }
 
 pub(super) fn write_billed_png(
     shot: Shot,
-    billing: &Billing,
+    match_context: &MatchContext,
     theme: &Theme,
     destination: &Destination,
 ) -> Result<(), FileError> {
     let draw = || -> anyhow::Result<Vec<u8>> {
         let (gpu, mut png) = (Gpu::headless()?, Cursor::new(Vec::new()));
-        let (mut picture, mut programme) = (Picture::new(&gpu), Programme::new()?);
-        programme.set_theme(theme);
-        picture.draw(&gpu, programme.prepare_billed(shot, billing).0)?;
+        let (mut picture, mut painter) = (Picture::new(&gpu), OverlayPainter::new()?);
+        painter.set_theme(theme);
+        picture.draw(&gpu, painter.prepare_billed(shot, match_context).0)?;
         picture.read(&gpu)?.write_to(&mut png, image::ImageFormat::Png)?;
         Ok(png.into_inner())
     };

@@ -5,14 +5,14 @@ use egui::{Color32, Rect, pos2, vec2};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, columns, highlighted, or_unknown, padded, rows};
 use crate::render::Plate;
-use crate::tournament::{Fixture, Results, Round, Side};
+use crate::tournament::{MatchResult, Results, Round, Side};
 
 const HEADING: f32 = 40.0;
 const MAX_BOX: f32 = 168.0;
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, results: &Results) {
-    let fixtures: Vec<&Fixture> = results.bracket().collect();
-    let rounds: Vec<&[&Fixture]> = fixtures.chunk_by(|a, b| a.round == b.round).collect();
+    let fixtures: Vec<&MatchResult> = results.bracket().collect();
+    let rounds: Vec<&[&MatchResult]> = fixtures.chunk_by(|a, b| a.round == b.round).collect();
     let Some(depth) = rounds.len().checked_sub(1) else {
         canvas.plate(canvas.panel(rect));
         canvas.write(
@@ -73,7 +73,7 @@ fn join(canvas: &mut Canvas, from: Rect, to: Rect, colour: Color32) {
     }
 }
 
-fn match_box(canvas: &mut Canvas, rect: Rect, fixture: &Fixture) {
+fn match_box(canvas: &mut Canvas, rect: Rect, fixture: &MatchResult) {
     let theme = canvas.theme;
     let (colour, strength) = match fixture.round {
         _ if fixture.live => (theme.good, 0.8),
@@ -123,7 +123,7 @@ fn champion(canvas: &mut Canvas, rect: Rect, name: Option<&str>) {
 }
 
 /// The final's scores, with a line for each game that it may take.
-fn final_games(canvas: &mut Canvas, rect: Rect, decider: &Fixture) {
+fn final_games(canvas: &mut Canvas, rect: Rect, decider: &MatchResult) {
     let (theme, area) = (canvas.theme, padded(rect));
     canvas.plate(canvas.panel(rect));
     let games = decider.games.get(decider.games.len().saturating_sub(9)..).unwrap_or_default();

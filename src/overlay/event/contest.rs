@@ -9,8 +9,8 @@ use crate::game::tetris::{Level, Score};
 use crate::overlay::Theme;
 use crate::stats::{Lead, Target};
 use crate::timeline::Totals;
-use crate::tournament::{Effort, Figures, Level39, Progress, Side, Standing, Verdict};
-use crate::view::{Billed, Billing, Pairing, SeatView};
+use crate::tournament::{CountedScore, GameStats, Level39, Progress, Side, Standing, Verdict};
+use crate::view::{MatchContext, Pairing, PlayerContext, TetrisView};
 
 pub fn side_colour(theme: &Theme, side: Side) -> Color32 {
     theme.sides[side]
@@ -18,39 +18,42 @@ pub fn side_colour(theme: &Theme, side: Side) -> Color32 {
 
 #[derive(Clone, Copy)]
 pub struct Player<'a> {
-    pub seat: &'a SeatView,
-    pub billed: &'a Billed,
+    pub view: &'a TetrisView,
+    pub player_context: &'a PlayerContext,
     /// As of the newest frame, with the counted score.
     pub totals: Totals,
     /// From committed events only, so that a misread decides nothing.
-    pub effort: Effort,
+    pub counted_score: CountedScore,
     /// When the game stopped counting, on its own clock.
     pub ended_at: Option<Millis>,
     rule: Level39,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(seat: &'a SeatView, billing: &'a Billing, index: usize) -> Self {
-        static UNBILLED: LazyLock<Billed> = LazyLock::new(Billed::default);
-        let (billed, rule, stats) = (billing.entrants.get(index).unwrap_or(&UNBILLED), billing.level_39, &seat.stats);
+    pub fn new(view: &'a TetrisView, match_context: &'a MatchContext, index: usize) -> Self {
+        static NO_CONTEXT: LazyLock<PlayerContext> = LazyLock::new(PlayerContext::default);
+        let (player_context, rule, stats) =
+            (match_context.entrants.get(index).unwrap_or(&NO_CONTEXT), match_context.level_39, &view.stats);
         let counted = |score| rule.counted(score, stats.milestone(Target::Level39));
         let history = stats.clears.history();
         let capped = history.get(history.partition_point(|mark| mark.after.level < Level(39)));
         let capped_at = capped.filter(|mark| rule.ends_at(mark.after.level)).map(|mark| mark.at);
-        let ended_at = capped_at.or(seat.since_end().and(stats.end).map(|(_, at)| at));
+        let ended_at = capped_at.or(view.since_end().and(stats.end).map(|(_, at)| at));
         let progress = if ended_at.is_some() { Progress::Finished } else { Progress::Playing };
-        let effort = billed.effort.unwrap_or(Effort { score: counted(stats.totals.score), progress });
-        let totals = seat.sight.map_or(stats.totals, |sight| sight.totals);
-        let score = if effort.progress == Progress::Playing { counted(totals.score) } else { effort.score };
-        Self { seat, billed, totals: Totals { score, ..totals }, effort, ended_at, rule }
+        let counted_score =
+            player_context.counted_score.unwrap_or(CountedScore { score: counted(stats.totals.score), progress });
+        let totals = view.shown.map_or(stats.totals, |shown| shown.totals);
+        let score =
+            if counted_score.progress == Progress::Playing { counted(totals.score) } else { counted_score.score };
+        Self { view, player_context, totals: Totals { score, ..totals }, counted_score, ended_at, rule }
     }
 
     pub fn name(&self) -> &'a str {
-        &self.seat.header.player
+        &self.view.header.player
     }
 
     pub fn has_game(&self) -> bool {
-        self.seat.sight.is_some() || self.billed.effort.is_some()
+        self.view.shown.is_some() || self.player_context.counted_score.is_some()
     }
 
     /// By counted score, from 1.
@@ -59,21 +62,22 @@ impl<'a> Player<'a> {
     }
 
     pub fn over_for(&self) -> Option<Millis> {
-        (self.effort.progress != Progress::Playing).then(|| self.ended_at.map_or(Millis::MAX, |at| self.seat.now - at))
+        (self.counted_score.progress != Progress::Playing)
+            .then(|| self.ended_at.map_or(Millis::MAX, |at| self.view.now - at))
     }
 
     /// How long the game has lasted.
     pub fn duration(&self) -> Millis {
-        self.ended_at.or(self.seat.stats.end.map(|(_, at)| at)).unwrap_or(self.seat.now)
+        self.ended_at.or(self.view.stats.end.map(|(_, at)| at)).unwrap_or(self.view.now)
     }
 
-    pub fn figures(&self) -> Figures {
-        self.billed.figures.clone().unwrap_or_else(|| Figures::of(&self.seat.stats, None))
+    pub fn figures(&self) -> GameStats {
+        self.player_context.figures.clone().unwrap_or_else(|| GameStats::of(&self.view.stats, None))
     }
 
     /// The counted score at a time of the game. Unknown before the first clear of a game joined late.
     pub fn score_at(&self, time: Millis) -> Option<Score> {
-        let stats = &self.seat.stats;
+        let stats = &self.view.stats;
         let history = stats.clears.history();
         match history.partition_point(|mark| mark.at <= time).checked_sub(1).and_then(|index| history.get(index)) {
             _ if stats.clears_are_partial() && history.first().is_none_or(|first| time < first.at) => None,
@@ -90,21 +94,22 @@ impl<'a> Player<'a> {
 pub struct Contest<'a> {
     pub players: &'a [Player<'a>],
     pub pairing: Option<&'a Pairing>,
-    pub billing: &'a Billing,
+    pub match_context: &'a MatchContext,
     /// None unless two games are being played against each other.
     pub verdict: Option<Verdict>,
 }
 
 impl<'a> Contest<'a> {
-    pub fn new(players: &'a [Player<'a>], pairing: Option<&'a Pairing>, billing: &'a Billing) -> Self {
+    pub fn new(players: &'a [Player<'a>], pairing: Option<&'a Pairing>, match_context: &'a MatchContext) -> Self {
         let verdict = pairing.zip(players.first_chunk::<2>()).and_then(|(pairing, pair)| {
             // With no event to say so, a game that began after the other had ended is not its rival.
             let overlap =
-                |side: Side| pair[side].has_game() && pair[side.other()].over_for() <= Some(pair[side].seat.now);
-            let verdict = pairing.awarded.map_or_else(|| Verdict::of(pair.map(|player| player.effort)), Verdict::Won);
+                |side: Side| pair[side].has_game() && pair[side.other()].over_for() <= Some(pair[side].view.now);
+            let verdict =
+                pairing.awarded.map_or_else(|| Verdict::of(pair.map(|player| player.counted_score)), Verdict::Won);
             pairing.counts.unwrap_or_else(|| Side::BOTH.into_iter().all(overlap)).then_some(verdict)
         });
-        Self { players, pairing, billing, verdict }
+        Self { players, pairing, match_context, verdict }
     }
 
     pub fn pair(&self) -> Option<[Player<'a>; 2]> {
@@ -117,13 +122,13 @@ impl<'a> Contest<'a> {
 
     pub fn lead(&self, index: usize) -> Option<Lead> {
         let totals: Vec<Totals> = self.players.iter().map(|player| player.totals).collect();
-        let are_rivals = !self.billing.is_qualifying
+        let are_rivals = !self.match_context.is_qualifying
             && (self.pairing.is_none() || (self.verdict.is_some() && self.players.iter().all(Player::has_game)));
         Lead::of(index, &totals).filter(|_| are_rivals && self.players.get(index).is_some_and(Player::has_game))
     }
 
     pub fn standing(&self, player: &Player) -> Option<&'a Standing> {
-        self.billing.event.as_ref()?.0.standing_of(player.billed.player?)
+        self.match_context.event.as_ref()?.0.standing_of(player.player_context.player?)
     }
 
     /// How long ago the game ended; in a match, the later of the two.

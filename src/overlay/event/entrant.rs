@@ -23,16 +23,16 @@ pub fn chip(canvas: &mut Canvas, rect: Rect, number: &str, colour: Color32) {
 }
 
 fn tags(player: &Player, is_seeded: bool) -> String {
-    let Player { seat, billed, .. } = player;
+    let Player { view, player_context, .. } = player;
     let tags = [
-        billed.seed.filter(|_| is_seeded).map(|seed| format!("SEED {seed}")),
-        billed.station.filter(|_| billed.player.is_some()).map(|station| format!("STATION {station}")),
-        (seat.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
-        (seat.header.region == Region::Pal).then(|| "PAL".to_owned()),
-        seat.stats.start_level.filter(|_| !billed.is_practice).map(|level| format!("LEVEL {level} START")),
-        billed.is_practice.then(|| "WARM-UP".to_owned()).filter(|_| seat.stats.practice().is_none()),
-        seat.stats.practice().map(practice_tag),
-        (seat.stats.is_partial() && billed.figures.as_ref().is_none_or(|figures| figures.is_partial))
+        player_context.seed.filter(|_| is_seeded).map(|seed| format!("SEED {seed}")),
+        player_context.station.filter(|_| player_context.player.is_some()).map(|station| format!("STATION {station}")),
+        (view.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
+        (view.header.region == Region::Pal).then(|| "PAL".to_owned()),
+        view.stats.start_level.filter(|_| !player_context.is_practice).map(|level| format!("LEVEL {level} START")),
+        player_context.is_practice.then(|| "WARM-UP".to_owned()).filter(|_| view.stats.practice().is_none()),
+        view.stats.practice().map(practice_tag),
+        (view.stats.is_partial() && player_context.figures.as_ref().is_none_or(|figures| figures.is_partial))
             .then(|| "PARTIAL".to_owned()),
     ];
     tags.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
@@ -48,9 +48,11 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
     // The x that lies `inset` from the plate's outer edge.
     let x = |inset: f32| if is_right { area.right() - inset } else { area.left() + inset };
     let number = match contest.standing(player) {
-        _ if side.is_some() => player.billed.seed.map(usize::from),
+        _ if side.is_some() => player.player_context.seed.map(usize::from),
         Some(standing) => (!standing.scores.is_empty()).then_some(standing.rank),
-        None => (!contest.billing.is_qualifying && player.has_game()).then(|| player.place_among(contest.players)),
+        None => {
+            (!contest.match_context.is_qualifying && player.has_game()).then(|| player.place_among(contest.players))
+        }
     };
     let colour =
         side.map_or(if number == Some(1) { theme.gold } else { canvas.accent }, |side| side_colour(theme, side));
@@ -67,7 +69,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
     let (name, small) =
         (canvas.figure((area.height() * 0.6).min(48.0)), canvas.label().sized(area.height().min(52.0) * 0.28));
     let (mut name_room, mut tag_room) = (area.width() - inset, area.width() - inset);
-    if let Some(Hearts { won, needed }) = player.billed.hearts {
+    if let Some(Hearts { won, needed }) = player.player_context.hearts {
         let step = (area.height() * 0.62).min(40.0).min(name_room * 0.42 / f32::from(needed.max(1)));
         // A long name has its line to itself, and the hearts of both players go below.
         let is_long = |player: &Player| {

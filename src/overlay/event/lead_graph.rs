@@ -18,11 +18,11 @@ const MIN_RANGE: i64 = 22_800;
 
 /// Each bar's lead for `index` over the best of the others, where that is known.
 fn leads(players: &[Player], index: usize, bars: usize) -> Vec<Option<i64>> {
-    let seen_whole = players.iter().filter(|player| !player.seat.stats.clears_are_partial());
-    let clock = seen_whole.map(|player| player.seat.now).max().unwrap_or_default();
+    let seen_whole = players.iter().filter(|player| !player.view.stats.clears_are_partial());
+    let clock = seen_whole.map(|player| player.view.now).max().unwrap_or_default();
     // The clock of a game that was joined late began late.
     let lag =
-        |player: &Player| if player.seat.stats.clears_are_partial() { clock - player.seat.now } else { Millis(0) };
+        |player: &Player| if player.view.stats.clears_are_partial() { clock - player.view.now } else { Millis(0) };
     let playing = || players.iter().enumerate().filter(|(_, player)| player.has_game());
     let length = playing().map(|(_, player)| player.duration() + lag(player)).max().unwrap_or_default();
     let lead = |bar: usize| {
@@ -38,7 +38,7 @@ fn leads(players: &[Player], index: usize, bars: usize) -> Vec<Option<i64>> {
 /// The greatest lead that `side` has had. It may have come and gone between two bars.
 fn greatest_lead(pair: [Player; 2], side: Side) -> i64 {
     let lead = |time| Some(i64::from(pair[side].score_at(time)?.0) - i64::from(pair[side.other()].score_at(time)?.0));
-    let times = pair[side].seat.stats.clears.history().iter().map(|mark| mark.at);
+    let times = pair[side].view.stats.clears.history().iter().map(|mark| mark.at);
     times.chain([Millis::MAX]).filter_map(lead).max().unwrap_or(0)
 }
 
@@ -55,7 +55,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
         if pair.is_some() { Side::BOTH.map(|side| side_colour(theme, side)) } else { [theme.good, theme.alarm] };
     if let Some(pair) = pair.filter(|_| plot.height() >= 120.0) {
         for (side, y, most) in [(Side::Left, plot.top() + 12.0, above), (Side::Right, plot.bottom() - 8.0, below)] {
-            let are_in_step = is_contest && pair.iter().all(|player| !player.seat.stats.clears_are_partial());
+            let are_in_step = is_contest && pair.iter().all(|player| !player.view.stats.clears_are_partial());
             let most = if are_in_step { greatest_lead(pair, side).max(most) } else { most };
             let ink = canvas.figure(20.0).colour(colours[side]);
             canvas.write_name(pair[side].name(), ink.within(plot.width() * 0.5), pos2(plot.left(), y));

@@ -25,8 +25,8 @@ use super::layout::{FADE_IN, Spot};
 use super::panels::{self, Subject};
 use super::{CANVAS, Layout, LayoutError, Theme, fit, tiles};
 use crate::game::tetris::Palette;
-use crate::render::Scene;
-use crate::view::{Billing, Board, Pairing, SeatView};
+use crate::render::DrawList;
+use crate::view::{EventBoard, MatchContext, Pairing, TetrisView};
 use contest::{Contest, Player};
 
 /// The canvas under the title strip.
@@ -60,11 +60,11 @@ impl Panel {
             Self::Seat(panel) => panel.draw(canvas, rect, subject),
             Self::Entrant => entrant::draw(canvas, rect, contest, index),
             Self::Score | Self::ScoreAndRunway => numbers::score(canvas, rect, contest, index, self != Self::Score),
-            Self::Vitals => numbers::vitals(canvas, rect, subject.seat),
+            Self::Vitals => numbers::vitals(canvas, rect, subject.view),
             Self::Lead if contest.pairing.is_some() => versus::draw(canvas, rect, contest),
-            Self::Lead if contest.billing.is_qualifying => numbers::standing(canvas, rect, contest, index),
+            Self::Lead if contest.match_context.is_qualifying => numbers::standing(canvas, rect, contest, index),
             Self::Lead => panels::Panel::Lead.draw(canvas, rect, subject),
-            Self::LeadGraph if contest.billing.is_qualifying => numbers::best_games(canvas, rect, contest, index),
+            Self::LeadGraph if contest.match_context.is_qualifying => numbers::best_games(canvas, rect, contest, index),
             Self::LeadGraph => lead_graph::draw(canvas, rect, contest, index),
             Self::Summary => summary::draw(canvas, rect, contest, index),
         }
@@ -84,29 +84,36 @@ pub struct Screens {
 }
 
 /// The built-in layouts for contests.
-pub struct Stock([Layout; 5]);
+pub struct MatchLayouts([Layout; 5]);
 
-impl Stock {
+impl MatchLayouts {
     pub fn new() -> Result<Self, LayoutError> {
         let [a, b, c, d, e] = ["match", "two-matches", "four-matches", "four", "eight"].map(Layout::built_in);
         Ok(Self([a?, b?, c?, d?, e?]))
     }
 
-    /// None where `chosen` is to be repeated for each seat, as it is alone.
-    pub fn layout_for<'a>(&'a self, chosen: &'a Layout, seats: usize, billing: &Billing) -> Option<&'a Layout> {
+    /// None where `chosen` is to be repeated for each player, as it is alone.
+    pub fn layout_for<'a>(
+        &'a self,
+        chosen: &'a Layout,
+        seats: usize,
+        match_context: &MatchContext,
+    ) -> Option<&'a Layout> {
         let [one_match, two_matches, four_matches, four, eight] = &self.0;
-        let are_pairs = !billing.pairings.is_empty();
+        let are_pairs = !match_context.pairings.is_empty();
         let fits = |screens: &Screens| match screens.is_match {
-            true => seats.is_multiple_of(2) && !billing.is_qualifying,
+            true => seats.is_multiple_of(2) && !match_context.is_qualifying,
             false => !are_pairs,
         };
         match seats {
-            ..=1 if billing.event.is_none() => None,
+            ..=1 if match_context.event.is_none() => None,
             _ if chosen.contest().is_some_and(fits) => Some(chosen),
-            _ if billing.event.is_none() && chosen.contest().is_none() && chosen.size().x * 2.0 <= CANVAS.x => None,
+            _ if match_context.event.is_none() && chosen.contest().is_none() && chosen.size().x * 2.0 <= CANVAS.x => {
+                None
+            }
             // Upright, rivals stand one above the other.
-            _ if billing.event.is_none() && chosen.canvas() != CANVAS => None,
-            2 if !billing.is_qualifying => Some(one_match),
+            _ if match_context.event.is_none() && chosen.canvas() != CANVAS => None,
+            2 if !match_context.is_qualifying => Some(one_match),
             4 if are_pairs => Some(two_matches),
             _ if are_pairs => Some(four_matches),
             ..=4 => Some(four),
@@ -116,15 +123,15 @@ impl Stock {
 }
 
 /// The output, in the units of the 1920×1080 canvas.
-pub struct Studio<'a> {
+pub struct MatchPainter<'a> {
     pub painter: &'a Painter,
-    pub scene: &'a mut Scene,
+    pub scene: &'a mut DrawList,
     pub theme: &'a Theme,
     pub output: Rect,
     pub is_moving: bool,
 }
 
-impl Studio<'_> {
+impl MatchPainter<'_> {
     /// Lets `draw` fill `tile` with a layout of `size`.
     fn on(&mut self, tile: Rect, size: Vec2, palette: Palette, draw: impl FnOnce(&mut Canvas)) {
         let frame = fit(self.output, CANVAS);
@@ -142,32 +149,37 @@ impl Studio<'_> {
         });
     }
 
-    pub fn draw(&mut self, layout: &Layout, seats: &[&SeatView], billing: &Billing) {
-        if let (Some(board), Some((results, _))) = (billing.board, &billing.event) {
+    pub fn draw(&mut self, layout: &Layout, seats: &[&TetrisView], match_context: &MatchContext) {
+        if let (Some(board), Some((results, _))) = (match_context.board, &match_context.event) {
             return self.on_whole(|canvas| {
-                title::draw(canvas, BOARD.left(), billing, &[]);
+                title::draw(canvas, BOARD.left(), match_context, &[]);
                 match board {
-                    Board::Standings(page) => ranking::standings(canvas, BOARD, results, page),
-                    Board::Bracket => bracket::draw(canvas, BOARD, results),
-                    Board::Records => records::draw(canvas, BOARD, &results.records),
+                    EventBoard::Standings(page) => ranking::standings(canvas, BOARD, results, page),
+                    EventBoard::Bracket => bracket::draw(canvas, BOARD, results),
+                    EventBoard::Records => records::draw(canvas, BOARD, &results.records),
                 }
             });
         }
         let Some(screens) = layout.contest() else { return };
-        let players: Vec<Player> = (0..).zip(seats).map(|(index, seat)| Player::new(seat, billing, index)).collect();
+        let players: Vec<Player> =
+            (0..).zip(seats).map(|(index, view)| Player::new(view, match_context, index)).collect();
         let (places, spare) = place(layout.size(), if screens.is_match { seats.len() / 2 } else { seats.len() });
         let margin = screens.live.iter().map(|spot| spot.rect().left()).fold(BOARD.left(), f32::min);
         self.on_whole(|canvas| {
-            title::draw(canvas, margin, billing, &players);
+            title::draw(canvas, margin, match_context, &players);
             if let Some(spare) = spare {
-                ranking::fill(canvas, spare.shrink2(vec2(margin, 12.0)), billing, &players);
+                ranking::fill(canvas, spare.shrink2(vec2(margin, 12.0)), match_context, &players);
             }
         });
-        let (unbilled, everybody) = (Pairing::default(), Contest::new(&players, None, billing));
+        let (no_pairing, everybody) = (Pairing::default(), Contest::new(&players, None, match_context));
         for (index, tile) in places.into_iter().enumerate() {
             match players.get(index * 2..index * 2 + 2).filter(|_| screens.is_match) {
                 Some(pair) => {
-                    let contest = Contest::new(pair, Some(billing.pairings.get(index).unwrap_or(&unbilled)), billing);
+                    let contest = Contest::new(
+                        pair,
+                        Some(match_context.pairings.get(index).unwrap_or(&no_pairing)),
+                        match_context,
+                    );
                     (0..2).for_each(|side| self.draw_player(screens, (tile, layout.size()), &contest, side));
                 }
                 None => self.draw_player(screens, (tile, layout.size()), &everybody, index),
@@ -176,14 +188,14 @@ impl Studio<'_> {
     }
 
     fn draw_player(&mut self, screens: &Screens, (tile, size): (Rect, Vec2), contest: &Contest, index: usize) {
-        let Some(&Player { seat, totals, .. }) = contest.players.get(index) else { return };
-        let rivals: Vec<&SeatView> = contest.players.iter().map(|player| player.seat).collect();
-        let subject = Subject { seat, stats: &seat.stats, lead: contest.lead(index), rivals: &rivals, index };
+        let Some(&Player { view, totals, .. }) = contest.players.get(index) else { return };
+        let rivals: Vec<&TetrisView> = contest.players.iter().map(|player| player.view).collect();
+        let subject = Subject { view, stats: &view.stats, lead: contest.lead(index), rivals: &rivals, index };
         let is_mirrored = screens.is_match && index == 1;
-        self.on(tile, size, Palette::of(totals.level, seat.header.region), |canvas| {
+        self.on(tile, size, Palette::of(totals.level, view.header.region), |canvas| {
             let spots = match contest.over_for(index).filter(|_| !screens.post_game.is_empty()) {
-                Some(since) if since >= SeatView::CURTAIN => {
-                    canvas.opacity = canvas.progress(since - SeatView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
+                Some(since) if since >= TetrisView::CURTAIN => {
+                    canvas.opacity = canvas.progress(since - TetrisView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
                     &screens.post_game
                 }
                 since => {

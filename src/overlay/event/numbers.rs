@@ -11,17 +11,17 @@ use crate::overlay::panels::card::{
 use crate::overlay::panels::lead::signed;
 use crate::stats::DROUGHT_ALARM;
 use crate::tournament::Progress;
-use crate::view::SeatView;
+use crate::view::TetrisView;
 
 /// Opposite the label stands the true score where that differs, or else the runway or the gap.
 pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, with_runway: bool) {
     let Some(player) = contest.players.get(index) else { return };
-    let (theme, stats, score) = (canvas.theme, &player.seat.stats, player.totals.score);
-    let is_over = player.effort.progress != Progress::Playing;
-    let true_score = player.seat.sight.map(|sight| sight.totals.score);
-    let is_capped = contest.billing.level_39.ends_at(player.totals.level) && true_score > Some(score);
-    let runway = stats.coming_runway(player.seat.header.region);
-    let runway = runway.filter(|_| player.has_game() && !is_over && !contest.billing.is_qualifying);
+    let (theme, stats, score) = (canvas.theme, &player.view.stats, player.totals.score);
+    let is_over = player.counted_score.progress != Progress::Playing;
+    let true_score = player.view.shown.map(|shown| shown.totals.score);
+    let is_capped = contest.match_context.level_39.ends_at(player.totals.level) && true_score > Some(score);
+    let runway = stats.coming_runway(player.view.header.region);
+    let runway = runway.filter(|_| player.has_game() && !is_over && !contest.match_context.is_qualifying);
     let (note, colour) = match (runway.filter(|_| with_runway), contest.lead(index).filter(|_| !with_runway)) {
         _ if is_capped => (format!("True {}", or_unknown(true_score)), theme.label),
         (Some(runway), _) => (format!("Runway {}", runway.best), theme.label),
@@ -45,8 +45,8 @@ pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, w
 }
 
 /// The next piece and five figures: in a column if the panel is tall, else three by two.
-pub fn vitals(canvas: &mut Canvas, rect: Rect, seat: &SeatView) {
-    let (theme, stats, totals) = (canvas.theme, &seat.stats, seat.sight.map(|sight| sight.totals));
+pub fn vitals(canvas: &mut Canvas, rect: Rect, view: &TetrisView) {
+    let (theme, stats, totals) = (canvas.theme, &view.stats, view.shown.map(|shown| shown.totals));
     let drought = stats.pieces.drought(Piece::I).current;
     let is_alarming = drought >= DROUGHT_ALARM && stats.end.is_none();
     let figures = [
@@ -65,7 +65,7 @@ pub fn vitals(canvas: &mut Canvas, rect: Rect, seat: &SeatView) {
         let at = |share: f32| pos2(cell.center().x, cell.top() + cell.height() * share);
         canvas.write(label, canvas.label().sized(small).centred().within(cell.width() - 4.0), at(0.22));
         canvas.write(&value, canvas.figure(large).colour(colour).centred().within(cell.width() - 8.0), at(0.63));
-        if let Some(piece) = seat.sight.and_then(|sight| sight.next).filter(|_| value.is_empty()) {
+        if let Some(piece) = view.shown.and_then(|shown| shown.next).filter(|_| value.is_empty()) {
             canvas.piece(piece, at(0.65), (cell.width() / 4.6).min(cell.height() / 4.0));
         }
     }
@@ -73,7 +73,9 @@ pub fn vitals(canvas: &mut Canvas, rect: Rect, seat: &SeatView) {
 
 /// The player's qualifying result so far.
 pub fn standing(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
-    let Some(((results, _), player)) = contest.billing.event.as_ref().zip(contest.players.get(index)) else { return };
+    let Some(((results, _), player)) = contest.match_context.event.as_ref().zip(contest.players.get(index)) else {
+        return;
+    };
     let ([first, second], standing) = (results.format.headings(), contest.standing(player));
     let values = [standing.map(|standing| Score(standing.result)), standing.map(|standing| standing.tie_break)];
     if rect.width() < 200.0 {

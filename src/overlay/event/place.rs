@@ -4,19 +4,19 @@ use egui::{Rect, pos2};
 
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, highlighted, padded};
-use crate::stats::Merit;
-use crate::view::{Billing, Hearts, View};
+use crate::stats::PlayerRank;
+use crate::view::{AnyView, Hearts, MatchContext};
 
-fn merit(view: &View) -> Option<Merit> {
+fn merit(view: &AnyView) -> Option<PlayerRank> {
     match view {
-        View::Mob4(game) => Some(Merit::of_mob4(&game.stats)),
-        View::Flipull(run) => Some(Merit::of_flipull(&run.run)),
+        AnyView::Mob4(game) => Some(PlayerRank::of_mob4(&game.stats)),
+        AnyView::Flipull(run) => Some(PlayerRank::of_flipull(&run.run)),
         _ => None,
     }
 }
 
 /// In a match, the hearts take the label's place.
-pub fn draw(canvas: &mut Canvas, rect: Rect, seats: &[View], billing: &Billing, index: usize) {
+pub fn draw(canvas: &mut Canvas, rect: Rect, seats: &[AnyView], match_context: &MatchContext, index: usize) {
     let Some(own) = seats.get(index).and_then(merit) else { return };
     let (place, rivals) = own.place_among(&seats.iter().filter_map(merit).collect::<Vec<_>>());
     let (theme, area) = (canvas.theme, padded(rect));
@@ -30,7 +30,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, seats: &[View], billing: &Billing, 
     canvas.plate(highlighted(canvas, rect, theme.gold, if place == 1 && rivals > 1 { 0.7 } else { 0.0 }));
     let ink = canvas.figure(area.height() * 0.66).colour(colour).centred().within(area.width());
     canvas.write(&text, ink, pos2(area.center().x, area.top() + area.height() * 0.28));
-    let (label, ink) = match billing.entrants.get(index).and_then(|billed| billed.hearts) {
+    let (label, ink) = match match_context.entrants.get(index).and_then(|player_context| player_context.hearts) {
         Some(Hearts { won, needed }) => {
             let hearts = (0..needed).map(|heart| if heart < won { '♥' } else { '♡' });
             (hearts.collect(), canvas.label().colour(theme.alarm))

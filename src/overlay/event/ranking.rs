@@ -1,4 +1,4 @@
-//! Tables of players in order: the standings, and whatever fills the room that the seats leave.
+//! Tables of players in order: the standings, and whatever fills the room that the players leave.
 
 use egui::{Rect, Vec2, pos2, vec2};
 
@@ -10,7 +10,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, columns, padded, percent, rows};
 use crate::render::Plate;
 use crate::tournament::Results;
-use crate::view::Billing;
+use crate::view::MatchContext;
 
 const ROWS_IN_COLUMN: usize = 16;
 const PAGE: usize = 2 * ROWS_IN_COLUMN;
@@ -67,12 +67,12 @@ pub fn standings(canvas: &mut Canvas, rect: Rect, results: &Results, page: usize
     }
 }
 
-/// Fills the room beside the seats with the top of the standings, the records, or the order on air.
-pub fn fill(canvas: &mut Canvas, rect: Rect, billing: &Billing, players: &[Player]) {
+/// Fills the room beside the players with the top of the standings, the records, or the order on air.
+pub fn fill(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, players: &[Player]) {
     let slots =
         |count: usize| count.max((rect.height() / 130.0) as usize).min(((rect.height() - 60.0) / MIN_ROW) as usize);
-    match &billing.event {
-        Some((results, _)) if billing.is_qualifying => {
+    match &match_context.event {
+        Some((results, _)) if match_context.is_qualifying => {
             let rows = standing_rows(results);
             table(canvas, rect, "Standings", results.format.headings(), &rows, slots(rows.len()));
         }
@@ -81,7 +81,7 @@ pub fn fill(canvas: &mut Canvas, rect: Rect, billing: &Billing, players: &[Playe
             let rows = players.iter().map(|player| Row {
                 rank: Some(player.place_among(players)),
                 name: player.name(),
-                figures: [percent(player.seat.stats.clears.tetris_rate()), player.totals.score.to_string()],
+                figures: [percent(player.view.stats.clears.tetris_rate()), player.totals.score.to_string()],
                 games: &[],
                 is_out: false,
             });

@@ -7,54 +7,57 @@ use crate::game::Millis;
 use crate::overlay::CANVAS;
 use crate::overlay::canvas::Canvas;
 use crate::tournament::{ClockState, Level39};
-use crate::view::{Billing, Board};
+use crate::view::{EventBoard, MatchContext};
 
 /// The qualifying clock changes colour from here.
 const LAST_MINUTES: Millis = Millis(300_000);
 
-fn is_drawn(billing: &Billing) -> bool {
-    billing.event.as_ref().is_some_and(|(results, _)| results.bracket().next().is_some())
+fn is_drawn(match_context: &MatchContext) -> bool {
+    match_context.event.as_ref().is_some_and(|(results, _)| results.bracket().next().is_some())
 }
 
-fn stage(billing: &Billing) -> String {
-    let mut stages: Vec<&str> = billing.pairings.iter().map(|pairing| pairing.stage.as_str()).collect();
+fn stage(match_context: &MatchContext) -> String {
+    let mut stages: Vec<&str> = match_context.pairings.iter().map(|pairing| pairing.stage.as_str()).collect();
     stages.dedup();
-    match (billing.board, &billing.event) {
-        (Some(Board::Bracket), _) => "Bracket".to_owned(),
-        (Some(Board::Records), _) => "Records of the event".to_owned(),
-        (Some(Board::Standings(_)), Some((results, _))) => format!("Standings · {}", results.format.description()),
-        (None, Some(_)) if billing.is_qualifying && is_drawn(billing) => "At the stations".to_owned(),
-        (None, Some((results, _))) if billing.is_qualifying => format!("Qualifying · {}", results.format.description()),
+    match (match_context.board, &match_context.event) {
+        (Some(EventBoard::Bracket), _) => "Bracket".to_owned(),
+        (Some(EventBoard::Records), _) => "Records of the event".to_owned(),
+        (Some(EventBoard::Standings(_)), Some((results, _))) => format!("Standings · {}", results.format.description()),
+        (None, Some(_)) if match_context.is_qualifying && is_drawn(match_context) => "At the stations".to_owned(),
+        (None, Some((results, _))) if match_context.is_qualifying => {
+            format!("Qualifying · {}", results.format.description())
+        }
         _ => stages.join("  /  "),
     }
 }
 
 /// `margin` is left free on both sides.
-pub fn draw(canvas: &mut Canvas, margin: f32, billing: &Billing, players: &[Player]) {
+pub fn draw(canvas: &mut Canvas, margin: f32, match_context: &MatchContext, players: &[Player]) {
     let strip = Rect::from_min_max(pos2(margin, 16.0), pos2(CANVAS.x - margin, 72.0));
     let (theme, area) = (canvas.theme, strip.shrink2(vec2(20.0, 14.0)));
     canvas.plate(canvas.panel(strip));
     canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), theme.gold);
-    let name = match (&billing.event, players.len()) {
+    let name = match (&match_context.event, players.len()) {
         (Some((results, _)), _) => results.name.clone(),
         (None, 2) => "Head to head".to_owned(),
         (None, count) => format!("{count} players"),
     };
     canvas.write_name(&name, canvas.figure(30.0).within(540.0), area.left_center() + vec2(20.0, 0.0));
     let ink = canvas.label().sized(20.0).colour(theme.text).centred().within(700.0);
-    canvas.write(&stage(billing).to_uppercase(), ink, area.center());
+    canvas.write(&stage(match_context).to_uppercase(), ink, area.center());
 
-    let has_clock = billing.is_qualifying || matches!(billing.board, Some(Board::Standings(_)));
+    let has_clock = match_context.is_qualifying || matches!(match_context.board, Some(EventBoard::Standings(_)));
     let longest = players.iter().filter(|player| player.has_game()).map(Player::duration).max();
     let (note, clock, colour) =
-        match billing.event.as_ref().map(|&(_, clock)| clock).filter(|_| has_clock && !is_drawn(billing)) {
+        match match_context.event.as_ref().map(|&(_, clock)| clock).filter(|_| has_clock && !is_drawn(match_context)) {
             Some(clock @ ClockState::Running(Some(left))) => {
                 ("Time left".to_owned(), clock.text(), if left <= LAST_MINUTES { theme.caution } else { theme.text })
             }
             Some(clock) => (String::new(), clock.text(), theme.label),
             None => {
-                let has_rule = billing.level_39 != Level39::PlayOn && billing.board.is_none();
-                let rule = if has_rule { format!("Level 39: {}", billing.level_39.name()) } else { String::new() };
+                let has_rule = match_context.level_39 != Level39::PlayOn && match_context.board.is_none();
+                let rule =
+                    if has_rule { format!("Level 39: {}", match_context.level_39.name()) } else { String::new() };
                 (rule, longest.filter(|time| time.0 > 0).map(|time| time.to_string()).unwrap_or_default(), theme.label)
             }
         };

@@ -13,7 +13,7 @@ use crate::tournament::{Chase, Side, Verdict};
 use crate::view::Pairing;
 
 #[derive(Default)]
-struct Call {
+struct Headline {
     label: String,
     value: String,
     /// For a low panel. A tall one has the details in its place.
@@ -30,36 +30,36 @@ fn game_name(pairing: &Pairing) -> Option<String> {
     (pairing.game > 0).then(|| format!("Game {}", pairing.game))
 }
 
-fn plain(label: Option<String>, value: &str) -> Call {
-    Call { label: label.unwrap_or_else(|| "Match".to_owned()), value: value.to_owned(), ..Call::default() }
+fn plain(label: Option<String>, value: &str) -> Headline {
+    Headline { label: label.unwrap_or_else(|| "Match".to_owned()), value: value.to_owned(), ..Headline::default() }
 }
 
-fn lead(contest: &Contest, pair: [Player; 2], pairing: &Pairing) -> Call {
+fn lead(contest: &Contest, pair: [Player; 2], pairing: &Pairing) -> Headline {
     let label = game_name(pairing).map_or_else(|| "Lead".to_owned(), |game| format!("{game} · Lead"));
     let Some(lead) = contest.lead(0).filter(|lead| lead.points != 0) else { return plain(Some(label), "Tied") };
     let side = if lead.points > 0 { Side::Left } else { Side::Right };
     let is_past_29 = pair.iter().all(|player| player.totals.level.0 >= 29);
-    let target = if is_past_29 { Target::Level39 } else { Target::killscreen(pair[side].seat.header.region) };
-    let runway = |side: Side| pair[side].seat.stats.open_runway(target).map(|runway| i64::from(runway.best.0));
+    let target = if is_past_29 { Target::Level39 } else { Target::killscreen(pair[side].view.header.region) };
+    let runway = |side: Side| pair[side].view.stats.open_runway(target).map(|runway| i64::from(runway.best.0));
     let runway_lead = runway(side).zip(runway(side.other())).map(|(own, other)| signed(own - other));
     let mut details = vec![("In tetrises", lead.tetrises_text())];
     details.extend(runway_lead.map(|lead| ("In runway", lead)));
-    Call {
+    Headline {
         label,
         value: Score(lead.points.unsigned_abs() as u32).to_string(),
         caption: format!("{} tetrises", lead.tetrises_text()),
         details,
         side: Some(side),
-        ..Call::default()
+        ..Headline::default()
     }
 }
 
-fn chase(pair: [Player; 2], side: Side, theme: &Theme) -> Call {
+fn chase(pair: [Player; 2], side: Side, theme: &Theme) -> Headline {
     let (chaser, ahead) = (pair[side], pair[side.other()]);
-    let chase = Chase::of(chaser.totals, ahead.effort.score);
+    let chase = Chase::of(chaser.totals, ahead.counted_score.score);
     let start = ahead.ended_at.and_then(|at| chaser.score_at(at)).unwrap_or_default().min(chaser.totals.score);
     let tetrises = chase.whole_tetrises();
-    Call {
+    Headline {
         label: "Chase-down".to_owned(),
         value: format!("{} to go", chase.points),
         caption: format!("{tetrises} {} to beat {}", if tetrises == 1 { "tetris" } else { "tetrises" }, chase.target),
@@ -70,7 +70,7 @@ fn chase(pair: [Player; 2], side: Side, theme: &Theme) -> Call {
     }
 }
 
-fn win(pair: [Player; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Call {
+fn win(pair: [Player; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Headline {
     let (winner, loser) = (pair[side], pair[side.other()]);
     let outlived = |later: Player, earlier: Player| earlier.ended_at.is_some_and(|at| later.duration() > at);
     let was_behind = loser.ended_at.and_then(|at| winner.score_at(at)).is_some_and(|score| score <= loser.totals.score);
@@ -86,7 +86,7 @@ fn win(pair: [Player; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Call 
         None => game_name(pairing).map_or_else(|| "Winner".to_owned(), |game| format!("{game} winner")),
     };
     let margin_text = margin.map(|margin| format!("by {margin}"));
-    Call {
+    Headline {
         label: what,
         value: winner.name().to_owned(),
         caption: how.map(str::to_owned).into_iter().chain(margin_text).collect::<Vec<_>>().join(" "),
@@ -102,11 +102,11 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
     let theme = canvas.theme;
     let call = match (contest.verdict, pairing.winner) {
         (Some(Verdict::Won(side)), Some(winner)) if side != winner && pairing.counts.is_some() => {
-            Call { caption: String::new(), details: Vec::new(), ..win(pair, winner, pairing, theme) }
+            Headline { caption: String::new(), details: Vec::new(), ..win(pair, winner, pairing, theme) }
         }
         (Some(Verdict::Won(side)), _) => win(pair, side, pairing, theme),
         (_, Some(side)) if pairing.counts.is_some() => {
-            Call { caption: String::new(), details: Vec::new(), ..win(pair, side, pairing, theme) }
+            Headline { caption: String::new(), details: Vec::new(), ..win(pair, side, pairing, theme) }
         }
         // After a restart, a game is unknown until its station is back.
         (Some(_), _) if !pair.iter().all(Player::has_game) => plain(game_name(pairing), "Back shortly"),

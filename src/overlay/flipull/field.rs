@@ -9,9 +9,9 @@ use super::{block, verdict_colour};
 use crate::game::flipull::{COLUMNS, Cell, Frame, Kind, Obstacle, Phase, Row, Throw};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::fit;
-use crate::render::{Mark, Plate};
-use crate::stats::Verdict;
-use crate::view::RunView;
+use crate::render::{BlockMark, Plate};
+use crate::stats::StageResult;
+use crate::view::FlipullView;
 
 /// The eight columns, and two for the player.
 const CELLS: Vec2 = vec2(COLUMNS as f32 + 2.0, 12.0);
@@ -43,12 +43,12 @@ impl Grid {
 }
 
 /// The frames of the phase that have passed, running on smoothly for at most one.
-fn frames_passed(view: &RunView) -> f32 {
+fn frames_passed(view: &FlipullView) -> f32 {
     let since_frame = if view.frame.paused { 0.0 } else { (view.now - view.frame.time).seconds() * 60.0 };
     f32::from(view.frame.progress.0) + since_frame.min(1.0)
 }
 
-pub fn draw(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn draw(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let frame = &view.frame;
     let grid = Grid(fit(rect.shrink(PADDING), CELLS));
     let passed = frames_passed(view);
@@ -109,7 +109,7 @@ fn scenery(canvas: &mut Canvas, rect: Rect, grid: Grid, frame: &Frame) {
     for cell in Cell::all() {
         match frame.position.layout.obstacle(cell) {
             Some(Obstacle::Wall) => {
-                canvas.marked_block(grid.square(centre(cell), 1.0), Mark::Plain, [theme.wall; 2], 0.0)
+                canvas.marked_block(grid.square(centre(cell), 1.0), BlockMark::Plain, [theme.wall; 2], 0.0)
             }
             Some(Obstacle::Pipe) => {
                 // Two rails, open at top and bottom: a falling block passes between them.
@@ -145,7 +145,7 @@ fn player(canvas: &mut Canvas, grid: Grid, y: f32, phase: Phase) {
     }
 }
 
-fn hints(canvas: &mut Canvas, grid: Grid, view: &RunView) {
+fn hints(canvas: &mut Canvas, grid: Grid, view: &FlipullView) {
     let Some(hint) = &view.hint else { return };
     let (theme, position) = (canvas.theme, &view.frame.position);
     let throw = position.after(position.row).map(|(_, throw)| throw);
@@ -215,12 +215,12 @@ fn fireworks(canvas: &Canvas, grid: Grid, frames: f32) {
 }
 
 fn message(canvas: &mut Canvas, grid: Grid, frame: &Frame) {
-    let (text, colour) = match (frame.phase, Verdict::of(frame)) {
+    let (text, colour) = match (frame.phase, StageResult::of(frame)) {
         _ if frame.paused => ("PAUSED".to_owned(), canvas.theme.text),
         (Phase::Waiting, _) if frame.position.pile.count() == 0 => {
             (format!("STAGE {}", u16::from(frame.stage) + 1), canvas.theme.text)
         }
-        (_, Some(Verdict::Failed)) => (frame.failure().unwrap_or_default().to_uppercase(), canvas.theme.alarm),
+        (_, Some(StageResult::Failed)) => (frame.failure().unwrap_or_default().to_uppercase(), canvas.theme.alarm),
         (Phase::Miss, _) => ("MISS".to_owned(), canvas.theme.alarm),
         (Phase::Clearing, Some(verdict)) => (verdict.name().to_uppercase(), verdict_colour(canvas, verdict)),
         _ => return,

@@ -7,7 +7,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, card, columns, heading, highlighted, padded, rows};
 use crate::render::Plate;
 use crate::stats::Played;
-use crate::view::{Advice, RunView};
+use crate::view::{Advice, FlipullView};
 
 /// A throw's colour says what it did: nothing, a usual erase, or five and more.
 fn throw_colour(canvas: &Canvas, throw: Played) -> Color32 {
@@ -23,7 +23,7 @@ fn erased_text(throw: Played) -> String {
 }
 
 /// The latest throws as chips: the row, and under it the blocks erased.
-pub fn so_far(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn so_far(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let throws = latest(view).map_or(&[][..], |(attempt, _)| &attempt.throws);
     let body = card(canvas, rect, "Throws", "row, and blocks erased");
     let (across, down) = ((body.width() / 62.0).max(1.0) as usize, (body.height() / 66.0).max(1.0) as usize);
@@ -46,7 +46,7 @@ pub fn so_far(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     }
 }
 
-pub fn comparison(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn comparison(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let theme = canvas.theme;
     let Some((attempt, advice)) = latest(view) else { return canvas.plate(canvas.panel(rect)) };
     let verdict = attempt.result.map(|split| split.verdict);

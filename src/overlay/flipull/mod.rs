@@ -14,9 +14,9 @@ use super::canvas::Canvas;
 use super::panels::card::or_unknown;
 use crate::game::Millis;
 use crate::game::flipull::{Kind, Phase};
-use crate::render::Mark;
-use crate::stats::{Attempt, Verdict};
-use crate::view::{Advice, RunView};
+use crate::render::BlockMark;
+use crate::stats::{Attempt, StageResult};
+use crate::view::{Advice, FlipullView};
 
 /// How long a lost position stays on screen.
 const LAST_LOOK: Millis = Millis(2400);
@@ -45,7 +45,7 @@ pub enum Panel {
 }
 
 impl Panel {
-    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &RunView) {
+    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         let draw = match self {
             Self::Field => field::draw,
             Self::Player => numbers::player,
@@ -62,8 +62,8 @@ impl Panel {
             Self::Comparison => lines::comparison,
             Self::Totals => splits::totals,
             Self::Splits => splits::table,
-            Self::Bests => return super::records::bests(canvas, rect, view.past.as_deref()),
-            Self::Today => return super::records::today(canvas, rect, view.past.as_deref()),
+            Self::Bests => return super::records::bests(canvas, rect, view.bests.as_deref()),
+            Self::Today => return super::records::today(canvas, rect, view.bests.as_deref()),
             Self::Camera => return super::panels::camera_frame(canvas, rect),
         };
         draw(canvas, rect, view);
@@ -78,7 +78,7 @@ pub(super) enum Screen {
 }
 
 impl Screen {
-    pub fn of(view: &RunView) -> Self {
+    pub fn of(view: &FlipullView) -> Self {
         let attempts = view.run.attempts().len();
         let ended_at = view.run.attempts().last().and_then(|attempt| attempt.result).map(|split| split.at);
         match view.frame.phase {
@@ -96,7 +96,7 @@ impl Screen {
 }
 
 /// The attempt in play or just finished, with what the solver says of its deal.
-fn latest(view: &RunView) -> Option<(&Attempt, &Advice)> {
+fn latest(view: &FlipullView) -> Option<(&Attempt, &Advice)> {
     let attempts = view.run.attempts();
     Some((attempts.last()?, view.optimums.get(attempts.len() - 1).unwrap_or(&Advice::Pending)))
 }
@@ -118,18 +118,19 @@ fn loss_text(frames: u32, optimum: u32) -> String {
     }
 }
 
-fn verdict_colour(canvas: &Canvas, verdict: Verdict) -> Color32 {
+fn verdict_colour(canvas: &Canvas, verdict: StageResult) -> Color32 {
     match verdict {
-        Verdict::Clear => canvas.theme.good,
-        Verdict::Just => canvas.theme.caution,
-        Verdict::Perfect => canvas.theme.gold,
-        Verdict::Failed => canvas.theme.alarm,
+        StageResult::Clear => canvas.theme.good,
+        StageResult::Just => canvas.theme.caution,
+        StageResult::Perfect => canvas.theme.gold,
+        StageResult::Failed => canvas.theme.alarm,
     }
 }
 
 /// The four kinds differ in shape as well as in colour.
 fn block(canvas: &mut Canvas, rect: Rect, kind: Kind, flash: f32) {
-    let mark = [Mark::Circle, Mark::Cross, Mark::Triangle, Mark::Square, Mark::LetterS][kind as usize - 1];
+    let mark = [BlockMark::Circle, BlockMark::Cross, BlockMark::Triangle, BlockMark::Square, BlockMark::LetterS]
+        [kind as usize - 1];
     let ink = if kind == Kind::Wild { canvas.theme.ground } else { Color32::WHITE };
     canvas.marked_block(rect, mark, [canvas.theme.kind(kind), ink], flash);
 }

@@ -14,16 +14,16 @@ use crate::overlay::panels::card::{
 use crate::overlay::panels::player::{draw_banner, nameplate};
 use crate::overlay::records;
 use crate::timeline::Origin;
-use crate::view::{Advice, RunView};
+use crate::view::{Advice, FlipullView};
 
 const TIME_WARNING: u8 = 30;
 
-pub fn player(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn player(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let is_over = Screen::of(view) == Screen::PostGame;
-    if let Some(banner) = records::banner(canvas, view.past.as_deref(), view.now).filter(|_| !is_over) {
+    if let Some(banner) = records::banner(canvas, view.bests.as_deref(), view.now).filter(|_| !is_over) {
         return draw_banner(canvas, rect, &banner, view.now);
     }
-    let feats = records::tag(view.past.as_deref()).filter(|_| is_over).map(|tag| format!("  ·  {tag}"));
+    let new_bests = records::tag(view.bests.as_deref()).filter(|_| is_over).map(|tag| format!("  ·  {tag}"));
     let bot = if view.header.source == Origin::Bot { "BOT GAME  ·  " } else { "" };
     let mode = if view.frame.seconds.is_some() { "NORMAL" } else { "ADVANCE" };
     let lost_at = latest(view).and_then(|(attempt, _)| attempt.result).filter(|_| view.frame.failure().is_some());
@@ -32,12 +32,12 @@ pub fn player(canvas: &mut Canvas, rect: Rect, view: &RunView) {
         canvas,
         rect,
         &view.header.player,
-        &format!("{bot}FLIPULL  ·  {mode}{}", feats.unwrap_or_default()),
+        &format!("{bot}FLIPULL  ·  {mode}{}", new_bests.unwrap_or_default()),
         Some(clock),
     );
 }
 
-pub fn stage(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn stage(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     if view.frame.is_single {
         return tile(canvas, rect, "Stage", UNKNOWN, "one problem");
     }
@@ -47,7 +47,7 @@ pub fn stage(canvas: &mut Canvas, rect: Rect, view: &RunView) {
 }
 
 /// The timer in Normal, and the throws left in Advance.
-pub fn time(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn time(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     if let Goal::Advance { throws } = view.frame.position.goal {
         return tile(canvas, rect, "Throws", &throws.to_string(), "left");
     }
@@ -59,7 +59,7 @@ pub fn time(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     Labelled { colour, ..Labelled::new(canvas, "Time", &value, "left") }.draw(canvas, padded(rect));
 }
 
-pub fn blocks(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn blocks(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let (position, theme) = (&view.frame.position, canvas.theme);
     let (left, target) = (position.pile.count(), position.goal.target());
     let dealt = latest(view).map_or(left, |(attempt, _)| attempt.problem.pile.count());
@@ -81,7 +81,7 @@ pub fn blocks(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     canvas.bar(underline(rect), done, if left <= target { theme.good } else { canvas.accent });
 }
 
-pub fn held(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn held(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let kind = view.frame.position.held;
     let body = card(canvas, rect, "Held", kind.name());
     block(
@@ -92,7 +92,7 @@ pub fn held(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     );
 }
 
-pub fn lives(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn lives(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     if view.frame.seconds.is_none() {
         return tile(canvas, rect, "Spares", UNKNOWN, "none in Advance");
     }
@@ -111,12 +111,12 @@ pub fn lives(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     big_figure(canvas, count, &format!("×{}", view.frame.lives), canvas.theme.text);
 }
 
-pub fn score(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn score(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let body = card(canvas, rect, "Score", "");
     big_figure(canvas, body.with_max_y(body.bottom() - 10.0), &Score(view.frame.score).to_string(), canvas.theme.text);
 }
 
-pub fn frames(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn frames(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let (theme, spent) = (canvas.theme, view.frame.spent);
     let advice = latest(view).map(|(_, advice)| advice);
     let optimum = advice.and_then(Advice::best).map(|best| best.cost);

@@ -5,11 +5,11 @@ use egui::{Rect, pos2};
 use super::latest;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{big_figure, card, rows};
-use crate::stats::Verdict;
+use crate::stats::StageResult;
 use crate::timeline::Origin;
-use crate::view::RunView;
+use crate::view::FlipullView;
 
-pub fn state(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn state(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let (rng, theme) = (view.frame.rng, canvas.theme);
     let is_advance = view.frame.seconds.is_none();
     let unused = if is_advance { "Advance does not use it" } else { "" };
@@ -44,7 +44,7 @@ pub fn state(canvas: &mut Canvas, rect: Rect, view: &RunView) {
     }
 }
 
-pub fn flags(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn flags(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let (frame, theme) = (&view.frame, canvas.theme);
     let erased_five = latest(view).is_some_and(|(attempt, _)| attempt.most_erased() >= 5);
     let flags = [
@@ -58,7 +58,7 @@ pub fn flags(canvas: &mut Canvas, rect: Rect, view: &RunView) {
             "Just clear",
             "$E9 = $80",
             "Turns rand0 back before it reaches the pads.",
-            frame.rng.just_clear || Verdict::of(frame) == Some(Verdict::Just),
+            frame.rng.just_clear || StageResult::of(frame) == Some(StageResult::Just),
         ),
     ];
     let body = card(canvas, rect, "What steers it", if frame.seconds.is_none() { "only in Normal" } else { "" });

@@ -7,26 +7,26 @@ use crate::game::flipull::Phase;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, UNKNOWN, card, columns, or_unknown, padded, rows};
 use crate::render::Plate;
-use crate::stats::{Attempt, Verdict};
-use crate::view::{Advice, RunView};
+use crate::stats::{Attempt, StageResult};
+use crate::view::{Advice, FlipullView};
 
 const HEADS: [&str; 8] = ["STAGE", "RESULT", "SEED", "THROWS", "FRAMES", "OPTIMUM", "LOST", "AT"];
 /// Where each column's text ends, but for the first three, where it starts.
 const STOPS: [f32; 8] = [0.015, 0.1, 0.26, 0.48, 0.61, 0.75, 0.87, 0.985];
 const ROWS_PER_COLUMN: usize = 25;
 
-fn attempts(view: &RunView) -> impl Iterator<Item = (&Attempt, &Advice)> + Clone {
+fn attempts(view: &FlipullView) -> impl Iterator<Item = (&Attempt, &Advice)> + Clone {
     view.run.attempts().iter().zip(view.optimums.iter().chain(std::iter::repeat(&Advice::Pending)))
 }
 
-pub fn totals(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn totals(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let theme = canvas.theme;
     let cleared = attempts(view)
         .filter_map(|(attempt, advice)| Some((attempt.clear_frames()?, advice.best().map(|best| best.cost))));
     let sum = |frames: &dyn Fn((u32, Option<u32>)) -> u32| cleared.clone().map(frames).fold(0, u32::saturating_add);
     let (frames, optimum) = (sum(&|(frames, _)| frames), sum(&|(frames, optimum)| optimum.unwrap_or(frames)));
     let perfects = attempts(view)
-        .filter(|(attempt, _)| attempt.result.is_some_and(|split| split.verdict == Verdict::Perfect))
+        .filter(|(attempt, _)| attempt.result.is_some_and(|split| split.verdict == StageResult::Perfect))
         .count();
     let (ending, colour) = match view.frame.phase {
         Phase::Won => ("All clear", theme.gold),
@@ -59,7 +59,7 @@ pub fn totals(canvas: &mut Canvas, rect: Rect, view: &RunView) {
 }
 
 /// In two columns where one is not enough. A run with more attempts than fit shows its latest.
-pub fn table(canvas: &mut Canvas, rect: Rect, view: &RunView) {
+pub fn table(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let count = view.run.attempts().len();
     let body = card(canvas, rect, "Splits", "");
     let per_column = ((body.height() / 25.0) as usize).saturating_sub(1).clamp(1, ROWS_PER_COLUMN);

@@ -2,13 +2,13 @@
 
 use egui::{Color32, Rect, pos2};
 
-use crate::game::mob4::{Class, Exam, Switch, Verdict};
+use crate::game::mob4::{Class, Exam, ExamResult, Switch};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, columns, heading, highlighted, padded};
 use crate::render::Plate;
 use crate::view::Mob4View;
 
-struct Standing {
+struct ExamStatus {
     class: Option<Class>,
     headline: String,
     detail: String,
@@ -17,9 +17,9 @@ struct Standing {
     series: Option<Vec<Class>>,
 }
 
-fn standing(canvas: &Canvas, view: &Mob4View) -> Standing {
+fn standing(canvas: &Canvas, view: &Mob4View) -> ExamStatus {
     let (rules, theme) = (view.rules(), canvas.theme);
-    let plain = |headline: &str, detail: String| Standing {
+    let plain = |headline: &str, detail: String| ExamStatus {
         class: rules.qualified,
         headline: headline.to_owned(),
         detail,
@@ -41,7 +41,7 @@ fn standing(canvas: &Canvas, view: &Mob4View) -> Standing {
     };
     let Some((verdict, after)) = setup.exam_after(view.frame()).filter(|_| view.is_post_game()) else {
         let (headline, detail, colour) = aim(before);
-        return Standing {
+        return ExamStatus {
             class: Some(before.qualified),
             headline,
             detail,
@@ -52,10 +52,10 @@ fn standing(canvas: &Canvas, view: &Mob4View) -> Standing {
     let series = [before.series.as_slice(), &[view.stats.grade().class()]].concat();
     let average = format!("Average {}", Exam::average(&series));
     let (headline, detail, colour) = match verdict {
-        Verdict::Promotion => {
+        ExamResult::Promotion => {
             ("PROMOTION".to_owned(), format!("{average}, up from {}", before.qualified), Some(theme.gold))
         }
-        Verdict::Demotion => {
+        ExamResult::Demotion => {
             ("DEMOTION".to_owned(), format!("{average}, down from {}", before.qualified), Some(theme.alarm))
         }
         _ if after.precedent.is_some() => {
@@ -64,11 +64,11 @@ fn standing(canvas: &Canvas, view: &Mob4View) -> Standing {
         }
         _ => (verdict.name().to_owned(), average, None),
     };
-    Standing { class: Some(after.qualified), headline, detail, colour, series: Some(series) }
+    ExamStatus { class: Some(after.qualified), headline, detail, colour, series: Some(series) }
 }
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    let Standing { class, headline, detail, colour, series } = standing(canvas, view);
+    let ExamStatus { class, headline, detail, colour, series } = standing(canvas, view);
     let strength = if colour.is_some() && view.is_post_game() { 0.9 } else { 0.0 };
     canvas.plate(highlighted(canvas, rect, colour.unwrap_or(canvas.accent), strength));
     let mut area = heading(canvas, padded(rect), "Exam", "");

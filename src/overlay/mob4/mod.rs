@@ -78,8 +78,8 @@ impl Panel {
             Self::Waiting => cards::waiting,
             Self::Deck => cards::deck,
             Self::Played => cards::played,
-            Self::Bests => return super::records::bests(canvas, rect, view.past.as_deref()),
-            Self::Today => return super::records::today(canvas, rect, view.past.as_deref()),
+            Self::Bests => return super::records::bests(canvas, rect, view.bests.as_deref()),
+            Self::Today => return super::records::today(canvas, rect, view.bests.as_deref()),
             Self::Camera => return super::panels::camera_frame(canvas, rect),
         };
         draw(canvas, rect, view);

@@ -5,7 +5,7 @@ use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 use crate::game::mob4::{Colour, Piece};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{card, columns, rows};
-use crate::render::Mark;
+use crate::render::BlockMark;
 use crate::view::Mob4View;
 
 /// The steps of [`crate::game::mob4::Rules::polymorphs`].
@@ -39,7 +39,7 @@ impl Look {
     pub fn block(self, canvas: &mut Canvas, rect: Rect, colour: Colour, flash: f32) {
         let body = if self.is_colourless { canvas.theme.faint } else { canvas.theme.mino(colour) };
         let shade = |colour: Color32| Color32::BLACK.lerp_to_gamma(colour, self.brightness);
-        let mark = if self.has_shadows { Mark::Outline } else { Mark::Glint };
+        let mark = if self.has_shadows { BlockMark::Outline } else { BlockMark::Glint };
         canvas.marked_block(rect, mark, [shade(body), shade(body.lerp_to_gamma(self.glint, 0.72))], flash);
     }
 

@@ -15,7 +15,7 @@ use crate::view::Mob4View;
 const BANNER: Millis = Millis(3000);
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    match records::banner(canvas, view.past.as_deref(), view.now).or_else(|| banner(canvas, view)) {
+    match records::banner(canvas, view.bests.as_deref(), view.now).or_else(|| banner(canvas, view)) {
         Some(banner) if !view.is_post_game() => draw_banner(canvas, rect, &banner, view.now),
         _ => nameplate(canvas, rect, &view.header.player, &tags(view), None),
     }
@@ -35,7 +35,7 @@ fn tags(view: &Mob4View) -> String {
         tags.push(frame.ending().map_or("unfinished", Ending::name).to_owned());
         tags.extend(awards.place.map(|place| format!("record no. {place}")));
         tags.extend(awards.opened.map(|mode| format!("{} unlocked", mode.name())));
-        tags.extend(records::tag(view.past.as_deref()));
+        tags.extend(records::tag(view.bests.as_deref()));
     }
     tags.join("  ·  ").to_uppercase()
 }

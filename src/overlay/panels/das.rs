@@ -25,7 +25,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let body = card(canvas, rect, "DAS", &note.unwrap_or_default());
     let (gauge, counts) = body.split_top_bottom_at_y(body.top() + 16.0);
 
-    let charge = subject.seat.sight.and_then(|sight| sight.das).unwrap_or(0);
+    let charge = subject.view.shown.and_then(|shown| shown.das).unwrap_or(0);
     for (step, segment) in (1..).zip(columns(gauge, FULL_CHARGE.into(), 3.0)) {
         canvas.plate(Plate::flat(
             segment,

@@ -17,7 +17,7 @@ pub fn signed(points: i64) -> String {
 /// The lead if every player is taken at their runway or projection to the killscreen, or at their final score.
 /// None once somebody plays on past it.
 fn outlook(subject: &Subject, score: fn(Runway) -> Option<Score>) -> Option<Lead> {
-    let target = Target::killscreen(subject.seat.header.region);
+    let target = Target::killscreen(subject.view.header.region);
     let totals = subject.rivals.iter().map(|rival| match rival.stats.end {
         Some(_) => Some(rival.stats.totals),
         None => Some(Totals { score: score(rival.stats.open_runway(target)?)?, ..rival.stats.totals }),

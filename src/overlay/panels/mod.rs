@@ -1,4 +1,4 @@
-//! The panels. Each draws one thing about a seat into whatever rectangle the layout gives it.
+//! The panels. Each draws one thing about a player into whatever rectangle the layout gives it.
 
 pub(super) mod card;
 mod das;
@@ -21,27 +21,27 @@ use super::canvas::Canvas;
 use crate::render::Plate;
 use crate::stats::{Lead, Stats};
 use crate::timeline::Totals;
-use crate::view::SeatView;
+use crate::view::TetrisView;
 
 /// Whom a panel is about.
 pub struct Subject<'a> {
-    pub seat: &'a SeatView,
+    pub view: &'a TetrisView,
     pub stats: &'a Stats,
     pub lead: Option<Lead>,
-    /// Everybody on air, and this seat's place among them.
-    pub rivals: &'a [&'a SeatView],
+    /// Everybody on air, and this player's place among them.
+    pub rivals: &'a [&'a TetrisView],
     pub index: usize,
 }
 
 impl Subject<'_> {
     /// Score, lines and level as of the newest frame.
     fn totals(&self) -> Option<Totals> {
-        self.seat.sight.map(|sight| sight.totals)
+        self.view.shown.map(|shown| shown.totals)
     }
 
-    /// A figure that is unknown until the seat has a game.
+    /// A figure that is unknown until the player has a game.
     fn known<T>(&self, value: T) -> Option<T> {
-        self.seat.sight.map(|_| value)
+        self.view.shown.map(|_| value)
     }
 }
 
@@ -107,8 +107,8 @@ impl Panel {
             Self::ScoreGraph => graphs::score,
             Self::RateGraph => graphs::whole_game_rate,
             Self::HeightGraph => graphs::height,
-            Self::Bests => return super::records::bests(canvas, rect, subject.seat.past.as_deref()),
-            Self::Today => return super::records::today(canvas, rect, subject.seat.past.as_deref()),
+            Self::Bests => return super::records::bests(canvas, rect, subject.view.bests.as_deref()),
+            Self::Today => return super::records::today(canvas, rect, subject.view.bests.as_deref()),
             Self::Pace => super::records::pace,
             Self::Camera => return camera_frame(canvas, rect),
         };

@@ -16,7 +16,7 @@ const PULSE: Millis = Millis(1600);
 
 pub fn score(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (stats, theme) = (subject.stats, canvas.theme);
-    let is_final = subject.seat.is_post_game();
+    let is_final = subject.view.is_post_game();
     let (note, colour) = match (stats.maxout, stats.milestone(Target::Transition)) {
         _ if is_final => (String::new(), theme.label),
         (Some((maxout, _)), _) => (format!("Max-out {}", maxout.level_lines()), theme.gold),
@@ -67,7 +67,7 @@ pub fn drought(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (pieces, theme) = (&subject.stats.pieces, canvas.theme);
     let drought = pieces.drought(Piece::I);
     let is_alarming = drought.current >= DROUGHT_ALARM && subject.stats.end.is_none();
-    let breath = (subject.seat.now.0 % PULSE.0) as f32 / PULSE.0 as f32 * std::f32::consts::TAU;
+    let breath = (subject.view.now.0 % PULSE.0) as f32 / PULSE.0 as f32 * std::f32::consts::TAU;
     canvas.is_moving |= is_alarming;
     canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 1.1 + 0.3 * breath.sin() } else { 0.0 }));
 

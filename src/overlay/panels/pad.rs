@@ -43,7 +43,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     } else {
         (area, None)
     };
-    controller(canvas, fit(pad, SHAPE), subject.seat.taps.held().unwrap_or_default());
+    controller(canvas, fit(pad, SHAPE), subject.view.taps.held().unwrap_or_default());
     figures.into_iter().for_each(|area| rate(canvas, area, subject));
 }
 
@@ -69,7 +69,7 @@ fn controller(canvas: &mut Canvas, rect: Rect, held: Pad) {
 }
 
 fn rate(canvas: &mut Canvas, mut area: Rect, subject: &Subject) {
-    let (taps, region, theme) = (&subject.seat.taps, subject.seat.header.region, canvas.theme);
+    let (taps, region, theme) = (&subject.view.taps, subject.view.header.region, canvas.theme);
     let text = |hertz: Option<f64>| or_unknown(hertz.map(|hertz| format!("{hertz:.1}")));
     let hertz = |burst: Option<Burst>| burst.map(|burst| burst.hertz(region));
     if area.width() >= RATE_WIDTH + GAP + RECORDS_WIDTH {

@@ -14,7 +14,7 @@ const TIMELINE: usize = 56;
 
 pub fn next(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let body = card(canvas, rect, "Next", "");
-    if let Some(piece) = subject.seat.sight.and_then(|sight| sight.next) {
+    if let Some(piece) = subject.view.shown.and_then(|shown| shown.next) {
         canvas.piece(piece, body.center(), (body.width() / 4.0).min(body.height() / 2.1).min(48.0));
     }
 }

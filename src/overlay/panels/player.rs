@@ -25,14 +25,14 @@ pub struct Banner {
 }
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let seat = subject.seat;
-    match records::banner(canvas, seat.past.as_deref(), seat.now)
+    let view = subject.view;
+    match records::banner(canvas, view.bests.as_deref(), view.now)
         .or_else(|| banner(canvas, subject))
-        .filter(|_| !subject.seat.is_post_game())
+        .filter(|_| !subject.view.is_post_game())
     {
-        Some(banner) => draw_banner(canvas, rect, &banner, subject.seat.now),
-        None if seat.sight.is_none() => nameplate(canvas, rect, "Stackcast", "STARTING SOON", None),
-        None => nameplate(canvas, rect, &seat.header.player, &tags(subject), seat.sight.map(|sight| sight.clock)),
+        Some(banner) => draw_banner(canvas, rect, &banner, subject.view.now),
+        None if view.shown.is_none() => nameplate(canvas, rect, "Stackcast", "STARTING SOON", None),
+        None => nameplate(canvas, rect, &view.header.player, &tags(subject), view.shown.map(|shown| shown.clock)),
     }
 }
 
@@ -58,27 +58,27 @@ pub fn practice_tag(practice: Practice) -> String {
 }
 
 fn tags(subject: &Subject) -> String {
-    let (seat, stats) = (subject.seat, subject.stats);
-    let ending = stats.end.filter(|_| seat.is_post_game()).map(|(ending, _)| ending);
-    let rules = seat.header.rules;
+    let (view, stats) = (subject.view, subject.stats);
+    let ending = stats.end.filter(|_| view.is_post_game()).map(|(ending, _)| ending);
+    let rules = view.header.rules;
     let tags = [
         stats.practice().map(practice_tag),
-        (seat.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
-        Some(seat.header.region.name().to_owned()),
+        (view.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
+        Some(view.header.region.name().to_owned()),
         (stats.mode == Mode::B).then(|| "B-TYPE".to_owned()),
         stats.start_level.map(|level| format!("LEVEL {level} START")),
         rules.and_then(|rules| rules.seed).map(|seed| format!("SEED {seed}")),
         stats.is_partial().then(|| "PARTIAL".to_owned()),
         (ending == Some(Ending::Abandoned)).then(|| "UNFINISHED".to_owned()),
         (ending == Some(Ending::Won)).then(|| "COMPLETED".to_owned()),
-        records::tag(seat.past.as_deref()).filter(|_| seat.is_post_game()),
+        records::tag(view.bests.as_deref()).filter(|_| view.is_post_game()),
     ];
     tags.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
 }
 
 /// Banners follow committed events only, so a misread never raises one.
 fn banner(canvas: &Canvas, subject: &Subject) -> Option<Banner> {
-    let (stats, now) = (subject.stats, subject.seat.now);
+    let (stats, now) = (subject.stats, subject.view.now);
     if let Some((maxout, since)) = stats.maxout.filter(|&(_, at)| now - at < MAXOUT_BANNER) {
         let value = maxout.level_lines().to_string();
         return Some(Banner { title: "MAX-OUT", value, colour: canvas.theme.gold, since, length: MAXOUT_BANNER });

@@ -39,16 +39,16 @@ impl Grid {
 }
 
 pub fn live(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let (seat, sight) = (subject.seat, subject.seat.sight.unwrap_or_default());
-    let tetris = sight.wipe.filter(|wipe| wipe.rows.count() == 4);
+    let (view, shown) = (subject.view, subject.view.shown.unwrap_or_default());
+    let tetris = shown.wipe.filter(|wipe| wipe.rows.count() == 4);
     let glow = tetris.map_or(0.0, |wipe| {
-        let progress = canvas.progress(seat.now - wipe.started, TETRIS_GLOW);
+        let progress = canvas.progress(view.now - wipe.started, TETRIS_GLOW);
         (progress * 8.0).min(1.0) * (1.0 - progress)
     });
     let grid = well(canvas, rect, glow);
-    blocks(canvas, grid, &sight.field, sight.wipe, seat.now);
+    blocks(canvas, grid, &shown.field, shown.wipe, view.now);
 
-    let message = match (seat.since_end(), subject.stats.end) {
+    let message = match (view.since_end(), subject.stats.end) {
         (Some(since), Some((ending, _))) => {
             let fallen = canvas.progress(since, CURTAIN_FALL);
             curtain(canvas, grid, fallen, false);
@@ -58,8 +58,8 @@ pub fn live(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
                 Ending::Abandoned => "UNFINISHED",
             })
         }
-        _ if seat.is_waiting => Some("READY"),
-        _ => sight.paused.then_some("PAUSED"),
+        _ if view.is_waiting => Some("READY"),
+        _ => shown.paused.then_some("PAUSED"),
     };
     message.into_iter().for_each(|message| announce(canvas, grid, message));
 }
@@ -74,7 +74,7 @@ pub fn announce(canvas: &Canvas, grid: Grid, message: &str) {
 /// The board as the game ended, with no curtain.
 pub fn final_board(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let grid = well(canvas, rect, 0.0);
-    blocks(canvas, grid, &subject.seat.sight.unwrap_or_default().field, None, Millis(0));
+    blocks(canvas, grid, &subject.view.shown.unwrap_or_default().field, None, Millis(0));
 }
 
 /// `glow` is from 0 to 1.

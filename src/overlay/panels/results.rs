@@ -18,7 +18,7 @@ pub fn maxout(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         let note = format!("at {:.2} lines", rounded_like_level_lines(maxout.lines()));
         let body = heading_in(canvas, area, "Max-out level+lines", &note, canvas.figure(22.0).colour(theme.gold));
         big_figure(canvas, body, &maxout.level_lines().to_string(), theme.gold);
-    } else if let Some(record) = stats.pal_record(subject.seat.header.region) {
+    } else if let Some(record) = stats.pal_record(subject.view.header.region) {
         big_figure(
             canvas,
             heading(canvas, area, "Level+lines reached", "PAL, no max-out"),

@@ -29,7 +29,7 @@ fn behind(subject: &Subject) -> Option<[Half; 2]> {
 }
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let runway = subject.known(()).and_then(|()| subject.stats.coming_runway(subject.seat.header.region));
+    let runway = subject.known(()).and_then(|()| subject.stats.coming_runway(subject.view.header.region));
     let figures = if runway.is_some() { ahead(runway) } else { behind(subject).unwrap_or_else(|| ahead(None)) };
     canvas.plate(canvas.panel(rect));
     let area = padded(rect);

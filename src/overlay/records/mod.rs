@@ -10,7 +10,7 @@ use super::canvas::Canvas;
 use super::panels::player::{Banner, MAXOUT_BANNER};
 use crate::game::Millis;
 use crate::records::Table;
-use crate::view::{Feat, Past};
+use crate::view::{BestsView, NewBest};
 
 const BANNER: Millis = Millis(6000);
 
@@ -30,26 +30,32 @@ fn short_name(table: Table) -> String {
 }
 
 /// An earliest max-out waits for the max-out's own banner.
-pub(super) fn banner(canvas: &Canvas, past: Option<&Past>, now: Millis) -> Option<Banner> {
-    let past = past?;
-    let start = |feat: &Feat| if feat.table == Table::Maxout { feat.at + MAXOUT_BANNER } else { feat.at };
-    let feat = past.feats.iter().find(|feat| (start(feat)..start(feat) + BANNER).contains(&now))?;
-    let figure = feat.table.figure(&past.figures)?;
-    let value = match feat.table {
+pub(super) fn banner(canvas: &Canvas, bests: Option<&BestsView>, now: Millis) -> Option<Banner> {
+    let bests = bests?;
+    let start =
+        |new_best: &NewBest| if new_best.table == Table::Maxout { new_best.at + MAXOUT_BANNER } else { new_best.at };
+    let new_best =
+        bests.new_bests.iter().find(|new_best| (start(new_best)..start(new_best) + BANNER).contains(&now))?;
+    let figure = new_best.table.figure(&bests.figures)?;
+    let value = match new_best.table {
         Table::Lines => format!("{figure} lines"),
-        Table::Level | Table::Stage => format!("{} {figure}", short_name(feat.table)),
+        Table::Level | Table::Stage => format!("{} {figure}", short_name(new_best.table)),
         Table::Frames(_) => format!("{figure} frames"),
         _ => figure,
     };
-    let title = if feat.is_record { "NEW RECORD" } else { "PERSONAL BEST" };
-    Some(Banner { title, value, colour: canvas.theme.gold, since: start(feat), length: BANNER })
+    let title = if new_best.is_record { "NEW RECORD" } else { "PERSONAL BEST" };
+    Some(Banner { title, value, colour: canvas.theme.gold, since: start(new_best), length: BANNER })
 }
 
 /// For the nameplate of a finished game.
-pub(super) fn tag(past: Option<&Past>) -> Option<String> {
-    let feats = &past?.feats;
-    let is_record = feats.iter().any(|feat| feat.is_record);
-    let names = feats.iter().filter(|feat| feat.is_record == is_record).take(4).map(|feat| short_name(feat.table));
+pub(super) fn tag(bests: Option<&BestsView>) -> Option<String> {
+    let new_bests = &bests?.new_bests;
+    let is_record = new_bests.iter().any(|new_best| new_best.is_record);
+    let names = new_bests
+        .iter()
+        .filter(|new_best| new_best.is_record == is_record)
+        .take(4)
+        .map(|new_best| short_name(new_best.table));
     let names = names.collect::<Vec<_>>().join(", ").to_uppercase();
-    (!feats.is_empty()).then(|| format!("{}: {names}", if is_record { "NEW RECORD" } else { "PERSONAL BEST" }))
+    (!new_bests.is_empty()).then(|| format!("{}: {names}", if is_record { "NEW RECORD" } else { "PERSONAL BEST" }))
 }

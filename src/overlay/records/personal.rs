@@ -12,25 +12,25 @@ use crate::overlay::panels::card::{
 };
 use crate::records::{Contest, Entry, Table};
 use crate::render::Plate;
-use crate::view::Past;
+use crate::view::BestsView;
 
 const GAME_ROW: f32 = 38.0;
 const SUMMARY_HEIGHT: f32 = 78.0;
 
 /// A best that the game on air has beaten shows its new figure, in gold.
-pub fn bests(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
-    let area = card(canvas, rect, "Personal bests", &past.map(|past| past.category.to_string()).unwrap_or_default());
-    let tables = past.map_or(&[Table::Score][..], |past| Table::of(&past.category));
+pub fn bests(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
+    let area = card(canvas, rect, "Personal bests", &bests.map(|bests| bests.category.to_string()).unwrap_or_default());
+    let tables = bests.map_or(&[Table::Score][..], |bests| Table::of(&bests.category));
     let tables: Vec<Table> = tables.iter().copied().filter(|&table| table != Table::StageBests).collect();
     let is_wide = area.height() < 130.0;
     let across = if is_wide { tables.len() } else { tables.len().min(2) }.max(1);
     let area = area.with_min_y(area.top() + 6.0).with_max_y(area.bottom() + 10.0);
     let cells = rows(area, tables.len().div_ceil(across).max(1)).flat_map(|row| columns(row, across, 24.0));
     for (&table, cell) in tables.iter().zip(cells) {
-        let is_new = past.is_some_and(|past| past.feats.iter().any(|feat| feat.table == table));
-        let figures = past.and_then(|past| match is_new {
-            true => Some(&past.figures),
-            false => past.personal.bests.get(table).map(|entry| &entry.record.figures),
+        let is_new = bests.is_some_and(|bests| bests.new_bests.iter().any(|new_best| new_best.table == table));
+        let figures = bests.and_then(|bests| match is_new {
+            true => Some(&bests.figures),
+            false => bests.personal.bests.get(table).map(|entry| &entry.record.figures),
         });
         let value = or_unknown(figures.and_then(|figures| table.figure(figures)));
         canvas.write(&short_name(table), canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 9.0));
@@ -40,15 +40,15 @@ pub fn bests(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
     }
 }
 
-/// The sitting's figures, and under them as many of the day's games as fit, the newest first.
-pub fn today(canvas: &mut Canvas, rect: Rect, past: Option<&Past>) {
-    let games = past.map_or(&[][..], |past| &past.personal.today);
+/// The session's figures, and under them as many of the day's games as fit, the newest first.
+pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
+    let games = bests.map_or(&[][..], |bests| &bests.personal.today);
     let note = format!("{} {}", games.len(), if games.len() == 1 { "game" } else { "games" });
     let area = card(canvas, rect, "Today", if games.is_empty() { "" } else { &note });
     let (summary, list) = area.split_top_bottom_at_y((area.top() + SUMMARY_HEIGHT).min(area.bottom()));
-    let sitting = past.and_then(|past| past.personal.sitting.as_ref());
-    let figures = [sitting.map(|it| it.best), sitting.map(|it| it.mean), sitting.map(|it| it.median)];
-    let labels = ["Sitting's best", "Mean", "Median"];
+    let session = bests.and_then(|bests| bests.personal.session.as_ref());
+    let figures = [session.map(|it| it.best), session.map(|it| it.mean), session.map(|it| it.median)];
+    let labels = ["Session best", "Mean", "Median"];
     for ((label, figure), cell) in labels.into_iter().zip(figures).zip(columns(summary, 3, 20.0)) {
         canvas.write(label, canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 12.0));
         let height = (cell.height() - 46.0).clamp(8.0, (cell.width() / 5.4).max(8.0));
@@ -98,7 +98,7 @@ fn cells(game: &Entry) -> [String; 3] {
 
 /// The score against that of the best game when it had as many lines. Past its last line, against its final score.
 pub fn pace(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let personal = subject.seat.past.as_ref().map(|past| &past.personal);
+    let personal = subject.view.bests.as_ref().map(|bests| &bests.personal);
     let (totals, theme) = (subject.stats.totals, canvas.theme);
     let is_practice = subject.stats.practice().is_some();
     let chased = personal.and_then(|it| it.pace.as_ref().zip(it.before.score())).filter(|_| !is_practice);

@@ -1,4 +1,4 @@
-//! A page of a record table, over the whole programme.
+//! A page of a record table, over the whole output.
 
 use egui::{Rect, pos2, vec2};
 
@@ -7,7 +7,7 @@ use crate::overlay::CANVAS;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{highlighted, rows};
 use crate::records::{Heading, Table};
-use crate::view::{Page, RecordsView};
+use crate::view::{RecordsPage, RecordsView};
 
 const FADE: Millis = Millis(500);
 /// The window looks at a still picture only twice a second, so it is woken this long before a page turns.
@@ -96,7 +96,7 @@ fn titles(canvas: &Canvas, title: &str, subtitle: &str) {
 }
 
 fn slots() -> impl Iterator<Item = Rect> {
-    rows(Rect::from_min_max(pos2(LEFT, 230.0), pos2(RIGHT, 1040.0)), Page::ROWS)
+    rows(Rect::from_min_max(pos2(LEFT, 230.0), pos2(RIGHT, 1040.0)), RecordsPage::ROWS)
         .map(|row| row.with_max_y(row.bottom() - 8.0))
 }
 

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use super::decoder::{Decoder, Next, Surplus};
 use super::footage::Footage;
 use super::input::Driver;
-use super::{Ffmpeg, Input, Look, SeatLook, Signal, region_of, stamped};
+use super::{CaptureInfo, CapturedPlayer, Ffmpeg, Input, Signal, region_of, stamped};
 use crate::config::{Device, Pin};
 use crate::fs::FileError;
 use crate::game::{Millis, Region};
@@ -44,7 +44,7 @@ pub enum News {
 
 #[derive(Debug)]
 struct Shared {
-    look: Mutex<Look>,
+    look: Mutex<CaptureInfo>,
     is_closed: AtomicBool,
 }
 
@@ -57,7 +57,7 @@ pub struct Capture {
 
 impl Capture {
     pub fn start(input: Input, pins: Vec<Pin>, tell: impl Fn(News) + Send + 'static) -> io::Result<Self> {
-        let look = Look {
+        let look = CaptureInfo {
             input: input.clone(),
             signal: Signal::Opening,
             picture: None,
@@ -78,7 +78,7 @@ impl Capture {
         Ok(Self { shared, thread: Some(thread) })
     }
 
-    pub fn look(&self) -> Look {
+    pub fn look(&self) -> CaptureInfo {
         self.shared.look.lock().clone()
     }
 
@@ -266,7 +266,7 @@ impl<'a> Worker<'a> {
     }
 
     fn publish(&self, sightings: Vec<Sighting>, region: Option<Region>) {
-        self.shared.look.lock().seats = self.watcher.spots().iter().map(SeatLook::of).collect();
+        self.shared.look.lock().seats = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
         for sighting in sightings {
             (self.tell)(News::Frame { seat: sighting.seat, stamped: stamped(sighting), region });
         }

@@ -4,20 +4,20 @@ mod decoder;
 pub mod devices;
 mod ffmpeg;
 mod footage;
+mod games;
+mod info;
 mod input;
 mod live;
 mod log;
-mod look;
-mod reel;
 mod scan;
 mod still;
 mod y4m;
 
 pub use ffmpeg::{Ffmpeg, NoFfmpeg};
+pub use games::{ScannedGames, games_in};
+pub use info::{CaptureInfo, CapturedPlayer, Signal};
 pub use input::{Input, VIDEO_EXTENSIONS, is_video};
 pub use live::{Capture, News};
-pub use look::{Look, SeatLook, Signal};
-pub use reel::{Reel, games_in};
 pub use scan::{Scan, Scanned};
 
 use crate::game::{Millis, Region};

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use super::footage::Footage;
-use super::look::SeatLook;
+use super::info::CapturedPlayer;
 use super::region_of;
 use crate::fs::FileError;
 use crate::game::{Millis, Region};
@@ -24,7 +24,7 @@ pub struct Scanned {
     /// Where the picture tells.
     pub region: Option<Region>,
     /// One for each game found so far.
-    pub seats: Vec<SeatLook>,
+    pub seats: Vec<CapturedPlayer>,
     /// That of the first seat that is in a game; failing that, what is on screen.
     pub reading: Reading,
     pub sightings: Vec<Sighting>,
@@ -78,7 +78,7 @@ impl Iterator for Scan {
         let Some(shot) = self.batch.pop_front() else { return self.fault.take().map(Err) };
         let mut sightings = Vec::new();
         self.watcher.watch(&shot, &mut sightings);
-        let seats: Vec<SeatLook> = self.watcher.spots().iter().map(SeatLook::of).collect();
+        let seats: Vec<CapturedPlayer> = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
         let shown = seats.iter().find(|seat| seat.reading.in_game).or(seats.first());
         let reading = shown.map_or_else(|| Watcher::without_game(&shot.picture), |seat| seat.reading);
         self.index += 1;

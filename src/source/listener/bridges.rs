@@ -5,7 +5,7 @@ use crate::format::emulator::{self, Scene};
 use crate::format::mob4;
 use crate::game::Region;
 use crate::game::tetris::Rules;
-use crate::timeline::{FlipullFollower, FlipullNews, FlipullReading, Follower, Stamped, TetrisFollower};
+use crate::timeline::{FlipullFollower, FlipullNews, FlipullReading, Mob4Follower, Stamped, TetrisFollower};
 
 /// One frame of an emulator.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub(super) struct Lines {
     tetris_id: Option<u16>,
     /// These two only tell when a game begins. The seat has its own, which outlast a connection.
     flipull: FlipullFollower,
-    mob4: Follower,
+    mob4: Mob4Follower,
 }
 
 impl Lines {

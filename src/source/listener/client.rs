@@ -15,7 +15,7 @@ use super::http::{self, Route};
 use super::limits::{
     Allowance, MAX_MALFORMED_RUN, MAX_MESSAGE_BYTES, MESSAGES_PER_SECOND, NEW_GAME_COST, REQUEST_TIMEOUT,
 };
-use super::{Connection, Host, PlayerKey, Protocol, Report, Standing};
+use super::{Connection, ConnectionState, Host, PlayerKey, Protocol, Report};
 use crate::format::json_frame::{self, Text};
 use crate::format::{Message, ntc_frame, ocr_packet};
 
@@ -75,13 +75,13 @@ impl<'a> Client<'a> {
         self.host.report(self.connection.id, report).then_some(()).ok_or(Stop::Stranger)
     }
 
-    fn rise_to(&self, standing: Standing) {
+    fn rise_to(&self, standing: ConnectionState) {
         let mut held = self.connection.standing.lock();
         *held = standing.max(*held);
     }
 
     fn introduce(&self, protocol: Protocol, secret: &str) -> Result<(), Stop> {
-        self.rise_to(Standing::Introduced);
+        self.rise_to(ConnectionState::Introduced);
         self.offer(Report::Connected { peer: self.peer, protocol, key: PlayerKey::new(secret, self.peer) })
     }
 
@@ -220,7 +220,7 @@ impl<'a> Client<'a> {
 
     fn accept(&mut self, may_begin_game: bool, report: Report) -> Result<(), Stop> {
         self.malformed_run = 0;
-        self.rise_to(Standing::Proven);
+        self.rise_to(ConnectionState::Proven);
         self.spend(if may_begin_game { NEW_GAME_COST } else { 1 })?;
         self.offer(report)
     }

@@ -19,7 +19,7 @@ use std::{io, thread};
 use parking_lot::Mutex;
 
 use crate::format::emulator::Emulator;
-use crate::format::event::room::Slot;
+use crate::format::event::room::RoomSeat;
 use crate::format::{Message, mob4};
 pub use bridges::Bridged;
 pub use call::{Call, Declined};
@@ -40,7 +40,7 @@ enum Proof {
     /// A hash, so the secret itself is never kept.
     Secret(u64),
     Address(IpAddr),
-    Room(Slot),
+    Room(RoomSeat),
     Capture(u8),
 }
 
@@ -56,8 +56,8 @@ impl PlayerKey {
     }
 
     /// For a seat of the followed room. No connection can give this one.
-    pub fn in_room(slot: Slot) -> Self {
-        Self(Proof::Room(slot))
+    pub fn in_room(room_seat: RoomSeat) -> Self {
+        Self(Proof::Room(room_seat))
     }
 
     /// For a game in the captured picture. No connection can give this one either.
@@ -69,8 +69,8 @@ impl PlayerKey {
         matches!(self.0, Proof::Secret(_))
     }
 
-    pub fn slot(self) -> Option<Slot> {
-        if let Proof::Room(slot) = self.0 { Some(slot) } else { None }
+    pub fn room_seat(self) -> Option<RoomSeat> {
+        if let Proof::Room(room_seat) = self.0 { Some(room_seat) } else { None }
     }
 }
 
@@ -127,12 +127,12 @@ pub trait Host: Send + Sync {
 struct Connection {
     id: ConnectionId,
     socket: TcpStream,
-    standing: Mutex<Standing>,
+    standing: Mutex<ConnectionState>,
 }
 
 /// How much a connection has shown itself to be a player's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+enum ConnectionState {
     Unknown,
     Introduced,
     /// Has sent a readable frame. Such a client may stay silent for ever: emulators get paused.
@@ -154,7 +154,7 @@ impl Connections {
         }
         if open.len() >= limits::MAX_CONNECTIONS {
             let least = open.iter().enumerate().map(|(index, other)| (*other.standing.lock(), index)).min();
-            let Some((Standing::Unknown | Standing::Introduced, idle)) = least else { return false };
+            let Some((ConnectionState::Unknown | ConnectionState::Introduced, idle)) = least else { return false };
             let _ = open.remove(idle).socket.shutdown(Shutdown::Both);
         }
         open.push(Arc::clone(connection));
@@ -228,7 +228,7 @@ fn accept(socket: &TcpListener, connections: &Arc<Connections>, host: &Arc<dyn H
             continue;
         };
         let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
-        let connection = Arc::new(Connection { id, socket, standing: Mutex::new(Standing::Unknown) });
+        let connection = Arc::new(Connection { id, socket, standing: Mutex::new(ConnectionState::Unknown) });
         if !connections.admit(&connection) {
             let reason = format!("Refused {}: the limit is {} connections", peer.ip(), limits::MAX_CONNECTIONS);
             if !connections.closing.load(Ordering::SeqCst) {

@@ -1,10 +1,10 @@
-//! A game's figures under the names that scripts rely on. Keys may be added, never changed.
+//! A game's stats under the names that scripts rely on. Keys may be added, never changed.
 
 use serde::Serialize;
 
 use super::Stats;
 use crate::game::mob4::{
-    Cap, Class, Conditions, Ending, Grade, Level, Medal, Mode, System, Ticks, Verdict, segment_limit,
+    Cap, Class, Conditions, Ending, ExamResult, Grade, Level, Medal, Mode, System, Ticks, segment_limit,
 };
 use crate::game::{GameKind, Millis};
 use crate::timeline::{Header, Origin};
@@ -43,7 +43,7 @@ pub struct SectionSummary {
 pub struct ExamSummary {
     pub class: String,
     pub qualified_before: String,
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<ExamResult>,
     pub qualified: Option<String>,
     pub precedent: Option<String>,
 }

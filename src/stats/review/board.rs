@@ -1,12 +1,12 @@
 //! What went wrong with the stack, in either game of falling pieces.
 
-use super::{Lesson, Slip, counted};
+use super::{Mistake, MistakeKind, counted};
 use crate::game::Millis;
 use crate::game::tetris::{COLUMNS, ROWS, Shape};
 
 /// A hole that is gone within this many more pieces was left for a tuck or a burn, and is not listed.
 const BRIEF: usize = 2;
-/// A hole that stays for this many pieces is grave.
+/// A hole that stays for this many pieces is serious.
 const LASTING: usize = 12;
 /// The rows that must be waiting for a column to be the well.
 const WELL_DEPTH: usize = 2;
@@ -36,10 +36,10 @@ fn holes_in(stack: &Shape, column: usize) -> usize {
     stack.holes().0.iter().filter(|&&cells| cells >> column & 1 == 1).count()
 }
 
-pub(super) fn lessons(turns: &[Turn], topped_out: bool) -> Vec<Lesson> {
+pub(super) fn mistakes(turns: &[Turn], topped_out: bool) -> Vec<Mistake> {
     let holes: Vec<u32> = turns.iter().map(|turn| turn.stack.holes().count()).collect();
     let mended = next_not_above(&holes);
-    let mut lessons = Vec::new();
+    let mut mistakes = Vec::new();
     let mut quiet_until = 0;
     for (index, pair) in turns.windows(2).enumerate() {
         let (turn, next) = (&pair[0], &pair[1]);
@@ -63,20 +63,20 @@ pub(super) fn lessons(turns: &[Turn], topped_out: bool) -> Vec<Lesson> {
             }
             None => "never mended".to_owned(),
         };
-        lessons.push(Lesson {
-            slip: if covered.is_some() { Slip::CoveredWell } else { Slip::Hole },
+        mistakes.push(Mistake {
+            kind: if covered.is_some() { MistakeKind::CoveredWell } else { MistakeKind::Hole },
             at: turn.at,
             detail: format!("{deed}; {aftermath}"),
-            is_grave: stayed >= LASTING || mended[index].is_none(),
+            is_serious: stayed >= LASTING || mended[index].is_none(),
         });
     }
     if let Some(index) = holes.iter().rposition(|&count| count == 0).filter(|_| topped_out) {
         let (turn, left) = (&turns[index], turns.len() - index);
         let detail =
             format!("{} high; {} from the top-out", counted(turn.stack.height(), "row"), counted(left, "piece"));
-        lessons.insert(0, Lesson { slip: Slip::LastCleanBoard, at: turn.at, detail, is_grave: true });
+        mistakes.insert(0, Mistake { kind: MistakeKind::LastCleanBoard, at: turn.at, detail, is_serious: true });
     }
-    lessons
+    mistakes
 }
 
 /// For each count, the index of the first later one that is no higher.
@@ -96,7 +96,7 @@ mod tests {
     use super::*;
     use crate::game::tetris::Field;
 
-    fn told(boards: &[&str], topped_out: bool) -> Vec<(Slip, u32, String)> {
+    fn told(boards: &[&str], topped_out: bool) -> Vec<(MistakeKind, u32, String)> {
         let turn = |(index, board): (u32, &&str)| Turn {
             at: Millis(index),
             piece: 'L',
@@ -105,7 +105,7 @@ mod tests {
             is_disturbed: false,
         };
         let turns: Vec<Turn> = (0..).zip(boards).map(turn).collect();
-        lessons(&turns, topped_out).into_iter().map(|it| (it.slip, it.at.0, it.detail)).collect()
+        mistakes(&turns, topped_out).into_iter().map(|it| (it.kind, it.at.0, it.detail)).collect()
     }
 
     const CLEAN: &str = "1111......";
@@ -114,8 +114,11 @@ mod tests {
     #[test]
     fn a_hole_is_told_once_from_the_piece_that_made_it() {
         let worse = "111111..../1111......";
-        let lessons = told(&[CLEAN, CLEAN, HOLED, worse, worse, worse, CLEAN], false);
-        assert_eq!(lessons, [(Slip::Hole, 1, "L covered 1 cell; took 4 pieces and 5 lines to mend".to_owned())]);
+        let mistakes = told(&[CLEAN, CLEAN, HOLED, worse, worse, worse, CLEAN], false);
+        assert_eq!(
+            mistakes,
+            [(MistakeKind::Hole, 1, "L covered 1 cell; took 4 pieces and 5 lines to mend".to_owned())]
+        );
     }
 
     #[test]
@@ -127,8 +130,8 @@ mod tests {
     fn a_covered_well_and_the_last_clean_board_explain_a_top_out() {
         let ready = "111111111./".repeat(4);
         let covered = format!("........11/{ready}");
-        let lessons = told(&[CLEAN, &ready, &covered, &covered], true);
-        assert_eq!(lessons[0], (Slip::LastCleanBoard, 1, "4 rows high; 3 pieces from the top-out".to_owned()));
-        assert_eq!(lessons[1], (Slip::CoveredWell, 1, "L over 4 rows waiting; never mended".to_owned()));
+        let mistakes = told(&[CLEAN, &ready, &covered, &covered], true);
+        assert_eq!(mistakes[0], (MistakeKind::LastCleanBoard, 1, "4 rows high; 3 pieces from the top-out".to_owned()));
+        assert_eq!(mistakes[1], (MistakeKind::CoveredWell, 1, "L over 4 rows waiting; never mended".to_owned()));
     }
 }

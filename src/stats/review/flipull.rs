@@ -1,6 +1,6 @@
 //! The review of a Flipull run.
 
-use super::{Lesson, MarkKind, Review, Series, Slip, Splits, Unit, counted};
+use super::{MarkKind, Mistake, MistakeKind, Review, Series, Splits, Unit, counted};
 use crate::game::Millis;
 use crate::game::flipull::{Frame, Phase};
 use crate::stats::{Attempt, Run};
@@ -23,7 +23,8 @@ pub(super) fn review(frames: &[Frame]) -> Review {
         let (at, stage, row) = (frame.time, u16::from(frame.stage) + 1, frame.position.row.number());
         // A mistake is best seen from the position in which the last throw was chosen.
         let chosen_at = review.pieces.last().copied().unwrap_or(at);
-        let mut lesson = |slip, detail, is_grave| review.lessons.push(Lesson { slip, at: chosen_at, detail, is_grave });
+        let mut mistake =
+            |kind, detail, is_serious| review.mistakes.push(Mistake { kind, at: chosen_at, detail, is_serious });
         match frame.phase {
             Phase::Dealing => {
                 starts.push(at);
@@ -36,22 +37,22 @@ pub(super) fn review(frames: &[Frame]) -> Review {
                 review.progress.push((at, review.progress.len() as u32 + 1));
             }
             Phase::Bouncing => {
-                lesson(Slip::IllegalThrow, format!("Stage {stage}: row {row} erased nothing"), false);
+                mistake(MistakeKind::IllegalThrow, format!("Stage {stage}: row {row} erased nothing"), false);
                 review.mark(MarkKind::Miss, at, format!("Row {row}: an illegal throw"));
             }
             Phase::Miss => {
-                lesson(Slip::Miss, format!("Stage {stage}: this throw left no legal one"), true);
+                mistake(MistakeKind::Miss, format!("Stage {stage}: this throw left no legal one"), true);
                 review.mark(MarkKind::Miss, at, "A miss".to_owned());
             }
             Phase::Clearing => review.clears.push(at),
             _ => {}
         }
         is_new_position = !matches!(frame.phase, Phase::Ready | Phase::Moving { .. });
-        let is_told = review.lessons.last().is_some_and(|it| (it.slip, it.at) == (Slip::LostStage, chosen_at));
+        let is_told = review.mistakes.last().is_some_and(|it| (it.kind, it.at) == (MistakeKind::LostStage, chosen_at));
         if let Some(reason) = frame.failure().filter(|_| !is_told) {
             let detail =
                 format!("Stage {stage}: {reason}, with {}", counted(frame.position.pile.count().into(), "block"));
-            review.lessons.push(Lesson { slip: Slip::LostStage, at: chosen_at, detail, is_grave: true });
+            review.mistakes.push(Mistake { kind: MistakeKind::LostStage, at: chosen_at, detail, is_serious: true });
         }
     }
     let row = |(at, attempt): (Millis, &Attempt)| {

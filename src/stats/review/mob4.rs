@@ -1,7 +1,7 @@
 //! The review of a game of MoB4.
 
 use super::board::{self, Turn};
-use super::{Lesson, MarkKind, Review, Series, Slip, Splits, Unit};
+use super::{MarkKind, Mistake, MistakeKind, Review, Series, Splits, Unit};
 use crate::game::Millis;
 use crate::game::mob4::{Ending, Field, Frame, Level, Mode, segment_limit};
 use crate::game::tetris::{ROWS, Shape};
@@ -33,11 +33,11 @@ pub(super) fn review(game: &Recording<Frame>) -> Review {
         marks: Vec::new(),
         graphs,
         splits: if mode == Mode::Activation { cards(&stats) } else { sections(&stats) },
-        lessons: board::lessons(&turns, stats.frame.ending() == Some(Ending::TopOut)),
+        mistakes: board::mistakes(&turns, stats.frame.ending() == Some(Ending::TopOut)),
     };
     mark_moments(&mut review, &stats);
     if mode == Mode::Heaven {
-        review.lessons.extend(missed_cools(&stats));
+        review.mistakes.extend(missed_cools(&stats));
     }
     review
 }
@@ -85,8 +85,8 @@ fn mark_moments(review: &mut Review, stats: &Stats) {
     }
 }
 
-/// Each leads to the start of its segment. A miss by under a tenth of the limit was within reach, and so is grave.
-fn missed_cools(stats: &Stats) -> Vec<Lesson> {
+/// Each leads to the start of its segment. A miss by under a tenth of the limit was within reach, and so is serious.
+fn missed_cools(stats: &Stats) -> Vec<Mistake> {
     let segments = stats.sections.iter().zip(0..).flat_map(|(section, hundreds): (_, u16)| {
         (1..).zip(section.segments).filter_map(move |(third, segment)| Some((hundreds * 100 + third * 30, segment?)))
     });
@@ -96,13 +96,13 @@ fn missed_cools(stats: &Stats) -> Vec<Lesson> {
         let began = std::mem::replace(&mut start, at);
         (!matches!(moment, Moment::Section(_))).then_some(began)
     });
-    let lesson = |((mark, segment), at): ((u16, crate::stats::mob4::Segment), Millis)| {
+    let mistake = |((mark, segment), at): ((u16, crate::stats::mob4::Segment), Millis)| {
         let limit = segment_limit(Level(mark));
         let over = segment.time.filter(|_| !segment.is_cool)?.since(limit);
         let detail = format!("To level {mark}: {} s over the limit of {} s", over.short(), limit.seconds());
-        (over.0 > 0).then_some(Lesson { slip: Slip::MissedCool, at, detail, is_grave: over.0 * 10 < limit.0 })
+        (over.0 > 0).then_some(Mistake { kind: MistakeKind::MissedCool, at, detail, is_serious: over.0 * 10 < limit.0 })
     };
-    segments.zip(starts).filter_map(lesson).collect()
+    segments.zip(starts).filter_map(mistake).collect()
 }
 
 fn sections(stats: &Stats) -> Splits {

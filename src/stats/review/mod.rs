@@ -52,7 +52,7 @@ pub enum Unit {
     Grade(Mode),
 }
 
-/// A figure over time. Each value holds until the next.
+/// A stat over time. Each value holds until the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Series {
     pub name: &'static str,
@@ -92,7 +92,7 @@ pub struct Splits {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum MistakeKind {
     Hole,
     CoveredWell,
     LongBurn,
@@ -103,7 +103,7 @@ pub enum Slip {
     LostStage,
 }
 
-impl Slip {
+impl MistakeKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Hole => "Hole made",
@@ -120,13 +120,13 @@ impl Slip {
 
 /// An entry of "where it went wrong".
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lesson {
-    pub slip: Slip,
+pub struct Mistake {
+    pub kind: MistakeKind,
     /// Just before it happens: for a piece, its spawn.
     pub at: Millis,
     pub detail: String,
     /// It was costly, or the game never got over it.
-    pub is_grave: bool,
+    pub is_serious: bool,
 }
 
 /// Every list is in the order of time.
@@ -141,7 +141,7 @@ pub struct Review {
     pub marks: Vec<Mark>,
     pub graphs: Vec<Series>,
     pub splits: Splits,
-    pub lessons: Vec<Lesson>,
+    pub mistakes: Vec<Mistake>,
 }
 
 impl Review {
@@ -152,7 +152,7 @@ impl Review {
             AnyRecording::Mob4(game) => mob4::review(game),
         };
         review.marks.sort_by_key(|mark| mark.at);
-        review.lessons.sort_by_key(|lesson| lesson.at);
+        review.mistakes.sort_by_key(|mistake| mistake.at);
         review
     }
 

@@ -1,13 +1,13 @@
 //! The review of a game of NES Tetris.
 
 use super::board::{self, Turn};
-use super::{Lesson, Mark, MarkKind, Review, Series, Slip, Splits, Unit, counted};
+use super::{Mark, MarkKind, Mistake, MistakeKind, Review, Series, Splits, Unit, counted};
 use crate::game::Millis;
 use crate::game::tetris::{Clear, Frame, Piece, ROWS, Score};
 use crate::stats::{ClearMark, DROUGHT_ALARM, Stats, Target, share};
 use crate::timeline::{Ending, Event, Totals, Tracker};
 
-/// This many lines with no tetris are a long burn, and twice as many a grave one.
+/// This many lines with no tetris are a long burn, and twice as many a serious one.
 const LONG_BURN: u32 = 8;
 
 pub(super) fn review(frames: &[Frame]) -> Review {
@@ -38,11 +38,11 @@ pub(super) fn review(frames: &[Frame]) -> Review {
         progress: clears.iter().map(|mark| (mark.at, mark.after.lines.0.into())).collect(),
         graphs: graphs(&stats, opening, at),
         splits: splits(clears, opening, stats.totals),
-        lessons: board::lessons(&turns, matches!(stats.end, Some((Ending::TopOut, _)))),
+        mistakes: board::mistakes(&turns, matches!(stats.end, Some((Ending::TopOut, _)))),
         marks: droughts(&stats, &turns, at),
     };
     mark_clears(&mut review, &stats);
-    review.lessons.extend(burns(clears, &review.pieces));
+    review.mistakes.extend(burns(clears, &review.pieces));
     review
 }
 
@@ -87,8 +87,8 @@ fn droughts(stats: &Stats, turns: &[Turn], end: Millis) -> Vec<Mark> {
     runs.collect()
 }
 
-fn burns(clears: &[ClearMark], pieces: &[Millis]) -> Vec<Lesson> {
-    let lesson = |run: &[ClearMark]| {
+fn burns(clears: &[ClearMark], pieces: &[Millis]) -> Vec<Mistake> {
+    let mistake = |run: &[ClearMark]| {
         let lines: u32 = run.iter().map(|mark| u32::from(mark.clear.rows())).sum();
         let forgone = |mark: &ClearMark| {
             let level = mark.after.level;
@@ -96,14 +96,14 @@ fn burns(clears: &[ClearMark], pieces: &[Millis]) -> Vec<Lesson> {
         };
         let lost = Score(run.iter().map(forgone).fold(0, u32::saturating_add));
         let first = run.first()?.at;
-        (lines >= LONG_BURN).then(|| Lesson {
-            slip: Slip::LongBurn,
+        (lines >= LONG_BURN).then(|| Mistake {
+            kind: MistakeKind::LongBurn,
             at: pieces[..pieces.partition_point(|&at| at < first)].last().copied().unwrap_or(first),
             detail: format!("{}; {lost} points less than as tetrises", counted(lines as usize, "line")),
-            is_grave: lines >= 2 * LONG_BURN,
+            is_serious: lines >= 2 * LONG_BURN,
         })
     };
-    clears.split(|mark| mark.clear == Clear::Tetris).filter_map(lesson).collect()
+    clears.split(|mark| mark.clear == Clear::Tetris).filter_map(mistake).collect()
 }
 
 /// A level's row ends with the clear that leaves it.

@@ -4,7 +4,7 @@
 //! [`Stage`] works out the rest from the rules.
 
 use super::flipull_stage::Stage;
-use crate::game::flipull::rng::{GameRam, Snapshot};
+use crate::game::flipull::rng::{GameRam, RngSnapshot};
 use crate::game::flipull::{Frame, Goal, Kind, Layout, Phase, Pile, Problem, RngState, Row};
 use crate::game::{Millis, Pad, Region};
 
@@ -21,7 +21,7 @@ const MAX_GAP: u32 = 3600;
 /// Flipull at the end of one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FlipullReading {
-    pub rng: Snapshot,
+    pub rng: RngSnapshot,
     pub game: GameRam,
     pub goal: Goal,
     /// None outside a stage, and while blocks hang in the air. Between two rows, it has the upper one.

@@ -14,14 +14,14 @@ const MAX_SPLIT: u16 = 8;
 
 /// Score, lines and level as a frame shows them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Reading {
+pub(super) struct ShownTotals {
     /// None while the player hides it.
     pub score: Option<Score>,
     pub lines: Lines,
     pub level: Level,
 }
 
-impl Reading {
+impl ShownTotals {
     /// The kind of game whose first screen this is. No A-type game has 25 lines and no points.
     pub fn opens(self) -> Option<Mode> {
         match (self.score.unwrap_or_default(), self.lines) {
@@ -39,7 +39,7 @@ impl Reading {
 
 /// What the shown score says of a standing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Testimony {
+pub(super) enum ScoreFit {
     /// The standing is this many points short (or, if negative, over).
     Off(i64),
     /// The score is hidden or sits at the cap, and says nothing.
@@ -48,7 +48,7 @@ pub(super) enum Testimony {
 
 /// The true totals at one moment, with what is needed to judge the next reading.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Standing {
+pub(super) struct ScoreState {
     pub mode: Mode,
     pub totals: Totals,
     progression: Progression,
@@ -60,8 +60,8 @@ pub(super) struct Standing {
     pub drops: u32,
 }
 
-impl Standing {
-    pub fn first(reading: Reading) -> Self {
+impl ScoreState {
+    pub fn first(reading: ShownTotals) -> Self {
         let mode = reading.opens().unwrap_or_default();
         let lines = if mode == Mode::B { Lines(0) } else { reading.lines };
         let totals = Totals { score: reading.score.unwrap_or_default(), lines, level: reading.level };
@@ -69,7 +69,7 @@ impl Standing {
         Self { mode, totals, progression: Progression::default(), origin: (lines, reading.level), unshown: 0, drops }
     }
 
-    pub fn shows_lines(&self, reading: Reading) -> bool {
+    pub fn shows_lines(&self, reading: ShownTotals) -> bool {
         let Lines(lines) = self.totals.lines;
         match self.mode {
             // A three-digit reader starts again at 1,000.
@@ -78,31 +78,31 @@ impl Standing {
         }
     }
 
-    pub fn shows_score(&self, reading: Reading) -> bool {
-        matches!(self.testimony(reading), Testimony::Off(0) | Testimony::Unknown)
+    pub fn shows_score(&self, reading: ShownTotals) -> bool {
+        matches!(self.score_fit(reading), ScoreFit::Off(0) | ScoreFit::Unknown)
     }
 
-    pub fn testimony(&self, reading: Reading) -> Testimony {
+    pub fn score_fit(&self, reading: ShownTotals) -> ScoreFit {
         let Some(shown) = reading.score.filter(|&shown| shown != Score::CAP || self.totals.score <= Score::CAP) else {
-            return Testimony::Unknown;
+            return ScoreFit::Unknown;
         };
         let off = i64::from(shown.0) - i64::from(self.totals.score.0);
         // A display only ever loses whole wraps; it never gains them.
         let unwrapped = |wrap: i64| if off < 0 { off + (wrap / 2 - off) / wrap * wrap } else { off };
         let offs = [unwrapped(HEX_WRAP), unwrapped(DECIMAL_WRAP), off + i64::from(self.unshown)];
-        Testimony::Off(offs.into_iter().min_by_key(|off| off.abs()).unwrap_or(off))
+        ScoreFit::Off(offs.into_iter().min_by_key(|off| off.abs()).unwrap_or(off))
     }
 
     /// The drop points, within `range`, that make this standing show the reading's score.
-    pub fn drop_within(&self, reading: Reading, range: std::ops::RangeInclusive<i64>) -> Option<i64> {
-        match self.testimony(reading) {
-            Testimony::Off(off) => range.contains(&off).then_some(off),
-            Testimony::Unknown => None,
+    pub fn drop_within(&self, reading: ShownTotals, range: std::ops::RangeInclusive<i64>) -> Option<i64> {
+        match self.score_fit(reading) {
+            ScoreFit::Off(off) => range.contains(&off).then_some(off),
+            ScoreFit::Unknown => None,
         }
     }
 
     /// The lines that the reading shows beyond this standing's.
-    pub fn lines_gained(&self, reading: Reading) -> Option<u16> {
+    pub fn lines_gained(&self, reading: ShownTotals) -> Option<u16> {
         let shown = match self.mode {
             Mode::A => reading.lines.0,
             Mode::B => Lines::GOAL.0.checked_sub(reading.lines.0)?,
@@ -129,7 +129,7 @@ impl Standing {
     }
 
     /// The step to here from `before`, with `drop` points added on the way.
-    pub fn tallied(mut self, before: &Self, clear: Option<Clear>, drop: i64, reading: Reading) -> (Event, Self) {
+    pub fn tallied(mut self, before: &Self, clear: Option<Clear>, drop: i64, reading: ShownTotals) -> (Event, Self) {
         let add = |points: u32| (i64::from(points) + drop).clamp(0, u32::MAX.into()) as u32;
         self.totals.score = Score(add(self.totals.score.0));
         self.drops = add(self.drops);
@@ -143,7 +143,7 @@ impl Standing {
     }
 
     /// One clear that fits both lines and score.
-    pub fn by_one_clear(&self, reading: Reading, max_drop: u32) -> Option<(Event, Self)> {
+    pub fn by_one_clear(&self, reading: ShownTotals, max_drop: u32) -> Option<(Event, Self)> {
         Clear::ALL.into_iter().find_map(|clear| {
             let after = Some(self.cleared(clear)).filter(|after| after.shows_lines(reading))?;
             Some(after.tallied(self, Some(clear), after.drop_within(reading, 0..=max_drop.into())?, reading))
@@ -158,7 +158,7 @@ impl Standing {
     }
 
     /// One clear that fits lines, score and level, but only under another level rule or with points fixed on one of `levels`.
-    fn by_progression(&self, reading: Reading, levels: &[Option<Level>]) -> Option<[(Event, Self); 2]> {
+    fn by_progression(&self, reading: ShownTotals, levels: &[Option<Level>]) -> Option<[(Event, Self); 2]> {
         if self.mode == Mode::B {
             return None;
         }
@@ -173,12 +173,12 @@ impl Standing {
     }
 
     /// One clear under other rules, with its points on the new level or on the one that the game began on.
-    pub fn by_other_rules(&self, reading: Reading) -> Option<[(Event, Self); 2]> {
+    pub fn by_other_rules(&self, reading: ShownTotals) -> Option<[(Event, Self); 2]> {
         self.by_progression(reading, &[None, self.progression.fixed_points.or(Some(self.origin.1))])
     }
 
     /// One clear with its points on whichever level fits. TetrisGYM's Marathon 2 scores on a level that it never shows.
-    pub fn by_any_fixed_points(&self, reading: Reading) -> Option<[(Event, Self); 2]> {
+    pub fn by_any_fixed_points(&self, reading: ShownTotals) -> Option<[(Event, Self); 2]> {
         let clear = Clear::of_rows(self.lines_gained(reading)?)?;
         let gain = self.drop_within(reading, 0..=i64::MAX)?;
         let level = u8::try_from(gain / i64::from(clear.base_points()) - 1).ok()?;
@@ -196,7 +196,7 @@ impl Standing {
     }
 
     /// One clear that fits lines and score, but only on the level that the reading shows.
-    pub fn by_other_level(&self, reading: Reading) -> Option<[(Event, Self); 2]> {
+    pub fn by_other_level(&self, reading: ShownTotals) -> Option<[(Event, Self); 2]> {
         let Level(shown) = reading.level;
         let past_thirty = Level::from_wrong_digits(shown / 10, shown % 10).filter(|_| shown < 100);
         [Some(reading.level), past_thirty].into_iter().flatten().find_map(|after| {
@@ -211,7 +211,7 @@ impl Standing {
     }
 
     /// Several clears that together fit lines and score, as after a few lost frames.
-    pub fn by_several_clears(&self, reading: Reading, max_drop: u32) -> Option<Vec<(Event, Self)>> {
+    pub fn by_several_clears(&self, reading: ShownTotals, max_drop: u32) -> Option<Vec<(Event, Self)>> {
         let rows = self.lines_gained(reading).filter(|rows| (1..=MAX_SPLIT).contains(rows))?;
         Clear::ALL.into_iter().rev().filter(|clear| clear.rows() <= rows).find_map(|clear| {
             let after = self.cleared(clear);
@@ -227,7 +227,7 @@ impl Standing {
     /// More lines than can be told apart, with a gain that is possible for them.
     ///
     /// With the score hidden or at the cap the gain is unknown, and counts as the least that those lines give.
-    pub fn by_gap(&self, reading: Reading, max_drop: u32) -> Option<Self> {
+    pub fn by_gap(&self, reading: ShownTotals, max_drop: u32) -> Option<Self> {
         let rows = self.lines_gained(reading).filter(|&rows| rows > 0)?;
         let lines = self.totals.lines.plus(rows);
         let level = self.level_at(lines);
@@ -246,9 +246,9 @@ impl Standing {
     }
 
     /// The reading at face value, keeping what this standing already shows.
-    pub fn replaced_by(&self, reading: Reading) -> Self {
+    pub fn replaced_by(&self, reading: ShownTotals) -> Self {
         let mut standing = *self;
-        if let Testimony::Off(off) = self.testimony(reading)
+        if let ScoreFit::Off(off) = self.score_fit(reading)
             && let Some(shown) = reading.score.filter(|_| off != 0)
         {
             // A score that is only a little off keeps the wraps that it has had.

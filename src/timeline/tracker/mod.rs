@@ -6,9 +6,9 @@
 mod clock;
 mod das;
 mod explain;
-mod ledger;
 mod practice;
 mod run;
+mod score_tracker;
 mod screen;
 mod spawns;
 mod top_out;
@@ -22,11 +22,11 @@ use crate::game::Millis;
 use crate::game::tetris::{Field, Frame, Level, Lines, Mode, Piece, Score, Shape};
 use clock::PlayClock;
 use das::DasWatch;
-use explain::Reading;
-use ledger::{Ledger, Trust};
+use explain::ShownTotals;
 use practice::PracticeWatch;
-use run::Run;
-use screen::Screen;
+use run::Repeats;
+use score_tracker::{ScoreTracker, Trust};
+use screen::BoardTracker;
 use spawns::SpawnWatch;
 use top_out::TopOutWatch;
 
@@ -35,7 +35,7 @@ const REVEAL: Millis = Millis(100);
 
 /// What to show now: the newest frame, less its known faults.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sight {
+pub struct ShownState {
     /// Includes readings that may yet be retracted.
     pub totals: Totals,
     pub field: Field,
@@ -51,8 +51,8 @@ pub struct Sight {
 #[derive(Clone, Debug, Default)]
 pub struct Tracker {
     /// Made by the first frame that is in a game.
-    ledger: Option<Ledger>,
-    screen: Screen,
+    score_tracker: Option<ScoreTracker>,
+    screen: BoardTracker,
     spawns: SpawnWatch,
     das: DasWatch,
     top_out: TopOutWatch,
@@ -60,7 +60,7 @@ pub struct Tracker {
     clock: PlayClock,
     is_score_hidden: bool,
     /// A hidden score as it is shown after the game.
-    revealed: Run<Option<Score>>,
+    revealed: Repeats<Option<Score>>,
     last: Frame,
     paused: bool,
     ended: bool,
@@ -91,9 +91,9 @@ impl Tracker {
         let is_curtained = self.top_out.is_covered();
         let wiped = if is_curtained { None } else { self.screen.observe(frame.time, &frame.field) };
 
-        let ledger = self.ledger.get_or_insert_with(|| Ledger::open(reading, frame.time, events));
-        let lines_before = ledger.totals().lines;
-        ledger.observe(reading, trust_in(frame), wiped, frame.time, events);
+        let score_tracker = self.score_tracker.get_or_insert_with(|| ScoreTracker::open(reading, frame.time, events));
+        let lines_before = score_tracker.totals().lines;
+        score_tracker.observe(reading, trust_in(frame), wiped, frame.time, events);
         if self.is_score_hidden != reading.score.is_none() {
             self.is_score_hidden = reading.score.is_none();
             events.push(Event::ScoreHidden(self.is_score_hidden));
@@ -102,16 +102,17 @@ impl Tracker {
         if wiped.is_some() {
             self.spawns.rebase(self.screen.after_clear());
         }
-        if ledger.totals().lines > lines_before {
+        if score_tracker.totals().lines > lines_before {
             self.screen.collapse();
         }
-        let won = ledger.mode() == Mode::B && ledger.committed().lines >= Lines::GOAL;
+        let won = score_tracker.mode() == Mode::B && score_tracker.committed().lines >= Lines::GOAL;
 
         if !is_curtained {
             // One misread counter does not make a new game a joined one.
             let opens =
                 reading.opens().or((reading.score == Some(Score(0)) || reading.lines.0 == 0).then_some(Mode::A));
-            let spawned = self.spawns.observe(frame, self.screen.steady_shape(), opens, ledger.totals().lines, events);
+            let spawned =
+                self.spawns.observe(frame, self.screen.steady_shape(), opens, score_tracker.totals().lines, events);
             self.das.observe(frame, spawned, events);
         }
         self.last = *frame;
@@ -122,34 +123,38 @@ impl Tracker {
     }
 
     /// TetrisGYM shows a hidden score once the game is over.
-    fn reveal_score(&mut self, reading: Reading, now: Millis, events: &mut Vec<Event>) {
-        let Some(ledger) = self.ledger.as_mut().filter(|_| self.is_score_hidden) else { return };
+    fn reveal_score(&mut self, reading: ShownTotals, now: Millis, events: &mut Vec<Event>) {
+        let Some(score_tracker) = self.score_tracker.as_mut().filter(|_| self.is_score_hidden) else { return };
         self.revealed.update(reading.score, now);
-        if reading.score.is_some() && self.revealed.has_lasted(REVEAL) && ledger.shows_lines(reading) {
-            ledger.take_final_score(reading, events);
+        if reading.score.is_some() && self.revealed.has_lasted(REVEAL) && score_tracker.shows_lines(reading) {
+            score_tracker.take_final_score(reading, events);
             self.is_score_hidden = false;
             events.push(Event::ScoreHidden(false));
         }
     }
 
-    fn reading(&self, frame: &Frame) -> Option<Reading> {
+    fn reading(&self, frame: &Frame) -> Option<ShownTotals> {
         // NestrisChamps frames cannot tell level 255 from an unknown level.
-        let last_level =
-            || self.ledger.as_ref().filter(|ledger| ledger.totals().level >= Level(254)).map(|_| Level(255));
-        Some(Reading { score: frame.score, lines: frame.lines?, level: frame.level.or_else(last_level)? })
+        let last_level = || {
+            self.score_tracker
+                .as_ref()
+                .filter(|score_tracker| score_tracker.totals().level >= Level(254))
+                .map(|_| Level(255))
+        };
+        Some(ShownTotals { score: frame.score, lines: frame.lines?, level: frame.level.or_else(last_level)? })
     }
 
     /// No more frames will come.
     pub fn finish(&mut self, events: &mut Vec<Event>) {
-        if !self.ended && self.ledger.is_some() {
+        if !self.ended && self.score_tracker.is_some() {
             let topped_out = self.is_stuck() || self.last.field.shape().0[..5] == [Shape::FULL_ROW; 5];
             self.end(if topped_out { Ending::TopOut } else { Ending::Abandoned }, events);
         }
     }
 
     fn end(&mut self, ending: Ending, events: &mut Vec<Event>) {
-        if let Some(ledger) = &mut self.ledger {
-            ledger.close(ending == Ending::TopOut, events);
+        if let Some(score_tracker) = &mut self.score_tracker {
+            score_tracker.close(ending == Ending::TopOut, events);
         }
         if ending == Ending::TopOut {
             self.spawns.count_last_piece(events);
@@ -168,9 +173,12 @@ impl Tracker {
     }
 
     /// `now` may be later than the newest frame: what is held back against flicker then runs out.
-    pub fn sight(&self, now: Millis) -> Option<Sight> {
-        Some(Sight {
-            totals: self.ledger.as_ref().map(|ledger| if self.is_final { ledger.totals() } else { ledger.shown() })?,
+    pub fn shown(&self, now: Millis) -> Option<ShownState> {
+        Some(ShownState {
+            totals: self
+                .score_tracker
+                .as_ref()
+                .map(|score_tracker| if self.is_final { score_tracker.totals() } else { score_tracker.shown() })?,
             field: self.screen.field(now),
             wipe: self.screen.wipe(now),
             next: self.last.next,

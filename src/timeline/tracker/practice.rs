@@ -1,6 +1,6 @@
 //! Sees whether frames are a game at all, and the signs that it is practice.
 
-use super::run::Run;
+use super::run::Repeats;
 use crate::game::Millis;
 use crate::game::tetris::Frame;
 use crate::timeline::play::{PlayWatch, shows_first_piece};
@@ -15,7 +15,7 @@ pub(super) struct PracticeWatch {
     /// The first piece has been seen, or it is too late for that.
     is_past_opening: bool,
     is_practice: bool,
-    saved_state: Run<bool>,
+    saved_state: Repeats<bool>,
 }
 
 impl PracticeWatch {

@@ -3,14 +3,14 @@
 use crate::game::Millis;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Run<T> {
+pub(super) struct Repeats<T> {
     pub value: T,
     pub since: Millis,
     frames: u32,
     latest: Millis,
 }
 
-impl<T: PartialEq> Run<T> {
+impl<T: PartialEq> Repeats<T> {
     pub fn new(value: T, now: Millis) -> Self {
         Self { value, since: now, frames: 1, latest: now }
     }

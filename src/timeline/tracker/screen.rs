@@ -24,7 +24,7 @@ pub struct Wipe {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Screen {
+pub(super) struct BoardTracker {
     raw: Field,
     /// `raw` in the styles shown before, and since when they have differed.
     restyled: Option<(Field, Millis)>,
@@ -34,7 +34,7 @@ pub(super) struct Screen {
     after_clear: Field,
 }
 
-impl Screen {
+impl BoardTracker {
     /// Returns the clear whose wipe begins in this frame.
     pub fn observe(&mut self, now: Millis, field: &Field) -> Option<Clear> {
         let previous = self.field(now);

@@ -4,7 +4,7 @@
 //! preview changes, and so does the current-piece box. A source may lack any of them, they may
 //! come a frame apart, and the last piece of a game may change no cell at all.
 
-use super::run::Run;
+use super::run::Repeats;
 use crate::game::Millis;
 use crate::game::tetris::{Frame, Lines, Mode, Piece, Shape};
 use crate::timeline::Event;
@@ -24,7 +24,7 @@ const TOP_ROWS: usize = 8;
 const MISCOUNTS: u8 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Stage {
+enum SpawnPhase {
     #[default]
     Unseen,
     /// A new game whose first piece is not yet known.
@@ -34,16 +34,16 @@ enum Stage {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SpawnWatch {
-    stage: Stage,
+    stage: SpawnPhase,
     counts: [u32; 7],
     /// Some counts came from the screen, and so may be corrected by it in either direction.
     counts_were_read: bool,
-    counters: [Run<Option<u16>>; 7],
-    preview: Run<Option<Piece>>,
-    current: Run<Option<Piece>>,
-    cells: Run<u32>,
+    counters: [Repeats<Option<u16>>; 7],
+    preview: Repeats<Option<Piece>>,
+    current: Repeats<Option<Piece>>,
+    cells: Repeats<u32>,
     /// Whether the cells have been up by about four, as a run of frames.
-    grown: Run<bool>,
+    grown: Repeats<bool>,
     /// The piece in those cells, when they first appeared.
     grown_piece: Option<Piece>,
     /// How long the preview has shown each piece since the last spawn.
@@ -87,11 +87,11 @@ impl SpawnWatch {
     ) -> bool {
         let now = frame.time;
         self.take_readings(frame, &shape);
-        if self.stage == Stage::Unseen {
+        if self.stage == SpawnPhase::Unseen {
             self.begin(frame, &shape, opens, events);
         }
         let piece = match self.stage {
-            Stage::Opening => self.first_piece(frame, &shape),
+            SpawnPhase::Opening => self.first_piece(frame, &shape),
             _ if frame.is_exact() && self.counter_sum() > 0 => Piece::ALL.into_iter().find(|&it| self.counter_rose(it)),
             _ => self.by_counter(&shape, now).or_else(|| self.by_picture(&shape, now)),
         };
@@ -102,9 +102,9 @@ impl SpawnWatch {
             self.previewed_for = Default::default();
             // The piece may be partly above the screen, or not drawn until the next frame.
             self.floor_cells = shape.count().max(self.floor_cells + 4);
-            self.cells = Run::new(shape.count(), now);
+            self.cells = Repeats::new(shape.count(), now);
             self.floor = shape;
-            self.grown = Run::new(false, now);
+            self.grown = Repeats::new(false, now);
         } else {
             self.settle(&shape, events);
         }
@@ -125,7 +125,7 @@ impl SpawnWatch {
         self.preview.update(frame.next, now);
         self.current.update(frame.current, now);
         self.cells.update(shape.count(), now);
-        self.board_moves |= self.stage != Stage::Unseen && *shape != self.floor;
+        self.board_moves |= self.stage != SpawnPhase::Unseen && *shape != self.floor;
         self.longest_blackout = self.longest_blackout.max(now - std::mem::replace(&mut self.last_frame_at, now));
 
         let grown =
@@ -154,11 +154,11 @@ impl SpawnWatch {
         self.spawned_at = frame.time;
         self.rebase(if is_new { shape.without(&top_of(shape)) } else { *shape });
         if is_new {
-            self.stage = Stage::Opening;
+            self.stage = SpawnPhase::Opening;
             self.garbage = self.floor_cells;
             return;
         }
-        (self.stage, self.in_play, self.counts_were_read) = (Stage::Playing, frame.current, true);
+        (self.stage, self.in_play, self.counts_were_read) = (SpawnPhase::Playing, frame.current, true);
         events.push(Event::Joined);
         for (piece, count) in Piece::ALL.into_iter().zip(frame.counts) {
             if let Some(count @ 1..) = count {
@@ -173,7 +173,7 @@ impl SpawnWatch {
         let boxed = || frame.current.filter(|_| self.current.has_lasted(SETTLE));
         let piece = counted().or_else(|| self.new_at_top(shape).as_piece()).or_else(boxed);
         if piece.is_some() || self.cells.value > self.floor_cells + 4 || frame.time - self.spawned_at > RECOUNT {
-            self.stage = Stage::Playing;
+            self.stage = SpawnPhase::Playing;
         }
         piece
     }
@@ -267,7 +267,7 @@ impl SpawnWatch {
         if self.cells.value == self.floor_cells || has_shrunk || self.cells.has_lasted(SETTLE) {
             self.rebase(*shape);
         }
-        if self.stage == Stage::Opening || self.counter_sum() == 0 {
+        if self.stage == SpawnPhase::Opening || self.counter_sum() == 0 {
             return;
         }
         for piece in Piece::ALL {

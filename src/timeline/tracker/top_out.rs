@@ -1,6 +1,6 @@
 //! Sees the end of a game: the curtain, or a full-height stack that no longer moves.
 
-use super::run::Run;
+use super::run::Repeats;
 use crate::game::Millis;
 use crate::game::tetris::Shape;
 
@@ -14,11 +14,11 @@ const SPAWN_COLUMN: usize = 5;
 #[derive(Clone, Debug, Default)]
 pub(super) struct TopOutWatch {
     previous: Shape,
-    top_row_full: Run<bool>,
+    top_row_full: Repeats<bool>,
     is_covered: bool,
     /// The top two rows, while no row is empty.
-    top: Run<Option<[u16; 2]>>,
-    whole: Run<Shape>,
+    top: Repeats<Option<[u16; 2]>>,
+    whole: Repeats<Shape>,
 }
 
 impl TopOutWatch {

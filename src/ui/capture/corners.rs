@@ -7,8 +7,8 @@ use super::send;
 use crate::config::Pin;
 use crate::engine::CaptureCommand;
 use crate::overlay::Theme;
-use crate::source::capture::{Input, Look};
-use crate::ui::Desk;
+use crate::source::capture::{CaptureInfo, Input};
+use crate::ui::UiContext;
 use crate::vision::{Corners, Fit, MAX_GAMES, Point, Raster};
 
 const NAMES: [&str; 4] = ["Top left corner", "Top right corner", "Bottom right corner", "Bottom left corner"];
@@ -27,13 +27,13 @@ fn usual_board(raster: Raster, earlier: usize) -> Corners {
 }
 
 impl Draft {
-    pub fn new(look: &Look, raster: Raster) -> Self {
+    pub fn new(look: &CaptureInfo, raster: Raster) -> Self {
         let found: Vec<Corners> = look.seats.iter().map(|seat| seat.fit.board()).collect();
         let boards = if found.is_empty() { vec![usual_board(raster, 0)] } else { found };
         Self { input: look.input.clone(), raster, boards }
     }
 
-    pub fn is_for(&self, look: &Look) -> bool {
+    pub fn is_for(&self, look: &CaptureInfo) -> bool {
         look.input == self.input && look.picture.as_ref().is_some_and(|picture| picture.raster() == self.raster)
     }
 
@@ -52,10 +52,10 @@ impl Draft {
     }
 
     /// From the right. Says whether the draft is done with.
-    pub fn buttons(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+    pub fn buttons(&mut self, ui: &mut Ui, app: UiContext) -> bool {
         let is_used = ui.add_enabled(self.is_valid(), Button::new("Use these corners").selected(true)).clicked();
         if is_used {
-            send(desk, CaptureCommand::Pin(self.boards.iter().map(|&it| Pin::new(it, self.raster)).collect()));
+            send(app, CaptureCommand::Pin(self.boards.iter().map(|&it| Pin::new(it, self.raster)).collect()));
         }
         let is_cancelled = ui.button("Cancel").clicked();
         if self.boards.len() < MAX_GAMES && ui.button("Add a game").clicked() {

@@ -7,7 +7,7 @@ use egui::{Align, Label, Layout, ProgressBar, Ui};
 use super::REDRAW;
 use crate::library::{Report, Task};
 use crate::ui::widgets::{card, hint, lamp, prose};
-use crate::ui::{Desk, Tab};
+use crate::ui::{Tab, UiContext};
 
 const MAX_FAULTS_SHOWN: usize = 3;
 
@@ -18,21 +18,21 @@ pub struct Imports {
 }
 
 impl Imports {
-    pub fn poll(&mut self, desk: Desk) {
-        if let Some(task) = desk.engine.capture_status().import.filter(|it| Arc::as_ptr(it) != self.latest.as_ptr()) {
+    pub fn poll(&mut self, app: UiContext) {
+        if let Some(task) = app.engine.capture_status().import.filter(|it| Arc::as_ptr(it) != self.latest.as_ptr()) {
             self.latest = Arc::downgrade(&task);
             self.tasks.push(task);
         }
     }
 
     /// Returns the tab to go to, if any.
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) -> Option<Tab> {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) -> Option<Tab> {
         let mut tab = None;
         self.tasks.retain(|task| {
-            card(ui, desk.theme, |ui| match task.report() {
-                Some(report) => !outcome(ui, desk, report, &mut tab),
+            card(ui, app.theme, |ui| match task.report() {
+                Some(report) => !outcome(ui, app, report, &mut tab),
                 None => {
-                    progress(ui, desk, task);
+                    progress(ui, app, task);
                     true
                 }
             })
@@ -41,7 +41,7 @@ impl Imports {
     }
 }
 
-fn progress(ui: &mut Ui, desk: Desk, task: &Task) {
+fn progress(ui: &mut Ui, app: UiContext, task: &Task) {
     let share = task.progress.share();
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -52,21 +52,21 @@ fn progress(ui: &mut Ui, desk: Desk, task: &Task) {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(text));
         });
     });
-    ui.add(ProgressBar::new(share).desired_height(8.0).fill(desk.theme.control));
+    ui.add(ProgressBar::new(share).desired_height(8.0).fill(app.theme.control));
     ui.ctx().request_repaint_after(4 * REDRAW);
 }
 
 /// Says whether the card is dismissed.
-fn outcome(ui: &mut Ui, desk: Desk, report: &Report, tab: &mut Option<Tab>) -> bool {
+fn outcome(ui: &mut Ui, app: UiContext, report: &Report, tab: &mut Option<Tab>) -> bool {
     let faults: Vec<&String> = report.errors.iter().chain(&report.warnings).collect();
     let (colour, text) = match report.total_added() {
-        0 if report.known > 0 => (desk.theme.control, "Already in the library".to_owned()),
-        0 => (desk.theme.caution, "No game was imported".to_owned()),
-        1 => (desk.theme.good, "Imported 1 game".to_owned()),
-        games => (desk.theme.good, format!("Imported {games} games")),
+        0 if report.known > 0 => (app.theme.control, "Already in the library".to_owned()),
+        0 => (app.theme.caution, "No game was imported".to_owned()),
+        1 => (app.theme.good, "Imported 1 game".to_owned()),
+        games => (app.theme.good, format!("Imported {games} games")),
     };
     lamp(ui, colour, &text);
-    faults.iter().take(MAX_FAULTS_SHOWN).for_each(|fault| prose(ui, fault, desk.theme.caution));
+    faults.iter().take(MAX_FAULTS_SHOWN).for_each(|fault| prose(ui, fault, app.theme.caution));
     if let Some(more @ 1..) = faults.len().checked_sub(MAX_FAULTS_SHOWN) {
         hint(ui, &format!("And {more} more."));
     }

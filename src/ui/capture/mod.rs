@@ -13,10 +13,10 @@ use std::time::Duration;
 use egui::Ui;
 
 use super::library::page;
-use super::{Desk, Tab};
+use super::{Tab, UiContext};
 use crate::config::Device;
 use crate::engine::{CaptureCommand, CaptureStatus, Command};
-use crate::source::capture::{Input, Look, Signal};
+use crate::source::capture::{CaptureInfo, Input, Signal};
 use corners::Draft;
 use imports::Imports;
 use preview::Preview;
@@ -34,80 +34,80 @@ pub struct CaptureTab {
     draft: Option<Draft>,
 }
 
-fn send(desk: Desk, command: CaptureCommand) {
-    desk.send(Command::Capture(command));
+fn send(app: UiContext, command: CaptureCommand) {
+    app.send(Command::Capture(command));
 }
 
 impl CaptureTab {
     /// What must go on while the tab is hidden.
-    pub fn poll(&mut self, desk: Desk) {
-        self.sources.poll(desk);
-        self.imports.poll(desk);
+    pub fn poll(&mut self, app: UiContext) {
+        self.sources.poll(app);
+        self.imports.poll(app);
     }
 
     /// The videos being imported, which show above every tab. Returns the tab to go to, if any.
-    pub fn imports(&mut self, ui: &mut Ui, desk: Desk) -> Option<Tab> {
-        self.imports.show(ui, desk)
+    pub fn imports(&mut self, ui: &mut Ui, app: UiContext) -> Option<Tab> {
+        self.imports.show(ui, app)
     }
 
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
-        self.sources.show(ui, desk, &desk.engine.capture_status());
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext) {
+        self.sources.show(ui, app, &app.engine.capture_status());
     }
 
     /// Draws the screen. Returns the tab to go to, if any.
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) -> Option<Tab> {
-        let CaptureStatus { look, devices, .. } = desk.engine.capture_status();
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) -> Option<Tab> {
+        let CaptureStatus { look, devices, .. } = app.engine.capture_status();
         self.draft.take_if(|draft| !look.as_ref().is_some_and(|look| draft.is_for(look)));
-        page::page(ui, desk.theme, |ui| {
+        page::page(ui, app.theme, |ui| {
             let Some(look) = &look else {
                 page::title(ui, "Capture", "", |_| {});
                 let (headline, advice) = first_step(devices.as_ref());
-                page::vacancy(ui, desk.theme, headline, advice);
+                page::vacancy(ui, app.theme, headline, advice);
                 return None;
             };
             ui.ctx().request_repaint_after(REDRAW);
-            let tab = page::title(ui, "Capture", &remark(look), |ui| self.buttons(ui, desk, look));
+            let tab = page::title(ui, "Capture", &remark(look), |ui| self.buttons(ui, app, look));
             let Some(picture) = &look.picture else {
                 let (headline, advice) = without_picture(look);
-                page::vacancy(ui, desk.theme, &headline, &advice);
+                page::vacancy(ui, app.theme, &headline, &advice);
                 return tab;
             };
             page::footer(ui, readout::HEIGHT, |ui| match &self.draft {
-                Some(draft) => readout::advice(ui, desk.theme, "Drag the corners", draft.advice()),
-                None => readout::show(ui, desk.theme, look),
+                Some(draft) => readout::advice(ui, app.theme, "Drag the corners", draft.advice()),
+                None => readout::show(ui, app.theme, look),
             });
-            let view = self.preview.show(ui, desk.theme, picture);
+            let view = self.preview.show(ui, app.theme, picture);
             match &mut self.draft {
-                Some(draft) => draft.show(ui, desk.theme, &view),
-                None if matches!(look.signal, Signal::Lost(_)) => view.veil(ui, desk.theme, "No picture"),
-                None => view.mark_games(ui, desk.theme, &look.seats),
+                Some(draft) => draft.show(ui, app.theme, &view),
+                None if matches!(look.signal, Signal::Lost(_)) => view.veil(ui, app.theme, "No picture"),
+                None => view.mark_games(ui, app.theme, &look.seats),
             }
             tab
         })
     }
 
-    fn buttons(&mut self, ui: &mut Ui, desk: Desk, look: &Look) -> Option<Tab> {
+    fn buttons(&mut self, ui: &mut Ui, app: UiContext, look: &CaptureInfo) -> Option<Tab> {
         if let Some(draft) = &mut self.draft {
-            if draft.buttons(ui, desk) {
+            if draft.buttons(ui, app) {
                 self.draft = None;
             }
             return None;
         }
         let picture = look.picture.as_ref()?;
         let is_found = look.seats.iter().any(|seat| seat.reading.in_game);
-        let is_done = ui.add(egui::Button::new("Show the programme").selected(is_found)).clicked();
+        let is_done = ui.add(egui::Button::new("Show the output").selected(is_found)).clicked();
         if ui.button("Adjust the corners").on_hover_text("Only if the game is not found, or is misread").clicked() {
             self.draft = Some(Draft::new(look, picture.raster()));
         }
         if !look.pins.is_empty() && ui.button("Find automatically").clicked() {
-            send(desk, CaptureCommand::Pin(Vec::new()));
+            send(app, CaptureCommand::Pin(Vec::new()));
         }
         is_done.then_some(Tab::Live)
     }
 }
 
 /// `720×480, 30 frames a second, interlaced`.
-fn remark(look: &Look) -> String {
+fn remark(look: &CaptureInfo) -> String {
     let size = look.picture.as_ref().map(|it| format!("{}×{}", it.raster().width(), it.raster().height()));
     let rate = look.rate.map(|rate| format!("{rate:.0} frames a second"));
     let weave = look.seats.iter().any(|seat| seat.is_woven).then(|| "interlaced".to_owned());
@@ -131,7 +131,7 @@ fn first_step(devices: Option<&Result<Vec<Device>, String>>) -> (&'static str, &
     ("Play on a real console", advice)
 }
 
-fn without_picture(look: &Look) -> (String, String) {
+fn without_picture(look: &CaptureInfo) -> (String, String) {
     let name = look.input.name();
     match (&look.signal, &look.input) {
         (Signal::Lost(reason), _) => ("No picture".to_owned(), format!("{name}: {reason}. Stackcast keeps trying.")),

@@ -8,7 +8,7 @@ use egui::{
 
 use super::REDRAW;
 use crate::overlay::{Face, Theme, fit};
-use crate::source::capture::SeatLook;
+use crate::source::capture::CapturedPlayer;
 use crate::ui::style::title_font;
 use crate::vision::{Corners, Fit, Picture, Point};
 
@@ -82,9 +82,9 @@ impl View {
         }
     }
 
-    pub fn mark_games(&self, ui: &Ui, theme: &Theme, seats: &[SeatLook]) {
+    pub fn mark_games(&self, ui: &Ui, theme: &Theme, seats: &[CapturedPlayer]) {
         let painter = ui.painter_at(self.area);
-        for (number, SeatLook { fit, reading, .. }) in (1..).zip(seats) {
+        for (number, CapturedPlayer { fit, reading, .. }) in (1..).zip(seats) {
             let radius = (fit.scale().0.min(fit.scale().1) * self.scale * 1.1).clamp(1.0, 3.5);
             for (column, row, _) in reading.frame.field.blocks() {
                 painter.circle(self.to_screen(fit.cell(column, row)), radius, theme.good, (1.0, Color32::BLACK));

@@ -3,7 +3,7 @@
 use egui::{Color32, Label, RichText, Ui};
 
 use crate::overlay::{Face, Theme};
-use crate::source::capture::{Look, SeatLook};
+use crate::source::capture::{CaptureInfo, CapturedPlayer};
 use crate::ui::widgets::{card, hint, lamp};
 use crate::vision::{Confidence, Reading, Screen};
 
@@ -19,7 +19,7 @@ pub fn advice(ui: &mut Ui, theme: &Theme, headline: &str, text: &str) {
     });
 }
 
-pub fn show(ui: &mut Ui, theme: &Theme, look: &Look) {
+pub fn show(ui: &mut Ui, theme: &Theme, look: &CaptureInfo) {
     match &look.seats[..] {
         [] => {
             advice(ui, theme, "Looking for the game", "Start one. Menus are not recognised until a game has been seen.")
@@ -70,7 +70,7 @@ fn figures(ui: &mut Ui, theme: &Theme, reading: &Reading) {
     });
 }
 
-fn brief(ui: &mut Ui, theme: &Theme, SeatLook { reading, .. }: &SeatLook, number: usize, is_wide: bool) {
+fn brief(ui: &mut Ui, theme: &Theme, CapturedPlayer { reading, .. }: &CapturedPlayer, number: usize, is_wide: bool) {
     let (frame, (colour, percent)) = (&reading.frame, confidence(theme, reading));
     let percent = percent.map(|percent| if is_wide { format!("{percent} confidence") } else { percent });
     let state = percent.unwrap_or_else(|| screen_name(reading.screen).to_owned());

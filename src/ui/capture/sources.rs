@@ -6,8 +6,8 @@ use super::send;
 use crate::config::Device;
 use crate::engine::{CaptureCommand, CaptureStatus, Command};
 use crate::overlay::Theme;
-use crate::source::capture::{Input, Look, Signal, VIDEO_EXTENSIONS};
-use crate::ui::Desk;
+use crate::source::capture::{CaptureInfo, Input, Signal, VIDEO_EXTENSIONS};
+use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{card, choice, hint, lamp, prose, section, wide_button};
 
@@ -20,37 +20,37 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn poll(&mut self, desk: Desk) {
-        match self.player.take(desk).first().map(|path| Input::named(path)) {
-            Some(Ok(input)) => send(desk, CaptureCommand::Start(input)),
-            Some(Err(error)) => desk.send(Command::Notify(error.to_string())),
+    pub fn poll(&mut self, app: UiContext) {
+        match self.player.take(app).first().map(|path| Input::named(path)) {
+            Some(Ok(input)) => send(app, CaptureCommand::Start(input)),
+            Some(Err(error)) => app.send(Command::Notify(error.to_string())),
             None => {}
         }
-        let videos = self.importer.take(desk);
+        let videos = self.importer.take(app);
         if !videos.is_empty() {
-            send(desk, CaptureCommand::Import(videos));
+            send(app, CaptureCommand::Import(videos));
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk, status: &CaptureStatus) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext, status: &CaptureStatus) {
         if !std::mem::replace(&mut self.has_listed, true) {
-            send(desk, CaptureCommand::ListDevices);
+            send(app, CaptureCommand::ListDevices);
         }
         if let Some(look) = &status.look {
             section(ui, "Following");
-            card(ui, desk.theme, |ui| followed(ui, desk, look, status.feeds_stations));
+            card(ui, app.theme, |ui| followed(ui, app, look, status.feeds_stations));
         }
         section(ui, "Devices");
         match &status.devices {
             None => hint(ui, "Looking for devices…"),
-            Some(Err(reason)) => card(ui, desk.theme, |ui| prose(ui, &sentence(reason), desk.theme.caution)),
+            Some(Err(reason)) => card(ui, app.theme, |ui| prose(ui, &sentence(reason), app.theme.caution)),
             Some(Ok(devices)) if devices.is_empty() => {
                 hint(ui, "None was found. Plug in your capture card, or start OBS's virtual camera.")
             }
-            Some(Ok(devices)) => devices.iter().for_each(|device| offer(ui, desk, device, status.look.as_ref())),
+            Some(Ok(devices)) => devices.iter().for_each(|device| offer(ui, app, device, status.look.as_ref())),
         }
         if ui.add_enabled_ui(status.devices.is_some(), |ui| wide_button(ui, "Look again", false)).inner.clicked() {
-            send(desk, CaptureCommand::ListDevices);
+            send(app, CaptureCommand::ListDevices);
         }
 
         section(ui, "Videos");
@@ -79,15 +79,15 @@ fn sentence(reason: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
-fn offer(ui: &mut Ui, desk: Desk, device: &Device, look: Option<&Look>) {
+fn offer(ui: &mut Ui, app: UiContext, device: &Device, look: Option<&CaptureInfo>) {
     let is_followed = look.is_some_and(|look| matches!(&look.input, Input::Device(it) if it.id == device.id));
     let button = Button::new(&device.name).right_text("").truncate().min_size(vec2(ui.available_width(), 30.0));
     if ui.add(button.selected(is_followed)).on_hover_text(&device.id).clicked() && !is_followed {
-        send(desk, CaptureCommand::Start(Input::Device(device.clone())));
+        send(app, CaptureCommand::Start(Input::Device(device.clone())));
     }
 }
 
-fn state(look: &Look, theme: &Theme) -> (Color32, String) {
+fn state(look: &CaptureInfo, theme: &Theme) -> (Color32, String) {
     let in_view = look.seats.iter().filter(|seat| seat.reading.in_game).count();
     match (&look.signal, in_view) {
         (Signal::Opening, _) => (theme.caution, "Opening…".to_owned()),
@@ -100,34 +100,34 @@ fn state(look: &Look, theme: &Theme) -> (Color32, String) {
     }
 }
 
-fn headline(ui: &mut Ui, desk: Desk, look: &Look) {
-    let (colour, text) = state(look, desk.theme);
+fn headline(ui: &mut Ui, app: UiContext, look: &CaptureInfo) {
+    let (colour, text) = state(look, app.theme);
     lamp(ui, colour, &look.input.name());
     hint(ui, &text);
-    let is_seated_as = |region| desk.status.seats.iter().any(|seat| seat.region == region);
-    if let Some(region) = look.region.filter(|&it| it != desk.status.settings.region && is_seated_as(it)) {
+    let is_seated_as = |region| app.status.seats.iter().any(|seat| seat.region == region);
+    if let Some(region) = look.region.filter(|&it| it != app.status.settings.region && is_seated_as(it)) {
         hint(ui, &format!("The picture is {0}, so its games count as {0}.", region.name()));
     }
 }
 
-fn followed(ui: &mut Ui, desk: Desk, look: &Look, mut feeds_stations: bool) {
-    headline(ui, desk, look);
-    if desk.status.event.is_some() {
+fn followed(ui: &mut Ui, app: UiContext, look: &CaptureInfo, mut feeds_stations: bool) {
+    headline(ui, app, look);
+    if app.status.event.is_some() {
         if ui.checkbox(&mut feeds_stations, "Feed the event's stations").changed() {
-            send(desk, CaptureCommand::FeedStations(feeds_stations));
+            send(app, CaptureCommand::FeedStations(feeds_stations));
         }
         hint(ui, "Game 1 in the picture then plays at the first station, game 2 at the second, and so on.");
     }
     if ui.button("Stop").clicked() {
-        send(desk, CaptureCommand::Stop);
+        send(app, CaptureCommand::Stop);
     }
 }
 
 /// The Live tab's card for capture. Says whether the user asks for the Capture tab.
-pub fn summary(ui: &mut Ui, desk: Desk) -> bool {
-    card(ui, desk.theme, |ui| match desk.engine.capture_status().look {
+pub fn summary(ui: &mut Ui, app: UiContext) -> bool {
+    card(ui, app.theme, |ui| match app.engine.capture_status().look {
         Some(look) => {
-            headline(ui, desk, &look);
+            headline(ui, app, &look);
             ui.button("Show the preview").clicked()
         }
         None => {

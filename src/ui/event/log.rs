@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::Office;
+use super::EventContext;
 use super::parts::{PAGE, more, row};
 use crate::tournament::{Action, Author, Force};
 use crate::ui::widgets::{hint, prose, section};
@@ -14,12 +14,12 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn show(&mut self, ui: &mut Ui, office: Office) {
-        let theme = office.desk.theme;
+    pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let theme = event_ui.app.theme;
         section(ui, "Log");
         hint(ui, "Undoing an entry also sets aside those that rested on it, until it is redone.");
         ui.checkbox(&mut self.has_stations, "With the stations' entries");
-        let lines = office.status.journal.lines().iter().rev();
+        let lines = event_ui.status.journal.lines().iter().rev();
         let lines = lines.filter(|line| self.has_stations || line.entry.by != Author::Station);
         let (total, zone) = (lines.clone().count(), jiff::tz::TimeZone::system());
         ui.spacing_mut().item_spacing.y = 4.0;
@@ -32,10 +32,10 @@ impl Log {
                     Force::Lapsed => (" · set aside", theme.caution),
                 };
                 if line.force == Force::Undone && ui.button("Redo").clicked() {
-                    office.act(Action::Redo { entry: line.id });
+                    event_ui.act(Action::Redo { entry: line.id });
                 }
                 if line.can_be_undone() && ui.button("Undo").clicked() {
-                    office.act(Action::Undo { entry: line.id });
+                    event_ui.act(Action::Undo { entry: line.id });
                 }
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 1.0;

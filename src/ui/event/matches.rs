@@ -2,10 +2,10 @@
 
 use egui::{RichText, Ui};
 
-use super::Office;
+use super::EventContext;
 use super::parts::{buttons, opener, pick, pick_player, rest, row};
-use crate::engine::DeskOrder;
-use crate::tournament::{Action, Bout, Game, Match, MatchId, PlayerId, Round, Scene, Side, Verdict};
+use crate::engine::EventOrder;
+use crate::tournament::{Action, Game, Match, MatchGame, MatchId, PlayerId, Round, Scene, Side, Verdict};
 use crate::ui::widgets::{card, choice, field, hint, lamp, prose, section, wide_button};
 
 type Test = fn(&Match) -> bool;
@@ -18,18 +18,18 @@ pub struct Matches {
 }
 
 impl Matches {
-    pub fn show(&mut self, ui: &mut Ui, office: Office) {
-        let (event, theme) = (office.event, office.desk.theme);
+    pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let (event, theme) = (event_ui.event, event_ui.app.theme);
         if let Some(champion) = event.champion() {
             card(ui, theme, |ui| lamp(ui, theme.gold, &format!("Champion: {}", event.name_of(champion))));
         }
         let is_bracket_fresh = event.matches.iter().all(|known| known.round == Round::EXHIBITION || !known.has_begun());
         if is_bracket_fresh
             && !event.seeds.is_empty()
-            && event.seeds != office.status.results.seeds(event.rules.bracket.into())
+            && event.seeds != event_ui.status.results.seeds(event.rules.bracket.into())
         {
             prose(ui, "The standings have changed since the draw.", theme.caution);
-            buttons(ui, [("Draw again", DeskOrder::Draw {})]).map(|order| office.order(order));
+            buttons(ui, [("Draw again", EventOrder::Draw {})]).map(|order| event_ui.order(order));
         }
         let groups: [(&str, Test); 3] = [
             ("Being played", Match::is_live),
@@ -41,45 +41,49 @@ impl Matches {
                 if index == 0 {
                     section(ui, title);
                 }
-                ui.push_id(known.id, |ui| card(ui, theme, |ui| self.show_match(ui, office, known)));
+                ui.push_id(known.id, |ui| card(ui, theme, |ui| self.show_match(ui, event_ui, known)));
             }
         }
         if event.players.len() >= 2 {
-            self.exhibition(ui, office);
+            self.exhibition(ui, event_ui);
         }
     }
 
-    fn show_match(&mut self, ui: &mut Ui, office: Office, known: &Match) {
-        let (id, theme) = (known.id, office.desk.theme);
+    fn show_match(&mut self, ui: &mut Ui, event_ui: EventContext, known: &Match) {
+        let (id, theme) = (known.id, event_ui.app.theme);
         let title = format!("{}. {} · best of {}", id.0, known.round.name(), known.best_of);
         let is_open = opener(ui, &mut self.open, id, (&title, "More"), theme.text);
         for side in Side::BOTH {
-            player_row(ui, office, known, side, is_open);
+            player_row(ui, event_ui, known, side, is_open);
         }
         if known.is_ready() {
-            known.bouts.iter().filter(|bout| bout.winner.is_none()).for_each(|bout| pending(ui, office, known, bout));
+            known
+                .match_games
+                .iter()
+                .filter(|match_game| match_game.winner.is_none())
+                .for_each(|match_game| pending(ui, event_ui, known, match_game));
         }
         if known.is_ready() && !known.is_called && wide_button(ui, "Start the match", true).clicked() {
-            office.act(Action::Call { r#match: id });
+            event_ui.act(Action::Call { r#match: id });
         }
-        if known.is_live() && known.bouts.last().is_none_or(|bout| bout.winner.is_some()) {
+        if known.is_live() && known.match_games.last().is_none_or(|match_game| match_game.winner.is_some()) {
             hint(ui, "The next game counts once both players start it together.");
         }
         if is_open {
-            details(ui, office, known);
+            details(ui, event_ui, known);
         }
     }
 
-    fn exhibition(&mut self, ui: &mut Ui, office: Office) {
+    fn exhibition(&mut self, ui: &mut Ui, event_ui: EventContext) {
         section(ui, "Exhibition");
-        card(ui, office.desk.theme, |ui| {
+        card(ui, event_ui.app.theme, |ui| {
             hint(ui, "A match outside the bracket, as for third place.");
             for (side, guest) in self.guests.iter_mut().enumerate() {
-                *guest = pick_player(ui, office, ("guest", side), *guest, "Choose a player").unwrap_or(*guest);
+                *guest = pick_player(ui, event_ui, ("guest", side), *guest, "Choose a player").unwrap_or(*guest);
             }
             if let [Some(left), Some(right)] = self.guests
                 && wide_button(ui, "Add the match", true).clicked()
-                && office.act(Action::Exhibition { players: [left, right] })
+                && event_ui.act(Action::Exhibition { players: [left, right] })
             {
                 self.guests = [None; 2];
             }
@@ -87,18 +91,22 @@ impl Matches {
     }
 }
 
-fn player_row(ui: &mut Ui, office: Office, known: &Match, side: Side, is_open: bool) {
-    let (event, theme, id) = (office.event, office.desk.theme, known.id);
+fn player_row(ui: &mut Ui, event_ui: EventContext, known: &Match, side: Side, is_open: bool) {
+    let (event, theme, id) = (event_ui.event, event_ui.app.theme, known.id);
     let Some(player) = known.players[side] else { return };
     let hearts = known.hearts()[side];
     row(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         if (is_open || known.is_live()) && known.is_ready() && ui.button("+").clicked() {
-            let undecided = known.bouts.iter().find(|bout| bout.winner.is_none()).and_then(|bout| bout.games);
-            office.act(Action::Award { r#match: id, winner: player, game: undecided.map(|games| games[side]) });
+            let undecided = known
+                .match_games
+                .iter()
+                .find(|match_game| match_game.winner.is_none())
+                .and_then(|match_game| match_game.games);
+            event_ui.act(Action::Award { r#match: id, winner: player, game: undecided.map(|games| games[side]) });
         }
         if is_open && hearts > 0 && ui.button("−").clicked() {
-            office.act(Action::Revoke { r#match: id, player });
+            event_ui.act(Action::Revoke { r#match: id, player });
         }
         let row: String = (0..known.hearts_to_win()).map(|heart| if heart < hearts { '♥' } else { '♡' }).collect();
         ui.label(RichText::new(row).color(theme.alarm));
@@ -114,18 +122,18 @@ fn player_row(ui: &mut Ui, office: Office, known: &Match, side: Side, is_open: b
             .iter()
             .map(|station| (Some(station.id), format!("{}: {}", station.name(), event.name_of(station.player))));
         if let Some(Some(station)) = pick(ui, side as u8, (seated.map(|station| station.id), &shown), options) {
-            office.act(Action::Seat { station, player: Some(player) });
+            event_ui.act(Action::Seat { station, player: Some(player) });
         }
     }
 }
 
 /// A game that has no heart yet.
-fn pending(ui: &mut Ui, office: Office, known: &Match, bout: &Bout) {
-    let (event, theme, rule) = (office.event, office.desk.theme, office.event.rules.level_39);
-    let Some(games) = event.games_of(bout) else { return };
-    let Some(verdict) = event.verdict(bout) else {
+fn pending(ui: &mut Ui, event_ui: EventContext, known: &Match, match_game: &MatchGame) {
+    let (event, theme, rule) = (event_ui.event, event_ui.app.theme, event_ui.event.rules.level_39);
+    let Some(games) = event.games_of(match_game) else { return };
+    let Some(verdict) = event.verdict(match_game) else {
         let is_lost = |game: &&Game| {
-            game.counted(rule).is_none() && !office.status.playing.values().any(|&playing| playing == game.id)
+            game.counted(rule).is_none() && !event_ui.status.playing.values().any(|&playing| playing == game.id)
         };
         return match games.iter().any(is_lost) {
             true => prose(
@@ -136,7 +144,7 @@ fn pending(ui: &mut Ui, office: Office, known: &Match, bout: &Bout) {
             false => lamp(ui, theme.good, "A game is being played"),
         };
     };
-    let [left, right] = games.map(|game| game.effort(rule).score);
+    let [left, right] = games.map(|game| game.counted_score(rule).score);
     let why = match verdict {
         Verdict::Tie => " A tie: you decide.",
         Verdict::Doubtful => " The lower game was cut off: you decide.",
@@ -148,15 +156,15 @@ fn pending(ui: &mut Ui, office: Office, known: &Match, bout: &Bout) {
         let Some(winner) = known.players[side] else { continue };
         let button = egui::Button::new(format!("Heart to {}", event.name_of(winner))).selected(true).truncate();
         if ui.add_sized([ui.available_width(), 34.0], button).clicked() {
-            office.act(Action::Award { r#match: known.id, winner, game: Some(games[side].id) });
+            event_ui.act(Action::Award { r#match: known.id, winner, game: Some(games[side].id) });
         }
     }
     buttons(ui, [("Play it again", Action::Void { r#match: known.id, game: games[0].id })])
-        .map(|void| office.act(void));
+        .map(|void| event_ui.act(void));
 }
 
-fn details(ui: &mut Ui, office: Office, known: &Match) {
-    let (event, id) = (office.event, known.id);
+fn details(ui: &mut Ui, event_ui: EventContext, known: &Match) {
+    let (event, id) = (event_ui.event, known.id);
     let shown = if let Scene::Matches(shown) = &event.scene { shown.clone() } else { Vec::new() };
     let mut scenes = vec![("On air alone", vec![id])];
     if !shown.is_empty() && !shown.contains(&id) {
@@ -172,13 +180,16 @@ fn details(ui: &mut Ui, office: Office, known: &Match) {
         options.extend(
             event.unpaired(known).map(|_| ("Count their latest games".to_owned(), Action::Pair { r#match: id })),
         );
-        let running = known.bouts.last().filter(|bout| bout.winner.is_none() && event.verdict(bout).is_none());
+        let running = known
+            .match_games
+            .last()
+            .filter(|match_game| match_game.winner.is_none() && event.verdict(match_game).is_none());
         let void = |[game, _]: [_; 2]| ("Void the game being played".to_owned(), Action::Void { r#match: id, game });
-        options.extend(running.and_then(|bout| bout.games).map(void));
+        options.extend(running.and_then(|match_game| match_game.games).map(void));
         let walkover =
             |winner| (format!("Walkover to {}", event.name_of(winner)), Action::Walkover { r#match: id, winner });
         options.extend(known.players.into_iter().flatten().map(walkover));
         action = options.into_iter().fold(action, |action, option| buttons(ui, [option]).or(action));
     }
-    action.map(|action| office.act(action));
+    action.map(|action| event_ui.act(action));
 }

@@ -1,11 +1,11 @@
-//! Small parts of the desk. None has a tooltip or a menu that could reach over the programme.
+//! Small parts of the event controls. None has a tooltip or a menu that could reach over the output.
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
 use egui::{Align, Button, Color32, ComboBox, Id, Key, Label, Layout, RichText, TextWrapMode, Ui, vec2};
 
-use super::Office;
+use super::EventContext;
 use crate::format::record_csv;
 use crate::game::tetris::Score;
 use crate::tournament::PlayerId;
@@ -81,14 +81,14 @@ pub fn pick<T: PartialEq>(
 /// `nobody` names the choice of no player.
 pub fn pick_player(
     ui: &mut Ui,
-    office: Office,
+    event_ui: EventContext,
     id: impl Hash + Debug,
     current: Option<PlayerId>,
     nobody: &str,
 ) -> Option<Option<PlayerId>> {
-    let players = office.event.players.iter().filter(|player| !player.is_out);
+    let players = event_ui.event.players.iter().filter(|player| !player.is_out);
     let options = players.map(|player| (Some(player.id), player.name.clone()));
-    let shown = current.map_or(nobody, |player| office.event.name_of(player));
+    let shown = current.map_or(nobody, |player| event_ui.event.name_of(player));
     pick(ui, id, (current, shown), std::iter::once((None, nobody.to_owned())).chain(options))
 }
 
@@ -107,9 +107,15 @@ pub fn entry(ui: &mut Ui, id: impl Hash + Debug, hint: &str, button: &str) -> Op
     Some(draft).filter(|_| is_sent)
 }
 
-pub fn score_entry(ui: &mut Ui, office: Office, id: impl Hash + Debug, hint: &str, button: &str) -> Option<Score> {
+pub fn score_entry(
+    ui: &mut Ui,
+    event_ui: EventContext,
+    id: impl Hash + Debug,
+    hint: &str,
+    button: &str,
+) -> Option<Score> {
     let score = record_csv::score(entry(ui, id, hint, button)?.trim());
-    office.complaint.note(score.map(drop).ok_or("Write a score in digits, such as 1,042,300"));
+    event_ui.last_error.note(score.map(drop).ok_or("Write a score in digits, such as 1,042,300"));
     score
 }
 

@@ -2,9 +2,9 @@
 
 use egui::{Id, Margin, TextEdit, Ui};
 
-use super::Office;
+use super::EventContext;
 use super::parts::{PAGE, buttons, more, opener, score_entry};
-use crate::engine::{Command, DeskOrder};
+use crate::engine::{Command, EventOrder};
 use crate::format::event::roster::{self, Roster};
 use crate::fs::FileError;
 use crate::game::tetris::Score;
@@ -25,38 +25,38 @@ pub struct Players {
 }
 
 impl Players {
-    pub fn poll(&mut self, office: Office) {
-        for path in self.picker.take(office.desk) {
+    pub fn poll(&mut self, event_ui: EventContext) {
+        for path in self.picker.take(event_ui.app) {
             let read =
                 |bytes: Vec<u8>| roster::from_file(&path, &bytes, &[]).map_err(|error| FileError::new(&path, error));
             match crate::fs::read(&path).and_then(read) {
-                Ok(roster) => _ = enter(office, &roster),
-                Err(error) => _ = office.complaint.note(Err(error)),
+                Ok(roster) => _ = enter(event_ui, &roster),
+                Err(error) => _ = event_ui.last_error.note(Err(error)),
             }
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, office: Office) {
-        let is_first = office.event.players.len() < 2 || office.event.games.is_empty();
+    pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let is_first = event_ui.event.players.len() < 2 || event_ui.event.games.is_empty();
         if is_first {
-            self.add(ui, office);
+            self.add(ui, event_ui);
         }
-        self.list(ui, office);
+        self.list(ui, event_ui);
         if !is_first {
-            self.add(ui, office);
+            self.add(ui, event_ui);
         }
     }
 
-    fn add(&mut self, ui: &mut Ui, office: Office) {
+    fn add(&mut self, ui: &mut Ui, event_ui: EventContext) {
         section(ui, "Add players");
         let field =
             TextEdit::multiline(&mut self.typed).id(Id::unique("roster")).hint_text("Type or paste a name a line");
         ui.add(field.desired_rows(3).desired_width(f32::INFINITY).margin(Margin::symmetric(9, 7)));
         if wide_button(ui, "Add these names", !self.typed.trim().is_empty()).clicked() {
             match roster::from_text(&self.typed) {
-                Ok(roster) if enter(office, &roster) => self.typed.clear(),
+                Ok(roster) if enter(event_ui, &roster) => self.typed.clear(),
                 Ok(_) => {}
-                Err(error) => _ = office.complaint.note(Err(format!("The list cannot be used: {error}"))),
+                Err(error) => _ = event_ui.last_error.note(Err(format!("The list cannot be used: {error}"))),
             }
         }
         if buttons(ui, [("Import a CSV file…", ())]).is_some() && !self.picker.is_open() {
@@ -65,8 +65,8 @@ impl Players {
         self.picker.path_field(ui, "Or type its path");
     }
 
-    fn list(&mut self, ui: &mut Ui, office: Office) {
-        let (event, results, theme) = (office.event, &office.status.results, office.desk.theme);
+    fn list(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let (event, results, theme) = (event_ui.event, &event_ui.status.results, event_ui.app.theme);
         if event.players.is_empty() {
             return;
         }
@@ -97,7 +97,7 @@ impl Players {
                 (&name, &result),
                 if player.is_out { theme.label } else { theme.text },
             ) {
-                card(ui, theme, |ui| details(ui, office, player));
+                card(ui, theme, |ui| details(ui, event_ui, player));
             }
         }
         more(ui, &mut self.extra, found.len());
@@ -105,30 +105,30 @@ impl Players {
 }
 
 /// Adds the players, and tells how a sheet was read. The result is false if the event refuses them.
-fn enter(office: Office, roster: &Roster) -> bool {
-    let is_entered = office.order(DeskOrder::AddPlayers { names: roster.names() });
+fn enter(event_ui: EventContext, roster: &Roster) -> bool {
+    let is_entered = event_ui.order(EventOrder::AddPlayers { names: roster.names() });
     if is_entered && !roster.notes.is_empty() {
         let mut notes: Vec<String> = roster.notes.iter().take(SHOWN_NOTES).map(ToString::to_string).collect();
         if roster.notes.len() > SHOWN_NOTES {
             notes.push(format!("and {} more", roster.notes.len() - SHOWN_NOTES));
         }
-        office.desk.send(Command::Notify(format!("Roster: {}", notes.join("; "))));
+        event_ui.app.send(Command::Notify(format!("Roster: {}", notes.join("; "))));
     }
     is_entered
 }
 
-fn details(ui: &mut Ui, office: Office, entrant: &Entrant) {
+fn details(ui: &mut Ui, event_ui: EventContext, entrant: &Entrant) {
     let player = entrant.id;
     if let Some(name) = name_field(ui, Id::unique(player), &entrant.name) {
-        office.act(Action::RenamePlayer { player, name });
+        event_ui.act(Action::RenamePlayer { player, name });
     }
-    let scores = office.status.results.standing_of(player).map_or(&[][..], |standing| &standing.scores);
+    let scores = event_ui.status.results.standing_of(player).map_or(&[][..], |standing| &standing.scores);
     if !scores.is_empty() {
         hint(ui, &scores.iter().map(Score::to_string).collect::<Vec<_>>().join("  ·  "));
     }
-    if let Some(score) = score_entry(ui, office, ("enter", player), "A qualifying score", "Enter") {
-        office.act(Action::EnterScore { player, score });
+    if let Some(score) = score_entry(ui, event_ui, ("enter", player), "A qualifying score", "Enter") {
+        event_ui.act(Action::EnterScore { player, score });
     }
     let text = if entrant.is_out { "Bring back" } else { "Withdraw from the standings" };
-    buttons(ui, [(text, Action::Withdraw { player, out: !entrant.is_out })]).map(|action| office.act(action));
+    buttons(ui, [(text, Action::Withdraw { player, out: !entrant.is_out })]).map(|action| event_ui.act(action));
 }

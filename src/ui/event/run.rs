@@ -3,31 +3,31 @@
 use egui::{RichText, Ui};
 
 use super::parts::{buttons, rest, row};
-use super::{Office, Page};
-use crate::engine::{Command, DeskOrder, Show};
+use super::{EventContext, Page};
+use crate::engine::{Command, EventOrder, SceneStatus};
 use crate::tournament::{Action, ClockState, Game, Purpose, Scene};
 use crate::ui::output;
 use crate::ui::style::title_font;
 use crate::ui::widgets::{card, choice, hint, lamp, prose, section, wide_button};
 
 /// Returns the page to go to, if any.
-pub fn show(ui: &mut Ui, office: Office) -> Option<Page> {
-    let page = next_step(ui, office);
-    scenes(ui, office);
-    if office.event.seeds.is_empty() {
-        qualifying(ui, office);
+pub fn show(ui: &mut Ui, event_ui: EventContext) -> Option<Page> {
+    let page = next_step(ui, event_ui);
+    scenes(ui, event_ui);
+    if event_ui.event.seeds.is_empty() {
+        qualifying(ui, event_ui);
     }
     page
 }
 
-fn next_step(ui: &mut Ui, office: Office) -> Option<Page> {
-    let (event, theme) = (office.event, office.desk.theme);
+fn next_step(ui: &mut Ui, event_ui: EventContext) -> Option<Page> {
+    let (event, theme) = (event_ui.event, event_ui.app.theme);
     let (why, button, page) = match () {
-        () if office.status.path.is_none() => {
+        () if event_ui.status.path.is_none() => {
             return card(ui, theme, |ui| {
-                prose(ui, office.status.narration, theme.text);
+                prose(ui, event_ui.status.narration, theme.text);
                 hint(ui, "The demo runs itself, and is cut to its best moments.");
-                buttons(ui, [("Close the demo", DeskOrder::Close {})]).map(|order| office.order(order)).and(None)
+                buttons(ui, [("Close the demo", EventOrder::Close {})]).map(|order| event_ui.order(order)).and(None)
             });
         }
         () if event.players.len() < 2 => ("Step 1 of 3: who plays?", "Enter the players", Page::Players),
@@ -46,11 +46,11 @@ fn next_step(ui: &mut Ui, office: Office) -> Option<Page> {
     })
 }
 
-fn scenes(ui: &mut Ui, office: Office) {
-    let event = office.event;
+fn scenes(ui: &mut Ui, event_ui: EventContext) {
+    let event = event_ui.event;
     section(ui, "On air");
-    if office.desk.status.show != Show::Live && wide_button(ui, "Bring the event back on air", true).clicked() {
-        office.desk.send(Command::GoLive);
+    if event_ui.app.status.show != SceneStatus::Live && wide_button(ui, "Bring the event back on air", true).clicked() {
+        event_ui.app.send(Command::GoLive);
     }
     let matches = event.matches_scene().unwrap_or(Scene::Matches(Vec::new()));
     let scenes = [Scene::default(), matches, Scene::Standings, Scene::Bracket, Scene::Records];
@@ -61,14 +61,14 @@ fn scenes(ui: &mut Ui, office: Office) {
         choice(ui, current, &[(2, "Standings"), (3, "Bracket"), (4, "Records")]).or(first)
     });
     match clicked.inner.and_then(|index| scenes.get(index)).filter(|&scene| *scene != event.scene) {
-        Some(Scene::Matches(none)) if none.is_empty() => office.complaint.note(Err("Start a match first")),
-        scene => scene.is_some_and(|scene| office.act(Action::Show { scene: scene.clone() })),
+        Some(Scene::Matches(none)) if none.is_empty() => event_ui.last_error.note(Err("Start a match first")),
+        scene => scene.is_some_and(|scene| event_ui.act(Action::Show { scene: scene.clone() })),
     };
-    output::window_button(ui, office.desk);
+    output::window_button(ui, event_ui.app);
 }
 
-fn qualifying(ui: &mut Ui, office: Office) {
-    let (event, theme) = (office.event, office.desk.theme);
+fn qualifying(ui: &mut Ui, event_ui: EventContext) {
+    let (event, theme) = (event_ui.event, event_ui.app.theme);
     let clock = event.clock.state(jiff::Timestamp::now());
     section(ui, "Qualifying");
     card(ui, theme, |ui| {
@@ -80,7 +80,7 @@ fn qualifying(ui: &mut Ui, office: Office) {
             let has_limit = matches!(clock, ClockState::Running(Some(_)) | ClockState::Paused(Some(_)));
             for (text, minutes) in [("+1", 1), ("−1", -1)].into_iter().filter(|_| has_limit) {
                 if ui.button(text).clicked() {
-                    office.act(Action::AddTime { minutes });
+                    event_ui.act(Action::AddTime { minutes });
                 }
             }
             rest(ui, RichText::new(text).font(title_font()));
@@ -92,9 +92,9 @@ fn qualifying(ui: &mut Ui, office: Office) {
             ClockState::Paused(_) => buttons(ui, [("Go on", Action::StartClock), ("End now", Action::EndClock)]),
             ClockState::Over => buttons(ui, [("Start again, for another group", Action::StartClock)]),
         };
-        action.map(|action| office.act(action));
+        action.map(|action| event_ui.act(action));
     });
-    let qualified = office.status.results.standings.len().min(event.rules.bracket.into());
+    let qualified = event_ui.status.results.standings.len().min(event.rules.bracket.into());
     if qualified < 2 {
         return;
     }
@@ -107,7 +107,7 @@ fn qualifying(ui: &mut Ui, office: Office) {
         hint(ui, "Seeds come from the standings. With no qualifying, they go by the roster's order.");
         if wide_button(ui, &format!("Draw a bracket of {qualified}"), clock == ClockState::Over && open == 0).clicked()
         {
-            office.order(DeskOrder::Draw {});
+            event_ui.order(EventOrder::Draw {});
         }
     });
 }

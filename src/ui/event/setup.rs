@@ -5,9 +5,9 @@ use std::sync::mpsc::{self, Receiver};
 
 use egui::{DragValue, Id, Ui};
 
-use super::Office;
+use super::EventContext;
 use super::parts::{buttons, pick};
-use crate::engine::DeskOrder;
+use crate::engine::EventOrder;
 use crate::format::event::rules;
 use crate::fs::FileError;
 use crate::output::export::event as export;
@@ -25,52 +25,52 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn poll(&mut self, office: Office) {
-        for path in self.picker.take(office.desk) {
+    pub fn poll(&mut self, event_ui: EventContext) {
+        for path in self.picker.take(event_ui.app) {
             match crate::fs::read(&path)
                 .and_then(|bytes| rules::decode(&bytes).map_err(|error| FileError::new(&path, error)))
             {
-                Ok(rules) => office.act(Action::SetRules { rules }),
-                Err(error) => office.complaint.note(Err(error)),
+                Ok(rules) => event_ui.act(Action::SetRules { rules }),
+                Err(error) => event_ui.last_error.note(Err(error)),
             };
             self.draft = None;
         }
         if let Some(outcome) = self.exporting.as_ref().and_then(|done| done.try_recv().ok()) {
-            office.complaint.note(outcome.as_ref().map(drop));
+            event_ui.last_error.note(outcome.as_ref().map(drop));
             (self.exporting, self.exported) = (None, outcome.ok());
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, office: Office) {
-        let (event, theme) = (office.event, office.desk.theme);
+    pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let (event, theme) = (event_ui.event, event_ui.app.theme);
         section(ui, "Event");
         if let Some(name) = name_field(ui, Id::unique("event name"), &event.name) {
-            office.act(Action::Rename { name });
+            event_ui.act(Action::Rename { name });
         }
         section(ui, "Rules");
-        card(ui, theme, |ui| self.rules(ui, office));
+        card(ui, theme, |ui| self.rules(ui, event_ui));
         section(ui, "Export");
-        card(ui, theme, |ui| self.export(ui, office));
+        card(ui, theme, |ui| self.export(ui, event_ui));
         ui.add_space(8.0);
-        buttons(ui, [("Close the event", DeskOrder::Close {})]).map(|order| office.order(order));
-        office
+        buttons(ui, [("Close the event", EventOrder::Close {})]).map(|order| event_ui.order(order));
+        event_ui
             .status
             .path
             .iter()
             .for_each(|path| hint(ui, &format!("Every action is saved at once, in {}", path.display())));
     }
 
-    fn rules(&mut self, ui: &mut Ui, office: Office) {
-        let mut rules = self.draft.take().unwrap_or_else(|| office.event.rules.clone());
+    fn rules(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let mut rules = self.draft.take().unwrap_or_else(|| event_ui.event.rules.clone());
         let presets = rules::PRESETS.iter().filter_map(|(name, _)| rules::preset(name).ok());
         let presets = presets.map(|preset| (preset.clone(), preset.qualifying.description()));
         if let Some(preset) = pick(ui, "preset", (rules.clone(), &rules.qualifying.description()), presets) {
             (rules.qualifying, rules.minutes) = (preset.qualifying, preset.minutes);
         }
         edit(ui, &mut rules);
-        if rules != office.event.rules {
+        if rules != event_ui.event.rules {
             let is_applied = wide_button(ui, "Apply these rules", true).clicked()
-                && office.act(Action::SetRules { rules: rules.clone() });
+                && event_ui.act(Action::SetRules { rules: rules.clone() });
             self.draft = Some(rules).filter(|_| !is_applied && buttons(ui, [("Keep the old ones", ())]).is_none());
         }
         if buttons(ui, [("Load a rules file…", ())]).is_some() && !self.picker.is_open() {
@@ -79,19 +79,19 @@ impl Setup {
         self.picker.path_field(ui, "Or type its path");
     }
 
-    fn export(&mut self, ui: &mut Ui, office: Office) {
+    fn export(&mut self, ui: &mut Ui, event_ui: EventContext) {
         hint(ui, "Standings, bracket and records as CSV and PNG; the games, the log and the rules.");
         let text = if self.exporting.is_some() { "Exporting…" } else { "Export everything" };
         if wide_button(ui, text, false).clicked() && self.exporting.is_none() {
             let (journal, folder) =
-                (Arc::clone(&office.status.journal), export::folder(office.desk.engine.folders(), office.event));
-            let ((sender, done), theme) = (mpsc::channel(), office.desk.theme.clone());
+                (Arc::clone(&event_ui.status.journal), export::folder(event_ui.app.engine.folders(), event_ui.event));
+            let ((sender, done), theme) = (mpsc::channel(), event_ui.app.theme.clone());
             let work = move || {
                 let written = export::write_all(&journal, &theme, &folder);
                 drop(sender.send(written.map(|()| format!("Saved in {}", folder.display()))))
             };
             let started = std::thread::Builder::new().name("export".into()).spawn(work);
-            self.exporting = office.complaint.note(started.map(drop)).then_some(done);
+            self.exporting = event_ui.last_error.note(started.map(drop)).then_some(done);
         }
         self.exported.iter().for_each(|text| hint(ui, text));
     }

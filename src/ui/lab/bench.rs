@@ -28,7 +28,7 @@ enum Pace {
     RealTime,
 }
 
-pub struct Bench {
+pub struct LabMachine {
     pub machine: Machine,
     pub pads: [Pad; 2],
     pace: Pace,
@@ -36,7 +36,7 @@ pub struct Bench {
     owed: f32,
 }
 
-impl Bench {
+impl LabMachine {
     pub fn new(machine: Machine) -> Self {
         Self { pads: machine.pads(), machine, pace: Pace::Stopped, owed: 0.0 }
     }

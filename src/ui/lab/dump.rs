@@ -7,7 +7,7 @@ use egui::{Button, Ui};
 use crate::format::ram_dump;
 use crate::fs::FileError;
 use crate::game::flipull::rng::Start;
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::prose;
 
@@ -19,7 +19,7 @@ pub struct DumpLoader {
 
 impl DumpLoader {
     /// Returns a dump once it is read, with a note for [`Self::confirm`].
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) -> Option<(Start, String)> {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) -> Option<(Start, String)> {
         ui.horizontal(|ui| {
             let open = ui.add_enabled(!self.picker.is_open(), Button::new("RAM dump…"));
             if open.on_hover_text("From an emulator: the zero page, the 2 KiB of RAM, or all 64 KiB").clicked() {
@@ -28,11 +28,11 @@ impl DumpLoader {
             self.picker.path_field(ui, "Or a path, then Enter");
         });
         match &self.message {
-            Some(Ok(note)) => prose(ui, note, desk.theme.label),
-            Some(Err(error)) => prose(ui, &error.to_string(), desk.theme.caution),
+            Some(Ok(note)) => prose(ui, note, app.theme.label),
+            Some(Err(error)) => prose(ui, &error.to_string(), app.theme.caution),
             None => {}
         }
-        read(self.picker.take(desk).first()?).map_err(|error| self.message = Some(Err(error))).ok()
+        read(self.picker.take(app).first()?).map_err(|error| self.message = Some(Err(error))).ok()
     }
 
     pub fn confirm(&mut self, note: String) {

@@ -5,7 +5,7 @@ use egui::{
     vec2,
 };
 
-use super::bench::Bench;
+use super::bench::LabMachine;
 use super::path::{self, Grid};
 use super::readout::trap_colour;
 use crate::game::flipull::rng::{Addresses, Trap, ram};
@@ -42,7 +42,13 @@ pub struct Map {
 
 impl Map {
     /// Fills `ui`. Returns an address and the byte that was typed for it.
-    pub fn show(&mut self, ui: &mut Ui, theme: &Theme, bench: &Bench, loops: &[(Trap, Addresses)]) -> Option<(u8, u8)> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        theme: &Theme,
+        bench: &LabMachine,
+        loops: &[(Trap, Addresses)],
+    ) -> Option<(u8, u8)> {
         let area = ui.max_rect();
         ui.horizontal(|ui| {
             ui.label(RichText::new("Zero page").font(title_font()));
@@ -139,7 +145,7 @@ fn margins(ui: &Ui, theme: &Theme, grid: Grid, has_notes: bool) {
     }
 }
 
-fn cells(ui: &Ui, theme: &Theme, grid: Grid, bench: &Bench, loops: &[(Trap, Addresses)]) {
+fn cells(ui: &Ui, theme: &Theme, grid: Grid, bench: &LabMachine, loops: &[(Trap, Addresses)]) {
     let (painter, zero_page, rand0) = (ui.painter(), bench.machine.zero_page(), bench.machine.rand().rand0);
     for address in 0..=u8::MAX {
         let trap = loops.iter().find(|(_, addresses)| addresses.contains(address));

@@ -13,11 +13,11 @@ use std::time::Duration;
 
 use egui::{Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 
-use super::Desk;
+use super::UiContext;
 use super::widgets::{choice, hint, section, wide_button};
-use crate::engine::Show;
-use crate::game::flipull::rng::{Machine, Preset, Snapshot, closed_loops};
-use bench::Bench;
+use crate::engine::SceneStatus;
+use crate::game::flipull::rng::{Machine, Preset, RngSnapshot, closed_loops};
+use bench::LabMachine;
 use dump::DumpLoader;
 use map::Map;
 use steering::Steering;
@@ -38,7 +38,7 @@ const FOLLOWING: &str = "This is the real game's zero page, live. Step, edit or 
 const FOLLOW_REDRAW: Duration = Duration::from_millis(16);
 
 pub struct Lab {
-    bench: Bench,
+    bench: LabMachine,
     /// The preset on the bench, until a byte is edited.
     preset: Option<Preset>,
     /// The emulator's state as it was last put on the bench, for as long as the lab follows it.
@@ -53,7 +53,7 @@ pub struct Lab {
 impl Default for Lab {
     fn default() -> Self {
         Self {
-            bench: Bench::new(Preset::default().machine()),
+            bench: LabMachine::new(Preset::default().machine()),
             preset: Some(Preset::default()),
             followed: None,
             is_fresh: true,
@@ -67,27 +67,27 @@ impl Default for Lab {
 impl Lab {
     /// Puts `machine` on the bench, stopped, with the buttons that it last had down.
     pub fn load(&mut self, machine: Machine) {
-        self.bench = Bench::new(machine);
+        self.bench = LabMachine::new(machine);
         (self.preset, self.followed, self.is_fresh) = (None, None, false);
         self.steering.forget();
         self.dump.forget();
     }
 
     /// Keeps the bench up with the emulator, until the user takes it over.
-    fn follow(&mut self, ui: &Ui, live: Option<&Snapshot>) {
+    fn follow(&mut self, ui: &Ui, live: Option<&RngSnapshot>) {
         let is_left_alone = |machine: &Machine| self.bench.is_untouched(machine) && self.steering.is_idle();
         self.followed.take_if(|machine| !is_left_alone(machine));
         let Some(live) = live else { return };
         let begins = std::mem::take(&mut self.is_fresh) && is_left_alone(&Preset::default().machine());
         if begins || self.followed.is_some() {
             let machine = self.followed.insert(Machine::resume(live));
-            (self.bench, self.preset) = (Bench::new(machine.clone()), None);
+            (self.bench, self.preset) = (LabMachine::new(machine.clone()), None);
             ui.ctx().request_repaint_after(FOLLOW_REDRAW);
         }
     }
 
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
-        let live = desk.engine.live_flipull_rng();
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext) {
+        let live = app.engine.live_flipull_rng();
         self.follow(ui, live.as_ref());
         self.bench.controls(ui);
 
@@ -107,22 +107,22 @@ impl Lab {
             }
         }
         hint(ui, self.preset.map_or(if is_following { FOLLOWING } else { OWN_STATE }, story));
-        if matches!(desk.status.show, Show::Flipull { .. })
+        if matches!(app.status.show, SceneStatus::Flipull { .. })
             && wide_button(ui, "The game on air, as it is now", false).clicked()
-            && let Some(machine) = desk.engine.flipull_machine()
+            && let Some(machine) = app.engine.flipull_machine()
         {
             self.load(machine);
         }
-        if let Some((start, note)) = self.dump.show(ui, desk) {
+        if let Some((start, note)) = self.dump.show(ui, app) {
             self.load(Machine::new(&start));
             self.dump.confirm(note);
         }
 
         section(ui, "Steer to a seed");
-        self.steering.show(ui, desk.theme, &mut self.bench);
+        self.steering.show(ui, app.theme, &mut self.bench);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
         self.bench.run(ui);
         let size = ui.available_size().max(MIN_SIZE);
         ScrollArea::both().id_salt("lab").auto_shrink(false).show(ui, |ui| {
@@ -133,12 +133,12 @@ impl Lab {
             let mut within = |rect: Rect, salt: &str| ui.new_child(UiBuilder::new().id_salt(salt).max_rect(rect));
 
             let loops = closed_loops(&self.bench.machine.zero_page());
-            if let Some((address, value)) = self.map.show(&mut within(map, "map"), desk.theme, &self.bench, &loops) {
+            if let Some((address, value)) = self.map.show(&mut within(map, "map"), app.theme, &self.bench, &loops) {
                 self.bench.machine.poke(address, value);
                 self.preset = None;
             }
             ScrollArea::vertical().auto_shrink(false).show(&mut within(readout, "readout"), |ui| {
-                readout::show(ui, desk.theme, &self.bench.machine, &loops);
+                readout::show(ui, app.theme, &self.bench.machine, &loops);
             });
         });
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use egui::{Align, Button, Key, Layout, Margin, ProgressBar, RichText, TextStyle, Ui, vec2};
 use parking_lot::Mutex;
 
-use super::bench::Bench;
+use super::bench::LabMachine;
 use crate::format::pad_script::{self, buttons};
 use crate::game::Pad;
 use crate::game::flipull::Seed;
@@ -58,7 +58,7 @@ impl Steering {
         matches!(self.state, State::Idle)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, theme: &Theme, bench: &mut Bench) {
+    pub fn show(&mut self, ui: &mut Ui, theme: &Theme, bench: &mut LabMachine) {
         let has_answered = self.poll();
         let is_searching = matches!(self.state, State::Searching(_));
         let is_asked = ui.horizontal(|ui| self.question(ui, is_searching)).inner;
@@ -129,7 +129,7 @@ impl Steering {
     }
 }
 
-fn show_route(ui: &mut Ui, theme: &Theme, start: &Machine, route: &Route, bench: &mut Bench) {
+fn show_route(ui: &mut Ui, theme: &Theme, start: &Machine, route: &Route, bench: &mut LabMachine) {
     let Some((_, seed)) = route.last() else { return lamp(ui, theme.good, "That is the seed already") };
     let plural = if route.len() == 1 { "" } else { "s" };
     lamp(ui, theme.good, &format!("Reached in {} frame{plural}", route.len()));
@@ -149,7 +149,7 @@ fn show_route(ui: &mut Ui, theme: &Theme, start: &Machine, route: &Route, bench:
         Some(true) => {
             let mut machine = start.clone();
             route.iter().for_each(|&(pads, _)| machine.run_frame(pads));
-            *bench = Bench::new(machine);
+            *bench = LabMachine::new(machine);
         }
         Some(false) => ui.ctx().copy_text(pad_script::encode(route)),
         None => {}

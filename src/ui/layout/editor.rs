@@ -8,38 +8,38 @@ use super::samples;
 use crate::engine::Command;
 use crate::fs::write_whole;
 use crate::game::mob4::Mode;
-use crate::output::looks::Look;
-use crate::overlay::{Layout, Placement, Sheet};
-use crate::ui::Desk;
+use crate::output::styles::StyleFile;
+use crate::overlay::{Layout, LayoutScreen, Placement};
+use crate::ui::UiContext;
 use crate::ui::widgets::{choice, field, hint, prose, section, text_field, wide_button};
-use crate::view::View;
+use crate::view::AnyView;
 
 const MAX_UNDO: usize = 200;
-const SHEETS: [(Sheet, &str); 12] = [
-    (Sheet::Tetris { is_over: false, has_das: true }, "NES Tetris, with DAS and pad"),
-    (Sheet::Tetris { is_over: false, has_das: false }, "NES Tetris, with neither"),
-    (Sheet::Tetris { is_over: true, has_das: true }, "NES Tetris, post-game"),
-    (Sheet::Flipull, "Flipull"),
-    (Sheet::FlipullStage, "Flipull, after a stage"),
-    (Sheet::FlipullEnd, "Flipull, post-game"),
-    (Sheet::Mob4 { is_over: false, mode: Mode::Heaven }, "MoB4 Heaven"),
-    (Sheet::Mob4 { is_over: true, mode: Mode::Heaven }, "MoB4 Heaven, post-game"),
-    (Sheet::Mob4 { is_over: false, mode: Mode::Hell }, "MoB4 Hell"),
-    (Sheet::Mob4 { is_over: true, mode: Mode::Hell }, "MoB4 Hell, post-game"),
-    (Sheet::Mob4 { is_over: false, mode: Mode::Activation }, "MoB4 Activation"),
-    (Sheet::Mob4 { is_over: true, mode: Mode::Activation }, "MoB4 Activation, post-game"),
+const SHEETS: [(LayoutScreen, &str); 12] = [
+    (LayoutScreen::Tetris { is_over: false, has_das: true }, "NES Tetris, with DAS and pad"),
+    (LayoutScreen::Tetris { is_over: false, has_das: false }, "NES Tetris, with neither"),
+    (LayoutScreen::Tetris { is_over: true, has_das: true }, "NES Tetris, post-game"),
+    (LayoutScreen::Flipull, "Flipull"),
+    (LayoutScreen::FlipullStage, "Flipull, after a stage"),
+    (LayoutScreen::FlipullEnd, "Flipull, post-game"),
+    (LayoutScreen::Mob4 { is_over: false, mode: Mode::Heaven }, "MoB4 Heaven"),
+    (LayoutScreen::Mob4 { is_over: true, mode: Mode::Heaven }, "MoB4 Heaven, post-game"),
+    (LayoutScreen::Mob4 { is_over: false, mode: Mode::Hell }, "MoB4 Hell"),
+    (LayoutScreen::Mob4 { is_over: true, mode: Mode::Hell }, "MoB4 Hell, post-game"),
+    (LayoutScreen::Mob4 { is_over: false, mode: Mode::Activation }, "MoB4 Activation"),
+    (LayoutScreen::Mob4 { is_over: true, mode: Mode::Activation }, "MoB4 Activation, post-game"),
 ];
 
 pub struct Editor {
     pub(super) draft: Layout,
-    pub(super) sheet: Sheet,
+    pub(super) sheet: LayoutScreen,
     /// The index of the panel that is chosen.
     pub(super) chosen: Option<usize>,
     /// While a panel is dragged: its place when the drag began, and which of its sides move.
     pub(super) drag: Option<(Rect, [bool; 4])>,
     /// The earlier drafts, the latest last.
     history: Vec<Layout>,
-    sample: Arc<OnceLock<Option<View>>>,
+    sample: Arc<OnceLock<Option<AnyView>>>,
     name: String,
     /// The name under which the layout was opened, which may be saved over with no warning.
     opened_as: String,
@@ -56,15 +56,15 @@ pub(super) fn spaced(name: &str) -> String {
 }
 
 impl Editor {
-    pub fn new(desk: Desk) -> Self {
-        let (mut draft, name) = (desk.looks.layout().clone(), &desk.status.settings.layout);
+    pub fn new(app: UiContext) -> Self {
+        let (mut draft, name) = (app.styles.layout().clone(), &app.status.settings.layout);
         if let Ok(full) = Layout::built_in("full") {
             // A match's layout is edited in its file.
             draft = if draft.placements(SHEETS[0].0).is_some() { draft } else { full.clone() };
             draft.complete_from(&full);
         }
         // A file that is broken, or a match's, is not what the draft came from, and must not be saved over unasked.
-        let (folders, own) = (desk.engine.folders(), Layout::own_names(desk.engine.folders()));
+        let (folders, own) = (app.engine.folders(), Layout::own_names(app.engine.folders()));
         let is_source = Layout::load(name, Some(folders)).is_ok_and(|mut it| it.placements(SHEETS[0].0).is_some());
         let opened_as = if is_source && own.contains(name) { name.clone() } else { String::new() };
         let fresh = std::iter::once("My layout".to_owned()).chain((2..).map(|number| format!("My layout {number}")));
@@ -76,14 +76,14 @@ impl Editor {
         editor
     }
 
-    fn turn_to(&mut self, sheet: Sheet) {
+    fn turn_to(&mut self, sheet: LayoutScreen) {
         (self.sheet, self.chosen, self.sample) = (sheet, None, Arc::default());
         let sample = Arc::clone(&self.sample);
         let _ =
             std::thread::Builder::new().name("sample".into()).spawn(move || sample.set(samples::view(sheet)).is_ok());
     }
 
-    pub fn preview(&self) -> (&Layout, Vec<View>) {
+    pub fn preview(&self) -> (&Layout, Vec<AnyView>) {
         (&self.draft, self.sample.get().into_iter().flatten().cloned().collect())
     }
 
@@ -103,7 +103,7 @@ impl Editor {
     }
 
     /// Says whether the editor is to close.
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext) -> bool {
         if self.sample.get().is_none() {
             ui.ctx().request_repaint_after_secs(0.1);
         }
@@ -131,7 +131,7 @@ impl Editor {
         {
             (self.draft, self.chosen) = (earlier, None);
         }
-        self.finish(ui, desk)
+        self.finish(ui, app)
     }
 
     fn panel(&mut self, ui: &mut Ui) {
@@ -188,20 +188,20 @@ impl Editor {
         }
     }
 
-    fn finish(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+    fn finish(&mut self, ui: &mut Ui, app: UiContext) -> bool {
         section(ui, "Save");
         ui.add(text_field(&mut self.name, "The layout's name").char_limit(40));
         let name = self.name.trim();
-        let path = Layout::folder(desk.engine.folders()).join(format!("{name}.ron"));
+        let path = Layout::folder(app.engine.folders()).join(format!("{name}.ron"));
         let is_plain =
             !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || " -_".contains(letter));
         let is_valid = is_plain && Layout::stock(name).is_none();
         match () {
             _ if !is_valid => {
-                prose(ui, "Use letters, digits, spaces and dashes, and no built-in name.", desk.theme.caution)
+                prose(ui, "Use letters, digits, spaces and dashes, and no built-in name.", app.theme.caution)
             }
             _ if name != self.opened_as && path.exists() => {
-                prose(ui, "This replaces your layout of that name.", desk.theme.caution)
+                prose(ui, "This replaces your layout of that name.", app.theme.caution)
             }
             _ => hint(ui, "It becomes one RON file, which you can share."),
         }
@@ -209,7 +209,7 @@ impl Editor {
             let text = self.draft.encode().map_err(std::io::Error::other);
             let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
             let written = folder.and(text).and_then(|text| write_whole(&path, text.as_bytes()));
-            desk.send(match &written {
+            app.send(match &written {
                 Ok(()) => Command::SetLayout(name.to_owned()),
                 Err(error) => Command::Notify(format!("{}: the layout could not be saved: {error}", path.display())),
             });

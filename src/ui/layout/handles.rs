@@ -4,7 +4,7 @@ use egui::{Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, StrokeKind, Ui, 
 
 use super::editor::{Editor, spaced};
 use crate::overlay::{Layout, Placement, fit};
-use crate::ui::Desk;
+use crate::ui::UiContext;
 
 /// The built-in layouts' gaps are multiples of this.
 const GRID: f32 = 8.0;
@@ -44,8 +44,8 @@ fn dragged(from: Rect, sides: [bool; 4], by: Vec2, whole: Vec2) -> Rect {
 }
 
 impl Editor {
-    pub fn handles(&mut self, ui: &mut Ui, desk: Desk, picture: Rect) {
-        let (whole, theme) = (self.draft.size(), desk.theme);
+    pub fn handles(&mut self, ui: &mut Ui, app: UiContext, picture: Rect) {
+        let (whole, theme) = (self.draft.size(), app.theme);
         let tile = fit(picture, whole);
         let scale = tile.width() / whole.x;
         let on_screen = |rect: Rect| (rect * scale).translate(tile.min.to_vec2());

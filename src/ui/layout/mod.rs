@@ -10,13 +10,13 @@ use std::path::Path;
 
 use egui::{ComboBox, Ui};
 
-use super::Desk;
+use super::UiContext;
 use super::file_picker::FilePicker;
 use super::widgets::{field, hint, section, wide_button};
 use crate::config::preferences::Preference;
 use crate::engine::Command;
 use crate::fs::write_whole;
-use crate::output::looks::Look;
+use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 
 #[derive(Default)]
@@ -52,10 +52,10 @@ fn title(name: &str) -> String {
 }
 
 /// Returns the name that was picked.
-fn pick<T: Look>(ui: &mut Ui, desk: Desk, current: &str, stock: &[&str]) -> Option<String> {
+fn pick<T: StyleFile>(ui: &mut Ui, app: UiContext, current: &str, stock: &[&str]) -> Option<String> {
     let menu = ComboBox::from_id_salt(T::KIND).selected_text(title(current)).width(ui.available_width());
     let picked = menu.height(420.0).truncate().show_ui(ui, |ui| {
-        let names = stock.iter().map(|&name| name.to_owned()).chain(T::own_names(desk.engine.folders()));
+        let names = stock.iter().map(|&name| name.to_owned()).chain(T::own_names(app.engine.folders()));
         names.fold(None, |picked, name| {
             ui.selectable_label(name == current, title(&name)).clicked().then_some(name).or(picked)
         })
@@ -64,34 +64,34 @@ fn pick<T: Look>(ui: &mut Ui, desk: Desk, current: &str, stock: &[&str]) -> Opti
 }
 
 impl LayoutTab {
-    pub fn poll(&mut self, desk: Desk) {
-        self.picker.take(desk).iter().for_each(|path| desk.send(adopt(path)));
+    pub fn poll(&mut self, app: UiContext) {
+        self.picker.take(app).iter().for_each(|path| app.send(adopt(path)));
     }
 
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext) {
         if let Some(editor) = &mut self.editor {
-            let is_done = editor.side(ui, desk);
+            let is_done = editor.side(ui, app);
             self.editor.take_if(|_| is_done);
             return;
         }
-        let (settings, folders) = (&desk.status.settings, desk.engine.folders());
+        let (settings, folders) = (&app.status.settings, app.engine.folders());
         section(ui, "On air");
-        if let Some(name) = field(ui, "Layout", |ui| pick::<Layout>(ui, desk, &settings.layout, &Layout::SOLO)) {
-            desk.send(Command::SetLayout(name));
+        if let Some(name) = field(ui, "Layout", |ui| pick::<Layout>(ui, app, &settings.layout, &Layout::SOLO)) {
+            app.send(Command::SetLayout(name));
         }
-        let themes: Vec<&str> = Theme::STOCK.iter().map(|&(name, _)| name).collect();
-        if let Some(name) = field(ui, "Theme", |ui| pick::<Theme>(ui, desk, &settings.theme, &themes)) {
-            desk.prefer(Preference::Theme(name));
+        let themes: Vec<&str> = Theme::BUILT_IN_FILES.iter().map(|&(name, _)| name).collect();
+        if let Some(name) = field(ui, "Theme", |ui| pick::<Theme>(ui, app, &settings.theme, &themes)) {
+            app.prefer(Preference::Theme(name));
         }
         section(ui, "Your own");
         if wide_button(ui, "Edit the layout", true).clicked() {
-            desk.send(Command::Pause);
-            self.editor = Some(Editor::new(desk));
+            app.send(Command::Pause);
+            self.editor = Some(Editor::new(app));
         }
         hint(ui, "Move, resize, add and remove panels.");
         if wide_button(ui, "Start a theme file", false).clicked() {
-            desk.send(
-                start_theme(desk).unwrap_or_else(|error| Command::Notify(format!("No theme was started: {error}"))),
+            app.send(
+                start_theme(app).unwrap_or_else(|error| Command::Notify(format!("No theme was started: {error}"))),
             );
         }
         let files = [Layout::path(&settings.layout, Some(folders)), Theme::path(&settings.theme, Some(folders))];
@@ -116,12 +116,12 @@ impl LayoutTab {
 }
 
 /// Writes the theme that names every colour under a new name, to be edited.
-fn start_theme(desk: Desk) -> std::io::Result<Command> {
-    let folder = Theme::folder(desk.engine.folders());
+fn start_theme(app: UiContext) -> std::io::Result<Command> {
+    let folder = Theme::folder(app.engine.folders());
     let path = |name: &String| folder.join(format!("{name}.ron"));
     let name =
         (1..u32::MAX).map(|number| format!("my-theme-{number}")).find(|name| !path(name).exists()).unwrap_or_default();
     std::fs::create_dir_all(&folder)?;
-    write_whole(&path(&name), Theme::STOCK[0].1)?;
+    write_whole(&path(&name), Theme::BUILT_IN_FILES[0].1)?;
     Ok(Command::Prefer(Preference::Theme(name)))
 }

@@ -3,20 +3,20 @@
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{Phase, Seed};
 use crate::game::{Millis, mob4};
-use crate::overlay::Sheet;
+use crate::overlay::LayoutScreen;
 use crate::session::Playback;
 use crate::source::{demo, flipull_line};
 use crate::timeline::{AnyRecording, Header, Origin, Recording};
-use crate::view::{Advice, View};
+use crate::view::{Advice, AnyView};
 
 /// Long enough for a grade and some cards.
 const MOB4_FRAMES: u32 = 4200;
 
 /// It takes a moment, and so is not for the window's thread.
-pub fn view(sheet: Sheet) -> Option<View> {
+pub fn view(sheet: LayoutScreen) -> Option<AnyView> {
     let header = Header { player: demo::BOT_NAME.to_owned(), source: Origin::Bot, ..Header::default() };
     let (game, is_over) = match sheet {
-        Sheet::Tetris { is_over, has_das } => {
+        LayoutScreen::Tetris { is_over, has_das } => {
             // The bot taps, so it is given the charge of a player who holds a direction.
             let mut game = demo::recording();
             for (frame, charge) in game.frames.iter_mut().zip((10..=16).cycle()) {
@@ -26,7 +26,7 @@ pub fn view(sheet: Sheet) -> Option<View> {
             }
             (AnyRecording::Tetris(game), is_over)
         }
-        Sheet::Mob4 { is_over, mode } => {
+        LayoutScreen::Mob4 { is_over, mode } => {
             let (rules, mut bot) = (mob4::Rules { mode, ..mob4::Rules::default() }, mob4::bot::Bot::default());
             let buttons =
                 |console: &mob4::Console| (console.frame().tick.0 < MOB4_FRAMES).then(|| bot.buttons(console));
@@ -36,7 +36,7 @@ pub fn view(sheet: Sheet) -> Option<View> {
             let problem = Stages::built_in().normal(0, Seed(0x1234), false).ok()?;
             (
                 AnyRecording::Flipull(flipull_line::recording(problem, &Advice::now(&problem).best()?.rows)),
-                sheet != Sheet::Flipull,
+                sheet != LayoutScreen::Flipull,
             )
         }
     };
@@ -44,7 +44,7 @@ pub fn view(sheet: Sheet) -> Option<View> {
     let time = if is_over { playback.end() + Millis(5000) } else { Millis(playback.duration().0 / 5 * 2) };
     playback.seek(time);
     let mut view = playback.views(time).pop()?;
-    if let (View::Flipull(run), Sheet::FlipullEnd) = (&mut view, sheet) {
+    if let (AnyView::Flipull(run), LayoutScreen::FlipullEnd) = (&mut view, sheet) {
         run.frame.phase = Phase::Over;
     }
     view.advise(false, Advice::now);

@@ -6,12 +6,12 @@ use egui::{ComboBox, Key, Modifiers, Ui, vec2};
 
 use super::grid::{Cell, Click, Column, Grid, Row};
 use super::page::{count, date_text, title, vacancy};
-use super::{Errand, Selection};
+use super::{Selection, TaskCard};
 use crate::game::Region;
 use crate::overlay::Theme;
 use crate::records::{Catalogue, Entry, Filter, Order, Outcome, SortKey};
 use crate::stats::percent;
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::widgets::{choice, section, text_field};
 
 #[rustfmt::skip]
@@ -92,7 +92,7 @@ impl Games {
         Arc::clone(&self.found.get_or_insert_with(find).entries)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk, catalogue: &Arc<Catalogue>, errand: &mut Errand) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext, catalogue: &Arc<Catalogue>, task_card: &mut TaskCard) {
         let entries = self.entries(catalogue);
         let heading = if self.filter.deleted { "Deleted" } else { "Library" };
         title(ui, heading, &count(entries.len(), "entry", "entries"), |ui| {
@@ -101,16 +101,16 @@ impl Games {
                 ui.ctx().request_repaint();
             }
         });
-        errand.show(ui, desk.theme);
+        task_card.show(ui, app.theme);
         if catalogue.is_empty() {
             let advice = "Every game that you play or follow live lands here. Or import .ngf files, replays or a \
                 whole folder with the buttons on the left.";
-            return vacancy(ui, desk.theme, "No games yet", advice);
+            return vacancy(ui, app.theme, "No games yet", advice);
         }
-        self.selection.show(ui, desk, catalogue, ADVICE);
+        self.selection.show(ui, app, catalogue, ADVICE);
         if entries.is_empty() {
             let advice = "Change the search above, or the filters on the left.";
-            return vacancy(ui, desk.theme, "Nothing matches", advice);
+            return vacancy(ui, app.theme, "Nothing matches", advice);
         }
         let columns = COLUMNS.map(|(key, name, weight, is_figure)| Column {
             name,
@@ -120,8 +120,8 @@ impl Games {
         });
         let reveal = self.step(ui, &entries);
         let grid =
-            Grid { theme: desk.theme, columns: &columns, rows: entries.len(), row_height: 32.0, is_list: true, reveal };
-        let click = grid.show(ui, self.searches, |index| row(&entries[index], &self.selection, desk.theme));
+            Grid { theme: app.theme, columns: &columns, rows: entries.len(), row_height: 32.0, is_list: true, reveal };
+        let click = grid.show(ui, self.searches, |index| row(&entries[index], &self.selection, app.theme));
         match click {
             Some(Click::Heading(column)) => {
                 let key = COLUMNS[column].0;
@@ -130,7 +130,7 @@ impl Games {
             Some(click @ (Click::Row(index) | Click::Tick(index) | Click::Double(index))) => {
                 match self.anchor(&entries).filter(|_| ui.input(|input| input.modifiers.shift)) {
                     Some(from) => self.select_range(&entries[from.min(index)..=from.max(index)]),
-                    None => self.selection.click(desk, click, &entries[index]),
+                    None => self.selection.click(app, click, &entries[index]),
                 }
             }
             None => return,

@@ -4,7 +4,7 @@ use egui::{Align, CentralPanel, Frame, Label, Layout, Margin, Panel, RichText, U
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::library::Shelf;
+use crate::library::LibrarySnapshot;
 use crate::overlay::Theme;
 
 pub const GAP: f32 = 12.0;
@@ -47,9 +47,9 @@ pub fn vacancy(ui: &mut Ui, theme: &Theme, headline: &str, advice: &str) {
 }
 
 /// Says why a library that has not been read shows nothing, and whether that is so.
-pub fn is_closed(ui: &mut Ui, theme: &Theme, shelf: &Shelf) -> bool {
-    match &shelf.fault {
-        _ if shelf.is_loaded => return false,
+pub fn is_closed(ui: &mut Ui, theme: &Theme, snapshot: &LibrarySnapshot) -> bool {
+    match &snapshot.fault {
+        _ if snapshot.is_loaded => return false,
         Some(fault) => {
             vacancy(ui, theme, "The library cannot be opened", &format!("{fault}. Games are still recorded."))
         }

@@ -1,4 +1,4 @@
-//! One player's progress in one category: personal bests, trends and sittings.
+//! One player's progress in one category: personal bests, trends and sessions.
 
 use std::sync::Arc;
 
@@ -14,9 +14,9 @@ use crate::format::record_csv::player_key;
 use crate::game::Millis;
 use crate::game::tetris::Lines;
 use crate::overlay::{Face, Theme};
-use crate::records::{Bests, Catalogue, Category, Contest, Entry, Place, Ranking, Sitting};
+use crate::records::{Bests, Catalogue, Category, Contest, Entry, Place, PlaySession, Ranking};
 use crate::stats::percent;
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::widgets::{hint, section, text_field};
 
 /// Players to a list; the search finds the others.
@@ -24,13 +24,13 @@ const LISTED: usize = 30;
 const TILE_HEIGHT: f32 = 92.0;
 
 #[derive(Default)]
-pub struct Progress {
+pub struct ProgressPage {
     search: String,
     /// Until one is chosen, the page follows the user's latest game, or else anybody's.
     chosen: Option<(String, Category)>,
     /// Each player's latest entry in each category.
     latest: Option<(Arc<Catalogue>, Vec<Arc<Entry>>)>,
-    study: Option<Study>,
+    study: Option<PlayerProgress>,
 }
 
 struct Tile {
@@ -39,20 +39,20 @@ struct Tile {
     date: String,
 }
 
-struct Study {
+struct PlayerProgress {
     subject: (String, Category),
     entries: usize,
     reset_lines: Lines,
     tiles: Vec<Tile>,
     trends: [Trend; 2],
-    sittings: Vec<Sitting>,
+    sessions: Vec<PlaySession>,
 }
 
 fn subject(entry: &Entry) -> (String, Category) {
     (entry.record.player.clone(), entry.record.category.clone())
 }
 
-impl Study {
+impl PlayerProgress {
     fn new(catalogue: &Catalogue, subject: (String, Category), reset_lines: Lines) -> Self {
         let (history, category) = (catalogue.history(&subject.0, &subject.1), &subject.1);
         let tiles = Bests::of(&history, category).tables.into_iter().filter_map(|(table, entry)| {
@@ -82,38 +82,38 @@ impl Study {
             entries: history.len(),
             tiles: tiles.collect(),
             trends,
-            sittings: Sitting::all(&history, reset_lines),
+            sessions: PlaySession::all(&history, reset_lines),
             subject,
             reset_lines,
         }
     }
 }
 
-impl Progress {
-    fn refresh(&mut self, desk: Desk, catalogue: &Arc<Catalogue>) {
+impl ProgressPage {
+    fn refresh(&mut self, app: UiContext, catalogue: &Arc<Catalogue>) {
         if self.latest.as_ref().is_none_or(|(known, _)| !Arc::ptr_eq(known, catalogue)) {
             (self.latest, self.study) = (Some((Arc::clone(catalogue), catalogue.latest())), None);
         }
         let latest = self.latest.as_ref().map_or(&[][..], |(_, entries)| entries);
-        let user = player_key(&desk.status.settings.name);
+        let user = player_key(&app.status.settings.name);
         let usual = || latest.iter().min_by_key(|entry| (entry.record.category.is_bot, entry.player_key() != user));
         let wanted = self.chosen.clone().or_else(|| usual().map(|entry| subject(entry)));
-        let reset_lines = desk.status.settings.reset_lines;
+        let reset_lines = app.status.settings.reset_lines;
         self.study.take_if(|study| study.reset_lines != reset_lines);
         if self.study.as_ref().map(|study| &study.subject) != wanted.as_ref() {
-            self.study = wanted.map(|subject| Study::new(catalogue, subject, reset_lines));
+            self.study = wanted.map(|subject| PlayerProgress::new(catalogue, subject, reset_lines));
         }
         self.chosen.take_if(|_| self.study.as_ref().is_some_and(|study| study.entries == 0));
     }
 
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk, catalogue: &Arc<Catalogue>) {
-        self.refresh(desk, catalogue);
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext, catalogue: &Arc<Catalogue>) {
+        self.refresh(app, catalogue);
         section(ui, "Averages");
         ui.horizontal(|ui| {
-            let mut lines = desk.status.settings.reset_lines.0;
+            let mut lines = app.status.settings.reset_lines.0;
             let label = ui.label("Leave out resets before");
             if ui.add(DragValue::new(&mut lines).range(0..=230).suffix(" lines")).labelled_by(label.id).changed() {
-                desk.send(Command::Prefer(Preference::ResetLines(Lines(lines))));
+                app.send(Command::Prefer(Preference::ResetLines(Lines(lines))));
             }
         });
         section(ui, "Whose progress");
@@ -134,13 +134,13 @@ impl Progress {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk, catalogue: &Arc<Catalogue>) {
-        self.refresh(desk, catalogue);
-        let theme = desk.theme;
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext, catalogue: &Arc<Catalogue>) {
+        self.refresh(app, catalogue);
+        let theme = app.theme;
         let Some(study) = &self.study else {
             title(ui, "Progress", "", |_| {});
             let advice = "Play a game, follow one live, or import some on the Games page. Personal bests, trends and \
-                sittings appear here.";
+                sessions appear here.";
             return vacancy(ui, theme, "No progress to show yet", advice);
         };
         let (player, category) = &study.subject;
@@ -153,10 +153,10 @@ impl Progress {
         let trends = study.trends.iter().zip([theme.control, theme.good]).filter(|(trend, _)| !trend.is_empty());
         let size = vec2(share(ui, trends.clone().count()), (ui.available_height() * 0.5).max(150.0));
         ui.horizontal(|ui| trends.for_each(|(trend, colour)| trend.show(ui, theme, size, colour)));
-        if study.sittings.is_empty() {
-            return vacancy(ui, theme, "No sittings", "These entries have no dates. The Games page can give them one.");
+        if study.sessions.is_empty() {
+            return vacancy(ui, theme, "No sessions", "These entries have no dates. The Games page can give them one.");
         }
-        show_sittings(ui, theme, study);
+        show_sessions(ui, theme, study);
     }
 }
 
@@ -174,9 +174,9 @@ fn show_tile(ui: &mut Ui, theme: &Theme, tile: &Tile, width: f32) {
     }
 }
 
-fn show_sittings(ui: &mut Ui, theme: &Theme, study: &Study) {
+fn show_sessions(ui: &mut Ui, theme: &Theme, study: &PlayerProgress) {
     let has_rate = !study.trends[1].is_empty();
-    let names = ["Sitting", "Length", "Games", "Best", "Mean", "Median", "Tetris rate"];
+    let names = ["Session", "Length", "Games", "Best", "Mean", "Median", "Tetris rate"];
     let column = |(index, &name)| Column {
         name,
         weight: if index == 0 { 1.4 } else { 1.0 },
@@ -184,19 +184,19 @@ fn show_sittings(ui: &mut Ui, theme: &Theme, study: &Study) {
         is_rising: None,
     };
     let columns: Vec<Column> = names.iter().take(6 + usize::from(has_rate)).enumerate().map(column).collect();
-    let rows = study.sittings.len();
+    let rows = study.sessions.len();
     let grid = Grid { theme, columns: &columns, rows, row_height: 32.0, is_list: false, reveal: None };
     grid.show(ui, &study.subject, |index| {
-        let sitting = &study.sittings[rows - 1 - index];
-        let length = Millis::from(sitting.end.duration_since(sitting.start).unsigned_abs());
+        let session = &study.sessions[rows - 1 - index];
+        let length = Millis::from(session.end.duration_since(session.start).unsigned_abs());
         let cells = vec![
-            Cell::figure(date_text(sitting.start), theme.text).larger(-1.0),
+            Cell::figure(date_text(session.start), theme.text).larger(-1.0),
             Cell::figure(length.to_string(), theme.label),
-            Cell::figure(sitting.games.to_string(), theme.label),
-            Cell::figure(grouped(sitting.best), theme.text),
-            Cell::figure(grouped(sitting.mean), theme.text),
-            Cell::figure(grouped(sitting.median), theme.text),
-            Cell::figure(sitting.tetris_rate.map(percent).unwrap_or_default(), theme.label),
+            Cell::figure(session.games.to_string(), theme.label),
+            Cell::figure(grouped(session.best), theme.text),
+            Cell::figure(grouped(session.mean), theme.text),
+            Cell::figure(grouped(session.median), theme.text),
+            Cell::figure(session.tetris_rate.map(percent).unwrap_or_default(), theme.label),
         ];
         Row { cells, is_selected: false, mark: None }
     });

@@ -17,7 +17,7 @@ use crate::records::{Catalogue, Correction, Entry, EntryId, Source};
 use crate::source::file;
 use crate::timeline::AnyRecording;
 use crate::ui::widgets::{card, choice, text_field};
-use crate::ui::{Desk, Tab};
+use crate::ui::{Tab, UiContext};
 
 const CARD_HEIGHT: f32 = 96.0;
 
@@ -81,7 +81,7 @@ impl Selection {
     }
 
     /// Acts on a click on the row of `entry`.
-    pub fn click(&mut self, desk: Desk, click: Click, entry: &Arc<Entry>) {
+    pub fn click(&mut self, app: UiContext, click: Click, entry: &Arc<Entry>) {
         let mut ids = std::mem::take(&mut self.ids);
         match click {
             Click::Tick(_) if ids.contains(&entry.id) => ids.retain(|&id| id != entry.id),
@@ -90,7 +90,7 @@ impl Selection {
         }
         self.set(ids);
         if matches!(click, Click::Double(_)) && entry.replay.is_some() {
-            self.watch(desk.engine.folders(), vec![Arc::clone(entry)]);
+            self.watch(app.engine.folders(), vec![Arc::clone(entry)]);
         }
     }
 
@@ -108,36 +108,36 @@ impl Selection {
     }
 
     /// Puts the replays on air once they are loaded, and then gives the tab that shows them.
-    pub fn poll(&mut self, ui: &Ui, desk: Desk) -> Option<Tab> {
+    pub fn poll(&mut self, ui: &Ui, app: UiContext) -> Option<Tab> {
         let loaded = self.loading.as_ref()?.try_recv();
         ui.ctx().request_repaint();
         self.loading.take_if(|_| !matches!(loaded, Err(mpsc::TryRecvError::Empty)));
-        let files = loaded.ok()?.map_err(|error| desk.send(Command::Notify(error.to_string()))).ok()?;
-        desk.send(Command::Watch(files));
+        let files = loaded.ok()?.map_err(|error| app.send(Command::Notify(error.to_string()))).ok()?;
+        app.send(Command::Watch(files));
         Some(Tab::Replays)
     }
 
     /// Along the bottom of `ui`. `advice` stands there while nothing is selected.
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk, catalogue: &Catalogue, advice: &str) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext, catalogue: &Catalogue, advice: &str) {
         let entries: Vec<Arc<Entry>> = self.ids.iter().filter_map(|&id| catalogue.get(id).cloned()).collect();
         let saved = Fields::of(&entries);
         if saved != self.fields.0 {
             self.fields = (saved.clone(), saved);
         }
         footer(ui, CARD_HEIGHT, |ui| {
-            card(ui, desk.theme, |ui| {
+            card(ui, app.theme, |ui| {
                 ui.set_height(CARD_HEIGHT - 26.0);
                 if entries.is_empty() {
-                    ui.horizontal_centered(|ui| self.idle(ui, desk, advice));
+                    ui.horizontal_centered(|ui| self.idle(ui, app, advice));
                 } else {
-                    ui.horizontal(|ui| self.actions(ui, desk, &entries));
-                    ui.horizontal(|ui| self.corrections(ui, desk, &entries));
+                    ui.horizontal(|ui| self.actions(ui, app, &entries));
+                    ui.horizontal(|ui| self.corrections(ui, app, &entries));
                 }
             });
         });
     }
 
-    fn idle(&mut self, ui: &mut Ui, desk: Desk, advice: &str) {
+    fn idle(&mut self, ui: &mut Ui, app: UiContext, advice: &str) {
         if self.deleted.is_empty() {
             ui.add(Label::new(RichText::new(advice).weak()).wrap());
             return;
@@ -145,34 +145,34 @@ impl Selection {
         ui.label(format!("Deleted {}.", count(self.deleted.len(), "entry", "entries")));
         if ui.button("Undo").clicked() {
             let ids = std::mem::take(&mut self.deleted);
-            desk.engine.library().edit(Edit::Restore(ids.clone()));
+            app.engine.library().edit(Edit::Restore(ids.clone()));
             self.set(ids);
         }
         ui.label(RichText::new("The Library's Deleted list keeps them too.").weak());
     }
 
-    fn actions(&mut self, ui: &mut Ui, desk: Desk, entries: &[Arc<Entry>]) {
+    fn actions(&mut self, ui: &mut Ui, app: UiContext, entries: &[Arc<Entry>]) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let is_deleted = entries.iter().all(|entry| entry.is_deleted);
             if ui.button(if is_deleted { "Restore" } else { "Delete" }).clicked() {
                 let ids = self.ids.clone();
                 self.deleted = if is_deleted { Vec::new() } else { ids.clone() };
-                desk.engine.library().edit(if is_deleted { Edit::Restore(ids) } else { Edit::Delete(ids) });
+                app.engine.library().edit(if is_deleted { Edit::Restore(ids) } else { Edit::Delete(ids) });
                 self.set(Vec::new());
             }
             let is_practice = entries.iter().all(|entry| entry.record.figures.practice.is_some());
             if ui.button(if is_practice { "Not practice" } else { "Mark as practice" }).clicked() {
                 let correction = Correction { is_practice: Some(!is_practice), ..Correction::default() };
-                desk.engine.library().edit(Edit::Correct(self.ids.clone(), correction));
+                app.engine.library().edit(Edit::Correct(self.ids.clone(), correction));
             }
             if entries.len() <= 2 && entries.iter().all(|entry| entry.replay.is_some()) {
                 let button = Button::new(if entries.len() == 2 { "Compare" } else { "Watch" }).selected(true);
                 if ui.add_enabled(self.loading.is_none(), button.min_size(vec2(92.0, 30.0))).clicked() {
-                    self.watch(desk.engine.folders(), entries.to_vec());
+                    self.watch(app.engine.folders(), entries.to_vec());
                 }
             }
             let text = match (&self.fault, entries) {
-                (Some(fault), _) => RichText::new(fault).color(desk.theme.caution),
+                (Some(fault), _) => RichText::new(fault).color(app.theme.caution),
                 (None, [entry]) => RichText::new(description(entry)),
                 (None, _) => RichText::new(format!("{} selected. What you fill in applies to all.", entries.len())),
             };
@@ -180,7 +180,7 @@ impl Selection {
         });
     }
 
-    fn corrections(&mut self, ui: &mut Ui, desk: Desk, entries: &[Arc<Entry>]) {
+    fn corrections(&mut self, ui: &mut Ui, app: UiContext, entries: &[Arc<Entry>]) {
         let (saved, fields) = &mut self.fields;
         let has_region = entries.iter().any(|entry| entry.record.category.region().is_some());
         let note_width = ui.available_width() - if has_region { 550.0 } else { 422.0 };
@@ -201,7 +201,7 @@ impl Selection {
         if (ui.add_enabled(fields != saved, save).clicked() || is_entered) && fields != saved {
             match fields.correction(saved) {
                 Ok(correction) => {
-                    desk.engine.library().edit(Edit::Correct(self.ids.clone(), correction));
+                    app.engine.library().edit(Edit::Correct(self.ids.clone(), correction));
                     self.set(self.ids.clone());
                 }
                 Err(fault) => self.fault = Some(fault),

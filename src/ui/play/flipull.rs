@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use egui::{Button, Ui};
 
-use crate::engine::{Command, Show, Status};
+use crate::engine::{Command, SceneStatus, Status};
 use crate::game::flipull::stages::{STAGES, Stages};
 use crate::game::flipull::{Course, Phase};
 use crate::source::{Player, rom};
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{choice, field, hint, section, stepper, wide_button};
 
@@ -22,8 +22,8 @@ pub struct FlipullOptions {
 impl FlipullOptions {
     pub fn new(status: &Status) -> Self {
         let (is_advance, first) = match status.show {
-            Show::Flipull { course: Course::Normal { first }, .. } => (false, first),
-            Show::Flipull { course: Course::Advance { first }, .. } => (true, first),
+            SceneStatus::Flipull { course: Course::Normal { first }, .. } => (false, first),
+            SceneStatus::Flipull { course: Course::Advance { first }, .. } => (true, first),
             _ => (false, 0),
         };
         Self { is_advance, stage: first + 1, rom: FilePicker::default() }
@@ -34,37 +34,37 @@ impl FlipullOptions {
         if self.is_advance { Course::Advance { first } } else { Course::Normal { first } }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
         let before = self.course();
         let modes = [(false, "Normal"), (true, "Advance")];
         self.is_advance = field(ui, "Mode", |ui| choice(ui, Some(self.is_advance), &modes)).unwrap_or(self.is_advance);
         field(ui, "Stage", |ui| stepper(ui, &mut self.stage, 1..=STAGES));
-        let mut hints = desk.status.hints;
+        let mut hints = app.status.hints;
         if ui.checkbox(&mut hints, "Show the aim line and the best throw").changed() {
-            desk.send(Command::SetHints(hints));
+            app.send(Command::SetHints(hints));
         }
         let starts = [("New game", Player::Keyboard), ("Let the solver play", Player::Bot)];
         let clicked =
             starts.map(|(text, player)| wide_button(ui, text, player == Player::Keyboard).clicked().then_some(player));
 
         // A game that has not started follows the options as they change.
-        let has_changed = self.stages(ui, desk) || self.course() != before;
-        let is_waiting = matches!(desk.status.show, Show::Flipull { phase: Phase::Waiting, .. });
+        let has_changed = self.stages(ui, app) || self.course() != before;
+        let is_waiting = matches!(app.status.show, SceneStatus::Flipull { phase: Phase::Waiting, .. });
         if let Some(player) =
             clicked.into_iter().flatten().next().or((has_changed && is_waiting).then_some(Player::Keyboard))
         {
-            desk.send(Command::PlayFlipull { course: self.course(), player });
+            app.send(Command::PlayFlipull { course: self.course(), player });
         }
     }
 
     /// Says whether other stages were chosen.
-    fn stages(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+    fn stages(&mut self, ui: &mut Ui, app: UiContext) -> bool {
         section(ui, "Stages");
-        if !desk.status.stages.is_built_in() {
+        if !app.status.stages.is_built_in() {
             hint(ui, "Those of your ROM.");
             let goes_back = ui.button("Use Stackcast's own").clicked();
             if goes_back {
-                desk.send(Command::SetStages(Arc::clone(Stages::built_in())));
+                app.send(Command::SetStages(Arc::clone(Stages::built_in())));
             }
             return goes_back;
         }
@@ -75,12 +75,12 @@ impl FlipullOptions {
             }
             self.rom.path_field(ui, "Or a path, then Enter");
         });
-        let Some(loaded) = self.rom.take(desk).first().map(|path| rom::load(path)) else { return false };
-        let Ok((stages, warning)) = loaded.map_err(|error| desk.send(Command::Notify(error.to_string()))) else {
+        let Some(loaded) = self.rom.take(app).first().map(|path| rom::load(path)) else { return false };
+        let Ok((stages, warning)) = loaded.map_err(|error| app.send(Command::Notify(error.to_string()))) else {
             return false;
         };
-        desk.send(Command::SetStages(stages));
-        warning.into_iter().for_each(|warning| desk.send(Command::Notify(warning)));
+        app.send(Command::SetStages(stages));
+        warning.into_iter().for_each(|warning| app.send(Command::Notify(warning)));
         true
     }
 }

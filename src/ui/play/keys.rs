@@ -6,7 +6,7 @@ use crate::config::keymap::{Bindings, Control, Input};
 use crate::config::preferences::Preference;
 use crate::game::GameKind;
 use crate::source::pads;
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::widgets::{choice, hint, lamp, section};
 
 #[derive(Default)]
@@ -22,29 +22,29 @@ impl KeyEditor {
         self.waiting.as_mut().map(|(.., taken)| *taken = Some(input)).is_some()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk, game: GameKind) {
-        let mut bindings = desk.status.settings.keys.of(game);
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext, game: GameKind) {
+        let mut bindings = app.status.settings.keys.of(game);
         self.waiting.take_if(|(waiting, ..)| *waiting != game);
         if let Some((_, control, Some(input))) = self.waiting.take_if(|(.., input)| input.is_some())
             && !input.is_reserved(game)
         {
             bindings.bind(control, input);
             self.shows_pad = !input.is_key();
-            desk.prefer(Preference::Bindings(game, bindings.clone()));
+            app.prefer(Preference::Bindings(game, bindings.clone()));
         }
         section(ui, "Controls");
         self.shows_pad =
             choice(ui, Some(self.shows_pad), &[(false, "Keyboard"), (true, "Gamepad")]).unwrap_or(self.shows_pad);
         if self.shows_pad {
-            match &desk.surroundings.pads[..] {
+            match &app.surroundings.pads[..] {
                 _ if !pads::IS_BUILT_IN => {
                     return hint(
                         ui,
                         "This build reads no pads. `scripts/start`, or `--features full`, builds Stackcast with them.",
                     );
                 }
-                [] => lamp(ui, desk.theme.faint, "Plug one in at any time"),
-                names => names.iter().for_each(|name| lamp(ui, desk.theme.good, name)),
+                [] => lamp(ui, app.theme.faint, "Plug one in at any time"),
+                names => names.iter().for_each(|name| lamp(ui, app.theme.good, name)),
             }
         }
         ui.scope(|ui| self.list(ui, game, &bindings));
@@ -60,7 +60,7 @@ impl KeyEditor {
             },
         );
         if bindings != Bindings::standard(game) && ui.button("Restore the usual controls").clicked() {
-            desk.prefer(Preference::Bindings(game, Bindings::standard(game)));
+            app.prefer(Preference::Bindings(game, Bindings::standard(game)));
         }
     }
 

@@ -7,10 +7,10 @@ mod tetris;
 
 use egui::Ui;
 
-use super::Desk;
+use super::UiContext;
 use super::widgets::{choice, section};
 use crate::config::keymap::Input;
-use crate::engine::{Command, Show, Status};
+use crate::engine::{Command, SceneStatus, Status};
 use crate::game::GameKind;
 use flipull::FlipullOptions;
 use keys::KeyEditor;
@@ -29,7 +29,7 @@ impl PlayTab {
     pub fn new(status: &Status, is_mob4: bool) -> Self {
         let game = match status.show {
             _ if is_mob4 => GameKind::Mob4,
-            Show::Flipull { .. } => GameKind::Flipull,
+            SceneStatus::Flipull { .. } => GameKind::Flipull,
             _ => GameKind::Tetris,
         };
         Self {
@@ -45,16 +45,16 @@ impl PlayTab {
         self.game = game;
     }
 
-    /// MoB4's menu takes the programme's place.
+    /// MoB4's menu takes the output's place.
     pub fn has_screen(&self) -> bool {
         self.game == GameKind::Mob4 && self.mob4.is_open()
     }
 
     /// Says whether there is one.
-    pub fn show_screen(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+    pub fn show_screen(&mut self, ui: &mut Ui, app: UiContext) -> bool {
         let has_screen = self.has_screen();
         if has_screen {
-            self.mob4.show(ui, desk);
+            self.mob4.show(ui, app);
         }
         has_screen
     }
@@ -63,20 +63,20 @@ impl PlayTab {
         self.keys.take(input)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
         section(ui, "Game");
         let games = [(GameKind::Tetris, "NES Tetris"), (GameKind::Flipull, "Flipull"), (GameKind::Mob4, "MoB4")];
         if let Some(game) = choice(ui, Some(self.game), &games) {
             self.game = game;
             if self.has_screen() {
-                desk.send(Command::Pause);
+                app.send(Command::Pause);
             }
         }
         match self.game {
-            GameKind::Tetris => self.tetris.show(ui, desk),
-            GameKind::Mob4 => self.mob4.side(ui, desk),
-            GameKind::Flipull => self.flipull.show(ui, desk),
+            GameKind::Tetris => self.tetris.show(ui, app),
+            GameKind::Mob4 => self.mob4.side(ui, app),
+            GameKind::Flipull => self.flipull.show(ui, app),
         }
-        self.keys.show(ui, desk, self.game);
+        self.keys.show(ui, app, self.game);
     }
 }

@@ -2,10 +2,10 @@
 
 use egui::{RichText, Ui};
 
-use crate::engine::{Command, Show, Status};
+use crate::engine::{Command, SceneStatus, Status};
 use crate::game::tetris::{Mode, Rules, Seed};
 use crate::source::Player;
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::widgets::{choice, field, stepper, text_field, wide_button};
 
 pub struct TetrisOptions {
@@ -15,28 +15,28 @@ pub struct TetrisOptions {
 
 impl TetrisOptions {
     pub fn new(status: &Status) -> Self {
-        let rules = if let Show::Game { rules, .. } = status.show { rules } else { Rules::default() };
+        let rules = if let SceneStatus::Game { rules, .. } = status.show { rules } else { Rules::default() };
         Self { rules, seed: rules.seed.map(String::from).unwrap_or_default() }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
         let before = self.rules;
-        let is_valid = self.options(ui, desk);
+        let is_valid = self.options(ui, app);
         ui.add_space(4.0);
         ui.add_enabled_ui(is_valid, |ui| {
             // A game that has not started follows the options as they change.
-            let follows = self.rules != before && matches!(desk.status.show, Show::Game { is_waiting: true, .. });
+            let follows = self.rules != before && matches!(app.status.show, SceneStatus::Game { is_waiting: true, .. });
             if wide_button(ui, "New game", true).clicked() || follows {
-                desk.send(Command::Play { rules: self.rules, player: Player::Keyboard });
+                app.send(Command::Play { rules: self.rules, player: Player::Keyboard });
             }
             if wide_button(ui, "Let the bot play", false).clicked() {
-                desk.send(Command::Play { rules: self.rules, player: Player::Bot });
+                app.send(Command::Play { rules: self.rules, player: Player::Bot });
             }
         });
     }
 
     /// Says whether the options can be played.
-    fn options(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+    fn options(&mut self, ui: &mut Ui, app: UiContext) -> bool {
         let rules = &mut self.rules;
         rules.mode =
             field(ui, "Type", |ui| choice(ui, Some(rules.mode), &[(Mode::A, "A: endless"), (Mode::B, "B: 25 lines")]))
@@ -54,7 +54,7 @@ impl TetrisOptions {
         let seed = Some(self.seed.trim()).filter(|text| !text.is_empty()).map(str::parse::<Seed>).transpose();
         match seed {
             Ok(seed) => rules.seed = seed,
-            Err(reason) => drop(ui.label(RichText::new(reason).small().color(desk.theme.caution))),
+            Err(reason) => drop(ui.label(RichText::new(reason).small().color(app.theme.caution))),
         }
         ui.checkbox(&mut rules.score_cap, "Cap the game's score at 999,999")
             .on_hover_text("As on the cartridge. The statistics still work out the true score.");

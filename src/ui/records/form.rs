@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use crate::format::record_csv::{self, Column, Context};
 use crate::game::{Region, mob4};
 use crate::overlay::{Face, Theme};
-use crate::records::{Outcome, Reached, Record};
+use crate::records::{Outcome, Record, RecordedMaxOut};
 use crate::ui::library::page::{GAP, date_text, title};
 use crate::ui::widgets::{card, choice, hint, prose, section, text_field};
 
@@ -18,7 +18,7 @@ const CALCULATOR: [(Column, &str, &str); 3] = [
     (Column::PostLevel, "Level after", "Such as 28"),
 ];
 
-pub enum Verdict {
+pub enum FormResult {
     Add(Box<Record>),
     Cancel,
 }
@@ -87,7 +87,7 @@ impl Form {
     }
 
     /// None until the calculator's fields are filled in.
-    fn calculated(&mut self) -> Option<Result<Reached, String>> {
+    fn calculated(&mut self) -> Option<Result<RecordedMaxOut, String>> {
         let columns = CALCULATOR.map(|(column, ..)| column);
         if columns.into_iter().any(|column| self.cell(column).trim().is_empty()) {
             return None;
@@ -96,7 +96,7 @@ impl Form {
         record.map(|record| record.figures.maxout).transpose()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, theme: &Theme) -> Option<Verdict> {
+    pub fn show(&mut self, ui: &mut Ui, theme: &Theme) -> Option<FormResult> {
         let (add, cancel) = title(ui, "New entry", "for a game that has no replay", |ui| {
             (ui.add(Button::new("Add the entry").selected(true)).clicked(), ui.button("Cancel").clicked())
         });
@@ -120,11 +120,11 @@ impl Form {
             });
         });
         if cancel {
-            return Some(Verdict::Cancel);
+            return Some(FormResult::Cancel);
         }
         let read = add.then(|| self.read(|_| true, &[]))?;
         self.fault = read.as_ref().err().cloned();
-        read.ok().map(|record| Verdict::Add(Box::new(record)))
+        read.ok().map(|record| FormResult::Add(Box::new(record)))
     }
 
     fn result(&mut self, ui: &mut Ui) {
@@ -180,12 +180,12 @@ impl Form {
         ui.allocate_ui_with_layout(vec2(ui.available_width(), 46.0), Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_height(46.0);
             match self.calculated() {
-                Some(Ok(Reached { text, lines })) => {
+                Some(Ok(RecordedMaxOut { text, lines })) => {
                     ui.label(RichText::new(text).font(Face::Display.sized(32.0)).color(theme.gold));
                     ui.label(RichText::new(format!("at {:.3} lines", lines.unwrap_or_default())).weak());
                 }
                 Some(Err(fault)) => prose(ui, &fault, theme.caution),
-                None => hint(ui, "Give the figures around the clear that reached 999,999. The entry takes the result."),
+                None => hint(ui, "Give the numbers around the clear that reached 999,999. The entry takes the result."),
             }
         });
     }

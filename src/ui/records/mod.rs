@@ -11,16 +11,16 @@ use jiff::tz::TimeZone;
 use super::file_picker::FilePicker;
 use super::library::grid::{Cell, Click, Column, Grid, Row};
 use super::library::page::{self, count, title, vacancy};
-use super::library::{Errand, Selection};
+use super::library::{Selection, TaskCard};
 use super::widgets::{choice, field, hint, section, text_field, wide_button};
-use super::{Desk, Tab};
+use super::{Tab, UiContext};
 use crate::engine::Command;
 use crate::game::Region;
 use crate::game::tetris::Level;
-use crate::library::{Edit, ImportOptions, Shelf};
+use crate::library::{Edit, ImportOptions, LibrarySnapshot};
 use crate::overlay::Theme;
-use crate::records::{Board, Category, Filter, Heading, Order, Ranking, Record, SortKey, Source, Table};
-use form::{Form, Verdict};
+use crate::records::{Category, Filter, Heading, Order, Ranking, Record, RecordTable, SortKey, Source, Table};
+use form::{Form, FormResult};
 
 const ADVICE: &str = "Each player's best, ranked. Click a row to watch, correct or delete it.";
 
@@ -30,7 +30,7 @@ pub struct RecordsTab {
     category: Option<Category>,
     table: Option<Table>,
     /// A single stage's table, which the shelf does not hold.
-    stage: Option<(Arc<Shelf>, Arc<Ranking>)>,
+    stage: Option<(Arc<LibrarySnapshot>, Arc<Ranking>)>,
     selection: Selection,
     form: Option<Form>,
     importer: FilePicker,
@@ -38,56 +38,58 @@ pub struct RecordsTab {
     /// For a sheet's rows that do not say.
     region: Option<Region>,
     start: String,
-    errand: Errand,
+    task_card: TaskCard,
     /// The import under way is to lead to its table.
     follows_import: bool,
-    /// The tables have been put on air, and the programme is to be shown.
+    /// The tables have been put on air, and the output is to be shown.
     has_aired: bool,
 }
 
 impl RecordsTab {
     /// What must go on while the tab is hidden.
-    pub fn poll(&mut self, desk: Desk) {
-        let library = desk.engine.library();
-        let paths = self.importer.take(desk);
+    pub fn poll(&mut self, app: UiContext) {
+        let library = app.engine.library();
+        let paths = self.importer.take(app);
         if !paths.is_empty() {
             match Some(self.start.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose() {
                 Ok(start) => {
                     let options = ImportOptions { region: self.region, start: start.map(Level), ..Default::default() };
-                    self.errand.start("Importing", library.import(paths, options));
+                    self.task_card.start("Importing", library.import(paths, options));
                     (self.follows_import, self.form) = (true, None);
                 }
-                Err(_) => desk.send(Command::Notify("Nothing imported: a start level is from 0 to 255".to_owned())),
+                Err(_) => app.send(Command::Notify("Nothing imported: a start level is from 0 to 255".to_owned())),
             }
         }
-        if let Some(path) = self.exporter.take(desk).pop() {
-            let all =
-                library.shelf().catalogue.find(&Filter::default(), Order { key: SortKey::Added, is_reversed: false });
-            self.errand.start("Exporting", library.export(all, path));
+        if let Some(path) = self.exporter.take(app).pop() {
+            let all = library
+                .snapshot()
+                .catalogue
+                .find(&Filter::default(), Order { key: SortKey::Added, is_reversed: false });
+            self.task_card.start("Exporting", library.export(all, path));
             self.form = None;
         }
-        if let Some(report) = self.errand.report().filter(|_| self.follows_import) {
+        if let Some(report) = self.task_card.report().filter(|_| self.follows_import) {
             let largest = report.added.iter().max_by_key(|&(_, count)| count).map(|(category, _)| category.clone());
             (self.category, self.follows_import) = (largest.or(self.category.take()), false);
         }
     }
 
     /// The ranking that is shown, or for a single stage that of all stages.
-    fn shown<'a>(&self, shelf: &'a Shelf) -> Option<&'a Ranking> {
+    fn shown<'a>(&self, snapshot: &'a LibrarySnapshot) -> Option<&'a Ranking> {
         let table = self.table.map(|table| if let Table::Frames(_) = table { Table::StageBests } else { table });
         let prominence =
             |it: &&Ranking| (Some(&it.category) == self.category.as_ref(), !it.category.is_bot, it.places.len());
-        let category = &shelf.rankings.iter().rev().max_by_key(prominence)?.category;
-        shelf.rankings.iter().filter(|it| it.category == *category).min_by_key(|it| Some(it.table) != table)
+        let category = &snapshot.rankings.iter().rev().max_by_key(prominence)?.category;
+        snapshot.rankings.iter().filter(|it| it.category == *category).min_by_key(|it| Some(it.table) != table)
     }
 
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
-        let shelf = desk.engine.library().shelf();
-        if let Some(shown) = self.shown(&shelf) {
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext) {
+        let snapshot = app.engine.library().snapshot();
+        if let Some(shown) = self.shown(&snapshot) {
             section(ui, "Category");
             let menu = ComboBox::from_id_salt("category").selected_text(shown.category.to_string()).truncate();
             menu.height(420.0).width(ui.available_width()).show_ui(ui, |ui| {
-                for tables in shelf.rankings.chunk_by(|a, b| a.category == b.category) {
+                for tables in snapshot.rankings.chunk_by(|a, b| a.category == b.category) {
                     let category = &tables[0].category;
                     if ui.selectable_label(*category == shown.category, category.to_string()).clicked() {
                         (self.category, self.form) = (Some(category.clone()), None);
@@ -98,15 +100,15 @@ impl RecordsTab {
             section(ui, "On air");
             let this = Some((shown.table, shown.category.clone()));
             if let Some(is_all) = choice(ui, None, &[(false, "Air this table"), (true, "Air all in turn")]) {
-                desk.send(Command::ShowRecords(this.filter(|_| !is_all)));
+                app.send(Command::ShowRecords(this.filter(|_| !is_all)));
                 self.has_aired = true;
             }
         }
         section(ui, "Add");
         if wide_button(ui, "Type an entry", self.form.is_some()).clicked() {
-            self.form.get_or_insert_with(|| Form::new(desk.status.settings.region));
+            self.form.get_or_insert_with(|| Form::new(app.status.settings.region));
         }
-        let is_busy = self.errand.is_running() || self.importer.is_open() || self.exporter.is_open();
+        let is_busy = self.task_card.is_running() || self.importer.is_open() || self.exporter.is_open();
         ui.add_enabled_ui(!is_busy, |ui| self.sheets(ui));
     }
 
@@ -129,70 +131,71 @@ impl RecordsTab {
     }
 
     /// Draws the screen. Returns the tab to go to, if any.
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) -> Option<Tab> {
-        let shelf = desk.engine.library().shelf();
-        page::page(ui, desk.theme, |ui| {
-            if page::is_closed(ui, desk.theme, &shelf) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) -> Option<Tab> {
+        let snapshot = app.engine.library().snapshot();
+        page::page(ui, app.theme, |ui| {
+            if page::is_closed(ui, app.theme, &snapshot) {
                 return;
             }
-            match self.form.as_mut().map(|form| form.show(ui, desk.theme)) {
-                None => self.tables(ui, desk, &shelf),
-                Some(Some(Verdict::Add(record))) => self.add(record, desk),
-                Some(Some(Verdict::Cancel)) => self.form = None,
+            match self.form.as_mut().map(|form| form.show(ui, app.theme)) {
+                None => self.tables(ui, app, &snapshot),
+                Some(Some(FormResult::Add(record))) => self.add(record, app),
+                Some(Some(FormResult::Cancel)) => self.form = None,
                 Some(None) => {}
             }
         });
-        self.selection.poll(ui, desk).or(std::mem::take(&mut self.has_aired).then_some(Tab::Live))
+        self.selection.poll(ui, app).or(std::mem::take(&mut self.has_aired).then_some(Tab::Live))
     }
 
     /// Goes to a table that the entry belongs in.
-    fn add(&mut self, record: Box<Record>, desk: Desk) {
+    fn add(&mut self, record: Box<Record>, app: UiContext) {
         let fits = |table: &Table| table.beats(&record.figures, &Default::default(), &record.category);
         self.table = self.table.filter(fits).or(Table::of(&record.category).iter().copied().find(fits));
         (self.category, self.form) = (Some(record.category.clone()), None);
         self.selection.set(Vec::new());
-        desk.engine.library().edit(Edit::Add(record));
+        app.engine.library().edit(Edit::Add(record));
     }
 
-    fn tables(&mut self, ui: &mut Ui, desk: Desk, shelf: &Arc<Shelf>) {
-        let Some(shown) = self.shown(shelf) else {
+    fn tables(&mut self, ui: &mut Ui, app: UiContext, snapshot: &Arc<LibrarySnapshot>) {
+        let Some(shown) = self.shown(snapshot) else {
             title(ui, "Records", "", |_| {});
-            self.errand.show(ui, desk.theme);
-            if !shelf.catalogue.is_empty() {
-                self.selection.show(ui, desk, &shelf.catalogue, "Deleted entries are in the Library's Deleted list.");
+            self.task_card.show(ui, app.theme);
+            if !snapshot.catalogue.is_empty() {
+                self.selection.show(ui, app, &snapshot.catalogue, "Deleted entries are in the Library's Deleted list.");
             }
             let advice = "Every game in the library takes part. Play one, type an entry, or import a sheet with the \
                 buttons on the left.";
-            return vacancy(ui, desk.theme, "No records yet", advice);
+            return vacancy(ui, app.theme, "No records yet", advice);
         };
-        let stage = self.stage_ranking(shelf, shown);
+        let stage = self.stage_ranking(snapshot, shown);
         let ranking = stage.as_deref().unwrap_or(shown);
         let (one, many) = if ranking.table == Table::StageBests { ("stage", "stages") } else { ("player", "players") };
         let remark = format!("{}  ·  {}", ranking.category, count(ranking.places.len(), one, many));
         title(ui, &ranking.table.title(), &remark, |ui| self.stage_menu(ui, shown, ranking.table));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            for table in shelf.rankings.iter().filter(|it| it.category == shown.category).map(|it| it.table) {
+            for table in snapshot.rankings.iter().filter(|it| it.category == shown.category).map(|it| it.table) {
                 let button = Button::new(table.title()).selected(table == shown.table).min_size(vec2(140.0, 30.0));
                 if ui.add(button).clicked() {
                     self.table = Some(table);
                 }
             }
         });
-        self.errand.show(ui, desk.theme);
-        self.selection.show(ui, desk, &shelf.catalogue, ADVICE);
+        self.task_card.show(ui, app.theme);
+        self.selection.show(ui, app, &snapshot.catalogue, ADVICE);
         if let Some(click @ (Click::Row(index) | Click::Tick(index) | Click::Double(index))) =
-            show_ranking(ui, desk.theme, ranking, &self.selection)
+            show_ranking(ui, app.theme, ranking, &self.selection)
         {
-            self.selection.click(desk, click, &ranking.places[index].entry);
+            self.selection.click(app, click, &ranking.places[index].entry);
         }
     }
 
-    fn stage_ranking(&mut self, shelf: &Arc<Shelf>, shown: &Ranking) -> Option<Arc<Ranking>> {
+    fn stage_ranking(&mut self, snapshot: &Arc<LibrarySnapshot>, shown: &Ranking) -> Option<Arc<Ranking>> {
         let table = self.table.filter(|it| matches!(it, Table::Frames(_)) && shown.table == Table::StageBests)?;
-        self.stage
-            .take_if(|(known, it)| !Arc::ptr_eq(known, shelf) || (it.table, &it.category) != (table, &shown.category));
-        let rank = || (Arc::clone(shelf), Arc::new(shelf.catalogue.ranking(table, &shown.category)));
+        self.stage.take_if(|(known, it)| {
+            !Arc::ptr_eq(known, snapshot) || (it.table, &it.category) != (table, &shown.category)
+        });
+        let rank = || (Arc::clone(snapshot), Arc::new(snapshot.catalogue.ranking(table, &shown.category)));
         Some(Arc::clone(&self.stage.get_or_insert_with(rank).1)).filter(|ranking| !ranking.places.is_empty())
     }
 
@@ -233,7 +236,7 @@ fn show_ranking(ui: &mut Ui, theme: &Theme, ranking: &Ranking, selection: &Selec
             (1, text) => Cell::figure(text, lead).larger(5.0),
             (_, text) => Cell::figure(text, theme.label),
         });
-        let is_new = place.entry.source != Source::Csv && now.duration_since(place.entry.added) < Board::NEW_FOR;
+        let is_new = place.entry.source != Source::Csv && now.duration_since(place.entry.added) < RecordTable::NEW_FOR;
         Row {
             cells: std::iter::once(rank.larger(2.0)).chain(cells).collect(),
             is_selected: selection.has(place.entry.id),

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
-use super::Desk;
+use super::UiContext;
 use super::widgets::{card, hint, section};
 use crate::game::flipull::solver::{self, Cancelled};
 use crate::game::flipull::stages::Stages;
@@ -38,19 +38,19 @@ pub struct Workbench {
     setup: Setup,
     /// As the sidebar last saw them.
     stages: Option<Arc<Stages>>,
-    study: Option<Study>,
+    study: Option<SolverRun>,
     search: SearchPanel,
 }
 
 /// A problem, and the solver's work on it.
-struct Study {
+struct SolverRun {
     problem: Problem,
     options: Options,
     cancel: Arc<AtomicBool>,
     job: Job<Result<Option<Line>, Cancelled>>,
 }
 
-impl Study {
+impl SolverRun {
     fn start(problem: Problem, options: Options) -> Self {
         let cancel = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&cancel);
@@ -63,47 +63,47 @@ impl Study {
     }
 }
 
-impl Drop for Study {
+impl Drop for SolverRun {
     fn drop(&mut self) {
         self.cancel.store(true, Ordering::Relaxed);
     }
 }
 
 impl Workbench {
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk, stages: &Arc<Stages>) {
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext, stages: &Arc<Stages>) {
         if self.stages.replace(Arc::clone(stages)).is_some_and(|old| !Arc::ptr_eq(&old, stages)) {
             self.search = SearchPanel::default();
         }
-        self.setup.show(ui, desk, stages);
+        self.setup.show(ui, app, stages);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk) -> Option<Request> {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) -> Option<Request> {
         let stages = Arc::clone(self.stages.as_ref().unwrap_or(Stages::built_in()));
         let (problem, options) = (self.setup.problem(&stages), self.setup.options());
         self.study.take_if(|study| problem != Ok(study.problem) || study.options != options);
         if let (None, Ok(problem)) = (&self.study, &problem) {
-            self.study = Some(Study::start(*problem, options));
+            self.study = Some(SolverRun::start(*problem, options));
         }
-        ui.painter().rect_filled(ui.max_rect(), 0.0, desk.theme.ground);
+        ui.painter().rect_filled(ui.max_rect(), 0.0, app.theme.ground);
         let [mut left, mut middle, mut right] = columns(ui);
 
         section(&mut left, &self.setup.title());
         let line = self.study.as_mut().and_then(|study| study.line(ui));
         let scene = line.map(|line| line.scene()).or(problem.as_ref().ok().map(|&problem| (problem, None)));
-        field::show(&mut left, desk.theme, scene.as_ref());
+        field::show(&mut left, app.theme, scene.as_ref());
 
         section(&mut middle, "Best line");
         let request = match (&mut self.study, problem) {
-            (Some(study), _) => show_answer(&mut middle, desk, study),
+            (Some(study), _) => show_answer(&mut middle, app, study),
             (None, problem) => {
-                let text = RichText::new(problem.err().unwrap_or_default()).color(desk.theme.caution);
-                card(&mut middle, desk.theme, |ui| ui.add(Label::new(text).wrap()));
+                let text = RichText::new(problem.err().unwrap_or_default()).color(app.theme.caution);
+                card(&mut middle, app.theme, |ui| ui.add(Label::new(text).wrap()));
                 None
             }
         };
 
         section(&mut right, "Seed search");
-        self.search.show(&mut right, desk, &mut self.setup, &stages);
+        self.search.show(&mut right, app, &mut self.setup, &stages);
         request
     }
 }
@@ -122,17 +122,17 @@ fn columns(ui: &mut Ui) -> [Ui; 3] {
     })
 }
 
-fn show_answer(ui: &mut Ui, desk: Desk, study: &mut Study) -> Option<Request> {
+fn show_answer(ui: &mut Ui, app: UiContext, study: &mut SolverRun) -> Option<Request> {
     let is_limited = study.options != Options { last_stage: study.options.last_stage, ..Options::default() };
     let is_running = study.job.is_running(ui);
     let (headline, advice) = match study.job.poll(ui) {
-        Some(Ok(Some(line))) => return line.show(ui, desk.theme),
+        Some(Ok(Some(line))) => return line.show(ui, app.theme),
         Some(Ok(None)) if is_limited => ("No solution", "No line clears this stage within the options. Relax them."),
         Some(Ok(None)) => ("No solution", "Every line ends in a miss. Try another seed or problem."),
         None if is_running => ("Solving…", "A large pile can take a few seconds."),
         _ => ("Not solved", "The solver could not run. Change the problem to try again."),
     };
-    card(ui, desk.theme, |ui| {
+    card(ui, app.theme, |ui| {
         ui.heading(headline);
         hint(ui, advice);
         ui.button("Play it").clicked().then_some(Request::Play(study.problem))

@@ -9,7 +9,7 @@ use super::job::Job;
 use super::setup::Setup;
 use crate::game::flipull::stages::{StageError, Stages};
 use crate::source::seed_search::{self, Hit, Query, SEEDS, SeedSearch};
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::widgets::{card, hint, wide_button};
 
 const USUAL_TOP: NonZero<usize> = NonZero::new(10).unwrap();
@@ -38,9 +38,9 @@ impl Run {
         Self { search, job: Job::start("seed search", move || shared.run(seed_search::cores())) }
     }
 
-    fn show_progress(&mut self, ui: &mut Ui, desk: Desk) {
+    fn show_progress(&mut self, ui: &mut Ui, app: UiContext) {
         let (is_running, done) = (self.job.is_running(ui), self.search.done());
-        ui.add(ProgressBar::new(done as f32 / SEEDS as f32).desired_height(8.0).fill(desk.theme.control));
+        ui.add(ProgressBar::new(done as f32 / SEEDS as f32).desired_height(8.0).fill(app.theme.control));
         // The results outlive changes in the sidebar, so they say what they are for.
         let Query { stage, wild, options, .. } = *self.search.query();
         let terms = [
@@ -54,7 +54,7 @@ impl Run {
         let stage = format!("{}{terms}{limit}", stage + 1);
         match self.job.poll(ui) {
             Some(Err(error)) => {
-                ui.add(Label::new(RichText::new(format!("Stage {stage}: {error}")).color(desk.theme.caution)).wrap());
+                ui.add(Label::new(RichText::new(format!("Stage {stage}: {error}")).color(app.theme.caution)).wrap());
             }
             _ if is_running => hint(ui, &format!("Stage {stage}: {done} of {SEEDS} seeds")),
             _ if done < SEEDS => hint(ui, &format!("Stage {stage}: stopped after {done} seeds")),
@@ -86,15 +86,15 @@ impl Drop for Run {
 }
 
 impl SearchPanel {
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk, setup: &mut Setup, stages: &Arc<Stages>) {
-        card(ui, desk.theme, |ui| {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext, setup: &mut Setup, stages: &Arc<Stages>) {
+        card(ui, app.theme, |ui| {
             ui.horizontal(|ui| {
                 ui.label("Keep the cheapest");
                 ui.add(DragValue::new(&mut self.top).range(1..=MOST_TOP).speed(0.1));
             });
             self.show_button(ui, setup.query(stages, self.top));
             match &mut self.run {
-                Some(run) => run.show_progress(ui, desk),
+                Some(run) => run.show_progress(ui, app),
                 None => hint(ui, "Deals a Normal stage from every seed, and solves each with the sidebar's options."),
             }
         });

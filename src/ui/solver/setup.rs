@@ -13,7 +13,7 @@ use crate::game::flipull::stages::{STAGES, Stages};
 use crate::game::flipull::{Options, Problem, Seed};
 use crate::overlay::Face;
 use crate::source::seed_search::Query;
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{choice, field, hint, section, stepper, text_field, wide_button};
 
@@ -102,12 +102,12 @@ impl Setup {
         self.max_cost = query.options.max_cost.unwrap_or(self.max_cost);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk, stages: &Stages) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext, stages: &Stages) {
         section(ui, "Flipull problem");
         let origins = [(Origin::Normal, "Normal"), (Origin::Advance, "Advance"), (Origin::Text, "Text")];
         self.origin = choice(ui, Some(self.origin), &origins).unwrap_or(self.origin);
         if self.origin == Origin::Text {
-            self.show_text(ui, desk);
+            self.show_text(ui, app);
         } else {
             self.show_stage(ui, stages);
         }
@@ -159,18 +159,18 @@ impl Setup {
         }
     }
 
-    fn show_text(&mut self, ui: &mut Ui, desk: Desk) {
+    fn show_text(&mut self, ui: &mut Ui, app: UiContext) {
         if ui.add_enabled_ui(!self.picker.is_open(), |ui| wide_button(ui, "Open a problem…", false)).inner.clicked() {
             self.picker.open(rfd::AsyncFileDialog::new().set_title("Open a problem"));
         }
         self.picker.path_field(ui, "Or type a path and press Enter");
-        match self.picker.take(desk).first().map(|path| read(path)) {
+        match self.picker.take(app).first().map(|path| read(path)) {
             Some(Ok(text)) => (self.text, self.open_error) = (text, None),
             Some(Err(error)) => self.open_error = Some(error.to_string()),
             None => {}
         }
         if let Some(error) = &self.open_error {
-            ui.add(Label::new(RichText::new(error).small().color(desk.theme.caution)).wrap());
+            ui.add(Label::new(RichText::new(error).small().color(app.theme.caution)).wrap());
         }
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| on_a_grid(ui, text.as_str());
         let editor = TextEdit::multiline(&mut self.text).hint_text("Or paste a problem text here");

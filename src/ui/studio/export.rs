@@ -1,4 +1,4 @@
-//! Saving the game under review. The work is done on a thread of its own, so the programme runs on.
+//! Saving the game under review. The work is done on a thread of its own, so the output runs on.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,15 +7,15 @@ use std::thread::{self, JoinHandle};
 
 use egui::{ProgressBar, Ui};
 
-use crate::engine::{Command, Cursor};
+use crate::engine::{Command, ReplayStatus};
 use crate::fs::{Destination, FileError};
 use crate::game::Millis;
 use crate::library::file_stem;
 use crate::output::export;
 use crate::output::export::{Clip, Kind};
 use crate::render::Size;
-use crate::session::{Playback, Study, Track};
-use crate::ui::Desk;
+use crate::session::{IndexedReplay, Playback, Track};
+use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::widgets::{choice, hint, prose, section, wide_button};
 
@@ -46,7 +46,7 @@ impl Drop for Job {
 pub struct Exporter {
     picker: FilePicker,
     /// What was on show when the file was asked for, and the game that was chosen among those.
-    shown: Option<(Cursor, Arc<Study>)>,
+    shown: Option<(ReplayStatus, Arc<IndexedReplay>)>,
     /// That of the dialog, for a name that is given with no ending.
     extension: Option<&'static str>,
     from: Millis,
@@ -57,21 +57,21 @@ pub struct Exporter {
 }
 
 impl Exporter {
-    pub fn show(&mut self, ui: &mut Ui, desk: Desk, cursor: &Cursor, track: &Track) {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext, cursor: &ReplayStatus, track: &Track) {
         if !self.picker.is_open() {
             if self.shown.as_ref().is_none_or(|(shown, _)| shown.tracks.first() != cursor.tracks.first()) {
                 (self.from, self.to) = Default::default();
             }
-            self.shown = Some((cursor.clone(), Arc::clone(&track.study)));
+            self.shown = Some((cursor.clone(), Arc::clone(&track.replay)));
         }
-        let recording = &track.study.recording;
+        let recording = &track.replay.recording;
         let kinds = [
             (Kind::Png, "Post-game screen as PNG…"),
-            (Kind::Csv, "Figures and splits as CSV…"),
-            (Kind::Json, "Figures as JSON…"),
+            (Kind::Csv, "Stats and splits as CSV…"),
+            (Kind::Json, "Stats as JSON…"),
             (Kind::Ngf, "Game as .ngf, for NestrisChamps…"),
         ];
-        self.status(ui, desk);
+        self.status(ui, app);
         ui.add_enabled_ui(!self.picker.is_open() && self.job.is_none(), |ui| {
             ui.spacing_mut().item_spacing.y = 5.0;
             let kinds = kinds.into_iter().filter(|&(kind, _)| kind != Kind::Ngf || recording.tetris().is_some());
@@ -90,7 +90,7 @@ impl Exporter {
     }
 
     /// Says whether the video is asked for.
-    fn clip(&mut self, ui: &mut Ui, cursor: &Cursor) -> bool {
+    fn clip(&mut self, ui: &mut Ui, cursor: &ReplayStatus) -> bool {
         section(ui, &format!("Clip: {} to {}", self.from, self.to.map_or("the end".to_owned(), |to| to.to_string())));
         match choice(ui, None, &[(Some(true), "From here"), (Some(false), "To here"), (None, "All")]) {
             Some(Some(true)) => (self.from, self.to) = (cursor.position, self.to.filter(|&to| to > cursor.position)),
@@ -103,12 +103,12 @@ impl Exporter {
         wide_button(ui, "Clip as MP4…", false).clicked()
     }
 
-    fn status(&self, ui: &mut Ui, desk: Desk) {
+    fn status(&self, ui: &mut Ui, app: UiContext) {
         let Some(job) = &self.job else {
-            return self.saved.iter().for_each(|path| prose(ui, &format!("Saved {}", path.display()), desk.theme.good));
+            return self.saved.iter().for_each(|path| prose(ui, &format!("Saved {}", path.display()), app.theme.good));
         };
         ui.ctx().request_repaint_after_secs(0.2);
-        let Some(pictures) = job.pictures else { return prose(ui, "Saving…", desk.theme.label) };
+        let Some(pictures) = job.pictures else { return prose(ui, "Saving…", app.theme.label) };
         ui.horizontal(|ui| {
             let share = job.progress.done.load(Ordering::Relaxed) as f32 / pictures.max(1) as f32;
             ui.add(ProgressBar::new(share).show_percentage().desired_width(ui.available_width() - 68.0));
@@ -116,12 +116,12 @@ impl Exporter {
         });
     }
 
-    pub fn poll(&mut self, desk: Desk) {
-        if let Some(mut path) = self.picker.take(desk).pop() {
+    pub fn poll(&mut self, app: UiContext) {
+        if let Some(mut path) = self.picker.take(app).pop() {
             if let Some(extension) = self.extension.take().filter(|_| path.extension().is_none()) {
                 path.set_extension(extension);
             }
-            (self.job, self.saved) = (self.start(desk, path), None);
+            (self.job, self.saved) = (self.start(app, path), None);
         }
         let Some(mut job) = self.job.take_if(|job| job.thread.as_ref().is_none_or(JoinHandle::is_finished)) else {
             return;
@@ -129,21 +129,21 @@ impl Exporter {
         match job.thread.take().and_then(|thread| thread.join().ok()) {
             Some(Ok(path)) => self.saved = Some(path),
             Some(Err(error)) if !job.progress.is_stopped.load(Ordering::SeqCst) => {
-                desk.send(Command::Notify(error.to_string()))
+                app.send(Command::Notify(error.to_string()))
             }
             _ => {}
         }
     }
 
-    fn start(&self, desk: Desk, path: PathBuf) -> Option<Job> {
-        let ((cursor, chosen), theme) = (self.shown.as_ref()?, desk.theme.clone());
+    fn start(&self, app: UiContext, path: PathBuf) -> Option<Job> {
+        let ((cursor, chosen), theme) = (self.shown.as_ref()?, app.theme.clone());
         let games: Vec<_> = match Kind::of(&path) {
             Some(Kind::Ngf) => vec![Arc::clone(chosen)],
-            _ => cursor.tracks.iter().map(|track| Arc::clone(&track.study)).collect(),
+            _ => cursor.tracks.iter().map(|track| Arc::clone(&track.replay)).collect(),
         };
         let clip = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(VIDEO)).then(|| {
             let (mut playback, layout) =
-                (Playback::of(games.iter().map(|game| vec![Arc::clone(game)])), desk.looks.layout().clone());
+                (Playback::of(games.iter().map(|game| vec![Arc::clone(game)])), app.styles.layout().clone());
             playback.set_align(cursor.align);
             let size = (layout.canvas() * if self.is_small { 2.0 / 3.0 } else { 1.0 }).round();
             let size = Size { width: size.x as u32, height: size.y as u32 };
@@ -155,8 +155,8 @@ impl Exporter {
                 theme: theme.clone(),
                 size,
                 rate: 60,
-                hints: desk.status.hints,
-                librarian: Some(desk.engine.library().clone()),
+                hints: app.status.hints,
+                library: Some(app.engine.library().clone()),
             }
         });
         let (pictures, progress) = (clip.as_ref().map(Clip::pictures), Arc::<Progress>::default());

@@ -6,8 +6,8 @@ use crate::engine::{Command, Transport};
 use crate::game::Millis;
 use crate::overlay::Theme;
 use crate::session::Track;
-use crate::stats::review::{Lesson, Slip};
-use crate::ui::Desk;
+use crate::stats::review::{Mistake, MistakeKind};
+use crate::ui::UiContext;
 use crate::ui::style::raised;
 use crate::ui::widgets::{hint, section};
 
@@ -24,54 +24,54 @@ fn row(ui: &mut Ui, theme: &Theme, height: f32, label: &str, is_current: bool) -
     (rect, response)
 }
 
-fn go(desk: Desk, track: &Track, to: Millis) {
-    desk.send(Command::Transport(Transport::Hold(track.alignment.lead(to))));
+fn go(app: UiContext, track: &Track, to: Millis) {
+    app.send(Command::Transport(Transport::Hold(track.alignment.lead(to))));
 }
 
-/// The last clean board leads. The grave slips follow, the latest first, since those lost the game.
-pub fn lessons(ui: &mut Ui, desk: Desk, track: &Track, position: Millis) {
-    let (lessons, now) = (&track.study.review.lessons, track.alignment.follow(position));
+/// The last clean board leads. The serious slips follow, the latest first, since those lost the game.
+pub fn mistakes(ui: &mut Ui, app: UiContext, track: &Track, position: Millis) {
+    let (mistakes, now) = (&track.replay.review.mistakes, track.alignment.follow(position));
     section(ui, "Where it went wrong");
-    if lessons.is_empty() {
+    if mistakes.is_empty() {
         return hint(ui, "Nothing did: this game has no lasting hole, long burn or other slip.");
     }
     ui.spacing_mut().item_spacing.y = 4.0;
-    let mut grave: Vec<_> = lessons.iter().rev().filter(|it| it.is_grave).collect();
-    grave.sort_by_key(|it| it.slip != Slip::LastCleanBoard);
-    grave.into_iter().for_each(|it| lesson(ui, desk, track, it, now));
-    if lessons.iter().any(|it| it.is_grave) && lessons.iter().any(|it| !it.is_grave) {
+    let mut grave: Vec<_> = mistakes.iter().rev().filter(|it| it.is_serious).collect();
+    grave.sort_by_key(|it| it.kind != MistakeKind::LastCleanBoard);
+    grave.into_iter().for_each(|it| mistake(ui, app, track, it, now));
+    if mistakes.iter().any(|it| it.is_serious) && mistakes.iter().any(|it| !it.is_serious) {
         section(ui, "Smaller slips");
     }
-    lessons.iter().rev().filter(|it| !it.is_grave).for_each(|it| lesson(ui, desk, track, it, now));
+    mistakes.iter().rev().filter(|it| !it.is_serious).for_each(|it| mistake(ui, app, track, it, now));
 }
 
-fn lesson(ui: &mut Ui, desk: Desk, track: &Track, lesson: &Lesson, now: Millis) {
-    let (theme, title) = (desk.theme, lesson.slip.name());
+fn mistake(ui: &mut Ui, app: UiContext, track: &Track, mistake: &Mistake, now: Millis) {
+    let (theme, title) = (app.theme, mistake.kind.name());
     let width = ui.available_width() - 2.0 * PADDING - 6.0;
-    let detail = ui.painter().layout(lesson.detail.clone(), FontId::proportional(12.0), theme.label, width);
-    let is_current = (lesson.at..lesson.at + CURRENT_FOR).contains(&now);
-    let (rect, response) = row(ui, theme, detail.size().y + 34.0, &format!("{title} at {}", lesson.at), is_current);
+    let detail = ui.painter().layout(mistake.detail.clone(), FontId::proportional(12.0), theme.label, width);
+    let is_current = (mistake.at..mistake.at + CURRENT_FOR).contains(&now);
+    let (rect, response) = row(ui, theme, detail.size().y + 34.0, &format!("{title} at {}", mistake.at), is_current);
     if response.clicked() {
-        go(desk, track, lesson.at);
+        go(app, track, mistake.at);
     }
     if !ui.is_rect_visible(rect) {
         return;
     }
-    let colour = match lesson.slip {
-        Slip::LastCleanBoard => theme.good,
-        _ if lesson.is_grave => theme.alarm,
+    let colour = match mistake.kind {
+        MistakeKind::LastCleanBoard => theme.good,
+        _ if mistake.is_serious => theme.alarm,
         _ => theme.caution,
     };
     let (painter, left) = (ui.painter(), rect.left() + PADDING + 6.0);
     painter.rect_filled(Rect::from_min_size(rect.min + vec2(6.0, 8.0), vec2(3.0, rect.height() - 16.0)), 2.0, colour);
     painter.text(pos2(left, rect.top() + 15.0), Align2::LEFT_CENTER, title, FontId::proportional(14.0), theme.text);
     let at = pos2(rect.right() - PADDING, rect.top() + 15.0);
-    painter.text(at, Align2::RIGHT_CENTER, lesson.at, FontId::monospace(15.0), theme.text);
+    painter.text(at, Align2::RIGHT_CENTER, mistake.at, FontId::monospace(15.0), theme.text);
     painter.galley(pos2(left, rect.top() + 26.0), detail, theme.label);
 }
 
-pub fn splits(ui: &mut Ui, desk: Desk, track: &Track, position: Millis) {
-    let (splits, theme, now) = (&track.study.review.splits, desk.theme, track.alignment.follow(position));
+pub fn splits(ui: &mut Ui, app: UiContext, track: &Track, position: Millis) {
+    let (splits, theme, now) = (&track.replay.review.splits, app.theme, track.alignment.follow(position));
     if splits.rows.is_empty() {
         return hint(ui, "This game ended before its first split.");
     }
@@ -107,7 +107,7 @@ pub fn splits(ui: &mut Ui, desk: Desk, track: &Track, position: Millis) {
             write(ui, rect, &mut cells.iter().map(String::as_str), &font, theme.text);
         }
         if response.on_hover_text(format!("From {at}")).clicked() {
-            go(desk, track, *at);
+            go(app, track, *at);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The replay studio: a timeline with graphs under the programme, and lists to jump from in the sidebar.
+//! The replay studio: a timeline with graphs under the output, and lists to jump from in the sidebar.
 
 mod export;
 mod lists;
@@ -9,9 +9,9 @@ pub(super) use timeline::{HEIGHT, graphs};
 
 use egui::{Color32, Ui};
 
-use super::Desk;
+use super::UiContext;
 use super::widgets::{choice, field};
-use crate::engine::{Command, Cursor, Transport};
+use crate::engine::{Command, ReplayStatus, Transport};
 use crate::overlay::Theme;
 use crate::session::{Align, Track};
 use crate::timeline::AnyRecording;
@@ -35,12 +35,12 @@ pub struct Studio {
 }
 
 impl Studio {
-    pub fn poll(&mut self, desk: Desk) {
-        self.exporter.poll(desk);
+    pub fn poll(&mut self, app: UiContext) {
+        self.exporter.poll(app);
     }
 
     /// Says whether the page for opening files is wanted in place of its own.
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk, cursor: &Cursor) -> bool {
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext, cursor: &ReplayStatus) -> bool {
         ui.add_space(4.0);
         let pages =
             [(Page::Moments, "Review"), (Page::Splits, "Splits"), (Page::Export, "Export"), (Page::Open, "Open")];
@@ -50,13 +50,13 @@ impl Studio {
         }
         self.subject = self.subject.min(cursor.tracks.len().saturating_sub(1));
         if cursor.tracks.len() > 1 {
-            self.compare(ui, desk, cursor);
+            self.compare(ui, app, cursor);
         }
         let Some(track) = cursor.tracks.get(self.subject) else { return false };
         match self.page {
-            Page::Moments => lists::lessons(ui, desk, track, cursor.position),
-            Page::Splits => lists::splits(ui, desk, track, cursor.position),
-            Page::Export => self.exporter.show(ui, desk, cursor, track),
+            Page::Moments => lists::mistakes(ui, app, track, cursor.position),
+            Page::Splits => lists::splits(ui, app, track, cursor.position),
+            Page::Export => self.exporter.show(ui, app, cursor, track),
             Page::Open => {}
         }
         false
@@ -67,14 +67,14 @@ impl Studio {
         self.page = if self.page == Page::Open { Page::Moments } else { self.page };
     }
 
-    fn compare(&mut self, ui: &mut Ui, desk: Desk, cursor: &Cursor) {
-        let is_flipull = |track: &Track| matches!(track.study.recording, AnyRecording::Flipull(_));
+    fn compare(&mut self, ui: &mut Ui, app: UiContext, cursor: &ReplayStatus) {
+        let is_flipull = |track: &Track| matches!(track.replay.recording, AnyRecording::Flipull(_));
         let measure = if cursor.tracks.iter().all(is_flipull) { "By throws" } else { "By lines" };
         let ways = [(Align::Time, "By time"), (Align::Lines, measure)];
         if let Some(align) = field(ui, "Align", |ui| choice(ui, Some(cursor.align), &ways)) {
-            desk.send(Command::Transport(Transport::Align(align)));
+            app.send(Command::Transport(Transport::Align(align)));
         }
-        let name = |index: usize| format!("{}. {}", index + 1, cursor.tracks[index].study.recording.header().player);
+        let name = |index: usize| format!("{}. {}", index + 1, cursor.tracks[index].replay.recording.header().player);
         field(ui, "Game", |ui| {
             let menu = egui::ComboBox::from_id_salt("studio game").width(ui.available_width()).truncate();
             menu.show_index(ui, &mut self.subject, cursor.tracks.len(), name)

@@ -6,12 +6,12 @@ use egui::{
 };
 
 use super::track_colour;
-use crate::engine::{Command, Cursor, Transport};
+use crate::engine::{Command, ReplayStatus, Transport};
 use crate::game::Millis;
 use crate::overlay::Theme;
 use crate::session::Track;
 use crate::stats::review::{Mark, MarkKind, Series};
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::style::raised;
 
 pub const HEIGHT: f32 = 196.0;
@@ -60,15 +60,15 @@ fn extent(kind: MarkKind) -> (Rangef, f32) {
 }
 
 /// The bar alone, across what is left of `ui`.
-pub fn strip(ui: &mut Ui, desk: Desk, cursor: &Cursor) {
+pub fn strip(ui: &mut Ui, app: UiContext, cursor: &ReplayStatus) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 12.0, 22.0), Sense::CLICK | Sense::DRAG);
     let axis = Axis { x: rect.x_range(), duration: cursor.duration };
-    bar(ui.painter(), desk.theme, rect, axis, cursor);
-    follow_pointer(ui, desk, response, axis, cursor);
+    bar(ui.painter(), app.theme, rect, axis, cursor);
+    follow_pointer(ui, app, response, axis, cursor);
 }
 
-pub fn graphs(ui: &mut Ui, desk: Desk, cursor: &Cursor) {
-    let (theme, area) = (desk.theme, ui.available_rect_before_wrap());
+pub fn graphs(ui: &mut Ui, app: UiContext, cursor: &ReplayStatus) {
+    let (theme, area) = (app.theme, ui.available_rect_before_wrap());
     let (gutter, plots) = area.split_left_right_at_x(area.left() + GUTTER);
     let axis = Axis { x: plots.x_range(), duration: cursor.duration };
     let (legend_row, plots) = plots.split_top_bottom_at_y(area.top() + LEGEND);
@@ -89,12 +89,12 @@ pub fn graphs(ui: &mut Ui, desk: Desk, cursor: &Cursor) {
     );
 
     let Some(leader) = tracks.first() else { return };
-    let count = leader.study.review.graphs.len();
-    for (index, series) in leader.study.review.graphs.iter().enumerate() {
+    let count = leader.replay.review.graphs.len();
+    for (index, series) in leader.replay.review.graphs.iter().enumerate() {
         let y = |edge: usize| lerp(curves.y_range(), edge as f32 / count as f32);
         let plot = Rect::from_x_y_ranges(curves.x_range(), y(index) + 5.0..=y(index + 1));
-        let same = |track: &'_ Track| track.study.review.graphs.iter().position(|it| it.name == series.name);
-        let lines: Vec<_> = tracks.iter().filter_map(|it| Some((it, &it.study.review.graphs[same(it)?]))).collect();
+        let same = |track: &'_ Track| track.replay.review.graphs.iter().position(|it| it.name == series.name);
+        let lines: Vec<_> = tracks.iter().filter_map(|it| Some((it, &it.replay.review.graphs[same(it)?]))).collect();
         let top = lines.iter().map(|(_, series)| series.top).max().unwrap_or(1);
         painter.rect_filled(plot, 5.0, raised(theme, 0.0));
         let mut at = pos2(gutter.left(), plot.center().y - 9.0);
@@ -117,16 +117,16 @@ pub fn graphs(ui: &mut Ui, desk: Desk, cursor: &Cursor) {
     }
     painter.vline(axis.x_of(cursor.position), plots.y_range(), (1.5, theme.text));
     let response = ui.interact(plots, ui.scope_id().with("timeline"), Sense::CLICK | Sense::DRAG);
-    follow_pointer(ui, desk, response, axis, cursor);
+    follow_pointer(ui, app, response, axis, cursor);
 }
 
 fn legend(painter: &Painter, theme: &Theme, row: Rect, tracks: &[Track]) {
-    let mut kinds: Vec<MarkKind> = tracks.iter().flat_map(|it| &it.study.review.marks).map(|mark| mark.kind).collect();
+    let mut kinds: Vec<MarkKind> = tracks.iter().flat_map(|it| &it.replay.review.marks).map(|mark| mark.kind).collect();
     kinds.sort_unstable();
     kinds.dedup();
     let marks = kinds.into_iter().map(|kind| (kind.name(), colour(theme, kind)));
     let named = tracks.iter().enumerate().filter(|_| tracks.len() > 1);
-    let names = named.map(|(index, it)| (it.study.recording.header().player.as_str(), track_colour(theme, index)));
+    let names = named.map(|(index, it)| (it.replay.recording.header().player.as_str(), track_colour(theme, index)));
     let (painter, mut at) = (painter.with_clip_rect(row.expand2(vec2(0.0, 4.0))), row.left_top() + vec2(4.0, 6.0));
     for (name, colour) in marks.chain(names) {
         painter.circle_filled(at, 3.5, colour);
@@ -137,14 +137,14 @@ fn legend(painter: &Painter, theme: &Theme, row: Rect, tracks: &[Track]) {
 }
 
 /// Each game has a lane.
-fn bar(painter: &Painter, theme: &Theme, rect: Rect, axis: Axis, cursor: &Cursor) {
+fn bar(painter: &Painter, theme: &Theme, rect: Rect, axis: Axis, cursor: &ReplayStatus) {
     let (x, lanes) = (axis.x_of(cursor.position), cursor.tracks.len().clamp(1, MAX_TRACKS));
     painter.rect_filled(rect, 5.0, raised(theme, 0.06));
     painter.rect_filled(rect.with_max_x(x), 5.0, raised(theme, 0.06).lerp_to_gamma(theme.control, 0.28));
     let mut mesh = Mesh::default();
     for (lane, track) in cursor.tracks.iter().take(lanes).enumerate() {
         let y = |share: f32| lerp(rect.y_range(), (lane as f32 + share) / lanes as f32);
-        for mark in &track.study.review.marks {
+        for mark in &track.replay.review.marks {
             let (height, width) = extent(mark.kind);
             let span = span(mark, track, axis).expand(width / 2.0);
             mesh.add_colored_rect(Rect::from_x_y_ranges(span, y(height.min)..=y(height.max)), colour(theme, mark.kind));
@@ -161,7 +161,7 @@ fn span(mark: &Mark, track: &Track, axis: Axis) -> Rangef {
 
 /// One sample for every second point of width, however long the game.
 fn curve(painter: &Painter, plot: Rect, axis: Axis, track: &Track, series: &Series, top: u32, colour: Color32) {
-    let end = axis.x_of(track.alignment.lead(track.study.recording.duration()));
+    let end = axis.x_of(track.alignment.lead(track.replay.recording.duration()));
     let xs = (0..).map(|step| plot.left() + 2.0 * step as f32).take_while(|&x| x < end).chain([end]);
     let point = |x: f32| {
         let value = series.at(track.alignment.follow(axis.time_at(x)))?;
@@ -177,15 +177,15 @@ fn curve(painter: &Painter, plot: Rect, axis: Axis, track: &Track, series: &Seri
     painter.extend(points.windows(2).map(|pair| Shape::line_segment([pair[0], pair[1]], (1.4, colour))));
 }
 
-fn follow_pointer(ui: &Ui, desk: Desk, response: Response, axis: Axis, cursor: &Cursor) {
+fn follow_pointer(ui: &Ui, app: UiContext, response: Response, axis: Axis, cursor: &ReplayStatus) {
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
     let is_moving = response.is_pointer_button_down_on() || response.clicked();
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_moving) {
-        desk.send(Command::Transport(Transport::Seek(axis.time_at(pointer.x))));
+        app.send(Command::Transport(Transport::Seek(axis.time_at(pointer.x))));
     } else if let Some(pointer) = response.hover_pos() {
-        ui.painter().vline(pointer.x, response.rect.y_range(), (1.0, desk.theme.faint));
+        ui.painter().vline(pointer.x, response.rect.y_range(), (1.0, app.theme.faint));
         let near = cursor.tracks.iter().take(MAX_TRACKS).flat_map(|track| {
-            let marks = track.study.review.marks.iter();
+            let marks = track.replay.review.marks.iter();
             marks.filter(move |mark| span(mark, track, axis).expand(REACH).contains(pointer.x)).take(3)
         });
         let text = near.fold(axis.time_at(pointer.x).to_string(), |text, mark| format!("{text}\n{}", mark.text));

@@ -3,16 +3,16 @@
 use egui::{Button, Id, Key, Label, Modifiers, RichText, Role, Shape, Ui, WidgetInfo, vec2};
 
 use super::timeline;
-use crate::engine::{Command, Cursor, Speed, Transport};
+use crate::engine::{Command, ReplaySpeed, ReplayStatus, Transport};
 use crate::game::Millis;
 use crate::session::{Direction, Stride};
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::widgets::choice;
 
 const SKIP: Millis = Millis(10_000);
 
 /// They work with the controls hidden too. Of two with the same key, the one with a modifier comes first.
-pub fn shortcuts(cursor: &Cursor) -> impl Iterator<Item = (Modifiers, Key, Command)> + use<> {
+pub fn shortcuts(cursor: &ReplayStatus) -> impl Iterator<Item = (Modifiers, Key, Command)> + use<> {
     let step = |stride, direction| Some(Transport::Step(stride, direction));
     let keys = [
         (Modifiers::NONE, Key::Space, Some(Transport::TogglePause)),
@@ -34,9 +34,9 @@ pub fn shortcuts(cursor: &Cursor) -> impl Iterator<Item = (Modifiers, Key, Comma
 }
 
 /// With the studio's timeline above it, the bar has room for steps and speed in place of its own.
-pub fn bar(ui: &mut Ui, desk: Desk, cursor: &Cursor, has_timeline: bool) {
-    let &Cursor { is_demo, position, duration, paused, game, games, .. } = cursor;
-    let send = |transport| desk.send(Command::Transport(transport));
+pub fn bar(ui: &mut Ui, app: UiContext, cursor: &ReplayStatus, has_timeline: bool) {
+    let &ReplayStatus { is_demo, position, duration, paused, game, games, .. } = cursor;
+    let send = |transport| app.send(Command::Transport(transport));
     let play = Button::new(if paused { "Play" } else { "Pause" }).selected(paused);
     if ui.add_sized(vec2(68.0, 30.0), play).on_hover_text("Space").clicked() {
         send(Transport::TogglePause);
@@ -53,11 +53,11 @@ pub fn bar(ui: &mut Ui, desk: Desk, cursor: &Cursor, has_timeline: bool) {
         send(Transport::Game((game + 1) % games));
     }
     if !has_timeline {
-        let speed = if cursor.speed == Speed::NORMAL { String::new() } else { format!("  {}", cursor.speed) };
+        let speed = if cursor.speed == ReplaySpeed::NORMAL { String::new() } else { format!("  {}", cursor.speed) };
         let time = format!("{}{position} / {duration}{speed}", if is_demo { "Demo  " } else { "" });
         ui.add(Label::new(RichText::new(time).monospace().weak()).truncate());
         if ui.available_width() > 52.0 {
-            timeline::strip(ui, desk, cursor);
+            timeline::strip(ui, app, cursor);
         }
     }
 }
@@ -91,10 +91,10 @@ fn steps(ui: &mut Ui, send: impl Fn(Transport)) {
     ui.spacing_mut().item_spacing.x = spacing;
 }
 
-fn speed(ui: &mut Ui, speed: Speed, send: impl Fn(Transport)) {
+fn speed(ui: &mut Ui, speed: ReplaySpeed, send: impl Fn(Transport)) {
     ui.add_space(10.0);
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 4.0);
-    let button = |ui: &mut Ui, text: &str, label: &str, width: f32, to: Option<Speed>| {
+    let button = |ui: &mut Ui, text: &str, label: &str, width: f32, to: Option<ReplaySpeed>| {
         let button = ui.add_enabled(to.is_some(), Button::new(text).min_size(vec2(width, 30.0)));
         button.widget_info(|| WidgetInfo::labeled(Role::Button, to.is_some(), label));
         if let Some(to) = to.filter(|_| button.on_hover_text(label).clicked()) {
@@ -102,7 +102,7 @@ fn speed(ui: &mut Ui, speed: Speed, send: impl Fn(Transport)) {
         }
     };
     button(ui, "−", "Slower", 34.0, speed.slower());
-    button(ui, &speed.to_string(), "Normal speed", 62.0, Some(Speed::NORMAL));
+    button(ui, &speed.to_string(), "Normal speed", 62.0, Some(ReplaySpeed::NORMAL));
     button(ui, "+", "Faster", 34.0, speed.faster());
     ui.spacing_mut().item_spacing.x = spacing;
     ui.add_space(10.0);

@@ -4,20 +4,20 @@ use egui::{Color32, Key, Modifiers, Rect, Vec2, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use stackcast::config::SettingsFile;
 use stackcast::config::keymap::{Control, Input, PadButton};
-use stackcast::config::preferences::{Backdrop, Figure, KeyColour, Preference};
+use stackcast::config::preferences::{Backdrop, KeyColour, Preference, Stat};
 use stackcast::engine::Command;
 use stackcast::game::flipull::Kind;
 use stackcast::game::mob4::{Colour, Console, Mode, Rules};
 use stackcast::game::tetris::Clear;
 use stackcast::game::{GameKind, Millis, Region};
-use stackcast::output::looks::{Look, Looks};
-use stackcast::overlay::{Layout, Programme, Sheet, Shot, Theme};
+use stackcast::output::styles::{StyleFile, Styles};
+use stackcast::overlay::{Layout, LayoutScreen, OverlayPainter, Shot, Theme};
 use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::source::{demo, file};
 use stackcast::timeline::AnyRecording;
 use stackcast::ui::Tab;
-use stackcast::view::{Advice, View};
+use stackcast::view::{Advice, AnyView};
 use tempfile::TempDir;
 
 use super::engine_in;
@@ -25,21 +25,21 @@ use crate::layouts::{assert_tidy, paint_views};
 use crate::support::controls::Screen;
 use crate::support::{DEMO, fixture};
 
-const LIVE: Sheet = Sheet::Tetris { is_over: false, has_das: true };
+const LIVE: LayoutScreen = LayoutScreen::Tetris { is_over: false, has_das: true };
 
 /// A game of each kind, in play and after it, with the sheet that shows it.
-fn samples() -> Vec<(Sheet, View)> {
+fn samples() -> Vec<(LayoutScreen, AnyView)> {
     let flipull = file::load(&fixture("flipull-v1.stackcast"), Region::Ntsc).unwrap().games.remove(0);
     let mut games = vec![(
         AnyRecording::Tetris(DEMO.clone()),
-        [false, true].map(|is_over| Sheet::Tetris { is_over, has_das: false }),
+        [false, true].map(|is_over| LayoutScreen::Tetris { is_over, has_das: false }),
     )];
-    games.push((flipull, [Sheet::Flipull, Sheet::FlipullEnd]));
+    games.push((flipull, [LayoutScreen::Flipull, LayoutScreen::FlipullEnd]));
     for mode in [Mode::Heaven, Mode::Hell, Mode::Activation] {
         let game = demo::mob4_bot_game(Console::seeded(Rules { mode, ..Rules::default() }, 3));
-        games.push((AnyRecording::Mob4(game), [false, true].map(|is_over| Sheet::Mob4 { is_over, mode })));
+        games.push((AnyRecording::Mob4(game), [false, true].map(|is_over| LayoutScreen::Mob4 { is_over, mode })));
     }
-    let views = |(game, sheets): (AnyRecording, [Sheet; 2])| {
+    let views = |(game, sheets): (AnyRecording, [LayoutScreen; 2])| {
         let mut playback = Playback::new(vec![vec![game]]);
         let times = [Millis(playback.duration().0 / 3), playback.end() + Millis(5000)];
         sheets.into_iter().zip(times).map(move |(sheet, time)| {
@@ -67,7 +67,7 @@ fn the_vertical_and_the_bests_layouts_are_tidy_for_every_game() {
 
 #[test]
 fn any_panel_can_be_drawn_at_any_size_and_the_result_saved() {
-    let (programme, mut rng) = (Programme::new().unwrap(), fastrand::Rng::with_seed(8));
+    let (painter, mut rng) = (OverlayPainter::new().unwrap(), fastrand::Rng::with_seed(8));
     for (sheet, view) in samples() {
         for round in 0..12 {
             let mut layout = Layout::built_in("full").unwrap();
@@ -83,7 +83,7 @@ fn any_panel_can_be_drawn_at_any_size_and_the_result_saved() {
             assert_eq!(Layout::decode(layout.encode().unwrap().as_bytes()).unwrap(), layout);
             let shot =
                 Shot { seats: std::slice::from_ref(&view), layout: &layout, size: Size::FULL_HD, transparent: false };
-            let scene = programme.prepare(shot).0.scene;
+            let scene = painter.prepare(shot).0.scene;
             assert!(
                 scene
                     .plates
@@ -125,7 +125,7 @@ fn panels_are_moved_resized_added_and_removed_by_mouse() {
     screen.click("Save and put on air");
 
     let mut saved = Layout::decode(&std::fs::read(data.path().join("layouts/Mine.ron")).unwrap()).unwrap();
-    assert_eq!((screen.controls.looks().layout(), screen.engine.settings().layout.as_str()), (&saved, "Mine"));
+    assert_eq!((screen.controls.styles().layout(), screen.engine.settings().layout.as_str()), (&saved, "Mine"));
     let placements = saved.placements(LIVE).unwrap();
     let place = |name: &str| placements.iter().find(|it| it.name == name).map(|it| it.rect);
     assert_eq!(
@@ -140,7 +140,7 @@ fn panels_are_moved_resized_added_and_removed_by_mouse() {
 #[test]
 fn a_saved_file_goes_on_air_and_a_mistake_names_its_line_and_changes_nothing() {
     let data = TempDir::new().unwrap();
-    let (engine, mut looks) = (engine_in(data.path()), Looks::new().unwrap());
+    let (engine, mut looks) = (engine_in(data.path()), Styles::new().unwrap());
     let (layout, theme) = (data.path().join("layout.ron"), data.path().join("theme.ron"));
     engine.send(Command::SetLayout(layout.display().to_string()));
     engine.send(Command::Prefer(Preference::Theme(theme.display().to_string())));
@@ -171,13 +171,13 @@ fn a_saved_file_goes_on_air_and_a_mistake_names_its_line_and_changes_nothing() {
 }
 
 /// The distance in CIELAB between two colours, as seen through a matrix on linear light.
-fn seen_apart(colours: [Color32; 2], sight: [[f32; 3]; 3]) -> f32 {
+fn seen_apart(colours: [Color32; 2], shown: [[f32; 3]; 3]) -> f32 {
     let times =
         |matrix: [[f32; 3]; 3], v: [f32; 3]| matrix.map(|row| (row[0] * v[0] + row[1] * v[1] + row[2] * v[2]).max(0.0));
     let to_xyz = [[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]];
     let [a, b] = colours.map(|colour| {
         let [r, g, b, _] = egui::Rgba::from(colour).to_array();
-        let [x, y, z] = times(to_xyz, times(sight, [r, g, b])).map(f32::cbrt);
+        let [x, y, z] = times(to_xyz, times(shown, [r, g, b])).map(f32::cbrt);
         [116.0 * y, 500.0 * (x - y), 200.0 * (y - z)]
     });
     a.into_iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
@@ -203,12 +203,12 @@ fn the_colour_safe_theme_keeps_its_colours_apart_with_any_one_kind_of_cone_missi
         let pairs = groups
             .iter()
             .flat_map(|group| (0..group.len()).flat_map(move |a| (0..a).map(move |b| [group[a], group[b]])));
-        let distances = pairs.flat_map(|pair| sights.map(|sight| (seen_apart(pair, sight), pair)));
+        let distances = pairs.flat_map(|pair| sights.map(|shown| (seen_apart(pair, shown), pair)));
         distances.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
     };
     assert!(closest("colour-safe").0 > 20.0, "{:?}", closest("colour-safe"));
     assert!(closest("night").0 < 20.0);
-    assert!(Theme::STOCK.iter().all(|(name, _)| Theme::load(name, None).is_ok()));
+    assert!(Theme::BUILT_IN_FILES.iter().all(|(name, _)| Theme::load(name, None).is_ok()));
 }
 
 #[test]
@@ -223,7 +223,7 @@ fn a_version_1_theme_and_every_version_1_setting_open_whole() {
     let output = settings.output;
     assert_eq!(
         (output.backdrop, output.key_colour, output.text_files),
-        (Backdrop::Key, KeyColour([255, 0, 255]), vec![Figure::Score, Figure::MaxOut])
+        (Backdrop::Key, KeyColour([255, 0, 255]), vec![Stat::Score, Stat::MaxOut])
     );
     assert_eq!(settings.keys.of(GameKind::Flipull).control(Input::Pad(PadButton::Other(65_824))), Some(Control::Throw));
 }

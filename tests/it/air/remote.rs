@@ -4,9 +4,9 @@ use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
 use serde_json::{Value, json};
-use stackcast::config::preferences::{Figure, Preference};
+use stackcast::config::preferences::{Preference, Stat};
 use stackcast::config::token;
-use stackcast::engine::{Command, DeskOrder, Engine, Show};
+use stackcast::engine::{Command, Engine, EventOrder, SceneStatus};
 use stackcast::game::tetris::{Frame, Score};
 use stackcast::stats::Analysis;
 use stackcast::tournament::EventRules;
@@ -46,7 +46,7 @@ impl Studio {
     }
 
     #[track_caller]
-    fn obey(&self, target: &str) {
+    fn apply_order(&self, target: &str) {
         assert_eq!(self.command(target), (200, r#"{"ok":true}"#.to_owned()));
     }
 
@@ -57,7 +57,7 @@ impl Studio {
 
     fn wait_for_score(&self, frames: &[Frame]) {
         let score = Analysis::of(frames).stats().totals.score;
-        wait_for("the score", || (self.engine.on_air().first()?.tetris()?.sight?.totals.score == score).then_some(()));
+        wait_for("the score", || (self.engine.on_air().first()?.tetris()?.shown?.totals.score == score).then_some(()));
     }
 }
 
@@ -86,18 +86,20 @@ fn commands_switch_the_programme_and_say_why_they_cannot() {
     std::fs::create_dir(&layouts).unwrap();
     std::fs::copy(crate::support::fixture("layout-v1.ron"), layouts.join("My own.ron")).unwrap();
     std::fs::write(layouts.join("broken.ron"), "(version: 1,\nsize: wide)").unwrap();
-    ["layout?name=my%20own", "theme?name=ember", "mute", "records"].into_iter().for_each(|target| studio.obey(target));
+    ["layout?name=my%20own", "theme?name=ember", "mute", "records"]
+        .into_iter()
+        .for_each(|target| studio.apply_order(target));
     let (settings, show) = (studio.engine.settings(), studio.engine.status().show);
     assert_eq!(
         (&*settings.layout, &*settings.theme, settings.sound.is_muted, show),
-        ("My own", "ember", true, Show::Records)
+        ("My own", "ember", true, SceneStatus::Records)
     );
-    studio.obey("live");
+    studio.apply_order("live");
     for (target, status, cause) in [
         ("layout?name=../settings", 400, "must be one of full"),
         ("layout?name=broken", 409, "line 2"),
         ("post-game", 409, "No game has ended"),
-        ("reset?seat=9", 409, "no such seat"),
+        ("reset?seat=9", 409, "no such player"),
         ("reset?seat=first", 400, "must be a number"),
         ("award", 409, "No event is open"),
         ("dance", 404, "The commands are"),
@@ -110,19 +112,19 @@ fn commands_switch_the_programme_and_say_why_they_cannot() {
     producer.send(1, &BOT_GAMES[0].frames);
     producer.send(2, &DEMO.frames[..3000]);
     studio.wait_for_score(&DEMO.frames[..3000]);
-    studio.obey("post-game");
+    studio.apply_order("post-game");
     let seat = tetris_seats(&studio.engine.on_air()).remove(0);
     assert_eq!((seat.is_post_game(), Some(seat.stats.totals.score)), (true, BOT_GAMES[0].frames.last().unwrap().score));
-    studio.obey("live");
+    studio.apply_order("live");
     assert!(tetris_seats(&studio.engine.on_air())[0].stats.clears.lines() > 0);
-    studio.obey("reset?seat=1");
+    studio.apply_order("reset?seat=1");
     assert_eq!(tetris_seats(&studio.engine.on_air())[0].stats.clears.lines(), 0);
 }
 
 #[test]
 fn award_gives_the_waiting_heart_once() {
     let studio = Studio::open();
-    studio.engine.execute(DeskOrder::New { name: "Cup".to_owned(), rules: EventRules::default() }).unwrap();
+    studio.engine.execute(EventOrder::New { name: "Cup".to_owned(), rules: EventRules::default() }).unwrap();
     for order in [
         json!({"do": "add_players", "names": ["Bot A", "Bot B"]}),
         json!({"do": "add_stations", "count": 2}),
@@ -130,23 +132,23 @@ fn award_gives_the_waiting_heart_once() {
         json!({"do": "exhibition", "players": [1, 2]}),
         json!({"do": "call", "match": 101}),
     ] {
-        studio.engine.execute(DeskOrder::from_json(&order.to_string()).unwrap()).unwrap();
+        studio.engine.execute(EventOrder::from_json(&order.to_string()).unwrap()).unwrap();
     }
     let event = || studio.engine.status().event.unwrap().journal.event().clone();
     let mut producers: Vec<_> =
         event().stations.iter().map(|station| studio.producer(station.secret.reveal())).collect();
     let games = [&BOT_GAMES[1].frames, &BOT_GAMES[0].frames];
     producers.iter_mut().zip(games).for_each(|(producer, frames)| producer.send(1, &frames[..20]));
-    wait_for("the two starts", || (event().matches[0].bouts.len() == 1).then_some(()));
+    wait_for("the two starts", || (event().matches[0].match_games.len() == 1).then_some(()));
     assert_eq!(studio.command("award").0, 409);
     producers.iter_mut().zip(games).for_each(|(producer, frames)| producer.send(1, &frames[20..]));
     wait_for("the heart", || (studio.command("award").0 == 200).then_some(()));
     assert_eq!((studio.command("award").0, event().matches[0].hearts()), (409, [0, 1]));
-    studio.obey("award?side=left&match=101");
+    studio.apply_order("award?side=left&match=101");
     assert_eq!(event().matches[0].hearts(), [1, 1]);
     assert!(studio.command("award?match=1").1.contains("being played: 101"));
-    studio.obey("undo");
-    ["bracket", "live"].into_iter().for_each(|target| studio.obey(target));
+    studio.apply_order("undo");
+    ["bracket", "live"].into_iter().for_each(|target| studio.apply_order(target));
     assert_eq!(Some(event().scene), event().matches_scene());
     assert_eq!(event().matches[0].hearts(), [0, 1]);
     let state: Value = serde_json::from_str(&studio.request("GET /api/state HTTP/1.1").1).unwrap();
@@ -156,7 +158,7 @@ fn award_gives_the_waiting_heart_once() {
 #[test]
 fn chosen_figures_are_kept_in_text_files() {
     let studio = Studio::open();
-    let figures = vec![Figure::Name, Figure::Score, Figure::MaxOut, Figure::TetrisRate, Figure::Best];
+    let figures = vec![Stat::Name, Stat::Score, Stat::MaxOut, Stat::TetrisRate, Stat::Best];
     studio.engine.send(Command::Prefer(Preference::TextFiles(figures)));
     let read = |name: &str| std::fs::read_to_string(studio.data.path().join("text").join(name)).ok();
     wait_for("the empty files", || read("1-score.txt").filter(String::is_empty));
@@ -178,10 +180,10 @@ fn no_command_ends_a_game_that_is_being_played() {
     let studio = Studio::open();
     studio.engine.send(Command::Play { rules: Rules::default(), player: stackcast::source::Player::Keyboard });
     [Pad::START, Pad::NONE].into_iter().for_each(|pad| studio.engine.send(Command::Pad(pad)));
-    let is_under_way = || matches!(studio.engine.status().show, Show::Game { is_waiting: false, .. });
+    let is_under_way = || matches!(studio.engine.status().show, SceneStatus::Game { is_waiting: false, .. });
     wait_for("the start", || is_under_way().then_some(()));
     studio.engine.send(Command::Pause);
     assert_eq!(["records", "live", "post-game"].map(|target| studio.command(target).0), [409; 3]);
-    studio.obey("layout?name=compact");
+    studio.apply_order("layout?name=compact");
     assert!(is_under_way());
 }

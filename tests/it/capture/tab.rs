@@ -5,9 +5,9 @@ use std::path::Path;
 use egui::{Rect, vec2};
 use egui_kittest::kittest::Queryable;
 use stackcast::config::{Device, Pin, SettingsFile};
-use stackcast::engine::{CaptureCommand, Command, DeskOrder, Engine, Overrides};
+use stackcast::engine::{CaptureCommand, Command, Engine, EventOrder, Overrides};
 use stackcast::fs::Folders;
-use stackcast::source::capture::{Input, Look, Signal};
+use stackcast::source::capture::{CaptureInfo, Input, Signal};
 use stackcast::ui::Tab;
 use stackcast::vision::{Chroma, Fit, Point, Raster, Rom};
 
@@ -21,7 +21,7 @@ fn engine(data: &Path) -> Engine {
     Engine::start(Folders::new(Some(data)).unwrap(), Overrides::default()).unwrap()
 }
 
-fn look_when(engine: &Engine, is_there: impl Fn(&Look) -> bool) -> Look {
+fn look_when(engine: &Engine, is_there: impl Fn(&CaptureInfo) -> bool) -> CaptureInfo {
     wait_for("the capture", || engine.capture_status().look.filter(&is_there))
 }
 
@@ -98,8 +98,8 @@ fn in_an_event_the_picture_feeds_the_stations_only_when_told_to() {
     let folder = tempfile::tempdir().unwrap();
     let (engine, picture) = (engine(folder.path()), folder.path().join("game.png"));
     save_png(&Screen::of(&mid_game(), Rom::Original), &picture);
-    engine.execute(DeskOrder::New { name: "Cup".to_owned(), rules: Default::default() }).unwrap();
-    engine.execute(DeskOrder::AddStations { count: 2 }).unwrap();
+    engine.execute(EventOrder::New { name: "Cup".to_owned(), rules: Default::default() }).unwrap();
+    engine.execute(EventOrder::AddStations { count: 2 }).unwrap();
     for feeds in [false, true] {
         engine.send(Command::Capture(CaptureCommand::FeedStations(feeds)));
         engine.send(Command::Capture(CaptureCommand::Start(Input::named(&picture).unwrap())));

@@ -7,9 +7,9 @@ use serde_json::json;
 use stackcast::format::emulator::{Scene, decode};
 use stackcast::game::flipull::{Course, Frame, Phase, Row};
 use stackcast::game::{Pad, Region};
-use stackcast::stats::{Run, Verdict};
+use stackcast::stats::{Run, StageResult};
 use stackcast::timeline::{AnyRecording, FlipullFollower, FlipullNews, Origin};
-use stackcast::view::View;
+use stackcast::view::AnyView;
 use tempfile::TempDir;
 
 use super::cartridge::{COUNTER, IDLE, Ram, STIR, build};
@@ -58,7 +58,7 @@ fn fceux_gives_two_stages_with_their_throws_and_the_real_zero_page() {
     rig.run_until_it_says("following Flipull");
     rig.play(tape.len());
     let view = rig.run_until("the second clear", || match engine.on_air().pop()? {
-        View::Flipull(view) if (view.frame.stage, view.frame.phase) == (1, Phase::Cleared) => Some(view),
+        AnyView::Flipull(view) if (view.frame.stage, view.frame.phase) == (1, Phase::Cleared) => Some(view),
         _ => None,
     });
     assert_eq!(view.header.source, Origin::Emulator);
@@ -118,7 +118,7 @@ fn careless_play_gives_the_same_bounces_misses_and_failures() {
         let attempt = Run::of(&core).attempts()[0].clone();
         bounces += attempt.throws.iter().filter(|throw| throw.erased == 0).count();
         misses += attempt.misses;
-        failures += u32::from(attempt.result.unwrap().verdict == Verdict::Failed);
+        failures += u32::from(attempt.result.unwrap().verdict == StageResult::Failed);
     }
     assert!(bounces > 0 && misses > 0 && failures > 0, "{bounces} {misses} {failures}");
 }

@@ -72,9 +72,9 @@ fn a_night_of_modes_gives_its_eighteen_games_each_with_its_result_left_on_air() 
         wait_for("the frames", || (frames_heard(&engine) == sent).then_some(()));
         let on_air = engine.on_air().remove(0).tetris().unwrap().clone();
         let is_reset = ["ABSS-reset", "console-reset", "tapqty"].contains(&row[0]);
-        assert_eq!(on_air.sight.unwrap().totals.score.0.to_string(), row[2], "{}", row[0]);
+        assert_eq!(on_air.shown.unwrap().totals.score.0.to_string(), row[2], "{}", row[0]);
         assert_eq!(on_air.since_end().is_some(), !is_reset, "{}", row[0]);
-        assert!(is_reset || on_air.sight.unwrap().field.shape().count() > 30, "{}", row[0]);
+        assert!(is_reset || on_air.shown.unwrap().field.shape().count() > 30, "{}", row[0]);
     }
     drop(engine);
 

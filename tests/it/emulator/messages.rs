@@ -14,7 +14,7 @@ use stackcast::game::{GameKind, Millis, Region};
 use stackcast::render::Size;
 use stackcast::stats::{Analysis, Run};
 use stackcast::timeline::{FlipullFollower, FlipullNews, Header, TetrisFollower};
-use stackcast::view::{Advice, RunView, View};
+use stackcast::view::{Advice, AnyView, FlipullView};
 use tempfile::TempDir;
 
 use super::cartridge::Ram;
@@ -104,7 +104,7 @@ fn a_malformed_line_is_dropped_and_counted() {
     writeln!(socket, "{}\n{}\n{}", line("tetris", 0, &tape[0]), bad.join("\n"), line("tetris", 2, &tape[2])).unwrap();
     let source = wait_for("the last line", || engine.status().seats.pop()?.source.filter(|source| source.frames == 2));
     assert_eq!((source.malformed, source.protocol.name()), (bad.len() as u64, "FCEUX"));
-    assert_eq!(engine.on_air()[0].tetris().unwrap().sight.unwrap().totals.level, Level(18));
+    assert_eq!(engine.on_air()[0].tetris().unwrap().shown.unwrap().totals.level, Level(18));
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn the_games_region_wins_over_the_setting_which_comes_back_for_other_sources() {
     let (engine, address) = listening(&data);
     let mut sender = Sender { region: Region::Pal, ..Sender::to(address) };
     sender.send(&engine, "tetris", &game(0)[..20]);
-    engine.send(Command::SetRegion { seat: None, region: Region::Ntsc });
+    engine.send(Command::SetRegion { slot: None, region: Region::Ntsc });
     assert_eq!(engine.status().seats[0].region, Region::Pal);
     sender.leave(&engine);
     let socket = TcpStream::connect(address).unwrap();
@@ -160,9 +160,9 @@ fn one_seat_follows_its_emulator_from_cartridge_to_cartridge() {
     let mut sender = Sender::to(address);
     sender.send(&engine, "tetris", &tetris[..50]);
     sender.send(&engine, "flipull", &flipull(Course::Advance { first: 0 }, best_rows(0)).0);
-    assert!(matches!(engine.on_air()[..], [View::Flipull(_)]) && engine.live_flipull_rng().is_some());
+    assert!(matches!(engine.on_air()[..], [AnyView::Flipull(_)]) && engine.live_flipull_rng().is_some());
     sender.send(&engine, "tetris", &tetris[..50]);
-    assert!(matches!(engine.on_air()[..], [View::Tetris(_)]) && engine.live_flipull_rng().is_none());
+    assert!(matches!(engine.on_air()[..], [AnyView::Tetris(_)]) && engine.live_flipull_rng().is_none());
     sender.leave(&engine);
     let games: Vec<GameKind> = replays(&data, 3).iter().map(|game| game.header().game).collect();
     assert_eq!(games, [GameKind::Tetris, GameKind::Flipull, GameKind::Tetris]);
@@ -213,7 +213,7 @@ proptest! {
             };
             run.push(&frame);
         }
-        let mut view = View::Flipull(RunView::new(&Header::default(), &run, *run.frame().unwrap(), Millis(0)));
+        let mut view = AnyView::Flipull(FlipullView::new(&Header::default(), &run, *run.frame().unwrap(), Millis(0)));
         view.advise(true, Advice::now);
         prop_assert!(!paint_views("full", &[view], Size::FULL_HD).scene.plates.is_empty());
     }
@@ -241,7 +241,7 @@ fn in_an_event_each_game_needs_its_stations_secret() {
     let _first = connect("tetris", &game(60), stations[0].secret.reveal());
     let _second = connect("flipull", &puzzle[..60], stations[1].secret.reveal());
     wait_for("both games", || match &engine.on_air()[..] {
-        [View::Tetris(first), View::Flipull(second)] if first.sight.is_some() => {
+        [AnyView::Tetris(first), AnyView::Flipull(second)] if first.shown.is_some() => {
             assert_eq!([&first.header.player, &second.header.player], ["Bot A", "Bot B"]);
             Some(())
         }

@@ -9,7 +9,7 @@ use stackcast::session::Playback;
 use stackcast::source::demo;
 use stackcast::timeline::{AnyRecording, Origin, Recording};
 use stackcast::ui::Tab;
-use stackcast::view::{SeatView, View};
+use stackcast::view::{AnyView, TetrisView};
 use tempfile::TempDir;
 
 use super::games::{best_rows, flipull};
@@ -19,14 +19,14 @@ use crate::layouts::{assert_tidy, paint_views, texts};
 use crate::support::DEMO;
 use crate::support::controls::Screen;
 
-fn seat_at(game: &Recording, time: Millis) -> SeatView {
+fn seat_at(game: &Recording, time: Millis) -> TetrisView {
     let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(game.clone())]]);
     playback.seek(time);
     playback.views(time)[0].tetris().unwrap().clone()
 }
 
-fn paint(layout: &str, seat: SeatView) -> Painted {
-    paint_views(layout, &[View::Tetris(seat)], Size::FULL_HD)
+fn paint(layout: &str, seat: TetrisView) -> Painted {
+    paint_views(layout, &[AnyView::Tetris(seat)], Size::FULL_HD)
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn the_show_goes_on_over_a_damaged_library_and_its_games_are_filed_later() {
     wait_for("the second piece", || tetris_seats(&engine.on_air()).pop().filter(|seat| seat.stats.pieces.total() >= 2));
     engine.send(Command::GoLive);
     std::fs::rename(home.database(), home.0.path().join("damaged")).unwrap();
-    let entry = wait_for("the game", || engine.library().shelf().catalogue.get(EntryId(1)).cloned());
+    let entry = wait_for("the game", || engine.library().snapshot().catalogue.get(EntryId(1)).cloned());
     assert!(entry.record.category.is_bot);
     assert_eq!(engine.status().notices.iter().map(|notice| notice.times).collect::<Vec<_>>(), [1]);
 }

@@ -119,7 +119,7 @@ fn the_replays_of_a_release_with_no_library_are_filed_at_the_next_start() {
     home.write("data/replays/3.stackcast", &bytes[..30]);
     home.write("data/replays/4.stackcast", "");
     let engine = home.engine();
-    wait_for("the entries", || engine.library().shelf().catalogue.get(EntryId(2)).cloned());
+    wait_for("the entries", || engine.library().snapshot().catalogue.get(EntryId(2)).cloned());
     assert_eq!(engine.status().notices.len(), 0);
     assert_eq!(home.table("", "player")[..], ["Stackcast bot", "Player 2"]);
     assert_eq!(home.list("")[1]["outcome"], "recovered");
@@ -146,7 +146,7 @@ fn running_copies_see_each_others_changes_and_add_a_game_once() {
     assert_eq!(home.list("").len(), 306);
     engines[0].library().edit(Edit::Delete(vec![EntryId(5)]));
     wait_for("the deletion", || {
-        engines[1].library().shelf().catalogue.get(EntryId(5)).filter(|it| it.is_deleted).cloned()
+        engines[1].library().snapshot().catalogue.get(EntryId(5)).filter(|it| it.is_deleted).cloned()
     });
     assert!(engines.iter().all(|engine| engine.status().notices.is_empty()));
 }

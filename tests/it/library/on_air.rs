@@ -7,7 +7,7 @@ use stackcast::game::tetris::Score;
 use stackcast::render::Size;
 use stackcast::timeline::{AnyRecording, Header, Recording};
 use stackcast::ui::Tab;
-use stackcast::view::{Page, RecordsView, View};
+use stackcast::view::{AnyView, RecordsPage, RecordsView};
 
 use super::Home;
 use crate::layouts::{assert_tidy, paint_views, texts};
@@ -23,14 +23,16 @@ fn scripted(player: &str, seconds_ago: i64, clears: &[u16]) -> Recording {
     Recording { header: Header { player: player.to_owned(), date, ..Header::default() }, frames: script.frames }
 }
 
-fn shown(views: &[View]) -> Vec<String> {
+fn shown(views: &[AnyView]) -> Vec<String> {
     texts(&paint_views("bests", views, Size::FULL_HD)).into_iter().map(|(text, _)| text).collect()
 }
 
 /// What is on air a second after the clear numbered `clear`, from 1.
-fn after_clear(engine: &Engine, clear: u32) -> Vec<View> {
+fn after_clear(engine: &Engine, clear: u32) -> Vec<AnyView> {
     engine.send(Command::Transport(Transport::Hold(Millis(33 * (30 + 320 * (clear - 1)) + 1500))));
-    wait_for("the library's answer", || Some(engine.on_air()).filter(|views| views[0].tetris().unwrap().past.is_some()))
+    wait_for("the library's answer", || {
+        Some(engine.on_air()).filter(|views| views[0].tetris().unwrap().bests.is_some())
+    })
 }
 
 #[track_caller]
@@ -46,7 +48,7 @@ fn the_pace_follows_the_best_and_a_banner_tells_when_it_falls() {
     home.import(&home.save("best", &scripted("Player 1", 3, &[4, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1])));
     home.import(&home.save("rival", &scripted("Player 2", 2, &[4, 4, 2])));
     let engine = home.engine();
-    wait_for("the library", || engine.library().shelf().is_loaded.then_some(()));
+    wait_for("the library", || engine.library().snapshot().is_loaded.then_some(()));
     engine.send(Command::Watch(vec![vec![AnyRecording::Tetris(scripted("player 1", 1, &[2, 2, 4, 4, 4]))]]));
 
     // Two doubles are 3,800, against a tetris.
@@ -75,7 +77,7 @@ fn another_region_or_a_first_game_has_nothing_to_beat() {
     game.header.region = stackcast::game::Region::Pal;
     engine.send(Command::Watch(vec![vec![AnyRecording::Tetris(game)]]));
     let views = after_clear(&engine, 1);
-    assert!(views[0].tetris().unwrap().past.as_ref().unwrap().feats.is_empty());
+    assert!(views[0].tetris().unwrap().bests.as_ref().unwrap().new_bests.is_empty());
     assert_among(&shown(&views), &["no best to chase yet"]);
 }
 
@@ -87,12 +89,12 @@ fn tables_page_by_themselves_and_a_new_entry_brings_up_its_page() {
     let mut screen = Screen::open(home.engine(), Tab::Records);
     screen.click("Air this table");
     let page = |screen: &Screen, turn: Option<u32>| {
-        let View::Records(mut view) = screen.engine.on_air().remove(0) else { panic!("the tables are not on air") };
+        let AnyView::Records(mut view) = screen.engine.on_air().remove(0) else { panic!("the tables are not on air") };
         if let Some(turn) = turn {
-            view = RecordsView { elapsed: Millis(Page::TIME.0 * turn + 2000), ..view };
+            view = RecordsView { elapsed: Millis(RecordsPage::TIME.0 * turn + 2000), ..view };
             view.turn_to_page(&screen.engine.library().boards(), Timestamp::now());
         }
-        (view.page.clone().unwrap(), shown(&[View::Records(view)]))
+        (view.page.clone().unwrap(), shown(&[AnyView::Records(view)]))
     };
     assert_eq!([0, 1, 2, 3].map(|turn| page(&screen, Some(turn)).0.board.rows[0].rank), [1, 11, 21, 1]);
     assert_among(&page(&screen, Some(2)).1, &["High score", "NTSC · OPEN START", &Score(98_975_000).to_string()]);

@@ -4,9 +4,9 @@ use stackcast::engine::Command;
 use stackcast::format::replay;
 use stackcast::game::tetris::{Field, Frame, GymMode, Lines, Score};
 use stackcast::library::Library;
-use stackcast::records::Sitting;
+use stackcast::records::PlaySession;
 use stackcast::timeline::{AnyRecording, Recording};
-use stackcast::view::View;
+use stackcast::view::AnyView;
 
 use super::{Home, game, score};
 use crate::support::wait_for;
@@ -62,7 +62,7 @@ fn averages_leave_out_practice_and_early_resets() {
     home.records("import", &[&home.save("a", &whole), &home.save("b", &reset), &home.save("c", &trainer)]);
     let catalogue = Library::open(&home.folders()).unwrap().catalogue().unwrap();
     let history = catalogue.history("A", &catalogue.categories()[0]);
-    let session = |reset_lines| Sitting::all(&history, Lines(reset_lines)).remove(0);
+    let session = |reset_lines| PlaySession::all(&history, Lines(reset_lines)).remove(0);
     assert_eq!(history.len(), 3);
     assert_eq!((session(10).games, session(10).best, session(10).mean), (1, score(&whole), score(&whole)));
     assert_eq!((session(0).games, session(0).mean), (2, (score(&whole) + score(&reset)).div_ceil(2)));
@@ -74,17 +74,17 @@ fn bests_are_on_air_before_the_first_game_and_practice_beats_none() {
     let best = game("Player 1", "2026-03-01T20:00Z", 1);
     home.import(&home.save("best", &best));
     let engine = home.engine();
-    let past = wait_for("the bests", || engine.programme().billing.own_past);
-    assert_eq!(past.personal.bests.score(), Some(Score(score(&best))));
+    let bests = wait_for("the bests", || engine.snapshot().match_context.own_bests);
+    assert_eq!(bests.personal.bests.score(), Some(Score(score(&best))));
 
     let trainer = in_trainer(game("Player 1", "2026-03-01T20:10Z", 9));
     assert!(score(&trainer) > score(&best));
     engine.send(Command::Watch(vec![vec![AnyRecording::Tetris(trainer)]]));
     engine.send(Command::ShowPostGame);
     let views =
-        wait_for("the library", || Some(engine.on_air()).filter(|views| views[0].tetris().unwrap().past.is_some()));
-    let [View::Tetris(view)] = &views[..] else { panic!("not one game") };
-    assert!(view.past.as_ref().unwrap().feats.is_empty());
+        wait_for("the library", || Some(engine.on_air()).filter(|views| views[0].tetris().unwrap().bests.is_some()));
+    let [AnyView::Tetris(view)] = &views[..] else { panic!("not one game") };
+    assert!(view.bests.as_ref().unwrap().new_bests.is_empty());
     let painted = crate::layouts::paint_views("bests", &views, stackcast::render::Size::FULL_HD);
     assert!(crate::layouts::texts(&painted).iter().any(|(text, _)| text.starts_with("PRACTICE: TRANSITION")));
 }

@@ -2,7 +2,7 @@
 
 use stackcast::game::tetris::{Lines, Mode, Score};
 use stackcast::library::{Edit, Library};
-use stackcast::records::{Category, EntryId, Heading, Personal, Sitting, Table};
+use stackcast::records::{Category, EntryId, Heading, Personal, PlaySession, Table};
 use stackcast::stats::Analysis;
 
 use super::{Home, game, score};
@@ -17,16 +17,16 @@ fn an_hour_after_a_games_end_ends_its_sitting() {
     home.import(&home.write("games.csv", sheet));
     let catalogue = Library::open(&home.folders()).unwrap().catalogue().unwrap();
     let category = &catalogue.categories()[0];
-    let sittings = Sitting::all(&catalogue.history("a", category), Lines(0));
-    let figures: Vec<_> = sittings.iter().map(|it| (it.games, it.best, it.mean, it.median)).collect();
+    let sessions = PlaySession::all(&catalogue.history("a", category), Lines(0));
+    let figures: Vec<_> = sessions.iter().map(|it| (it.games, it.best, it.mean, it.median)).collect();
     assert_eq!(figures, [(1, 7000, 7000, 7000), (4, 900, 375, 251), (1, 5000, 5000, 5000)]);
-    assert_eq!(sittings[1].tetris_rate, Some(0.65));
+    assert_eq!(sessions[1].tetris_rate, Some(0.65));
 
     let at = |now: &str| Personal::of(&catalogue, "A", category, None, &now.parse().unwrap(), Lines(0));
     let evening = at("2026-03-01T23:31[UTC]");
-    assert_eq!((evening.today.len(), evening.sitting.unwrap().best), (5, 5000));
+    assert_eq!((evening.today.len(), evening.session.unwrap().best), (5, 5000));
     assert_eq!(evening.bests.score(), Some(Score(8000)));
-    assert_eq!(at("2026-03-01T23:32[UTC]").sitting, None);
+    assert_eq!(at("2026-03-01T23:32[UTC]").session, None);
     // Two hours east, the last game began after midnight.
     assert_eq!(at("2026-03-02T01:00[+02:00]").today.len(), 1);
 }

@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use stackcast::engine::Show;
+use stackcast::engine::SceneStatus;
 use stackcast::game::tetris::Score;
 use stackcast::ui::Tab;
 
@@ -54,7 +54,7 @@ fn games_are_imported_sorted_searched_corrected_deleted_and_compared() {
     screen.click_row(1, Modifiers::COMMAND);
     screen.click("Compare");
     wait_for("the replays", || {
-        (screen.settle(), matches!(screen.engine.status().show, Show::Playback { .. })).1.then_some(())
+        (screen.settle(), matches!(screen.engine.status().show, SceneStatus::Playback { .. })).1.then_some(())
     });
     let seats = tetris_seats(&screen.engine.on_air());
     let names: Vec<_> = seats.iter().map(|seat| (seat.header.player.as_str(), seat.header.region.name())).collect();

@@ -12,10 +12,10 @@ use stackcast::engine::{Engine, Overrides};
 use stackcast::format::mob4::trace::Trace;
 use stackcast::fs::Folders;
 use stackcast::game::Region;
-use stackcast::game::mob4::{Class, Exam, Frame, Verdict};
+use stackcast::game::mob4::{Class, Exam, ExamResult, Frame};
 use stackcast::source::file::load;
 use stackcast::timeline::AnyRecording;
-use stackcast::view::{Mob4View, View};
+use stackcast::view::{AnyView, Mob4View};
 use tempfile::TempDir;
 
 use crate::support::server::Server;
@@ -175,7 +175,7 @@ fn the_game_never_waits_and_the_bridge_reconnects_by_itself() {
 
 fn mob4_on_air(engine: &Engine) -> Option<Mob4View> {
     match engine.on_air().pop()? {
-        View::Mob4(view) => Some(*view),
+        AnyView::Mob4(view) => Some(*view),
         _ => None,
     }
 }
@@ -217,7 +217,7 @@ fn the_menu_is_on_air_and_the_exam_follows_the_player_file() {
 
     let view = play(3, &|view| view.is_spent);
     assert_eq!((view.is_waiting, view.setup().unwrap().exam.as_ref()), (false, Some(&exam)));
-    assert_eq!(view.setup().unwrap().exam_after(view.frame()).unwrap().0, Verdict::TryFailed);
+    assert_eq!(view.setup().unwrap().exam_after(view.frame()).unwrap().0, ExamResult::TryFailed);
 }
 
 #[test]
@@ -242,6 +242,6 @@ fn a_malformed_message_is_dropped_and_counted() {
     writeln!(socket, "{}\n{}\n{}", state(100), bad.join("\n"), state(200)).unwrap();
     let source = wait_for("the last line", || engine.status().seats.pop()?.source.filter(|source| source.frames == 2));
     assert_eq!(source.malformed, 6);
-    let View::Mob4(view) = engine.on_air().remove(0) else { panic!("MoB4 is not on air") };
+    let AnyView::Mob4(view) = engine.on_air().remove(0) else { panic!("MoB4 is not on air") };
     assert_eq!((view.frame().level.0, view.stats.frames), (2, 2));
 }

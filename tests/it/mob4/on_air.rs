@@ -3,11 +3,11 @@
 use stackcast::game::Millis;
 use stackcast::game::mob4::{Console, Frame, Level, Mode, Rules, Step};
 use stackcast::overlay::Painted;
-use stackcast::render::{Mark, Size};
+use stackcast::render::{BlockMark, Size};
 use stackcast::session::Playback;
 use stackcast::source::demo::mob4_bot_game;
 use stackcast::timeline::{AnyRecording, Recording};
-use stackcast::view::View;
+use stackcast::view::AnyView;
 
 use super::HEAVEN;
 use crate::layouts::{assert_tidy, paint_views, texts};
@@ -19,7 +19,7 @@ fn bot_game(mode: Mode, level: u16) -> Recording<Frame> {
 }
 
 /// None is the post-game screen.
-fn views(game: &Recording<Frame>, times: &[Option<Millis>]) -> Vec<View> {
+fn views(game: &Recording<Frame>, times: &[Option<Millis>]) -> Vec<AnyView> {
     let mut game = game.clone();
     game.header.player = "W".repeat(30);
     let mut playback = Playback::new(vec![vec![AnyRecording::Mob4(game)]]);
@@ -75,7 +75,10 @@ fn shadows_are_outlines_from_level_500_of_hell() {
     let marks = |level| {
         let frame = game.frames.iter().find(|frame| frame.level >= Level(level)).unwrap();
         let blocks = paint(&game, Some(frame.tick.millis())).scene.blocks;
-        (blocks.iter().any(|block| block.mark == Mark::Outline), blocks.iter().any(|block| block.mark != Mark::Outline))
+        (
+            blocks.iter().any(|block| block.mark == BlockMark::Outline),
+            blocks.iter().any(|block| block.mark != BlockMark::Outline),
+        )
     };
     assert_eq!([marks(480), marks(505)], [(false, true), (true, false)]);
 }

@@ -1,8 +1,8 @@
 //! Grades, the exam, unlocks and the game's record tables.
 
 use stackcast::game::mob4::{
-    Cap, Class, Conditions, Difficulty, Ending, Exam, Frame, Grade, Level, Mode, Outcome, Phase, Roll, Rules, Switches,
-    System, Ticks, Verdict,
+    Cap, Class, Conditions, Difficulty, Ending, Exam, ExamResult, Frame, Grade, Level, Mode, Outcome, Phase, Roll,
+    Rules, Switches, System, Ticks,
 };
 use stackcast::library::players::{Change, Closed, Save};
 
@@ -51,35 +51,35 @@ fn the_lowest_cap_holds_a_perfect_game_down() {
 
 /// The last verdict, and then the qualified class and the precedent. Every earlier game leaves the series open.
 #[track_caller]
-fn sit(precedent: Option<u8>, results: &[u8]) -> (Verdict, u8, Option<u8>) {
+fn sit(precedent: Option<u8>, results: &[u8]) -> (ExamResult, u8, Option<u8>) {
     let mut exam = Exam { qualified: Class(10), precedent: precedent.map(Class), series: Vec::new() };
-    let mut verdicts: Vec<Verdict> = results.iter().map(|&class| exam.sit(Class(class), false)).collect();
+    let mut verdicts: Vec<ExamResult> = results.iter().map(|&class| exam.sit(Class(class), false)).collect();
     let last = verdicts.pop().unwrap();
-    assert!(verdicts.iter().all(|&verdict| verdict == Verdict::Open), "{verdicts:?}");
-    assert_eq!(exam.series.len(), if last == Verdict::Open { results.len() } else { 0 });
+    assert!(verdicts.iter().all(|&verdict| verdict == ExamResult::Open), "{verdicts:?}");
+    assert_eq!(exam.series.len(), if last == ExamResult::Open { results.len() } else { 0 });
     (last, exam.qualified.0, exam.precedent.map(|class| class.0))
 }
 
 #[test]
 fn a_first_series_earns_a_try_a_caution_or_nothing() {
-    assert_eq!(sit(None, &[30, 30, 30, 30]), (Verdict::Open, 10, None));
-    assert_eq!(sit(None, &[11, 0, 11, 0, 10]), (Verdict::Try, 10, Some(11)));
-    assert_eq!(sit(None, &[11, 0, 10, 0, 10]), (Verdict::Steady, 10, None));
-    assert_eq!(sit(None, &[8; 5]), (Verdict::Steady, 10, None));
-    assert_eq!(sit(None, &[7; 5]), (Verdict::Caution, 10, Some(7)));
+    assert_eq!(sit(None, &[30, 30, 30, 30]), (ExamResult::Open, 10, None));
+    assert_eq!(sit(None, &[11, 0, 11, 0, 10]), (ExamResult::Try, 10, Some(11)));
+    assert_eq!(sit(None, &[11, 0, 10, 0, 10]), (ExamResult::Steady, 10, None));
+    assert_eq!(sit(None, &[8; 5]), (ExamResult::Steady, 10, None));
+    assert_eq!(sit(None, &[7; 5]), (ExamResult::Caution, 10, Some(7)));
 }
 
 #[test]
 fn a_try_ends_in_promotion_as_soon_as_the_average_is_there_or_fails_after_five() {
-    assert_eq!(sit(Some(12), &[18, 17]), (Verdict::Promotion, 12, None));
-    assert_eq!(sit(Some(12), &[0, 0, 12, 12, 12]), (Verdict::Promotion, 12, None));
-    assert_eq!(sit(Some(12), &[12, 11, 11, 11, 11]), (Verdict::TryFailed, 10, None));
+    assert_eq!(sit(Some(12), &[18, 17]), (ExamResult::Promotion, 12, None));
+    assert_eq!(sit(Some(12), &[0, 0, 12, 12, 12]), (ExamResult::Promotion, 12, None));
+    assert_eq!(sit(Some(12), &[12, 11, 11, 11, 11]), (ExamResult::TryFailed, 10, None));
 }
 
 #[test]
 fn a_caution_is_lifted_or_ends_in_demotion() {
-    assert_eq!(sit(Some(5), &[8, 8, 8]), (Verdict::WarningLifted, 10, None));
-    assert_eq!(sit(Some(5), &[7; 5]), (Verdict::Demotion, 9, None));
+    assert_eq!(sit(Some(5), &[8, 8, 8]), (ExamResult::WarningLifted, 10, None));
+    assert_eq!(sit(Some(5), &[7; 5]), (ExamResult::Demotion, 9, None));
 }
 
 fn with_file() -> Save {

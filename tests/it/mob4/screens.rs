@@ -2,14 +2,14 @@
 
 use egui::{Key, Modifiers};
 use stackcast::config::keymap::{Control, Input};
-use stackcast::engine::{Command, Engine, Entrant, Mob4Command, Mob4State, Order, Overrides, Show};
+use stackcast::engine::{Command, Engine, Mob4Choice, Mob4Command, Mob4Player, Mob4State, Overrides, SceneStatus};
 use stackcast::fs::Folders;
 use stackcast::game::mob4::{Buttons, Console, Ending, Frame, Mode, Rules, System};
 use stackcast::game::{GameKind, Region};
 use stackcast::source::file::load;
 use stackcast::timeline::AnyRecording;
 use stackcast::ui::Tab;
-use stackcast::view::View;
+use stackcast::view::AnyView;
 use tempfile::TempDir;
 use winit::keyboard::KeyCode;
 
@@ -21,7 +21,7 @@ fn engine(data: &TempDir) -> Engine {
 }
 
 fn frame(engine: &Engine) -> Frame {
-    let View::Mob4(view) = engine.on_air().remove(0) else { panic!("MoB4 is not on air") };
+    let AnyView::Mob4(view) = engine.on_air().remove(0) else { panic!("MoB4 is not on air") };
     *view.frame()
 }
 
@@ -47,7 +47,7 @@ fn the_menu_leads_to_a_game_whose_result_goes_to_the_file_and_the_library() {
     assert!(screen.controls.take_input(Input::Key(KeyCode::KeyA)));
     screen.settle();
     screen.click("Start Hell");
-    let Show::Mob4 { order, state: Mob4State::Running } = screen.engine.status().show else { panic!("no game") };
+    let SceneStatus::Mob4 { order, state: Mob4State::Running } = screen.engine.status().show else { panic!("no game") };
     assert_eq!((order.rules.mode, order.rules.system, order.file()), (Mode::Hell, System::Krs, Some("Player 1")));
     let keys = screen.engine.settings().keys.of(GameKind::Mob4);
     assert!(!screen.controls.has_keyboard());
@@ -104,7 +104,7 @@ fn pause_only_suspends_frames_and_every_game_starts_fresh() {
     let send = |command| engine.send(Command::Mob4(command));
     let rules = Rules { mode: Mode::Hell, ..Rules::default() };
     for _ in 0..2 {
-        send(Mob4Command::Play(Order { rules, entrant: Entrant::Guest(String::new()), opens_all: false }));
+        send(Mob4Command::Play(Mob4Choice { rules, entrant: Mob4Player::Guest(String::new()), opens_all: false }));
         send(Mob4Command::Buttons(Buttons::LEFT));
         for level in [1, 3] {
             wait_for("the next pieces", || (frame(&engine).level.0 >= level).then_some(()));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use stackcast::engine::DeskOrder;
+use stackcast::engine::EventOrder;
 use stackcast::format::replay::{self, Encoder};
 use stackcast::timeline::Recording;
 use tempfile::TempDir;
@@ -63,6 +63,6 @@ fn every_command_that_reads_a_damaged_event_warns() {
     assert_eq!(fs::read(&path).unwrap(), bytes);
 
     let engine = engine_in(data.path());
-    engine.execute(DeskOrder::Open(path)).unwrap();
+    engine.execute(EventOrder::Open(path)).unwrap();
     assert!(engine.status().notices[0].text.contains(&warning));
 }

@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use stackcast::engine::DeskOrder;
+use stackcast::engine::EventOrder;
 use tempfile::TempDir;
 
 use super::run_in;
@@ -45,6 +45,6 @@ fn an_event_is_private_when_it_is_made_and_when_it_is_opened() {
     let path = PathBuf::from(run_in(data.path(), "event new Cup --stations 2", &[]).out.trim());
     assert_eq!(mode(&path), 0o600);
     open_to_all(&path);
-    engine_in(data.path()).execute(DeskOrder::Open(path.clone())).unwrap();
+    engine_in(data.path()).execute(EventOrder::Open(path.clone())).unwrap();
     assert_eq!(mode(&path), 0o600);
 }

@@ -23,7 +23,7 @@ impl Screen {
     pub fn open(engine: Engine, tab: Tab) -> Self {
         let controls = Controls::new(&engine, tab, false).unwrap();
         controls.context().enable_accesskit();
-        wait_for("the library", || Some(engine.library().shelf()).filter(|it| it.is_loaded || it.fault.is_some()));
+        wait_for("the library", || Some(engine.library().snapshot()).filter(|it| it.is_loaded || it.fault.is_some()));
         let mut screen = Self { engine, controls, tree: None, events: EventQueue::default(), time: 0.0 };
         screen.settle();
         screen

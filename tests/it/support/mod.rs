@@ -17,7 +17,7 @@ use stackcast::format::ntc_frame::Layout;
 use stackcast::game::Millis;
 use stackcast::game::tetris::Frame;
 use stackcast::timeline::{AnyRecording, Recording};
-use stackcast::view::{SeatView, View};
+use stackcast::view::{AnyView, TetrisView};
 
 pub static DEMO: LazyLock<Recording> = LazyLock::new(|| without_pad(stackcast::source::demo::recording()));
 
@@ -144,6 +144,6 @@ pub fn tetris(games: &[AnyRecording]) -> Vec<Recording> {
 }
 
 /// The seats on air, all of which play NES Tetris.
-pub fn tetris_seats(views: &[View]) -> Vec<SeatView> {
+pub fn tetris_seats(views: &[AnyView]) -> Vec<TetrisView> {
     views.iter().map(|view| view.tetris().unwrap().clone()).collect()
 }

@@ -70,7 +70,7 @@ impl Script {
         let mut shown = Vec::new();
         for frame in &self.frames {
             analysis.push(frame);
-            shown.extend(analysis.sight(frame.time).map(|sight| (sight.totals.score.0, sight.totals.lines.0)));
+            shown.extend(analysis.shown(frame.time).map(|state| (state.totals.score.0, state.totals.lines.0)));
         }
         shown.dedup();
         shown

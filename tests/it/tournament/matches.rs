@@ -14,7 +14,7 @@ fn called(awarding: Awarding) -> Paper {
 }
 
 fn last_verdict(paper: &Paper) -> Option<Verdict> {
-    paper.event().verdict(paper.event().matches[0].bouts.last()?)
+    paper.event().verdict(paper.event().matches[0].match_games.last()?)
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn a_heart_waits_for_confirmation_even_through_the_next_game() {
     let mut paper = called(Awarding::Confirmed);
     let [first, _] = paper.play([(1, 9), (2, 8)]);
     paper.play([(1, 1), (2, 8)]);
-    assert_eq!((paper.hearts(1), paper.event().matches[0].bouts.len()), ([0, 0], 2));
+    assert_eq!((paper.hearts(1), paper.event().matches[0].match_games.len()), ([0, 0], 2));
     paper.act(json!({"do": "award", "match": 1, "winner": 1, "game": first}));
     assert_eq!(paper.hearts(1), [1, 0]);
 }
@@ -90,7 +90,7 @@ fn warm_ups_false_starts_and_games_played_while_waiting_count_for_nothing() {
     let waiting = paper.begin(1);
     paper.end(waiting, 800, true);
     paper.end(right, 500, true);
-    assert_eq!((paper.hearts(1), paper.event().matches[0].bouts.len()), ([0, 1], 1));
+    assert_eq!((paper.hearts(1), paper.event().matches[0].match_games.len()), ([0, 1], 1));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_game_that_both_give_up_is_replaced_and_games_begun_apart_can_be_paired() {
     paper.end(right, 8, true);
     assert_eq!(paper.hearts(1), [0, 0]);
     paper.act(json!({"do": "pair", "match": 1}));
-    assert_eq!((paper.hearts(1), paper.event().matches[0].bouts.len()), ([1, 0], 1));
+    assert_eq!((paper.hearts(1), paper.event().matches[0].match_games.len()), ([1, 0], 1));
 }
 
 #[test]
@@ -119,6 +119,6 @@ fn a_qualifying_game_never_becomes_half_of_a_match() {
     paper.draw();
     paper.act(json!({"do": "call", "match": 1}));
     paper.begin(2);
-    assert!(paper.event().matches[0].bouts.is_empty());
+    assert!(paper.event().matches[0].match_games.is_empty());
     assert_eq!(paper.event().results().standings[0].scores.len(), 1);
 }

@@ -1,7 +1,7 @@
 //! Events: their rules, files, sockets, pictures and desk.
 
 mod bracket;
-mod desk;
+mod controls;
 mod follow;
 mod matches;
 mod on_air;
@@ -19,7 +19,7 @@ use stackcast::game::Region;
 use stackcast::game::tetris::{Console, Level, Rules, Score, Setup};
 use stackcast::source::demo::bot_game;
 use stackcast::timeline::Recording;
-use stackcast::tournament::{Author, Entry, Event, EventRules, Journal, MatchId, Refusal};
+use stackcast::tournament::{Author, Event, EventRules, Journal, JournalEntry, MatchId, Refusal};
 
 pub fn score_of(game: &Recording) -> Score {
     game.frames.last().unwrap().score.unwrap()
@@ -69,9 +69,9 @@ impl Paper {
     /// Gives the hearts that are then due, as the engine does.
     pub fn attempt(&mut self, action: Value) -> Result<(), Refusal> {
         let by = if action["do"].as_str().unwrap().starts_with("game_") { Author::Station } else { Author::Desk };
-        self.journal.record(Entry { at: self.now(), by, action: serde_json::from_value(action).unwrap() })?;
+        self.journal.record(JournalEntry { at: self.now(), by, action: serde_json::from_value(action).unwrap() })?;
         while let Some(action) = self.event().due_award() {
-            self.journal.record(Entry { at: self.now(), by: Author::Rules, action }).unwrap();
+            self.journal.record(JournalEntry { at: self.now(), by: Author::Rules, action }).unwrap();
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use stackcast::format::font_map;
 use stackcast::game::flipull::stages::Stages;
 use stackcast::game::tetris::{Console, Level, Rules, Score, Setup};
 use stackcast::game::{Millis, Region};
-use stackcast::overlay::{Layout, Painted, Programme, Shot};
+use stackcast::overlay::{Layout, OverlayPainter, Painted, Shot};
 use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::source::demo::{self, bot_game};
@@ -15,8 +15,10 @@ use stackcast::source::file::load;
 use stackcast::source::flipull_line;
 use stackcast::stats::Analysis;
 use stackcast::timeline::{AnyRecording, Recording};
-use stackcast::tournament::{ClockState, EventRules, Figures, Level39, PlayerId, Side, StationId};
-use stackcast::view::{Advice, Billed, Billing, Board, Hearts, OnAir, Pairing, SeatView, View};
+use stackcast::tournament::{ClockState, EventRules, GameStats, Level39, PlayerId, Side, StationId};
+use stackcast::view::{
+    Advice, AnyView, EventBoard, Hearts, MatchContext, Pairing, PlayerContext, Snapshot, TetrisView,
+};
 
 use super::stations::{order, station, two_stations};
 use super::{BOT_GAMES, Paper, score_of};
@@ -30,27 +32,27 @@ static LONG_GAMES: LazyLock<Vec<Recording>> = LazyLock::new(|| {
     (1..=8).map(|game| bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(game * 97)))).collect()
 });
 
-fn seats_at<'a>(games: impl IntoIterator<Item = &'a Recording>, time: Option<Millis>) -> Vec<View> {
+fn seats_at<'a>(games: impl IntoIterator<Item = &'a Recording>, time: Option<Millis>) -> Vec<AnyView> {
     let mut playback = Playback::new(games.into_iter().map(|game| vec![AnyRecording::Tetris(game.clone())]).collect());
     let time = time.unwrap_or(playback.end());
     playback.seek(time);
     playback.views(time)
 }
 
-fn paint(on_air: &OnAir, size: Size) -> Painted {
+fn paint(on_air: &Snapshot, size: Size) -> Painted {
     let shot = Shot { seats: &on_air.seats, layout: &Layout::built_in("full").unwrap(), size, transparent: false };
-    let mut painted = Programme::new().unwrap().paint_billed(shot, &on_air.billing);
+    let mut painted = OverlayPainter::new().unwrap().paint_billed(shot, &on_air.match_context);
     painted.output.textures_delta.clear();
     painted
 }
 
-fn shown(on_air: &OnAir) -> Vec<String> {
+fn shown(on_air: &Snapshot) -> Vec<String> {
     texts(&paint(on_air, Size::FULL_HD)).into_iter().map(|(text, _)| text).collect()
 }
 
 #[track_caller]
-fn assert_shows(seats: Vec<View>, billing: Billing, expected: &[&str]) {
-    let shown = shown(&OnAir { seats, billing });
+fn assert_shows(seats: Vec<AnyView>, match_context: MatchContext, expected: &[&str]) {
+    let shown = shown(&Snapshot { seats, match_context });
     expected
         .iter()
         .for_each(|text| assert!(shown.iter().any(|shown| shown == text), "`{text}` is not among {shown:?}"));
@@ -69,10 +71,10 @@ fn two_real_games_are_a_match_with_a_summary() {
     let figures = ["941,540", "1,627,720", "24+2.36", "559,420", "695,460", "57%", "60%"];
     assert_shows(
         seats_at(games, None),
-        Billing::default(),
+        MatchContext::default(),
         &[&figures[..], &["WINNER", "by 686,180", "jounce_1.6M"]].concat(),
     );
-    let stop = Billing { level_39: Level39::StopPlaying, ..Billing::default() };
+    let stop = MatchContext { level_39: Level39::StopPlaying, ..MatchContext::default() };
     assert_shows(seats_at(games, None), stop, &["COUNTED", "1,549,500", "True 1,627,720", "by 607,960"]);
 }
 
@@ -92,7 +94,7 @@ fn bot_games_show_a_chase_down_that_is_won_and_one_that_is_lost() {
         let to_go = format!("{} to go", Score(target.0 + 1 - score.0));
         assert_shows(
             seats_at(pair, Some(at)),
-            Billing::default(),
+            MatchContext::default(),
             &["CHASE-DOWN", &to_go, &target.to_string(), "TETRISES NEEDED"],
         );
         let outcome = format!(
@@ -100,7 +102,7 @@ fn bot_games_show_a_chase_down_that_is_won_and_one_that_is_lost() {
             if is_won { "won" } else { "falls short" },
             Score(last.0.abs_diff(target.0))
         );
-        assert_shows(seats_at(pair, None), Billing::default(), &[&outcome]);
+        assert_shows(seats_at(pair, None), MatchContext::default(), &[&outcome]);
     }
 }
 
@@ -126,8 +128,12 @@ fn a_finished_game_stays_on_air_while_its_player_starts_another() {
     ahead.send(2, &BOT_GAMES[0].frames);
     ahead.send(3, &BOT_GAMES[2].frames[..50]);
     has_sent([BOT_GAMES[0].frames.len() + 50, 50]);
-    let OnAir { seats, billing } = engine.programme();
-    assert_shows(seats, billing, &["CHASE-DOWN", &score_of(&BOT_GAMES[0]).to_string(), "Bot A", "FINAL · BEST OF 5"]);
+    let Snapshot { seats, match_context } = engine.snapshot();
+    assert_shows(
+        seats,
+        match_context,
+        &["CHASE-DOWN", &score_of(&BOT_GAMES[0]).to_string(), "Bot A", "FINAL · BEST OF 5"],
+    );
 }
 
 fn name(index: usize) -> String {
@@ -142,11 +148,11 @@ fn name(index: usize) -> String {
 }
 
 /// An event of `players`, with `wins` hearts given.
-fn billed(players: usize, wins: usize) -> Billing {
+fn player_context(players: usize, wins: usize) -> MatchContext {
     let mut paper = Paper::named((0..players).map(name).collect(), EventRules { best_of: 1, ..EventRules::default() });
     paper.act(json!({"do": "start_clock"}));
-    let figures: Vec<Figures> =
-        LONG_GAMES.iter().map(|game| Figures::of(Analysis::of(&game.frames).stats(), None)).collect();
+    let figures: Vec<GameStats> =
+        LONG_GAMES.iter().map(|game| GameStats::of(Analysis::of(&game.frames).stats(), None)).collect();
     for (station, figures) in
         (1..players as u32).chain(1..players as u32 / 2).zip(figures.iter().cycle()).filter(|_| wins > 0)
     {
@@ -161,44 +167,44 @@ fn billed(players: usize, wins: usize) -> Billing {
         let Some(next) = paper.event().matches.iter().find(|known| known.is_ready()).cloned() else { break };
         paper.act(json!({"do": "award", "match": next.id, "winner": next.players[usize::from(win % 3 == 1)]}));
     }
-    Billing {
+    MatchContext {
         event: Some((Arc::new(paper.event().results()), ClockState::Running(Some(Millis(5_432_000))))),
-        ..Billing::default()
+        ..MatchContext::default()
     }
 }
 
 /// Every layout, with long names and other scripts, at every stage of a game and with no game at all.
-fn cases() -> Vec<(String, OnAir)> {
+fn cases() -> Vec<(String, Snapshot)> {
     let mut cases = Vec::new();
     for (players, wins) in [(2, 0), (2, 1), (4, 2), (8, 99), (13, 6), (32, 20), (64, 99), (100, 1)] {
-        let billing = billed(players, wins);
-        for board in [Board::Standings(wins), Board::Bracket, Board::Records] {
-            let billing = Billing { board: Some(board), ..billing.clone() };
-            cases.push((format!("{board:?} {players} {wins}"), OnAir { seats: Vec::new(), billing }));
+        let match_context = player_context(players, wins);
+        for board in [EventBoard::Standings(wins), EventBoard::Bracket, EventBoard::Records] {
+            let match_context = MatchContext { board: Some(board), ..match_context.clone() };
+            cases.push((format!("{board:?} {players} {wins}"), Snapshot { seats: Vec::new(), match_context }));
         }
     }
     let mut ends: Vec<Millis> = LONG_GAMES.iter().map(end_of).collect();
     ends.sort();
-    let event = billed(8, 1);
+    let event = player_context(8, 1);
     let moments = [("early", Some(Millis(200_000))), ("late", Some(ends[4] + Millis(3000))), ("over", None)];
     let moments = moments.map(|(moment, time)| (moment, seats_at(&*LONG_GAMES, time)));
-    for (moment, mut seats) in moments.into_iter().chain([("empty", vec![View::Tetris(SeatView::default()); 8])]) {
+    for (moment, mut seats) in moments.into_iter().chain([("empty", vec![AnyView::Tetris(TetrisView::default()); 8])]) {
         for (index, seat) in seats.iter_mut().enumerate() {
-            let View::Tetris(seat) = seat else { continue };
+            let AnyView::Tetris(seat) = seat else { continue };
             seat.header.player = name(index);
-            if let Some(sight) = seat.sight.as_mut().filter(|_| index == 0 && moment == "early") {
-                (sight.totals.score, sight.totals.level) = (Score(88_888_888), Level(255));
+            if let Some(shown) = seat.shown.as_mut().filter(|_| index == 0 && moment == "early") {
+                (shown.totals.score, shown.totals.level) = (Score(88_888_888), Level(255));
             }
         }
-        let entrant = |index: u32| Billed {
+        let entrant = |index: u32| PlayerContext {
             player: Some(PlayerId(index + 1)),
             station: Some(StationId(index + 120)),
-            ..Billed::default()
+            ..PlayerContext::default()
         };
-        let paired = |index: u8| Billed {
+        let paired = |index: u8| PlayerContext {
             seed: Some(64 - index * 9),
             hearts: Some(Hearts { won: index % 3, needed: 3 + index / 6 * 2 }),
-            ..Billed::default()
+            ..PlayerContext::default()
         };
         let pairing = |index: usize| Pairing {
             stage: "Quarter-final · Best of 5".to_owned(),
@@ -207,18 +213,19 @@ fn cases() -> Vec<(String, OnAir)> {
             winner: (moment == "over" && index == 1).then_some(Side::Left),
             ..Pairing::default()
         };
-        let qualifying = Billing { is_qualifying: true, entrants: (0..8).map(entrant).collect(), ..event.clone() };
-        let mut add = |kind: &str, count: usize, billing: Billing| {
-            cases.push((format!("{kind} {count} {moment}"), OnAir { seats: seats[..count].to_vec(), billing }));
+        let qualifying = MatchContext { is_qualifying: true, entrants: (0..8).map(entrant).collect(), ..event.clone() };
+        let mut add = |kind: &str, count: usize, match_context: MatchContext| {
+            cases
+                .push((format!("{kind} {count} {moment}"), Snapshot { seats: seats[..count].to_vec(), match_context }));
         };
-        [2, 3, 4, 5, 8].into_iter().for_each(|count| add("files", count, Billing::default()));
+        [2, 3, 4, 5, 8].into_iter().for_each(|count| add("files", count, MatchContext::default()));
         [1, 4, 7, 8].into_iter().for_each(|count| add("qualifying", count, qualifying.clone()));
         for matches in 1..=4 {
             let (entrants, pairings) = ((0..8).map(paired).collect(), (0..matches).map(pairing).collect());
             add(
                 "matches",
                 matches * 2,
-                Billing { entrants, pairings, level_39: Level39::StopPlaying, ..event.clone() },
+                MatchContext { entrants, pairings, level_39: Level39::StopPlaying, ..event.clone() },
             );
         }
     }
@@ -226,7 +233,7 @@ fn cases() -> Vec<(String, OnAir)> {
 }
 
 /// A shorter and a longer game of Heaven, and a stage of Flipull cleared and barely begun, at `time`.
-fn other_games(time: Millis) -> Vec<View> {
+fn other_games(time: Millis) -> Vec<AnyView> {
     static GAMES: LazyLock<Vec<AnyRecording>> = LazyLock::new(|| {
         let heaven = |frames: usize| {
             let mut game = demo::heaven();
@@ -247,7 +254,7 @@ fn other_games(time: Millis) -> Vec<View> {
 
 #[test]
 fn mob4_and_flipull_players_are_ranked_each_by_their_own_measure() {
-    let on_air = OnAir { seats: other_games(Millis(120_000)), billing: Billing::default() };
+    let on_air = Snapshot { seats: other_games(Millis(120_000)), match_context: MatchContext::default() };
     let painted = paint(&on_air, Size::FULL_HD);
     assert_tidy(&painted, Size::FULL_HD, "four games");
     let is_place = |text: &String| text.starts_with("BY ") || ["1st", "2nd"].contains(&text.as_str());
@@ -262,9 +269,9 @@ fn letters_that_the_built_in_fonts_lack_come_from_the_system() {
     let has_kanji = |id| fonts.with_face_data(id, |file, index| font_map::covers(file, index, '積')) == Some(true);
     let Some(_) = fonts.faces().find(|face| has_kanji(face.id)).or_else(|| skip("a CJK font")) else { return };
     let mut seats = seats_at(&BOT_GAMES[..2], Some(Millis(0)));
-    let View::Tetris(seat) = &mut seats[0] else { unreachable!() };
+    let AnyView::Tetris(seat) = &mut seats[0] else { unreachable!() };
     seat.header.player = "積み木".to_owned();
-    let painted = paint(&OnAir { seats, billing: Billing::default() }, Size::FULL_HD);
+    let painted = paint(&Snapshot { seats, match_context: MatchContext::default() }, Size::FULL_HD);
     let name = painted.output.shapes.iter().find_map(|clipped| match &clipped.shape {
         egui::Shape::Text(text) if text.galley.text() == "積み木" => Some(text.galley.rows[0].glyphs.clone()),
         _ => None,
@@ -279,15 +286,15 @@ fn no_text_overlaps_another_or_leaves_its_panel() {
     for (case, on_air) in cases() {
         assert_tidy(&paint(&on_air, Size::FULL_HD), Size::FULL_HD, &case);
         let has_gaps = || shown(&on_air).iter().any(|text| text.contains("tetrises") || text.contains("Runway"));
-        assert!(!on_air.billing.is_qualifying || !has_gaps(), "{case}");
+        assert!(!on_air.match_context.is_qualifying || !has_gaps(), "{case}");
     }
 }
 
 #[test]
 fn after_a_restart_no_chase_down_is_made_up_for_a_station_that_is_not_back() {
     let mut seats = seats_at(&BOT_GAMES[..1], None);
-    seats.push(View::Tetris(SeatView::default()));
+    seats.push(AnyView::Tetris(TetrisView::default()));
     let pairings = vec![Pairing { game: 2, counts: Some(true), ..Pairing::default() }];
-    let shown = shown(&OnAir { seats, billing: Billing { pairings, ..Billing::default() } });
+    let shown = shown(&Snapshot { seats, match_context: MatchContext { pairings, ..MatchContext::default() } });
     assert!(shown.iter().any(|text| text == "Back shortly") && !shown.iter().any(|text| text == "CHASE-DOWN"));
 }

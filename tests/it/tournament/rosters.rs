@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use stackcast::tournament::{Action, Author, Entry, Journal, PlayerId, Refusal};
+use stackcast::tournament::{Action, Author, Journal, JournalEntry, PlayerId, Refusal};
 use tempfile::TempDir;
 
 use crate::support::{Ran, outside_data, run};
@@ -48,7 +48,7 @@ fn an_ambiguous_roster_makes_no_event_until_a_column_is_chosen() {
 
 #[test]
 fn a_stored_event_keeps_both_forms_of_a_name_and_a_new_one_takes_one() {
-    let entry = |action| Entry { at: jiff::Timestamp::UNIX_EPOCH, by: Author::Desk, action };
+    let entry = |action| JournalEntry { at: jiff::Timestamp::UNIX_EPOCH, by: Author::Desk, action };
     let add = |name: &str| entry(Action::AddPlayers { names: vec![name.to_owned()] });
     let (composed, decomposed) = ("Zo\u{eb}", "Zoe\u{308}");
     assert_eq!(Journal::replay([add(composed), add(decomposed)]).event().players.len(), 2);

@@ -5,13 +5,13 @@ use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
 
 use serde_json::{Value, json};
-use stackcast::engine::{Command, DeskOrder, Engine, Overrides, SeatId};
+use stackcast::engine::{Command, Engine, EventOrder, Overrides, SlotId};
 use stackcast::fs::Folders;
 use stackcast::game::Millis;
 use stackcast::game::tetris::Score;
 use stackcast::stats::{Analysis, Target};
 use stackcast::tournament::{Awarding, Event, EventRules, Level39};
-use stackcast::view::View;
+use stackcast::view::AnyView;
 use tempfile::TempDir;
 
 use super::{BOT_GAMES, score_of};
@@ -27,7 +27,7 @@ pub fn engine_in(data: &Path) -> Engine {
 
 #[track_caller]
 pub fn order(engine: &Engine, order: Value) {
-    engine.execute(DeskOrder::from_json(&order.to_string()).unwrap()).unwrap();
+    engine.execute(EventOrder::from_json(&order.to_string()).unwrap()).unwrap();
 }
 
 pub fn event_of(engine: &Engine) -> Event {
@@ -38,7 +38,7 @@ pub fn event_of(engine: &Engine) -> Event {
 pub fn two_stations(rules: EventRules) -> (Engine, TempDir) {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
-    engine.execute(DeskOrder::New { name: "Cup".to_owned(), rules }).unwrap();
+    engine.execute(EventOrder::New { name: "Cup".to_owned(), rules }).unwrap();
     order(&engine, json!({"do": "add_players", "names": ["Bot A", "Bot B"]}));
     order(&engine, json!({"do": "add_stations", "count": 2}));
     order(&engine, json!({"do": "fill_stations"}));
@@ -62,7 +62,7 @@ pub fn station(engine: &Engine, index: usize) -> Producer {
 }
 
 fn scores(engine: &Engine) -> Vec<Option<u32>> {
-    tetris_seats(&engine.on_air()).iter().map(|seat| seat.sight.map(|sight| sight.totals.score.0)).collect()
+    tetris_seats(&engine.on_air()).iter().map(|seat| seat.shown.map(|shown| shown.totals.score.0)).collect()
 }
 
 #[track_caller]
@@ -154,7 +154,7 @@ fn mob4s_bridge_gets_in_by_its_secret_and_is_shown_under_the_seated_name() {
     wait_for("the refusal", || engine.status().notices.pop());
     let _allowed = send(event_of(&engine).stations[1].secret.reveal());
     let game =
-        wait_for("the game", || if let View::Mob4(game) = engine.on_air().remove(1) { Some(game) } else { None });
+        wait_for("the game", || if let AnyView::Mob4(game) = engine.on_air().remove(1) { Some(game) } else { None });
     assert_eq!((game.header.player.as_str(), game.frame().level.0), ("Bot B", 42));
     assert!(engine.on_air()[0].tetris().is_some());
 }
@@ -207,11 +207,11 @@ fn a_delay_holds_a_seat_back_until_it_is_taken_off() {
     let (mut bot, frames) = (knock(&engine, "any").unwrap(), Script::at(0, 0, 18).clear(4).frames.clone());
     bot.send(2, &frames[..30]);
     wait_for_scores(&engine, &[Some(0)]);
-    engine.send(Command::SetDelay { seat: SeatId(1), delay: Millis(60_000) });
+    engine.send(Command::SetDelay { slot: SlotId(1), delay: Millis(60_000) });
     bot.send(2, &frames[30..]);
     wait_for("the frames", || engine.status().seats[0].source.clone().filter(|source| source.frames == 50));
     assert_eq!(scores(&engine), [Some(0)]);
-    engine.send(Command::SetDelay { seat: SeatId(1), delay: Millis(0) });
+    engine.send(Command::SetDelay { slot: SlotId(1), delay: Millis(0) });
     wait_for_scores(&engine, &[Some(22_800)]);
 }
 
@@ -226,7 +226,7 @@ fn with_aligned_starts_both_games_of_a_match_go_on_air_and_count() {
     bots[0].send(2, &Script::at(0, 0, 18).clear(4).frames);
     bots[1].send(2, &Script::at(0, 0, 18).clear(1).frames);
     wait_for_scores(&engine, &[Some(22_800), Some(760)]);
-    assert_eq!(event_of(&engine).matches[0].bouts.len(), 1);
+    assert_eq!(event_of(&engine).matches[0].match_games.len(), 1);
 }
 
 #[test]
@@ -259,7 +259,7 @@ fn a_halt_at_level_39_ends_a_game_with_no_top_out() {
 fn the_demo_event_reaches_a_champion_and_saves_nothing() {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
-    engine.execute(DeskOrder::Demo { pace: 1_000_000 }).unwrap();
+    engine.execute(EventOrder::Demo { pace: 1_000_000 }).unwrap();
     let results =
         wait_for("a champion", || Some(engine.status().event?.results).filter(|results| results.champion.is_some()));
     assert!(results.standings.iter().all(|standing| standing.scores.len() == 2));

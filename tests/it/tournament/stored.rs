@@ -6,7 +6,7 @@ use serde_json::json;
 use stackcast::format::event::rules;
 use stackcast::fs::Unsaved;
 use stackcast::library::{EventWriter, event_file};
-use stackcast::tournament::{Action, Author, Entry, Level39};
+use stackcast::tournament::{Action, Author, JournalEntry, Level39};
 use tempfile::TempDir;
 
 use crate::support::desktop::needs_adapter;
@@ -37,7 +37,7 @@ fn a_torn_or_damaged_end_loses_nothing_before_it_and_the_event_goes_on() {
         assert_eq!(journal.lines().len(), entries - 1);
         assert_eq!(fs::read(warnings.try_recv().unwrap().split("as it was is ").nth(1).unwrap()).unwrap(), bytes);
         let action = Action::Rename { name: "Goes on".to_owned() };
-        writer.append(&Entry { at: jiff::Timestamp::now(), by: Author::Desk, action });
+        writer.append(&JournalEntry { at: jiff::Timestamp::now(), by: Author::Desk, action });
         writer.file().save().unwrap();
         assert_eq!(event_file::read(&path).unwrap().journal.event().name, "Goes on");
     }

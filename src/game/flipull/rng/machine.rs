@@ -32,7 +32,7 @@ impl Start {
 
 /// The real game's RNG at the end of a frame. The carry is not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Snapshot {
+pub struct RngSnapshot {
     pub start: Start,
     /// The main loop's counter.
     pub passes: u8,
@@ -72,7 +72,7 @@ impl Machine {
     }
 
     /// A machine that goes on from where the real game stood.
-    pub fn resume(snapshot: &Snapshot) -> Self {
+    pub fn resume(snapshot: &RngSnapshot) -> Self {
         let mut machine = Self { frame: snapshot.frame.into(), ..Self::new(&snapshot.start) };
         if machine.counter_address > RAND1 {
             machine.console.bus.ram[usize::from(machine.counter_address)] = snapshot.passes;

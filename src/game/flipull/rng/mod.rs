@@ -12,7 +12,7 @@ pub mod ram;
 mod steer;
 mod traps;
 
-pub use machine::{Machine, Snapshot, Start};
+pub use machine::{Machine, RngSnapshot, Start};
 pub use pass::{Rand, can_end_on};
 pub use preset::Preset;
 pub use ram::GameRam;

@@ -3,13 +3,13 @@
 //! It sees what a player sees, the board and one next piece, and taps twenty times a second.
 //! It drops pieces straight down, with no tucks or spins.
 
-mod judge;
 mod route;
+mod weights;
 
 use super::{Console, Phase, Piece, Shape};
 use crate::game::Pad;
-pub(crate) use judge::Judge;
 use route::{Route, Speed};
+pub(crate) use weights::Weights;
 
 #[derive(Clone, Debug, Default)]
 pub struct Bot {
@@ -34,7 +34,7 @@ impl Bot {
 fn choose(console: &Console) -> Route {
     let speed = Speed::of(console);
     let stack = console.board().field().shape();
-    let judge = Judge::new(speed.frames_per_row, stack.height());
+    let judge = Weights::new(speed.frames_per_row, stack.height());
     let outcomes = |stack: Shape, piece: Piece| {
         Route::all(piece).filter_map(move |route| {
             let (after, rows) = route.play(&stack, piece, speed)?;

@@ -5,10 +5,10 @@ mod secrets;
 mod side;
 mod tiles;
 
-use crate::engine::{Command, Entrant, Mob4Command, Order, Show, Status};
+use crate::engine::{Command, Mob4Choice, Mob4Command, Mob4Player, SceneStatus, Status};
 use crate::game::mob4::{Conditions, Mode, Progress, Rules};
 use crate::library::players::{Change, Closed, Options};
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use secrets::Secrets;
 
 /// The rows that Up and Down move between.
@@ -36,7 +36,7 @@ pub struct Mob4Menu {
 
 impl Mob4Menu {
     pub fn new(status: &Status) -> Self {
-        let playing = if let Show::Mob4 { order, .. } = &status.show { Some(order.rules) } else { None };
+        let playing = if let SceneStatus::Mob4 { order, .. } = &status.show { Some(order.rules) } else { None };
         let Rules { mode, stage, conditions, .. } = playing.unwrap_or_default();
         Self {
             is_open: playing.is_none(),
@@ -55,14 +55,14 @@ impl Mob4Menu {
         self.is_open
     }
 
-    fn has_cheat_menu(&self, desk: Desk) -> bool {
-        self.secrets.has_cheat_menu || desk.status.mob4.options.opens_all
+    fn has_cheat_menu(&self, app: UiContext) -> bool {
+        self.secrets.has_cheat_menu || app.status.mob4.options.opens_all
     }
 
-    fn rules(&self, desk: Desk, mode: Mode) -> Rules {
-        let options = &desk.status.mob4.options;
+    fn rules(&self, app: UiContext, mode: Mode) -> Rules {
+        let options = &app.status.mob4.options;
         let (system, cheats) =
-            (options.system, if self.has_cheat_menu(desk) { self.cheats } else { Conditions::default() });
+            (options.system, if self.has_cheat_menu(app) { self.cheats } else { Conditions::default() });
         Rules {
             mode,
             system,
@@ -74,44 +74,44 @@ impl Mob4Menu {
         }
     }
 
-    fn check(&self, desk: Desk, rules: &Rules) -> Result<(), Closed> {
-        desk.status.mob4.check(file(desk), rules, false)
+    fn check(&self, app: UiContext, rules: &Rules) -> Result<(), Closed> {
+        app.status.mob4.check(file(app), rules, false)
     }
 
     /// None without a player file.
-    fn progress(&self, desk: Desk, mode: Mode) -> Option<Progress> {
-        Some(desk.status.mob4.file(file(desk)?)?.progress(mode, self.rules(desk, mode).conditions))
+    fn progress(&self, app: UiContext, mode: Mode) -> Option<Progress> {
+        Some(app.status.mob4.file(file(app)?)?.progress(mode, self.rules(app, mode).conditions))
     }
 
-    fn start(&mut self, desk: Desk, is_bot: bool) {
-        let entrant = match file(desk) {
-            _ if is_bot => Entrant::Bot,
-            Some(name) => Entrant::File(name.to_owned()),
-            None => Entrant::Guest(self.guest_name.clone()),
+    fn start(&mut self, app: UiContext, is_bot: bool) {
+        let entrant = match file(app) {
+            _ if is_bot => Mob4Player::Bot,
+            Some(name) => Mob4Player::File(name.to_owned()),
+            None => Mob4Player::Guest(self.guest_name.clone()),
         };
-        let order = Order { rules: self.rules(desk, self.mode), entrant, opens_all: is_bot };
+        let order = Mob4Choice { rules: self.rules(app, self.mode), entrant, opens_all: is_bot };
         for command in [Mob4Command::Play(order), Mob4Command::Confirm(true), Mob4Command::Confirm(false)] {
-            desk.send(Command::Mob4(command));
+            app.send(Command::Mob4(command));
         }
         self.is_open = false;
     }
 }
 
 /// The chosen player file.
-fn file<'a>(desk: Desk<'a>) -> Option<&'a str> {
-    let save = &desk.status.mob4;
+fn file<'a>(app: UiContext<'a>) -> Option<&'a str> {
+    let save = &app.status.mob4;
     save.options.file.as_deref().filter(|name| save.file(name).is_some())
 }
 
-fn change(desk: Desk, change: Change) {
-    desk.send(Command::Mob4(Mob4Command::Change(change)));
+fn change(app: UiContext, change: Change) {
+    app.send(Command::Mob4(Mob4Command::Change(change)));
 }
 
 /// Saves the options if `edit` changes them.
-fn edit_options(desk: Desk, edit: impl FnOnce(&mut Options)) {
-    let mut options = desk.status.mob4.options.clone();
+fn edit_options(app: UiContext, edit: impl FnOnce(&mut Options)) {
+    let mut options = app.status.mob4.options.clone();
     edit(&mut options);
-    if options != desk.status.mob4.options {
-        change(desk, Change::SetOptions(options));
+    if options != app.status.mob4.options {
+        change(app, Change::SetOptions(options));
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Event, Key, RichText, Ui};
 
 use crate::engine::{Command, Mob4Command};
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::widgets::{hint, lamp};
 
 /// Escape must be held in the menu for the game's 300 frames.
@@ -42,18 +42,18 @@ impl Secrets {
     }
 
     /// Says whether they are up.
-    pub fn show_credits(&mut self, ui: &mut Ui, desk: Desk) -> bool {
+    pub fn show_credits(&mut self, ui: &mut Ui, app: UiContext) -> bool {
         let Some(was_held) = self.credits else { return false };
         let is_held = was_held && ui.input(|input| input.key_down(Key::Enter));
         if is_held && tapped(ui, Key::Escape) {
-            desk.send(Command::Mob4(Mob4Command::SetPieceNames(!desk.status.has_piece_names)));
+            app.send(Command::Mob4(Mob4Command::SetPieceNames(!app.status.has_piece_names)));
         }
         ui.add_space(12.0);
         ui.label(RichText::new("Master of Blocks 4: Apotheosis is by Green Alpaca Soft.").size(20.0));
         ui.label("This is Stackcast's own version of its rules, as of v1.5, with none of its art or sound.");
         hint(ui, "The alternative piece names come from “The Tetris God”, a video by Dropout.");
-        if desk.status.has_piece_names {
-            lamp(ui, desk.theme.gold, "The alternative piece names are on.");
+        if app.status.has_piece_names {
+            lamp(ui, app.theme.gold, "The alternative piece names are on.");
         }
         ui.add_space(12.0);
         let leaves = ui.button("Back (Enter)").clicked() || tapped(ui, Key::Enter);

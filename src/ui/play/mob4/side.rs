@@ -4,34 +4,34 @@ use egui::{Button, ComboBox, Key, RichText, Ui};
 
 use super::secrets::tapped;
 use super::{Mob4Menu, change, edit_options, file};
-use crate::engine::{Command, Mob4State, Show};
+use crate::engine::{Command, Mob4State, SceneStatus};
 use crate::game::mob4::{Switch, Switches, Table};
 use crate::library::players::Change;
 use crate::timeline::clean_name;
-use crate::ui::Desk;
+use crate::ui::UiContext;
 use crate::ui::widgets::{choice, hint, section, text_field, wide_button};
 
 impl Mob4Menu {
-    pub fn side(&mut self, ui: &mut Ui, desk: Desk) {
-        let state = if let Show::Mob4 { state, .. } = desk.status.show { Some(state) } else { None };
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext) {
+        let state = if let SceneStatus::Mob4 { state, .. } = app.status.show { Some(state) } else { None };
         if !self.is_open {
             let leaves = matches!(state, Some(Mob4State::Over | Mob4State::Waiting)) && tapped(ui, Key::Escape);
             // The status is a picture old, so a game that has just been started may not be in it yet.
-            let is_closed = state.is_none() && !matches!(desk.engine.status().show, Show::Mob4 { .. });
+            let is_closed = state.is_none() && !matches!(app.engine.status().show, SceneStatus::Mob4 { .. });
             if wide_button(ui, "Menu", true).clicked() || leaves || is_closed {
                 self.is_open = true;
-                desk.send(Command::Pause);
+                app.send(Command::Pause);
             }
             return;
         }
-        self.players(ui, desk);
-        rule_set(ui, desk);
+        self.players(ui, app);
+        rule_set(ui, app);
     }
 
-    fn players(&mut self, ui: &mut Ui, desk: Desk) {
+    fn players(&mut self, ui: &mut Ui, app: UiContext) {
         const GUEST: &str = "No file (guest)";
         section(ui, "Player file");
-        let mut chosen = file(desk).map(str::to_owned);
+        let mut chosen = file(app).map(str::to_owned);
         ui.horizontal(|ui| {
             let width = ui.available_width() - if chosen.is_some() { 84.0 } else { 0.0 };
             ComboBox::from_id_salt("file")
@@ -40,18 +40,18 @@ impl Mob4Menu {
                 .selected_text(chosen.as_deref().unwrap_or(GUEST))
                 .show_ui(ui, |ui| {
                     ui.selectable_value(&mut chosen, None, GUEST);
-                    for file in desk.status.mob4.files() {
+                    for file in app.status.mob4.files() {
                         ui.selectable_value(&mut chosen, Some(file.name.clone()), &file.name);
                     }
                 });
-            self.is_deleting ^= file(desk).is_some() && ui.button("Delete").clicked();
+            self.is_deleting ^= file(app).is_some() && ui.button("Delete").clicked();
         });
-        match file(desk) {
+        match file(app) {
             Some(name) if self.is_deleting => {
                 hint(ui, "Its exam, bests and unlocks go for good. Its replays and records stay.");
                 ui.horizontal(|ui| {
-                    if ui.button(RichText::new("Delete the file").color(desk.theme.alarm)).clicked() {
-                        change(desk, Change::DeleteFile(name.to_owned()));
+                    if ui.button(RichText::new("Delete the file").color(app.theme.alarm)).clicked() {
+                        change(app, Change::DeleteFile(name.to_owned()));
                     }
                     self.is_deleting = !ui.button("Keep it").clicked();
                 });
@@ -73,20 +73,20 @@ impl Mob4Menu {
             let is_entered =
                 field.lost_focus() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
             if (ui.add_enabled(!name.is_empty(), Button::new("Create")).clicked() || is_entered) && !name.is_empty() {
-                change(desk, Change::CreateFile(name.clone()));
+                change(app, Change::CreateFile(name.clone()));
                 (chosen, self.new_file) = (Some(name), String::new());
             }
         });
-        if chosen.as_deref() != file(desk) {
+        if chosen.as_deref() != file(app) {
             self.is_deleting = false;
-            edit_options(desk, |options| options.file = chosen);
+            edit_options(app, |options| options.file = chosen);
         }
     }
 }
 
-fn rule_set(ui: &mut Ui, desk: Desk) {
+fn rule_set(ui: &mut Ui, app: UiContext) {
     section(ui, "Rule set");
-    edit_options(desk, |options| {
+    edit_options(app, |options| {
         let sets = [(Switches::V1_5, "v1.5, the real game"), (Switches::WIKI, "Wiki")];
         options.switches = choice(ui, Some(options.switches), &sets).unwrap_or(options.switches);
         ui.collapsing("The eight differences", |ui| {

@@ -21,20 +21,20 @@ pub enum Signal {
 
 /// One game's place in the picture, and what is read there.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SeatLook {
+pub struct CapturedPlayer {
     pub fit: Fit,
     pub reading: Reading,
     pub is_woven: bool,
 }
 
-impl SeatLook {
+impl CapturedPlayer {
     pub(super) fn of(spot: &Spot) -> Self {
         Self { fit: *spot.fit(), reading: *spot.reading(), is_woven: spot.is_woven() }
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Look {
+pub struct CaptureInfo {
     pub input: Input,
     pub signal: Signal,
     /// The latest.
@@ -43,7 +43,7 @@ pub struct Look {
     pub rate: Option<f32>,
     /// Where the picture tells it.
     pub region: Option<Region>,
-    pub seats: Vec<SeatLook>,
+    pub seats: Vec<CapturedPlayer>,
     /// Empty while games are found automatically.
     pub pins: Vec<Pin>,
 }

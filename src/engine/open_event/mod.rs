@@ -1,11 +1,11 @@
 //! The open event: its journal, its file, and the stations that feed it.
 
 pub(super) mod demo;
-pub(super) mod desk;
+pub(super) mod lifecycle;
 mod order;
-mod programme;
+mod snapshot;
 
-pub use order::DeskOrder;
+pub use order::EventOrder;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -14,17 +14,19 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 
-use super::feed::Moment;
-use super::live::{Live, Post};
-use crate::format::event::room::Slot;
+use super::feed::GameNews;
+use super::live::{Live, StationConfig};
+use crate::format::event::room::RoomSeat;
 use crate::game::Millis;
 use crate::game::tetris::Lines;
 use crate::library::{EventFile, EventWriter};
 use crate::source::PlayerKey;
-use crate::tournament::{Action, Author, Entry, Event, Figures, GameId, Journal, Refusal, Results, Station, StationId};
-use crate::view::SeatView;
+use crate::tournament::{
+    Action, Author, Event, GameId, GameStats, Journal, JournalEntry, Refusal, Results, Station, StationId,
+};
+use crate::view::TetrisView;
 
-/// The event as the desk sees it.
+/// The event as the event controls sees it.
 #[derive(Clone, Debug)]
 pub struct EventStatus {
     pub journal: Arc<Journal>,
@@ -39,14 +41,14 @@ pub struct EventStatus {
 }
 
 #[derive(Debug)]
-pub(super) struct Venue {
+pub(super) struct OpenEvent {
     journal: Arc<Journal>,
     results: Arc<Results>,
     /// None for the demo.
     writer: Option<EventWriter>,
     playing: HashMap<StationId, GameId>,
     /// The last picture of games that may still be shown, though their stations have moved on.
-    kept: HashMap<GameId, (SeatView, Instant)>,
+    kept: HashMap<GameId, (TetrisView, Instant)>,
     /// Pages turn from here.
     shown_at: Instant,
     /// Also tells one demo from the next.
@@ -55,9 +57,9 @@ pub(super) struct Venue {
     pub warnings: Vec<String>,
 }
 
-impl Venue {
+impl OpenEvent {
     pub fn open(journal: Journal, writer: Option<EventWriter>, live: &mut Live, now: Instant) -> Self {
-        let mut venue = Self {
+        let mut open_event = Self {
             results: Arc::new(journal.event().results()),
             journal: Arc::new(journal),
             writer,
@@ -68,8 +70,8 @@ impl Venue {
             narration: "",
             warnings: Vec::new(),
         };
-        venue.settle(live, now);
-        venue
+        open_event.settle(live, now);
+        open_event
     }
 
     pub fn event(&self) -> &Event {
@@ -105,7 +107,7 @@ impl Venue {
     }
 
     fn record(&mut self, action: Action, by: Author) -> Result<(), Refusal> {
-        let entry = Entry { at: Timestamp::now(), by, action };
+        let entry = JournalEntry { at: Timestamp::now(), by, action };
         Arc::make_mut(&mut self.journal).record(entry.clone())?;
         if let Some(writer) = &self.writer {
             writer.append(&entry);
@@ -124,13 +126,13 @@ impl Venue {
     }
 
     /// Takes in what has happened at the stations.
-    pub fn attend(&mut self, moments: Vec<(StationId, Moment)>, live: &mut Live, now: Instant) {
-        let has_news = !moments.is_empty();
-        for (station, moment) in moments {
-            let noted = match moment {
-                Moment::Began { ago, joined_at } => self.begin(station, ago, joined_at),
-                Moment::Capped(result) if !self.event().rules.level_39.ends_at(result.0.level) => Ok(()),
-                Moment::Capped(result) | Moment::Ended(result) => self.end(station, *result, now),
+    pub fn take_game_news(&mut self, news: Vec<(StationId, GameNews)>, live: &mut Live, now: Instant) {
+        let has_news = !news.is_empty();
+        for (station, item) in news {
+            let noted = match item {
+                GameNews::Began { ago, joined_at } => self.begin(station, ago, joined_at),
+                GameNews::Capped(result) if !self.event().rules.level_39.ends_at(result.0.level) => Ok(()),
+                GameNews::Capped(result) | GameNews::Ended(result) => self.end(station, *result, now),
             };
             self.warnings
                 .extend(noted.err().map(|refusal| format!("A game at station {station} is not noted. {refusal}")));
@@ -157,7 +159,12 @@ impl Venue {
         Ok(())
     }
 
-    fn end(&mut self, station: StationId, (figures, view): (Figures, SeatView), now: Instant) -> Result<(), Refusal> {
+    fn end(
+        &mut self,
+        station: StationId,
+        (figures, view): (GameStats, TetrisView),
+        now: Instant,
+    ) -> Result<(), Refusal> {
         let event = self.journal.event();
         let Some(game) = self.playing.get(&station).and_then(|&game| event.game(game)) else { return Ok(()) };
         let figures = match &game.figures {
@@ -170,7 +177,9 @@ impl Venue {
             None => figures,
         };
         let (game, is_news) = (game.id, game.figures.as_ref() != Some(&figures));
-        let is_shown = |id| event.matches.iter().any(|known| known.bouts.last().is_some_and(|bout| bout.has(id)));
+        let is_shown = |id| {
+            event.matches.iter().any(|known| known.match_games.last().is_some_and(|match_game| match_game.has(id)))
+        };
         self.kept.retain(|&id, _| is_shown(id) || event.game(id).is_some_and(|game| game.station != Some(station)));
         self.kept.insert(game, (view, now));
         if is_news { self.record(Action::GameEnded { game, figures }, Author::Station) } else { Ok(()) }
@@ -180,20 +189,20 @@ impl Venue {
     fn settle(&mut self, live: &mut Live, now: Instant) {
         while self.event().due_award().is_some_and(|award| self.record(award, Author::Rules).is_ok()) {}
         self.results = Arc::new(self.event().results());
-        live.set_posts(self.event().stations.iter().map(|station| self.post(station)).collect(), now);
+        live.set_stations(self.event().stations.iter().map(|station| self.station_config(station)).collect(), now);
     }
 
-    fn post(&self, station: &Station) -> Post {
+    fn station_config(&self, station: &Station) -> StationConfig {
         let (event, wiring) = (self.event(), station.wiring);
-        let slot = wiring.room_seat.and_then(|seat| Slot::new(seat.checked_sub(1)?.into()));
+        let room_seat = wiring.room_seat.and_then(|seat| RoomSeat::new(seat.checked_sub(1)?.into()));
         let keys = [
             Some(PlayerKey::of_secret(station.secret.reveal())),
             wiring.address.map(|address| PlayerKey::new("", address)),
-            slot.map(PlayerKey::in_room),
+            room_seat.map(PlayerKey::in_room),
         ];
         let name = |player: Option<_>| player.map_or_else(|| station.name(), |player| event.name_of(player).to_owned());
         let game = self.playing.get(&station.id).and_then(|&game| event.game(game));
-        Post {
+        StationConfig {
             station: station.id,
             keys: keys.into_iter().flatten().collect(),
             player: name(game.map_or(station.player, |game| game.player)),

@@ -5,40 +5,40 @@ use std::time::Instant;
 use super::status::{GameState, PlayerState};
 use crate::game::Millis;
 use crate::game::tetris::Frame;
-use crate::library::{Recorder, Tape};
+use crate::library::{Recorder, ReplayWriter};
 use crate::stats::{Analysis, Stats, Summary};
 use crate::timeline::{Ending, Header, STILL_TOP};
-use crate::view::SeatView;
+use crate::view::TetrisView;
 
 /// A player may leave the game-over screen up all night; the recording stops this long after it.
 const RECORDED_TAIL: Millis = Millis(60_000);
 
 /// Counts from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
-pub struct SeatId(pub u32);
+pub struct SlotId(pub u32);
 
 #[derive(Debug)]
-pub(super) struct Seat {
+pub(super) struct TetrisSession {
     header: Header,
     analysis: Analysis,
-    tape: Option<Tape>,
+    writer: Option<ReplayWriter>,
     /// The game as it stood when its source left, in case that comes back.
     suspended: Option<Analysis>,
     /// The game as it would stand without each reset, in case that is undone.
     discarded: Vec<Analysis>,
     /// The finished game that this one replaced, until a piece is played.
-    replaced: Option<Box<Seat>>,
+    replaced: Option<Box<TetrisSession>>,
     /// The newest frame, and the moment at which the game's clock read its time.
     last: Frame,
     last_at: Instant,
 }
 
-impl Seat {
+impl TetrisSession {
     pub fn new(header: Header, now: Instant) -> Self {
         Self {
             header,
             analysis: Analysis::default(),
-            tape: None,
+            writer: None,
             suspended: None,
             discarded: Vec::new(),
             replaced: None,
@@ -52,7 +52,7 @@ impl Seat {
     }
 
     pub fn edit_header(&mut self, edit: impl FnOnce(&mut Header)) {
-        Tape::edit_header(self.tape.as_ref(), &mut self.header, edit);
+        ReplayWriter::edit_header(self.writer.as_ref(), &mut self.header, edit);
     }
 
     /// Starts a new game with its first frame.
@@ -60,9 +60,9 @@ impl Seat {
         let header = Header { date: Some(jiff::Timestamp::now()), ..header };
         let earlier = std::mem::replace(self, Self::new(header, now));
         if earlier.has_post_game() {
-            self.replaced = Some(Box::new(Self { tape: None, replaced: None, ..earlier }));
+            self.replaced = Some(Box::new(Self { writer: None, replaced: None, ..earlier }));
         }
-        self.tape = recorder.map(|recorder| recorder.begin(&self.header));
+        self.writer = recorder.map(|recorder| recorder.begin(&self.header));
         self.push(frame, now);
     }
 
@@ -89,9 +89,9 @@ impl Seat {
         self.last = frame;
         self.analysis.push(&frame);
         self.discarded.iter_mut().for_each(|analysis| analysis.push(&frame));
-        self.tape.take_if(|_| self.analysis.stats().end.is_some_and(|(_, at)| frame.time - at > RECORDED_TAIL));
-        if let Some(tape) = &mut self.tape {
-            tape.push(&frame);
+        self.writer.take_if(|_| self.analysis.stats().end.is_some_and(|(_, at)| frame.time - at > RECORDED_TAIL));
+        if let Some(writer) = &mut self.writer {
+            writer.push(&frame);
         }
     }
 
@@ -99,14 +99,14 @@ impl Seat {
     pub fn finish(&mut self) {
         self.analysis.finish();
         self.discarded.iter_mut().for_each(Analysis::finish);
-        (self.tape, self.suspended) = (None, None);
+        (self.writer, self.suspended) = (None, None);
     }
 
     /// Ends the game for all to see, but so that it can be taken up again.
     pub fn suspend(&mut self) {
         self.suspended = Some(self.analysis.clone());
         self.analysis.finish();
-        self.tape.iter().for_each(Tape::end);
+        self.writer.iter().for_each(ReplayWriter::end);
     }
 
     pub fn resume(&mut self) {
@@ -157,20 +157,20 @@ impl Seat {
         self.has_game() && !self.last.is_in_game() && !self.is_over()
     }
 
-    pub fn view(&self, now: Instant) -> SeatView {
-        SeatView::new(&self.header, &self.analysis, self.clock(now))
+    pub fn view(&self, now: Instant) -> TetrisView {
+        TetrisView::new(&self.header, &self.analysis, self.clock(now))
     }
 
-    pub fn player_state(&self, seat: SeatId, connected: bool) -> PlayerState {
-        let sight = self.analysis.sight(self.last.time).unwrap_or_default();
+    pub fn player_state(&self, seat: SlotId, connected: bool) -> PlayerState {
+        let shown = self.analysis.shown(self.last.time).unwrap_or_default();
         PlayerState {
             seat,
             station: None,
             victories: None,
             connected,
-            paused: sight.paused,
-            next: sight.next.map(|piece| piece.letter().to_owned()),
-            field: sight.field.to_text(),
+            paused: shown.paused,
+            next: shown.next.map(|piece| piece.letter().to_owned()),
+            field: shown.field.to_text(),
             pad: self.analysis.taps().held().map(u8::from),
             summary: GameState::Tetris(Box::new(Summary::of(&self.header, &self.analysis))),
         }

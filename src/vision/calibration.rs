@@ -6,7 +6,6 @@ use super::digits::Digits;
 use super::fit::{Fit, Point};
 use super::glitched::{self, GlitchedReader};
 use super::layout::{self, ANCHORS, Area, Word};
-use super::lens::{Lens, centres};
 use super::lettering::Lettering;
 use super::level;
 use super::mode_name::ModeName;
@@ -14,6 +13,7 @@ use super::pattern::{Blur, Pattern};
 use super::picture::{Channel, Parity, Picture};
 use super::piece_box::PieceReader;
 use super::reading::{Confidence, Reading, Rom, Screen};
+use super::sampler::{Sampler, centres};
 use crate::game::tetris::{Field, Frame, Level, Shape};
 
 /// A word is in its place if it correlates this well.
@@ -38,18 +38,18 @@ impl Sign {
         Self { area: word.area, pattern: Pattern::of_text(word.text, Area { x: 0.0, y: 0.0, ..word.area }, blur) }
     }
 
-    fn seen(&self, lens: &Lens) -> Pattern {
-        Pattern::new(lens.area(Channel::Luma, self.area))
+    fn seen(&self, sampler: &Sampler) -> Pattern {
+        Pattern::new(sampler.area(Channel::Luma, self.area))
     }
 
-    fn is_shown(&self, lens: &Lens) -> bool {
-        let seen = self.seen(lens);
+    fn is_shown(&self, sampler: &Sampler) -> bool {
+        let seen = self.seen(sampler);
         self.pattern.likeness(&seen) > WORD_LIKENESS && self.pattern.contrast(&seen) > MIN_CONTRAST / 2.0
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Lock {
+pub struct Calibration {
     fit: Fit,
     /// In the picture that it was made from.
     confidence: Confidence,
@@ -69,12 +69,12 @@ pub struct Lock {
     lettering: Lettering,
 }
 
-impl Lock {
+impl Calibration {
     /// None unless `picture` shows a game at `fit`.
     pub(super) fn confirmed(picture: &Picture, fit: Fit) -> Option<Self> {
-        let lens = Lens::whole(picture, &fit);
-        let blur = measure_blur(&lens);
-        let (confidence, contrast) = match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), &lens);
+        let sampler = Sampler::whole(picture, &fit);
+        let blur = measure_blur(&sampler);
+        let (confidence, contrast) = match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), &sampler);
         contrast.map(|_| Self { confidence, is_vouched_for: false, ..Self::vouched_for(fit, blur) })
     }
 
@@ -117,7 +117,7 @@ impl Lock {
 
     /// How well this fits `picture`, if that shows the game's words here.
     pub(super) fn confidence_in(&self, picture: &Picture) -> Option<Confidence> {
-        let (confidence, contrast) = self.match_words(&Lens::whole(picture, &self.fit));
+        let (confidence, contrast) = self.match_words(&Sampler::whole(picture, &self.fit));
         contrast.map(|_| confidence)
     }
 
@@ -126,69 +126,69 @@ impl Lock {
         self.is_vouched_for || self.confidence_in(picture).is_none_or(|it| found.confidence.0 > it.0 + CLEARLY_BETTER)
     }
 
-    fn match_words(&self, lens: &Lens) -> (Confidence, Option<f32>) {
-        let (confidence, contrast) = match_anchors(&self.anchors, lens);
+    fn match_words(&self, sampler: &Sampler) -> (Confidence, Option<f32>) {
+        let (confidence, contrast) = match_anchors(&self.anchors, sampler);
         (confidence, contrast.filter(|_| confidence.0 >= SLIPPED * self.confidence.0))
     }
 
     /// For a game whose words are hidden or changed: the contrast of its score, if that and its lines can be read.
-    fn match_numbers(&self, lens: &Lens) -> Option<f32> {
-        let contrast = Some(range(&lens.area(Channel::Luma, layout::SCORE))).filter(|&it| it > MIN_CONTRAST)?;
-        self.digits.score(lens, contrast).and(self.digits.lines(lens, contrast)).map(|_| contrast)
+    fn match_numbers(&self, sampler: &Sampler) -> Option<f32> {
+        let contrast = Some(range(&sampler.area(Channel::Luma, layout::SCORE))).filter(|&it| it > MIN_CONTRAST)?;
+        self.digits.score(sampler, contrast).and(self.digits.lines(sampler, contrast)).map(|_| contrast)
     }
 
     /// Reads one field, or with none the whole picture. `before` is the level last read in this game.
     pub fn read(&self, picture: &Picture, field: Option<Parity>, before: Option<Level>) -> Reading {
-        let lens = Lens { picture, fit: &self.fit, field };
-        let (confidence, contrast) = self.match_words(&lens);
-        let Some(contrast) = contrast.or_else(|| self.is_vouched_for.then(|| self.match_numbers(&lens)).flatten())
+        let sampler = Sampler { picture, fit: &self.fit, field };
+        let (confidence, contrast) = self.match_words(&sampler);
+        let Some(contrast) = contrast.or_else(|| self.is_vouched_for.then(|| self.match_numbers(&sampler)).flatten())
         else {
-            return Reading { screen: self.other_screen(&lens), confidence, ..Reading::default() };
+            return Reading { screen: self.other_screen(&sampler), confidence, ..Reading::default() };
         };
-        let tones = Tones::measure(&lens, contrast);
+        let tones = Tones::measure(&sampler, contrast);
         let mut frame = Frame {
-            score: self.digits.score(&lens, contrast),
-            lines: self.digits.lines(&lens, contrast),
-            next: self.next.read(&lens, &tones),
+            score: self.digits.score(&sampler, contrast),
+            lines: self.digits.lines(&sampler, contrast),
+            next: self.next.read(&sampler, &tones),
             ..Frame::default()
         };
-        let is_das_trainer = self.trainer.is_shown(&lens);
+        let is_das_trainer = self.trainer.is_shown(&sampler);
         if is_das_trainer {
-            frame.das = self.digits.charge(&lens, layout::DAS, contrast);
-            frame.spawn_das = self.digits.charge(&lens, layout::SPAWN_DAS, contrast);
-            frame.current = self.current.read(&lens, &tones);
+            frame.das = self.digits.charge(&sampler, layout::DAS, contrast);
+            frame.spawn_das = self.digits.charge(&sampler, layout::SPAWN_DAS, contrast);
+            frame.current = self.current.read(&sampler, &tones);
         } else {
-            frame.counts = self.digits.counts(&lens, contrast);
+            frame.counts = self.digits.counts(&sampler, contrast);
         }
 
-        let shown = self.digits.level(&lens, contrast);
+        let shown = self.digits.level(&sampler, contrast);
         let rom = match shown {
             _ if is_das_trainer => Rom::DasTrainer,
-            Some(level::Shown::Pair(_)) | None if self.game_type.is_shown(&lens) => Rom::Original,
+            Some(level::Shown::Pair(_)) | None if self.game_type.is_shown(&sampler) => Rom::Original,
             _ => Rom::Gym,
         };
         let levels = match (shown.and_then(level::Shown::decimal), frame.lines) {
             (Some(level), _) if rom == Rom::Gym => vec![level],
             (_, lines) => lines.map(glitched::levels_at).unwrap_or_default(),
         };
-        let best_palette = self.glitched.read(&lens, &tones, &levels);
+        let best_palette = self.glitched.read(&sampler, &tones, &levels);
         let glitched = best_palette.filter(|board| glitched::is_glitched(board.level));
         let mut cells = match glitched {
             Some(board) => Cells::new(board.field.shape(), board.curtain),
-            None => Cells::measure(&lens, &tones),
+            None => Cells::measure(&sampler, &tones),
         };
-        let is_covered = self.gym_pause.is_shown(&lens) || cells.shows_pause_in_gaps(&lens, &tones);
+        let is_covered = self.gym_pause.is_shown(&sampler) || cells.shows_pause_in_gaps(&sampler, &tones);
         if is_covered {
-            cells.uncover(&lens, &tones);
+            cells.uncover(&sampler, &tones);
         }
         match glitched {
             Some(board) => frame.next = board.next,
             // PAUSE changes the look of the blocks behind it.
             None if is_covered => {}
-            None => cells.remove(&self.lettering.find(&lens, cells.blocks())),
+            None => cells.remove(&self.lettering.find(&sampler, cells.blocks())),
         }
 
-        let swatches = Swatches::measure(&lens, &tones, cells.blocks(), frame.next);
+        let swatches = Swatches::measure(&sampler, &tones, cells.blocks(), frame.next);
         let seeming = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
         frame.level = seeming.filter(|&it| rom == Rom::Gym || level::is_meant(it, frame.lines, before));
         let palette = frame.level.is_none().then(|| glitched.map_or_else(|| swatches.likeliest(), |board| board.level));
@@ -197,27 +197,27 @@ impl Lock {
             None => swatches.field(frame.level.or(palette).unwrap_or_default()),
         };
         (0..cells.curtain()).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));
-        let screen = if is_covered || (is_das_trainer && self.trainer_pause.is_shown(&lens)) {
+        let screen = if is_covered || (is_das_trainer && self.trainer_pause.is_shown(&sampler)) {
             Screen::Pause
         } else if cells.curtain() > 0 {
             Screen::Curtain
         } else {
             Screen::Play
         };
-        let mode = if is_das_trainer { None } else { ModeName::read(&self.digits, &lens, contrast) };
+        let mode = if is_das_trainer { None } else { ModeName::read(&self.digits, &sampler, contrast) };
         Reading { screen, in_game: true, confidence, rom: Some(rom), mode, palette, frame }
     }
 
-    fn other_screen(&self, lens: &Lens) -> Screen {
-        if self.original_pause.is_shown(lens) {
+    fn other_screen(&self, sampler: &Sampler) -> Screen {
+        if self.original_pause.is_shown(sampler) {
             return Screen::Pause;
         }
-        if self.title.is_shown(lens) {
+        if self.title.is_shown(sampler) {
             return Screen::Title;
         }
         let every_fifth = |start: f32, pixels| centres(start, pixels, 1).into_iter().step_by(5).collect::<Vec<_>>();
         let Area { x, y, width, height } = layout::CORE;
-        let values = lens.grid(Channel::Luma, &every_fifth(x, width), &every_fifth(y, height));
+        let values = sampler.grid(Channel::Luma, &every_fifth(x, width), &every_fifth(y, height));
         if range(&values) < MIN_CONTRAST { Screen::Blank } else { Screen::Menu }
     }
 }
@@ -235,7 +235,7 @@ pub(super) fn is_bare_pause(picture: &Picture) -> bool {
         let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
         let corners = corners.map(|(x, y)| Point { x: x as f32, y: y as f32 });
         let fit = Fit::from_corners(layout::ORIGINAL_PAUSE.area, corners);
-        fit.is_some_and(|fit| Sign::new(layout::ORIGINAL_PAUSE, Blur::TYPICAL).is_shown(&Lens::whole(picture, &fit)))
+        fit.is_some_and(|fit| Sign::new(layout::ORIGINAL_PAUSE, Blur::TYPICAL).is_shown(&Sampler::whole(picture, &fit)))
     })
 }
 
@@ -255,9 +255,9 @@ fn range(values: &[f32]) -> f32 {
 }
 
 /// The mean likeness of the three best words, and their contrast if all three are there.
-fn match_anchors(anchors: &[Sign; 4], lens: &Lens) -> (Confidence, Option<f32>) {
+fn match_anchors(anchors: &[Sign; 4], sampler: &Sampler) -> (Confidence, Option<f32>) {
     let mut words = anchors.each_ref().map(|sign| {
-        let seen = sign.seen(lens);
+        let seen = sign.seen(sampler);
         (sign.pattern.likeness(&seen), sign.pattern.contrast(&seen))
     });
     words.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -268,8 +268,8 @@ fn match_anchors(anchors: &[Sign; 4], lens: &Lens) -> (Confidence, Option<f32>) 
 }
 
 /// The blur under which the words look most as they are seen.
-fn measure_blur(lens: &Lens) -> Blur {
-    let likeness = |blur: Blur| match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), lens).0.0;
+fn measure_blur(sampler: &Sampler) -> Blur {
+    let likeness = |blur: Blur| match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), sampler).0.0;
     let best = |blurs: [Blur; BLURS.len()]| {
         let rated = blurs.into_iter().map(|blur| (likeness(blur), blur));
         rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Blur::TYPICAL, |(_, blur)| blur)

@@ -15,7 +15,7 @@ use crate::timeline::{AnyRecording, Header, Origin, Recording, Split, Splitter, 
 const NO_GAME: &str = "no game of NES Tetris was found in it";
 
 #[derive(Debug)]
-struct Take {
+struct ScannedGame {
     seat: usize,
     /// In the video.
     began: Millis,
@@ -23,20 +23,27 @@ struct Take {
 }
 
 #[derive(Debug)]
-pub struct Reel {
+pub struct ScannedGames {
     path: PathBuf,
     region: Option<Region>,
     splitters: Vec<Splitter>,
     /// In the order in which they began.
-    takes: Vec<Take>,
+    games_found: Vec<ScannedGame>,
     frames: usize,
     end: Millis,
 }
 
-impl Reel {
+impl ScannedGames {
     /// With no `region`, the video's lines and rate give it.
     pub fn new(path: &Path, region: Option<Region>) -> Self {
-        Self { path: path.to_owned(), region, splitters: Vec::new(), takes: Vec::new(), frames: 0, end: Millis(0) }
+        Self {
+            path: path.to_owned(),
+            region,
+            splitters: Vec::new(),
+            games_found: Vec::new(),
+            frames: 0,
+            end: Millis(0),
+        }
     }
 
     /// An error means that it is full.
@@ -48,15 +55,15 @@ impl Reel {
             if self.frames > MAX_FRAMES {
                 return Err(FileError::new(&self.path, FormatError::TooLong(MAX_FRAMES)));
             }
-            let (seat, takes) = (sighting.seat, &mut self.takes);
+            let (seat, games_found) = (sighting.seat, &mut self.games_found);
             self.splitters[seat].push(stamped(sighting), Millis(0), |split| match split {
                 Split::Begin(frame) => {
                     let game = Recording { frames: vec![frame], ..Recording::default() };
-                    takes.push(Take { seat, began: sighting.frame.time, game });
+                    games_found.push(ScannedGame { seat, began: sighting.frame.time, game });
                 }
-                Split::Frame(frame) => takes
+                Split::Frame(frame) => games_found
                     .iter_mut()
-                    .rfind(|take| take.seat == seat)
+                    .rfind(|found| found.seat == seat)
                     .into_iter()
                     .for_each(|it| it.game.frames.push(frame)),
                 Split::End => {}
@@ -67,17 +74,17 @@ impl Reel {
 
     /// The games so far.
     pub fn count(&self) -> usize {
-        self.takes.len()
+        self.games_found.len()
     }
 
     /// Each with its time in the video. They are named after the file, and dated as if it ended when last changed.
     pub fn games(mut self) -> Result<Vec<(Millis, Recording)>, FileError> {
-        drop_unplayed(&mut self.takes, |take| &take.game.frames);
+        drop_unplayed(&mut self.games_found, |found| &found.game.frames);
         let modified = std::fs::metadata(&self.path).and_then(|metadata| metadata.modified()).ok();
         let ended = modified.and_then(|time| Timestamp::try_from(time).ok());
         let stem: String = self.path.file_stem().unwrap_or_default().to_string_lossy().chars().take(36).collect();
-        let is_shared = self.takes.iter().any(|take| take.seat > 0);
-        let dressed = |Take { seat, began, game }| {
+        let is_shared = self.games_found.iter().any(|found| found.seat > 0);
+        let with_header = |ScannedGame { seat, began, game }| {
             let header = Header {
                 player: clean_name(&if is_shared { format!("{stem} {}", seat + 1) } else { stem.clone() }),
                 date: ended
@@ -88,14 +95,18 @@ impl Reel {
             };
             (began, Recording { header, ..game })
         };
-        let games: Vec<_> = self.takes.into_iter().map(dressed).collect();
+        let games: Vec<_> = self.games_found.into_iter().map(with_header).collect();
         if games.is_empty() { Err(FileError::new(&self.path, NO_GAME)) } else { Ok(games) }
     }
 
     /// Leaves out each seat's latest game, which may have more to come.
     fn drop_unfinished(&mut self) {
         for seat in 0..self.splitters.len() {
-            self.takes.iter().rposition(|take| take.seat == seat).into_iter().for_each(|at| _ = self.takes.remove(at));
+            self.games_found
+                .iter()
+                .rposition(|found| found.seat == seat)
+                .into_iter()
+                .for_each(|at| _ = self.games_found.remove(at));
         }
     }
 }
@@ -103,19 +114,19 @@ impl Reel {
 /// Every game in a video. `go_on` is told the share that has been read, and may stop the scan; the games that were
 /// over by then are kept. So are those before any damage, which is then the warning.
 pub fn games_in(path: &Path, region: Option<Region>, go_on: impl Fn(f32) -> bool) -> Result<Loaded, FileError> {
-    let (mut scan, mut reel, mut fault) = (Scan::open(path)?, Reel::new(path, region), None);
+    let (mut scan, mut scanned_games, mut fault) = (Scan::open(path)?, ScannedGames::new(path, region), None);
     while let Some(scanned) = scan.next() {
-        fault = scanned.and_then(|scanned| reel.push(&scanned)).err();
+        fault = scanned.and_then(|scanned| scanned_games.push(&scanned)).err();
         if fault.is_some() {
             break;
         }
-        if !go_on(scan.duration().map_or(0.0, |duration| reel.end.0 as f32 / duration.0.max(1) as f32)) {
-            reel.drop_unfinished();
-            fault = Some(FileError::new(path, format!("the scan was stopped at {}", reel.end)));
+        if !go_on(scan.duration().map_or(0.0, |duration| scanned_games.end.0 as f32 / duration.0.max(1) as f32)) {
+            scanned_games.drop_unfinished();
+            fault = Some(FileError::new(path, format!("the scan was stopped at {}", scanned_games.end)));
             break;
         }
     }
-    match reel.games() {
+    match scanned_games.games() {
         Ok(games) => Ok(Loaded {
             games: games.into_iter().map(|(_, game)| AnyRecording::Tetris(game)).collect(),
             warning: fault.map(|fault| format!("{fault}; the games that could be read are kept")),

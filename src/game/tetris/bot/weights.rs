@@ -6,7 +6,7 @@ const WELL: usize = COLUMNS - 1;
 
 /// What each feature costs or earns. Only their ratios matter.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Judge {
+pub(crate) struct Weights {
     hole: i32,
     /// Per row that has a hole, since each takes a burn to reach.
     spoilt_row: i32,
@@ -31,7 +31,7 @@ pub(crate) struct Judge {
     tetris: i32,
 }
 
-impl Judge {
+impl Weights {
     /// `height` is the stack's, in rows.
     pub fn new(frames_per_row: u32, height: usize) -> Self {
         let calm = Self {

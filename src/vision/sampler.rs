@@ -29,14 +29,14 @@ impl Between {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Lens<'a> {
+pub(super) struct Sampler<'a> {
     pub picture: &'a Picture,
     pub fit: &'a Fit,
     /// None for the whole picture.
     pub field: Option<Parity>,
 }
 
-impl<'a> Lens<'a> {
+impl<'a> Sampler<'a> {
     pub fn whole(picture: &'a Picture, fit: &'a Fit) -> Self {
         Self { picture, fit, field: None }
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::DeskOrder;
+use super::EventOrder;
 use crate::engine::Shared;
 use crate::engine::state::State;
 use crate::format::Message;
@@ -18,8 +18,8 @@ use crate::source::{ConnectionId, PlayerKey, Protocol, Report, demo};
 use crate::stats::Analysis;
 use crate::timeline::Stamped;
 use crate::tournament::{
-    Action, Author, Awarding, Entry, EventRules, Format, Journal, Level39, MAX_STATIONS, Match, PlayerId, Round, Scene,
-    Station, StationId,
+    Action, Author, Awarding, EventRules, Format, Journal, JournalEntry, Level39, MAX_STATIONS, Match, PlayerId, Round,
+    Scene, Station, StationId,
 };
 
 const BOTS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
@@ -45,7 +45,7 @@ pub(in crate::engine) fn journal() -> Journal {
         Action::Create { name: "Stackcast Demo Cup".to_owned(), rules },
         Action::AddPlayers { names: BOTS.map(|name| format!("Bot {name}")).into() },
     ];
-    Journal::replay(actions.map(|action| Entry { at: jiff::Timestamp::now(), by: Author::Desk, action }))
+    Journal::replay(actions.map(|action| JournalEntry { at: jiff::Timestamp::now(), by: Author::Desk, action }))
 }
 
 /// The listener counts its own up from 0.
@@ -63,7 +63,7 @@ pub(in crate::engine) fn run(shared: &Shared, opened_at: Instant, pace: u32) {
 
 /// What goes wrong in the middle of a round.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mishap {
+enum DemoFault {
     Outage,
     Crash,
 }
@@ -86,13 +86,13 @@ struct BotGame {
 
 impl Demo<'_> {
     fn run(&mut self) -> Option<()> {
-        self.order(DeskOrder::AddStations { count: BOTS.len() })?;
-        self.order(DeskOrder::FillStations {})?;
+        self.order(EventOrder::AddStations { count: BOTS.len() })?;
+        self.order(EventOrder::FillStations {})?;
         self.act(Action::StartClock)?;
         let everybody: Vec<PlayerId> = self.journal()?.event().players.iter().map(|player| player.id).collect();
-        for mishap in [None, Some(Mishap::Outage)] {
+        for fault in [None, Some(DemoFault::Outage)] {
             self.say("Qualifying: each bot plays two games, and the standings follow by themselves.")?;
-            self.play(&everybody, mishap)?;
+            self.play(&everybody, fault)?;
         }
         self.act(Action::EndClock)?;
         self.say("The standings will seed the bracket.")?;
@@ -101,10 +101,10 @@ impl Demo<'_> {
         self.act(Action::Correct { game: last, score: Some(Score(0)) })?;
         self.say("The organizer corrects Bot Hotel's second game to 0, and the standings change.")?;
         self.wait(Millis(5000))?;
-        self.order(DeskOrder::Undo {})?;
+        self.order(EventOrder::Undo {})?;
         self.say("That was a mistake, and Undo takes it back. The Log page has both.")?;
         self.wait(Millis(5000))?;
-        self.order(DeskOrder::Draw {})?;
+        self.order(EventOrder::Draw {})?;
         // A viewer may have taken a hand, so each round goes by the event as it stands.
         for _ in 0..BOTS.len() * 2 {
             let journal = self.journal()?;
@@ -118,7 +118,7 @@ impl Demo<'_> {
                 ready.iter().try_for_each(|known| self.act(Action::Call { r#match: known.id }))?;
             }
             let players: Vec<PlayerId> = ready.iter().flat_map(|known| known.players).flatten().collect();
-            self.play(&players, (ready.len() == 2).then_some(Mishap::Crash))?;
+            self.play(&players, (ready.len() == 2).then_some(DemoFault::Crash))?;
         }
         self.say("The event is over. Its standings, bracket and records can be exported under Set-up.")?;
         self.show(Scene::Records, 9)?;
@@ -127,34 +127,38 @@ impl Demo<'_> {
 
     fn with<T>(&self, work: impl FnOnce(&mut State) -> T) -> Option<T> {
         self.shared.feed(|state| {
-            state.venue.as_ref().is_some_and(|venue| venue.opened_at == self.opened_at).then(|| work(state))
+            state
+                .open_event
+                .as_ref()
+                .is_some_and(|open_event| open_event.opened_at == self.opened_at)
+                .then(|| work(state))
         })
     }
 
     fn journal(&self) -> Option<Arc<Journal>> {
-        self.with(|state| Some(Arc::clone(&state.venue.as_ref()?.journal)))?
+        self.with(|state| Some(Arc::clone(&state.open_event.as_ref()?.journal)))?
     }
 
     /// A refusal is passed over: it can only follow from what a viewer did.
-    fn order(&self, order: DeskOrder) -> Option<()> {
-        self.with(|state| drop(state.obey(order, Instant::now())))
+    fn order(&self, order: EventOrder) -> Option<()> {
+        self.with(|state| drop(state.apply_order(order, Instant::now())))
     }
 
     fn act(&self, action: Action) -> Option<()> {
-        self.order(DeskOrder::Act(action))
+        self.order(EventOrder::Act(action))
     }
 
     fn say(&self, narration: &'static str) -> Option<()> {
-        self.with(|state| state.venue.iter_mut().for_each(|venue| venue.narration = narration))
+        self.with(|state| state.open_event.iter_mut().for_each(|open_event| open_event.narration = narration))
     }
 
     /// Forgets all but the log, and opens the event from that, as after a crash.
     fn crash(&self) -> Option<()> {
         self.with(|state| {
-            let lines = state.venue.as_ref()?.journal.lines();
+            let lines = state.open_event.as_ref()?.journal.lines();
             let journal = Journal::replay(lines.iter().map(|line| line.entry.clone()));
             state.open_event(journal, None, Instant::now());
-            state.venue.as_mut().map(|venue| venue.opened_at = self.opened_at)
+            state.open_event.as_mut().map(|open_event| open_event.opened_at = self.opened_at)
         })??;
         self.say("As after a crash, the event has reopened from its log. The games go on when the stations are back.")?;
         self.wait(Millis(4000))
@@ -189,11 +193,11 @@ impl Demo<'_> {
         BotGame { station: station.clone(), id: self.games + 1, frames, sent: 0, end }
     }
 
-    fn play(&mut self, players: &[PlayerId], mishap: Option<Mishap>) -> Option<()> {
+    fn play(&mut self, players: &[PlayerId], fault: Option<DemoFault>) -> Option<()> {
         let journal = self.journal()?;
         let stations = players.iter().filter_map(|&player| journal.event().station_of(player));
         let decider = journal.event().matches.iter().find(|known| known.round == Round::FINAL && known.is_live());
-        let chosen = decider.and_then(|known| FINAL.get(known.bouts.len()));
+        let chosen = decider.and_then(|known| FINAL.get(known.match_games.len()));
         let pieces = |index: usize| chosen?.get(index).copied();
         let mut games: Vec<BotGame> =
             stations.enumerate().map(|(index, station)| self.prepare(station, pieces(index))).collect();
@@ -201,13 +205,15 @@ impl Demo<'_> {
         for scene in highlights(&games) {
             time = time.max(scene.start);
             while time < scene.end {
-                match mishap.filter(|_| (time..time + STEP).contains(&OUTAGE.start)) {
-                    Some(Mishap::Outage) => self.say("Station 1 is unplugged for two seconds, and keeps its game.")?,
-                    Some(Mishap::Crash) => self.crash()?,
+                match fault.filter(|_| (time..time + STEP).contains(&OUTAGE.start)) {
+                    Some(DemoFault::Outage) => {
+                        self.say("Station 1 is unplugged for two seconds, and keeps its game.")?
+                    }
+                    Some(DemoFault::Crash) => self.crash()?,
                     None => {}
                 }
                 for (index, game) in games.iter_mut().enumerate() {
-                    match mishap == Some(Mishap::Outage) && index == 0 && OUTAGE.contains(&time) {
+                    match fault == Some(DemoFault::Outage) && index == 0 && OUTAGE.contains(&time) {
                         true => self.report(&game.station, Report::Closed)?,
                         false => self.send(game, time)?,
                     }

@@ -5,24 +5,24 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-use super::Venue;
+use super::OpenEvent;
 use crate::engine::live::Live;
 use crate::game::Millis;
 use crate::stats::Stats;
-use crate::timeline::{Ending, Sight, Totals};
+use crate::timeline::{Ending, ShownState, Totals};
 use crate::tournament::{Game, Match, PlayerId, Progress, Purpose, Round, Scene, Side, Station};
-use crate::view::{Billed, Billing, Board, Hearts, OnAir, Pairing, SeatView, View};
+use crate::view::{AnyView, EventBoard, Hearts, MatchContext, Pairing, PlayerContext, Snapshot, TetrisView};
 
 const STANDINGS_PAGE: Duration = Duration::from_secs(10);
 const STATIONS_PAGE: Duration = Duration::from_secs(20);
 
-impl Venue {
-    pub(in crate::engine) fn on_air(&self, live: &Live, now: Instant) -> OnAir {
+impl OpenEvent {
+    pub(in crate::engine) fn on_air(&self, live: &Live, now: Instant) -> Snapshot {
         let event = self.event();
-        let mut billing = Billing {
+        let mut match_context = MatchContext {
             event: Some((Arc::clone(&self.results), event.clock.state(Timestamp::now()))),
             level_39: event.rules.level_39,
-            ..Billing::default()
+            ..MatchContext::default()
         };
         let page = |each: Duration| (now.saturating_duration_since(self.shown_at).as_secs() / each.as_secs()) as usize;
         let mut seats = Vec::new();
@@ -35,29 +35,29 @@ impl Venue {
                 let pages = stations.len().div_ceil(Scene::MAX_STATIONS).max(1);
                 let shown = stations.chunks(stations.len().div_ceil(pages).max(1)).nth(page(STATIONS_PAGE) % pages);
                 seats.extend(shown.into_iter().flatten().map(|station| self.at_station(station, live, now)));
-                billing.is_qualifying = true;
+                match_context.is_qualifying = true;
             }
             Scene::Matches(matches) => {
                 for known in matches.iter().filter_map(|&id| event.find_match(id)) {
                     let (pair, pairing) = self.in_match(known, live, now);
                     seats.extend(pair);
-                    billing.pairings.push(pairing);
+                    match_context.pairings.push(pairing);
                 }
             }
             Scene::Standings => {}
-            Scene::Bracket => billing.board = Some(Board::Bracket),
-            Scene::Records => billing.board = Some(Board::Records),
+            Scene::Bracket => match_context.board = Some(EventBoard::Bracket),
+            Scene::Records => match_context.board = Some(EventBoard::Records),
         }
         if seats.is_empty() {
-            billing.board.get_or_insert(Board::Standings(page(STANDINGS_PAGE)));
+            match_context.board.get_or_insert(EventBoard::Standings(page(STANDINGS_PAGE)));
         }
-        let view = |(view, billed): (SeatView, Billed)| {
-            let station = billed.station.or_else(|| Some(event.station_of(billed.player?)?.id));
+        let view = |(view, player_context): (TetrisView, PlayerContext)| {
+            let station = player_context.station.or_else(|| Some(event.station_of(player_context.player?)?.id));
             let mob4 = station.and_then(|station| live.view_of(station, now)).filter(|view| view.tetris().is_none());
-            (mob4.unwrap_or(View::Tetris(view)), billed)
+            (mob4.unwrap_or(AnyView::Tetris(view)), player_context)
         };
         let (seats, entrants) = seats.into_iter().map(view).unzip();
-        OnAir { seats, billing: Billing { entrants, ..billing } }
+        Snapshot { seats, match_context: MatchContext { entrants, ..match_context } }
     }
 
     fn game_at(&self, station: &Station) -> Option<&Game> {
@@ -65,35 +65,42 @@ impl Venue {
     }
 
     /// A player who has just sat down does not show the game of the one before.
-    fn at_station(&self, station: &Station, live: &Live, now: Instant) -> (SeatView, Billed) {
+    fn at_station(&self, station: &Station, live: &Live, now: Instant) -> (TetrisView, PlayerContext) {
         let game = self.game_at(station).filter(|game| game.player == station.player || game.figures.is_none());
-        let (mut view, billed) = self.seat(game.map_or(station.player, |game| game.player), game, live, now);
-        if billed.player.is_none() {
+        let (mut view, player_context) = self.seat(game.map_or(station.player, |game| game.player), game, live, now);
+        if player_context.player.is_none() {
             view.header.player = station.name();
         }
-        (view, Billed { station: Some(station.id), ..billed })
+        (view, PlayerContext { station: Some(station.id), ..player_context })
     }
 
     /// The match's latest game stays up until the next begins, whatever its players do meanwhile.
-    fn in_match(&self, known: &Match, live: &Live, now: Instant) -> ([(SeatView, Billed); 2], Pairing) {
+    fn in_match(&self, known: &Match, live: &Live, now: Instant) -> ([(TetrisView, PlayerContext); 2], Pairing) {
         let event = self.event();
         let current = known.players.map(|player| {
             self.game_at(event.station_of(player?)?).filter(|game| game.player == player && game.figures.is_none())
         });
         let have_moved_on =
             known.is_ready() && current.iter().all(|game| game.is_some_and(|game| game.purpose == Purpose::Practice));
-        let bout = known.bouts.last().filter(|bout| bout.games.is_some() && !have_moved_on);
-        let games = bout.and_then(|bout| event.games_of(bout)).map_or(current, |games| games.map(Some));
+        let match_game = known.match_games.last().filter(|match_game| match_game.games.is_some() && !have_moved_on);
+        let games =
+            match_game.and_then(|match_game| event.games_of(match_game)).map_or(current, |games| games.map(Some));
         let hearts = known.hearts();
         let seats = Side::BOTH.map(|side| {
-            let (view, billed) = self.seat(known.players[side], games[side], live, now);
-            (view, Billed { hearts: Some(Hearts { won: hearts[side], needed: known.hearts_to_win() }), ..billed })
+            let (view, player_context) = self.seat(known.players[side], games[side], live, now);
+            (
+                view,
+                PlayerContext {
+                    hearts: Some(Hearts { won: hearts[side], needed: known.hearts_to_win() }),
+                    ..player_context
+                },
+            )
         });
-        let awarded = bout.and_then(|bout| bout.winner);
+        let awarded = match_game.and_then(|match_game| match_game.winner);
         let pairing = Pairing {
             stage: format!("{} · Best of {}", known.round.name(), known.best_of),
             game: hearts[0] + hearts[1] + u8::from(awarded.is_none()),
-            counts: Some(bout.is_some()),
+            counts: Some(match_game.is_some()),
             awarded,
             winner: known.winning_side(),
             is_final: known.round == Round::FINAL,
@@ -101,42 +108,48 @@ impl Venue {
         (seats, pairing)
     }
 
-    fn seat(&self, player: Option<PlayerId>, game: Option<&Game>, live: &Live, now: Instant) -> (SeatView, Billed) {
+    fn seat(
+        &self,
+        player: Option<PlayerId>,
+        game: Option<&Game>,
+        live: &Live,
+        now: Instant,
+    ) -> (TetrisView, PlayerContext) {
         let event = self.event();
         let mut view = game.map(|game| self.picture_of(game, live, now)).unwrap_or_default();
         view.header.player = player.map_or("To be decided", |player| event.name_of(player)).to_owned();
-        let is_running = view.sight.is_some() && view.stats.end.is_none();
+        let is_running = view.shown.is_some() && view.stats.end.is_none();
         // A game that was cut off and has been taken up again is not over.
-        let game_over = game.filter(|game| match game.effort(event.rules.level_39).progress {
+        let game_over = game.filter(|game| match game.counted_score(event.rules.level_39).progress {
             Progress::Playing => false,
             _ => !is_running || game.correction.is_some() || event.rules.level_39.ends_at(view.stats.totals.level),
         });
         view.is_spent = game_over.is_some();
-        let billed = Billed {
+        let player_context = PlayerContext {
             player,
             seed: player.and_then(|player| event.seed_of(player)),
-            effort: game_over.map(|game| game.effort(event.rules.level_39)),
+            counted_score: game_over.map(|game| game.counted_score(event.rules.level_39)),
             figures: game_over.and_then(|game| game.figures.clone()),
             is_practice: game.is_some_and(|game| game.purpose == Purpose::Practice),
-            ..Billed::default()
+            ..PlayerContext::default()
         };
-        (view, billed)
+        (view, player_context)
     }
 
-    /// From its station, or as it was last seen, or after a restart from the event's figures alone.
-    fn picture_of(&self, game: &Game, live: &Live, now: Instant) -> SeatView {
+    /// From its station, or as it was last seen, or after a restart from the event's stats alone.
+    fn picture_of(&self, game: &Game, live: &Live, now: Instant) -> TetrisView {
         let station = game.station.filter(|station| self.playing.get(station) == Some(&game.id));
         let kept = || {
             let (view, at) = self.kept.get(&game.id)?;
-            Some(SeatView { now: view.now + now.saturating_duration_since(*at).into(), ..view.clone() })
+            Some(TetrisView { now: view.now + now.saturating_duration_since(*at).into(), ..view.clone() })
         };
         let noted = || {
             let figures = game.figures.as_ref()?;
             let totals = Totals { score: figures.score, lines: figures.lines, level: figures.level };
             let ending = if figures.is_whole { Ending::TopOut } else { Ending::Abandoned };
-            let (sight, mut stats) = (Some(Sight { totals, ..Sight::default() }), Stats::default());
+            let (shown, mut stats) = (Some(ShownState { totals, ..ShownState::default() }), Stats::default());
             (stats.totals, stats.end) = (totals, Some((ending, Millis(0))));
-            Some(SeatView { sight, stats: Arc::new(stats), now: Millis::MAX, ..SeatView::default() })
+            Some(TetrisView { shown, stats: Arc::new(stats), now: Millis::MAX, ..TetrisView::default() })
         };
         station
             .and_then(|station| live.view_of(station, now)?.tetris().cloned())

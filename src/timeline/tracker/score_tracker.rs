@@ -4,8 +4,8 @@
 //! lines and score agree it is committed at once. Anything less goes on a short provisional
 //! tail, which is shown but retracted when a later reading fits an earlier standing better.
 
-use super::explain::{Reading, Standing, Testimony};
-use super::run::Run;
+use super::explain::{ScoreFit, ScoreState, ShownTotals};
+use super::run::Repeats;
 use crate::game::Millis;
 use crate::game::tetris::{Clear, Level, Lines, Mode, Score};
 use crate::timeline::{Event, Totals};
@@ -40,7 +40,7 @@ pub(super) enum Trust {
 
 /// What a provisional step rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Grounds {
+enum Evidence {
     LinesAndScore,
     /// Lines, score and level all fit, but only under other rules.
     OtherRules,
@@ -55,23 +55,23 @@ enum Grounds {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Step {
+struct PendingStep {
     event: Event,
-    after: Standing,
-    grounds: Grounds,
+    after: ScoreState,
+    evidence: Evidence,
     at: Millis,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Ledger {
-    committed: Standing,
-    tail: Vec<Step>,
-    reading: Run<Reading>,
+pub(super) struct ScoreTracker {
+    committed: ScoreState,
+    tail: Vec<PendingStep>,
+    reading: Repeats<ShownTotals>,
     /// The most that any frame with this reading has had.
     trust: Trust,
-    level: Run<Level>,
+    level: Repeats<Level>,
     /// The level on screen, while it is not the expected one.
-    other_level: Run<Option<Level>>,
+    other_level: Repeats<Option<Level>>,
     /// The score has been on screen, and does not rest on the rules alone.
     is_score_seen: bool,
     /// The latest wipe, until a committed clear accounts for it.
@@ -93,17 +93,17 @@ pub(super) struct Ledger {
     from_start: bool,
 }
 
-impl Ledger {
-    pub fn open(reading: Reading, now: Millis, events: &mut Vec<Event>) -> Self {
-        let committed = Standing::first(reading);
+impl ScoreTracker {
+    pub fn open(reading: ShownTotals, now: Millis, events: &mut Vec<Event>) -> Self {
+        let committed = ScoreState::first(reading);
         events.push(Event::Start { mode: committed.mode, totals: committed.totals });
         Self {
             committed,
             tail: Vec::new(),
-            reading: Run::default(),
+            reading: Repeats::default(),
             trust: Trust::default(),
-            level: Run::default(),
-            other_level: Run::default(),
+            level: Repeats::default(),
+            other_level: Repeats::default(),
             is_score_seen: true,
             wipe: None,
             has_seen_wipe: false,
@@ -142,23 +142,23 @@ impl Ledger {
         self.current().totals
     }
 
-    fn current(&self) -> Standing {
+    fn current(&self) -> ScoreState {
         self.standing(self.tail.len())
     }
 
     /// The standing after the first `kept` steps of the tail.
-    fn standing(&self, kept: usize) -> Standing {
+    fn standing(&self, kept: usize) -> ScoreState {
         self.tail[..kept].last().map_or(self.committed, |step| step.after)
     }
 
-    fn agrees(&self, reading: Reading) -> bool {
+    fn agrees(&self, reading: ShownTotals) -> bool {
         self.current().shows_lines(reading) && self.current().shows_score(reading)
     }
 
     /// `wiped` is a clear whose wipe began in this frame.
     pub fn observe(
         &mut self,
-        reading: Reading,
+        reading: ShownTotals,
         trust: Trust,
         wiped: Option<Clear>,
         now: Millis,
@@ -209,7 +209,7 @@ impl Ledger {
     }
 
     /// Before the first clear, a lasting level or first screen replaces the one first read.
-    fn opening_was_misread(&self, reading: Reading) -> bool {
+    fn opening_was_misread(&self, reading: ShownTotals) -> bool {
         if self.cleared_at.is_some() || !self.reading.is_repeated() {
             return false;
         }
@@ -220,22 +220,22 @@ impl Ledger {
         (other_level && is_lasting) || (is_young && is_first_screen && !self.agrees(reading))
     }
 
-    fn is_settled(&self, step: &Step, agrees: bool, now: Millis) -> bool {
+    fn is_settled(&self, step: &PendingStep, agrees: bool, now: Millis) -> bool {
         let age = now - step.at;
-        match step.grounds {
-            Grounds::LinesAndScore => true,
-            Grounds::Board => agrees || (self.proven && age >= STRONG_DOUBT),
-            Grounds::Drop | Grounds::OtherRules => agrees && self.reading.has_lasted(DOUBT),
-            Grounds::OneCounter => agrees,
-            Grounds::Capped => agrees && self.reading.has_lasted(WIPE_MEMORY),
-            Grounds::Resync => agrees && age >= STRONG_DOUBT,
+        match step.evidence {
+            Evidence::LinesAndScore => true,
+            Evidence::Board => agrees || (self.proven && age >= STRONG_DOUBT),
+            Evidence::Drop | Evidence::OtherRules => agrees && self.reading.has_lasted(DOUBT),
+            Evidence::OneCounter => agrees,
+            Evidence::Capped => agrees && self.reading.has_lasted(WIPE_MEMORY),
+            Evidence::Resync => agrees && age >= STRONG_DOUBT,
         }
     }
 
     /// Commits the tail. At a top-out, fresh drop points are most likely a misread, if the source can misread.
     pub fn close(&mut self, is_top_out: bool, events: &mut Vec<Event>) {
         let is_exact = self.trust == Trust::Exact;
-        self.tail.pop_if(|step| is_top_out && !is_exact && step.grounds == Grounds::Drop);
+        self.tail.pop_if(|step| is_top_out && !is_exact && step.evidence == Evidence::Drop);
         self.commit(events);
         let reading = self.reading.value;
         let is_steady = self.reading.has_lasted(if self.is_score_seen { STRONG_DOUBT } else { DOUBT });
@@ -245,7 +245,7 @@ impl Ledger {
     }
 
     /// Makes the score that of the game's last screen. What it has beyond the clears' points is drop points, if it can be.
-    pub fn take_final_score(&mut self, reading: Reading, events: &mut Vec<Event>) {
+    pub fn take_final_score(&mut self, reading: ShownTotals, events: &mut Vec<Event>) {
         let before = self.committed;
         if before.shows_score(reading) {
             return;
@@ -261,7 +261,7 @@ impl Ledger {
         self.committed = after;
     }
 
-    pub fn shows_lines(&self, reading: Reading) -> bool {
+    pub fn shows_lines(&self, reading: ShownTotals) -> bool {
         self.committed.shows_lines(reading)
     }
 
@@ -271,7 +271,7 @@ impl Ledger {
                 let since_last = self.cleared_at.replace(step.at).map(|at| step.at - at).filter(|&gap| gap > Millis(0));
                 self.quickest_clear = self.quickest_clear.min(since_last.unwrap_or(Millis::MAX));
                 self.missed_wipes =
-                    self.missed_wipes << 1 | u16::from(self.wipe.is_none() && step.grounds != Grounds::Board);
+                    self.missed_wipes << 1 | u16::from(self.wipe.is_none() && step.evidence != Evidence::Board);
                 self.wipe = self.wipe.filter(|&(_, at)| at > step.at);
             }
             events.push(step.event);
@@ -280,8 +280,8 @@ impl Ledger {
     }
 
     /// Tries the explanations of a reading that the totals do not show, best first.
-    fn reconcile(&mut self, reading: Reading, now: Millis) {
-        let Some((kept, grounds, steps)) = self
+    fn reconcile(&mut self, reading: ShownTotals, now: Millis) {
+        let Some((kept, evidence, steps)) = self
             .by_both_counters(reading, now)
             .or_else(|| self.by_board(reading, now))
             .or_else(|| self.by_drop_points(reading, now))
@@ -293,10 +293,11 @@ impl Ledger {
         };
         let score_before = self.totals().score;
         self.tail.truncate(kept);
-        self.tail.extend(steps.into_iter().map(|(event, after)| Step { event, after, grounds, at: now }));
+        self.tail.extend(steps.into_iter().map(|(event, after)| PendingStep { event, after, evidence, at: now }));
         self.is_score_seen &= self.totals().score == score_before;
-        let fits_score = self.current().testimony(reading) == Testimony::Off(0);
-        self.proven |= fits_score && matches!(grounds, Grounds::LinesAndScore | Grounds::Board | Grounds::OneCounter);
+        let fits_score = self.current().score_fit(reading) == ScoreFit::Off(0);
+        self.proven |=
+            fits_score && matches!(evidence, Evidence::LinesAndScore | Evidence::Board | Evidence::OneCounter);
     }
 
     /// The drop points that could have been earned since the score last agreed.
@@ -305,41 +306,41 @@ impl Ledger {
     }
 
     /// Every standing on the tail with the number of steps that lead to it, newest first.
-    fn anchors(&self) -> impl Iterator<Item = (usize, Standing)> {
+    fn anchors(&self) -> impl Iterator<Item = (usize, ScoreState)> {
         (0..=self.tail.len()).rev().map(|kept| (kept, self.standing(kept)))
     }
 
-    fn on_top(&self, grounds: Grounds, step: (Event, Standing)) -> Option<Verdict> {
-        Some((self.tail.len(), grounds, vec![step]))
+    fn on_top(&self, evidence: Evidence, step: (Event, ScoreState)) -> Option<Explanation> {
+        Some((self.tail.len(), evidence, vec![step]))
     }
 
-    fn by_both_counters(&self, reading: Reading, now: Millis) -> Option<Verdict> {
+    fn by_both_counters(&self, reading: ShownTotals, now: Millis) -> Option<Explanation> {
         let is_repeated = self.reading.is_repeated();
         // The piece before may have been tallied between the same two frames.
         let max_drop = if is_repeated { self.missable_drop(now) } else { 0 }.max(2 * MAX_DROP);
         self.anchors().find_map(|(kept, anchor)| {
             if let Some(step) = anchor.by_one_clear(reading, max_drop) {
-                return Some((kept, Grounds::LinesAndScore, vec![step]));
+                return Some((kept, Evidence::LinesAndScore, vec![step]));
             }
             if let Some(steps) = anchor.by_other_rules(reading) {
-                return Some((kept, Grounds::OtherRules, steps.into()));
+                return Some((kept, Evidence::OtherRules, steps.into()));
             }
             if let Some(steps) = anchor.by_other_level(reading).filter(|_| is_repeated || !self.proven) {
-                return Some((kept, Grounds::LinesAndScore, steps.into()));
+                return Some((kept, Evidence::LinesAndScore, steps.into()));
             }
             if is_repeated && let Some(steps) = anchor.by_several_clears(reading, max_drop) {
-                return Some((kept, Grounds::LinesAndScore, steps));
+                return Some((kept, Evidence::LinesAndScore, steps));
             }
             // Half of all misreads fit some level, so this is only for a game whose points are not known to be usual.
             let is_steady = self.trust == Trust::Exact || self.reading.has_lasted(DOUBT);
             let may_be_fixed = is_steady && (!self.proven || anchor.has_fixed_points());
-            Some((kept, Grounds::OtherRules, anchor.by_any_fixed_points(reading).filter(|_| may_be_fixed)?.into()))
+            Some((kept, Evidence::OtherRules, anchor.by_any_fixed_points(reading).filter(|_| may_be_fixed)?.into()))
         })
     }
 
-    fn by_board(&self, reading: Reading, now: Millis) -> Option<Verdict> {
+    fn by_board(&self, reading: ShownTotals, now: Millis) -> Option<Explanation> {
         let (clear, wiped_at) = self.wipe?;
-        let is_counted = self.tail.iter().any(|step| step.at >= wiped_at && step.grounds != Grounds::Drop);
+        let is_counted = self.tail.iter().any(|step| step.at >= wiped_at && step.evidence != Evidence::Drop);
         // A counter that was wrong before the wipe began is no sign that the tally has come.
         if is_counted || self.reading.since < wiped_at {
             return None;
@@ -350,14 +351,14 @@ impl Ledger {
         let drop = after.drop_within(reading, 0..=MAX_DROP.into());
         // A change that fits neither counter may be the tally misread, but not while the wipe is young.
         let is_tally = drop.is_some() || after.shows_lines(reading) || now - wiped_at >= QUICKEST_PIECE;
-        is_tally.then(|| (kept, Grounds::Board, vec![after.tallied(&before, Some(clear), drop.unwrap_or(0), reading)]))
+        is_tally.then(|| (kept, Evidence::Board, vec![after.tallied(&before, Some(clear), drop.unwrap_or(0), reading)]))
     }
 
     /// Drop points, gained or taken back. With none, this is a return to an earlier standing.
-    fn by_drop_points(&self, reading: Reading, now: Millis) -> Option<Verdict> {
+    fn by_drop_points(&self, reading: ShownTotals, now: Millis) -> Option<Explanation> {
         self.anchors().filter(|(_, anchor)| anchor.shows_lines(reading)).find_map(|(kept, anchor)| {
             if anchor.shows_score(reading) {
-                return Some((kept, Grounds::Drop, Vec::new()));
+                return Some((kept, Evidence::Drop, Vec::new()));
             }
             let range = match self.reading.has_lasted(DOUBT) {
                 true => -i64::from(anchor.drops)..=self.missable_drop(now).into(),
@@ -365,7 +366,7 @@ impl Ledger {
                 false => 0..=MAX_DROP.into(),
             };
             let drop = anchor.drop_within(reading, range)?;
-            Some((kept, Grounds::Drop, vec![anchor.tallied(&anchor, None, drop, reading)]))
+            Some((kept, Evidence::Drop, vec![anchor.tallied(&anchor, None, drop, reading)]))
         })
     }
 
@@ -385,7 +386,7 @@ impl Ledger {
         !self.board_shows_wipes() || self.unseen() >= LOST_FRAMES || is_lasting
     }
 
-    fn by_capped_lines(&self, reading: Reading, now: Millis) -> Option<Verdict> {
+    fn by_capped_lines(&self, reading: ShownTotals, now: Millis) -> Option<Explanation> {
         if !self.outweighs_board(now) {
             return None;
         }
@@ -395,18 +396,18 @@ impl Ledger {
             let anchor = self.standing(kept);
             let fits = |clear: &Clear| {
                 let after = anchor.cleared(*clear);
-                after.shows_lines(reading) && after.testimony(reading) == Testimony::Unknown
+                after.shows_lines(reading) && after.score_fit(reading) == ScoreFit::Unknown
             };
             let clear = Clear::ALL.into_iter().find(fits)?;
             let (tally, after) = anchor.cleared(clear).tallied(&anchor, Some(clear), 0, reading);
             // Where a board went unseen for long, these lines may have been several clears.
             let is_guess = self.board_shows_wipes() && now - self.agreed_at > WIPE_MEMORY && clear != Clear::Single;
-            Some((kept, Grounds::Capped, vec![(if is_guess { Event::Resync(after.totals) } else { tally }, after)]))
+            Some((kept, Evidence::Capped, vec![(if is_guess { Event::Resync(after.totals) } else { tally }, after)]))
         })
     }
 
     /// A clear that the score fits while the lines do not, or the other way round.
-    fn by_one_counter(&self, reading: Reading) -> Option<Verdict> {
+    fn by_one_counter(&self, reading: ShownTotals) -> Option<Explanation> {
         let current = self.current();
         let by_score = |clear| Some((clear, current.cleared(clear).drop_within(reading, 0..=MAX_DROP.into())?));
         // Lines that rise while the score stands still are misread.
@@ -419,11 +420,11 @@ impl Ledger {
             Some(fit) if lines_moved || self.reading.has_lasted(wait) => fit,
             _ => Clear::ALL.into_iter().find_map(by_lines).filter(|_| self.reading.has_lasted(DOUBT))?,
         };
-        self.on_top(Grounds::OneCounter, current.cleared(clear).tallied(&current, Some(clear), drop, reading))
+        self.on_top(Evidence::OneCounter, current.cleared(clear).tallied(&current, Some(clear), drop, reading))
     }
 
     /// A lasting reading that no clears explain: lost frames, a loaded save state, other rules.
-    fn by_face_value(&self, reading: Reading, now: Millis) -> Option<Verdict> {
+    fn by_face_value(&self, reading: ShownTotals, now: Millis) -> Option<Explanation> {
         if !self.reading.has_lasted(DOUBT) || self.trust == Trust::Doubtful {
             return None;
         }
@@ -452,9 +453,9 @@ impl Ledger {
         };
         let is_believed = self.trust == Trust::Exact || (is_outweighed && may_overturn);
         let after = gap.or(is_believed.then(|| current.replaced_by(reading)))?;
-        self.on_top(Grounds::Resync, (Event::Resync(after.totals), after))
+        self.on_top(Evidence::Resync, (Event::Resync(after.totals), after))
     }
 }
 
 /// How many steps of the tail to keep, and the steps to put after them.
-type Verdict = (usize, Grounds, Vec<(Event, Standing)>);
+type Explanation = (usize, Evidence, Vec<(Event, ScoreState)>);

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{DeskOrder, demo};
+use super::{EventOrder, demo};
 use crate::engine::{CommandError, EngineHandle, Shared};
 use crate::fs::FileError;
 use crate::library::EventWriter;
@@ -13,40 +13,40 @@ use crate::library::event_file::Events;
 impl Shared {
     /// Returns once the open event is on disk. It waits for that outside the lock.
     pub(in crate::engine) fn save_event(&self) -> Result<(), FileError> {
-        let file = self.state.lock().venue.as_ref().and_then(|venue| venue.file().map(Arc::clone));
+        let file = self.state.lock().open_event.as_ref().and_then(|open_event| open_event.file().map(Arc::clone));
         file.map_or(Ok(()), |file| file.save())
     }
 }
 
 impl EngineHandle {
     /// Success means that the action is in the event's file.
-    pub(in crate::engine) fn order(&self, order: DeskOrder) -> Result<(), CommandError> {
+    pub(in crate::engine) fn order(&self, order: EventOrder) -> Result<(), CommandError> {
         self.carry_out(order)?;
         self.shared.save_event().map_err(CommandError::Unsaved)
     }
 
-    fn carry_out(&self, order: DeskOrder) -> Result<(), CommandError> {
-        if matches!(order, DeskOrder::New { .. } | DeskOrder::Open(_) | DeskOrder::Close {}) {
+    fn carry_out(&self, order: EventOrder) -> Result<(), CommandError> {
+        if matches!(order, EventOrder::New { .. } | EventOrder::Open(_) | EventOrder::Close {}) {
             self.shared
                 .save_event()
                 .map_err(|error| CommandError::Refused(format!("The event stays open until it is saved: {error}")))?;
         }
         let events = Events::new(self.folders());
         match order {
-            DeskOrder::New { name, rules } => {
+            EventOrder::New { name, rules } => {
                 self.open_event(&events.create(&name, rules, Vec::new()).map_err(CommandError::refused)?)?
             }
-            DeskOrder::Open(path) => self.open_event(&path)?,
-            DeskOrder::Demo { pace } => {
+            EventOrder::Open(path) => self.open_event(&path)?,
+            EventOrder::Demo { pace } => {
                 let opened_at = self.shared.change(|state| state.open_demo_event(demo::journal(), Instant::now()))?;
                 self.spawn("demo event", move |shared| demo::run(shared, opened_at, pace))
                     .map_err(CommandError::refused)?;
             }
-            DeskOrder::Close {} => {
+            EventOrder::Close {} => {
                 // The port leaves the LAN before the secrets stop being asked for.
                 let moved = self.move_port(false);
-                let venue = self.shared.change(|state| state.close_event(Instant::now()));
-                if let Some(file) = venue.as_ref().and_then(|venue| venue.file()) {
+                let open_event = self.shared.change(|state| state.close_event(Instant::now()));
+                if let Some(file) = open_event.as_ref().and_then(|open_event| open_event.file()) {
                     // Closing lets out the results that the delays held back.
                     file.save().map_err(|error| {
                         CommandError::Refused(format!("The event is closed without its last results: {error}"))
@@ -55,7 +55,7 @@ impl EngineHandle {
                 }
                 return moved;
             }
-            order => self.shared.change(|state| state.obey(order, Instant::now()))?,
+            order => self.shared.change(|state| state.apply_order(order, Instant::now()))?,
         }
         self.shared.rescheduled.notify_one();
         self.move_port(self.wants_lan())
@@ -63,11 +63,18 @@ impl EngineHandle {
 
     /// Opens the event that was open when Stackcast last stopped, if there is one.
     pub fn reopen_event(&self) -> Result<(), CommandError> {
-        Events::new(self.folders()).left_open().map_or(Ok(()), |path| self.order(DeskOrder::Open(path)))
+        Events::new(self.folders()).left_open().map_or(Ok(()), |path| self.order(EventOrder::Open(path)))
     }
 
     fn open_event(&self, path: &Path) -> Result<(), CommandError> {
-        if self.shared.state.lock().venue.as_ref().is_some_and(|venue| venue.status().path.as_deref() == Some(path)) {
+        if self
+            .shared
+            .state
+            .lock()
+            .open_event
+            .as_ref()
+            .is_some_and(|open_event| open_event.status().path.as_deref() == Some(path))
+        {
             return Ok(());
         }
         let (writer, journal) = EventWriter::open(path, &self.shared.unsaved).map_err(CommandError::refused)?;

@@ -16,9 +16,9 @@ const LINE_HEIGHT: f32 = 17.0;
 const FAULT_LINES: f32 = 5.0;
 
 #[derive(Default)]
-pub struct Errand(Option<(&'static str, Arc<Task>)>);
+pub struct TaskCard(Option<(&'static str, Arc<Task>)>);
 
-impl Errand {
+impl TaskCard {
     /// `doing` is shown while it runs, such as `Importing`.
     pub fn start(&mut self, doing: &'static str, task: Arc<Task>) {
         self.0 = Some((doing, task));

@@ -1,24 +1,24 @@
-//! A seat that the real Flipull feeds. Each run is recorded from its first frame.
+//! A slot that the real Flipull feeds. Each run is recorded from its first frame.
 
 use std::time::Instant;
 
 use serde::Serialize;
 
 use super::flipull_game::RECORDED_WAIT;
-use crate::game::flipull::rng::{Snapshot, trap};
+use crate::game::flipull::rng::{RngSnapshot, trap};
 use crate::game::flipull::{Cell, Frame, PILE_SIDE, Row};
 use crate::game::{GameKind, Millis, Region};
-use crate::library::{Recorder, Tape};
+use crate::library::{Recorder, ReplayWriter};
 use crate::stats::Run;
 use crate::timeline::{FlipullFollower, FlipullNews, FlipullReading, Header, Origin};
-use crate::view::RunView;
+use crate::view::FlipullView;
 
 #[derive(Debug)]
-pub(super) struct FlipullSeat {
+pub(super) struct FlipullSession {
     header: Header,
     follower: FlipullFollower,
     run: Run,
-    tape: Option<Tape>,
+    writer: Option<ReplayWriter>,
     /// The newest frame, and when it came.
     frame: Frame,
     frame_at: Instant,
@@ -27,7 +27,7 @@ pub(super) struct FlipullSeat {
     /// The run was left, or its source is gone for good.
     is_abandoned: bool,
     /// None while the emulator has another game, or is away.
-    rng: Option<Snapshot>,
+    rng: Option<RngSnapshot>,
 }
 
 /// For `/api/state`.
@@ -50,14 +50,14 @@ pub(super) struct FlipullState {
     seed: String,
 }
 
-impl FlipullSeat {
+impl FlipullSession {
     pub fn new(header: Header, reading: &FlipullReading, now: Instant) -> Self {
         let frame = reading.blank();
         Self {
             header: Header { game: GameKind::Flipull, region: Region::Ntsc, source: Origin::Emulator, ..header },
             follower: FlipullFollower::default(),
             run: Run::default(),
-            tape: None,
+            writer: None,
             frame,
             frame_at: now,
             active_at: Millis(0),
@@ -70,14 +70,14 @@ impl FlipullSeat {
         let mut frame = match self.follower.push(reading) {
             FlipullNews::Begin(frame) => {
                 self.header.date = Some(jiff::Timestamp::now());
-                self.tape = recorder.map(|recorder| recorder.begin(&self.header));
+                self.writer = recorder.map(|recorder| recorder.begin(&self.header));
                 (self.run, self.active_at, self.is_abandoned) = (Run::default(), Millis(0), false);
                 frame
             }
             FlipullNews::Frame(frame) => frame,
             FlipullNews::Idle if self.header.date.is_none() => reading.blank(),
             FlipullNews::Idle => {
-                (self.tape, self.is_abandoned) = (None, true);
+                (self.writer, self.is_abandoned) = (None, true);
                 Frame { rng: reading.blank().rng, ..self.frame }
             }
         };
@@ -86,13 +86,13 @@ impl FlipullSeat {
         if !frame.paused && !frame.phase.awaits_deal() {
             self.active_at = frame.time;
         }
-        match &mut self.tape {
-            Some(tape) if frame.time - self.active_at <= RECORDED_WAIT => tape.push_flipull(&frame),
+        match &mut self.writer {
+            Some(writer) if frame.time - self.active_at <= RECORDED_WAIT => writer.push_flipull(&frame),
             // The game does not say when a run is given up, so it is filed whenever it rests.
-            Some(tape) if was_recorded => tape.end(),
+            Some(writer) if was_recorded => writer.end(),
             _ => {}
         }
-        self.tape.take_if(|_| frame.phase.is_final());
+        self.writer.take_if(|_| frame.phase.is_final());
         self.run.push(&frame);
         (self.frame, self.frame_at, self.rng) = (frame, now, Some(reading.rng));
     }
@@ -102,18 +102,18 @@ impl FlipullSeat {
     }
 
     pub fn edit_header(&mut self, edit: impl FnOnce(&mut Header)) {
-        Tape::edit_header(self.tape.as_ref(), &mut self.header, edit);
+        ReplayWriter::edit_header(self.writer.as_ref(), &mut self.header, edit);
     }
 
     /// No more frames of this run will come.
     pub fn abandon(&mut self) {
-        (self.follower, self.tape, self.rng) = (FlipullFollower::default(), None, None);
+        (self.follower, self.writer, self.rng) = (FlipullFollower::default(), None, None);
         self.is_abandoned = self.header.date.is_some();
     }
 
     /// Marks the recording as whole, but so that the run can be taken up again.
     pub fn suspend(&mut self) {
-        self.tape.iter().for_each(Tape::end);
+        self.writer.iter().for_each(ReplayWriter::end);
         self.rng = None;
     }
 
@@ -125,13 +125,13 @@ impl FlipullSeat {
         self.frame.paused && !self.is_abandoned
     }
 
-    pub fn rng(&self) -> Option<Snapshot> {
+    pub fn rng(&self) -> Option<RngSnapshot> {
         self.rng
     }
 
-    pub fn view(&self, now: Instant) -> RunView {
+    pub fn view(&self, now: Instant) -> FlipullView {
         let clock = self.frame.time + now.saturating_duration_since(self.frame_at).into();
-        RunView { is_spent: self.is_abandoned, ..RunView::new(&self.header, &self.run, self.frame, clock) }
+        FlipullView { is_spent: self.is_abandoned, ..FlipullView::new(&self.header, &self.run, self.frame, clock) }
     }
 
     /// Rows 7 to 12, joined by `/`, with `.` or a kind's number for each cell.

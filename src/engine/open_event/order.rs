@@ -1,11 +1,11 @@
-//! What the desk can ask of an event, by button or as a line of JSON.
+//! What the event controls can ask of an event, by button or as a line of JSON.
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Deserialize;
 
-use super::Venue;
+use super::OpenEvent;
 use crate::engine::CommandError;
 use crate::engine::live::Live;
 use crate::library::event_file::new_secrets;
@@ -15,7 +15,7 @@ use crate::tournament::{Action, EventRules, MAX_STATIONS, Refusal, StationId};
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[rustfmt::skip]
-pub enum DeskOrder {
+pub enum EventOrder {
     #[serde(skip)]
     New { name: String, rules: EventRules },
     #[serde(skip)]
@@ -38,16 +38,16 @@ pub enum DeskOrder {
     Redo {},
 }
 
-impl DeskOrder {
+impl EventOrder {
     pub fn from_json(line: &str) -> Result<Self, serde_json::Error> {
         serde_json::from_str(line).or_else(|_| serde_json::from_str(line).map(Self::Act))
     }
 }
 
-impl Venue {
-    pub(in crate::engine) fn obey(
+impl OpenEvent {
+    pub(in crate::engine) fn apply_order(
         &mut self,
-        order: DeskOrder,
+        order: EventOrder,
         live: &mut Live,
         now: Instant,
     ) -> Result<(), CommandError> {
@@ -56,36 +56,38 @@ impl Venue {
             new_secrets(count).map_err(|error| CommandError::Refused(format!("No secret could be made: {error}")))
         };
         let action = match order {
-            DeskOrder::Act(action) => action,
-            DeskOrder::AddPlayers { names } => {
+            EventOrder::Act(action) => action,
+            EventOrder::AddPlayers { names } => {
                 let (names, known) = event.sort_out(&names);
                 if let Some(first) = known.into_iter().next().filter(|_| names.is_empty()) {
                     return Err(CommandError::refused(Refusal::Namesake(first)));
                 }
                 Action::AddPlayers { names }
             }
-            DeskOrder::AddStations { count: count @ 1..=MAX_STATIONS } => {
+            EventOrder::AddStations { count: count @ 1..=MAX_STATIONS } => {
                 Action::InstallStations { secrets: secrets(count)? }
             }
-            DeskOrder::AddStations { .. } => {
+            EventOrder::AddStations { .. } => {
                 return Err(CommandError::Refused(format!("Add 1 to {MAX_STATIONS} stations")));
             }
-            DeskOrder::RenewSecret { station } => Action::SetSecret {
+            EventOrder::RenewSecret { station } => Action::SetSecret {
                 station,
                 secret: secrets(1)?.pop().ok_or(CommandError::refused("No secret could be made"))?,
             },
-            DeskOrder::FillStations {} if event.vacancies().is_empty() => {
+            EventOrder::FillStations {} if event.vacancies().is_empty() => {
                 return Err(CommandError::refused("There is no empty station, or nobody waits for one"));
             }
-            DeskOrder::FillStations {} => Action::SeatAll { seats: event.vacancies() },
-            DeskOrder::Draw {} => Action::Draw { seeds: self.results.seeds(event.rules.bracket.into()) },
-            DeskOrder::Undo {} => {
+            EventOrder::FillStations {} => Action::SeatAll { seats: event.vacancies() },
+            EventOrder::Draw {} => Action::Draw { seeds: self.results.seeds(event.rules.bracket.into()) },
+            EventOrder::Undo {} => {
                 Action::Undo { entry: journal.undoable().ok_or(CommandError::refused("There is nothing to undo"))?.id }
             }
-            DeskOrder::Redo {} => {
+            EventOrder::Redo {} => {
                 Action::Redo { entry: journal.redoable().ok_or(CommandError::refused("There is nothing to redo"))?.id }
             }
-            DeskOrder::New { .. } | DeskOrder::Open(_) | DeskOrder::Demo { .. } | DeskOrder::Close {} => return Ok(()),
+            EventOrder::New { .. } | EventOrder::Open(_) | EventOrder::Demo { .. } | EventOrder::Close {} => {
+                return Ok(());
+            }
         };
         self.act(action, live, now).map_err(CommandError::refused)
     }

@@ -11,9 +11,9 @@ use crate::overlay::{Layout, LayoutError, Theme};
 const MAX_BYTES: u64 = 1 << 20;
 
 /// What is chosen by a name: a built-in one, that of a file in the user's folder, or a path.
-pub trait Look: Sized {
+pub trait StyleFile: Sized {
     const KIND: &str;
-    const STOCK: &[(&str, &[u8])];
+    const BUILT_IN_FILES: &[(&str, &[u8])];
 
     fn decode(bytes: &[u8]) -> Result<Self, LayoutError>;
 
@@ -32,7 +32,7 @@ pub trait Look: Sized {
     }
 
     fn stock(name: &str) -> Option<&'static [u8]> {
-        Self::STOCK.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, bytes)| bytes)
+        Self::BUILT_IN_FILES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, bytes)| bytes)
     }
 
     /// None for a built-in one.
@@ -51,7 +51,7 @@ pub trait Look: Sized {
             Ok(..=MAX_BYTES) => Self::decode(&crate::fs::read(&path)?).map_err(|error| FileError::new(&path, error)),
             Ok(_) => Err(FileError::new(&path, format!("the file is too large: a {} is at most 1 MiB", Self::KIND))),
             Err(_) => {
-                let names = Self::STOCK.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
+                let names = Self::BUILT_IN_FILES.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
                 Err(FileError::new(
                     &path,
                     format!("there is no such file or {}; the built-in ones are {names}", Self::KIND),
@@ -61,18 +61,18 @@ pub trait Look: Sized {
     }
 }
 
-impl Look for Layout {
+impl StyleFile for Layout {
     const KIND: &str = "layout";
-    const STOCK: &[(&str, &[u8])] = Self::BUILT_IN;
+    const BUILT_IN_FILES: &[(&str, &[u8])] = Self::BUILT_IN;
 
     fn decode(bytes: &[u8]) -> Result<Self, LayoutError> {
         Self::decode(bytes)
     }
 }
 
-impl Look for Theme {
+impl StyleFile for Theme {
     const KIND: &str = "theme";
-    const STOCK: &[(&str, &[u8])] = Self::BUILT_IN;
+    const BUILT_IN_FILES: &[(&str, &[u8])] = Self::BUILT_IN;
 
     fn decode(bytes: &[u8]) -> Result<Self, LayoutError> {
         Self::decode(bytes)
@@ -90,9 +90,9 @@ struct Watched<T> {
     fault: Option<String>,
 }
 
-impl<T: Look> Watched<T> {
+impl<T: StyleFile> Watched<T> {
     fn new(value: T) -> Self {
-        Self { value, tried: (T::STOCK[0].0.to_owned(), None), fault: None }
+        Self { value, tried: (T::BUILT_IN_FILES[0].0.to_owned(), None), fault: None }
     }
 
     /// Says whether anything was tried.
@@ -110,12 +110,12 @@ impl<T: Look> Watched<T> {
 }
 
 #[derive(Debug)]
-pub struct Looks {
+pub struct Styles {
     layout: Watched<Layout>,
     theme: Watched<Theme>,
 }
 
-impl Looks {
+impl Styles {
     pub fn new() -> Result<Self, LayoutError> {
         Ok(Self { layout: Watched::new(Layout::built_in("full")?), theme: Watched::new(Theme::built_in()?) })
     }

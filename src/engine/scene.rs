@@ -1,4 +1,4 @@
-//! What takes the programme from the live seats: a replay, the demo, or a game on the built-in core.
+//! What takes the output from the live slots: a replay, the demo, or a game on the built-in core.
 
 use std::time::Instant;
 
@@ -6,8 +6,8 @@ use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
 use super::mob4;
 use super::replay::Replay;
-use super::seat::Seat;
-use super::status::Show;
+use super::status::SceneStatus;
+use super::tetris_session::TetrisSession;
 use crate::config::Settings;
 use crate::game::flipull::stages::StageError;
 use crate::game::tetris::Rules;
@@ -17,16 +17,16 @@ use crate::library::players::Players;
 use crate::records::{Category, Table};
 use crate::source::{LocalGame, Player, demo};
 use crate::timeline::{Header, Origin};
-use crate::view::{RecordsView, SeatView, View};
+use crate::view::{AnyView, RecordsView, TetrisView};
 
 #[derive(Debug)]
-pub(super) enum Stage {
+pub(super) enum ActiveScene {
     Replay(Replay),
     Records(RecordsShow),
-    PostGame(Vec<View>),
-    Game(Box<Game>),
+    PostGame(Vec<AnyView>),
+    Tetris(Box<TetrisGame>),
     Flipull(Box<FlipullGame>),
-    Mob4(Box<mob4::Game>),
+    Mob4(Box<mob4::Mob4Game>),
 }
 
 #[derive(Debug)]
@@ -56,19 +56,21 @@ pub(super) fn local_header(player: Player, settings: &Settings) -> Header {
 
 /// A game of NES Tetris.
 #[derive(Debug)]
-pub(super) struct Game {
+pub(super) struct TetrisGame {
     game: LocalGame,
-    pub seat: Seat,
+    pub session: TetrisSession,
     held: Pad,
 }
 
-impl Game {
+impl TetrisGame {
     pub fn new(rules: Rules, player: Player, settings: &Settings, recorder: Option<&Recorder>, now: Instant) -> Self {
         let game = LocalGame::new(settings.region, rules, player);
         let header = Header { rules: Some(rules), ..local_header(player, settings) };
-        let mut stage = Self { game, seat: Seat::new(header, now), held: Pad::NONE };
+        let mut stage = Self { game, session: TetrisSession::new(header, now), held: Pad::NONE };
         match player {
-            Player::Keyboard => stage.seat.begin(stage.seat.header().clone(), &stage.game.console().frame(), None, now),
+            Player::Keyboard => {
+                stage.session.begin(stage.session.header().clone(), &stage.game.console().frame(), None, now)
+            }
             Player::Bot => stage.start(recorder, now),
         }
         stage
@@ -76,13 +78,13 @@ impl Game {
 
     fn start(&mut self, recorder: Option<&Recorder>, now: Instant) {
         self.game.start(now);
-        self.seat.begin(self.seat.header().clone(), &self.game.console().frame(), recorder, now);
+        self.session.begin(self.session.header().clone(), &self.game.console().frame(), recorder, now);
     }
 
     /// Any button starts a waiting game, and Start follows a finished one with the next.
     pub fn set_pad(&mut self, pad: Pad, settings: &Settings, recorder: Option<&Recorder>, now: Instant) {
         let pressed = pad.without(self.held);
-        if pressed.any(Pad::START) && self.seat.is_over() {
+        if pressed.any(Pad::START) && self.session.is_over() {
             *self = Self::new(self.game.console().rules(), self.game.player(), settings, recorder, now);
         }
         if pressed != Pad::NONE && !self.game.is_started() {
@@ -100,17 +102,17 @@ impl Game {
     fn advance(&mut self, now: Instant) -> bool {
         let mut changed = false;
         self.game.advance(now, |frame| {
-            self.seat.push(frame, now);
+            self.session.push(frame, now);
             changed = true;
         });
         if self.game.console().is_finished() {
-            self.seat.finish();
+            self.session.finish();
         }
         changed
     }
 }
 
-impl Stage {
+impl ActiveScene {
     /// Says whether the picture has changed.
     pub fn advance(
         &mut self,
@@ -122,7 +124,7 @@ impl Stage {
         match self {
             Self::Replay(replay) => Ok(replay.advance(now)),
             Self::Records(_) | Self::PostGame(_) => Ok(false),
-            Self::Game(game) => Ok(game.advance(now)),
+            Self::Tetris(game) => Ok(game.advance(now)),
             Self::Flipull(game) => game.advance(now, recorder, adviser),
             Self::Mob4(game) => Ok(game.advance(players, now)),
         }
@@ -132,11 +134,11 @@ impl Stage {
     pub fn is_being_played(&self) -> bool {
         match self {
             Self::Replay(_) | Self::Records(_) | Self::PostGame(_) | Self::Mob4(_) => false,
-            Self::Game(stage) => {
+            Self::Tetris(stage) => {
                 stage.game.player() == Player::Keyboard
                     && stage.game.is_started()
-                    && !stage.seat.is_over()
-                    && !stage.seat.is_paused()
+                    && !stage.session.is_over()
+                    && !stage.session.is_paused()
             }
             Self::Flipull(game) => game.is_running(),
         }
@@ -147,38 +149,38 @@ impl Stage {
         match self {
             Self::Replay(replay) => replay.due(),
             Self::Records(_) | Self::PostGame(_) => None,
-            Self::Game(game) => game.game.due(),
+            Self::Tetris(game) => game.game.due(),
             Self::Flipull(game) => game.due(),
             Self::Mob4(game) => game.due(now),
         }
     }
 
-    pub fn views(&self, now: Instant) -> Vec<View> {
+    pub fn views(&self, now: Instant) -> Vec<AnyView> {
         match self {
             Self::Replay(replay) => replay.views(now),
             Self::PostGame(views) => views.clone(),
-            Self::Records(show) => vec![View::Records(show.view(now))],
-            Self::Game(game) if game.game.is_started() => vec![View::Tetris(game.seat.view(now))],
-            Self::Game(game) => {
-                vec![View::Tetris(SeatView { now: Millis(0), is_waiting: true, ..game.seat.view(now) })]
+            Self::Records(show) => vec![AnyView::Records(show.view(now))],
+            Self::Tetris(game) if game.game.is_started() => vec![AnyView::Tetris(game.session.view(now))],
+            Self::Tetris(game) => {
+                vec![AnyView::Tetris(TetrisView { now: Millis(0), is_waiting: true, ..game.session.view(now) })]
             }
-            Self::Flipull(game) => vec![View::Flipull(game.view(now))],
-            Self::Mob4(game) => vec![View::Mob4(Box::new(game.view(now)))],
+            Self::Flipull(game) => vec![AnyView::Flipull(game.view(now))],
+            Self::Mob4(game) => vec![AnyView::Mob4(Box::new(game.view(now)))],
         }
     }
 
-    pub fn show(&self, now: Instant) -> Show {
+    pub fn show(&self, now: Instant) -> SceneStatus {
         match self {
-            Self::Replay(replay) => Show::Playback(replay.cursor(now)),
-            Self::Records(_) => Show::Records,
-            Self::PostGame(_) => Show::PostGame,
-            Self::Mob4(game) => Show::Mob4 { order: game.order.clone(), state: game.state() },
+            Self::Replay(replay) => SceneStatus::Playback(replay.cursor(now)),
+            Self::Records(_) => SceneStatus::Records,
+            Self::PostGame(_) => SceneStatus::PostGame,
+            Self::Mob4(game) => SceneStatus::Mob4 { order: game.order.clone(), state: game.state() },
             Self::Flipull(game) => game.show(),
-            Self::Game(stage) => Show::Game {
+            Self::Tetris(stage) => SceneStatus::Game {
                 rules: stage.game.console().rules(),
                 player: stage.game.player(),
                 is_waiting: !stage.game.is_started(),
-                is_over: stage.seat.is_over(),
+                is_over: stage.session.is_over(),
             },
         }
     }

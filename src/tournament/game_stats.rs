@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effort, Level39, Progress};
+use super::{CountedScore, Level39, Progress};
 use crate::game::tetris::{Clear, Level, Lines, Piece, Score};
 use crate::stats::{Stats, Target};
 use crate::timeline::{Ending, NO_GAME};
@@ -17,7 +17,7 @@ pub struct MaxOutMark {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Figures {
+pub struct GameStats {
     /// What the player's screen read, which may be capped or wrapped.
     pub shown: Option<Score>,
     /// The true score.
@@ -41,7 +41,7 @@ pub struct Figures {
     pub practice: Option<String>,
 }
 
-impl Figures {
+impl GameStats {
     pub fn of(stats: &Stats, shown: Option<Score>) -> Self {
         let mark = |(maxout, _): (crate::stats::MaxOut, _)| MaxOutMark {
             level_lines: maxout.level_lines().to_string(),
@@ -70,7 +70,7 @@ impl Figures {
         }
     }
 
-    /// These figures, with what only the `earlier` ones saw of the same game.
+    /// These stats, with what only the `earlier` ones saw of the same game.
     pub fn continuing(self, earlier: &Self) -> Self {
         Self {
             score: self.score.max(earlier.score),
@@ -95,9 +95,9 @@ impl Figures {
         crate::stats::share(lines, lines.saturating_add(self.burn))
     }
 
-    pub fn effort(&self, rule: Level39) -> Effort {
+    pub fn counted_score(&self, rule: Level39) -> CountedScore {
         let progress = if self.is_whole || rule.ends_at(self.level) { Progress::Finished } else { Progress::CutOff };
-        Effort { score: rule.counted(self.score, self.level_39), progress }
+        CountedScore { score: rule.counted(self.score, self.level_39), progress }
     }
 
     /// Whether the counted score rests on frames that were lost, so that a person should check it.

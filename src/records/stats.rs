@@ -1,6 +1,6 @@
 //! A game's stats as an entry holds them.
 
-use super::{Figures, Outcome};
+use super::{Outcome, RecordStats};
 use crate::format::record_csv::{Grade, StageTime};
 use crate::game::flipull::{self, Phase};
 use crate::game::mob4;
@@ -8,7 +8,7 @@ use crate::game::tetris::{Lines, Score};
 use crate::stats::{self, Attempt, Run, Stats};
 use crate::timeline::Ending;
 
-impl Figures {
+impl RecordStats {
     /// Of a game so far. One that has not ended has no time.
     pub fn of_tetris(stats: &Stats) -> Self {
         Self {

@@ -65,7 +65,7 @@ fn draws_nothing_see_through(adapter: &wgpu::AdapterInfo) -> bool {
     adapter.device_type == wgpu::DeviceType::Cpu && major.is_some_and(|major: u32| major < 26)
 }
 
-pub struct Outlet {
+pub struct WindowSurface {
     link: Link,
     display: OwnedDisplayHandle,
     looked_at: Instant,
@@ -82,7 +82,7 @@ fn icon() -> Option<Icon> {
     Icon::from_rgba(image.to_vec(), image.width(), image.height()).ok()
 }
 
-impl Outlet {
+impl WindowSurface {
     /// Where alpha is wanted and cannot be had, the window is an ordinary one.
     pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes, wants_alpha: bool) -> Result<Self> {
         if wants_alpha

@@ -1,0 +1,116 @@
+//! An event's stations as slots, and who is let in to feed them.
+
+use std::mem;
+use std::time::Instant;
+
+use super::{Live, PlayerSlot};
+use crate::engine::SlotId;
+use crate::engine::feed::GameNews;
+use crate::engine::live_game::LiveGame;
+use crate::game::{Millis, Region};
+use crate::source::{ConnectionId, PlayerKey};
+use crate::timeline::Header;
+use crate::tournament::StationId;
+use crate::view::AnyView;
+
+/// Who is let in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Admission {
+    /// Anybody, to a slot of their own.
+    #[default]
+    Open,
+    /// Only stations.
+    Guarded,
+    /// Only stations have slots, but others may wait for the demo to end.
+    Demo,
+}
+
+/// What the event says of one station.
+#[derive(Clone, Debug)]
+pub struct StationConfig {
+    pub station: StationId,
+    pub keys: Vec<PlayerKey>,
+    /// Whose the game on its screen is.
+    pub player: String,
+    pub next_player: String,
+    pub region: Region,
+    pub delay: Millis,
+    /// The stations of one group start their games together.
+    pub group: Option<u32>,
+    pub resets: u32,
+}
+
+impl PlayerSlot {
+    pub(super) fn station(&self) -> Option<StationId> {
+        self.station_config.as_ref().map(|station_config| station_config.station)
+    }
+
+    fn set_station(&mut self, station_config: StationConfig, now: Instant) {
+        let resets = self.station_config.as_ref().map_or(station_config.resets, |old| old.resets);
+        (0..resets.abs_diff(station_config.resets)).for_each(|_| self.feed.reset(station_config.resets < resets, now));
+        let player =
+            if let LiveGame::Tetris(_) = self.feed.game { &station_config.player } else { &station_config.next_player };
+        self.feed.game.edit_header(|header| header.player.clone_from(player));
+        self.feed.choose_region(station_config.region);
+        (self.feed.next_player, self.feed.delay.length) =
+            (Some(station_config.next_player.clone()), station_config.delay);
+        self.station_config = Some(station_config);
+    }
+}
+
+impl Live {
+    /// The followed room is never cut off, whether or not its slots feed a station.
+    pub(super) fn admits(&self, key: PlayerKey) -> bool {
+        self.entry != Admission::Guarded || key.room_seat().is_some() || self.slots.iter().any(|slot| slot.takes(key))
+    }
+
+    /// Outside an event there is a slot for everybody. In one, the connection's station must be free or its own.
+    pub(super) fn has_seat_for(&self, id: ConnectionId, key: PlayerKey) -> bool {
+        let station = self.slots.iter().find(|slot| slot.takes(key));
+        self.entry == Admission::Open || station.is_some_and(|slot| slot.link.is_none_or(|link| link == id))
+    }
+
+    /// Clears every slot, as an event opens or closes. Connections go on from their next frame.
+    pub fn set_entry(&mut self, entry: Admission) {
+        (self.entry, self.slots) = (entry, Vec::new());
+        self.links.iter_mut().for_each(|link| (link.splitter, link.follower, link.flipull_frame) = Default::default());
+    }
+
+    /// Makes the slots those of `stations`, and ends the connections that may no longer feed theirs.
+    pub fn set_stations(&mut self, stations: Vec<StationConfig>, now: Instant) {
+        let mut earlier = mem::take(&mut self.slots);
+        for station_config in stations {
+            let known = earlier.iter().position(|slot| slot.station() == Some(station_config.station));
+            let new = || PlayerSlot::new(SlotId(station_config.station.0), None, Header::default(), now);
+            let mut slot = known.map_or_else(new, |index| earlier.remove(index));
+            slot.feed.is_demo = self.entry == Admission::Demo;
+            slot.set_station(station_config, now);
+            self.slots.push(slot);
+        }
+        let is_misplaced = |id, key| {
+            let is_fed = |slot: &PlayerSlot| slot.link == Some(id);
+            earlier.iter().any(is_fed) || self.slots.iter().any(|slot| is_fed(slot) && !slot.takes(key))
+        };
+        let ended = self.links.iter().filter(|link| !self.admits(link.key) || is_misplaced(link.id, link.key));
+        ended.map(|link| link.id).collect::<Vec<_>>().into_iter().for_each(|id| self.disconnect(id, now));
+    }
+
+    /// What has happened at the stations since the last call.
+    pub fn take_news(&mut self) -> Vec<(StationId, GameNews)> {
+        let mut news = Vec::new();
+        for slot in self.slots.iter_mut().filter(|slot| !slot.feed.news.is_empty()) {
+            let station = slot.station();
+            news.extend(slot.feed.news.drain(..).filter_map(|item| Some((station?, item))));
+        }
+        news
+    }
+
+    /// What lets a source in at the station with this place in the list.
+    pub fn key_of_station(&self, index: usize) -> Option<PlayerKey> {
+        self.slots.get(index)?.station_config.as_ref()?.keys.first().copied()
+    }
+
+    pub fn view_of(&self, station: StationId, now: Instant) -> Option<AnyView> {
+        self.slots.iter().find(|slot| slot.station() == Some(station)).map(|slot| slot.feed.game.view(now))
+    }
+}
