@@ -146,7 +146,9 @@ fn draw(game: &Recording) -> Result<()> {
             playback.seek(time);
             picture.draw(
                 &gpu,
-                painter.prepare(Shot { seats: &playback.views(time), layout: &layout, size, transparent: false }).0,
+                painter
+                    .prepare(Shot { snapshot: &playback.views(time).into(), layout: &layout, size, transparent: false })
+                    .0,
             )?;
             gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
             times.push(began.elapsed());

@@ -148,7 +148,12 @@ fn preparation() -> Result<()> {
             let now = Millis(300_000) + Region::Ntsc.duration_of(frame).into();
             playback.seek(now);
             let started = Instant::now();
-            let shot = Shot { seats: &playback.views(now), layout: &layout, size: Size::FULL_HD, transparent: false };
+            let shot = Shot {
+                snapshot: &playback.views(now).into(),
+                layout: &layout,
+                size: Size::FULL_HD,
+                transparent: false,
+            };
             std::hint::black_box(painter.prepare(shot));
             started.elapsed()
         };

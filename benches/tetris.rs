@@ -133,7 +133,12 @@ fn preparation(game: Recording) -> Result<()> {
             let now = start + Region::Ntsc.duration_of(frame).into();
             playback.seek(now);
             let started = Instant::now();
-            let shot = Shot { seats: &playback.views(now), layout: &layout, size: Size::FULL_HD, transparent: false };
+            let shot = Shot {
+                snapshot: &playback.views(now).into(),
+                layout: &layout,
+                size: Size::FULL_HD,
+                transparent: false,
+            };
             std::hint::black_box(painter.prepare(shot));
             started.elapsed()
         };
@@ -164,9 +169,9 @@ fn latency(frames: &[Frame], data: &Path) -> Result<()> {
         let start = Instant::now();
         socket.send(ntc_frame::Layout::V4.encode(2, frame).into())?;
         woken.recv()?;
-        let seats = engine.on_air();
+        let snapshot = engine.snapshot();
         std::hint::black_box(painter.prepare(Shot {
-            seats: &seats,
+            snapshot: &snapshot,
             layout: &layout,
             size: Size::FULL_HD,
             transparent: false,
@@ -174,7 +179,7 @@ fn latency(frames: &[Frame], data: &Path) -> Result<()> {
         times.push(start.elapsed());
 
         reference.push(frame);
-        let shown = seats.first().and_then(|seat| seat.tetris()?.shown);
+        let shown = snapshot.players.first().and_then(|seat| seat.tetris()?.shown);
         behind += usize::from(shown != reference.shown(frame.time));
         if index > 0 && frame.lines > frames[index - 1].lines {
             changes += 1;

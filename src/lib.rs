@@ -17,6 +17,8 @@ pub mod fs;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
+pub mod jobs;
+#[doc(hidden)]
 pub mod library;
 #[doc(hidden)]
 pub mod nes;

@@ -14,7 +14,6 @@ use crate::engine::Engine;
 use crate::output::styles::Styles;
 use crate::overlay::{OverlayPainter, Shot};
 use crate::render::{Changes, Picture, Size};
-use crate::view::Snapshot;
 
 /// OBS finds a window by its title, so this never changes.
 const TITLE: &str = "Stackcast programme";
@@ -70,11 +69,15 @@ impl CleanWindow {
         if size.width == 0 || size.height == 0 {
             return Ok(());
         }
-        let Snapshot { seats, match_context } = engine.snapshot();
+        let snapshot = engine.snapshot();
         self.painter.set_theme(styles.theme());
-        let shot =
-            Shot { seats: &seats, layout: styles.layout(), size, transparent: output.backdrop != Backdrop::Solid };
-        let mut painted = self.painter.paint_billed(shot, &match_context);
+        let shot = Shot {
+            snapshot: &snapshot,
+            layout: styles.layout(),
+            size,
+            transparent: output.backdrop != Backdrop::Solid,
+        };
+        let mut painted = self.painter.paint(shot);
         if shot.transparent && !(output.backdrop == Backdrop::Clear && self.surface.has_alpha()) {
             let [r, g, b] = output.key_colour.0;
             painted.scene.key(Color32::from_rgb(r, g, b));

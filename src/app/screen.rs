@@ -63,13 +63,12 @@ impl Screen {
 
     /// Says whether the picture is new, and whether it is moving.
     fn draw_output(&mut self, engine: &Engine, controls: &Controls, size: Size) -> (bool, bool) {
-        let (layout, Snapshot { seats, match_context }) = match controls.preview() {
-            Some((layout, seats)) => (layout, Snapshot { seats, ..Snapshot::default() }),
+        let (layout, snapshot) = match controls.preview() {
+            Some((layout, players)) => (layout, Snapshot::from(players)),
             None => (controls.styles().layout(), engine.snapshot()),
         };
         self.painter.set_theme(controls.styles().theme());
-        let painted =
-            self.painter.paint_billed(Shot { seats: &seats, layout, size, transparent: false }, &match_context);
+        let painted = self.painter.paint(Shot { snapshot: &snapshot, layout, size, transparent: false });
         let is_moving = painted.is_moving && controls.preview().is_none();
         if !self.picture_changes.note(size, &painted.scene, &painted.output) {
             return (false, is_moving);

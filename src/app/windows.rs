@@ -62,12 +62,12 @@ impl<'a> Windows<'a> {
         })
     }
 
-    fn outlets(&mut self) -> impl Iterator<Item = &mut WindowSurface> {
+    fn surfaces(&mut self) -> impl Iterator<Item = &mut WindowSurface> {
         self.screen.iter_mut().map(|it| &mut it.surface).chain(self.clean.iter_mut().map(|it| &mut it.surface))
     }
 
     fn look_soon(&mut self) {
-        self.outlets().for_each(WindowSurface::look_soon);
+        self.surfaces().for_each(WindowSurface::look_soon);
     }
 
     fn open_screen(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
@@ -114,7 +114,7 @@ impl<'a> Windows<'a> {
             && if input.is_key() {
                 self.controls.has_keyboard()
             } else {
-                self.controls.covers_programme() && self.clean.is_none()
+                self.controls.covers_output() && self.clean.is_none()
             };
         let focus = Focus::of(&self.engine.status()).filter(|_| !is_blocked);
         let was_taken = self.held.is_down(input);
@@ -136,7 +136,7 @@ impl<'a> Windows<'a> {
     fn redraw(&mut self, is_clean: bool) {
         self.is_signalled.store(false, Ordering::SeqCst);
         let settings = self.engine.settings();
-        if self.controls.follow_looks(&settings, self.engine) {
+        if self.controls.follow_styles(&settings, self.engine) {
             self.look_soon();
         }
         let (engine, controls) = (self.engine, &mut self.controls);
@@ -147,7 +147,7 @@ impl<'a> Windows<'a> {
         }));
         match drawn {
             Ok(outcome) => self.report(outcome.unwrap_or(Ok(()))),
-            Err(_) => self.outlets().for_each(WindowSurface::lose_device),
+            Err(_) => self.surfaces().for_each(WindowSurface::lose_device),
         }
     }
 
@@ -181,9 +181,9 @@ impl<'a> Windows<'a> {
 
     fn apply_order(&mut self, event_loop: &ActiveEventLoop, request: Request) -> Result<()> {
         match request {
-            Request::OpenProgrammeWindow => self.open_clean(event_loop)?,
-            Request::CloseProgrammeWindow => self.clean = None,
-            Request::RestartGraphics => self.outlets().for_each(WindowSurface::lose_device),
+            Request::OpenOutputWindow => self.open_clean(event_loop)?,
+            Request::CloseOutputWindow => self.clean = None,
+            Request::RestartGraphics => self.surfaces().for_each(WindowSurface::lose_device),
             Request::TrySound => self.sounds.play(Cue::Clear(4), self.engine.settings().sound),
         }
         self.look_soon();
@@ -199,7 +199,7 @@ impl<'a> Windows<'a> {
 
 impl ApplicationHandler<Signal> for Windows<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.outlets().next().is_some() {
+        if self.surfaces().next().is_some() {
             return;
         }
         // OBS's Game Capture follows the first window of a program that presents.
@@ -226,7 +226,7 @@ impl ApplicationHandler<Signal> for Windows<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         let is_clean = self.clean.as_ref().is_some_and(|clean| clean.surface.window.id() == window);
-        let Some(surface) = self.outlets().find(|surface| surface.window.id() == window) else { return };
+        let Some(surface) = self.surfaces().find(|surface| surface.window.id() == window) else { return };
         surface.notice(&event);
         match &event {
             WindowEvent::RedrawRequested => return self.redraw(is_clean),
@@ -257,18 +257,18 @@ impl ApplicationHandler<Signal> for Windows<'_> {
             && !clean.has_tried_alpha
             && self.engine.settings().output.backdrop == Backdrop::Clear
         {
-            requests.push(Request::OpenProgrammeWindow);
+            requests.push(Request::OpenOutputWindow);
         }
         for request in requests {
             let outcome = self.apply_order(event_loop, request);
             self.clean.take_if(|_| outcome.is_err() && self.screen.is_some());
             self.report(outcome);
         }
-        self.controls.surroundings().programme_alpha = self.clean.as_ref().map(|clean| clean.surface.has_alpha());
-        if self.outlets().next().is_none() {
+        self.controls.surroundings().output_alpha = self.clean.as_ref().map(|clean| clean.surface.has_alpha());
+        if self.surfaces().next().is_none() {
             return event_loop.exit();
         }
-        let due = self.outlets().filter_map(|surface| surface.poll(Instant::now())).min();
+        let due = self.surfaces().filter_map(|surface| surface.poll(Instant::now())).min();
         event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

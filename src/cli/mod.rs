@@ -74,7 +74,7 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(Action::Live(args)) => show::live(&common, &args)?,
         Some(Action::Play(game)) => show::play(&common, &game)?,
         Some(Action::Stats { files, json }) => return stats::print(&files, region, json),
-        Some(Action::Export { files, out }) => stats::export(&files, region, &out)?,
+        Some(Action::Export { files, out }) => stats::export(&files, &common, &out)?,
         Some(Action::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
         Some(Action::Render(args)) => render::run(&args, &common)?,
         Some(Action::Doctor { listen }) => return doctor::report(&common, listen),

@@ -17,8 +17,9 @@ use crate::format::column_choice::ColumnChoice;
 use crate::format::record_csv::{self, Column};
 use crate::fs::Folders;
 use crate::game::tetris::Level;
+use crate::jobs::Progress;
 use crate::library;
-use crate::library::{ImportOptions, Library, Progress, Report};
+use crate::library::{ImportOptions, Library, Report};
 use crate::records::{
     Catalogue, Contest, Correction, Entry, EntryId, Filter, Heading, Order, Place, Ranking, SortKey, Table,
 };
@@ -252,7 +253,7 @@ fn with_bar<T>(verb: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
             let bar = ProgressBar::no_length().with_message(verb);
             bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             while is_over.recv_timeout(REDRAW) == Err(mpsc::RecvTimeoutError::Timeout) {
-                if let (done, total @ 1..) = progress.files() {
+                if let (done, total @ 1..) = progress.items() {
                     bar.set_prefix(format!("{done}/{total}"));
                     bar.set_length(1000);
                     bar.set_position((progress.share() * 1000.0) as u64);

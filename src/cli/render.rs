@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Common, Moment, RenderArgs};
 use super::{load, tell};
-use crate::engine::wait_for_bests;
+use crate::engine::SnapshotBuilder;
 use crate::fs::{Destination, Folders};
 use crate::library::{Library, LibraryHandle};
 use crate::output::export;
@@ -17,19 +17,22 @@ use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Shot, Theme};
 use crate::render::Size;
 use crate::session::Playback;
-use crate::view::Advice;
 
 pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
-    // The personal bests come from the library, but drawing makes none.
+    with_snapshots(common, args.hints, |snapshots| draw(args, common, snapshots))
+}
+
+/// Personal bests come from the library if there is one. Drawing never creates it.
+pub fn with_snapshots(common: &Common, hints: bool, draw: impl FnOnce(SnapshotBuilder) -> Result<()>) -> Result<()> {
     let folders = Folders::new(common.data_dir.as_deref()).filter(Library::exists);
     let library =
         folders.map(|folders| LibraryHandle::start(&folders, |text| tell("warning", text), || {})).transpose()?;
-    let drawn = draw(args, common, library.clone());
+    let drawn = draw(SnapshotBuilder::for_export(library.clone(), hints));
     library.iter().for_each(LibraryHandle::close);
     drawn
 }
 
-fn draw(args: &RenderArgs, common: &Common, library: Option<LibraryHandle>) -> Result<()> {
+fn draw(args: &RenderArgs, common: &Common, snapshots: SnapshotBuilder) -> Result<()> {
     let (folders, region) = (Folders::new(common.data_dir.as_deref()), common.region.unwrap_or_default());
     let (layout, theme) = (Layout::load(&args.layout, folders.as_ref())?, Theme::load(&args.theme, folders.as_ref())?);
     let inputs = [&args.files[..], &[args.layout.clone().into(), args.theme.clone().into()]].concat();
@@ -42,18 +45,13 @@ fn draw(args: &RenderArgs, common: &Common, library: Option<LibraryHandle>) -> R
     if args.is_video() {
         let to = if let Some(Moment::At(time)) = args.to { Some(time) } else { None };
         let (from, rate) = (args.from.unwrap_or_default(), args.fps.unwrap_or(60));
-        return write_clip(
-            Clip { playback, from, to, layout, theme, size, rate, hints: args.hints, library },
-            &destination,
-        );
+        return write_clip(Clip { playback, from, to, layout, theme, size, rate, snapshots }, &destination);
     }
     let moment = if let Some(Moment::At(time)) = args.at { time } else { playback.end() };
     playback.seek(moment);
-    let mut seats = playback.views(moment);
-    seats.iter_mut().for_each(|seat| seat.advise(args.hints, Advice::now));
-    library.iter().for_each(|library| wait_for_bests(&mut seats, library));
+    let snapshot = snapshots.build(playback.views(moment));
     Ok(export::write_png(
-        Shot { seats: &seats, layout: &layout, size, transparent: args.transparent },
+        Shot { snapshot: &snapshot, layout: &layout, size, transparent: args.transparent },
         &theme,
         &destination,
     )?)

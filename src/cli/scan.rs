@@ -174,10 +174,10 @@ fn keys(reading: &Reading, seat: Option<&CapturedPlayer>) -> Value {
 }
 
 fn line(scanned: &Scanned) -> Value {
-    let mut line = keys(&scanned.reading, scanned.seats.iter().find(|seat| seat.reading == scanned.reading));
+    let mut line = keys(&scanned.reading, scanned.players.iter().find(|seat| seat.reading == scanned.reading));
     (line["frame"], line["time_ms"]) = (json!(scanned.index), json!(scanned.time));
-    if scanned.seats.len() > 1 {
-        line["seats"] = scanned.seats.iter().map(|seat| keys(&seat.reading, Some(seat))).collect();
+    if scanned.players.len() > 1 {
+        line["seats"] = scanned.players.iter().map(|seat| keys(&seat.reading, Some(seat))).collect();
     }
     line
 }
@@ -186,7 +186,7 @@ fn describe_picture(out: &mut impl Write, scanned: &Scanned) -> io::Result<()> {
     if !scanned.reading.in_game {
         return writeln!(out, "No game screen ({})", scanned.reading.screen.name());
     }
-    for CapturedPlayer { reading, .. } in &scanned.seats {
+    for CapturedPlayer { reading, .. } in &scanned.players {
         let frame = &reading.frame;
         let known = |value: Option<String>| value.unwrap_or_else(|| "-".to_owned());
         let notes = [

@@ -13,6 +13,7 @@ use crate::config::token;
 use crate::engine::{CaptureCommand, Command, Engine, EventOrder, Overrides};
 use crate::fs::Folders;
 use crate::game::flipull::Course;
+use crate::jobs;
 use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::source::capture::{Ffmpeg, Input, Scan};
@@ -151,12 +152,13 @@ fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders:
     }
     // None is the signal to stop.
     let (stop, orders) = mpsc::sync_channel(1);
-    let desk = stop.clone();
+    let sender = stop.clone();
     ctrlc::set_handler(move || stop.send(None).unwrap_or_default())?;
     listen()?;
     if takes_orders {
-        let read = move || event::read_orders(|order| desk.send(Some(order)).is_ok());
-        thread::Builder::new().name("orders".into()).spawn(read)?;
+        // Input that cannot be read counts as the end of the orders.
+        let read = move || drop(event::read_orders(|order| sender.send(Some(order)).is_ok()));
+        jobs::spawn("orders", read)?;
     }
     let answered = orders.iter().map_while(|order| order).try_for_each(|order| event::answer(&engine, order));
     engine.close()?;

@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::args::Common;
 use super::{load, mob4, run_report, tell};
+use crate::engine::SnapshotBuilder;
 use crate::fs::Destination;
 use crate::game::Region;
 use crate::game::tetris::{Clear, Mode, Piece, Score};
@@ -48,13 +50,18 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
     Ok(status)
 }
 
-pub fn export(files: &[PathBuf], region: Region, out: &Path) -> Result<()> {
+pub fn export(files: &[PathBuf], common: &Common, out: &Path) -> Result<()> {
+    let region = common.region.unwrap_or_default();
     let destination = Destination::new(out, files)?;
     let mut games = Vec::new();
     for path in files {
         games.extend(load(path, region)?.into_iter().map(IndexedReplay::new).map(Arc::new));
     }
-    Ok(export::write(&games, &Theme::built_in()?, &destination)?)
+    let write = |snapshots| Ok(export::write(&games, &snapshots, &Theme::built_in()?, &destination)?);
+    match export::Kind::of(out) {
+        Some(export::Kind::Png) => super::render::with_snapshots(common, false, write),
+        _ => write(SnapshotBuilder::for_export(None, false)),
+    }
 }
 
 fn write_rows(out: &mut impl Write, rows: &[(impl Display, String)]) -> io::Result<()> {

@@ -1,7 +1,6 @@
 //! Looks up a player's earlier results in the library, and finds those that the game on air has beaten.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use crate::format::record_csv::player_key;
 use crate::game::Millis;
@@ -11,28 +10,16 @@ use crate::stats::ClearMark;
 use crate::timeline::Header;
 use crate::view::{AnyView, BestsView, FlipullView, Mob4View, NewBest, TetrisView};
 
-const PATIENCE: Duration = Duration::from_secs(10);
-
 /// Fills in what only the library knows. It never waits.
 pub(super) fn attach_bests(views: &mut [AnyView], library: &LibraryHandle) {
     for view in views {
         match view {
-            AnyView::Tetris(seat) => seat.bests = BestsView::of_tetris(seat, library),
+            AnyView::Tetris(game) => game.bests = BestsView::of_tetris(game, library),
             AnyView::Flipull(run) => run.bests = BestsView::of_flipull(run, library),
             AnyView::Mob4(game) => game.bests = BestsView::of_mob4(game, library),
             AnyView::Records(tables) => tables.turn_to_page(&library.boards(), jiff::Timestamp::now()),
         }
     }
-}
-
-/// For an export, whose every picture must be whole.
-pub fn wait_for_bests(views: &mut [AnyView], library: &LibraryHandle) {
-    attach_bests(views, library);
-    let began = Instant::now();
-    while library.is_answering() && began.elapsed() < PATIENCE {
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    attach_bests(views, library);
 }
 
 impl BestsView {
@@ -71,13 +58,13 @@ impl BestsView {
         Some(Arc::new(Self { category, personal, figures: RecordStats::default(), new_bests: Vec::new() }))
     }
 
-    pub(super) fn of_tetris(seat: &TetrisView, library: &LibraryHandle) -> Option<Arc<Self>> {
-        if seat.shown.is_none() {
-            return Self::before_game(&seat.header.player, library);
+    pub(super) fn of_tetris(game: &TetrisView, library: &LibraryHandle) -> Option<Arc<Self>> {
+        if game.shown.is_none() {
+            return Self::before_game(&game.header.player, library);
         }
-        let stats = &seat.stats;
-        let category = Category::tetris(&seat.header, stats.mode, stats.start_level);
-        Self::new(&seat.header, category, RecordStats::of_tetris(stats), library, |table, old| {
+        let stats = &game.stats;
+        let category = Category::tetris(&game.header, stats.mode, stats.start_level);
+        Self::new(&game.header, category, RecordStats::of_tetris(stats), library, |table, old| {
             let clears = stats.clears.history();
             let first_past = |is_past: &dyn Fn(&ClearMark) -> bool| {
                 clears.get(clears.partition_point(|mark| !is_past(mark))).map(|mark| mark.at)

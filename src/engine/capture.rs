@@ -14,7 +14,8 @@ use super::{CommandError, EngineHandle, Shared};
 use crate::config::{CaptureChoice, Device, Pin, Settings};
 use crate::format::Message;
 use crate::game::Region;
-use crate::library::{ImportOptions, Task};
+use crate::jobs::Job;
+use crate::library::{ImportOptions, Report as ImportReport};
 use crate::source::capture::{Capture, CaptureInfo, Input, News, Signal, devices};
 use crate::source::{ConnectionId, PlayerKey, Protocol, Report};
 use crate::vision::MAX_GAMES;
@@ -49,7 +50,7 @@ pub struct CaptureStatus {
     pub devices: Option<DeviceList>,
     pub feeds_stations: bool,
     /// The latest.
-    pub import: Option<Arc<Task>>,
+    pub import: Option<Arc<Job<ImportReport>>>,
 }
 
 /// It is outside the engine's lock, since closing a capture waits for a thread that takes that lock.
@@ -57,10 +58,10 @@ pub struct CaptureStatus {
 pub(super) struct CaptureState {
     /// From the command line. It wins over what the picture suggests.
     region: Option<Region>,
-    capture: Mutex<Option<Capture>>,
+    running: Mutex<Option<Capture>>,
     devices: Arc<Mutex<Option<DeviceList>>>,
     feeds_stations: Arc<AtomicBool>,
-    import: Mutex<Option<Arc<Task>>>,
+    import: Mutex<Option<Arc<Job<ImportReport>>>>,
 }
 
 impl CaptureState {
@@ -69,22 +70,17 @@ impl CaptureState {
     }
 }
 
-/// The listener counts its own up from 0, and a followed room down from the top.
-fn connection(seat: usize) -> ConnectionId {
-    ConnectionId(u64::MAX / 2 + seat as u64)
-}
-
 impl State {
     fn see(&mut self, seat: usize, message: Message, feeds_stations: bool, now: Instant) {
         let station = self.live.key_of_station(seat).filter(|_| feeds_stations);
         let key = station.unwrap_or(PlayerKey::in_capture(seat as u8));
-        if self.live.connect(connection(seat), key, Protocol::Capture, Ipv4Addr::LOCALHOST.into(), now) {
-            self.report(connection(seat), Report::Frame(message), now);
+        if self.live.connect(ConnectionId::Capture(seat), key, Protocol::Capture, Ipv4Addr::LOCALHOST.into(), now) {
+            self.report(ConnectionId::Capture(seat), Report::Frame(message), now);
         }
     }
 
     fn vacate(&mut self, first: usize, now: Instant) {
-        (first..MAX_GAMES).for_each(|seat| _ = self.report(connection(seat), Report::Closed, now));
+        (first..MAX_GAMES).for_each(|seat| _ = self.report(ConnectionId::Capture(seat), Report::Closed, now));
     }
 }
 
@@ -104,7 +100,7 @@ impl CaptureSink {
             News::Frame { seat, stamped, region } => self.shared.feed(|state| {
                 state.see(seat, Message { stamped, player: None }, self.feeds_stations.load(Ordering::SeqCst), now);
                 let region = region.unwrap_or(state.settings.region);
-                if let Some(live_game) = state.live.game_fed_by(connection(seat))
+                if let Some(live_game) = state.live.game_fed_by(ConnectionId::Capture(seat))
                     && !self.has_region[seat].replace(true)
                 {
                     live_game.edit_header(|header| header.region = region);
@@ -122,12 +118,12 @@ impl CaptureSink {
 
 impl EngineHandle {
     pub fn capture_status(&self) -> CaptureStatus {
-        let rig = &self.rig;
+        let capture = &self.capture;
         CaptureStatus {
-            look: rig.capture.lock().as_ref().map(Capture::look),
-            devices: rig.devices.lock().clone(),
-            feeds_stations: rig.feeds_stations.load(Ordering::SeqCst),
-            import: rig.import.lock().clone(),
+            look: capture.running.lock().as_ref().map(Capture::look),
+            devices: capture.devices.lock().clone(),
+            feeds_stations: capture.feeds_stations.load(Ordering::SeqCst),
+            import: capture.import.lock().clone(),
         }
     }
 
@@ -160,7 +156,7 @@ impl EngineHandle {
                 Ok(())
             }
             CaptureCommand::Pin(pins) => {
-                self.rig.capture.lock().iter().for_each(|capture| capture.set_pins(pins.clone()));
+                self.capture.running.lock().iter().for_each(|capture| capture.set_pins(pins.clone()));
                 if let Some(Input::Device(device)) = self.capture_status().look.map(|look| look.input) {
                     self.remember_capture(Some(CaptureChoice { device, pins }));
                 }
@@ -169,25 +165,26 @@ impl EngineHandle {
             CaptureCommand::FeedStations(feeds) => {
                 // Under the lock, so that no frame comes between the two and connects with the old key.
                 self.shared.feed(|state| {
-                    self.rig.feeds_stations.store(feeds, Ordering::SeqCst);
+                    self.capture.feeds_stations.store(feeds, Ordering::SeqCst);
                     state.vacate(0, Instant::now());
                 });
                 Ok(())
             }
             CaptureCommand::ListDevices => {
-                let listed = Arc::clone(&self.rig.devices);
+                let listed = Arc::clone(&self.capture.devices);
                 let list = move |shared: &Shared| {
                     let devices = devices::list();
                     *listed.lock() = Some(devices);
                     shared.change(|_| {});
                 };
-                *self.rig.devices.lock() = None;
+                *self.capture.devices.lock() = None;
                 self.spawn("devices", list).map_err(CommandError::refused)
             }
             CaptureCommand::Import(videos) => {
-                let region = self.rig.region.or(Some(self.status().settings.region).filter(|&it| it == Region::Pal));
+                let region =
+                    self.capture.region.or(Some(self.status().settings.region).filter(|&it| it == Region::Pal));
                 let task = self.library.import(videos, ImportOptions { region, ..ImportOptions::default() });
-                *self.rig.import.lock() = Some(task);
+                *self.capture.import.lock() = Some(task);
                 Ok(())
             }
         }
@@ -198,16 +195,16 @@ impl EngineHandle {
         let messenger = CaptureSink {
             shared: Arc::clone(&self.shared),
             name: input.name(),
-            feeds_stations: Arc::clone(&self.rig.feeds_stations),
-            has_region: std::array::from_fn(|_| Cell::new(self.rig.region.is_some())),
+            feeds_stations: Arc::clone(&self.capture.feeds_stations),
+            has_region: std::array::from_fn(|_| Cell::new(self.capture.region.is_some())),
         };
         let capture = Capture::start(input, pins, move |news| messenger.tell(news)).map_err(CommandError::refused)?;
-        *self.rig.capture.lock() = Some(capture);
+        *self.capture.running.lock() = Some(capture);
         Ok(())
     }
 
     pub(super) fn stop_capture(&self) {
-        let capture = self.rig.capture.lock().take();
+        let capture = self.capture.running.lock().take();
         if let Some(capture) = capture {
             drop(capture);
             self.shared.feed(|state| state.vacate(0, Instant::now()));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::adviser::Adviser;
+use super::snapshot::Solutions;
 use super::status::SceneStatus;
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::{StageError, Stages};
@@ -78,12 +78,12 @@ impl FlipullGame {
     }
 
     /// The best line if there is one, else any legal throw. It waits while the solver thinks.
-    fn bot_pad(&self, adviser: &Adviser) -> Pad {
+    fn bot_pad(&self, solutions: &Solutions) -> Pad {
         let (frame, position) = (&self.frame, &self.frame.position);
         if let Some(split) = self.run.attempts().last().and_then(|attempt| attempt.result) {
             return if frame.phase == Phase::Cleared && frame.time - split.at > BOT_PAUSE { Pad::A } else { Pad::NONE };
         }
-        let row = match adviser.ask(&frame.coming_position()) {
+        let row = match solutions.ask(&frame.coming_position()).unwrap_or(Advice::Pending) {
             _ if frame.phase == Phase::Waiting => {
                 (self.console.machine().frame() > 30 && fastrand::u8(..20) == 0).then_some(position.row)
             }
@@ -99,11 +99,11 @@ impl FlipullGame {
         &mut self,
         now: Instant,
         recorder: Option<&Recorder>,
-        adviser: &Adviser,
+        solutions: &Solutions,
     ) -> Result<bool, StageError> {
         let mut changed = false;
         while let Some(keys) = self.due().and_then(|_| self.pacer.next_frame(now)) {
-            let outcome = self.console.step(if self.player == Player::Bot { self.bot_pad(adviser) } else { keys });
+            let outcome = self.console.step(if self.player == Player::Bot { self.bot_pad(solutions) } else { keys });
             let frame = self.console.frame();
             if frame.phase == Phase::Dealing && self.first_deal.is_none() {
                 self.first_deal = Some(frame.time);

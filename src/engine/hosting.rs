@@ -36,9 +36,9 @@ impl State {
         if let Some(open_event) = &self.open_event {
             return open_event.on_air(&self.live, now);
         }
-        let (seats, room_seats) = self.live.on_air(now);
+        let (players, room_seats) = self.live.on_air(now);
         Snapshot {
-            seats,
+            players,
             match_context: self.room.as_ref().map(|room| room.match_context(&room_seats)).unwrap_or_default(),
         }
     }

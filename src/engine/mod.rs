@@ -3,7 +3,6 @@
 //! A frame is tracked on the thread that received it, under one short lock, so the next picture
 //! that anybody draws already holds it. Buttons, keys and flags all send a [`Command`].
 
-mod adviser;
 mod bests;
 mod capture;
 mod command;
@@ -20,25 +19,27 @@ mod port;
 mod replay;
 mod room;
 mod scene;
+mod snapshot;
 mod state;
 mod status;
 mod tetris_session;
 mod text_files;
 
-pub use bests::wait_for_bests;
 pub use capture::{CaptureCommand, CaptureStatus};
 pub use command::{Command, CommandError};
 pub use mob4::{Mob4Choice, Mob4Command, Mob4Player, Mob4State};
 pub use open_event::{EventOrder, EventStatus};
 pub use replay::{ReplaySpeed, ReplayStatus, Transport};
+pub use snapshot::SnapshotBuilder;
 pub use status::{FollowStatus, Notice, SceneStatus, SlotStatus, SourceStatus, Status};
 pub use tetris_session::SlotId;
 
+use std::io;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
+use std::thread::JoinHandle;
 use std::time::Instant;
-use std::{io, thread};
 
 use parking_lot::{Condvar, Mutex};
 
@@ -47,13 +48,14 @@ use crate::config::{Settings, SettingsFile};
 use crate::fs::{Folders, SaveStatus, Unsaved, UnsavedError};
 use crate::game::Region;
 use crate::game::flipull::rng::{Machine, RngSnapshot};
+use crate::jobs::{self, FailureListener};
 use crate::library::players::Players;
 use crate::library::{LibraryHandle, Recorder};
 use crate::session::{IndexedReplay, MAX_ON_AIR, Playback};
 use crate::source::capture::is_video;
 use crate::source::{ConnectionId, Host, Report, demo, file};
 use crate::timeline::AnyRecording;
-use crate::view::{AnyView, BestsView, Snapshot};
+use crate::view::{AnyView, Snapshot};
 use scene::ActiveScene;
 use state::State;
 
@@ -80,6 +82,9 @@ struct Shared {
     /// What answers on the port. It holds the engine, so closing lets go of it.
     host: Mutex<Option<Arc<dyn Host>>>,
     on_change: OnceLock<Box<dyn Fn() + Send + Sync>>,
+    /// The threads that run until the engine closes.
+    workers: Mutex<Vec<JoinHandle<()>>>,
+    _failure_listener: FailureListener,
 }
 
 impl Shared {
@@ -117,13 +122,11 @@ impl Shared {
     }
 
     fn snapshot(&self, library: &LibraryHandle) -> Snapshot {
-        let mut on_air = self.state.lock().on_air(Instant::now());
-        bests::attach_bests(&mut on_air.seats, library);
-        if on_air.seats.is_empty() {
-            let name = self.state.lock().settings.name.clone();
-            on_air.match_context.own_bests = BestsView::before_game(&name, library);
-        }
-        on_air
+        let (on_air, builder) = {
+            let state = self.state.lock();
+            (state.on_air(Instant::now()), state.snapshot_builder(library))
+        };
+        builder.build(on_air)
     }
 
     fn run_clock(&self) {
@@ -137,9 +140,9 @@ impl Shared {
         }
     }
 
-    fn run_adviser(&self) {
-        let adviser = Arc::clone(&self.state.lock().adviser);
-        adviser.work(|| self.change(|_| {}));
+    fn run_solver(&self) {
+        let solutions = Arc::clone(&self.state.lock().solutions);
+        solutions.work(|| self.change(|_| {}));
     }
 
     fn load(&self, paths: &[PathBuf]) {
@@ -174,7 +177,7 @@ impl Shared {
 pub struct EngineHandle {
     shared: Arc<Shared>,
     library: LibraryHandle,
-    rig: Arc<capture::CaptureState>,
+    capture: Arc<capture::CaptureState>,
 }
 
 /// Owns the engine. Dropping it ends every game and finishes their files.
@@ -204,12 +207,13 @@ impl Engine {
             state.warn(format!("{error}. The file is left as it is, and the defaults apply"));
         }
         let shared = Arc::new_cyclic(|shared: &Weak<Shared>| {
-            let warned = Weak::clone(shared);
-            let unsaved = Unsaved::new(move |text| {
-                if let Some(shared) = warned.upgrade() {
+            let shared = Weak::clone(shared);
+            let warn = move |text| {
+                if let Some(shared) = shared.upgrade() {
                     shared.warn(text);
                 }
-            });
+            };
+            let unsaved = Unsaved::new(warn.clone());
             Shared {
                 folders: folders.clone(),
                 state: Mutex::new(state),
@@ -219,6 +223,8 @@ impl Engine {
                 unsaved,
                 host: Mutex::default(),
                 on_change: OnceLock::new(),
+                workers: Mutex::default(),
+                _failure_listener: FailureListener::new(warn),
             }
         });
         let (warned, changed) = (Arc::clone(&shared), Arc::clone(&shared));
@@ -229,11 +235,11 @@ impl Engine {
         shared.state.lock().players = players;
         shared.state.lock().recorder = Some(recorder);
         let engine =
-            Self(EngineHandle { shared, library, rig: Arc::new(capture::CaptureState::new(overrides.region)) });
-        engine.spawn("clock", Shared::run_clock)?;
-        engine.spawn("adviser", Shared::run_adviser)?;
+            Self(EngineHandle { shared, library, capture: Arc::new(capture::CaptureState::new(overrides.region)) });
+        engine.start_worker("clock", Shared::run_clock)?;
+        engine.start_worker("solver", Shared::run_solver)?;
         let library = engine.library.clone();
-        engine.spawn("text files", move |shared| text_files::keep(shared, &library))?;
+        engine.start_worker("text files", move |shared| text_files::keep(shared, &library))?;
         Ok(engine)
     }
 }
@@ -241,7 +247,15 @@ impl Engine {
 impl EngineHandle {
     fn spawn(&self, name: &str, work: impl FnOnce(&Shared) + Send + 'static) -> io::Result<()> {
         let shared = Arc::clone(&self.shared);
-        thread::Builder::new().name(name.to_owned()).spawn(move || work(&shared)).map(drop)
+        jobs::spawn(name, move || work(&shared)).map(drop)
+    }
+
+    /// `work` must return once the engine is closed. It is started again if it panics.
+    fn start_worker(&self, name: &str, work: impl Fn(&Shared) + Send + 'static) -> io::Result<()> {
+        let shared = Arc::clone(&self.shared);
+        let worker = jobs::spawn(name, move || jobs::restart_on_panic(|| work(&shared)))?;
+        self.shared.workers.lock().push(worker);
+        Ok(())
     }
 
     /// Sets what is called, from any thread, whenever there may be something new to draw.
@@ -291,7 +305,7 @@ impl EngineHandle {
 
     /// The slots on air, with every frame received so far.
     pub fn on_air(&self) -> Vec<AnyView> {
-        self.snapshot().seats
+        self.snapshot().players
     }
 
     /// The same, with who plays whom.
@@ -347,6 +361,11 @@ impl EngineHandle {
         let threads = self.shared.state.lock().close();
         self.shared.rescheduled.notify_one();
         drop(threads);
+        let workers = std::mem::take(&mut *self.shared.workers.lock());
+        for worker in workers {
+            worker.thread().unpark();
+            let _ = worker.join();
+        }
         self.shared.host.lock().take();
         self.library.close();
         if !self.shared.settings_status.is_saved() {
@@ -371,3 +390,6 @@ impl Drop for Engine {
         let _ = self.close();
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -32,11 +32,6 @@ pub(super) struct Room {
     _follower: RoomFollower,
 }
 
-/// The listener counts its own up from 0.
-fn connection(room_seat: RoomSeat) -> ConnectionId {
-    ConnectionId(u64::MAX - room_seat.index() as u64)
-}
-
 impl Room {
     pub fn new(number: u64, host: &str, follower: RoomFollower) -> Self {
         let (host, members) = (host.to_owned(), Default::default());
@@ -60,7 +55,7 @@ impl Room {
             RoomNews::Said(RoomMessage::Kick) => self.lose("the server sent this view away".to_owned(), live, now),
             RoomNews::Said(RoomMessage::Frame(room_seat, message)) => {
                 live.connect(
-                    connection(room_seat),
+                    ConnectionId::Room(room_seat),
                     PlayerKey::in_room(room_seat),
                     Protocol::NestrisChamps,
                     self.peer?,
@@ -69,11 +64,11 @@ impl Room {
                 if !live.has_member(room_seat) {
                     live.seat_member(room_seat, &self.members[room_seat.index()].name, region, now);
                 }
-                return Some((connection(room_seat), *message));
+                return Some((ConnectionId::Room(room_seat), *message));
             }
             // The room is told again after each reconnection, and that must not reset anybody.
             RoomNews::Said(RoomMessage::User(room_seat, user)) if self.members[room_seat.index()].user != user => {
-                live.disconnect(connection(room_seat), now);
+                live.disconnect(ConnectionId::Room(room_seat), now);
                 live.unseat_member(room_seat);
                 self.members[room_seat.index()] = Member { user, ..Member::default() };
             }
@@ -100,12 +95,12 @@ impl Room {
             tracing::warn!("The room on {} is not followed: {reason}", self.host);
         }
         (self.peer, self.trouble) = (None, Some(reason));
-        RoomSeat::all().for_each(|room_seat| live.disconnect(connection(room_seat), now));
+        RoomSeat::all().for_each(|room_seat| live.disconnect(ConnectionId::Room(room_seat), now));
     }
 
     pub fn leave(self, live: &mut Live, now: Instant) {
         for room_seat in RoomSeat::all() {
-            live.disconnect(connection(room_seat), now);
+            live.disconnect(ConnectionId::Room(room_seat), now);
             live.unseat_member(room_seat);
         }
     }

@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
 use super::mob4;
 use super::replay::Replay;
+use super::snapshot::Solutions;
 use super::status::SceneStatus;
 use super::tetris_session::TetrisSession;
 use crate::config::Settings;
@@ -118,14 +118,14 @@ impl ActiveScene {
         &mut self,
         now: Instant,
         recorder: Option<&Recorder>,
-        adviser: &Adviser,
+        solutions: &Solutions,
         players: &mut Players,
     ) -> Result<bool, StageError> {
         match self {
             Self::Replay(replay) => Ok(replay.advance(now)),
             Self::Records(_) | Self::PostGame(_) => Ok(false),
             Self::Tetris(game) => Ok(game.advance(now)),
-            Self::Flipull(game) => game.advance(now, recorder, adviser),
+            Self::Flipull(game) => game.advance(now, recorder, solutions),
             Self::Mob4(game) => Ok(game.advance(players, now)),
         }
     }

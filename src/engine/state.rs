@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::adviser::Adviser;
 use super::flipull_game::FlipullGame;
 use super::live::Live;
 use super::open_event::OpenEvent;
@@ -11,19 +10,20 @@ use super::port::Port;
 use super::replay::Replay;
 use super::room::Room;
 use super::scene::{ActiveScene, RecordsShow, TetrisGame, local_header};
+use super::snapshot::{SnapshotBuilder, Solutions};
 use super::status::{Notice, SceneStatus, Status};
 use super::{Command, CommandError, Mob4Command, SlotId, Transport, mob4};
 use crate::config::Settings;
 use crate::game::Pad;
 use crate::game::flipull::rng::Machine;
 use crate::game::flipull::stages::Stages;
-use crate::library::Recorder;
 use crate::library::players::Players;
+use crate::library::{LibraryHandle, Recorder};
 use crate::session::{IndexedReplay, Playback};
 use crate::source::{ConnectionId, Listener, Player, Report};
 use crate::timeline::{Header, Origin, clean_name};
 use crate::tournament::MAX_DELAY;
-use crate::view::{AnyView, Snapshot};
+use crate::view::{Advice, Snapshot};
 
 const MAX_NOTICES: usize = 8;
 /// How often silent slots are checked on.
@@ -43,7 +43,7 @@ pub(super) struct State {
     /// When the clock thread means to wake.
     wakes_at: Option<Instant>,
     pub is_closed: bool,
-    pub adviser: Arc<Adviser>,
+    pub solutions: Arc<Solutions>,
     pub players: Players,
     has_piece_names: bool,
     hints: bool,
@@ -65,7 +65,7 @@ impl State {
             rooms_followed: 0,
             wakes_at: None,
             is_closed: false,
-            adviser: Arc::default(),
+            solutions: Arc::new(Solutions::new(Advice::unless_cancelled)),
             players: Players::default(),
             has_piece_names: false,
             hints: false,
@@ -258,7 +258,7 @@ impl State {
         let advanced = self
             .scene
             .as_mut()
-            .map_or(Ok(false), |scene| scene.advance(now, self.recorder.as_ref(), &self.adviser, &mut self.players));
+            .map_or(Ok(false), |scene| scene.advance(now, self.recorder.as_ref(), &self.solutions, &mut self.players));
         let changed =
             self.live.end_silent_games(now) | advanced.map_err(|error| self.warn(error.to_string())).unwrap_or(true);
         let changed = self.advance_live(now) | changed;
@@ -271,18 +271,23 @@ impl State {
         self.live.due().zip(self.wakes_at).is_some_and(|(due, wakes_at)| due + 2 * DELAY_SLACK < wakes_at)
     }
 
+    /// The players on air, without what [`SnapshotBuilder`] adds.
     pub fn on_air(&self, now: Instant) -> Snapshot {
-        let Snapshot { seats: mut views, match_context } = match &self.scene {
-            Some(scene) => Snapshot { seats: scene.views(now), ..Snapshot::default() },
+        match &self.scene {
+            Some(scene) => scene.views(now).into(),
             None => self.live_snapshot(now),
-        };
-        for view in &mut views {
-            view.advise(self.hints, |problem| self.adviser.ask(problem));
-            if let AnyView::Mob4(view) = view {
-                view.has_piece_names = self.has_piece_names;
-            }
         }
-        Snapshot { seats: views, match_context }
+    }
+
+    pub fn snapshot_builder(&self, library: &LibraryHandle) -> SnapshotBuilder {
+        SnapshotBuilder {
+            solutions: Arc::clone(&self.solutions),
+            library: Some(library.clone()),
+            hints: self.hints,
+            has_piece_names: self.has_piece_names,
+            own_name: Some(self.settings.name.clone()),
+            waits: false,
+        }
     }
 
     pub fn flipull_machine(&self) -> Option<Machine> {
@@ -296,7 +301,7 @@ impl State {
                 .listener
                 .as_ref()
                 .map(|listener| (listener.local_address(), !listener.address().ip().is_loopback())),
-            seats: self.live.seats(now),
+            slots: self.live.slots(now),
             waiting: self.live.waiting(now),
             aligns_starts: self.live.aligns_starts,
             follow: self.room.as_ref().map(Room::status),
@@ -314,7 +319,7 @@ impl State {
     pub fn close(&mut self) -> (Option<Listener>, Option<Recorder>, Players, Option<OpenEvent>) {
         let open_event = self.close_event(Instant::now());
         (self.is_closed, self.live, self.scene, self.room) = (true, Live::default(), None, None);
-        self.adviser.close();
+        self.solutions.close();
         (self.listener.take(), self.recorder.take(), std::mem::take(&mut self.players), open_event)
     }
 }

@@ -90,7 +90,7 @@ pub struct Status {
     pub settings: Settings,
     /// The address for programs on this computer, and whether others can reach the port too.
     pub listening: Option<(SocketAddr, bool)>,
-    pub seats: Vec<SlotStatus>,
+    pub slots: Vec<SlotStatus>,
     /// Connections that have not sent a game yet.
     pub waiting: Vec<SourceStatus>,
     /// For slots outside an event.

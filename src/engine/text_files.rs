@@ -15,9 +15,9 @@ use crate::view::{AnyView, Snapshot};
 const INTERVAL: Duration = Duration::from_millis(500);
 
 /// Empty where the slot has no such stat.
-fn text(figure: Stat, on_air: &Snapshot, seat: usize) -> Option<String> {
-    let view = on_air.seats.get(seat)?;
-    let (figures, bests) = match view {
+fn text(stat: Stat, on_air: &Snapshot, slot: usize) -> Option<String> {
+    let view = on_air.players.get(slot)?;
+    let (stats, bests) = match view {
         AnyView::Tetris(view) => {
             (view.shown.map(|_| RecordStats::of_tetris(&view.stats)).unwrap_or_default(), &view.bests)
         }
@@ -25,43 +25,44 @@ fn text(figure: Stat, on_air: &Snapshot, seat: usize) -> Option<String> {
         AnyView::Mob4(view) => (RecordStats::of_mob4(&view.stats), &view.bests),
         AnyView::Records(_) => return None,
     };
-    let stats = view.tetris().filter(|view| view.shown.is_some()).map(|view| &view.stats);
-    match figure {
+    let tetris = view.tetris().filter(|view| view.shown.is_some()).map(|view| &view.stats);
+    match stat {
         Stat::Name => view.header().map(|header| header.player.clone()),
-        Stat::Score => Table::Score.figure(&figures),
-        Stat::Lines => Table::Lines.figure(&figures),
+        Stat::Score => Table::Score.figure(&stats),
+        Stat::Lines => Table::Lines.figure(&stats),
         Stat::Level if let AnyView::Flipull(view) = view => Some((u16::from(view.frame.stage) + 1).to_string()),
-        Stat::Level => Table::Level.figure(&figures),
-        Stat::MaxOut => Table::Maxout.figure(&figures),
-        Stat::Grade => Table::Grade.figure(&figures),
-        Stat::TetrisRate => figures.tetris_rate.map(crate::stats::percent),
-        Stat::Burn => Some(stats?.clears.running_burn().to_string()),
-        Stat::Drought => Some(stats?.pieces.drought(crate::game::tetris::Piece::I).current.to_string()),
+        Stat::Level => Table::Level.figure(&stats),
+        Stat::MaxOut => Table::Maxout.figure(&stats),
+        Stat::Grade => Table::Grade.figure(&stats),
+        Stat::TetrisRate => stats.tetris_rate.map(crate::stats::percent),
+        Stat::Burn => Some(tetris?.clears.running_burn().to_string()),
+        Stat::Drought => Some(tetris?.pieces.drought(crate::game::tetris::Piece::I).current.to_string()),
         Stat::Best => {
             bests.as_ref()?.personal.bests.tables.first().and_then(|(table, it)| table.figure(&it.record.figures))
         }
         Stat::GamesToday => Some(bests.as_ref()?.personal.today.len().to_string()),
-        Stat::Hearts => on_air.match_context.entrants.get(seat)?.hearts.map(|hearts| hearts.won.to_string()),
+        Stat::Hearts => on_air.match_context.entrants.get(slot)?.hearts.map(|hearts| hearts.won.to_string()),
     }
 }
 
 /// Runs until the engine closes. A file is written only when its text changes.
 pub(super) fn keep(shared: &Shared, library: &LibraryHandle) {
-    let (folder, mut written, mut seats, mut has_failed) = (shared.folders.text(), HashMap::new(), 1, false);
+    let (folder, mut written, mut slots, mut has_failed) = (shared.folders.text(), HashMap::new(), 1, false);
     loop {
-        thread::sleep(INTERVAL);
-        let figures = match shared.state.lock() {
+        // Closing the engine ends the wait.
+        thread::park_timeout(INTERVAL);
+        let stats = match shared.state.lock() {
             state if state.is_closed => return,
             state => state.settings.output.text_files.clone(),
         };
-        if figures.is_empty() {
+        if stats.is_empty() {
             continue;
         }
         let on_air = shared.snapshot(library);
         // The files of a slot that has gone are emptied.
-        seats = on_air.seats.len().max(seats);
-        let mut write = |figure: Stat, seat: usize| -> io::Result<()> {
-            let (name, text) = (figure.file_name(seat + 1), text(figure, &on_air, seat).unwrap_or_default());
+        slots = on_air.players.len().max(slots);
+        let mut write = |stat: Stat, slot: usize| -> io::Result<()> {
+            let (name, text) = (stat.file_name(slot + 1), text(stat, &on_air, slot).unwrap_or_default());
             if written.get(&name) != Some(&text) {
                 fs::create_dir_all(&folder)?;
                 write_whole(&folder.join(&name), text.as_bytes())?;
@@ -69,7 +70,7 @@ pub(super) fn keep(shared: &Shared, library: &LibraryHandle) {
             }
             Ok(())
         };
-        let fault = (0..seats).try_for_each(|seat| figures.iter().try_for_each(|&figure| write(figure, seat))).err();
+        let fault = (0..slots).try_for_each(|slot| stats.iter().try_for_each(|&stat| write(stat, slot))).err();
         if !std::mem::replace(&mut has_failed, fault.is_some())
             && let Some(error) = fault
         {

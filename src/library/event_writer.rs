@@ -16,6 +16,7 @@ use parking_lot::Mutex;
 use super::event_file;
 use crate::format::event::journal;
 use crate::fs::{FileError, SaveStatus, Unsaved, make_private, write_private};
+use crate::jobs;
 use crate::tournament::{Journal, JournalEntry};
 
 /// How often the file is looked at, and a refused write is tried again.
@@ -61,7 +62,7 @@ impl EventWriter {
                 let _ = saved.save();
             }
         };
-        let thread = thread::Builder::new().name("event writer".into()).spawn(work).map_err(failed)?;
+        let thread = jobs::spawn("event writer", work).map_err(failed)?;
         Ok((Self { file, thread: Some((wake, thread)) }, Journal::replay(decoded.entries)))
     }
 

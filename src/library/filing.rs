@@ -8,9 +8,10 @@ use rusqlite::Connection;
 
 use super::measure::{Fingerprint, Measured};
 use super::schema::{self, Filed};
-use super::{Claim, Library, LibraryError, Progress, Report};
+use super::{Claim, Library, LibraryError, Report};
 use crate::format::{FormatError, replay};
 use crate::fs::{FileError, Folders};
+use crate::jobs::Progress;
 use crate::records::Source;
 
 /// The folder, within the replays folder, of the games that were imported.

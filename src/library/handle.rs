@@ -5,8 +5,8 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
@@ -15,9 +15,10 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, Zoned};
 use parking_lot::Mutex;
 
-use super::{Claim, ImportOptions, Library, LibraryError, Progress, Report, Task, export};
+use super::{Claim, ImportOptions, Library, LibraryError, Report, export};
 use crate::fs::Folders;
 use crate::game::tetris::Lines;
+use crate::jobs::{self, Job, Progress};
 use crate::records::{
     Catalogue, Category, Correction, Entry, EntryId, Personal, Ranking, Record, RecordTable, Source, Table,
 };
@@ -71,7 +72,7 @@ struct Shared {
     folders: Folders,
     snapshot: Mutex<Arc<LibrarySnapshot>>,
     answers: Mutex<Vec<(Question, Option<Arc<Personal>>)>>,
-    tasks: Mutex<Vec<Weak<Task>>>,
+    jobs: Mutex<Vec<Arc<Job<Report>>>>,
     /// Of the search for crashed games.
     recovery: Progress,
     /// Leaves a core to the show.
@@ -90,7 +91,7 @@ pub struct LibraryHandle {
 
 impl fmt::Debug for LibraryHandle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Librarian").field("folders", &self.shared.folders).finish_non_exhaustive()
+        f.debug_struct("LibraryHandle").field("folders", &self.shared.folders).finish_non_exhaustive()
     }
 }
 
@@ -102,27 +103,29 @@ impl LibraryHandle {
         changed: impl Fn() + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let threads = thread::available_parallelism().map_or(1, NonZero::get).saturating_sub(1).clamp(1, 8);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "library".into());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "library pool".into());
         let shared = Arc::new(Shared {
             folders: folders.clone(),
             snapshot: Mutex::default(),
             answers: Mutex::default(),
-            tasks: Mutex::default(),
+            jobs: Mutex::default(),
             recovery: Progress::default(),
             pool: pool.build().map_err(io::Error::other)?,
             warn: Box::new(warn),
             changed: Box::new(changed),
         });
         let (requests, receiver) = mpsc::channel();
-        let worker = LibraryWorker::new(Arc::clone(&shared));
-        let thread = thread::Builder::new().name("librarian".into()).spawn(move || worker.run(&receiver))?;
+        let mut worker = LibraryWorker::new(Arc::clone(&shared));
+        let thread = jobs::spawn("library", move || worker.run(&receiver))?;
         Ok(Self { shared, requests, thread: Arc::new(Mutex::new(Some(thread))) })
     }
 
     /// Files what the recorder has handed over, and stops.
     pub fn close(&self) {
         self.shared.recovery.cancel();
-        self.shared.tasks.lock().iter().filter_map(Weak::upgrade).for_each(|task| task.progress.cancel());
+        let jobs = std::mem::take(&mut *self.shared.jobs.lock());
+        jobs.iter().for_each(|job| job.progress().cancel());
+        jobs.iter().for_each(|job| job.wait());
         self.send(Request::Close);
         let thread = self.thread.lock().take();
         drop(thread.map(JoinHandle::join));
@@ -183,15 +186,15 @@ impl LibraryHandle {
         self.send(Request::File(name.to_owned()));
     }
 
-    pub fn import(&self, paths: Vec<PathBuf>, options: ImportOptions) -> Arc<Task> {
+    pub fn import(&self, paths: Vec<PathBuf>, options: ImportOptions) -> Arc<Job<Report>> {
         self.spawn(move |folders, progress| Ok(Library::open(folders)?.import(&paths, &options, progress)))
     }
 
-    pub fn rebuild(&self) -> Arc<Task> {
+    pub fn rebuild(&self) -> Arc<Job<Report>> {
         self.spawn(|folders, progress| Library::open(folders)?.rebuild(progress))
     }
 
-    pub fn export(&self, entries: Vec<Arc<Entry>>, path: PathBuf) -> Arc<Task> {
+    pub fn export(&self, entries: Vec<Arc<Entry>>, path: PathBuf) -> Arc<Job<Report>> {
         self.spawn(move |_, _| {
             Ok(match export(entries.iter().map(|entry| &entry.record), &path) {
                 Ok(()) => Report { exported: Some(entries.len()), ..Report::default() },
@@ -203,23 +206,19 @@ impl LibraryHandle {
     fn spawn(
         &self,
         work: impl FnOnce(&Folders, &Progress) -> Result<Report, LibraryError> + Send + 'static,
-    ) -> Arc<Task> {
-        let task = Arc::new(Task::default());
-        let mut tasks = self.shared.tasks.lock();
-        tasks.retain(|task| task.strong_count() > 0);
-        tasks.push(Arc::downgrade(&task));
-        let (library, running) = (self.clone(), Arc::clone(&task));
-        let run = move || {
+    ) -> Arc<Job<Report>> {
+        let library = self.clone();
+        let job = Arc::new(Job::start("library job", move |progress| {
             let Shared { folders, pool, changed, .. } = &*library.shared;
-            let report = pool.install(|| work(folders, &running.progress));
-            let _ = running.report.set(report.unwrap_or_else(|error| failure(&error)));
+            let report = pool.install(|| work(folders, progress));
             library.send(Request::Wake);
             changed();
-        };
-        if let Err(error) = thread::Builder::new().name("library task".into()).spawn(run) {
-            let _ = task.report.set(failure(&error));
-        }
-        task
+            report.unwrap_or_else(|error| failure(&error))
+        }));
+        let mut jobs = self.shared.jobs.lock();
+        jobs.retain(|job| job.is_running());
+        jobs.push(Arc::clone(&job));
+        job
     }
 }
 
@@ -255,7 +254,7 @@ impl LibraryWorker {
         }
     }
 
-    fn run(mut self, requests: &Receiver<Request>) {
+    fn run(&mut self, requests: &Receiver<Request>) {
         let mut wait = Duration::ZERO;
         loop {
             let first = requests.recv_timeout(std::mem::replace(&mut wait, POLL));
@@ -274,10 +273,12 @@ impl LibraryWorker {
                 }
             }
             let has_edits = !edits.is_empty();
-            if (self.library.is_some() || has_edits || is_closing || Instant::now() >= self.retry_at)
-                && let Err(error) = self.work(edits)
-            {
-                self.fail(&error, has_edits);
+            if self.library.is_some() || has_edits || is_closing || Instant::now() >= self.retry_at {
+                match jobs::catch_panic(|| self.work(edits)) {
+                    Some(Ok(())) => {}
+                    Some(Err(error)) => self.fail(error.to_string(), has_edits),
+                    None => self.fail("The library met an internal error".to_owned(), has_edits),
+                }
             }
             if is_closing {
                 return;
@@ -334,9 +335,8 @@ impl LibraryWorker {
         }
     }
 
-    fn fail(&mut self, error: &LibraryError, has_edits: bool) {
+    fn fail(&mut self, text: String, has_edits: bool) {
         self.retry_at = Instant::now() + RETRY;
-        let text = error.to_string();
         let snapshot = Arc::clone(&self.shared.snapshot.lock());
         *self.shared.snapshot.lock() =
             Arc::new(LibrarySnapshot { fault: Some(text.clone()), ..LibrarySnapshot::clone(&snapshot) });

@@ -13,14 +13,14 @@ mod import;
 mod measure;
 pub mod players;
 mod recorder;
+mod report;
 mod schema;
 mod store;
-mod task;
 
 pub use claim::Claim;
 pub use event_writer::{EventFile, EventWriter};
 pub use handle::{Edit, LibraryHandle, LibrarySnapshot};
 pub use import::ImportOptions;
 pub use recorder::{Recorder, ReplayWriter, file_stem};
+pub use report::{Report, export};
 pub use store::{Library, LibraryError};
-pub use task::{Progress, Report, Task, export};

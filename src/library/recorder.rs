@@ -21,6 +21,7 @@ use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
 use crate::fs::{FileError, SaveStatus, Unsaved};
 use crate::game::flipull;
 use crate::game::tetris::Frame;
+use crate::jobs;
 use crate::timeline::Header;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
@@ -89,30 +90,33 @@ impl Recorder {
     pub fn start(folder: PathBuf, library: LibraryHandle, unsaved: Unsaved) -> io::Result<Self> {
         let (sender, receiver) = mpsc::channel();
         let write = move || {
-            let mut jobs: Vec<ReplayFile> = Vec::new();
+            let mut replays: Vec<ReplayFile> = Vec::new();
             let mut is_open = true;
             while is_open {
                 let deadline = Instant::now() + FLUSH_INTERVAL;
                 is_open = loop {
                     match receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                        Ok(job) => jobs.push(job),
+                        Ok(replay) => replays.push(replay),
                         Err(error) => break error == RecvTimeoutError::Timeout,
                     }
                 };
-                jobs.retain_mut(|job| job.flush(&folder, &library).is_continue());
+                // A file that causes a panic is given up, and the other games are still written.
+                replays.retain_mut(|replay| {
+                    jobs::catch_panic(|| replay.flush(&folder, &library)).is_some_and(|flow| flow.is_continue())
+                });
             }
-            for job in jobs {
-                job.abandon(&folder);
+            for replay in replays {
+                replay.abandon(&folder);
             }
         };
-        Ok(Self { writer: Some((sender, thread::Builder::new().name("recorder".into()).spawn(write)?)), unsaved })
+        Ok(Self { writer: Some((sender, jobs::spawn("recorder", write)?)), unsaved })
     }
 
     pub fn begin(&self, header: &Header) -> ReplayWriter {
         let shared =
             Arc::new(SharedEncoder { encoder: Mutex::new(Encoder::new(header)), has_ended: AtomicBool::new(false) });
-        if let Some((jobs, _)) = &self.writer {
-            let _ = jobs.send(ReplayFile {
+        if let Some((replays, _)) = &self.writer {
+            let _ = replays.send(ReplayFile {
                 shared: Arc::clone(&shared),
                 stem: file_stem(header),
                 file: None,
@@ -128,8 +132,8 @@ impl Recorder {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        if let Some((jobs, thread)) = self.writer.take() {
-            drop(jobs);
+        if let Some((replays, thread)) = self.writer.take() {
+            drop(replays);
             let _ = thread.join();
         }
     }

@@ -6,7 +6,7 @@ use egui::{Rect, Vec2, pos2, vec2};
 use strum::VariantArray;
 
 use super::Layout;
-use super::layout::{MAX_PANELS, MIN_PANEL_SIDE, Spot, When};
+use super::layout::{Conditions, MAX_PANELS, MIN_PANEL_SIDE, Spot, When};
 use crate::game::mob4::Mode;
 
 /// The size of a new panel.
@@ -17,7 +17,7 @@ const SEARCH_STEP: usize = 16;
 /// One of a layout's screens, as it looks in one case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LayoutScreen {
-    /// The sheet with DAS has the pad too, and the other has neither.
+    /// The screen with DAS has the pad too, and the other has neither.
     Tetris {
         is_over: bool,
         has_das: bool,
@@ -33,11 +33,11 @@ pub enum LayoutScreen {
 
 impl LayoutScreen {
     fn shows(self, when: When) -> bool {
-        match self {
-            Self::Tetris { has_das, .. } => when.holds_with(has_das, has_das),
-            Self::Mob4 { mode, .. } => when.holds_in(mode),
-            _ => true,
-        }
+        when.holds(match self {
+            Self::Tetris { has_das, .. } => Conditions { has_das, has_pad: has_das, mob4_mode: None },
+            Self::Mob4 { mode, .. } => Conditions::of_mob4(mode),
+            Self::Flipull | Self::FlipullStage | Self::FlipullEnd => Conditions::default(),
+        })
     }
 
     /// MoB4's modes have little in common, so a new panel is for one of them.
@@ -51,7 +51,7 @@ impl LayoutScreen {
     }
 }
 
-/// A panel on a sheet.
+/// A panel on a screen.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
     pub index: usize,

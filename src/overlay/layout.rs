@@ -75,24 +75,37 @@ impl When {
         *self == Self::Always
     }
 
-    pub(super) fn holds_with(self, has_das: bool, has_pad: bool) -> bool {
+    pub(super) fn holds(self, Conditions { has_das, has_pad, mob4_mode }: Conditions) -> bool {
         match self {
             Self::Always => true,
-            Self::WithPad | Self::WithoutPad => has_pad == (self == Self::WithPad),
-            _ => has_das == (self == Self::WithDas),
+            Self::WithDas => has_das,
+            Self::WithoutDas => !has_das,
+            Self::WithPad => has_pad,
+            Self::WithoutPad => !has_pad,
+            Self::Heaven => mob4_mode == Some(Mode::Heaven),
+            Self::Hell => matches!(mob4_mode, Some(Mode::Hell | Mode::Pandemonium)),
+            Self::Activation => mob4_mode == Some(Mode::Activation),
+            Self::NotHeaven => mob4_mode != Some(Mode::Heaven),
+            Self::NotActivation => mob4_mode != Some(Mode::Activation),
         }
     }
+}
 
-    pub(super) fn holds_in(self, mode: Mode) -> bool {
-        match self {
-            Self::Always | Self::WithoutDas | Self::WithoutPad => true,
-            Self::WithDas | Self::WithPad => false,
-            Self::Heaven => mode == Mode::Heaven,
-            Self::Hell => matches!(mode, Mode::Hell | Mode::Pandemonium),
-            Self::Activation => mode == Mode::Activation,
-            Self::NotHeaven => mode != Mode::Heaven,
-            Self::NotActivation => mode != Mode::Activation,
-        }
+/// What a [`When`] may ask about a game. The default is a game of Flipull.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Conditions {
+    pub has_das: bool,
+    pub has_pad: bool,
+    pub mob4_mode: Option<Mode>,
+}
+
+impl Conditions {
+    pub fn of_tetris(view: &TetrisView) -> Self {
+        Self { has_das: view.stats.das.is_used(), has_pad: view.taps.held().is_some(), mob4_mode: None }
+    }
+
+    pub fn of_mob4(mode: Mode) -> Self {
+        Self { mob4_mode: Some(mode), ..Self::default() }
     }
 }
 
@@ -273,7 +286,7 @@ impl Layout {
         }
         canvas.is_moving |= view.since_end().is_some() && !view.is_post_game();
         canvas.accent = canvas.theme.mode(mode);
-        for spot in spots.iter().filter(|spot| spot.when.holds_in(mode)) {
+        for spot in spots.iter().filter(|spot| spot.when.holds(Conditions::of_mob4(mode))) {
             spot.panel.draw(canvas, spot.rect(), view);
         }
     }
@@ -286,7 +299,9 @@ impl Layout {
             Screen::PostGame => &screens.post_game,
         };
         canvas.accent = canvas.theme.flipull;
-        spots.iter().for_each(|spot| spot.panel.draw(canvas, spot.rect(), view));
+        for spot in spots.iter().filter(|spot| spot.when.holds(Conditions::default())) {
+            spot.panel.draw(canvas, spot.rect(), view);
+        }
     }
 
     pub fn size(&self) -> Vec2 {
@@ -304,9 +319,8 @@ impl Layout {
             _ => (&self.live, mirrored),
         };
         canvas.is_moving |= since_end.is_some() && !subject.view.is_post_game();
-        let has_das = subject.stats.das.is_used();
-        let has_pad = subject.view.taps.held().is_some();
-        for spot in spots.iter().filter(|spot| spot.when.holds_with(has_das, has_pad)) {
+        let conditions = Conditions::of_tetris(subject.view);
+        for spot in spots.iter().filter(|spot| spot.when.holds(conditions)) {
             let rect = spot.rect();
             let shift = if mirrored { self.size.0 - rect.right() - rect.left() } else { 0.0 };
             spot.panel.draw(canvas, rect.translate(vec2(shift, 0.0)), subject);

@@ -1,6 +1,6 @@
 //! What goes on air: panels, placed by a layout and coloured by a theme.
 //!
-//! The output is a 1920×1080 canvas, scaled to the output. It has an egui context of its own
+//! Panels are placed on a 1920×1080 canvas, which is scaled to the output's size. The painter has an egui context of its own
 //! and no clock but the players', so the same moment always gives the same picture.
 
 mod canvas;
@@ -28,7 +28,7 @@ use crate::game::tetris::Palette;
 use crate::render::{DrawList, Meshes, Prepared, Size};
 use crate::stats::Lead;
 use crate::timeline::Totals;
-use crate::view::{AnyView, MatchContext, TetrisView};
+use crate::view::{AnyView, Snapshot, TetrisView};
 use canvas::Canvas;
 use panels::Subject;
 
@@ -37,7 +37,7 @@ pub const CANVAS: Vec2 = vec2(1920.0, 1080.0);
 /// One picture to draw.
 #[derive(Clone, Copy, Debug)]
 pub struct Shot<'a> {
-    pub seats: &'a [AnyView],
+    pub snapshot: &'a Snapshot,
     /// With several players, a layout as large as the canvas gives way to a built-in one.
     pub layout: &'a Layout,
     pub size: Size,
@@ -59,7 +59,7 @@ pub struct OverlayPainter {
     full: Layout,
     duel: Layout,
     column: Layout,
-    stock: event::MatchLayouts,
+    match_layouts: event::MatchLayouts,
 }
 
 impl OverlayPainter {
@@ -72,7 +72,7 @@ impl OverlayPainter {
             full: Layout::built_in("full")?,
             duel: Layout::built_in("duel")?,
             column: Layout::built_in("column")?,
-            stock: event::MatchLayouts::new()?,
+            match_layouts: event::MatchLayouts::new()?,
         })
     }
 
@@ -82,11 +82,7 @@ impl OverlayPainter {
 
     /// The picture, and whether it is moving.
     pub fn prepare(&self, shot: Shot) -> (Prepared, bool) {
-        self.prepare_billed(shot, &MatchContext::default())
-    }
-
-    pub fn prepare_billed(&self, shot: Shot, match_context: &MatchContext) -> (Prepared, bool) {
-        let painted = self.paint_billed(shot, match_context);
+        let painted = self.paint(shot);
         let is_moving = painted.is_moving;
         (self.tessellate(painted, shot.size), is_moving)
     }
@@ -100,24 +96,23 @@ impl OverlayPainter {
     }
 
     pub fn paint(&self, shot: Shot) -> Painted {
-        self.paint_billed(shot, &MatchContext::default())
-    }
-
-    pub fn paint_billed(&self, shot: Shot, match_context: &MatchContext) -> Painted {
+        let Snapshot { players: views, match_context } = shot.snapshot;
         let empty = [AnyView::Tetris(TetrisView { bests: match_context.own_bests.clone(), ..TetrisView::default() })];
-        let seats = if shot.seats.is_empty() { &empty } else { shot.seats };
-        let players: Vec<&TetrisView> = seats.iter().filter_map(AnyView::tetris).collect();
-        let contest =
-            self.stock.layout_for(shot.layout, seats.len(), match_context).filter(|_| players.len() == seats.len());
-        let layout = match seats.len() {
+        let views = if views.is_empty() { &empty[..] } else { views };
+        let players: Vec<&TetrisView> = views.iter().filter_map(AnyView::tetris).collect();
+        let contest = self
+            .match_layouts
+            .layout_for(shot.layout, views.len(), match_context)
+            .filter(|_| players.len() == views.len());
+        let layout = match views.len() {
             1 => shot.layout,
             _ if shot.layout.size().x * 2.0 <= CANVAS.x && shot.layout.contest().is_none() => shot.layout,
             3 | 4 => &self.column,
             _ => &self.duel,
         };
-        let layout = if seats.iter().all(|view| layout.shows(view)) { layout } else { &self.full };
+        let layout = if views.iter().all(|view| layout.shows(view)) { layout } else { &self.full };
         let output_rect = Rect::from_min_size(egui::Pos2::ZERO, vec2(shot.size.width as f32, shot.size.height as f32));
-        let totals: Vec<Totals> = players.iter().map(|seat| seat.shown.unwrap_or_default().totals).collect();
+        let totals: Vec<Totals> = players.iter().map(|game| game.shown.unwrap_or_default().totals).collect();
 
         let ground = if shot.transparent { Color32::TRANSPARENT } else { self.theme.ground };
         let mut scene = DrawList { ground, ..DrawList::default() };
@@ -126,23 +121,23 @@ impl OverlayPainter {
         let output = self.context.run_ui(input, |ui| {
             if let Some(layout) = contest {
                 let (painter, theme) = (ui.painter(), &self.theme);
-                let mut studio =
+                let mut match_painter =
                     event::MatchPainter { painter, scene: &mut scene, theme, output: output_rect, is_moving };
-                studio.draw(layout, &players, match_context);
-                is_moving = studio.is_moving;
+                match_painter.draw(layout, &players, match_context);
+                is_moving = match_painter.is_moving;
                 return;
             }
             let mut index = 0;
-            for (seat, (view, tile)) in seats.iter().zip(tiles(output_rect, layout.size(), seats.len())).enumerate() {
+            for (slot, (view, tile)) in views.iter().zip(tiles(output_rect, layout.size(), views.len())).enumerate() {
                 let (level, region) =
-                    view.tetris().map_or_else(Default::default, |seat| (totals[index].level, seat.header.region));
+                    view.tetris().map_or_else(Default::default, |game| (totals[index].level, game.header.region));
                 let mut canvas =
                     Canvas::new(ui.painter(), &mut scene, &self.theme, Palette::of(level, region), tile, layout.size());
                 match view {
-                    AnyView::Tetris(seat) => {
+                    AnyView::Tetris(game) => {
                         let subject = Subject {
-                            view: seat,
-                            stats: &seat.stats,
+                            view: game,
+                            stats: &game.stats,
                             lead: Lead::of(index, &totals),
                             rivals: &players,
                             index,
@@ -165,7 +160,7 @@ impl OverlayPainter {
                     AnyView::Flipull(run) => layout.draw_flipull(&mut canvas, run),
                 }
                 if let Some(spot) = layout.place_spot() {
-                    event::place::draw(&mut canvas, spot.rect(), seats, match_context, seat);
+                    event::place::draw(&mut canvas, spot.rect(), views, match_context, slot);
                 }
                 is_moving |= canvas.is_moving;
             }

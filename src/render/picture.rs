@@ -28,7 +28,7 @@ pub struct Picture {
 
 fn texture(gpu: &Gpu, Size { width, height }: Size) -> wgpu::Texture {
     gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("programme"),
+        label: Some("output"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,

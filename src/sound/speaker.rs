@@ -18,7 +18,7 @@ impl Speaker {
     pub fn play(&mut self, cue: Cue, gain: f32) {
         let cues = self.cues.get_or_insert_with(|| {
             let (sender, receiver) = mpsc::sync_channel(BACKLOG);
-            let _ = std::thread::Builder::new().name("sound".into()).spawn(move || device::run(&receiver));
+            let _ = crate::jobs::spawn("sound", move || device::run(&receiver));
             sender
         });
         let _ = cues.try_send((cue, gain));

@@ -16,6 +16,7 @@ use tungstenite::{Error as WsError, Message as WsMessage};
 
 use super::limits::{Allowance, MAX_MALFORMED_RUN, MAX_MESSAGE_BYTES, NEW_GAME_COST};
 use crate::format::event::room::{self, RoomMessage};
+use crate::jobs;
 use crate::tournament::ROOM_SEATS;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -85,7 +86,7 @@ impl RoomFollower {
     pub fn start(url: RoomUrl, tell: impl Fn(RoomNews) + Send + 'static) -> io::Result<Self> {
         let line = Arc::new(RoomConnection::default());
         let follower = Self(Arc::clone(&line));
-        thread::Builder::new().name("follower".into()).spawn(move || line.follow(&url, &tell))?;
+        jobs::spawn("follower", move || line.follow(&url, &tell))?;
         Ok(follower)
     }
 }

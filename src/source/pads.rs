@@ -123,7 +123,7 @@ mod device {
                 };
             }
         };
-        let _ = std::thread::Builder::new().name("pads".into()).spawn(read);
+        let _ = crate::jobs::spawn("pads", read);
     }
 }
 

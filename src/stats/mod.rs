@@ -86,6 +86,8 @@ impl Stats {
                 self.pieces.spawn(piece);
                 self.stacks.spawn(&stack, at);
             }
+            // The stacks are counted at each spawn, which is known more often.
+            Event::Placement(_) => {}
             Event::Recount { piece, count } => self.pieces.recount(piece, count),
             Event::DasAtSpawn(charge) => self.das.spawn(charge),
             Event::DasLoss => self.das.lose(),

@@ -33,6 +33,18 @@ impl Tally {
     }
 }
 
+/// Where one piece was put, and what the player knew when it spawned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlacedPiece {
+    /// The settled blocks before the piece.
+    pub stack: Shape,
+    pub piece: Piece,
+    pub next: Piece,
+    pub level: Level,
+    /// The column and row of each block before any line clear, in reading order.
+    pub cells: [(i8, i8); 4],
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ending {
@@ -93,6 +105,8 @@ pub enum Event {
         piece: Piece,
         stack: Shape,
     },
+    /// Comes just before the next piece's spawn. It is left out unless exactly one placement explains both stacks.
+    Placement(PlacedPiece),
     /// A piece's count, taken from the screen where its spawns were not seen.
     Recount {
         piece: Piece,

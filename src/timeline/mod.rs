@@ -9,7 +9,7 @@ mod recording;
 mod splitter;
 mod tracker;
 
-pub use event::{Ending, Event, Practice, Tally, Totals};
+pub use event::{Ending, Event, PlacedPiece, Practice, Tally, Totals};
 pub use follower::{Mob4Follower, Mob4News, Mob4Reading, Mob4Screen};
 pub use name::fold_name;
 pub use play::{NO_GAME, drop_unplayed};

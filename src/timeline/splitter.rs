@@ -173,7 +173,9 @@ impl Splitter {
         let is_played = previous.is_some_and(|previous| shows_play(&previous.frame, frame));
         if is_start || is_played {
             // What came before the game's own screen is dropped.
-            let is_same_screen = |held: &Frame| has_playable_board(held) && (is_played || held.lines == frame.lines);
+            let has_same_numbers =
+                |held: &Frame| held.lines == frame.lines && held.score.is_some() == frame.score.is_some();
+            let is_same_screen = |held: &Frame| has_playable_board(held) && (is_played || has_same_numbers(held));
             let junk = self.held.iter().rposition(|(held, _)| !is_same_screen(&held.frame));
             self.held.drain(..junk.map_or(0, |last| last + 1).min(self.held.len() - usize::from(is_played)));
         } else if self.held.len() == MAX_HELD {

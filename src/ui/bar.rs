@@ -23,7 +23,7 @@ pub fn shortcuts(show: &SceneStatus) -> Vec<(Modifiers, Key, Command)> {
 /// What stands above the bar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Above {
-    OverlayPainter,
+    Output,
     /// The output, and the studio's timeline.
     Studio,
     /// Another screen, in the output's place.
@@ -56,7 +56,7 @@ fn describe(ui: &mut Ui, app: UiContext, above: Above) {
         SceneStatus::Records => (theme.control, "The record tables are on air."),
         SceneStatus::Playback(ref cursor) => return transport::bar(ui, app, cursor, above == Above::Studio),
         SceneStatus::Live if app.status.event.is_some() => (theme.good, "The event is on air."),
-        SceneStatus::Live if app.status.seats.iter().any(|seat| seat.source.is_some()) => {
+        SceneStatus::Live if app.status.slots.iter().any(|seat| seat.source.is_some()) => {
             (theme.good, "Live. Every game is recorded.")
         }
         SceneStatus::Live => (theme.faint, "Waiting for a source."),

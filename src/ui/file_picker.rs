@@ -1,7 +1,6 @@
 //! Choosing files: by the desktop's dialog, or by typing a path where there is none.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
 use egui::{Key, Ui};
@@ -9,6 +8,7 @@ use egui::{Key, Ui};
 use super::UiContext;
 use super::widgets::text_field;
 use crate::engine::Command;
+use crate::jobs::Job;
 
 /// Nobody cancels a dialog this fast. It never opened.
 const TOO_QUICK: Duration = Duration::from_millis(400);
@@ -17,7 +17,7 @@ const NO_DIALOG: &str = "This desktop has no file dialog. Type the file's path, 
 #[derive(Default)]
 pub struct FilePicker {
     /// Answers `None` if no dialog could be shown.
-    dialog: Option<Receiver<Option<Vec<PathBuf>>>>,
+    dialog: Option<Job<Option<Vec<PathBuf>>>>,
     typed: String,
     entered: Option<PathBuf>,
 }
@@ -44,12 +44,11 @@ impl FilePicker {
     /// The dialog is awaited on a thread of its own, so the output runs on behind it.
     fn wait_for(&mut self, picking: impl Future<Output = Option<Vec<rfd::FileHandle>>> + Send + 'static) {
         let opened_at = Instant::now();
-        let (sender, receiver) = mpsc::channel();
-        let wait = move || match pollster::block_on(picking) {
-            None if opened_at.elapsed() > TOO_QUICK => {}
-            files => drop(sender.send(files.map(|files| files.iter().map(|file| file.path().to_owned()).collect()))),
-        };
-        self.dialog = std::thread::Builder::new().name("dialog".into()).spawn(wait).ok().map(|_| receiver);
+        self.dialog = Some(Job::start("file dialog", move |_| match pollster::block_on(picking) {
+            Some(files) => Some(files.iter().map(|file| file.path().to_owned()).collect()),
+            None if opened_at.elapsed() > TOO_QUICK => Some(Vec::new()),
+            None => None,
+        }));
     }
 
     pub fn path_field(&mut self, ui: &mut Ui, hint: &str) {
@@ -64,11 +63,10 @@ impl FilePicker {
 
     /// The files chosen since the last call; mostly none.
     pub fn take(&mut self, app: UiContext) -> Vec<PathBuf> {
-        match self.dialog.as_ref().map(Receiver::try_recv) {
-            Some(Ok(Some(paths))) => return paths,
-            Some(Ok(None)) => app.send(Command::Notify(NO_DIALOG.to_owned())),
-            Some(Err(TryRecvError::Disconnected)) => self.dialog = None,
-            _ => {}
+        match Job::take_finished(&mut self.dialog) {
+            Some(Some(paths)) => return paths,
+            Some(None) => app.send(Command::Notify(NO_DIALOG.to_owned())),
+            None => {}
         }
         self.entered.take().into_iter().collect()
     }

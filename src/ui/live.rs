@@ -35,14 +35,14 @@ pub fn show(ui: &mut Ui, app: UiContext) -> Option<Tab> {
         if wide_button(ui, &format!("Listen on {DEFAULT_ADDRESS}"), true).clicked() {
             crate::server::listen_on_default(app.engine);
         }
-        if !status.seats.is_empty() {
+        if !status.slots.is_empty() {
             sources(ui, app);
         }
         follow(ui, app);
         return None;
     };
     // Once something is connected, its state matters more than the address.
-    let is_idle = status.seats.is_empty() && status.waiting.is_empty();
+    let is_idle = status.slots.is_empty() && status.waiting.is_empty();
     if !is_idle {
         sources(ui, app);
     }
@@ -121,11 +121,11 @@ fn addresses(ui: &mut Ui, app: UiContext, address: SocketAddr, is_public: bool) 
 fn sources(ui: &mut Ui, app: UiContext) {
     let status = app.status;
     section(ui, "Sources");
-    for seat in &status.seats {
+    for seat in &status.slots {
         card(ui, app.theme, |ui| show_seat(ui, app, seat));
     }
     let mut aligns = status.aligns_starts;
-    if status.seats.len() + status.waiting.len() > 1 && ui.checkbox(&mut aligns, "Align the starts").changed() {
+    if status.slots.len() + status.waiting.len() > 1 && ui.checkbox(&mut aligns, "Align the starts").changed() {
         app.send(Command::AlignStarts(aligns));
     }
     for source in status.waiting.iter().take(MAX_WAITING_SHOWN) {
@@ -137,7 +137,7 @@ fn sources(ui: &mut Ui, app: UiContext) {
     if let Some(more @ 1..) = status.waiting.len().checked_sub(MAX_WAITING_SHOWN) {
         hint(ui, &format!("{more} more are waiting for a game."));
     }
-    if status.seats.is_empty() && status.waiting.is_empty() {
+    if status.slots.is_empty() && status.waiting.is_empty() {
         card(ui, app.theme, |ui| {
             lamp(ui, app.theme.faint, "Nothing connected yet");
             hint(ui, "Your game goes on air as soon as it starts, and is recorded as you play.");

@@ -80,8 +80,8 @@ pub struct Outcome {
 /// What only the windows can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
-    OpenProgrammeWindow,
-    CloseProgrammeWindow,
+    OpenOutputWindow,
+    CloseOutputWindow,
     RestartGraphics,
     TrySound,
 }
@@ -92,7 +92,7 @@ pub struct Surroundings {
     /// The names of the gamepads that are plugged in.
     pub pads: Vec<String>,
     /// Whether the output's own window is see-through. None while it is closed.
-    pub programme_alpha: Option<bool>,
+    pub output_alpha: Option<bool>,
     pub requests: RefCell<Vec<Request>>,
 }
 
@@ -136,7 +136,7 @@ impl Controls {
     }
 
     /// Says whether the layout or the theme may have changed.
-    pub fn follow_looks(&mut self, settings: &Settings, engine: &Engine) -> bool {
+    pub fn follow_styles(&mut self, settings: &Settings, engine: &Engine) -> bool {
         let has_changed = self.styles.follow(settings, engine.folders());
         if has_changed {
             style::apply(&self.context, self.styles.theme());
@@ -153,13 +153,13 @@ impl Controls {
         self.sidebar.editor().filter(|_| !self.is_hidden).map(layout::Editor::preview)
     }
 
-    pub fn covers_programme(&self) -> bool {
+    pub fn covers_output(&self) -> bool {
         !self.is_hidden && self.sidebar.has_screen()
     }
 
     /// Keys belong to a game only while it can be seen, and no text is being typed.
     pub fn has_keyboard(&self) -> bool {
-        self.covers_programme() || self.context.text_edit_focused()
+        self.covers_output() || self.context.text_edit_focused()
     }
 
     /// Offers a key or a pad's button to a control that is being rebound. Says whether it was taken.
@@ -185,7 +185,7 @@ impl Controls {
 
     pub fn run(&mut self, input: egui::RawInput, engine: &Engine) -> (egui::FullOutput, Outcome) {
         let status = engine.status();
-        self.follow_looks(&status.settings, engine);
+        self.follow_styles(&status.settings, engine);
         let mut outcome = Outcome { picture: None, toggle_fullscreen: false };
         let output = self.context.run_ui(input, |ui| {
             let (styles, surroundings) = (&self.styles, &self.surroundings);
@@ -216,7 +216,7 @@ impl Controls {
                 let above = match studied {
                     Some(_) => Above::Studio,
                     None if self.sidebar.has_screen() => Above::Screen,
-                    None => Above::OverlayPainter,
+                    None => Above::Output,
                 };
                 Panel::bottom("bar").exact_size(BAR_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
                     self.is_hidden = bar::show(ui, app, above);

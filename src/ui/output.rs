@@ -32,9 +32,9 @@ pub struct OutputTab {
 
 /// Opens and closes the output's own window.
 pub fn window_button(ui: &mut Ui, app: UiContext) {
-    let (text, request) = match app.surroundings.programme_alpha {
-        Some(_) => ("Close the output window", Request::CloseProgrammeWindow),
-        None => ("Open the output window", Request::OpenProgrammeWindow),
+    let (text, request) = match app.surroundings.output_alpha {
+        Some(_) => ("Close the output window", Request::CloseOutputWindow),
+        None => ("Open the output window", Request::OpenOutputWindow),
     };
     if wide_button(ui, text, false).on_hover_text("It holds no controls: for OBS or a projector").clicked() {
         app.ask(request);
@@ -114,11 +114,11 @@ fn window(ui: &mut Ui, app: UiContext) {
     if let Some(backdrop) = field(ui, "Behind", |ui| choice(ui, Some(output.backdrop), &backdrops)) {
         app.prefer(Preference::Backdrop(backdrop));
     }
-    let is_clear = output.backdrop == Backdrop::Clear && app.surroundings.programme_alpha != Some(false);
+    let is_clear = output.backdrop == Backdrop::Clear && app.surroundings.output_alpha != Some(false);
     if output.backdrop != Backdrop::Solid && !is_clear {
         field(ui, "Key", |ui| key_colour(ui, app, output.key_colour));
     }
-    if app.surroundings.programme_alpha.is_some() {
+    if app.surroundings.output_alpha.is_some() {
         card(ui, app.theme, |ui| {
             lamp(ui, app.theme.good, "Capture “Stackcast programme”");
             hint(

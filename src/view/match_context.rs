@@ -5,10 +5,18 @@ use std::sync::Arc;
 use super::{AnyView, BestsView};
 use crate::tournament::{ClockState, CountedScore, GameStats, Level39, PlayerId, Results, Side, StationId};
 
+/// Everything that one picture of the output is drawn from.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
-    pub seats: Vec<AnyView>,
+    pub players: Vec<AnyView>,
     pub match_context: MatchContext,
+}
+
+impl From<Vec<AnyView>> for Snapshot {
+    /// Players in no event.
+    fn from(players: Vec<AnyView>) -> Self {
+        Self { players, match_context: MatchContext::default() }
+    }
 }
 
 /// With the default, the players are rivals in no event.

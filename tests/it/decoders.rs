@@ -168,7 +168,7 @@ proptest! {
         let (painter, layout) = (OverlayPainter::new().unwrap(), overlay::Layout::built_in("full").unwrap());
         for time in [moment, playback.end()] {
             playback.seek(time);
-            let shot = Shot { seats: &playback.views(time), layout: &layout, size: Size { width: 320, height: 180 }, transparent: false };
+            let shot = Shot { snapshot: &playback.views(time).into(), layout: &layout, size: Size { width: 320, height: 180 }, transparent: false };
             prop_assert!(painter.prepare(shot).0.scene.plates.iter().all(|plate| plate.rect.is_finite()));
         }
     }

@@ -34,7 +34,7 @@ fn each_frame_is_on_air_by_the_time_that_the_window_is_woken() {
     engine.on_change(move || wake.send(()).unwrap_or_default());
     for (count, frame) in (1..).zip(&DEMO.frames[..1500]) {
         producer.send(2, &[*frame]);
-        while engine.status().seats.first().is_none_or(|seat| seat.source.as_ref().unwrap().frames < count) {
+        while engine.status().slots.first().is_none_or(|seat| seat.source.as_ref().unwrap().frames < count) {
             woken.recv().unwrap();
         }
         let shown = tetris_seats(&engine.on_air())[0].shown.unwrap();

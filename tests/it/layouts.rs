@@ -29,7 +29,12 @@ fn paint(layout: &str, seats: &[TetrisView], size: Size) -> Painted {
 
 pub fn paint_views(layout: &str, seats: &[AnyView], size: Size) -> Painted {
     let layout = Layout::built_in(layout).unwrap();
-    let mut painted = OverlayPainter::new().unwrap().paint(Shot { seats, layout: &layout, size, transparent: false });
+    let mut painted = OverlayPainter::new().unwrap().paint(Shot {
+        snapshot: &seats.to_vec().into(),
+        layout: &layout,
+        size,
+        transparent: false,
+    });
     painted.output.textures_delta.clear();
     painted
 }

@@ -20,6 +20,7 @@ mod network;
 mod noise;
 mod other_rules;
 mod pictures;
+mod placements;
 mod real_games;
 mod saving;
 mod snapshots;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// A module may import only those before it, so there can be no cycle.
-const ORDER: [&str; 22] = [
+const ORDER: [&str; 23] = [
     "nes",
     "game",
     "timeline",
@@ -15,6 +15,7 @@ const ORDER: [&str; 22] = [
     "view",
     "session",
     "fs",
+    "jobs",
     "config",
     "source",
     "library",

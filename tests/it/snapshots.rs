@@ -45,8 +45,8 @@ fn rounded(rect: Rect) -> [i32; 4] {
 fn draw_list(layout: &str, on_air: &Snapshot) -> String {
     let layout = Layout::built_in(layout).unwrap();
     let size = Size { width: layout.canvas().x as u32, height: layout.canvas().y as u32 };
-    let shot = Shot { seats: &on_air.seats, layout: &layout, size, transparent: false };
-    let mut painted = OverlayPainter::new().unwrap().paint_billed(shot, &on_air.match_context);
+    let shot = Shot { snapshot: on_air, layout: &layout, size, transparent: false };
+    let mut painted = OverlayPainter::new().unwrap().paint(shot);
     painted.output.textures_delta.clear();
     let plates: Vec<_> = painted.scene.plates.iter().map(|it| (rounded(it.rect), it.top.to_array())).collect();
     let blocks: Vec<_> = painted.scene.blocks.iter().map(|it| (rounded(it.rect), it.body.to_array())).collect();
@@ -72,7 +72,7 @@ fn every_layout_draws_every_game_as_before() {
         let mut lists = format!("# no player\n{}\n", draw_list(layout, &Snapshot::default()));
         for (name, views) in GAMES.iter().zip(&views) {
             for (moment, view) in ["live", "post-game"].iter().zip(views) {
-                let on_air = Snapshot { seats: vec![view.clone()], ..Snapshot::default() };
+                let on_air = Snapshot { players: vec![view.clone()], ..Snapshot::default() };
                 write!(lists, "\n# {name}, {moment}\n{}\n", draw_list(layout, &on_air)).unwrap();
             }
         }
@@ -114,9 +114,37 @@ fn several_players_and_an_events_scenes_are_drawn_as_before() {
         ("bracket", "full", Vec::new(), board(EventBoard::Bracket)),
         ("records", "full", Vec::new(), board(EventBoard::Records)),
     ] {
-        write!(lists, "# {name}, {layout}\n{}\n\n", draw_list(layout, &Snapshot { seats, match_context })).unwrap();
+        write!(lists, "# {name}, {layout}\n{}\n\n", draw_list(layout, &Snapshot { players: seats, match_context }))
+            .unwrap();
     }
     assert_snapshot!("several-players", lists);
+}
+
+#[test]
+fn a_condition_about_another_game_is_false_and_its_opposite_is_true() {
+    let [tetris, flipull] = ["replay-v1", "flipull-v2"].map(|name| view_at(&game(name), 6));
+    let is_drawn = |when: &str, players: &[&AnyView]| {
+        let spots = format!("[(panel: Score, at: (0, 0, 400, 200), when: {when})]");
+        let layout = format!(
+            "(version: 1, size: (1920, 1008), live: {spots}, contest: (live: {spots}),
+            flipull: (live: {spots}, post_stage: [], post_game: []))"
+        );
+        let count = |layout: &str| {
+            let layout = Layout::decode(layout.as_bytes()).unwrap();
+            let snapshot = &players.iter().map(|&view| view.clone()).collect::<Vec<_>>().into();
+            let shot = Shot { snapshot, layout: &layout, size: Size::FULL_HD, transparent: false };
+            let mut painted = OverlayPainter::new().unwrap().paint(shot);
+            painted.output.textures_delta.clear();
+            texts(&painted).len()
+        };
+        count(&layout) == count(&layout.replace(when, "Always"))
+    };
+    for players in [&[&tetris][..], &[&flipull], &[&tetris, &tetris]] {
+        for (when, holds) in [("Heaven", false), ("NotHeaven", true), ("Hell", false), ("NotActivation", true)] {
+            assert_eq!(is_drawn(when, players), holds, "{when} with {} players", players.len());
+        }
+    }
+    assert!(!is_drawn("WithPad", &[&flipull]) && is_drawn("WithoutDas", &[&flipull]));
 }
 
 /// A key a line, with its value on that line.

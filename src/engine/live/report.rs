@@ -62,7 +62,7 @@ impl Live {
         self.slots.iter().map(state).collect()
     }
 
-    pub fn seats(&self, now: Instant) -> Vec<SlotStatus> {
+    pub fn slots(&self, now: Instant) -> Vec<SlotStatus> {
         let status = |slot: &PlayerSlot| SlotStatus {
             id: slot.id,
             name: slot.feed.game.header().player.clone(),

@@ -48,9 +48,8 @@ pub(in crate::engine) fn journal() -> Journal {
     Journal::replay(actions.map(|action| JournalEntry { at: jiff::Timestamp::now(), by: Author::Desk, action }))
 }
 
-/// The listener counts its own up from 0.
 fn connection(station: StationId) -> ConnectionId {
-    ConnectionId(u64::MAX / 2 + u64::from(station.0))
+    ConnectionId::Demo(station.0.into())
 }
 
 pub(super) fn connections() -> impl Iterator<Item = ConnectionId> {

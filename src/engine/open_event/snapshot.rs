@@ -57,7 +57,7 @@ impl OpenEvent {
             (mob4.unwrap_or(AnyView::Tetris(view)), player_context)
         };
         let (seats, entrants) = seats.into_iter().map(view).unzip();
-        Snapshot { seats, match_context: MatchContext { entrants, ..match_context } }
+        Snapshot { players: seats, match_context: MatchContext { entrants, ..match_context } }
     }
 
     fn game_at(&self, station: &Station) -> Option<&Game> {

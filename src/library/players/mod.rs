@@ -17,6 +17,7 @@ use std::{fs, io};
 use crate::config::{read_versioned, write_ron};
 use crate::fs::{FileError, Folders, Unsaved};
 use crate::game::mob4::Awards;
+use crate::jobs;
 
 /// How often what the disk has refused is tried again.
 const RETRY: Duration = Duration::from_secs(1);
@@ -60,7 +61,7 @@ impl Players {
                 }
             }
         };
-        Ok(Self { save, writer: Some((sender, thread::Builder::new().name("players".into()).spawn(write)?)) })
+        Ok(Self { save, writer: Some((sender, jobs::spawn("players", write)?)) })
     }
 
     pub fn save(&self) -> &Arc<Save> {

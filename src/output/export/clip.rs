@@ -6,16 +6,14 @@ use std::process::{Child, Stdio};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use crate::engine::wait_for_bests;
+use crate::engine::SnapshotBuilder;
 use crate::fs::{Destination, FileError};
 use crate::game::Millis;
-use crate::game::flipull::Problem;
-use crate::library::LibraryHandle;
+use crate::jobs::Job;
 use crate::overlay::{Layout, OverlayPainter, Shot, Theme};
 use crate::render::{Changes, Gpu, Picture, Size};
 use crate::session::Playback;
 use crate::source::capture::Ffmpeg;
-use crate::view::Advice;
 
 /// How long a clip that runs to the end stays on the post-game screen.
 const LAST_LOOK: Millis = Millis(4000);
@@ -33,9 +31,7 @@ pub struct Clip {
     pub size: Size,
     /// Pictures a second.
     pub rate: u32,
-    pub hints: bool,
-    /// For the personal bests.
-    pub library: Option<LibraryHandle>,
+    pub snapshots: SnapshotBuilder,
 }
 
 impl Clip {
@@ -67,8 +63,8 @@ impl Clip {
         let mut command = ffmpeg.command();
         command.args(input.split(' ').chain(output.split_whitespace())).arg(target);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
-        let mut stderr = child.stderr.take().ok_or_else(|| anyhow!("ffmpeg could not be heard"))?;
-        let listener = std::thread::Builder::new().name("ffmpeg".into()).spawn(move || {
+        let mut stderr = child.stderr.take().ok_or_else(|| anyhow!("ffmpeg's messages cannot be read"))?;
+        let mut log = Job::start("ffmpeg log", move |_| {
             let mut complaint = String::new();
             let _ = stderr.by_ref().take(MAX_COMPLAINT).read_to_string(&mut complaint);
             let _ = std::io::copy(&mut stderr, &mut std::io::sink());
@@ -79,7 +75,8 @@ impl Clip {
             let _ = child.kill();
         }
         let status = child.wait()?;
-        let complaint = listener?.join().unwrap_or_default();
+        log.wait();
+        let complaint = log.take().unwrap_or_default();
         match complaint.lines().next() {
             Some(cause) if !status.success() => bail!("ffmpeg failed: {cause}"),
             _ => fed.and_then(|()| if status.success() { Ok(()) } else { Err(anyhow!("ffmpeg failed: {status}")) }),
@@ -90,19 +87,13 @@ impl Clip {
         let mut stdin = ffmpeg.stdin.take().ok_or_else(|| anyhow!("ffmpeg takes no input"))?;
         let (mut painter, mut picture, mut changes) = (OverlayPainter::new()?, Picture::new(gpu), Changes::default());
         painter.set_theme(&self.theme);
-        let (mut pixels, mut solved) = (Vec::new(), Vec::<(Problem, Advice)>::new());
+        let mut pixels = Vec::new();
         for index in 0..self.pictures() {
             let time = self.from + Millis((index * 1000 / u64::from(self.rate)) as u32);
             self.playback.seek(time);
-            let mut seats = self.playback.views(time);
-            let mut ask = |problem: &Problem| match solved.iter().rfind(|(known, _)| known == problem) {
-                Some((_, advice)) => advice.clone(),
-                None => solved.push_mut((*problem, Advice::now(problem))).1.clone(),
-            };
-            seats.iter_mut().for_each(|seat| seat.advise(self.hints, &mut ask));
-            self.library.iter().for_each(|library| wait_for_bests(&mut seats, library));
+            let snapshot = self.snapshots.build(self.playback.views(time));
             let painted =
-                painter.paint(Shot { seats: &seats, layout: &self.layout, size: self.size, transparent: false });
+                painter.paint(Shot { snapshot: &snapshot, layout: &self.layout, size: self.size, transparent: false });
             if changes.note(self.size, &painted.scene, &painted.output) {
                 picture.draw(gpu, painter.tessellate(painted, self.size))?;
                 pixels = picture.read(gpu)?.into_raw();

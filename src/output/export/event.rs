@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::picture::write_billed_png;
 use crate::format::event::{rules, tables};
 use crate::fs::{Destination, FileError, Folders};
 use crate::library::event_file::{Events, file_stem};
 use crate::overlay::{Layout, Shot, Theme, standings_pages};
 use crate::render::Size;
 use crate::tournament::{Event, Journal};
-use crate::view::{EventBoard, MatchContext};
+use crate::view::{EventBoard, MatchContext, Snapshot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Table {
@@ -23,7 +22,7 @@ pub enum Table {
     Stations,
 }
 
-/// Where the event controls puts an event's exports.
+/// Where the event controls put an event's exports.
 pub fn folder(folders: &Folders, event: &Event) -> PathBuf {
     Events::new(folders).folder().join(format!("{}-exports", file_stem(&event.name)))
 }
@@ -61,12 +60,9 @@ pub fn write_png(event: &Event, table: Table, size: Size, theme: &Theme, path: &
         let match_context =
             MatchContext { event: Some((Arc::clone(&results), clock)), board: Some(board), ..MatchContext::default() };
         let path = if page == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.png")) };
-        write_billed_png(
-            Shot { seats: &[], layout: &layout, size, transparent: false },
-            &match_context,
-            theme,
-            &Destination::new(&path, &[])?,
-        )
+        let snapshot = Snapshot { players: Vec::new(), match_context };
+        let shot = Shot { snapshot: &snapshot, layout: &layout, size, transparent: false };
+        super::write_png(shot, theme, &Destination::new(&path, &[])?)
     })
 }
 

@@ -11,14 +11,17 @@ pub use picture::write_png;
 use std::path::Path;
 use std::sync::Arc;
 
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::engine::SnapshotBuilder;
 use crate::format::ngf;
 use crate::fs::{Destination, FileError};
 use crate::overlay::{Layout, Shot, Theme};
 use crate::render::Size;
 use crate::session::IndexedReplay;
-use crate::view::Advice;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     /// The post-game screen.
     Png,
@@ -28,29 +31,34 @@ pub enum Kind {
 }
 
 impl Kind {
-    const ALL: [Self; 4] = [Self::Png, Self::Csv, Self::Json, Self::Ngf];
-
     pub fn extension(self) -> &'static str {
-        ["png", "csv", "json", "ngf"][self as usize]
+        self.into()
     }
 
     pub fn of(path: &Path) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind.extension())))
+        Self::VARIANTS
+            .iter()
+            .copied()
+            .find(|kind| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind.extension())))
     }
 }
 
 /// Writes `games` as the kind of file that the destination's name ends in.
-pub fn write(games: &[Arc<IndexedReplay>], theme: &Theme, destination: &Destination) -> Result<(), FileError> {
+pub fn write(
+    games: &[Arc<IndexedReplay>],
+    snapshots: &SnapshotBuilder,
+    theme: &Theme,
+    destination: &Destination,
+) -> Result<(), FileError> {
     let failed = |cause: &dyn ToString| destination.error(cause.to_string());
     let recordings = || games.iter().map(|game| &game.recording);
     let bytes =
         match Kind::of(destination.path()).ok_or_else(|| failed(&"the name must end in .png, .csv, .json or .ngf"))? {
             Kind::Png => {
-                let mut seats: Vec<_> = games.iter().filter_map(|game| game.post_game()).collect();
-                seats.iter_mut().for_each(|seat| seat.advise(false, Advice::now));
+                let snapshot = snapshots.build(games.iter().filter_map(|game| game.post_game()).collect::<Vec<_>>());
                 let layout = Layout::built_in("full").map_err(|error| failed(&error))?;
                 return write_png(
-                    Shot { seats: &seats, layout: &layout, size: Size::FULL_HD, transparent: false },
+                    Shot { snapshot: &snapshot, layout: &layout, size: Size::FULL_HD, transparent: false },
                     theme,
                     destination,
                 );

@@ -21,7 +21,7 @@ use egui::{Painter, Rect, Vec2, pos2, vec2};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use super::layout::{FADE_IN, Spot};
+use super::layout::{Conditions, FADE_IN, Spot};
 use super::panels::{self, Subject};
 use super::{CANVAS, Layout, LayoutError, Theme, fit, tiles};
 use crate::game::tetris::Palette;
@@ -96,16 +96,16 @@ impl MatchLayouts {
     pub fn layout_for<'a>(
         &'a self,
         chosen: &'a Layout,
-        seats: usize,
+        count: usize,
         match_context: &MatchContext,
     ) -> Option<&'a Layout> {
         let [one_match, two_matches, four_matches, four, eight] = &self.0;
         let are_pairs = !match_context.pairings.is_empty();
         let fits = |screens: &Screens| match screens.is_match {
-            true => seats.is_multiple_of(2) && !match_context.is_qualifying,
+            true => count.is_multiple_of(2) && !match_context.is_qualifying,
             false => !are_pairs,
         };
-        match seats {
+        match count {
             ..=1 if match_context.event.is_none() => None,
             _ if chosen.contest().is_some_and(fits) => Some(chosen),
             _ if match_context.event.is_none() && chosen.contest().is_none() && chosen.size().x * 2.0 <= CANVAS.x => {
@@ -149,7 +149,7 @@ impl MatchPainter<'_> {
         });
     }
 
-    pub fn draw(&mut self, layout: &Layout, seats: &[&TetrisView], match_context: &MatchContext) {
+    pub fn draw(&mut self, layout: &Layout, views: &[&TetrisView], match_context: &MatchContext) {
         if let (Some(board), Some((results, _))) = (match_context.board, &match_context.event) {
             return self.on_whole(|canvas| {
                 title::draw(canvas, BOARD.left(), match_context, &[]);
@@ -162,8 +162,8 @@ impl MatchPainter<'_> {
         }
         let Some(screens) = layout.contest() else { return };
         let players: Vec<Player> =
-            (0..).zip(seats).map(|(index, view)| Player::new(view, match_context, index)).collect();
-        let (places, spare) = place(layout.size(), if screens.is_match { seats.len() / 2 } else { seats.len() });
+            (0..).zip(views).map(|(index, view)| Player::new(view, match_context, index)).collect();
+        let (places, spare) = place(layout.size(), if screens.is_match { views.len() / 2 } else { views.len() });
         let margin = screens.live.iter().map(|spot| spot.rect().left()).fold(BOARD.left(), f32::min);
         self.on_whole(|canvas| {
             title::draw(canvas, margin, match_context, &players);
@@ -203,7 +203,10 @@ impl MatchPainter<'_> {
                     &screens.live
                 }
             };
-            for spot in spots.iter().filter(|spot| !(is_mirrored && spot.panel.is_shared())) {
+            let conditions = Conditions::of_tetris(view);
+            let is_drawn =
+                |spot: &&Spot<Panel>| spot.when.holds(conditions) && !(is_mirrored && spot.panel.is_shared());
+            for spot in spots.iter().filter(is_drawn) {
                 let rect = spot.rect();
                 let shift = if is_mirrored { size.x - rect.right() - rect.left() } else { 0.0 };
                 spot.panel.draw(canvas, rect.translate(vec2(shift, 0.0)), contest, &subject);

@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 use super::log::{Log, Stamp};
 use super::{Ffmpeg, y4m};
 use crate::game::Millis;
+use crate::jobs;
 use crate::vision::{MAX_PIXELS, PictureError, Shot};
 
 /// The planes stay as the source has them, so no colour crosses between fields and nothing is converted twice.
@@ -65,9 +66,8 @@ impl Decoder {
         let mut decoder = Self { child, shots, log: Arc::default(), logger: None };
         let (pictures, messages) = outputs.ok_or(io::ErrorKind::BrokenPipe)?;
         let log = Arc::clone(&decoder.log);
-        let named = |name: &str| thread::Builder::new().name(name.to_owned());
-        decoder.logger = Some(named("ffmpeg log").spawn(move || read_log(messages, &log, &stamp_sender))?);
-        named("ffmpeg pictures").spawn(move || read_pictures(pictures, &stamps, &shot_sender, surplus))?;
+        decoder.logger = Some(jobs::spawn("ffmpeg log", move || read_log(messages, &log, &stamp_sender))?);
+        jobs::spawn("ffmpeg frames", move || read_pictures(pictures, &stamps, &shot_sender, surplus))?;
         Ok(decoder)
     }
 

@@ -35,7 +35,7 @@ pub fn list() -> Result<Vec<Device>, String> {
         let _ = output.take(MAX_LISTING).read_to_end(&mut bytes);
         let _ = sender.send(bytes);
     };
-    let reader = std::thread::Builder::new().name("device list".into()).spawn(read);
+    let reader = crate::jobs::spawn("device list", read);
     let listing = receiver.recv_timeout(PATIENCE);
     let _ = child.kill().and_then(|()| child.wait());
     reader.map_err(failed)?;

@@ -49,7 +49,7 @@ impl ScannedGames {
     /// An error means that it is full.
     pub fn push(&mut self, scanned: &Scanned) -> Result<(), FileError> {
         (self.end, self.region) = (scanned.time, self.region.or(scanned.region));
-        self.splitters.resize_with(scanned.seats.len().max(self.splitters.len()), Splitter::default);
+        self.splitters.resize_with(scanned.players.len().max(self.splitters.len()), Splitter::default);
         for &sighting in &scanned.sightings {
             self.frames += 1;
             if self.frames > MAX_FRAMES {

@@ -43,7 +43,7 @@ pub struct CaptureInfo {
     pub rate: Option<f32>,
     /// Where the picture tells it.
     pub region: Option<Region>,
-    pub seats: Vec<CapturedPlayer>,
+    pub players: Vec<CapturedPlayer>,
     /// Empty while games are found automatically.
     pub pins: Vec<Pin>,
 }

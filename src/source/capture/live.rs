@@ -16,6 +16,8 @@ use super::{CaptureInfo, CapturedPlayer, Ffmpeg, Input, Signal, region_of, stamp
 use crate::config::{Device, Pin};
 use crate::fs::FileError;
 use crate::game::{Millis, Region};
+use crate::jobs;
+use crate::jobs::Job;
 use crate::timeline::Stamped;
 use crate::vision::{Findings, Fit, Shot, Sighting, Watcher};
 
@@ -63,12 +65,12 @@ impl Capture {
             picture: None,
             rate: None,
             region: None,
-            seats: Vec::new(),
+            players: Vec::new(),
             pins,
         };
         let shared = Arc::new(Shared { look: Mutex::new(look), is_closed: AtomicBool::new(false) });
         let own = Arc::clone(&shared);
-        let thread = thread::Builder::new().name("capture".into()).spawn(move || {
+        let thread = jobs::spawn("capture", move || {
             let mut worker = Worker::new(&own, &tell);
             match &input {
                 Input::Device(device) => worker.follow(device),
@@ -100,7 +102,7 @@ struct Worker<'a> {
     tell: &'a dyn Fn(News),
     watcher: Watcher,
     pins: Vec<Fit>,
-    search: Option<JoinHandle<Findings>>,
+    search: Option<Job<Findings>>,
     searched_at: Option<Millis>,
     /// The latest picture, and when it came.
     last: Option<(Shot, Instant)>,
@@ -230,7 +232,7 @@ impl<'a> Worker<'a> {
     fn see(&mut self, shot: Shot) {
         self.signal(Signal::Live);
         self.take_pins(&shot);
-        if let Some(Ok(findings)) = self.search.take_if(|search| search.is_finished()).map(JoinHandle::join) {
+        if let Some(findings) = Job::take_finished(&mut self.search) {
             self.watcher.adopt(findings);
         }
         if self.search.is_none() && self.searched_at.is_none_or(|at| shot.time - at >= self.watcher.search_interval()) {
@@ -238,7 +240,7 @@ impl<'a> Worker<'a> {
             // The first picture waits for its search, so that a file is read from its first frame.
             match self.searched_at.replace(shot.time) {
                 None => self.watcher.adopt(survey.run()),
-                Some(_) => self.search = thread::Builder::new().name("search".into()).spawn(|| survey.run()).ok(),
+                Some(_) => self.search = Some(Job::start("capture search", |_| survey.run())),
             }
         }
         self.count(shot.time);
@@ -266,7 +268,7 @@ impl<'a> Worker<'a> {
     }
 
     fn publish(&self, sightings: Vec<Sighting>, region: Option<Region>) {
-        self.shared.look.lock().seats = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
+        self.shared.look.lock().players = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
         for sighting in sightings {
             (self.tell)(News::Frame { seat: sighting.seat, stamped: stamped(sighting), region });
         }

@@ -24,7 +24,7 @@ pub struct Scanned {
     /// Where the picture tells.
     pub region: Option<Region>,
     /// One for each game found so far.
-    pub seats: Vec<CapturedPlayer>,
+    pub players: Vec<CapturedPlayer>,
     /// That of the first seat that is in a game; failing that, what is on screen.
     pub reading: Reading,
     pub sightings: Vec<Sighting>,
@@ -78,15 +78,15 @@ impl Iterator for Scan {
         let Some(shot) = self.batch.pop_front() else { return self.fault.take().map(Err) };
         let mut sightings = Vec::new();
         self.watcher.watch(&shot, &mut sightings);
-        let seats: Vec<CapturedPlayer> = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
-        let shown = seats.iter().find(|seat| seat.reading.in_game).or(seats.first());
+        let players: Vec<CapturedPlayer> = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
+        let shown = players.iter().find(|seat| seat.reading.in_game).or(players.first());
         let reading = shown.map_or_else(|| Watcher::without_game(&shot.picture), |seat| seat.reading);
         self.index += 1;
         Some(Ok(Scanned {
             index: self.index - 1,
             time: shot.time,
             region: region_of(&shot),
-            seats,
+            players,
             reading,
             sightings,
         }))

@@ -59,9 +59,11 @@ impl<'a> Client<'a> {
     }
 
     pub fn serve(mut self) {
-        match self.converse() {
-            Ok(()) | Err(Stop::Left) => {}
-            Err(reason) => self.report(Report::Refused(format!("Refused a connection from {}: {reason}", self.peer))),
+        match crate::jobs::catch_panic(|| self.converse()) {
+            None | Some(Ok(()) | Err(Stop::Left)) => {}
+            Some(Err(reason)) => {
+                self.report(Report::Refused(format!("Refused a connection from {}: {reason}", self.peer)))
+            }
         }
         self.report(Report::Closed);
     }

@@ -21,6 +21,7 @@ use parking_lot::Mutex;
 use crate::format::emulator::Emulator;
 use crate::format::event::room::RoomSeat;
 use crate::format::{Message, mob4};
+use crate::jobs;
 pub use bridges::Bridged;
 pub use call::{Call, Declined};
 use client::Client;
@@ -29,7 +30,16 @@ use client::Client;
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 3338);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ConnectionId(pub u64);
+pub enum ConnectionId {
+    /// Counted up by the listener.
+    Socket(u64),
+    /// A player of the followed room.
+    Room(RoomSeat),
+    /// The index of a game in the captured picture.
+    Capture(usize),
+    /// The number of a station of the demo event.
+    Demo(u64),
+}
 
 /// Tells a returning player from a new one, and a station from a stranger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -179,8 +189,8 @@ impl Listener {
         let socket = TcpListener::bind(address)?;
         let mut listener = Self { address: socket.local_addr()?, connections: Arc::default(), thread: None };
         let connections = Arc::clone(&listener.connections);
-        let thread = thread::Builder::new().name("listener".into());
-        listener.thread = Some(thread.spawn(move || accept(&socket, &connections, &host))?);
+        let listen = move || jobs::restart_on_panic(|| accept(&socket, &connections, &host));
+        listener.thread = Some(jobs::spawn("listener", listen)?);
         Ok(listener)
     }
 
@@ -227,7 +237,7 @@ fn accept(socket: &TcpListener, connections: &Arc<Connections>, host: &Arc<dyn H
             thread::sleep(Duration::from_millis(50));
             continue;
         };
-        let id = ConnectionId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
+        let id = ConnectionId::Socket(NEXT_ID.fetch_add(1, Ordering::Relaxed));
         let connection = Arc::new(Connection { id, socket, standing: Mutex::new(ConnectionState::Unknown) });
         if !connections.admit(&connection) {
             let reason = format!("Refused {}: the limit is {} connections", peer.ip(), limits::MAX_CONNECTIONS);
@@ -241,7 +251,7 @@ fn accept(socket: &TcpListener, connections: &Arc<Connections>, host: &Arc<dyn H
             Client::new(&connection, peer.ip().to_canonical(), &*host).serve();
             own_connections.remove(id);
         };
-        if thread::Builder::new().name("client".into()).spawn(serve).is_err() {
+        if jobs::spawn("client", serve).is_err() {
             connections.remove(id);
         }
     }

@@ -6,6 +6,7 @@
 mod clock;
 mod das;
 mod explain;
+mod placements;
 mod practice;
 mod run;
 mod score_tracker;
@@ -23,6 +24,7 @@ use crate::game::tetris::{Field, Frame, Level, Lines, Mode, Piece, Score, Shape}
 use clock::PlayClock;
 use das::DasWatch;
 use explain::ShownTotals;
+use placements::PlacementWatch;
 use practice::PracticeWatch;
 use run::Repeats;
 use score_tracker::{ScoreTracker, Trust};
@@ -54,6 +56,7 @@ pub struct Tracker {
     score_tracker: Option<ScoreTracker>,
     screen: BoardTracker,
     spawns: SpawnWatch,
+    placements: PlacementWatch,
     das: DasWatch,
     top_out: TopOutWatch,
     practice: PracticeWatch,
@@ -113,6 +116,9 @@ impl Tracker {
                 reading.opens().or((reading.score == Some(Score(0)) || reading.lines.0 == 0).then_some(Mode::A));
             let spawned =
                 self.spawns.observe(frame, self.screen.steady_shape(), opens, score_tracker.totals().lines, events);
+            if spawned {
+                self.placements.observe_spawn(score_tracker.totals().level, events);
+            }
             self.das.observe(frame, spawned, events);
         }
         self.last = *frame;

@@ -5,7 +5,8 @@ use std::sync::{Arc, Weak};
 use egui::{Align, Label, Layout, ProgressBar, Ui};
 
 use super::REDRAW;
-use crate::library::{Report, Task};
+use crate::jobs::Job;
+use crate::library::Report;
 use crate::ui::widgets::{card, hint, lamp, prose};
 use crate::ui::{Tab, UiContext};
 
@@ -13,8 +14,8 @@ const MAX_FAULTS_SHOWN: usize = 3;
 
 #[derive(Default)]
 pub struct Imports {
-    tasks: Vec<Arc<Task>>,
-    latest: Weak<Task>,
+    tasks: Vec<Arc<Job<Report>>>,
+    latest: Weak<Job<Report>>,
 }
 
 impl Imports {
@@ -29,8 +30,9 @@ impl Imports {
     pub fn show(&mut self, ui: &mut Ui, app: UiContext) -> Option<Tab> {
         let mut tab = None;
         self.tasks.retain(|task| {
-            card(ui, app.theme, |ui| match task.report() {
+            card(ui, app.theme, |ui| match task.result() {
                 Some(report) => !outcome(ui, app, report, &mut tab),
+                None if task.has_failed() => false,
                 None => {
                     progress(ui, app, task);
                     true
@@ -41,12 +43,12 @@ impl Imports {
     }
 }
 
-fn progress(ui: &mut Ui, app: UiContext, task: &Task) {
-    let share = task.progress.share();
+fn progress(ui: &mut Ui, app: UiContext, task: &Job<Report>) {
+    let share = task.progress().share();
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.button("Stop").clicked() {
-                task.progress.cancel();
+                task.progress().cancel();
             }
             let text = Label::new(format!("Scanning for games: {:.0}%", share * 100.0)).truncate();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(text));

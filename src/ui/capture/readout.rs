@@ -20,7 +20,7 @@ pub fn advice(ui: &mut Ui, theme: &Theme, headline: &str, text: &str) {
 }
 
 pub fn show(ui: &mut Ui, theme: &Theme, look: &CaptureInfo) {
-    match &look.seats[..] {
+    match &look.players[..] {
         [] => {
             advice(ui, theme, "Looking for the game", "Start one. Menus are not recognised until a game has been seen.")
         }

@@ -1,7 +1,6 @@
 //! The event's name and rules, its exports, and closing it.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
 
 use egui::{DragValue, Id, Ui};
 
@@ -10,6 +9,7 @@ use super::parts::{buttons, pick};
 use crate::engine::EventOrder;
 use crate::format::event::rules;
 use crate::fs::FileError;
+use crate::jobs::Job;
 use crate::output::export::event as export;
 use crate::tournament::{Action, Awarding, EventRules, Format, Level39};
 use crate::ui::file_picker::FilePicker;
@@ -20,7 +20,7 @@ pub struct Setup {
     /// Changes that are not applied yet.
     draft: Option<EventRules>,
     picker: FilePicker,
-    exporting: Option<Receiver<Result<String, FileError>>>,
+    exporting: Option<Job<Result<String, FileError>>>,
     exported: Option<String>,
 }
 
@@ -35,9 +35,9 @@ impl Setup {
             };
             self.draft = None;
         }
-        if let Some(outcome) = self.exporting.as_ref().and_then(|done| done.try_recv().ok()) {
+        if let Some(outcome) = Job::take_finished(&mut self.exporting) {
             event_ui.last_error.note(outcome.as_ref().map(drop));
-            (self.exporting, self.exported) = (None, outcome.ok());
+            self.exported = outcome.ok();
         }
     }
 
@@ -85,13 +85,11 @@ impl Setup {
         if wide_button(ui, text, false).clicked() && self.exporting.is_none() {
             let (journal, folder) =
                 (Arc::clone(&event_ui.status.journal), export::folder(event_ui.app.engine.folders(), event_ui.event));
-            let ((sender, done), theme) = (mpsc::channel(), event_ui.app.theme.clone());
-            let work = move || {
-                let written = export::write_all(&journal, &theme, &folder);
-                drop(sender.send(written.map(|()| format!("Saved in {}", folder.display()))))
-            };
-            let started = std::thread::Builder::new().name("export".into()).spawn(work);
-            self.exporting = event_ui.last_error.note(started.map(drop)).then_some(done);
+            let theme = event_ui.app.theme.clone();
+            self.exporting = Some(Job::start("export", move |_| {
+                export::write_all(&journal, &theme, &folder)?;
+                Ok(format!("Saved in {}", folder.display()))
+            }));
         }
         self.exported.iter().for_each(|text| hint(ui, text));
     }

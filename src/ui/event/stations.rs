@@ -86,7 +86,7 @@ impl Stations {
 
     fn station(&mut self, ui: &mut Ui, event_ui: EventContext, station: &Station) {
         let (event, theme, id) = (event_ui.event, event_ui.app.theme, station.id);
-        let seat = event_ui.app.status.seats.iter().find(|seat| seat.station == Some(id));
+        let seat = event_ui.app.status.slots.iter().find(|seat| seat.station == Some(id));
         let (colour, state) = seat.map_or((theme.faint, String::new()), |seat| seat_state(seat, theme));
         let name = format!("{id}  {}", station.player.map_or("Empty", |player| event.name_of(player)));
         let lit = if seat.is_some_and(|seat| seat.source.is_some()) { colour } else { theme.text };

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Duration;
 
 use egui::{Align, Button, Key, Layout, Margin, ProgressBar, RichText, TextStyle, Ui, vec2};
@@ -13,6 +12,7 @@ use crate::format::pad_script::{self, buttons};
 use crate::game::Pad;
 use crate::game::flipull::Seed;
 use crate::game::flipull::rng::{DEFAULT_TRIES, Failure, Machine, Progress, Route, steer};
+use crate::jobs::Job;
 use crate::overlay::Theme;
 use crate::ui::widgets::{card, choice, hint, lamp, prose, text_field};
 
@@ -22,12 +22,11 @@ const SEED_MARGIN: Margin = Margin { left: 9, right: 9, top: 7, bottom: 3 };
 /// The lines of a route that are spelt out. Copying gives them all.
 const MAX_LINES: usize = 8;
 
-/// Dropping it stops the search, whose thread holds `progress` only weakly.
 struct Search {
     start: Machine,
     wanted: Seed,
     progress: Arc<Mutex<Progress>>,
-    answer: Receiver<Result<Route, Failure>>,
+    job: Job<Result<Route, Failure>>,
 }
 
 #[derive(Default)]
@@ -101,29 +100,26 @@ impl Steering {
             Err(reason) => return State::Failed(format!("Type a seed first: {reason}.")),
         };
         let progress = Arc::new(Mutex::new(Progress::default()));
-        let ((sender, answer), start, watcher) = (mpsc::channel(), machine.clone(), Arc::downgrade(&progress));
-        let watch = move |now| match watcher.upgrade() {
-            Some(progress) => {
-                *progress.lock() = now;
-                ControlFlow::Continue(())
-            }
-            None => ControlFlow::Break(()),
-        };
-        let search = move || drop(sender.send(steer(&start, wanted, DEFAULT_TRIES, watch)));
-        match std::thread::Builder::new().name("steer".into()).spawn(search) {
-            Ok(_) => State::Searching(Search { start: machine.clone(), wanted, progress, answer }),
-            Err(error) => State::Failed(format!("The search could not start: {error}.")),
-        }
+        let (start, shared) = (machine.clone(), Arc::clone(&progress));
+        let job = Job::start("seed steering", move |job| {
+            steer(&start, wanted, DEFAULT_TRIES, |now| {
+                *shared.lock() = now;
+                if job.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+        });
+        State::Searching(Search { start: machine.clone(), wanted, progress, job })
     }
 
     /// Says whether a search has just ended.
     fn poll(&mut self) -> bool {
-        let State::Searching(search) = &self.state else { return false };
-        self.state = match search.answer.try_recv() {
-            Ok(Ok(route)) => State::Found { start: search.start.clone(), route },
-            Ok(Err(failure)) => State::Failed(format!("{} was not reached: {failure}.", search.wanted)),
-            Err(TryRecvError::Disconnected) => State::Idle,
-            Err(TryRecvError::Empty) => return false,
+        let State::Searching(search) = &mut self.state else { return false };
+        if search.job.is_running() {
+            return false;
+        }
+        self.state = match search.job.take() {
+            Some(Ok(route)) => State::Found { start: search.start.clone(), route },
+            Some(Err(failure)) => State::Failed(format!("{} was not reached: {failure}.", search.wanted)),
+            None => State::Idle,
         };
         true
     }

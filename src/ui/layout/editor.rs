@@ -1,13 +1,12 @@
 //! A layout that is being edited, and the editor's sidebar. Nothing goes on air until it is saved.
 
-use std::sync::{Arc, OnceLock};
-
 use egui::{ComboBox, DragValue, Key, Modifiers, Rect, Ui, Vec2, pos2, vec2};
 
 use super::samples;
 use crate::engine::Command;
 use crate::fs::write_whole;
 use crate::game::mob4::Mode;
+use crate::jobs::Job;
 use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, LayoutScreen, Placement};
 use crate::ui::UiContext;
@@ -39,7 +38,7 @@ pub struct Editor {
     pub(super) drag: Option<(Rect, [bool; 4])>,
     /// The earlier drafts, the latest last.
     history: Vec<Layout>,
-    sample: Arc<OnceLock<Option<AnyView>>>,
+    sample: Option<Job<Option<AnyView>>>,
     name: String,
     /// The name under which the layout was opened, which may be saved over with no warning.
     opened_as: String,
@@ -77,14 +76,12 @@ impl Editor {
     }
 
     fn turn_to(&mut self, sheet: LayoutScreen) {
-        (self.sheet, self.chosen, self.sample) = (sheet, None, Arc::default());
-        let sample = Arc::clone(&self.sample);
-        let _ =
-            std::thread::Builder::new().name("sample".into()).spawn(move || sample.set(samples::view(sheet)).is_ok());
+        (self.sheet, self.chosen) = (sheet, None);
+        self.sample = Some(Job::start("layout sample", move |_| samples::view(sheet)));
     }
 
     pub fn preview(&self) -> (&Layout, Vec<AnyView>) {
-        (&self.draft, self.sample.get().into_iter().flatten().cloned().collect())
+        (&self.draft, self.sample.iter().filter_map(Job::result).flatten().cloned().collect())
     }
 
     pub fn canvas(&self) -> Vec2 {
@@ -104,7 +101,7 @@ impl Editor {
 
     /// Says whether the editor is to close.
     pub fn side(&mut self, ui: &mut Ui, app: UiContext) -> bool {
-        if self.sample.get().is_none() {
+        if self.sample.as_ref().is_some_and(Job::is_running) {
             ui.ctx().request_repaint_after_secs(0.1);
         }
         section(ui, "Screen");

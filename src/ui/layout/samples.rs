@@ -1,5 +1,6 @@
 //! Games of the bots, to fill the panels of a layout that is being edited.
 
+use crate::engine::SnapshotBuilder;
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{Phase, Seed};
 use crate::game::{Millis, mob4};
@@ -47,6 +48,5 @@ pub fn view(sheet: LayoutScreen) -> Option<AnyView> {
     if let (AnyView::Flipull(run), LayoutScreen::FlipullEnd) = (&mut view, sheet) {
         run.frame.phase = Phase::Over;
     }
-    view.advise(false, Advice::now);
-    Some(view)
+    SnapshotBuilder::for_export(None, false).build(vec![view]).players.pop()
 }

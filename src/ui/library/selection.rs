@@ -1,7 +1,6 @@
 //! The selected entries, and the card that watches, corrects and deletes them.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
 
 use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
 use jiff::tz::TimeZone;
@@ -12,6 +11,7 @@ use crate::engine::Command;
 use crate::format::record_csv::{self, MAX_NOTE_LETTERS};
 use crate::fs::{FileError, Folders};
 use crate::game::Region;
+use crate::jobs::Job;
 use crate::library::Edit;
 use crate::records::{Catalogue, Correction, Entry, EntryId, Source};
 use crate::source::file;
@@ -54,7 +54,7 @@ impl Fields {
     }
 }
 
-type Loading = Receiver<Result<Vec<Vec<AnyRecording>>, FileError>>;
+type Loading = Job<Result<Vec<Vec<AnyRecording>>, FileError>>;
 
 #[derive(Default)]
 pub struct Selection {
@@ -96,23 +96,23 @@ impl Selection {
 
     /// Loads the replays in the background, under their corrected names and regions.
     fn watch(&mut self, folders: &Folders, entries: Vec<Arc<Entry>>) {
-        let (folders, (sender, receiver)) = (folders.clone(), mpsc::channel());
+        let folders = folders.clone();
         let load = move |entry: Arc<Entry>| {
             let mut games =
                 file::load(&entry.replay_path(&folders.replays).unwrap_or_default(), Region::default())?.games;
             games.iter_mut().for_each(|game| entry.correct(game.header_mut()));
             Ok(games)
         };
-        let work = move || drop(sender.send(entries.into_iter().map(load).collect()));
-        self.loading = std::thread::Builder::new().name("loader".into()).spawn(work).ok().map(|_| receiver);
+        self.loading = Some(Job::start("loader", move |_| entries.into_iter().map(load).collect()));
     }
 
     /// Puts the replays on air once they are loaded, and then gives the tab that shows them.
     pub fn poll(&mut self, ui: &Ui, app: UiContext) -> Option<Tab> {
-        let loaded = self.loading.as_ref()?.try_recv();
-        ui.ctx().request_repaint();
-        self.loading.take_if(|_| !matches!(loaded, Err(mpsc::TryRecvError::Empty)));
-        let files = loaded.ok()?.map_err(|error| app.send(Command::Notify(error.to_string()))).ok()?;
+        if self.loading.is_some() {
+            ui.ctx().request_repaint();
+        }
+        let loaded = Job::take_finished(&mut self.loading)?;
+        let files = loaded.map_err(|error| app.send(Command::Notify(error.to_string()))).ok()?;
         app.send(Command::Watch(files));
         Some(Tab::Replays)
     }

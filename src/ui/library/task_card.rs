@@ -6,7 +6,8 @@ use std::time::Duration;
 use egui::{Align, Label, Layout, ProgressBar, RichText, ScrollArea, Ui};
 
 use super::page::count;
-use crate::library::{Report, Task};
+use crate::jobs::Job;
+use crate::library::Report;
 use crate::overlay::Theme;
 use crate::ui::widgets::{card, hint, lamp};
 
@@ -16,33 +17,34 @@ const LINE_HEIGHT: f32 = 17.0;
 const FAULT_LINES: f32 = 5.0;
 
 #[derive(Default)]
-pub struct TaskCard(Option<(&'static str, Arc<Task>)>);
+pub struct TaskCard(Option<(&'static str, Arc<Job<Report>>)>);
 
 impl TaskCard {
     /// `doing` is shown while it runs, such as `Importing`.
-    pub fn start(&mut self, doing: &'static str, task: Arc<Task>) {
+    pub fn start(&mut self, doing: &'static str, task: Arc<Job<Report>>) {
         self.0 = Some((doing, task));
     }
 
     pub fn is_running(&self) -> bool {
-        self.0.as_ref().is_some_and(|(_, task)| task.report().is_none())
+        self.0.as_ref().is_some_and(|(_, task)| task.is_running())
     }
 
     pub fn report(&self) -> Option<&Report> {
-        self.0.as_ref()?.1.report()
+        self.0.as_ref()?.1.result()
     }
 
     pub fn show(&mut self, ui: &mut Ui, theme: &Theme) {
         let Some((doing, task)) = &self.0 else { return };
-        let is_dismissed = card(ui, theme, |ui| match task.report() {
-            Some(report) => show_report(ui, theme, report, task.progress.is_cancelled()),
+        let is_dismissed = card(ui, theme, |ui| match task.result() {
+            Some(report) => show_report(ui, theme, report, task.progress().is_cancelled()),
+            None if task.has_failed() => true,
             None => {
-                let (done, total) = task.progress.files();
+                let (done, total) = task.progress().items();
                 let text = if total > 1 { format!("{doing}: {done} of {total} files") } else { format!("{doing}…") };
                 if headline(ui, "Stop", |ui| lamp(ui, theme.control, &text)) {
-                    task.progress.cancel();
+                    task.progress().cancel();
                 }
-                ui.add(ProgressBar::new(task.progress.share()).desired_height(8.0).fill(theme.control));
+                ui.add(ProgressBar::new(task.progress().share()).desired_height(8.0).fill(theme.control));
                 ui.ctx().request_repaint_after(REDRAW);
                 false
             }

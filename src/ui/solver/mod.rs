@@ -3,7 +3,6 @@
 //! The problem is solved afresh whenever it or an option changes. All solving is on background threads.
 
 mod field;
-mod job;
 mod line;
 mod search;
 mod setup;
@@ -18,7 +17,7 @@ use super::widgets::{card, hint, section};
 use crate::game::flipull::solver::{self, Cancelled};
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{Options, Problem, Solution};
-use job::Job;
+use crate::jobs::Job;
 use line::Line;
 use search::SearchPanel;
 use setup::Setup;
@@ -26,6 +25,14 @@ use setup::Setup;
 const MARGIN: f32 = 18.0;
 /// The field takes no more than this share of the width.
 const FIELD_SHARE: f32 = 0.38;
+
+/// A job's result. While the job is running, asks for another frame.
+fn poll<'a, T>(job: &'a mut Job<T>, ui: &Ui) -> Option<&'a mut T> {
+    if job.is_running() {
+        ui.ctx().request_repaint_after_secs(0.05);
+    }
+    job.result_mut()
+}
 
 /// What the user wants done with the problem on the screen.
 pub enum Request {
@@ -46,26 +53,20 @@ pub struct Workbench {
 struct SolverRun {
     problem: Problem,
     options: Options,
-    cancel: Arc<AtomicBool>,
     job: Job<Result<Option<Line>, Cancelled>>,
 }
 
 impl SolverRun {
     fn start(problem: Problem, options: Options) -> Self {
-        let cancel = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&cancel);
-        let solve = move || Ok(solver::solve(&problem, options, &flag)?.map(|best| Line::new(problem, options, best)));
-        Self { problem, options, cancel, job: Job::start("solver", solve) }
+        let job = Job::start("solver", move |progress| {
+            let best = solver::solve(&problem, options, progress.cancel_flag())?;
+            Ok(best.map(|best| Line::new(problem, options, best)))
+        });
+        Self { problem, options, job }
     }
 
     fn line(&mut self, ui: &Ui) -> Option<&mut Line> {
-        self.job.poll(ui)?.as_mut().ok()?.as_mut()
-    }
-}
-
-impl Drop for SolverRun {
-    fn drop(&mut self) {
-        self.cancel.store(true, Ordering::Relaxed);
+        poll(&mut self.job, ui)?.as_mut().ok()?.as_mut()
     }
 }
 
@@ -124,8 +125,8 @@ fn columns(ui: &mut Ui) -> [Ui; 3] {
 
 fn show_answer(ui: &mut Ui, app: UiContext, study: &mut SolverRun) -> Option<Request> {
     let is_limited = study.options != Options { last_stage: study.options.last_stage, ..Options::default() };
-    let is_running = study.job.is_running(ui);
-    let (headline, advice) = match study.job.poll(ui) {
+    let is_running = study.job.is_running();
+    let (headline, advice) = match poll(&mut study.job, ui) {
         Some(Ok(Some(line))) => return line.show(ui, app.theme),
         Some(Ok(None)) if is_limited => ("No solution", "No line clears this stage within the options. Relax them."),
         Some(Ok(None)) => ("No solution", "Every line ends in a miss. Try another seed or problem."),

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use egui::{Button, DragValue, Label, ProgressBar, RichText, ScrollArea, Ui, vec2};
 
-use super::job::Job;
+use super::poll;
 use super::setup::Setup;
 use crate::game::flipull::stages::{StageError, Stages};
+use crate::jobs::Job;
 use crate::source::seed_search::{self, Hit, Query, SEEDS, SeedSearch};
 use crate::ui::UiContext;
 use crate::ui::widgets::{card, hint, wide_button};
@@ -35,11 +36,11 @@ impl Run {
     fn start(query: Query) -> Self {
         let search = Arc::new(SeedSearch::new(query));
         let shared = Arc::clone(&search);
-        Self { search, job: Job::start("seed search", move || shared.run(seed_search::cores())) }
+        Self { search, job: Job::start("seed search", move |_| shared.run(seed_search::cores())) }
     }
 
     fn show_progress(&mut self, ui: &mut Ui, app: UiContext) {
-        let (is_running, done) = (self.job.is_running(ui), self.search.done());
+        let (is_running, done) = (self.job.is_running(), self.search.done());
         ui.add(ProgressBar::new(done as f32 / SEEDS as f32).desired_height(8.0).fill(app.theme.control));
         // The results outlive changes in the sidebar, so they say what they are for.
         let Query { stage, wild, options, .. } = *self.search.query();
@@ -52,7 +53,7 @@ impl Run {
         let terms: String = terms.into_iter().filter_map(|(applies, term)| applies.then_some(term)).collect();
         let limit = options.max_cost.map(|most| format!(", at most {most}")).unwrap_or_default();
         let stage = format!("{}{terms}{limit}", stage + 1);
-        match self.job.poll(ui) {
+        match poll(&mut self.job, ui) {
             Some(Err(error)) => {
                 ui.add(Label::new(RichText::new(format!("Stage {stage}: {error}")).color(app.theme.caution)).wrap());
             }
@@ -105,7 +106,7 @@ impl SearchPanel {
 
     fn show_button(&mut self, ui: &mut Ui, query: Option<Query>) {
         if let Some(run) = &mut self.run
-            && run.job.is_running(ui)
+            && run.job.is_running()
         {
             if wide_button(ui, "Cancel", false).clicked() {
                 run.search.cancel();

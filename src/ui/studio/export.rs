@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::thread::{self, JoinHandle};
 
 use egui::{ProgressBar, Ui};
 
-use crate::engine::{Command, ReplayStatus};
+use crate::engine::{Command, ReplayStatus, SnapshotBuilder};
 use crate::fs::{Destination, FileError};
 use crate::game::Millis;
+use crate::jobs::Job;
 use crate::library::file_stem;
 use crate::output::export;
 use crate::output::export::{Clip, Kind};
@@ -22,27 +21,6 @@ use crate::ui::widgets::{choice, hint, prose, section, wide_button};
 const VIDEO: &str = "mp4";
 
 #[derive(Default)]
-struct Progress {
-    done: AtomicU64,
-    is_stopped: AtomicBool,
-}
-
-/// Dropping it stops the work, and waits until nothing half-written is left.
-struct Job {
-    thread: Option<JoinHandle<Result<PathBuf, FileError>>>,
-    progress: Arc<Progress>,
-    /// Of a video.
-    pictures: Option<u64>,
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.progress.is_stopped.store(true, Ordering::SeqCst);
-        drop(self.thread.take().map(JoinHandle::join));
-    }
-}
-
-#[derive(Default)]
 pub struct Exporter {
     picker: FilePicker,
     /// What was on show when the file was asked for, and the game that was chosen among those.
@@ -52,8 +30,18 @@ pub struct Exporter {
     from: Millis,
     to: Option<Millis>,
     is_small: bool,
-    job: Option<Job>,
+    job: Option<Job<Result<PathBuf, FileError>>>,
     saved: Option<PathBuf>,
+}
+
+impl Drop for Exporter {
+    /// Waits for the export to stop, so that nothing half-written is left.
+    fn drop(&mut self) {
+        if let Some(job) = &self.job {
+            job.progress().cancel();
+            job.wait();
+        }
+    }
 }
 
 impl Exporter {
@@ -108,11 +96,17 @@ impl Exporter {
             return self.saved.iter().for_each(|path| prose(ui, &format!("Saved {}", path.display()), app.theme.good));
         };
         ui.ctx().request_repaint_after_secs(0.2);
-        let Some(pictures) = job.pictures else { return prose(ui, "Saving…", app.theme.label) };
+        let (_, video_frames) = job.progress().items();
+        if video_frames == 0 {
+            return prose(ui, "Saving…", app.theme.label);
+        }
         ui.horizontal(|ui| {
-            let share = job.progress.done.load(Ordering::Relaxed) as f32 / pictures.max(1) as f32;
-            ui.add(ProgressBar::new(share).show_percentage().desired_width(ui.available_width() - 68.0));
-            job.progress.is_stopped.fetch_or(ui.button("Stop").clicked(), Ordering::SeqCst);
+            ui.add(
+                ProgressBar::new(job.progress().share()).show_percentage().desired_width(ui.available_width() - 68.0),
+            );
+            if ui.button("Stop").clicked() {
+                job.progress().cancel();
+            }
         });
     }
 
@@ -123,24 +117,21 @@ impl Exporter {
             }
             (self.job, self.saved) = (self.start(app, path), None);
         }
-        let Some(mut job) = self.job.take_if(|job| job.thread.as_ref().is_none_or(JoinHandle::is_finished)) else {
-            return;
-        };
-        match job.thread.take().and_then(|thread| thread.join().ok()) {
+        let was_stopped = self.job.as_ref().is_some_and(|job| job.progress().is_cancelled());
+        match Job::take_finished(&mut self.job) {
             Some(Ok(path)) => self.saved = Some(path),
-            Some(Err(error)) if !job.progress.is_stopped.load(Ordering::SeqCst) => {
-                app.send(Command::Notify(error.to_string()))
-            }
+            Some(Err(error)) if !was_stopped => app.send(Command::Notify(error.to_string())),
             _ => {}
         }
     }
 
-    fn start(&self, app: UiContext, path: PathBuf) -> Option<Job> {
+    fn start(&self, app: UiContext, path: PathBuf) -> Option<Job<Result<PathBuf, FileError>>> {
         let ((cursor, chosen), theme) = (self.shown.as_ref()?, app.theme.clone());
         let games: Vec<_> = match Kind::of(&path) {
             Some(Kind::Ngf) => vec![Arc::clone(chosen)],
             _ => cursor.tracks.iter().map(|track| Arc::clone(&track.replay)).collect(),
         };
+        let snapshots = SnapshotBuilder::for_export(Some(app.engine.library().clone()), app.status.hints);
         let clip = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(VIDEO)).then(|| {
             let (mut playback, layout) =
                 (Playback::of(games.iter().map(|game| vec![Arc::clone(game)])), app.styles.layout().clone());
@@ -155,24 +146,22 @@ impl Exporter {
                 theme: theme.clone(),
                 size,
                 rate: 60,
-                hints: app.status.hints,
-                library: Some(app.engine.library().clone()),
+                snapshots: snapshots.clone(),
             }
         });
-        let (pictures, progress) = (clip.as_ref().map(Clip::pictures), Arc::<Progress>::default());
-        let shared = Arc::clone(&progress);
-        let goes_on = move |done| {
-            shared.done.store(done, Ordering::Relaxed);
-            !shared.is_stopped.load(Ordering::SeqCst)
-        };
-        let work = move || {
+        Some(Job::start("export", move |progress| {
             let destination = Destination::new(&path, &[])?;
             match clip {
-                Some(clip) => clip.write(&destination, goes_on)?,
-                None => export::write(&games, &theme, &destination)?,
+                Some(clip) => {
+                    progress.expect(clip.pictures() as usize);
+                    clip.write(&destination, |_| {
+                        progress.step();
+                        !progress.is_cancelled()
+                    })?;
+                }
+                None => export::write(&games, &snapshots, &theme, &destination)?,
             }
             Ok(path)
-        };
-        Some(Job { thread: Some(thread::Builder::new().name("export".into()).spawn(work).ok()?), progress, pictures })
+        }))
     }
 }

@@ -116,4 +116,9 @@ fn a_picture_shows_the_personal_bests_once_there_is_a_library() {
     assert!(!data.path().join("library.sqlite").exists());
     command("records import demo.stackcast");
     assert!(picture() != bare);
+
+    command("render demo.stackcast --out rendered.png");
+    command("export demo.stackcast --out exported.png");
+    let [rendered, exported] = ["rendered.png", "exported.png"].map(|name| std::fs::read(data.path().join(name)));
+    assert!(rendered.unwrap() == exported.unwrap(), "export and render draw the same picture");
 }

@@ -82,7 +82,7 @@ fn any_panel_can_be_drawn_at_any_size_and_the_result_saved() {
             assert_eq!(layout.placements(sheet).unwrap().len(), before + kinds);
             assert_eq!(Layout::decode(layout.encode().unwrap().as_bytes()).unwrap(), layout);
             let shot =
-                Shot { seats: std::slice::from_ref(&view), layout: &layout, size: Size::FULL_HD, transparent: false };
+                Shot { snapshot: &vec![view.clone()].into(), layout: &layout, size: Size::FULL_HD, transparent: false };
             let scene = painter.prepare(shot).0.scene;
             assert!(
                 scene

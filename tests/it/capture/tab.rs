@@ -42,7 +42,7 @@ fn the_preview_shows_the_reading_and_its_corners_can_be_dragged() {
     assert!(!window.has("Adjust the corners") && window.has("Look again"));
 
     window.engine.send(Command::Capture(CaptureCommand::Start(Input::named(&picture).unwrap())));
-    let found = look_when(&window.engine, |look| look.signal == Signal::Ended).seats[0];
+    let found = look_when(&window.engine, |look| look.signal == Signal::Ended).players[0];
     window.settle();
     shown(&window, &mid_game().score.unwrap().to_string());
     shown(&window, &format!("{}%", found.reading.confidence.percent()));
@@ -51,10 +51,10 @@ fn the_preview_shows_the_reading_and_its_corners_can_be_dragged() {
     window.click("Adjust the corners");
     window.drag(shown(&window, "Top left corner").center(), vec2(-90.0, 120.0));
     window.click("Use these corners");
-    let pinned = look_when(&window.engine, |look| look.seats[0].fit != found.fit);
-    assert!(pinned.seats[0].fit.board()[0].y > 90.0 && !pinned.seats[0].reading.in_game, "{:?}", pinned.seats);
+    let pinned = look_when(&window.engine, |look| look.players[0].fit != found.fit);
+    assert!(pinned.players[0].fit.board()[0].y > 90.0 && !pinned.players[0].reading.in_game, "{:?}", pinned.players);
     window.click("Find automatically");
-    look_when(&window.engine, |look| look.seats[0].reading.frame == found.reading.frame);
+    look_when(&window.engine, |look| look.players[0].reading.frame == found.reading.frame);
 
     window.click("Stop");
     assert!(!window.has("Adjust the corners") && window.has("Look again"));
@@ -104,6 +104,6 @@ fn in_an_event_the_picture_feeds_the_stations_only_when_told_to() {
         engine.send(Command::Capture(CaptureCommand::FeedStations(feeds)));
         engine.send(Command::Capture(CaptureCommand::Start(Input::named(&picture).unwrap())));
         look_when(&engine, |look| look.signal == Signal::Ended);
-        assert_eq!(engine.status().seats.iter().map(|seat| seat.has_game).collect::<Vec<_>>(), [feeds, false]);
+        assert_eq!(engine.status().slots.iter().map(|seat| seat.has_game).collect::<Vec<_>>(), [feeds, false]);
     }
 }

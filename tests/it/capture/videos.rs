@@ -82,8 +82,8 @@ fn a_stream_becomes_a_replay_for_each_game_and_a_dropped_one_goes_into_the_libra
     for counts in [(2, 0), (0, 2)] {
         engine.send(Command::Open(vec![video.clone()]));
         let task = engine.capture_status().import.unwrap();
-        let report = wait_for("the import", || task.report());
-        assert_eq!(((report.total_added(), report.known), task.progress.share()), (counts, 1.0), "{report:?}");
+        let report = wait_for("the import", || task.result());
+        assert_eq!(((report.total_added(), report.known), task.progress().share()), (counts, 1.0), "{report:?}");
     }
     assert!(engine.status().notices.is_empty());
 

@@ -176,9 +176,9 @@ fn a_run_goes_on_when_its_emulator_reconnects_past_a_half_open_socket() {
         if part == 1 {
             assert!(!matches!(sockets[0].read(&mut [0]), Ok(1)));
         }
-        wait_for("the frames", || engine.status().seats.pop()?.source.filter(|it| it.frames == rams.len() as u64));
+        wait_for("the frames", || engine.status().slots.pop()?.source.filter(|it| it.frames == rams.len() as u64));
     }
-    assert_eq!(engine.status().seats.len(), 1);
+    assert_eq!(engine.status().slots.len(), 1);
     drop(engine);
     let AnyRecording::Flipull(run) = replays(&data, 1).remove(0) else { panic!("not Flipull") };
     assert_same_attempts(&run.frames, &core);

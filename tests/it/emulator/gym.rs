@@ -26,7 +26,7 @@ fn lines_of(path: &Path) -> Vec<String> {
 fn frames_heard(engine: &Engine) -> usize {
     let status = engine.status();
     status
-        .seats
+        .slots
         .iter()
         .filter_map(|seat| seat.source.as_ref())
         .chain(&status.waiting)

@@ -47,7 +47,7 @@ impl Sender {
         let heard = || {
             let status = engine.status();
             status
-                .seats
+                .slots
                 .iter()
                 .filter_map(|seat| seat.source.as_ref())
                 .chain(&status.waiting)
@@ -69,7 +69,7 @@ impl Sender {
 
     pub fn leave(self, engine: &Engine) {
         drop(self);
-        wait_for("the seat to be vacant", || engine.status().seats.pop().filter(|seat| seat.source.is_none()));
+        wait_for("the seat to be vacant", || engine.status().slots.pop().filter(|seat| seat.source.is_none()));
     }
 }
 
@@ -102,7 +102,7 @@ fn a_malformed_line_is_dropped_and_counted() {
     ];
     let mut socket = TcpStream::connect(address).unwrap();
     writeln!(socket, "{}\n{}\n{}", line("tetris", 0, &tape[0]), bad.join("\n"), line("tetris", 2, &tape[2])).unwrap();
-    let source = wait_for("the last line", || engine.status().seats.pop()?.source.filter(|source| source.frames == 2));
+    let source = wait_for("the last line", || engine.status().slots.pop()?.source.filter(|source| source.frames == 2));
     assert_eq!((source.malformed, source.protocol.name()), (bad.len() as u64, "FCEUX"));
     assert_eq!(engine.on_air()[0].tetris().unwrap().shown.unwrap().totals.level, Level(18));
 }
@@ -144,13 +144,13 @@ fn the_games_region_wins_over_the_setting_which_comes_back_for_other_sources() {
     let mut sender = Sender { region: Region::Pal, ..Sender::to(address) };
     sender.send(&engine, "tetris", &game(0)[..20]);
     engine.send(Command::SetRegion { slot: None, region: Region::Ntsc });
-    assert_eq!(engine.status().seats[0].region, Region::Pal);
+    assert_eq!(engine.status().slots[0].region, Region::Pal);
     sender.leave(&engine);
     let socket = TcpStream::connect(address).unwrap();
     Producer(tungstenite::client(format!("ws://{address}/ws/"), socket).unwrap().0).send(2, &DEMO.frames[..20]);
     let headers = replays(&data, 2).into_iter().map(|game| (game.header().region, game.header().rules.is_some()));
     assert_eq!(headers.collect::<Vec<_>>(), [(Region::Pal, true), (Region::Ntsc, false)]);
-    assert_eq!(engine.status().seats.len(), 1);
+    assert_eq!(engine.status().slots.len(), 1);
 }
 
 #[test]
@@ -237,7 +237,7 @@ fn in_an_event_each_game_needs_its_stations_secret() {
     let (puzzle, _) = flipull(Course::Normal { first: 0 }, best_rows(0));
     let _stranger = connect("flipull", &puzzle[..60], "guess");
     wait_for("the refusal", || engine.status().notices.pop());
-    assert!(engine.status().seats.iter().all(|seat| seat.source.is_none()));
+    assert!(engine.status().slots.iter().all(|seat| seat.source.is_none()));
     let _first = connect("tetris", &game(60), stations[0].secret.reveal());
     let _second = connect("flipull", &puzzle[..60], stations[1].secret.reveal());
     wait_for("both games", || match &engine.on_air()[..] {

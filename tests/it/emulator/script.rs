@@ -56,7 +56,7 @@ fn fceux_waits_for_stackcast_and_follows_it_through_a_restart() {
     for games in 1..=2 {
         let (engine, _) = listening(&data);
         stackcast::server::listen(&engine, address).unwrap();
-        rig.run_until("a seat", || engine.status().seats.pop().filter(|seat| seat.has_game));
+        rig.run_until("a seat", || engine.status().slots.pop().filter(|seat| seat.has_game));
         drop(engine);
         rig.run_until_it_says("waiting");
         assert_eq!(replays(&data, games).len(), games);

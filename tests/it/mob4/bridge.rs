@@ -240,7 +240,7 @@ fn a_malformed_message_is_dropped_and_counted() {
         with("level", json!(-4)),
     ];
     writeln!(socket, "{}\n{}\n{}", state(100), bad.join("\n"), state(200)).unwrap();
-    let source = wait_for("the last line", || engine.status().seats.pop()?.source.filter(|source| source.frames == 2));
+    let source = wait_for("the last line", || engine.status().slots.pop()?.source.filter(|source| source.frames == 2));
     assert_eq!(source.malformed, 6);
     let AnyView::Mob4(view) = engine.on_air().remove(0) else { panic!("MoB4 is not on air") };
     assert_eq!((view.frame().level.0, view.stats.frames), (2, 2));

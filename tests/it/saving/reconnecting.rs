@@ -39,7 +39,7 @@ fn a_station_loses_no_frame() {
         game.frames.split_at(game.frames.iter().rposition(|it| it.score < Some(score_of(game))).unwrap());
     let mut old = station(&engine, 0);
     old.send(2, before);
-    wait_for("the frames", || engine.status().seats[0].source.clone().filter(|it| it.frames == before.len() as u64));
+    wait_for("the frames", || engine.status().slots[0].source.clone().filter(|it| it.frames == before.len() as u64));
     station(&engine, 0).send(2, after);
     let figures = wait_for("the result", || event_of(&engine).games[0].figures.clone());
     assert!(figures.is_whole);

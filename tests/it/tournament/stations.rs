@@ -98,9 +98,9 @@ fn a_second_source_with_the_same_secret_waits_until_the_first_has_left() {
     first.send(2, &frames(4));
     wait_for_scores(&engine, &[Some(22_800), None]);
     let mut second = station(&engine, 0);
-    assert!(engine.status().seats[0].has_twin);
+    assert!(engine.status().slots[0].has_twin);
     drop(first);
-    wait_for("the first to leave", || (!engine.status().seats[0].has_twin).then_some(()));
+    wait_for("the first to leave", || (!engine.status().slots[0].has_twin).then_some(()));
     second.send(3, &frames(1));
     wait_for_scores(&engine, &[Some(760), None]);
     assert_eq!(event_of(&engine).games[0].counted(Level39::PlayOn), Some(Score(22_800)));
@@ -112,7 +112,7 @@ fn a_game_that_a_delay_still_holds_counts_when_the_event_is_closed() {
     order(&engine, json!({"do": "wire", "station": 1, "wiring": {"delay_ms": 60_000}}));
     let (mut bot, frames) = (station(&engine, 0), &BOT_GAMES[0].frames);
     bot.send(2, frames);
-    wait_for("the frames", || engine.status().seats[0].source.clone().filter(|it| it.frames == frames.len() as u64));
+    wait_for("the frames", || engine.status().slots[0].source.clone().filter(|it| it.frames == frames.len() as u64));
     let path = engine.status().event.unwrap().path.unwrap();
     drop(engine);
     let standings = stackcast::library::event_file::read(&path).unwrap().journal.event().results().standings;
@@ -185,7 +185,7 @@ fn one_station_is_reset_in_mid_game_while_the_other_keeps_its_statistics() {
     wait_for("the frames", || {
         engine
             .status()
-            .seats
+            .slots
             .iter()
             .all(|seat| seat.source.as_ref().is_some_and(|source| source.frames == 50))
             .then_some(())
@@ -209,7 +209,7 @@ fn a_delay_holds_a_seat_back_until_it_is_taken_off() {
     wait_for_scores(&engine, &[Some(0)]);
     engine.send(Command::SetDelay { slot: SlotId(1), delay: Millis(60_000) });
     bot.send(2, &frames[30..]);
-    wait_for("the frames", || engine.status().seats[0].source.clone().filter(|source| source.frames == 50));
+    wait_for("the frames", || engine.status().slots[0].source.clone().filter(|source| source.frames == 50));
     assert_eq!(scores(&engine), [Some(0)]);
     engine.send(Command::SetDelay { slot: SlotId(1), delay: Millis(0) });
     wait_for_scores(&engine, &[Some(22_800)]);

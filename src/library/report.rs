@@ -1,57 +1,11 @@
-//! Long work on the library: how far it is, and what came of it.
+//! What came of an import, an export or a rebuild.
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use crate::format::record_csv;
 use crate::fs::{Destination, FileError};
 use crate::records::{Category, Record};
-
-#[derive(Debug, Default)]
-pub struct Progress {
-    done: AtomicUsize,
-    total: AtomicUsize,
-    /// Thousandths of the files that are under way. Only videos take long enough to tell.
-    parts: AtomicUsize,
-    is_cancelled: AtomicBool,
-}
-
-impl Progress {
-    /// The files that are done, and all of them.
-    pub fn files(&self) -> (usize, usize) {
-        (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
-    }
-
-    /// From 0 to 1.
-    pub fn share(&self) -> f32 {
-        let (done, total) = self.files();
-        ((done as f32 + self.parts.load(Ordering::Relaxed) as f32 / 1000.0) / total.max(1) as f32).min(1.0)
-    }
-
-    /// One file that was `from` thousandths done is now `to`.
-    pub(super) fn advance(&self, from: usize, to: usize) {
-        self.parts.fetch_add(to.wrapping_sub(from), Ordering::Relaxed);
-    }
-
-    /// What is done by then stays done.
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Ordering::Relaxed)
-    }
-
-    pub(super) fn expect(&self, files: usize) {
-        self.total.fetch_add(files, Ordering::Relaxed);
-    }
-
-    pub(super) fn step(&self) {
-        self.done.fetch_add(1, Ordering::Relaxed);
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
@@ -95,20 +49,6 @@ impl Report {
             (added, rebuilt) => format!("Rebuilt {} and added {added}", entries(rebuilt)),
         };
         if self.known > 0 { format!("{added}; {} already in the library", self.known) } else { added }
-    }
-}
-
-/// Work that runs on a thread of its own.
-#[derive(Debug, Default)]
-pub struct Task {
-    pub progress: Progress,
-    pub(super) report: OnceLock<Report>,
-}
-
-impl Task {
-    /// None until it is over.
-    pub fn report(&self) -> Option<&Report> {
-        self.report.get()
     }
 }
 

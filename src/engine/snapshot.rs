@@ -1,0 +1,64 @@
+//! Completes the players' views with slow answers, in the same way for every destination.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::bests::attach_bests;
+use crate::game::flipull::Problem;
+use crate::jobs::Analyses;
+use crate::library::LibraryHandle;
+use crate::view::{Advice, AnyView, BestsView, Snapshot};
+
+/// How long an export waits for the library before it does without personal bests.
+const LIBRARY_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// The best lines of Flipull positions.
+pub(super) type Solutions = Analyses<Problem, Advice>;
+
+/// Makes the [`Snapshot`] that a window, a text file, a PNG or a video is drawn from.
+#[derive(Clone, Debug)]
+pub struct SnapshotBuilder {
+    pub(super) solutions: Arc<Solutions>,
+    /// With none, there are no personal bests.
+    pub(super) library: Option<LibraryHandle>,
+    pub(super) hints: bool,
+    pub(super) has_piece_names: bool,
+    /// Whose personal bests are shown while nobody is on air.
+    pub(super) own_name: Option<String>,
+    /// An export waits for every answer. A live output never does, and shows it once it has come.
+    pub(super) waits: bool,
+}
+
+impl SnapshotBuilder {
+    pub fn for_export(library: Option<LibraryHandle>, hints: bool) -> Self {
+        let solutions = Arc::new(Solutions::new(Advice::unless_cancelled));
+        Self { solutions, library, hints, has_piece_names: false, own_name: None, waits: true }
+    }
+
+    pub fn build(&self, snapshot: impl Into<Snapshot>) -> Snapshot {
+        let mut snapshot = snapshot.into();
+        for view in &mut snapshot.players {
+            view.advise(self.hints, |problem| self.advice(problem));
+            if let AnyView::Mob4(view) = view {
+                view.has_piece_names = self.has_piece_names;
+            }
+        }
+        let Some(library) = &self.library else { return snapshot };
+        attach_bests(&mut snapshot.players, library);
+        if self.waits {
+            let began = Instant::now();
+            while library.is_answering() && began.elapsed() < LIBRARY_TIMEOUT {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            attach_bests(&mut snapshot.players, library);
+        }
+        if let Some(name) = self.own_name.as_ref().filter(|_| snapshot.players.is_empty()) {
+            snapshot.match_context.own_bests = BestsView::before_game(name, library);
+        }
+        snapshot
+    }
+
+    fn advice(&self, problem: &Problem) -> Advice {
+        if self.waits { self.solutions.wait(problem) } else { self.solutions.ask(problem).unwrap_or(Advice::Pending) }
+    }
+}

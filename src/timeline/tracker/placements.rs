@@ -1,0 +1,66 @@
+//! Works out where each piece was put, from the stack at its spawn and the stack at the next one.
+
+use crate::game::tetris::{COLUMNS, Level, Orientation, Piece, Placement, ROWS, Shape};
+use crate::timeline::{Event, PlacedPiece};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct PlacementWatch {
+    /// The piece in play, with the stack and the level at its spawn.
+    in_play: Option<(Piece, Shape, Level)>,
+}
+
+impl PlacementWatch {
+    /// Call when a spawn has just been added to `events`. Puts the previous piece's placement before it.
+    pub fn observe_spawn(&mut self, level: Level, events: &mut Vec<Event>) {
+        let Some(&Event::Spawn { piece: next, stack: after }) = events.last() else { return };
+        if let Some((piece, stack, level)) = self.in_play.replace((next, after, level))
+            && let Some(cells) = only_placement(piece, &stack, &after)
+        {
+            events.insert(events.len() - 1, Event::Placement(PlacedPiece { stack, piece, next, level, cells }));
+        }
+    }
+}
+
+/// The cells of the resting place of `piece` that turns `before` into `after`, if there is exactly one.
+fn only_placement(piece: Piece, before: &Shape, after: &Shape) -> Option<[(i8, i8); 4]> {
+    let mut found = None;
+    for (column, row) in candidate_cells(before, after) {
+        for orientation in Orientation::all().filter(|orientation| orientation.piece() == piece) {
+            for (dx, dy) in orientation.cells() {
+                let placement = Placement { x: column - dx, y: row - dy, orientation };
+                let is_resting = before.fits(placement) && !before.fits(placement.moved(0, 1));
+                if !is_resting || stack_after(before, placement) != *after {
+                    continue;
+                }
+                let mut cells = placement.cells();
+                cells.sort_by_key(|&(column, row)| (row, column));
+                if found.replace(cells).is_some_and(|other| other != cells) {
+                    return None;
+                }
+            }
+        }
+    }
+    found
+}
+
+/// Cells of which the piece must have covered at least one: a new block, or a gap in a row that it could complete.
+fn candidate_cells(before: &Shape, after: &Shape) -> Vec<(i8, i8)> {
+    let first_cell = |row: usize, cells: u16| (cells.trailing_zeros() as i8, row as i8);
+    if after.count() > before.count() {
+        let added = after.without(before).0;
+        return (0..ROWS).filter(|&row| added[row] != 0).map(|row| first_cell(row, added[row])).take(1).collect();
+    }
+    let can_be_completed = |row: &usize| before.0[*row].count_ones() as usize + 4 >= COLUMNS;
+    (0..ROWS).filter(can_be_completed).map(|row| first_cell(row, !before.0[row])).collect()
+}
+
+fn stack_after(before: &Shape, placement: Placement) -> Shape {
+    let mut stack = *before;
+    for (column, row) in placement.cells() {
+        // A block above the screen is lost.
+        if let Some(cells) = usize::try_from(row).ok().and_then(|row| stack.0.get_mut(row)) {
+            *cells |= 1 << column;
+        }
+    }
+    stack.collapsed(stack.full_rows())
+}
