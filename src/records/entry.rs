@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use strum::IntoStaticStr;
 
 use super::{Contest, Outcome, Record};
 use crate::format::record_csv::player_key;
@@ -18,7 +19,8 @@ const MARKED: &str = "marked";
 pub struct EntryId(pub i64);
 
 /// How an entry came into the library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Source {
     Recorded,
     Imported,
@@ -31,7 +33,7 @@ impl Source {
 
     /// As in the database and in JSON.
     pub fn key(self) -> &'static str {
-        ["recorded", "imported", "typed", "csv"][self as usize]
+        self.into()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use strum::IntoStaticStr;
+
 use crate::game::Millis;
 use crate::game::flipull::{Frame, Phase, Problem, Row, Seed};
 
@@ -24,11 +26,12 @@ impl Played {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 pub enum StageResult {
     Clear,
     /// Exactly the target was left.
+    #[strum(serialize = "Just clear")]
     Just,
     Perfect,
     Failed,
@@ -49,7 +52,7 @@ impl StageResult {
     }
 
     pub fn name(self) -> &'static str {
-        ["Clear", "Just clear", "Perfect", "Failed"][self as usize]
+        self.into()
     }
 }
 

@@ -1,17 +1,22 @@
 //! The best score still possible at a coming level, and the one that the player's form points to.
 
+use strum::IntoStaticStr;
+
 use super::Stats;
 use crate::game::Region;
 use crate::game::tetris::{Clear, Level, Lines, Mode, Progression, Score};
 use crate::timeline::Totals;
 
 /// A point of the game at which scores are compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 pub enum Target {
     /// The first level-up.
     Transition,
+    #[strum(serialize = "Level 19")]
     Level19,
+    #[strum(serialize = "Level 29")]
     Level29,
+    #[strum(serialize = "Level 39")]
     Level39,
 }
 
@@ -36,7 +41,7 @@ impl Target {
     }
 
     pub fn name(self) -> &'static str {
-        ["Transition", "Level 19", "Level 29", "Level 39"][self as usize]
+        self.into()
     }
 }
 

@@ -1,6 +1,7 @@
 //! An event's rules, as a RON file. `assets/events/` has the presets.
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::{Format, MAX_BRACKET, Round};
 use crate::game::Millis;
@@ -14,15 +15,18 @@ const MAX_MINUTES: u32 = 24 * 60;
 pub struct RulesError(pub &'static str);
 
 /// What happens at level 39.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 pub enum Level39 {
     #[default]
+    #[strum(serialize = "Play on")]
     PlayOn,
     /// Pieces fall two rows a frame, and points still count.
+    #[strum(serialize = "Double speed")]
     DoubleSpeed,
     /// No more pieces spawn, so the game ends with no top-out.
     Halt,
     /// The game runs on, but only the score up to here counts.
+    #[strum(serialize = "Stop playing")]
     StopPlaying,
 }
 
@@ -30,7 +34,7 @@ impl Level39 {
     pub const ALL: [Self; 4] = [Self::PlayOn, Self::DoubleSpeed, Self::Halt, Self::StopPlaying];
 
     pub fn name(self) -> &'static str {
-        ["Play on", "Double speed", "Halt", "Stop playing"][self as usize]
+        self.into()
     }
 
     /// Whether a game on `level` can earn nothing more.

@@ -1,5 +1,7 @@
 //! What one picture shows of one game.
 
+use strum::IntoStaticStr;
+
 use super::mode_name::ModeName;
 use crate::game::tetris::{Frame, Level};
 
@@ -32,17 +34,19 @@ impl Screen {
 }
 
 /// As far as the picture tells. Another modification passes for the ROM that it was made from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Rom {
     Original,
     Gym,
+    #[strum(serialize = "das")]
     DasTrainer,
 }
 
 impl Rom {
     /// As `scan --json` gives it.
     pub fn name(self) -> &'static str {
-        ["original", "gym", "das"][self as usize]
+        self.into()
     }
 }
 

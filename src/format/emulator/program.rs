@@ -3,12 +3,15 @@
 use std::net::SocketAddr;
 
 use serde::Deserialize;
+use strum::IntoStaticStr;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 pub enum Emulator {
     #[default]
+    #[strum(serialize = "FCEUX")]
     Fceux,
+    #[strum(serialize = "Mesen 2")]
     Mesen,
     BizHawk,
 }
@@ -17,7 +20,7 @@ impl Emulator {
     pub const ALL: [Self; 3] = [Self::Fceux, Self::Mesen, Self::BizHawk];
 
     pub fn name(self) -> &'static str {
-        ["FCEUX", "Mesen 2", "BizHawk"][self as usize]
+        self.into()
     }
 
     pub fn instructions(self, address: SocketAddr) -> String {

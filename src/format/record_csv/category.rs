@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use crate::game::tetris::{Level, Mode};
 use crate::game::{Region, flipull, mob4};
@@ -38,7 +39,7 @@ pub enum Contest {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 pub enum FlipullMode {
     Normal,
@@ -51,7 +52,7 @@ impl FlipullMode {
     pub const ALL: [Self; 3] = [Self::Normal, Self::Advance, Self::Problem];
 
     pub fn name(self) -> &'static str {
-        ["Normal", "Advance", "Problem"][self as usize]
+        self.into()
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::Category;
 use crate::game::tetris::{Clear, Level, Lines, Score};
@@ -93,10 +94,11 @@ pub struct StageTime {
     pub frames: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     /// Played until it was lost.
+    #[strum(serialize = "Game over")]
     Over,
     Completed,
     Unfinished,
@@ -108,7 +110,7 @@ impl Outcome {
     pub const ALL: [Self; 4] = [Self::Over, Self::Completed, Self::Unfinished, Self::Recovered];
 
     pub fn name(self) -> &'static str {
-        ["Game over", "Completed", "Unfinished", "Recovered"][self as usize]
+        self.into()
     }
 }
 

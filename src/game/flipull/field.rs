@@ -2,17 +2,21 @@
 
 use std::fmt;
 
+use strum::IntoStaticStr;
+
 pub const COLUMNS: u8 = 8;
 /// The pile lies in the first six columns of the last six rows.
 pub const PILE_SIDE: u8 = 6;
 
 /// Numbered as in the game's RAM.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Circle = 1,
     Cross,
     Triangle,
     Square,
+    #[strum(serialize = "wildcard")]
     Wild,
 }
 
@@ -24,7 +28,7 @@ impl Kind {
     }
 
     pub fn name(self) -> &'static str {
-        ["circle", "cross", "triangle", "square", "wildcard"][self as usize - 1]
+        self.into()
     }
 }
 

@@ -1,13 +1,20 @@
 //! The five medals.
 
+use strum::IntoStaticStr;
+
 use super::{Kind, Lock};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 pub enum Medal {
+    #[strum(serialize = "SKL")]
     Skill,
+    #[strum(serialize = "SPN")]
     Spin,
+    #[strum(serialize = "RFX")]
     Reflex,
+    #[strum(serialize = "CMB")]
     Combo,
+    #[strum(serialize = "CHN")]
     Chain,
 }
 
@@ -16,7 +23,7 @@ impl Medal {
     pub const TIERS: u8 = 6;
 
     pub fn name(self) -> &'static str {
-        ["SKL", "SPN", "RFX", "CMB", "CHN"][self as usize]
+        self.into()
     }
 
     /// The count that each tier needs.

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 /// In the game's piece order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +22,15 @@ impl Kind {
     pub const ALL: [Self; 7] = [Self::J, Self::I, Self::Z, Self::L, Self::O, Self::T, Self::S];
 
     pub fn letter(self) -> char {
-        ['J', 'I', 'Z', 'L', 'O', 'T', 'S'][self as usize]
+        match self {
+            Self::J => 'J',
+            Self::I => 'I',
+            Self::Z => 'Z',
+            Self::L => 'L',
+            Self::O => 'O',
+            Self::T => 'T',
+            Self::S => 'S',
+        }
     }
 
     pub fn from_letter(letter: char) -> Option<Self> {
@@ -30,18 +39,29 @@ impl Kind {
 
     /// What the game's secret voice calls it.
     pub fn nickname(self) -> &'static str {
-        ["Reverse L block", "LINE PIECE", "Squiggly", "L Block", "Square", "T block", "Reverse squiggly"][self as usize]
+        match self {
+            Self::J => "Reverse L block",
+            Self::I => "LINE PIECE",
+            Self::Z => "Squiggly",
+            Self::L => "L Block",
+            Self::O => "Square",
+            Self::T => "T block",
+            Self::S => "Reverse squiggly",
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 pub enum System {
     #[serde(rename = "DRS", alias = "drs")]
+    #[strum(serialize = "DRS")]
     Drs,
     #[default]
     #[serde(rename = "SRS-X", alias = "srs-x")]
+    #[strum(serialize = "SRS-X")]
     SrsX,
     #[serde(rename = "KRS", alias = "krs")]
+    #[strum(serialize = "KRS")]
     Krs,
 }
 
@@ -50,7 +70,7 @@ impl System {
     pub const ALL: [Self; 3] = [Self::Drs, Self::SrsX, Self::Krs];
 
     pub fn name(self) -> &'static str {
-        ["DRS", "SRS-X", "KRS"][self as usize]
+        self.into()
     }
 }
 

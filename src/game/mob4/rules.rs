@@ -3,10 +3,11 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::{Class, Level, System};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     #[default]
@@ -24,7 +25,7 @@ impl Mode {
     pub const ALL: [Self; 4] = [Self::Heaven, Self::Hell, Self::Pandemonium, Self::Activation];
 
     pub fn name(self) -> &'static str {
-        ["Heaven", "Hell", "Pandemonium", "Activation"][self as usize]
+        self.into()
     }
 }
 
@@ -37,7 +38,7 @@ impl FromStr for Mode {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 pub enum Difficulty {
     Beginner,
@@ -45,6 +46,7 @@ pub enum Difficulty {
     #[default]
     Standard,
     Expert,
+    #[strum(serialize = "what even is life")]
     Life,
 }
 
@@ -52,7 +54,7 @@ impl Difficulty {
     pub const ALL: [Self; 5] = [Self::Beginner, Self::Novice, Self::Standard, Self::Expert, Self::Life];
 
     pub fn name(self) -> &'static str {
-        ["Beginner", "Novice", "Standard", "Expert", "what even is life"][self as usize]
+        self.into()
     }
 
     fn is_gentle(self) -> bool {

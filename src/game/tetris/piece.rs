@@ -1,9 +1,11 @@
 //! The seven pieces and their nineteen orientations.
 
+use strum::IntoStaticStr;
+
 use super::Style;
 
 /// In the order of the game's own piece list and counters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 pub enum Piece {
     T,
     J,
@@ -26,7 +28,7 @@ impl Piece {
     }
 
     pub fn letter(self) -> &'static str {
-        ["T", "J", "Z", "O", "S", "L", "I"][self as usize]
+        self.into()
     }
 
     pub fn style(self) -> Style {

@@ -138,7 +138,12 @@ impl Clear {
     }
 
     pub fn plural(self) -> &'static str {
-        ["Singles", "Doubles", "Triples", "Tetrises"][self as usize]
+        match self {
+            Self::Single => "Singles",
+            Self::Double => "Doubles",
+            Self::Triple => "Triples",
+            Self::Tetris => "Tetrises",
+        }
     }
 }
 

@@ -7,19 +7,22 @@ mod mob4;
 mod tetris;
 
 pub use alignment::Alignment;
+use strum::IntoStaticStr;
 
 use crate::game::Millis;
 use crate::game::mob4::{Grade, Mode};
 use crate::game::tetris::Score;
 use crate::timeline::AnyRecording;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 pub enum MarkKind {
     Tetris,
     Drought,
     Transition,
+    #[strum(serialize = "Max-out")]
     MaxOut,
     Section,
+    #[strum(serialize = "COOL")]
     Cool,
     Grade,
     Card,
@@ -30,8 +33,7 @@ pub enum MarkKind {
 
 impl MarkKind {
     pub fn name(self) -> &'static str {
-        ["Tetris", "Drought", "Transition", "Max-out", "Section", "COOL", "Grade", "Card", "Stage", "Throw", "Miss"]
-            [self as usize]
+        self.into()
     }
 }
 
