@@ -84,9 +84,10 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
     if bytes.starts_with(replay::MAGIC) {
         replay::decode(bytes)
     } else if without_bom(bytes).trim_ascii_start().starts_with(b"{") {
-        let game = match mob4::trace::Trace::is_meant(bytes) {
-            true => AnyRecording::Mob4(mob4::trace::Trace::decode(bytes)?.recording()),
-            false => AnyRecording::Tetris(trace::Trace::decode(bytes)?.recording()),
+        let game = if mob4::trace::Trace::is_meant(bytes) {
+            AnyRecording::Mob4(mob4::trace::Trace::decode(bytes)?.recording())
+        } else {
+            AnyRecording::Tetris(trace::Trace::decode(bytes)?.recording())
         };
         Ok(Contents { games: vec![game], damage: None })
     } else {

@@ -87,7 +87,8 @@ fn decode_frames(bytes: &[u8], gzip_fault: Option<ErrorKind>) -> Result<Contents
     let mut games: Vec<Recording> = Vec::new();
     let (mut count, mut used) = (0, 0);
     for (layout, frame) in frames(bytes) {
-        (count, used) = (count + 1, used + frame.len());
+        count += 1;
+        used += frame.len();
         splitter.push(layout.decode(frame), Millis(0), |split| match (split, games.last_mut()) {
             (Split::Begin(frame), _) => games.push(Recording { frames: vec![frame], ..Recording::default() }),
             (Split::Frame(frame), Some(game)) => game.frames.push(frame),

@@ -55,10 +55,13 @@ fn set_slots(frame: &mut Frame, slots: &Slots) {
         slot.checked_sub(1)?.try_into().ok()
     }
     let [das, spawn_das, next, current, score, lines, level, counts @ ..] = *slots;
-    (frame.das, frame.spawn_das) = (value(das), value(spawn_das));
-    (frame.next, frame.current) = (value(next).and_then(Piece::from_index), value(current).and_then(Piece::from_index));
-    (frame.score, frame.lines, frame.level) =
-        (value(score).map(Score), value(lines).map(Lines), value(level).map(Level));
+    frame.das = value(das);
+    frame.spawn_das = value(spawn_das);
+    frame.next = value(next).and_then(Piece::from_index);
+    frame.current = value(current).and_then(Piece::from_index);
+    frame.score = value(score).map(Score);
+    frame.lines = value(lines).map(Lines);
+    frame.level = value(level).map(Level);
     frame.counts = counts.map(value);
 }
 
@@ -182,7 +185,8 @@ impl Encoder {
         for step in changed().map(|slot| new[slot].wrapping_sub(old[slot]) as i32) {
             put_number(&mut self.frames, u64::from((step << 1 ^ step >> 31) as u32));
         }
-        (self.kind, self.mob4_frames) = (MOB4_FRAMES, self.mob4_frames + 1);
+        self.kind = MOB4_FRAMES;
+        self.mob4_frames += 1;
     }
 
     pub fn end(&mut self) {
@@ -320,10 +324,16 @@ fn apply_changes(mut frames: &mut [Frame], mut changes: &[u8], set: impl Fn(&mut
     let mut number = 0;
     while let Some((count, next)) = take_number(&mut changes).zip(take_number(&mut changes)) {
         let count = usize::try_from(count).unwrap_or(usize::MAX).min(frames.len());
-        frames.split_off_mut(..count).into_iter().flatten().for_each(|frame| set(frame, number));
+        if let Some(run) = frames.split_off_mut(..count) {
+            for frame in run {
+                set(frame, number);
+            }
+        }
         number = next;
     }
-    frames.iter_mut().for_each(|frame| set(frame, number));
+    for frame in frames {
+        set(frame, number);
+    }
 }
 
 /// From a number that is one more than the byte, or 0 for none.

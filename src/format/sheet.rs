@@ -151,9 +151,10 @@ pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
 /// Semicolons and tabs are quoted too: a spreadsheet that split there would find a new cell's start.
 fn quoted(cell: &str) -> String {
     let guard = if needs_guard(cell) { "'" } else { "" };
-    match cell.contains([',', ';', '\t', '"', '\r', '\n']) {
-        true => format!("\"{guard}{}\"", cell.replace('"', "\"\"")),
-        false => format!("{guard}{cell}"),
+    if cell.contains([',', ';', '\t', '"', '\r', '\n']) {
+        format!("\"{guard}{}\"", cell.replace('"', "\"\""))
+    } else {
+        format!("{guard}{cell}")
     }
 }
 

@@ -202,8 +202,15 @@ impl Registers {
             Op::Lda => self.a = self.flagged(value),
             Op::Ldx => self.x = self.flagged(value),
             Op::Ldy => self.y = self.flagged(value),
-            Op::Lax => (self.a, self.x) = (self.flagged(value), value),
-            Op::Las => (self.a, self.x, self.s) = (self.flagged(value & s), value & s, value & s),
+            Op::Lax => {
+                self.a = self.flagged(value);
+                self.x = value;
+            }
+            Op::Las => {
+                self.a = self.flagged(value & s);
+                self.x = value & s;
+                self.s = value & s;
+            }
             Op::And => self.a = self.flagged(a & value),
             Op::Ora => self.a = self.flagged(a | value),
             Op::Eor => self.a = self.flagged(a ^ value),

@@ -82,7 +82,8 @@ impl Vblank {
                     (Event::Rise, self.rise)
                 }
             };
-            (self.next, self.next_cycle) = (next, dot / DOTS_PER_CYCLE);
+            self.next = next;
+            self.next_cycle = dot / DOTS_PER_CYCLE;
         }
     }
 
@@ -105,6 +106,7 @@ impl Vblank {
     }
 
     fn set_flag(&mut self, flag: bool) {
-        (self.flag, self.nmi_line) = (flag, flag && self.nmi_enabled);
+        self.flag = flag;
+        self.nmi_line = flag && self.nmi_enabled;
     }
 }

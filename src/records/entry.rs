@@ -56,7 +56,9 @@ impl Correction {
             record.figures.practice = is_practice.then_some(reason);
         }
         record.date = self.date.or(record.date);
-        self.region.into_iter().for_each(|region| record.category.set_region(region));
+        if let Some(region) = self.region {
+            record.category.set_region(region);
+        }
         record
     }
 }

@@ -54,7 +54,8 @@ impl Picture {
     /// Starts again on another device. `format` is as for [`Self::for_format`].
     pub fn move_to(&mut self, gpu: &Gpu, format: Option<wgpu::TextureFormat>) {
         let format = format.unwrap_or(FORMAT);
-        (self.texture, self.scene) = (texture(gpu, NO_SIZE), SceneLayer::new(gpu, format));
+        self.texture = texture(gpu, NO_SIZE);
+        self.scene = SceneLayer::new(gpu, format);
         self.text.move_to(gpu, format);
     }
 

@@ -58,15 +58,19 @@ impl Pipeline {
 
 /// Which instances each pipeline draws, in order.
 fn batches(scene: &DrawList) -> Vec<(Pipeline, Range<u32>)> {
-    let plates = scene.plates.iter().map(|plate| match plate.has_core() {
-        true if plate.top.is_opaque() && plate.bottom.is_opaque() => &[Pipeline::Rim, Pipeline::OpaqueCore][..],
-        true => &[Pipeline::Rim, Pipeline::Core],
-        false => &[Pipeline::Plate],
+    let plates = scene.plates.iter().map(|plate| {
+        if !plate.has_core() {
+            &[Pipeline::Plate][..]
+        } else if plate.top.is_opaque() && plate.bottom.is_opaque() {
+            &[Pipeline::Rim, Pipeline::OpaqueCore]
+        } else {
+            &[Pipeline::Rim, Pipeline::Core]
+        }
     });
-    let blocks = scene.blocks.iter().map(|block| match block.mark.is_symbol() {
-        true => &[Pipeline::Symbol][..],
-        false => &[Pipeline::Block],
-    });
+    let blocks = scene
+        .blocks
+        .iter()
+        .map(|block| if block.mark.is_symbol() { &[Pipeline::Symbol][..] } else { &[Pipeline::Block] });
     let mut batches: Vec<(Pipeline, Range<u32>)> = Vec::new();
     for (index, pipelines) in (0..).zip(plates.chain(blocks)) {
         for &pipeline in pipelines {

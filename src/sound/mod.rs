@@ -26,7 +26,9 @@ impl Sounds {
     pub fn listen(&mut self, mut seats: Vec<AnyView>, settings: Sound) {
         let seat = seats.pop().filter(|_| seats.is_empty());
         if let Some((before, now)) = self.last.as_ref().zip(seat.as_ref()) {
-            cues(before, now).into_iter().for_each(|cue| self.play(cue, settings));
+            for cue in cues(before, now) {
+                self.play(cue, settings);
+            }
         }
         self.last = seat;
     }

@@ -49,7 +49,9 @@ pub fn tetrises_needed(from: Totals, target: Score) -> f64 {
         if gap <= points || after == lines {
             return f64::from(whole) + f64::from(gap) / f64::from(points);
         }
-        (gap, lines, whole) = (gap - points, after, whole + 1);
+        gap -= points;
+        lines = after;
+        whole += 1;
     }
 }
 

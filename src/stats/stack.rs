@@ -48,7 +48,8 @@ pub struct Stacks {
 impl Stacks {
     pub(super) fn spawn(&mut self, stack: &Shape, at: Millis) {
         let state = StackState::of(stack);
-        (self.settled, self.current) = (*stack, state);
+        self.settled = *stack;
+        self.current = state;
         self.max_height = self.max_height.max(state.height);
         self.tetris_ready += u32::from(state.tetris_ready);
         self.clean_slope += u32::from(state.clean_slope);

@@ -69,7 +69,8 @@ impl Taps {
         if is_on && pressed != Pad::NONE {
             let burst =
                 self.open.get_or_insert(Burst { direction: pressed, taps: 0, first: frame.time, last: frame.time });
-            (burst.taps, burst.last) = (burst.taps.saturating_add(1), frame.time);
+            burst.taps = burst.taps.saturating_add(1);
+            burst.last = frame.time;
             self.latest = Some(*burst).filter(|burst| burst.span() > Millis(0)).or(self.latest);
         }
     }

@@ -123,7 +123,8 @@ fn advance(last: &Mob4Reading, before: &Frame, reading: &Mob4Reading) -> Frame {
         let rows = frame.clearing.count();
         let lines = if reading.rules.conditions.big_block { rows.div_ceil(2) } else { rows };
         frame.last_lock = Lock { lines, ..reading.frame.last_lock };
-        (frame.locks, frame.lines) = (frame.locks.saturating_add(1), frame.lines.saturating_add(lines.into()));
+        frame.locks = frame.locks.saturating_add(1);
+        frame.lines = frame.lines.saturating_add(lines.into());
     }
     frame
 }

@@ -148,11 +148,15 @@ impl Event {
         match scene {
             Scene::Stations(stations) => {
                 require(stations.len() <= Scene::MAX_STATIONS, "At most eight stations are on air at once")?;
-                stations.iter().try_for_each(|&station| self.station_mut(station).map(drop))?;
+                for &station in stations {
+                    self.station_mut(station)?;
+                }
             }
             Scene::Matches(matches) => {
                 require((1..=Scene::MAX_MATCHES).contains(&matches.len()), "One to four matches are on air at once")?;
-                matches.iter().try_for_each(|&id| self.match_mut(id).map(drop))?;
+                for &id in matches {
+                    self.match_mut(id)?;
+                }
             }
             Scene::Standings | Scene::Bracket | Scene::Records => {}
         }

@@ -38,7 +38,8 @@ pub(super) fn advance(matches: &mut [Match]) {
     for index in 0..matches.len() {
         let (winner, Some((next, side))) = (matches[index].winner(), matches[index].next) else { continue };
         if let Some(next) = matches.iter_mut().find(|later| later.id == next && later.players[side] != winner) {
-            (next.players[side], next.is_called) = (winner, false);
+            next.players[side] = winner;
+            next.is_called = false;
         }
     }
 }

@@ -33,7 +33,9 @@ impl Event {
 
     fn set_purpose(&mut self, games: impl IntoIterator<Item = GameId>, purpose: Purpose) {
         for game in games {
-            self.game_mut(game).into_iter().for_each(|game| game.purpose = purpose);
+            if let Ok(game) = self.game_mut(game) {
+                game.purpose = purpose;
+            }
         }
     }
 
@@ -60,7 +62,8 @@ impl Event {
         let began = at.checked_sub(Duration::from_millis(ago_ms.into())).unwrap_or(at);
         let qualifies = self.clock.was_running(began) && player.is_none_or(|id| self.live_match_of(id).is_none());
         let game = self.add_game(player, began)?;
-        (game.station, game.purpose) = (Some(station), if qualifies { Purpose::Qualifying } else { Purpose::Practice });
+        game.station = Some(station);
+        game.purpose = if qualifies { Purpose::Qualifying } else { Purpose::Practice };
         let game = game.id;
         self.pair_if_together(game);
         Ok(())
@@ -150,7 +153,9 @@ impl Event {
     fn replace_game(&mut self, changed: Game) -> Result<(), Refusal> {
         if let Some(id) = self.overturned_by(&changed) {
             self.check_unsettled(id)?;
-            self.match_mut(id)?.match_game_of(changed.id).into_iter().for_each(|match_game| match_game.winner = None);
+            if let Some(match_game) = self.match_mut(id)?.match_game_of(changed.id) {
+                match_game.winner = None;
+            }
         }
         self.game_mut(changed.id).map(|game| *game = changed)
     }
@@ -199,19 +204,24 @@ impl Event {
     pub(super) fn draw(&mut self, seeds: &[PlayerId], at: Timestamp) -> Result<(), Refusal> {
         require((2..=MAX_BRACKET).contains(&seeds.len()), "A bracket has 2 to 64 players")?;
         require(seeds.iter().collect::<HashSet<_>>().len() == seeds.len(), "A player has only one place")?;
-        seeds.iter().try_for_each(|&player| self.player_mut(player).map(drop))?;
+        for &player in seeds {
+            self.player_mut(player)?;
+        }
         let has_begun = self.matches.iter().any(|known| known.round != Round::EXHIBITION && known.has_begun());
         require(!has_begun, "The bracket has begun. Undo its games in the log first")?;
         self.matches.retain(|known| known.round == Round::EXHIBITION);
         self.matches.splice(..0, bracket::draw(seeds, &self.rules));
-        (self.seeds, self.scene) = (seeds.to_vec(), Scene::Bracket);
+        self.seeds = seeds.to_vec();
+        self.scene = Scene::Bracket;
         self.clock.end(at);
         Ok(())
     }
 
     pub(super) fn add_exhibition(&mut self, players: [PlayerId; 2]) -> Result<(), Refusal> {
         require(players[0] != players[1], "A match takes two players")?;
-        players.iter().try_for_each(|&player| self.player_mut(player).map(drop))?;
+        for player in players {
+            self.player_mut(player)?;
+        }
         if self.matches.iter().filter(|known| known.round == Round::EXHIBITION).count() >= MAX_EXHIBITIONS {
             return Err(Refusal::TooMany(MAX_EXHIBITIONS, "exhibitions"));
         }
@@ -284,7 +294,8 @@ impl Event {
             .iter_mut()
             .rfind(|match_game| match_game.winner == Some(side))
             .ok_or(Refusal::Missing("heart"))?;
-        (match_game.winner, match_game.is_contested) = (None, true);
+        match_game.winner = None;
+        match_game.is_contested = true;
         known.match_games.retain(|match_game| match_game.games.is_some() || match_game.winner.is_some());
         Ok(())
     }

@@ -91,7 +91,8 @@ impl Cells {
                 let is_block = glint > GHOST || (glint > GLINT && glint > body + STANDS_OUT);
                 cells.blocks.0[row] |= u16::from(is_block) << column;
                 if column + 1 < COLUMNS {
-                    (bodies, gaps) = (bodies + at(2, 2), gaps + at(4, 2));
+                    bodies += at(2, 2);
+                    gaps += at(4, 2);
                 }
             }
             if cells.curtain == row && cells.blocks.0[row] == Shape::FULL_ROW && gaps > CURTAIN_GAP * bodies {

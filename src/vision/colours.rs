@@ -91,7 +91,8 @@ impl Swatches {
             let sorted = self.blocks.iter().map(|(_, _, colour)| (nearest(colour, &references).0, *colour));
             for (style, colour) in sorted.chain(self.next.into_iter().flat_map(|next| [next; 4])) {
                 let (sum, count) = &mut sums[style];
-                (*sum, *count) = (std::array::from_fn(|channel| sum[channel] + colour[channel]), *count + 1.0);
+                *sum = std::array::from_fn(|channel| sum[channel] + colour[channel]);
+                *count += 1.0;
             }
             references = sums.map(|(sum, count)| sum.map(|value| value / count));
         }

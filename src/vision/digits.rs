@@ -151,9 +151,12 @@ impl Digits {
         self.white(&high, HEXADECIMAL, contrast).and(self.white(&low, HEXADECIMAL, contrast))?;
         let [highs, lows] =
             [high, low].map(|seen| std::array::from_fn::<_, HEXADECIMAL, _>(|value| self.likeness(value, &seen)));
-        let pair = best((0..=u8::MAX).take(200).map(|byte| match Shown::Pair(byte).is_possible() {
-            true => highs[usize::from(byte / 16)] + lows[usize::from(byte % 16)],
-            false => -2.0,
+        let pair = best((0..=u8::MAX).take(200).map(|byte| {
+            if Shown::Pair(byte).is_possible() {
+                highs[usize::from(byte / 16)] + lows[usize::from(byte % 16)]
+            } else {
+                -2.0
+            }
         }));
         (pair.likeness > 2.0 * LIKENESS).then_some(Shown::Pair(pair.value))
     }

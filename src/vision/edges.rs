@@ -86,7 +86,8 @@ pub(super) fn outlines(luma: Plane) -> Vec<Outline> {
         for side in &sides {
             found.extend(ends.iter().filter_map(|end| corner(side, end, scale)));
         }
-        (smaller, scale) = (Some(Level::halved(plane)), scale * 2.0);
+        smaller = Some(Level::halved(plane));
+        scale *= 2.0;
     }
 }
 

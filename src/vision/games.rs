@@ -152,14 +152,17 @@ impl Games {
                 self.title_at = None
             }
             Screen::Play | Screen::Curtain if self.title_at.is_some() => {
-                (reading.screen, self.title_at) = (Screen::Demo, Some(now));
+                reading.screen = Screen::Demo;
+                self.title_at = Some(now);
             }
             _ => {}
         }
     }
 
     fn begin_next(&mut self) {
-        (self.number, self.standing, self.repeats) = (GameNumber(self.number.0.wrapping_add(1)), None, 0);
+        self.number = GameNumber(self.number.0.wrapping_add(1));
+        self.standing = None;
+        self.repeats = 0;
     }
 
     fn play(&mut self, seen: Seen, mut emit: impl FnMut(GameNumber, Frame)) {
@@ -171,7 +174,9 @@ impl Games {
         self.doubted.push(seen);
         if self.doubted.len() >= usize::from(STEADY) && seen.frame.time - self.doubted[0].frame.time >= DOUBT {
             self.begin_next();
-            std::mem::take(&mut self.doubted).into_iter().for_each(|seen| self.pass_on(seen, &mut emit));
+            for seen in std::mem::take(&mut self.doubted) {
+                self.pass_on(seen, &mut emit);
+            }
         }
     }
 
@@ -184,7 +189,8 @@ impl Games {
             // One misread name must not make the right one seem another game's.
             let steady_mode = mode.filter(|&name| self.mode.is_steady(name));
             let mode = steady_mode.or(self.standing.and_then(|standing| standing.mode));
-            (self.standing, self.gap) = (Some(KnownGame { frame, is_curtained, mode }), Gap::None);
+            self.standing = Some(KnownGame { frame, is_curtained, mode });
+            self.gap = Gap::None;
         }
         if !frame.looks_like(&self.last) {
             self.changed_at = frame.time;

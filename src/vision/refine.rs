@@ -132,12 +132,15 @@ fn climb(picture: &Picture, start: Fit, marks: &[Mark], freedom: Freedom, steps:
                 for step in [step, -step] {
                     let mut moved: Corners = corners;
                     for (corner, share) in moved.iter_mut().zip(shares) {
-                        (corner.x, corner.y) = (corner.x + share * step * x, corner.y + share * step * y);
+                        corner.x += share * step * x;
+                        corner.y += share * step * y;
                     }
                     let Some(fit) = Fit::from_corners(CORE, moved) else { continue };
                     let merit = merit(&fit);
                     if merit > best_merit {
-                        (corners, best, best_merit) = (moved, fit, merit);
+                        corners = moved;
+                        best = fit;
+                        best_merit = merit;
                         break;
                     }
                 }

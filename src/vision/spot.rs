@@ -80,6 +80,7 @@ impl Spot {
     pub(super) fn take(&mut self, mut reading: Reading, time: Millis, emit: impl FnMut(GameNumber, Frame)) {
         self.now = self.now.max(time);
         self.games.push(&mut reading, self.now, emit);
-        (self.reading, self.level) = (reading, reading.frame.level.or(self.level));
+        self.reading = reading;
+        self.level = reading.frame.level.or(self.level);
     }
 }

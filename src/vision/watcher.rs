@@ -58,9 +58,10 @@ pub struct Findings {
 
 impl Survey {
     pub fn run(self) -> Findings {
-        let locks = match self.pins.is_empty() {
-            true => search(&self.picture).into_iter().map(Some).collect(),
-            false => self.pins.iter().map(|&pin| search_near(&self.picture, pin)).collect(),
+        let locks = if self.pins.is_empty() {
+            search(&self.picture).into_iter().map(Some).collect()
+        } else {
+            self.pins.iter().map(|&pin| search_near(&self.picture, pin)).collect()
         };
         Findings { survey: self, locks }
     }
@@ -99,7 +100,10 @@ impl Watcher {
     /// Reads the games at `pins`, in that order, and no others. With none, games are found automatically again.
     pub fn pin(&mut self, pins: &[Fit]) {
         if pins.is_empty() {
-            return self.spots.iter_mut().for_each(|spot| spot.pin = None);
+            for spot in &mut self.spots {
+                spot.pin = None;
+            }
+            return;
         }
         self.spots.truncate(pins.len());
         for (seat, &pin) in pins.iter().enumerate().take(MAX_GAMES) {

@@ -176,7 +176,9 @@ impl fmt::Display for Category {
                     Some(level) => write!(f, " · {level} start")?,
                     None => write!(f, " · open start")?,
                 }
-                height.iter().try_for_each(|height| write!(f, " · height {height}"))?;
+                if let Some(height) = height {
+                    write!(f, " · height {height}")?;
+                }
             }
             Contest::Flipull(mode) => write!(f, "Flipull · {}", mode.name())?,
             Contest::Mob4 { mode, rotation, rules, cheats } => {

@@ -160,7 +160,8 @@ impl Console {
     }
 
     fn enter(&mut self, phase: Phase, frames: u32) {
-        (self.state.phase, self.state.progress) = (phase, (0, frames.min(u8::MAX.into()) as u8));
+        self.state.phase = phase;
+        self.state.progress = (0, frames.min(u8::MAX.into()) as u8);
     }
 
     fn deal(&mut self) -> Result<(), StageError> {
@@ -175,10 +176,12 @@ impl Console {
         self.state =
             Frame { stage, position, dealt_from, seconds, spent: 0, had_miss: false, rng: RngState::default(), ..old };
         if old.phase == Phase::Failed {
-            (self.state.score, self.state.lives) = (0, seconds.map_or(0, |_| house::LIVES));
+            self.state.score = 0;
+            self.state.lives = seconds.map_or(0, |_| house::LIVES);
             self.continues -= u8::from(dealt_from.is_some());
         }
-        (self.dealt, self.is_armed) = (position.pile, false);
+        self.dealt = position.pile;
+        self.is_armed = false;
         self.enter(Phase::Dealing, DEAL_FRAMES);
         Ok(())
     }
@@ -227,7 +230,9 @@ impl Console {
         let position = self.state.position;
         match self.state.phase {
             Phase::Throwing => {
-                position.after(position.row).into_iter().for_each(|(after, throw)| self.land(after, &throw))
+                if let Some((after, throw)) = position.after(position.row) {
+                    self.land(after, &throw);
+                }
             }
             Phase::Bouncing => {
                 if let Goal::Advance { throws } = &mut self.state.position.goal {
@@ -235,7 +240,8 @@ impl Console {
                 }
             }
             Phase::Miss => {
-                (self.state.position.held, self.state.lives) = (Kind::Wild, self.state.lives.saturating_sub(1))
+                self.state.position.held = Kind::Wild;
+                self.state.lives = self.state.lives.saturating_sub(1);
             }
             Phase::Clearing => return self.finish_stage(),
             _ => {}

@@ -49,7 +49,8 @@ impl Throw {
             match before.get(cell) {
                 Some(other) if other != kind && other != Kind::Wild => {
                     pile.set(cell, Some(kind));
-                    (swap, held) = (Some(cell), other);
+                    swap = Some(cell);
+                    held = other;
                     break;
                 }
                 Some(_) => {

@@ -18,7 +18,8 @@ impl Console {
     }
 
     pub(super) fn discard(&mut self) {
-        (self.frame.active, self.entry_wait) = (None, AFTER_DISCARD);
+        self.frame.active = None;
+        self.entry_wait = AFTER_DISCARD;
     }
 
     pub(super) fn run_card_frame(&mut self, mut attack: Attack) {

@@ -55,12 +55,14 @@ impl Console {
             if active.timer == 0 || (self.rules.sonic && is_down && handling.is_soft_lock_armed) {
                 return true;
             }
-            (handling.store, active.timer) = (0, active.timer - 1);
+            handling.store = 0;
+            active.timer -= 1;
         } else {
             handling.store = handling.store.saturating_add(gravity).max(if is_down { Speed::ROW } else { 0 });
             while handling.store >= Speed::ROW && !field.is_grounded(active.placed) {
                 handling.store -= Speed::ROW;
-                (active.placed, active.timer) = (active.placed.moved(0, 1), active.allowance);
+                active.placed = active.placed.moved(0, 1);
+                active.timer = active.allowance;
             }
         }
         if self.pressed.any(Buttons::UP) {

@@ -58,12 +58,17 @@ impl Console {
             (10, 20) => (TOP..=FLOOR).for_each(|row| field.set(self.dice.draw(10) as i8, row, None)),
             (11, 10 | 20) => {
                 for column in COLUMNS {
-                    let top = (TOP..=FLOOR).find(|&row| field.get(column, row).is_some());
-                    top.into_iter().for_each(|row| field.set(column, row, None));
+                    if let Some(top) = (TOP..=FLOOR).find(|&row| field.get(column, row).is_some()) {
+                        field.set(column, top, None);
+                    }
                 }
             }
             (12, 1) => attack.laser = self.aim_laser(),
-            (12, 25) => attack.laser.take().into_iter().for_each(|laser| self.cut(laser)),
+            (12, 25) => {
+                if let Some(laser) = attack.laser.take() {
+                    self.cut(laser);
+                }
+            }
             (15, 30) => field.remove((TOP..=FLOOR).filter(|row| row % 2 != 0).collect()),
             (16, 1) => self.pattern_row = self.dice.draw(20) - 1,
             (16, 6 | 12 | 18 | 24) => {
@@ -89,7 +94,9 @@ impl Console {
     /// Pushes up a row with `columns` filled, coloured in that order.
     fn push(&mut self, columns: impl IntoIterator<Item = i8>) {
         self.frame.field.lift();
-        columns.into_iter().for_each(|column| self.paint(column, FLOOR));
+        for column in columns {
+            self.paint(column, FLOOR);
+        }
     }
 
     fn push_garbage(&mut self) {

@@ -60,9 +60,12 @@ impl Exam {
 
     /// The average that passes a try, or lifts a caution.
     pub fn target(&self, is_strict: bool) -> Option<Class> {
-        self.precedent.map(|precedent| match precedent > self.qualified {
-            true => Class(precedent.0.saturating_add(is_strict.into())),
-            false => self.lowest_safe(),
+        self.precedent.map(|precedent| {
+            if precedent > self.qualified {
+                Class(precedent.0.saturating_add(is_strict.into()))
+            } else {
+                self.lowest_safe()
+            }
         })
     }
 

@@ -96,7 +96,8 @@ impl Grading {
             * (1.0 + f64::from(level.0) / 300.0);
         self.points = self.points.saturating_add(earned as u32);
         if self.points >= Self::POINTS_PER_GRADE {
-            (self.internal, self.points) = ((self.internal + 1).min(Self::PART_MAX), 0);
+            self.internal = (self.internal + 1).min(Self::PART_MAX);
+            self.points = 0;
         }
     }
 
@@ -126,7 +127,8 @@ impl Grading {
 
     /// Survival grade and speed boosts each feed the other, until both stand still.
     pub(super) fn begin_section(&mut self, rules: &Rules, level: Level) {
-        (self.spin_credit, self.section_cools) = (0, 0);
+        self.spin_credit = 0;
+        self.section_cools = 0;
         loop {
             self.survival = level.section() + self.boosts;
             let boosts = rules.grades_per_boost().map_or(0, |grades| self.total().0.min(100) / grades);

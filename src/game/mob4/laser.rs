@@ -39,7 +39,9 @@ impl Laser {
                 break;
             }
             if !is_closed(column, row + 1) {
-                (row, heading, sideways) = (row + 1, 0, 0);
+                row += 1;
+                heading = 0;
+                sideways = 0;
                 continue;
             }
             heading = match heading {
@@ -49,7 +51,8 @@ impl Laser {
                 0 => -1,
                 heading => heading,
             };
-            (column, sideways) = (column + heading, sideways + 1);
+            column += heading;
+            sideways += 1;
         }
         path
     }

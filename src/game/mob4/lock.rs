@@ -22,8 +22,11 @@ impl Console {
         let rows = frame.clearing.count();
         let lines = if rules.conditions.big_block { rows.div_ceil(2) } else { rows };
         let lock = Lock { lines, spin: is_stuck.then_some(placed.piece.kind) };
-        (frame.active, frame.last_lock, self.event) = (None, lock, Some(Event::Locked(placed)));
-        (frame.locks, frame.lines) = (frame.locks + 1, frame.lines + u32::from(lines));
+        frame.active = None;
+        frame.last_lock = lock;
+        self.event = Some(Event::Locked(placed));
+        frame.locks += 1;
+        frame.lines += u32::from(lines);
 
         frame.medals.count_spin(lock, rows);
         if let Some(budget) = active.budget.filter(|_| active.allowance > 0) {
@@ -40,8 +43,8 @@ impl Console {
         }
         // The waits go by the new level and the old speed boosts.
         let speed = self.speed();
-        (self.entry_wait, self.clear_wait) =
-            if lines > 0 { (speed.line_are, speed.line_clear) } else { (speed.are, 0) };
+        self.entry_wait = if lines > 0 { speed.line_are } else { speed.are };
+        self.clear_wait = if lines > 0 { speed.line_clear } else { 0 };
         match self.rules.mode {
             Mode::Heaven => self.settle_grading(section),
             Mode::Activation => self.count_down_card(),
@@ -59,8 +62,8 @@ impl Console {
             roll.points = roll.points.saturating_add(by_size(ROLL_POINTS, lock.lines));
         }
         let (combo, chain) = (frame.combo, if lock.is_hard() { frame.chain } else { 0 });
-        (frame.combo, frame.chain) =
-            (combo.saturating_add(lock.lines.into()), chain.saturating_add(lock.is_hard().into()));
+        frame.combo = combo.saturating_add(lock.lines.into());
+        frame.chain = chain.saturating_add(lock.is_hard().into());
         frame.medals.count_combo(combo, frame.combo);
         frame.medals.count_chain(frame.chain);
         if frame.level < Level::OMEGA {

@@ -130,7 +130,9 @@ impl Console {
     /// Puts a new game into a given position, as a trainer does.
     pub fn preset(&mut self, field: &Field, score: Score, lines: Lines, level: Level) {
         self.board = Board::from_field(field);
-        (self.score, self.lines, self.level) = (score, lines, level);
+        self.score = score;
+        self.lines = lines;
+        self.level = level;
     }
 
     /// Runs one frame with `held` on the pad.
@@ -146,7 +148,8 @@ impl Console {
 
         if self.paused {
             if input.pressed == Pad::START {
-                (self.paused, self.redraw) = (false, 0);
+                self.paused = false;
+                self.redraw = 0;
             }
             return;
         }

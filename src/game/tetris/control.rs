@@ -89,7 +89,10 @@ impl Control {
         let only_down = |buttons: Pad| buttons & Pad::DIRECTIONS == Pad::DOWN;
         match self.soft {
             0 => self.soft = i8::from(only_down(input.pressed) && !input.held.any(SIDEWAYS)),
-            _ if !only_down(input.held) => (self.soft, self.pushed) = (0, 0),
+            _ if !only_down(input.held) => {
+                self.soft = 0;
+                self.pushed = 0;
+            }
             1 => self.soft = 2,
             _ => {
                 self.soft = 1;

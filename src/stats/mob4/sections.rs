@@ -68,7 +68,8 @@ impl Stats {
         }
         if !is_same_section {
             let now = is_next_frame.then_some(frame.clock);
-            (section.time, section.grade) = (now.zip(section.start).map(|(now, start)| now.since(start)), Some(grade));
+            section.time = now.zip(section.start).map(|(now, start)| now.since(start));
+            section.grade = Some(grade);
             if let Some(next) = self.sections.get_mut(usize::from(frame.level.section())) {
                 next.start = now;
             }

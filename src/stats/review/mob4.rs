@@ -115,9 +115,10 @@ fn sections(stats: &Stats) -> Splits {
         let cells = [
             (index * 100).to_string(),
             stats.section_clock(index).map_or("–".to_owned(), |time| time.to_string()),
-            match is_heaven {
-                true => format!("{} + {}", section.segment_cools(), section.tetris_cools),
-                false => section.jaftaws.to_string(),
+            if is_heaven {
+                format!("{} + {}", section.segment_cools(), section.tetris_cools)
+            } else {
+                section.jaftaws.to_string()
             },
             mode.grade_name(section.grade.unwrap_or(stats.grade())).unwrap_or_default(),
         ];

@@ -121,7 +121,10 @@ fn splits(clears: &[ClearMark], opening: Totals, last: Totals) -> Splits {
         tetris_lines += if mark.clear == Clear::Tetris { 4 } else { 0 };
         if mark.after.level != before.level {
             row(start, before, mark.after, lines, tetris_lines);
-            (start, before, lines, tetris_lines) = (mark.at, mark.after, 0, 0);
+            start = mark.at;
+            before = mark.after;
+            lines = 0;
+            tetris_lines = 0;
         }
     }
     row(start, before, last, lines, tetris_lines);

@@ -114,7 +114,8 @@ impl FlipullFollower {
         });
         match (deal, joined, &mut self.run) {
             (Some(deal), _, Some((stage, frames))) if stage.leads_to(reading) => {
-                (*stage, *frames) = (Stage::dealt(deal, reading), frames.saturating_add(passed));
+                *stage = Stage::dealt(deal, reading);
+                *frames = frames.saturating_add(passed);
             }
             (Some(deal), ..) => return self.begin(Stage::dealt(deal, reading)),
             (None, Some(position), _) => return self.begin(Stage::joined(position, reading)),

@@ -97,20 +97,22 @@ impl Stage {
                 self.judge(false);
             }
             // A saved state has put the stage back.
-            _ => settled
-                .filter(|it| self.is_left_for(it) && !it.is_stuck())
-                .into_iter()
-                .for_each(|it| self.adopt(it, reading)),
+            _ => {
+                if let Some(position) = settled.filter(|it| self.is_left_for(it) && !it.is_stuck()) {
+                    self.adopt(position, reading);
+                }
+            }
         }
     }
 
     /// Between stages the game already counts for the next one, or shows its title. Only the bonus still counts.
     fn take_figures(&mut self, reading: &FlipullReading) {
         let (frame, now) = (&mut self.frame, reading.blank());
-        (frame.score, frame.rng) =
-            (if frame.phase.is_timed() { now.score } else { frame.score.max(now.score) }, now.rng);
+        frame.score = if frame.phase.is_timed() { now.score } else { frame.score.max(now.score) };
+        frame.rng = now.rng;
         if frame.phase.is_timed() && frame.phase != Phase::Clearing {
-            (frame.seconds, frame.lives) = (frame.seconds.and(now.seconds.or(frame.seconds)), now.lives);
+            frame.seconds = frame.seconds.and(now.seconds.or(frame.seconds));
+            frame.lives = now.lives;
         }
     }
 
@@ -156,16 +158,19 @@ impl Stage {
         let (from, to, done) =
             if came_from <= row { (row, lower, below) } else { (lower, row, MOVE_FRAMES as u8 - below) };
         self.enter(Phase::Moving { from }, MOVE_FRAMES);
-        (self.frame.position.row, self.frame.progress.0) = (to, done);
+        self.frame.position.row = to;
+        self.frame.progress.0 = done;
     }
 
     fn adopt(&mut self, position: Problem, reading: &FlipullReading) {
-        (self.frame.position, self.hand_x) = (position, reading.block_x);
+        self.frame.position = position;
+        self.hand_x = reading.block_x;
         self.judge(false);
     }
 
     fn enter(&mut self, phase: Phase, frames: u32) {
-        (self.frame.phase, self.frame.progress) = (phase, (0, frames.min(u8::MAX.into()) as u8));
+        self.frame.phase = phase;
+        self.frame.progress = (0, frames.min(u8::MAX.into()) as u8);
     }
 
     fn judge(&mut self, is_time_up: bool) {

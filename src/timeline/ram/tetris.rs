@@ -109,7 +109,11 @@ impl TetrisFollower {
             _ => shown.and_then(|shown| shown.spawn_das),
         };
         match reading.state {
-            PlayState::Falling => reading.piece.into_iter().for_each(|piece| frame.field.draw(piece)),
+            PlayState::Falling => {
+                if let Some(piece) = reading.piece {
+                    frame.field.draw(piece);
+                }
+            }
             PlayState::Clearing { steps } => {
                 if !matches!(before, Some(PlayState::Clearing { .. })) {
                     self.locked = frame.field;
@@ -120,7 +124,9 @@ impl TetrisFollower {
                 frame = Frame { pad: frame.pad, ..shown.unwrap_or(frame) }
             }
             PlayState::Over { covered } => {
-                piece.into_iter().for_each(|piece| frame.field.draw(piece));
+                if let Some(piece) = piece {
+                    frame.field.draw(piece);
+                }
                 (0..covered.min(ROWS)).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));
             }
             _ => {}

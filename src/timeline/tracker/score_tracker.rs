@@ -182,7 +182,8 @@ impl ScoreTracker {
         }
         let agrees = self.agrees(reading);
         if agrees {
-            (self.agreed_at, self.disputed_at) = (now, None);
+            self.agreed_at = now;
+            self.disputed_at = None;
         }
         if self.tail.len() > MAX_TAIL || self.tail.last().is_some_and(|step| self.is_settled(step, agrees, now)) {
             self.commit(events);
@@ -360,10 +361,12 @@ impl ScoreTracker {
             if anchor.shows_score(reading) {
                 return Some((kept, Evidence::Drop, Vec::new()));
             }
-            let range = match self.reading.has_lasted(DOUBT) {
-                true => -i64::from(anchor.drops)..=self.missable_drop(now).into(),
-                false if self.reading.is_repeated() => -i64::from(anchor.drops.min(MAX_DROP))..=MAX_DROP.into(),
-                false => 0..=MAX_DROP.into(),
+            let range = if self.reading.has_lasted(DOUBT) {
+                -i64::from(anchor.drops)..=self.missable_drop(now).into()
+            } else if self.reading.is_repeated() {
+                -i64::from(anchor.drops.min(MAX_DROP))..=MAX_DROP.into()
+            } else {
+                0..=MAX_DROP.into()
             };
             let drop = anchor.drop_within(reading, range)?;
             Some((kept, Evidence::Drop, vec![anchor.tallied(&anchor, None, drop, reading)]))
@@ -435,9 +438,10 @@ impl ScoreTracker {
             // With a capped or wrapped score, only the time that has passed can vouch for the lines.
             let rows = u32::from(after.totals.lines.0 - current.totals.lines.0);
             let had_time = rows * QUICKEST_PIECE.0 <= (now - self.agreed_at).0;
-            match is_capped {
-                true => had_time && self.outweighs_board(now),
-                false => Some(after.totals.score) == reading.score || (had_time && !current.shows_score(reading)),
+            if is_capped {
+                had_time && self.outweighs_board(now)
+            } else {
+                Some(after.totals.score) == reading.score || (had_time && !current.shows_score(reading))
             }
         });
 

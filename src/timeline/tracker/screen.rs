@@ -46,7 +46,8 @@ impl BoardTracker {
         {
             begun = Clear::of_rows(rows.count());
             self.wipe = Some(Wipe { rows, started: now, step: Some((0, now)) });
-            (self.before_clear, self.after_clear) = (Some(before), before.collapsed(rows));
+            self.before_clear = Some(before);
+            self.after_clear = before.collapsed(rows);
             self.restyled = None;
         }
         if self.before_clear.is_some() {

@@ -158,7 +158,9 @@ impl SpawnWatch {
             self.garbage = self.floor_cells;
             return;
         }
-        (self.stage, self.in_play, self.counts_were_read) = (SpawnPhase::Playing, frame.current, true);
+        self.stage = SpawnPhase::Playing;
+        self.in_play = frame.current;
+        self.counts_were_read = true;
         events.push(Event::Joined);
         for (piece, count) in Piece::ALL.into_iter().zip(frame.counts) {
             if let Some(count @ 1..) = count {
@@ -296,7 +298,8 @@ impl SpawnWatch {
 
     /// Takes `shape` as the board on which the next piece will appear.
     pub fn rebase(&mut self, shape: Shape) {
-        (self.floor, self.floor_cells) = (shape, shape.count());
+        self.floor = shape;
+        self.floor_cells = shape.count();
     }
 
     /// Whether the piece in play overlapped the stack when it spawned, and has not moved.

@@ -26,7 +26,9 @@ const STAGE: usize = 0xF2;
 /// lives and the stage index would carry it over the pads. So three of them are 1.
 pub const BLANK: [u8; 256] = {
     let mut page = [0; 256];
-    (page[0x11], page[LIVES - 1], page[STAGE - 1]) = (1, 1, 1);
+    page[0x11] = 1;
+    page[LIVES - 1] = 1;
+    page[STAGE - 1] = 1;
     page
 };
 

@@ -109,7 +109,9 @@ impl Bound {
             cheapest = from_fn(|height| cheapest[height].min(frames[height] + onward[height]).max(1));
         };
         while let Some(bit) = first_of(ahead).filter(|_| spare > 0) {
-            (ahead, shape, spare) = (ahead ^ 1 << bit, shape.without_one(bit / SIDE), spare - 1);
+            ahead ^= 1 << bit;
+            shape = shape.without_one(bit / SIDE);
+            spare -= 1;
             let playing_on = &self.table[usize::from(shape.rest)][row];
             let ending = &self.endings[usize::from(shape.count)..][..LANES];
             let onward: ByHeight = from_fn(|height| playing_on[height].min(ending[height]));

@@ -58,7 +58,8 @@ impl Plain {
         if !paths.iter().any(|(_, path)| first(path).is_some_and(hits)) {
             let cost = if self.options.last_stage { if_last } else { spent + self.goal.clear_frames(count) };
             if count + u8::from(self.options.forbid_just) <= self.goal.target() && cost < self.ceiling {
-                (self.ceiling, self.best) = (cost, Some(Solution { cost, rows: self.line.clone() }));
+                self.ceiling = cost;
+                self.best = Some(Solution { cost, rows: self.line.clone() });
             }
             return;
         }

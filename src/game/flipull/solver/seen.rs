@@ -33,9 +33,11 @@ pub struct Seen {
 impl Seen {
     /// Must come before each search.
     pub fn forget(&mut self) {
-        (self.round, self.added) = (self.round + 1, 0);
+        self.round += 1;
+        self.added = 0;
         if self.slots.is_empty() || self.round == ROUNDS {
-            (self.slots, self.round) = (vec![Slot::default(); FEWEST_SLOTS], 1);
+            self.slots = vec![Slot::default(); FEWEST_SLOTS];
+            self.round = 1;
         }
     }
 
@@ -48,7 +50,9 @@ impl Seen {
         let slot = &mut self.slots[index];
         if slot.key == key {
             for (old, new) in slot.costs.iter_mut().zip(costs) {
-                (*old, *new) = ((*old).min(*new), if *new < *old { *new } else { NEVER });
+                let is_cheaper = *new < *old;
+                *old = (*old).min(*new);
+                *new = if is_cheaper { *new } else { NEVER };
             }
         } else {
             *slot = Slot { key, costs: *costs };

@@ -62,7 +62,8 @@ impl Generator<'_> {
     /// The index of an ordinary kind.
     fn draw(&mut self) -> usize {
         let byte = self.table[self.pointer];
-        (self.rising, self.falling) = (self.rising.wrapping_add(1), self.falling.wrapping_sub(1));
+        self.rising = self.rising.wrapping_add(1);
+        self.falling = self.falling.wrapping_sub(1);
         let word = |high, low| usize::from(u16::from_be_bytes([high, low]));
         self.pointer = (self.pointer + word(self.falling, self.rising)) % TABLE_BYTES;
         let shift = self.table[word(self.rising, self.falling).wrapping_sub(self.pointer) % TABLE_BYTES] & 6;
