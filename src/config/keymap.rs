@@ -24,7 +24,7 @@ pub enum Control {
 }
 
 impl Control {
-    /// Those of `game`, each with its name there.
+    /// The controls of `game`, each with the name that it has in that game.
     pub fn of(game: GameKind) -> &'static [(Self, &'static str)] {
         use Control::*;
         match game {
@@ -53,7 +53,7 @@ impl Control {
     }
 }
 
-/// By its place on the pad. The left stick counts as the d-pad.
+/// A button, named by its place on the pad. The left stick counts as the d-pad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PadButton {
     South,
@@ -72,7 +72,7 @@ pub enum PadButton {
     Down,
     Left,
     Right,
-    /// One that has no known place, by the system's number for it.
+    /// A button with no known place, identified by the system's number for it.
     Other(u32),
 }
 
@@ -87,7 +87,7 @@ impl Input {
         matches!(self, Self::Key(_))
     }
 
-    /// Escape and F11 are the window's. In MoB4, so is Enter.
+    /// Escape and F11 are reserved for the window. In MoB4, so is Enter.
     pub fn is_reserved(self, game: GameKind) -> bool {
         match self {
             Self::Key(KeyCode::Escape | KeyCode::F11) => true,

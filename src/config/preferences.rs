@@ -1,4 +1,4 @@
-//! The settings of the picture's way out, and of the sound. These names are stored.
+//! The settings of the output and of the sound. These names are stored.
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,7 +12,7 @@ use crate::game::tetris::Lines;
 /// What lies behind the panels in the output's own window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Backdrop {
-    /// Where the window cannot be see-through, the key colour.
+    /// The window is see-through. Where that is not possible, the key colour is used.
     #[default]
     Clear,
     Key,
@@ -126,7 +126,7 @@ pub struct Sound {
     /// In percent.
     pub volume: u8,
     pub is_muted: bool,
-    /// Replays and live games too, which mostly bring a sound of their own.
+    /// Sound is also played for replays and live games, which mostly have their own.
     pub is_for_all: bool,
 }
 

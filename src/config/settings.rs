@@ -22,18 +22,18 @@ pub struct Settings {
     version: u32,
     /// The name of the first live player, and of keyboard games.
     pub name: String,
-    /// For sources that carry no region.
+    /// The region that is assumed for sources that carry none.
     pub region: Region,
     /// The name of a built-in layout or of one in the layouts folder, or a file's path.
     pub layout: String,
-    /// Likewise.
+    /// The name of a theme or a file's path, as for `layout`.
     pub theme: String,
     pub output: Output,
     pub sound: Sound,
     pub keys: Keymap,
     /// A game of NES Tetris that is reset before this many lines is left out of averages.
     pub reset_lines: Lines,
-    /// Followed whenever the window opens on live play.
+    /// This source is followed whenever the window opens on live play.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capture: Option<CaptureChoice>,
 }
@@ -129,7 +129,7 @@ pub fn read_versioned<T: DeserializeOwned + Default>(path: &Path, newest: u32) -
     }
 }
 
-/// Makes the file's folder too.
+/// Writes the file, and creates its folder if needed.
 pub fn write_ron(path: &Path, value: &impl Serialize) -> io::Result<()> {
     let text = ron::ser::to_string_pretty(value, ron::ser::PrettyConfig::default()).map_err(io::Error::other)?;
     path.parent().map_or(Ok(()), fs::create_dir_all)?;

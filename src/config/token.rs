@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::fs::{FileError, Folders, make_private, write_private};
 
-/// A shorter one, as from a file that was emptied, is no token.
+/// Shorter text, as from a file that was emptied, is not accepted as a token.
 const MIN_LETTERS: usize = 16;
 
 pub fn path(folders: &Folders) -> PathBuf {
@@ -14,13 +14,13 @@ pub fn path(folders: &Folders) -> PathBuf {
 
 pub fn read(folders: &Folders) -> Option<String> {
     let path = path(folders);
-    // An editor or a copy may have opened it to other users.
+    // Editing or copying the file may have made it readable by other users.
     make_private(&path);
     let text = std::fs::read_to_string(path).ok()?;
     Some(text.trim_start_matches('\u{feff}').trim().to_owned()).filter(|token| token.len() >= MIN_LETTERS)
 }
 
-/// The earlier one stops working at once.
+/// Makes a new token. The earlier one stops working at once.
 pub fn renew(folders: &Folders) -> Result<String, FileError> {
     let path = path(folders);
     let write = || {
@@ -33,7 +33,7 @@ pub fn renew(folders: &Folders) -> Result<String, FileError> {
     write().map_err(|error| FileError::new(&path, error))
 }
 
-/// It takes as long wherever the two differ.
+/// Whether `offered` is the token. The comparison takes the same time wherever the two differ.
 pub fn admits(folders: &Folders, offered: &str) -> bool {
     let differences = |token: &str| token.bytes().zip(offered.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b));
     read(folders).is_some_and(|token| token.len() == offered.len() && differences(&token) == 0)

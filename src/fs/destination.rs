@@ -14,9 +14,9 @@ use crate::game::tetris::Score;
 use crate::stats::Analysis;
 use crate::timeline::AnyRecording;
 
-/// How a library, a replay and an event begin.
+/// The first bytes of a library, a replay and an event file.
 const MARKS: [&[u8]; 3] = [b"SQLite format 3", replay::MAGIC, b"Stackcast event"];
-/// Their names tell them too, since a damaged one may have lost its first bytes.
+/// Those files are also recognized by extension, since a damaged one may have lost its first bytes.
 const EXTENSIONS: [&str; 3] = ["sqlite", replay::EXTENSION, journal::EXTENSION];
 
 #[derive(Debug, thiserror::Error)]
@@ -110,7 +110,7 @@ impl Destination {
         Ok(())
     }
 
-    /// Refuses a file that is never replaced. Gives the games of an `.ngf` file, which may be.
+    /// Refuses a file that is never replaced. An `.ngf` file may be replaced, so its games are returned.
     fn games_to_replace(&self) -> Result<Option<Vec<AnyRecording>>, Refusal> {
         if self.path.is_dir() {
             return Err(Refusal::Folder);

@@ -11,12 +11,12 @@ pub struct Folders {
 }
 
 impl Folders {
-    /// Beside the settings.
+    /// This lies beside the settings file.
     pub fn config(&self, name: &str) -> PathBuf {
         self.settings.with_file_name(name)
     }
 
-    /// Where figures are written for OBS.
+    /// Where stats are written for OBS.
     pub fn text(&self) -> PathBuf {
         self.data.join("text")
     }

@@ -1,4 +1,4 @@
-//! What the disk has refused so far. Each writer keeps its data and tries again; this tells the user meanwhile.
+//! Tracks failed writes. Each writer keeps its data and tries again; meanwhile this module warns the user.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -27,7 +27,7 @@ impl Unsaved {
         Self { faults: Arc::default(), warn: Arc::new(warn) }
     }
 
-    /// For one more writer. `what` names its data, as in "the event".
+    /// Registers one more writer. `what` names its data, as in "the event".
     pub fn track(&self, what: impl Into<String>) -> SaveStatus {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         SaveStatus { unsaved: self.clone(), id: NEXT_ID.fetch_add(1, Ordering::Relaxed), what: what.into() }
@@ -49,7 +49,7 @@ impl fmt::Debug for Unsaved {
     }
 }
 
-/// One writer's part of [`Unsaved`]. Its last fault outlasts it, since that data is then lost.
+/// One writer's part of [`Unsaved`]. Its last fault stays after it is dropped, since that data is then lost.
 #[derive(Debug)]
 pub struct SaveStatus {
     unsaved: Unsaved,
@@ -58,7 +58,7 @@ pub struct SaveStatus {
 }
 
 impl SaveStatus {
-    /// Takes the outcome of an attempt to write everything. A fault is told when it begins and when it ends.
+    /// Takes the outcome of an attempt to write everything. A fault is reported when it begins and when it ends.
     pub fn note(&self, outcome: &Result<(), FileError>) {
         match outcome {
             Ok(()) => {

@@ -4,12 +4,12 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-/// A name beside `path` for what will take its place.
+/// The path of a temporary file beside `path`, which will replace it.
 pub fn draft_for(path: &Path) -> PathBuf {
     path.with_file_name(format!(".stackcast-{:016x}.tmp", fastrand::u64(..)))
 }
 
-/// Through a second file, so that a full disk or a crash leaves what was there.
+/// Writes through a temporary file, so that a full disk or a crash leaves the old contents.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace(path, bytes, File::options())
 }

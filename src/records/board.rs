@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Category, Clock, Contest, EntryId, Place, Ranking, Source, Table};
 
-/// The places that a board holds. Its ranking has them all.
+/// The most places that a board holds. Its ranking is not cut short.
 const BOARD_ROWS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +91,7 @@ impl Ranking {
         [Player, ranked].into_iter().chain(others.iter().copied().chain([Style, Date]).filter(is_used)).collect()
     }
 
-    /// What heads the numbers of [`Self::number`].
+    /// The heading of the column that [`Self::number`] fills.
     pub fn number_heading(&self) -> &'static str {
         if self.table == Table::StageBests { "Stage" } else { "Rank" }
     }

@@ -20,10 +20,10 @@ pub(super) struct IndexedEntry {
 
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
-    /// By id.
+    /// The entries, sorted by id.
     pub(super) cards: Vec<IndexedEntry>,
     pub(super) categories: Vec<Category>,
-    /// Their keys.
+    /// The players' keys.
     players: Vec<String>,
 }
 
@@ -136,7 +136,7 @@ impl Catalogue {
         self.cards.get(index).map(|card| &card.entry)
     }
 
-    /// Of all entries, the deleted ones too.
+    /// The categories of all entries, including the deleted ones.
     pub fn categories(&self) -> &[Category] {
         &self.categories
     }
@@ -206,7 +206,7 @@ impl Word {
         let text = fold_name(word);
         let describes = |category: &Category| {
             let words = format!("{} {category}", category.game_name()).to_lowercase();
-            // The 9 of a search is not the 19 of a start level.
+            // A search for 9 must not match the start level 19.
             let is_number = text.parse::<u32>().is_ok();
             words.split(' ').any(|word| if is_number { word == text } else { word.starts_with(&text) })
         };

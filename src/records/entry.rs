@@ -68,9 +68,9 @@ pub struct Entry {
     pub id: EntryId,
     pub source: Source,
     pub added: Timestamp,
-    /// With its corrections.
+    /// The record with its corrections applied.
     pub record: Record,
-    /// The record without them, if there are any.
+    /// The uncorrected record, if there are any corrections.
     pub original: Option<Box<Record>>,
     /// A path within the replays folder, with `/` between its parts.
     pub replay: Option<String>,
@@ -85,7 +85,7 @@ impl Entry {
         Self { id, source, added, record, original: None, replay: None, is_deleted: false, player_key }
     }
 
-    /// The same for all of one player's entries.
+    /// A key that is the same for all of one player's entries.
     pub fn player_key(&self) -> &str {
         &self.player_key
     }

@@ -15,9 +15,9 @@ const BREAK: SignedDuration = SignedDuration::from_hours(1);
 pub struct Bests {
     /// The best entry for each table of the category that has one.
     pub tables: Vec<(Table, Arc<Entry>)>,
-    /// Flipull's, by stage.
+    /// The bests in Flipull, by stage.
     pub stages: Vec<Place>,
-    /// The entries that these are the best of.
+    /// The number of entries that these are the best of.
     pub entries: usize,
 }
 
@@ -52,9 +52,9 @@ impl Bests {
 pub struct PlaySession {
     pub start: Timestamp,
     pub end: Timestamp,
-    /// Those that are averaged, which leaves out practice and early resets.
+    /// The number of games that are averaged, which leaves out practice and early resets.
     pub games: usize,
-    /// Of [`Entry::result`]. The mean and the median are rounded, half up.
+    /// The best [`Entry::result`]. The mean and the median are rounded, half up.
     pub best: u32,
     pub mean: u32,
     pub median: u32,
@@ -134,11 +134,11 @@ impl PlaySession {
 /// What the output shows of a player.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Personal {
-    /// As they stood before the game that was asked about began.
+    /// The bests as they stood before the game in question began.
     pub before: Bests,
-    /// That of the best score of `before`, if it has a replay.
+    /// The pace of the highest-scoring game in `before`, if it has a replay.
     pub pace: Option<Pace>,
-    /// As they stand now.
+    /// The bests as they stand now.
     pub bests: Bests,
     /// The games that began on this local day, oldest first.
     pub today: Vec<Arc<Entry>>,
@@ -147,7 +147,7 @@ pub struct Personal {
 }
 
 impl Personal {
-    /// All but the pace, which is not in the catalogue.
+    /// Fills in everything but the pace, which is not in the catalogue.
     pub fn of(
         catalogue: &Catalogue,
         player: &str,

@@ -29,7 +29,7 @@ pub enum Table {
 type RankKey = [i64; 3];
 
 impl Table {
-    /// Those of a category, apart from the single stages' tables.
+    /// The tables of a category, apart from the single stages' tables.
     pub fn of(category: &Category) -> &'static [Self] {
         match category.contest {
             Contest::Tetris { mode: Mode::A, .. } => &[Self::Score, Self::Maxout, Self::Lines, Self::Level],
@@ -57,7 +57,7 @@ impl Table {
         .to_owned()
     }
 
-    /// The stat that it ranks, as text. None if `figures` lacks it.
+    /// The value that this table ranks by, as text. None if `figures` lacks it.
     pub fn figure(self, figures: &RecordStats) -> Option<String> {
         Some(match self {
             Self::Grade => figures.grade.as_ref()?.name.clone(),
@@ -124,7 +124,7 @@ pub struct Ranking {
     pub places: Vec<Place>,
 }
 
-/// For each table, the best of each player, best first. The entries are gone through once, since fetching them is the cost.
+/// For each table, the best of each player, best first. It makes one pass, since fetching the entries is the slow part.
 fn rank(tables: &[Table], category: &Category, cards: &[&IndexedEntry]) -> Vec<Ranking> {
     let mut holders = HashMap::new();
     for IndexedEntry { entry, player, .. } in cards {
@@ -175,7 +175,7 @@ impl Catalogue {
         rank(&[table], category, &cards.collect::<Vec<_>>()).remove(0)
     }
 
-    /// Every table of [`Table::of`] that is not empty, by category. Bots' come last.
+    /// Every table of [`Table::of`] that is not empty, by category. The bots' tables come last.
     pub fn rankings(&self) -> Vec<Ranking> {
         let mut groups = vec![Vec::new(); self.categories.len()];
         self.counted().for_each(|card| groups[card.category].push(card));

@@ -9,7 +9,7 @@ use crate::stats::{self, Attempt, Run, Stats};
 use crate::timeline::Ending;
 
 impl RecordStats {
-    /// Of a game so far. One that has not ended has no time.
+    /// The stats of a game so far. A game that has not ended has no time.
     pub fn of_tetris(stats: &Stats) -> Self {
         Self {
             score: Some(stats.totals.score),

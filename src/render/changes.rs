@@ -1,4 +1,4 @@
-//! Tells a picture from the one before, so that a still one costs no drawing.
+//! Detects whether a picture has changed, so that a still one is not drawn again.
 
 use egui::epaint::ClippedShape;
 
@@ -13,7 +13,7 @@ impl Changes {
         self.0 = None;
     }
 
-    /// Says whether this picture differs from the last that was noted.
+    /// Returns true if this picture differs from the last that was noted.
     pub fn note(&mut self, size: Size, scene: &DrawList, output: &egui::FullOutput) -> bool {
         let is_same =
             |last: &(Size, DrawList, Vec<ClippedShape>)| last.0 == size && last.1 == *scene && last.2 == output.shapes;

@@ -25,7 +25,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Needs no display.
+    /// This works without a display.
     pub fn headless() -> Result<Self, GpuError> {
         Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
     }

@@ -1,6 +1,6 @@
 //! Puts the finished output into a window, under the controls.
 //!
-//! egui could show it as an image, but on a software rasteriser its shader costs several times the output itself.
+//! egui could show it as an image, but on a software rasteriser that costs several times as much as drawing the output.
 
 use egui::Pos2;
 

@@ -46,7 +46,7 @@ impl Picture {
         Self::for_format(gpu, FORMAT)
     }
 
-    /// One that is only for [`Self::draw_on`], with targets of this format.
+    /// Creates a renderer that is used only through [`Self::draw_on`], with targets of this format.
     pub fn for_format(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self { texture: texture(gpu, NO_SIZE), scene: SceneLayer::new(gpu, format), text: EguiLayer::new(gpu, format) }
     }
@@ -59,12 +59,12 @@ impl Picture {
         self.text.move_to(gpu, format);
     }
 
-    /// Draws straight onto a window, which saves copying every pixel. With none, only keeps up with the fonts.
+    /// Draws straight onto a window, which saves copying every pixel. With no target, it only updates the fonts.
     pub fn draw_on(&mut self, gpu: &Gpu, target: Option<&wgpu::Texture>, prepared: Prepared) {
         self.draw_over(gpu, target, prepared, |_| {});
     }
 
-    /// The same, over whatever `under` draws on the ground.
+    /// Like [`Self::draw_on`], but `under` draws on the background first.
     pub fn draw_over(
         &mut self,
         gpu: &Gpu,

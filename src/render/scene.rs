@@ -61,7 +61,7 @@ pub struct Block {
     pub opacity: f32,
 }
 
-/// Drawn in the order of its fields.
+/// The parts are drawn in the order of the fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DrawList {
     pub ground: Color32,
@@ -70,8 +70,8 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    /// Puts it on a colour that is to be keyed out. Whatever would mix with it would leave a coloured fringe: so glows
-    /// go, and panels get hard edges and solid frames.
+    /// Sets the background to a chroma key colour. Anything blended with it would leave a coloured fringe, so glows
+    /// are removed, and panels get hard edges and solid frames.
     pub fn key(&mut self, colour: Color32) {
         self.ground = colour;
         self.plates.retain(|plate| plate.blur == 0.0);

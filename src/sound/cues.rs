@@ -1,4 +1,4 @@
-//! What there is to hear between two views of one game.
+//! Works out which sounds to play from two successive views of one game.
 
 use crate::game::Millis;
 use crate::game::flipull::Phase;
@@ -17,7 +17,7 @@ pub enum Cue {
     Turn,
     Land,
     Hold,
-    /// Of 1 to 4 rows, or in Flipull as many blocks.
+    /// A clear of 1 to 4 rows, or in Flipull of as many blocks.
     Clear(u8),
     LevelUp,
     LevelStop,
@@ -32,7 +32,7 @@ pub enum Cue {
     GameOver,
     /// MoB4's next piece.
     Piece(Kind),
-    /// The same with its alternative name on.
+    /// MoB4's next piece, when its alternative name is switched on.
     Nickname(Kind),
 }
 
@@ -57,7 +57,7 @@ fn falling(seat: &TetrisView) -> Option<Shape> {
     (cells.as_piece().is_some() || cells.0[0] != 0 && cells.count() < 4).then_some(cells)
 }
 
-/// What the player did between two sights of a piece. Falling is nothing, though it brings hidden cells into view.
+/// The player's move between two views of a piece. Falling is no move, though it brings hidden cells into view.
 fn steering(old: &Shape, new: &Shape) -> Option<Cue> {
     let columns = |rows: &[u16]| rows.iter().fold(0, |columns, row| columns | row);
     let shift_after = |fall: usize| {

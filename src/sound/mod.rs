@@ -22,7 +22,7 @@ pub struct Sounds {
 }
 
 impl Sounds {
-    /// Plays what has happened since the last call. Several players at once would be a din, and make no sound.
+    /// Plays what has happened since the last call. Nothing is played while several players are shown.
     pub fn listen(&mut self, mut seats: Vec<AnyView>, settings: Sound) {
         let seat = seats.pop().filter(|_| seats.is_empty());
         if let Some((before, now)) = self.last.as_ref().zip(seat.as_ref()) {
@@ -35,7 +35,7 @@ impl Sounds {
 
     pub fn play(&mut self, cue: Cue, settings: Sound) {
         if !settings.is_muted && settings.volume > 0 {
-            // The ear hears the square as an even scale.
+            // The volume is squared so that equal steps sound about equal.
             self.speaker.play(cue, (f32::from(settings.volume.min(100)) / 100.0).powi(2));
         }
     }

@@ -12,7 +12,7 @@ pub struct Analysis {
     tracker: Tracker,
     /// Shared with whoever draws it, so that looking costs the same however long the game is.
     stats: Arc<Stats>,
-    /// Apart from the rest, since it changes with every press and needs no tracker.
+    /// The taps are kept apart from `stats`, since they change with every press and need no tracker.
     taps: Taps,
     events: Vec<Event>,
     frames: u32,
@@ -20,7 +20,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// A whole game.
+    /// Analyses a whole game.
     pub fn of(frames: &[Frame]) -> Self {
         let mut analysis = Self::default();
         frames.iter().for_each(|frame| analysis.push(frame));

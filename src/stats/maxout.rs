@@ -32,12 +32,12 @@ impl MaxOut {
         Self { numerator, denominator: gain, level_lines: LevelLines { level, hundredths: (hundredths % 1000) as u16 } }
     }
 
-    /// Max-out lines, unrounded: the stat to store and to rank by.
+    /// Max-out lines, unrounded: the value to store and to rank by.
     pub fn lines(&self) -> f64 {
         self.numerator as f64 / self.denominator as f64
     }
 
-    /// The stat to show.
+    /// The max-out as it is shown: a level and the lines into it.
     pub fn level_lines(&self) -> LevelLines {
         self.level_lines
     }

@@ -46,7 +46,7 @@ impl PlayerRank {
         }
     }
 
-    /// What it goes by.
+    /// What this rank is based on, in words.
     pub fn basis(self) -> &'static str {
         match self {
             Self::Graded { is_heaven: true, .. } => "grade",

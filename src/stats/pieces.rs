@@ -10,9 +10,9 @@ pub const DROUGHT_ALARM: u32 = 13;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Drought {
     pub current: u32,
-    /// The latest finished one that was not zero.
+    /// The length of the latest finished drought that was not zero.
     pub last: u32,
-    /// Includes the current one.
+    /// The longest drought, including the current one.
     pub max: u32,
     /// How many reached [`DROUGHT_ALARM`].
     pub count: u32,

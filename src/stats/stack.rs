@@ -38,7 +38,7 @@ pub struct Stacks {
     pub settled: Shape,
     pub current: StackState,
     pub max_height: u8,
-    /// The spawns at which each held.
+    /// These count the spawns at which each condition held.
     pub tetris_ready: u32,
     pub clean_slope: u32,
     pub double_well: u32,

@@ -53,7 +53,7 @@ pub enum Action {
     Wire { station: StationId, wiring: Wiring },
     /// The player leaves any other station.
     Seat { station: StationId, player: Option<PlayerId> },
-    /// Seats players at once, as at the start of qualifying.
+    /// Assigns several players to stations at once, as at the start of qualifying.
     SeatAll { seats: Vec<(StationId, PlayerId)> },
     ResetStation { station: StationId },
 
@@ -64,7 +64,7 @@ pub enum Action {
 
     /// `ago_ms` is the station's delay: the clock goes by when the game really began.
     GameBegan { station: StationId, ago_ms: u32 },
-    /// Comes again if the game proves to have gone on.
+    /// This is recorded again if the game turns out to have continued.
     GameEnded { game: GameId, figures: GameStats },
     /// A qualifying game from a score card.
     EnterScore { player: PlayerId, score: Score },
@@ -84,7 +84,7 @@ pub enum Action {
     SetBestOf { r#match: MatchId, games: u8 },
     /// Counts the players' latest games against each other, though they did not begin together.
     Pair { r#match: MatchId },
-    /// A heart, for the game of which `game` is one half, or for none.
+    /// Gives a heart for the match game that `game` is part of, or for no game.
     Award { r#match: MatchId, winner: PlayerId, game: Option<GameId> },
     /// Takes back the player's last heart.
     Revoke { r#match: MatchId, player: PlayerId },

@@ -229,7 +229,7 @@ impl Event {
         Ok(())
     }
 
-    /// A game that is being played with nobody seated goes to whoever sits down.
+    /// A game in progress at a station with no player goes to the player who is assigned there.
     fn seat(&mut self, seats: &[(StationId, Option<PlayerId>)]) -> Result<(), Refusal> {
         for &(station, player) in seats {
             self.station_mut(station)?;

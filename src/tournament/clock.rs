@@ -18,7 +18,7 @@ pub enum ClockState {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Clock {
-    /// When it ran. One with no limit runs to [`Timestamp::MAX`].
+    /// The periods in which the clock ran. One with no limit runs to [`Timestamp::MAX`].
     spans: Vec<Range<Timestamp>>,
     paused: Option<Option<Millis>>,
 }
@@ -63,7 +63,7 @@ impl Clock {
         }
     }
 
-    /// Says whether there was a limit to move.
+    /// Moves the time limit, and returns false if there is none.
     pub(super) fn add(&mut self, minutes: i16, now: Timestamp) -> bool {
         let extra = SignedDuration::from_mins(minutes.into());
         let moved = |left: Millis| Millis((i128::from(left.0) + extra.as_millis()).clamp(0, u32::MAX.into()) as u32);
@@ -78,7 +78,7 @@ impl Clock {
 }
 
 impl ClockState {
-    /// As the big screen has it. A second that has begun is still shown.
+    /// The text for the big screen. A part of a second is rounded up.
     pub fn text(self) -> String {
         let time = |left: Millis| (left + Millis(999)).to_string();
         match self {

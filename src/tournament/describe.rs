@@ -1,4 +1,4 @@
-//! An action in words, for the log. No secret is ever among them.
+//! An action in words, for the log. The words never include a secret.
 
 use super::{Action, Event, GameId, MatchId, Scene};
 

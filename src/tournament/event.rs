@@ -20,7 +20,7 @@ pub struct Entrant {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// It counts for nothing.
+    /// The game does not count.
     Practice,
     Qualifying,
     Match(MatchId),
@@ -29,7 +29,7 @@ pub enum Purpose {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Game {
     pub id: GameId,
-    /// None if nobody was seated.
+    /// None if the station had no player.
     pub player: Option<PlayerId>,
     /// None for a score that was typed in.
     pub station: Option<StationId>,
@@ -75,7 +75,7 @@ impl Game {
     }
 }
 
-/// The numbers given out so far, by actions that were undone too.
+/// The numbers given out so far, including those of actions that were undone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Issued {
     pub players: u32,
@@ -84,7 +84,7 @@ pub(super) struct Issued {
     pub exhibitions: u32,
 }
 
-/// Only the journal changes it.
+/// The state of an event. Only the journal changes it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Event {
     pub name: String,
@@ -98,7 +98,7 @@ pub struct Event {
     pub games: Vec<Game>,
     /// The bracket's players, the best first. Empty until the draw.
     pub seeds: Vec<PlayerId>,
-    /// The bracket's, round by round, and then the exhibitions.
+    /// The bracket's matches, round by round, and then the exhibitions.
     pub matches: Vec<Match>,
     pub(super) issued: Issued,
 }
@@ -136,7 +136,7 @@ impl Event {
         self.matches.iter().find(|known| known.is_live() && known.side_of(player).is_some())
     }
 
-    /// From 1.
+    /// The player's seed, counted from 1.
     pub fn seed_of(&self, player: PlayerId) -> Option<u8> {
         self.seeds.iter().position(|&seed| seed == player).map(|index| index as u8 + 1)
     }

@@ -29,7 +29,7 @@ pub struct JournalEntry {
 pub enum Force {
     Applied,
     Undone,
-    /// It rested on something that was undone.
+    /// The action depended on something that was undone.
     Lapsed,
 }
 
@@ -58,7 +58,7 @@ impl Journal {
     pub fn replay(entries: impl IntoIterator<Item = JournalEntry>) -> Self {
         let mut journal = Self::default();
         for entry in entries {
-            // An undo that is of no effect stays in the log as that.
+            // An undo that cannot be carried out stays in the log, and has no effect.
             let _ = journal.mark(&entry.action);
             journal.push(entry, String::new());
         }
@@ -95,7 +95,7 @@ impl Journal {
         self.lines.push(LogLine { id: EntryId(self.lines.len() as u32 + 1), entry, force: Force::Applied, text });
     }
 
-    /// Carries out an undo or a redo, and says whether `action` was one.
+    /// Carries out `action` and returns true if it is an undo or a redo.
     fn mark(&mut self, action: &Action) -> Result<bool, Refusal> {
         let (Action::Undo { entry } | Action::Redo { entry }) = *action else { return Ok(false) };
         let index = (entry.0 as usize).checked_sub(1);
@@ -128,7 +128,7 @@ impl Journal {
             .rfind(|line| line.entry.by != Author::Station && line.force == Force::Applied && line.can_be_undone())
     }
 
-    /// What a plain redo brings back: the last thing undone, until the event controls does something new.
+    /// What a plain redo brings back: the last thing undone, until the organizer does something new.
     pub fn redoable(&self) -> Option<&LogLine> {
         let by_desk = self.lines.iter().rev().filter(|line| line.entry.by == Author::Desk);
         let mut targets = by_desk.map_while(|line| match line.entry.action {

@@ -27,7 +27,7 @@ pub struct MatchGame {
     /// None for a heart given with no game seen.
     pub games: Option<[GameId; 2]>,
     pub winner: Option<Side>,
-    /// Its heart was taken back once, so it is never again given without the organizer.
+    /// This game's heart was taken back once, so only the organizer can give it again.
     pub is_contested: bool,
 }
 

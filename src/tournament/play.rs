@@ -114,7 +114,7 @@ impl Event {
         self.add_match_game(id, games.ok_or(Refusal::Because("Each player needs a game that counts for nothing yet"))?)
     }
 
-    /// An earlier game that both players gave up was a restart, and goes.
+    /// An earlier game that both players gave up was a restart, and is removed.
     fn add_match_game(&mut self, id: MatchId, games: [GameId; 2]) -> Result<(), Refusal> {
         let is_cut = |game: &&Game| game.counted_score(self.rules.level_39).progress == Progress::CutOff;
         let last = self
@@ -243,7 +243,7 @@ impl Event {
         require(known.is_ready(), "That match is over, or still waits for a player").map(|()| known)
     }
 
-    /// It joins the matches on air that are still being played, if there is room.
+    /// The match joins those on air that are still being played, if there is room.
     pub(super) fn call(&mut self, id: MatchId) -> Result<(), Refusal> {
         let players = self.ready_match(id)?.players;
         let is_busy = |&player: &PlayerId| self.live_match_of(player).is_some_and(|other| other.id != id);
@@ -325,7 +325,7 @@ impl Event {
         if let Some(Verdict::Won(side)) = self.verdict(match_game).filter(|_| is_sure) { Some(side) } else { None }
     }
 
-    /// A heart that the rules give by themselves. Ties, doubts, estimates and practice wait for the organizer.
+    /// The next heart that can be awarded automatically. Ties, doubts, estimates and practice wait for the organizer.
     pub fn due_award(&self) -> Option<Action> {
         let mut ready =
             self.matches.iter().filter(|known| self.rules.awarding == Awarding::Automatic && known.is_ready());

@@ -48,13 +48,13 @@ impl Format {
         QualifyingRank { first, second: rest.first().copied().unwrap_or_default(), rest }
     }
 
-    /// The two stats that the standings show. A mean is rounded, but ranks unrounded.
+    /// The two numbers that the standings show. A mean is rounded, but ranks unrounded.
     pub fn figures(self, merit: &QualifyingRank) -> (u32, Score) {
         let games = if let Self::MeanOfBest { games } = self { u64::from(games.max(1)) } else { 1 };
         (u32::try_from((merit.first + games / 2) / games).unwrap_or(u32::MAX), merit.second)
     }
 
-    /// The names of [`Self::figures`].
+    /// The column headings for [`Self::figures`].
     pub fn headings(self) -> [&'static str; 2] {
         match self {
             Self::MaxOuts { mark } if mark == Score::CAP.0 => ["Max-outs", "Kicker"],

@@ -9,7 +9,7 @@ use crate::game::tetris::Score;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Standing {
-    /// Players who are level share one.
+    /// Players who are tied share a rank.
     pub rank: usize,
     pub player: PlayerId,
     pub name: String,

@@ -21,9 +21,9 @@ const WORD_LIKENESS: f32 = 0.62;
 /// The least step in luma from black to the words' white.
 const MIN_CONTRAST: f32 = 24.0;
 /// A picture that has moved by a pixel still shows the words, but misreads digits. Its confidence falls below this
-/// share of the lock's.
+/// share of the calibration's.
 const SLIPPED: f32 = 0.86;
-/// By this much one fit's confidence must beat another's, so that noise swaps none.
+/// One fit's confidence must beat another's by this much, so that noise alone never replaces a fit.
 const CLEARLY_BETTER: f32 = 0.015;
 const BLURS: [f32; 7] = [0.2, 0.35, 0.5, 0.65, 0.8, 1.0, 1.25];
 
@@ -51,7 +51,7 @@ impl Sign {
 #[derive(Clone, Debug)]
 pub struct Calibration {
     fit: Fit,
-    /// In the picture that it was made from.
+    /// This was measured in the picture that the calibration was made from.
     confidence: Confidence,
     /// The user says that the game is here, so the numbers are read even where the words are not found.
     is_vouched_for: bool,

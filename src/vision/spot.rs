@@ -15,7 +15,7 @@ const HANDOVER: Millis = Millis(2000);
 #[derive(Clone, Debug)]
 pub struct Spot {
     pub(super) lock: Calibration,
-    /// The lock before the last refit, and when that was.
+    /// The calibration before the last refit, and when that was.
     former: Option<(Calibration, Millis)>,
     /// The corners that the user has placed, if any.
     pub(super) pin: Option<Fit>,

@@ -1,4 +1,4 @@
-//! Follows every game in a stream of pictures. Each keeps its seat through menus, pauses and moves.
+//! Follows every game in a stream of pictures. Each keeps its slot through menus, pauses and moves.
 //!
 //! Reading is quick and searching is not, so a search is a [`Survey`]: a job that the caller runs where it likes.
 
@@ -116,7 +116,7 @@ impl Watcher {
         }
     }
 
-    /// Seats the games that are new, and refits those that have moved.
+    /// Gives a slot to each game that is new, and refits those that have moved.
     pub fn adopt(&mut self, Findings { survey: Survey { picture, pins }, locks }: Findings) {
         if pins != self.pins() {
             return;
@@ -151,7 +151,7 @@ impl Watcher {
         }
     }
 
-    /// The seat whose game has gone from its place and is now `found`.
+    /// The slot whose game has gone from its place and is now `found`.
     ///
     /// A game of the same size that does not go on with a lost one is another tile of a multiviewer.
     fn moved_from(&self, found: &Calibration, picture: &Picture, taken: &[usize]) -> Option<usize> {

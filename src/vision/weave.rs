@@ -47,7 +47,7 @@ pub(super) struct Weave {
 }
 
 impl Weave {
-    /// Says whether the fields of `picture` are to be read apart.
+    /// Returns true if the fields of `picture` are to be read apart.
     pub fn detect(&mut self, picture: &Picture, fit: &Fit, now: Millis) -> bool {
         if fit.scale().1 < MIN_SCALE {
             self.combed_at = None;

@@ -30,7 +30,7 @@ pub struct Record {
     pub credits: Option<Box<Credits>>,
 }
 
-/// A figure is absent where the game has none, or the sheet did not give it.
+/// A stat is absent where the game has none, or the sheet did not give it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RecordStats {
     pub score: Option<Score>,

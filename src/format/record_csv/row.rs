@@ -187,7 +187,7 @@ fn tetris(cells: &Cells, context: &Context, figures: &mut RecordStats) -> Result
     })
 }
 
-/// The max-out, from the figures around its clear.
+/// The max-out, from the numbers around its clear.
 fn calculated(cells: &Cells, start: Option<Level>, level: Option<u16>) -> Result<Option<RecordedMaxOut>, String> {
     let Some(score) = cells.score(Column::PreScore)? else { return Ok(None) };
     let lines = |column| cells.number::<u16>(column, MAX_MAXOUT_LINES.into());

@@ -1,4 +1,4 @@
-//! Chance: the dice behind every draw, and the randomizer that deals the pieces.
+//! The random numbers behind every draw, and the randomizer that deals the pieces.
 
 use std::sync::Arc;
 

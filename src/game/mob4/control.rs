@@ -46,7 +46,7 @@ impl Console {
         self.frame.active = Some(active);
     }
 
-    /// Says whether the piece locks.
+    /// Returns true if the piece locks.
     fn fall(&mut self, active: &mut Active) -> bool {
         let gravity = self.speed().gravity;
         let (field, handling, is_down) = (&self.frame.field, &mut self.handling, self.frame.held.any(Buttons::DOWN));

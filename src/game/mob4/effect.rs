@@ -10,7 +10,7 @@ const PATTERN: [&[i8]; 23] = [
 ];
 
 impl Console {
-    /// Plays a card that takes one frame. Says whether `card` is one.
+    /// Plays a card that takes one frame. Returns false if `card` is not such a card.
     pub(super) fn apply_at_once(&mut self, card: Card) -> bool {
         let is_wiki = self.rules.has(Switch::WikiCards);
         let charges = if is_wiki { 1 } else { 2 };
@@ -109,7 +109,7 @@ impl Console {
         self.push(columns);
     }
 
-    /// Lets every loose block fall a row, or else removes one full row. Says whether anything happened.
+    /// Lets every loose block fall a row, or else removes one full row. Returns true if anything happened.
     fn free_fall(&mut self) -> bool {
         let (before, field) = (self.frame.field, &mut self.frame.field);
         for (column, row) in COLUMNS.flat_map(|column| (TOP..FLOOR).rev().map(move |row| (column, row))) {

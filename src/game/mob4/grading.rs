@@ -113,7 +113,7 @@ impl Grading {
         }
     }
 
-    /// Ends the segment if `level` has reached its mark. Says whether that earned a COOL.
+    /// Ends the segment if `level` has reached its mark. Returns true if that earned a COOL.
     pub(super) fn close_segment(&mut self, level: Level, may_earn: bool) -> bool {
         if level < self.mark {
             return false;

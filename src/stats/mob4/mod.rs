@@ -1,4 +1,4 @@
-//! The story of a game of MoB4, folded from its frames. They are exact, so there is no tracker.
+//! The stats of a game of MoB4, folded from its frames. The frames are exact, so there is no tracker.
 
 mod sections;
 mod summary;
@@ -22,7 +22,7 @@ pub enum Moment {
     /// A grade with a new name.
     Grade(Grade),
     Medal(Medal, u8),
-    /// The end of its reveal.
+    /// A card's reveal has ended.
     Card(Card),
     /// Card 7 has stopped the card before.
     Blocked,
@@ -58,7 +58,7 @@ pub enum Cause {
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
     pub rules: Rules,
-    /// The newest.
+    /// The newest frame.
     pub frame: Frame,
     pub frames: u32,
     pub sections: [Section; Level::SECTIONS],

@@ -15,11 +15,11 @@ pub struct Section {
     /// By the game's clock. Unknown until it begins, or if that was not seen.
     pub start: Option<Ticks>,
     pub time: Option<Ticks>,
-    /// Those that end at x30, x60 and x90, once they have.
+    /// The segments that end at levels x30, x60 and x90. Each is None until it has ended.
     pub segments: [Option<Segment>; 3],
     pub tetris_cools: u8,
     pub jaftaws: u16,
-    /// As the section was left.
+    /// The grade at the end of the section.
     pub grade: Option<Grade>,
 }
 

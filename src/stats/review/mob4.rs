@@ -56,7 +56,7 @@ fn turns(frames: &[Frame]) -> Vec<Turn> {
     for frame in frames {
         is_disturbed |= frame.cards.attack.is_some();
         if let Some(active) = frame.active.filter(|_| last_locks != Some(frame.locks)) {
-            // A piece that locked on its spawn frame has no turn, so its holes are nobody's.
+            // A piece that locked on its spawn frame has no turn, so its holes are blamed on no piece.
             is_disturbed |= last_locks.replace(frame.locks).is_some_and(|locks: u32| frame.locks.abs_diff(locks) > 1);
             let (at, piece, stack) = (frame.tick.millis(), active.placed.piece.kind.letter(), shape(&frame.field));
             turns.push(Turn { at, piece, stack, lines: frame.lines, is_disturbed: std::mem::take(&mut is_disturbed) });
@@ -85,7 +85,8 @@ fn mark_moments(review: &mut Review, stats: &Stats) {
     }
 }
 
-/// Each leads to the start of its segment. A miss by under a tenth of the limit was within reach, and so is serious.
+/// Each mistake points to the start of its segment.
+/// A miss by under a tenth of the limit was within reach, and so is serious.
 fn missed_cools(stats: &Stats) -> Vec<Mistake> {
     let segments = stats.sections.iter().zip(0..).flat_map(|(section, hundreds): (_, u16)| {
         (1..).zip(section.segments).filter_map(move |(third, segment)| Some((hundreds * 100 + third * 30, segment?)))

@@ -136,7 +136,7 @@ pub struct Mistake {
 pub struct Review {
     /// When each piece spawned; in Flipull, when each throw could be chosen.
     pub pieces: Vec<Millis>,
-    /// In Flipull, of stages.
+    /// When each clear happened; in Flipull, when each stage was cleared.
     pub clears: Vec<Millis>,
     /// The lines after each clear; in Flipull, the throws so far.
     pub progress: Vec<(Millis, u32)>,

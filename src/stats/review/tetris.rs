@@ -74,7 +74,7 @@ fn mark_clears(review: &mut Review, stats: &Stats) {
     }
 }
 
-/// Each runs from its first piece to the I that ends it.
+/// Each drought runs from its first piece to the I that ends it.
 fn droughts(stats: &Stats, turns: &[Turn], end: Millis) -> Vec<Mark> {
     let mut first = 0;
     let runs = stats.pieces.sequence().split(|&piece| piece == Piece::I).filter_map(|run| {

@@ -50,7 +50,7 @@ impl FlipullReading {
         (is_dealt_size && position.pile.count() == width * height).then_some(position)
     }
 
-    /// A frame before any stage, with this reading's figures.
+    /// A frame before any stage, with this reading's numbers.
     pub fn blank(&self) -> Frame {
         let (layout, pile) = (Layout::default(), Pile::default());
         let GameRam { stage, advance, score, seconds, lives, wildcard_next, just_clear, .. } = self.game;

@@ -37,10 +37,10 @@ impl ShownTotals {
     }
 }
 
-/// What the shown score says of a standing.
+/// How the shown score compares with a [`ScoreState`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ScoreFit {
-    /// The standing is this many points short (or, if negative, over).
+    /// The state is this many points short (or, if negative, over).
     Off(i64),
     /// The score is hidden or sits at the cap, and says nothing.
     Unknown,
@@ -93,7 +93,7 @@ impl ScoreState {
         ScoreFit::Off(offs.into_iter().min_by_key(|off| off.abs()).unwrap_or(off))
     }
 
-    /// The drop points, within `range`, that make this standing show the reading's score.
+    /// The drop points, within `range`, that make this state show the reading's score.
     pub fn drop_within(&self, reading: ShownTotals, range: std::ops::RangeInclusive<i64>) -> Option<i64> {
         match self.score_fit(reading) {
             ScoreFit::Off(off) => range.contains(&off).then_some(off),
@@ -101,7 +101,7 @@ impl ScoreState {
         }
     }
 
-    /// The lines that the reading shows beyond this standing's.
+    /// The lines that the reading shows beyond this state's.
     pub fn lines_gained(&self, reading: ShownTotals) -> Option<u16> {
         let shown = match self.mode {
             Mode::A => reading.lines.0,
@@ -150,7 +150,7 @@ impl ScoreState {
         })
     }
 
-    /// This standing as it would be if the game had followed `progression` all along.
+    /// This state as it would be if the game had followed `progression` all along.
     fn under(&self, progression: Progression) -> (Event, Self) {
         let (lines, level) = self.origin;
         let level = progression.level_rule.level_after(level, lines, self.totals.lines);
@@ -245,7 +245,7 @@ impl ScoreState {
         (score <= most).then_some(Self { totals: Totals { score, lines, level }, ..*self })
     }
 
-    /// The reading at face value, keeping what this standing already shows.
+    /// The reading at face value, keeping what this state already shows.
     pub fn replaced_by(&self, reading: ShownTotals) -> Self {
         let mut standing = *self;
         if let ScoreFit::Off(off) = self.score_fit(reading)

@@ -1,8 +1,8 @@
 //! Keeps the true score, lines and level.
 //!
-//! A clear has three witnesses: the lines counter, the score and the wipe on the board. Where
+//! A clear shows in three places: the lines counter, the score and the wipe on the board. Where
 //! lines and score agree it is committed at once. Anything less goes on a short provisional
-//! tail, which is shown but retracted when a later reading fits an earlier standing better.
+//! tail, which is shown but retracted when a later reading fits an earlier state better.
 
 use super::explain::{ScoreFit, ScoreState, ShownTotals};
 use super::run::Repeats;
@@ -18,11 +18,11 @@ const QUICKEST_PIECE: Millis = Millis(300);
 const DOUBT: Millis = Millis(250);
 /// How long a reading must last to count against the board, or against a long agreement.
 const STRONG_DOUBT: Millis = Millis(3000);
-/// The same at the cap, where taking a misread for a clear spoils the score for good.
+/// How long a reading must last at the cap, where taking a misread for a clear spoils the score for good.
 const CAPPED_DOUBT: Millis = Millis(5000);
 /// Senders repeat a still picture sooner than this.
 const LOST_FRAMES: Millis = Millis(600);
-/// How long after it began a wipe still vouches for a clear.
+/// How long after it began a wipe still counts as evidence of a clear.
 const WIPE_MEMORY: Millis = Millis(1500);
 /// Drop points beyond this were not missed but misread.
 const MAX_MISSED_DROP: u32 = 2000;
@@ -83,7 +83,7 @@ pub(super) struct ScoreTracker {
     /// When the totals last matched a frame: the score, and the score and lines together.
     score_agreed_at: Millis,
     agreed_at: Millis,
-    /// When they first failed to, since then.
+    /// When the totals first failed to match a frame after that.
     disputed_at: Option<Millis>,
     /// When the latest clear was committed, and the least time between two.
     cleared_at: Option<Millis>,
@@ -137,7 +137,7 @@ impl ScoreTracker {
         if is_possible && !self.proven && self.wipe.is_none() { read } else { current.totals }
     }
 
-    /// With the provisional tail.
+    /// This includes the provisional tail.
     pub fn totals(&self) -> Totals {
         self.current().totals
     }
@@ -146,7 +146,7 @@ impl ScoreTracker {
         self.standing(self.tail.len())
     }
 
-    /// The standing after the first `kept` steps of the tail.
+    /// The state after the first `kept` steps of the tail.
     fn standing(&self, kept: usize) -> ScoreState {
         self.tail[..kept].last().map_or(self.committed, |step| step.after)
     }
@@ -306,7 +306,7 @@ impl ScoreTracker {
         (MAX_DROP * (1 + (now - self.score_agreed_at).0 / 700)).min(MAX_MISSED_DROP)
     }
 
-    /// Every standing on the tail with the number of steps that lead to it, newest first.
+    /// Every state on the tail with the number of steps that lead to it, newest first.
     fn anchors(&self) -> impl Iterator<Item = (usize, ScoreState)> {
         (0..=self.tail.len()).rev().map(|kept| (kept, self.standing(kept)))
     }
@@ -355,7 +355,7 @@ impl ScoreTracker {
         is_tally.then(|| (kept, Evidence::Board, vec![after.tallied(&before, Some(clear), drop.unwrap_or(0), reading)]))
     }
 
-    /// Drop points, gained or taken back. With none, this is a return to an earlier standing.
+    /// Drop points, gained or taken back. With none, this is a return to an earlier state.
     fn by_drop_points(&self, reading: ShownTotals, now: Millis) -> Option<Explanation> {
         self.anchors().filter(|(_, anchor)| anchor.shows_lines(reading)).find_map(|(kept, anchor)| {
             if anchor.shows_score(reading) {
@@ -435,7 +435,7 @@ impl ScoreTracker {
         let disputed_at = self.disputed_at?;
         let is_capped = reading.lacks_score();
         let gap = current.by_gap(reading, self.missable_drop(now)).filter(|after| {
-            // With a capped or wrapped score, only the time that has passed can vouch for the lines.
+            // With a capped or wrapped score, only the time that has passed can confirm the lines.
             let rows = u32::from(after.totals.lines.0 - current.totals.lines.0);
             let had_time = rows * QUICKEST_PIECE.0 <= (now - self.agreed_at).0;
             if is_capped {

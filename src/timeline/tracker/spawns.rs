@@ -1,6 +1,6 @@
 //! Finds each new piece.
 //!
-//! A spawn has up to four witnesses: its counter rises by one, four cells appear at the top, the
+//! A spawn gives up to four signs: its counter rises by one, four cells appear at the top, the
 //! preview changes, and so does the current-piece box. A source may lack any of them, they may
 //! come a frame apart, and the last piece of a game may change no cell at all.
 
@@ -9,7 +9,7 @@ use crate::game::Millis;
 use crate::game::tetris::{Frame, Lines, Mode, Piece, Shape};
 use crate::timeline::Event;
 
-/// The witnesses of one spawn all speak within this time, and no second spawn can follow in it.
+/// The signs of one spawn all appear within this time, and no second spawn can follow in it.
 const WINDOW: Millis = Millis(150);
 /// A reading that lasts this long with no spawn to explain it becomes the new normal.
 const SETTLE: Millis = Millis(600);
@@ -76,7 +76,7 @@ fn covers_spawn(shape: &Shape, piece: Piece) -> bool {
 }
 
 impl SpawnWatch {
-    /// `opens` is the kind of game whose first screen the frame shows. Says whether a piece spawned.
+    /// `opens` is the kind of game whose first screen the frame shows. Returns true if a piece spawned.
     pub fn observe(
         &mut self,
         frame: &Frame,

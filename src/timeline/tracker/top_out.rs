@@ -22,7 +22,7 @@ pub(super) struct TopOutWatch {
 }
 
 impl TopOutWatch {
-    /// Says whether the game is over.
+    /// Returns true if the game is over.
     pub fn observe(&mut self, now: Millis, shape: &Shape) -> bool {
         let previous = std::mem::replace(&mut self.previous, *shape);
         self.top_row_full.update(shape.0[0] == Shape::FULL_ROW, now);
@@ -46,7 +46,7 @@ impl TopOutWatch {
         self.is_covered
     }
 
-    /// A pause: the time that it takes must not count.
+    /// Notes a pause, whose time must not count towards a top-out.
     pub fn interrupt(&mut self) {
         *self = Self { previous: self.previous, ..Self::default() };
     }

@@ -1,4 +1,4 @@
-//! One pass of the main loop, as arithmetic. It serves to look ahead; the core has the last word.
+//! One pass of the main loop, as arithmetic. It serves to look ahead; the core confirms the result.
 
 use crate::game::flipull::Seed;
 

@@ -1,6 +1,6 @@
 //! The transposition table: positions already searched, and how cheaply they were reached.
 //!
-//! Keys are whole, so a hit is never false. A newcomer evicts whatever has its slot, which only costs time.
+//! Keys are whole, so a hit is never false. A new entry evicts whatever has its slot, which only costs time.
 
 use super::board::Board;
 use super::costs::{Costs, NEVER};

@@ -1,4 +1,4 @@
-//! The bot's taste: a flat, clean stack with the rightmost column kept open for tetrises.
+//! How the bot rates a stack. It prefers a flat, clean stack with the rightmost column kept open for tetrises.
 
 use crate::game::tetris::{COLUMNS, Shape};
 
