@@ -3,31 +3,35 @@
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
+use strum::IntoStaticStr;
+
 use super::roster::RosterError;
 use crate::format::column_choice::{ColumnChoice, ColumnName, UnknownMeaning, choice_for};
 use crate::format::sheet::{Row, plain};
 use crate::format::sheet_note::column_list;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 pub enum RosterColumn {
     Name,
+    #[strum(serialize = "First name")]
     FirstName,
+    #[strum(serialize = "Last name")]
     LastName,
     Seed,
     Country,
 }
 
-/// Each column's name, and its headings. Of several headings in a sheet, the one that comes first here is taken.
+/// Each column's headings. Of several headings in a sheet, the one that comes first here is taken.
 #[rustfmt::skip]
-const HEADINGS: [(RosterColumn, &str, &[&str]); 5] = [
-    (RosterColumn::Name, "Name", &[
+const HEADINGS: [(RosterColumn, &[&str]); 5] = [
+    (RosterColumn::Name, &[
         "displayname", "nickname", "nick", "handle", "shortgamertag", "gamertag", "player", "playername", "name",
         "fullname", "username", "participant", "entrant", "competitor", "tag",
     ]),
-    (RosterColumn::FirstName, "First name", &["firstname", "givenname", "forename"]),
-    (RosterColumn::LastName, "Last name", &["lastname", "surname", "familyname"]),
-    (RosterColumn::Seed, "Seed", &["seed", "seeding", "rank"]),
-    (RosterColumn::Country, "Country", &["country", "countrycode", "nationality"]),
+    (RosterColumn::FirstName, &["firstname", "givenname", "forename"]),
+    (RosterColumn::LastName, &["lastname", "surname", "familyname"]),
+    (RosterColumn::Seed, &["seed", "seeding", "rank"]),
+    (RosterColumn::Country, &["country", "countrycode", "nationality"]),
 ];
 /// Headings that may also be somebody's name.
 const DOUBTFUL_HEADINGS: [&str; 3] = ["tag", "nick", "handle"];
@@ -42,7 +46,7 @@ const MAX_BARE_TITLE_ROWS: usize = 2;
 
 impl RosterColumn {
     fn name(self) -> &'static str {
-        HEADINGS[self as usize].1
+        self.into()
     }
 }
 
@@ -51,8 +55,9 @@ impl FromStr for RosterColumn {
     type Err = UnknownMeaning;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let found = HEADINGS.iter().find(|(_, name, _)| plain(name) == plain(text));
-        found.map(|&(column, ..)| column).ok_or_else(|| UnknownMeaning(HEADINGS.map(|(_, name, _)| name).to_vec()))
+        let columns = HEADINGS.map(|(column, _)| column);
+        let found = columns.into_iter().find(|column| plain(column.name()) == plain(text));
+        found.ok_or_else(|| UnknownMeaning(columns.map(Self::name).to_vec()))
     }
 }
 
@@ -64,7 +69,7 @@ fn position(cell: &str, headings: &[&str]) -> Option<usize> {
 
 /// The column that a heading stands for, and the heading's rank among that column's.
 fn meaning(heading: &str) -> Option<(RosterColumn, usize)> {
-    HEADINGS.iter().find_map(|&(column, _, headings)| Some((column, position(heading, headings)?)))
+    HEADINGS.iter().find_map(|&(column, headings)| Some((column, position(heading, headings)?)))
 }
 
 fn is_heading(cell: &str) -> bool {

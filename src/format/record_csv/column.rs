@@ -2,30 +2,40 @@
 
 use std::str::FromStr;
 
+use strum::IntoStaticStr;
+
 use crate::format::column_choice::UnknownMeaning;
 use crate::format::sheet::plain;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 pub enum Column {
     Name,
+    #[strum(serialize = "Cr")]
     Crash,
     Score,
     Platform,
     Style,
     Proof,
+    #[strum(serialize = "Vid PB")]
     VideoBest,
     Notes,
+    #[strum(serialize = "Proof Link")]
     Link,
     Game,
     Region,
     Mode,
+    #[strum(serialize = "Start level")]
     StartLevel,
     Height,
+    #[strum(serialize = "Played by")]
     PlayedBy,
     Lines,
     Level,
+    #[strum(serialize = "Max-out")]
     Maxout,
+    #[strum(serialize = "Max-out lines")]
     MaxoutLines,
+    #[strum(serialize = "Tetris rate")]
     TetrisRate,
     Date,
     Time,
@@ -37,51 +47,56 @@ pub enum Column {
     Stage,
     Frames,
     Practice,
+    #[strum(serialize = "Pre-max score")]
     PreScore,
+    #[strum(serialize = "Pre-max lines")]
     PreLines,
+    #[strum(serialize = "Post-max lines")]
     PostLines,
+    #[strum(serialize = "Post-max level")]
     PostLevel,
+    #[strum(serialize = "Time in ms")]
     Milliseconds,
 }
 
-/// Each column's header in an export, and others that are read as it. The community sheet's come first.
+/// Each column, with the headers that are read as it besides its own. The community sheet's columns come first.
 #[rustfmt::skip]
-const HEADERS: [(Column, &str, &[&str]); 35] = [
-    (Column::Name, "Name", &["player", "playername", "username", "nickname"]),
-    (Column::Crash, "Cr", &["crash", "crashed"]),
-    (Column::Score, "Score", &["points"]),
-    (Column::Platform, "Platform", &["emucons"]),
-    (Column::Style, "Style", &["tapdas", "playstyle"]),
-    (Column::Proof, "Proof", &["prooftype", "prooflevel"]),
-    (Column::VideoBest, "Vid PB", &["videopb"]),
-    (Column::Notes, "Notes", &["note", "comment", "comments"]),
-    (Column::Link, "Proof Link", &["link", "url"]),
-    (Column::Game, "Game", &[]),
-    (Column::Region, "Region", &[]),
-    (Column::Mode, "Mode", &["gametype"]),
-    (Column::StartLevel, "Start level", &["start", "startinglevel", "levelstart"]),
-    (Column::Height, "Height", &[]),
-    (Column::PlayedBy, "Played by", &[]),
-    (Column::Lines, "Lines", &[]),
-    (Column::Level, "Level", &["lvl", "lv"]),
-    (Column::Maxout, "Max-out", &["levellines", "lvllines", "maxoutlevellines"]),
-    (Column::MaxoutLines, "Max-out lines", &[]),
-    (Column::TetrisRate, "Tetris rate", &["trt"]),
-    (Column::Date, "Date", &["datetime", "dateandtime", "dateplayed", "dateachieved"]),
-    (Column::Time, "Time", &["duration"]),
-    (Column::Outcome, "Outcome", &[]),
-    (Column::Rotation, "Rotation", &["rotationsystem"]),
-    (Column::Rules, "Rules", &["ruleset"]),
-    (Column::Cheats, "Cheats", &[]),
-    (Column::Grade, "Grade", &[]),
-    (Column::Stage, "Stage", &[]),
-    (Column::Frames, "Frames", &[]),
-    (Column::Practice, "Practice", &[]),
-    (Column::PreScore, "Pre-max score", &["prescore"]),
-    (Column::PreLines, "Pre-max lines", &["prelines"]),
-    (Column::PostLines, "Post-max lines", &["postlines"]),
-    (Column::PostLevel, "Post-max level", &["postlevel"]),
-    (Column::Milliseconds, "Time in ms", &["milliseconds", "timems", "durationms"]),
+const HEADERS: [(Column, &[&str]); 35] = [
+    (Column::Name, &["player", "playername", "username", "nickname"]),
+    (Column::Crash, &["crash", "crashed"]),
+    (Column::Score, &["points"]),
+    (Column::Platform, &["emucons"]),
+    (Column::Style, &["tapdas", "playstyle"]),
+    (Column::Proof, &["prooftype", "prooflevel"]),
+    (Column::VideoBest, &["videopb"]),
+    (Column::Notes, &["note", "comment", "comments"]),
+    (Column::Link, &["link", "url"]),
+    (Column::Game, &[]),
+    (Column::Region, &[]),
+    (Column::Mode, &["gametype"]),
+    (Column::StartLevel, &["start", "startinglevel", "levelstart"]),
+    (Column::Height, &[]),
+    (Column::PlayedBy, &[]),
+    (Column::Lines, &[]),
+    (Column::Level, &["lvl", "lv"]),
+    (Column::Maxout, &["levellines", "lvllines", "maxoutlevellines"]),
+    (Column::MaxoutLines, &[]),
+    (Column::TetrisRate, &["trt"]),
+    (Column::Date, &["datetime", "dateandtime", "dateplayed", "dateachieved"]),
+    (Column::Time, &["duration"]),
+    (Column::Outcome, &[]),
+    (Column::Rotation, &["rotationsystem"]),
+    (Column::Rules, &["ruleset"]),
+    (Column::Cheats, &[]),
+    (Column::Grade, &[]),
+    (Column::Stage, &[]),
+    (Column::Frames, &[]),
+    (Column::Practice, &[]),
+    (Column::PreScore, &["prescore"]),
+    (Column::PreLines, &["prelines"]),
+    (Column::PostLines, &["postlines"]),
+    (Column::PostLevel, &["postlevel"]),
+    (Column::Milliseconds, &["milliseconds", "timems", "durationms"]),
 ];
 
 /// A heading with one of these words is about a result, and is not the result itself.
@@ -128,11 +143,11 @@ pub(super) enum Certainty {
 impl Column {
     /// All but the calculator's inputs, and the time in milliseconds.
     pub(super) fn exported() -> impl Iterator<Item = Self> {
-        HEADERS.into_iter().map(|(column, ..)| column).take_while(|&column| column != Self::PreScore)
+        HEADERS.into_iter().map(|(column, _)| column).take_while(|&column| column != Self::PreScore)
     }
 
     pub fn header(self) -> &'static str {
-        HEADERS[self as usize].1
+        self.into()
     }
 
     /// The column that a heading stands for.
@@ -150,8 +165,9 @@ impl Column {
     }
 
     fn named(letters: &str) -> Option<(Self, Certainty)> {
-        HEADERS.iter().find_map(|&(column, name, others)| {
-            let name = name.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase());
+        HEADERS.iter().find_map(|&(column, others)| {
+            let name =
+                column.header().bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase());
             if name.eq(letters.bytes()) {
                 Some((column, Certainty::Exact))
             } else {
@@ -198,7 +214,7 @@ impl FromStr for Column {
     type Err = UnknownMeaning;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let known = || HEADERS.iter().map(|&(_, name, _)| name).collect();
+        let known = || HEADERS.iter().map(|&(column, _)| column.header()).collect();
         Self::named(&plain(text)).map(|(column, _)| column).ok_or_else(|| UnknownMeaning(known()))
     }
 }
@@ -221,8 +237,8 @@ mod tests {
 
     #[test]
     fn each_column_is_found_by_its_own_header() {
-        for (column, header, _) in HEADERS {
-            assert_eq!((column.header(), Column::of_heading(header)), (header, Some((column, Certainty::Exact))));
+        for (column, _) in HEADERS {
+            assert_eq!(Column::of_heading(column.header()), Some((column, Certainty::Exact)));
         }
     }
 }
