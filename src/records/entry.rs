@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use strum::IntoStaticStr;
 
 use super::{Contest, Outcome, Record};
 use crate::format::record_csv::player_key;
@@ -18,7 +19,8 @@ const MARKED: &str = "marked";
 pub struct EntryId(pub i64);
 
 /// How an entry came into the library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Source {
     Recorded,
     Imported,
@@ -31,7 +33,7 @@ impl Source {
 
     /// As in the database and in JSON.
     pub fn key(self) -> &'static str {
-        ["recorded", "imported", "typed", "csv"][self as usize]
+        self.into()
     }
 }
 
@@ -54,7 +56,9 @@ impl Correction {
             record.figures.practice = is_practice.then_some(reason);
         }
         record.date = self.date.or(record.date);
-        self.region.into_iter().for_each(|region| record.category.set_region(region));
+        if let Some(region) = self.region {
+            record.category.set_region(region);
+        }
         record
     }
 }
@@ -64,9 +68,9 @@ pub struct Entry {
     pub id: EntryId,
     pub source: Source,
     pub added: Timestamp,
-    /// With its corrections.
+    /// The record with its corrections applied.
     pub record: Record,
-    /// The record without them, if there are any.
+    /// The uncorrected record, if there are any corrections.
     pub original: Option<Box<Record>>,
     /// A path within the replays folder, with `/` between its parts.
     pub replay: Option<String>,
@@ -81,7 +85,7 @@ impl Entry {
         Self { id, source, added, record, original: None, replay: None, is_deleted: false, player_key }
     }
 
-    /// The same for all of one player's entries.
+    /// A key that is the same for all of one player's entries.
     pub fn player_key(&self) -> &str {
         &self.player_key
     }

@@ -46,7 +46,7 @@ impl Picture {
         Self::for_format(gpu, FORMAT)
     }
 
-    /// One that is only for [`Self::draw_on`], with targets of this format.
+    /// Creates a renderer that is used only through [`Self::draw_on`], with targets of this format.
     pub fn for_format(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self { texture: texture(gpu, NO_SIZE), scene: SceneLayer::new(gpu, format), text: EguiLayer::new(gpu, format) }
     }
@@ -54,16 +54,17 @@ impl Picture {
     /// Starts again on another device. `format` is as for [`Self::for_format`].
     pub fn move_to(&mut self, gpu: &Gpu, format: Option<wgpu::TextureFormat>) {
         let format = format.unwrap_or(FORMAT);
-        (self.texture, self.scene) = (texture(gpu, NO_SIZE), SceneLayer::new(gpu, format));
+        self.texture = texture(gpu, NO_SIZE);
+        self.scene = SceneLayer::new(gpu, format);
         self.text.move_to(gpu, format);
     }
 
-    /// Draws straight onto a window, which saves copying every pixel. With none, only keeps up with the fonts.
+    /// Draws straight onto a window, which saves copying every pixel. With no target, it only updates the fonts.
     pub fn draw_on(&mut self, gpu: &Gpu, target: Option<&wgpu::Texture>, prepared: Prepared) {
         self.draw_over(gpu, target, prepared, |_| {});
     }
 
-    /// The same, over whatever `under` draws on the ground.
+    /// Like [`Self::draw_on`], but `under` draws on the background first.
     pub fn draw_over(
         &mut self,
         gpu: &Gpu,

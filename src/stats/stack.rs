@@ -38,7 +38,7 @@ pub struct Stacks {
     pub settled: Shape,
     pub current: StackState,
     pub max_height: u8,
-    /// The spawns at which each held.
+    /// These count the spawns at which each condition held.
     pub tetris_ready: u32,
     pub clean_slope: u32,
     pub double_well: u32,
@@ -48,7 +48,8 @@ pub struct Stacks {
 impl Stacks {
     pub(super) fn spawn(&mut self, stack: &Shape, at: Millis) {
         let state = StackState::of(stack);
-        (self.settled, self.current) = (*stack, state);
+        self.settled = *stack;
+        self.current = state;
         self.max_height = self.max_height.max(state.height);
         self.tetris_ready += u32::from(state.tetris_ready);
         self.clean_slope += u32::from(state.clean_slope);

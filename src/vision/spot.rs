@@ -15,7 +15,7 @@ const HANDOVER: Millis = Millis(2000);
 #[derive(Clone, Debug)]
 pub struct Spot {
     pub(super) lock: Calibration,
-    /// The lock before the last refit, and when that was.
+    /// The calibration before the last refit, and when that was.
     former: Option<(Calibration, Millis)>,
     /// The corners that the user has placed, if any.
     pub(super) pin: Option<Fit>,
@@ -80,6 +80,7 @@ impl Spot {
     pub(super) fn take(&mut self, mut reading: Reading, time: Millis, emit: impl FnMut(GameNumber, Frame)) {
         self.now = self.now.max(time);
         self.games.push(&mut reading, self.now, emit);
-        (self.reading, self.level) = (reading, reading.frame.level.or(self.level));
+        self.reading = reading;
+        self.level = reading.frame.level.or(self.level);
     }
 }

@@ -1,4 +1,4 @@
-//! Follows every game in a stream of pictures. Each keeps its seat through menus, pauses and moves.
+//! Follows every game in a stream of pictures. Each keeps its slot through menus, pauses and moves.
 //!
 //! Reading is quick and searching is not, so a search is a [`Survey`]: a job that the caller runs where it likes.
 
@@ -58,9 +58,10 @@ pub struct Findings {
 
 impl Survey {
     pub fn run(self) -> Findings {
-        let locks = match self.pins.is_empty() {
-            true => search(&self.picture).into_iter().map(Some).collect(),
-            false => self.pins.iter().map(|&pin| search_near(&self.picture, pin)).collect(),
+        let locks = if self.pins.is_empty() {
+            search(&self.picture).into_iter().map(Some).collect()
+        } else {
+            self.pins.iter().map(|&pin| search_near(&self.picture, pin)).collect()
         };
         Findings { survey: self, locks }
     }
@@ -99,7 +100,10 @@ impl Watcher {
     /// Reads the games at `pins`, in that order, and no others. With none, games are found automatically again.
     pub fn pin(&mut self, pins: &[Fit]) {
         if pins.is_empty() {
-            return self.spots.iter_mut().for_each(|spot| spot.pin = None);
+            for spot in &mut self.spots {
+                spot.pin = None;
+            }
+            return;
         }
         self.spots.truncate(pins.len());
         for (seat, &pin) in pins.iter().enumerate().take(MAX_GAMES) {
@@ -112,7 +116,7 @@ impl Watcher {
         }
     }
 
-    /// Seats the games that are new, and refits those that have moved.
+    /// Gives a slot to each game that is new, and refits those that have moved.
     pub fn adopt(&mut self, Findings { survey: Survey { picture, pins }, locks }: Findings) {
         if pins != self.pins() {
             return;
@@ -147,7 +151,7 @@ impl Watcher {
         }
     }
 
-    /// The seat whose game has gone from its place and is now `found`.
+    /// The slot whose game has gone from its place and is now `found`.
     ///
     /// A game of the same size that does not go on with a lost one is another tile of a multiviewer.
     fn moved_from(&self, found: &Calibration, picture: &Picture, taken: &[usize]) -> Option<usize> {

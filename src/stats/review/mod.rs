@@ -7,19 +7,22 @@ mod mob4;
 mod tetris;
 
 pub use alignment::Alignment;
+use strum::IntoStaticStr;
 
 use crate::game::Millis;
 use crate::game::mob4::{Grade, Mode};
 use crate::game::tetris::Score;
 use crate::timeline::AnyRecording;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 pub enum MarkKind {
     Tetris,
     Drought,
     Transition,
+    #[strum(serialize = "Max-out")]
     MaxOut,
     Section,
+    #[strum(serialize = "COOL")]
     Cool,
     Grade,
     Card,
@@ -30,8 +33,7 @@ pub enum MarkKind {
 
 impl MarkKind {
     pub fn name(self) -> &'static str {
-        ["Tetris", "Drought", "Transition", "Max-out", "Section", "COOL", "Grade", "Card", "Stage", "Throw", "Miss"]
-            [self as usize]
+        self.into()
     }
 }
 
@@ -134,7 +136,7 @@ pub struct Mistake {
 pub struct Review {
     /// When each piece spawned; in Flipull, when each throw could be chosen.
     pub pieces: Vec<Millis>,
-    /// In Flipull, of stages.
+    /// When each clear happened; in Flipull, when each stage was cleared.
     pub clears: Vec<Millis>,
     /// The lines after each clear; in Flipull, the throws so far.
     pub progress: Vec<(Millis, u32)>,

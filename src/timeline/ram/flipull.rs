@@ -50,7 +50,7 @@ impl FlipullReading {
         (is_dealt_size && position.pile.count() == width * height).then_some(position)
     }
 
-    /// A frame before any stage, with this reading's figures.
+    /// A frame before any stage, with this reading's numbers.
     pub fn blank(&self) -> Frame {
         let (layout, pile) = (Layout::default(), Pile::default());
         let GameRam { stage, advance, score, seconds, lives, wildcard_next, just_clear, .. } = self.game;
@@ -114,7 +114,8 @@ impl FlipullFollower {
         });
         match (deal, joined, &mut self.run) {
             (Some(deal), _, Some((stage, frames))) if stage.leads_to(reading) => {
-                (*stage, *frames) = (Stage::dealt(deal, reading), frames.saturating_add(passed));
+                *stage = Stage::dealt(deal, reading);
+                *frames = frames.saturating_add(passed);
             }
             (Some(deal), ..) => return self.begin(Stage::dealt(deal, reading)),
             (None, Some(position), _) => return self.begin(Stage::joined(position, reading)),
