@@ -13,7 +13,8 @@ use stackcast::format::replay;
 use stackcast::fs::Folders;
 use stackcast::game::tetris::{Console, Level, Lines, Mode, Rules, Score, Setup};
 use stackcast::game::{Millis, Region};
-use stackcast::library::{ImportOptions, Library, Progress};
+use stackcast::jobs::Progress;
+use stackcast::library::{ImportOptions, Library};
 use stackcast::records::{
     Category, Contest, Correction, EntryId, Filter, Order, Personal, Record, RecordStats, RecordTable, RecordedMaxOut,
     SortKey, Source, Table,

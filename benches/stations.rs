@@ -1,4 +1,4 @@
-//! The figures of a large event: 64 stations on loopback, and a picture of eight players.
+//! A large event: 64 stations on loopback, an undo among 20,000 games, and a picture of eight players.
 //!
 //! `cargo bench --bench stations`. Processor time and memory are read from `/proc`, so they need Linux.
 
@@ -10,9 +10,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
+use stackcast::engine::{Engine, EngineHandle, EventOrder, Overrides};
 use stackcast::format::ntc_frame;
+use stackcast::fs::Folders;
 use stackcast::game::tetris::bot::Bot;
-use stackcast::game::tetris::{Console, Level, Rules, Setup};
+use stackcast::game::tetris::{Console, Level, Rules, Score, Setup};
 use stackcast::game::{Millis, Region};
 use stackcast::library::event_file;
 use stackcast::overlay::{Layout, OverlayPainter, Shot};
@@ -20,8 +22,10 @@ use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::source::demo;
 use stackcast::timeline::AnyRecording;
+use stackcast::tournament::{Action, EventRules, PlayerId};
 
 const STATIONS: usize = 64;
+const GAMES: u32 = 20_000;
 const FRAMES: u32 = 60 * 60;
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// The unit of the times in `/proc/PID/stat`.
@@ -33,6 +37,8 @@ fn main() -> Result<()> {
     for delay in [Millis(0), Millis(1000)] {
         stations(&games, delay)?;
     }
+    println!("An undo in an event of {GAMES} games");
+    undo()?;
     println!("Preparing a 1080p picture of eight players");
     preparation()
 }
@@ -139,6 +145,38 @@ fn stations(games: &[Vec<Vec<u8>>], delay: Millis) -> Result<()> {
 }
 
 /// Taking the seats' views, laying out the panels and tessellating them, sixty times a game second.
+/// Takes snapshots as an output does, while another thread undoes and redoes.
+fn undo() -> Result<()> {
+    let data = tempfile::tempdir()?;
+    let folders = Folders::new(Some(data.path())).context("no data folder")?;
+    let players = Action::AddPlayers { names: (1..=200).map(|number| format!("Player {number}")).collect() };
+    let scores =
+        (0..GAMES).map(|game| Action::EnterScore { player: PlayerId(game % 200 + 1), score: Score(game * 53) });
+    let actions = std::iter::once(players).chain(scores).collect();
+    let path = event_file::Events::new(&folders).create("Large", EventRules::default(), actions)?;
+    let engine = Engine::start(folders, Overrides::default())?;
+    engine.execute(EventOrder::Open(path))?;
+    let handle = EngineHandle::clone(&engine);
+    let orders = std::thread::spawn(move || -> Result<Duration> {
+        let started = Instant::now();
+        for _ in 0..20 {
+            handle.execute(EventOrder::Undo {})?;
+            handle.execute(EventOrder::Redo {})?;
+        }
+        Ok(started.elapsed() / 40)
+    });
+    let mut longest = Duration::ZERO;
+    while !orders.is_finished() {
+        let started = Instant::now();
+        std::hint::black_box(engine.snapshot());
+        longest = longest.max(started.elapsed());
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let mean = orders.join().ok().context("the orders failed")??;
+    println!("  an order takes {mean:.1?} on average; the slowest snapshot meanwhile took {longest:.2?}");
+    Ok(())
+}
+
 fn preparation() -> Result<()> {
     let painter = OverlayPainter::new()?;
     let games: Vec<_> = (0..8).map(|game| vec![AnyRecording::Tetris(demo::bot_game(console(game)))]).collect();

@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use super::feed::Storage;
 use super::live::Admission;
-use super::open_event::OpenEvent;
+use super::open_event::{EventDraft, OpenEvent};
 use super::room::Room;
 use super::state::State;
-use super::{CommandError, EngineHandle, EventOrder, Shared};
+use super::{CommandError, EngineHandle, Shared};
 use crate::library::EventWriter;
 use crate::source::Report;
 use crate::source::follow::{RoomFollower, RoomNews, RoomUrl};
@@ -73,14 +73,11 @@ impl State {
         Some(open_event)
     }
 
-    pub fn apply_order(&mut self, order: EventOrder, now: Instant) -> Result<(), CommandError> {
-        let outcome = self.open_event.as_mut().ok_or(CommandError::refused("No event is open"))?.apply_order(
-            order,
-            &mut self.live,
-            now,
-        );
+    /// See [`OpenEvent::commit`].
+    pub fn commit_event(&mut self, draft: &EventDraft, now: Instant) -> bool {
+        let is_committed = self.open_event.as_mut().is_some_and(|event| event.commit(draft, &mut self.live, now));
         self.advance_live(now);
-        outcome
+        is_committed
     }
 
     /// `number` is the room's, which may be one that was followed earlier.

@@ -1,4 +1,4 @@
-//! Background work. Every thread starts here, so that a panic is reported and stops nothing else.
+//! Background work. Threads start here, so that a panic is reported and stops nothing else.
 
 mod analyses;
 mod job;

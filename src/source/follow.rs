@@ -6,7 +6,7 @@ use std::net::{IpAddr, Shutdown, TcpStream, ToSocketAddrs};
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{fmt, io, thread};
+use std::{fmt, io};
 
 use parking_lot::{Condvar, Mutex};
 use tungstenite::handshake::HandshakeError;

@@ -122,7 +122,7 @@ fn several_players_and_an_events_scenes_are_drawn_as_before() {
 
 #[test]
 fn a_condition_about_another_game_is_false_and_its_opposite_is_true() {
-    let [tetris, flipull] = ["replay-v1", "flipull-v2"].map(|name| view_at(&game(name), 6));
+    let [tetris, flipull] = ["replay-v1", "flipull-v1"].map(|name| view_at(&game(name), 6));
     let is_drawn = |when: &str, players: &[&AnyView]| {
         let spots = format!("[(panel: Score, at: (0, 0, 400, 200), when: {when})]");
         let layout = format!(

@@ -140,7 +140,12 @@ impl Demo<'_> {
 
     /// A refusal is passed over: it can only follow from what a viewer did.
     fn order(&self, order: EventOrder) -> Option<()> {
-        self.with(|state| drop(state.apply_order(order, Instant::now())))
+        while let Ok(draft) = super::EventDraft::new(self.journal()?, order.clone()) {
+            if self.with(|state| state.commit_event(&draft, Instant::now()))? {
+                break;
+            }
+        }
+        Some(())
     }
 
     fn act(&self, action: Action) -> Option<()> {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{EventOrder, demo};
+use super::{EventDraft, EventOrder, demo};
 use crate::engine::{CommandError, EngineHandle, Shared};
 use crate::fs::FileError;
 use crate::library::EventWriter;
@@ -15,6 +15,17 @@ impl Shared {
     pub(in crate::engine) fn save_event(&self) -> Result<(), FileError> {
         let file = self.state.lock().open_event.as_ref().and_then(|open_event| open_event.file().map(Arc::clone));
         file.map_or(Ok(()), |file| file.save())
+    }
+
+    /// If a station adds to the journal while the order is worked out, it is worked out again.
+    fn apply_order(&self, order: &EventOrder) -> Result<(), CommandError> {
+        loop {
+            let journal = self.state.lock().open_event.as_ref().map(|open_event| Arc::clone(&open_event.journal));
+            let draft = EventDraft::new(journal.ok_or(CommandError::refused("No event is open"))?, order.clone())?;
+            if self.change(|state| state.commit_event(&draft, Instant::now())) {
+                return Ok(());
+            }
+        }
     }
 }
 
@@ -55,7 +66,7 @@ impl EngineHandle {
                 }
                 return moved;
             }
-            order => self.shared.change(|state| state.apply_order(order, Instant::now()))?,
+            order => self.shared.apply_order(&order)?,
         }
         self.shared.rescheduled.notify_one();
         self.move_port(self.wants_lan())

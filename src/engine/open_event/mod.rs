@@ -5,6 +5,7 @@ pub(super) mod lifecycle;
 mod order;
 mod snapshot;
 
+pub(super) use order::EventDraft;
 pub use order::EventOrder;
 
 use std::collections::HashMap;
@@ -115,14 +116,23 @@ impl OpenEvent {
         Ok(())
     }
 
-    fn act(&mut self, action: Action, live: &mut Live, now: Instant) -> Result<(), Refusal> {
-        let scene = self.event().scene.clone();
-        self.record(action, Author::Desk)?;
-        if self.event().scene != scene {
+    /// Returns false, and changes nothing, if the journal has changed since the draft was begun.
+    pub fn commit(&mut self, draft: &EventDraft, live: &mut Live, now: Instant) -> bool {
+        if !Arc::ptr_eq(&self.journal, &draft.base) {
+            return false;
+        }
+        if let Some(writer) = &self.writer {
+            for line in draft.journal.lines().iter().skip(draft.base.lines().len()) {
+                writer.append(&line.entry);
+            }
+        }
+        if draft.journal.event().scene != self.event().scene {
             self.shown_at = now;
         }
-        self.settle(live, now);
-        Ok(())
+        self.journal = Arc::clone(&draft.journal);
+        self.results = Arc::clone(&draft.results);
+        self.configure_stations(live, now);
+        true
     }
 
     /// Takes in what has happened at the stations.
@@ -185,10 +195,14 @@ impl OpenEvent {
         if is_news { self.record(Action::GameEnded { game, figures }, Author::Station) } else { Ok(()) }
     }
 
-    /// Gives the hearts that are due, and brings the results and the seats up to date.
+    /// Gives the hearts that are due, and brings the results and the stations up to date.
     fn settle(&mut self, live: &mut Live, now: Instant) {
         while self.event().due_award().is_some_and(|award| self.record(award, Author::Rules).is_ok()) {}
         self.results = Arc::new(self.event().results());
+        self.configure_stations(live, now);
+    }
+
+    fn configure_stations(&self, live: &mut Live, now: Instant) {
         live.set_stations(self.event().stations.iter().map(|station| self.station_config(station)).collect(), now);
     }
 

@@ -124,7 +124,7 @@ pub enum Report {
     Closed,
 }
 
-/// Whoever owns the seats. Called from every connection's thread.
+/// Whoever owns the slots. Called from every connection's thread.
 pub trait Host: Send + Sync {
     /// Says whether the connection may go on.
     fn report(&self, connection: ConnectionId, report: Report) -> bool;
