@@ -41,7 +41,7 @@ pub(super) fn open_window(
     begin()?;
     // With no controls to start the port from, whoever has a token expects the commands to work.
     if args.clean && engine.status().listening.is_none() && token::read(engine.folders()).is_some() {
-        crate::server::listen_on_default(&engine);
+        crate::server::listen_on_default(engine);
     }
     let &WindowArgs { size, hide_controls, clean: is_clean, controls, .. } = args;
     let options = app::Options { size, hide_controls, is_clean, has_controls: controls || !is_clean, tab };

@@ -19,7 +19,7 @@ fn start(data: &TempDir) -> Engine {
 }
 
 fn connect(engine: &Engine) -> Producer {
-    stackcast::server::listen(&engine, "127.0.0.1:0".parse().unwrap()).unwrap();
+    stackcast::server::listen(engine, "127.0.0.1:0".parse().unwrap()).unwrap();
     let (address, _) = engine.status().listening.unwrap();
     Producer(tungstenite::client(format!("ws://{address}/ws/"), TcpStream::connect(address).unwrap()).unwrap().0)
 }
