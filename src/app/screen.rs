@@ -9,6 +9,7 @@ use winit::window::{Window, WindowAttributes};
 
 use super::surface::{ANIMATION_STEP, IDLE_LOOK, WindowSurface};
 use crate::engine::{Command, Engine};
+use crate::output::styles::Styles;
 use crate::overlay::{OverlayPainter, Shot};
 use crate::render::{Changes, DrawList, Inset, Meshes, Picture, Prepared, Size, take_fills};
 use crate::ui::Controls;
@@ -62,12 +63,12 @@ impl Screen {
     }
 
     /// Says whether the picture is new, and whether it is moving.
-    fn draw_output(&mut self, engine: &Engine, controls: &Controls, size: Size) -> (bool, bool) {
+    fn draw_output(&mut self, engine: &Engine, styles: &Styles, controls: &Controls, size: Size) -> (bool, bool) {
         let (layout, snapshot) = match controls.preview() {
             Some((layout, players)) => (layout, Snapshot::from(players)),
-            None => (controls.styles().layout(), engine.snapshot()),
+            None => (styles.layout(), engine.snapshot()),
         };
-        self.painter.set_theme(controls.styles().theme());
+        self.painter.set_theme(styles.theme());
         let painted = self.painter.paint(Shot { snapshot: &snapshot, layout, size, transparent: false });
         let is_moving = painted.is_moving && controls.preview().is_none();
         if !self.picture_changes.note(size, &painted.scene, &painted.output) {
@@ -79,7 +80,7 @@ impl Screen {
         (true, is_moving)
     }
 
-    pub fn redraw(&mut self, engine: &Engine, controls: &mut Controls) -> Result<()> {
+    pub fn redraw(&mut self, engine: &Engine, styles: &Styles, controls: &mut Controls) -> Result<()> {
         if self.surface.begin()? {
             let gpu = self.surface.gpu();
             self.picture.move_to(gpu, None);
@@ -89,13 +90,13 @@ impl Screen {
         }
         let early = self.surface.early_texture();
         let input = self.input.take_egui_input(&self.surface.window);
-        let (mut output, outcome) = controls.run(input, engine);
+        let (mut output, outcome) = controls.run(input, engine, styles);
         self.input.handle_platform_output(&self.surface.window, std::mem::take(&mut output.platform_output));
         if outcome.toggle_fullscreen {
             self.surface.toggle_fullscreen();
         }
         let (is_new, is_moving) =
-            outcome.picture.map(|(_, size)| self.draw_output(engine, controls, size)).unwrap_or_default();
+            outcome.picture.map(|(_, size)| self.draw_output(engine, styles, controls, size)).unwrap_or_default();
         let is_new = self.controls_changes.note(self.surface.size(), &DrawList::default(), &output) || is_new;
         let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(IDLE_LOOK, |viewport| viewport.repaint_delay);
         self.surface.look_again(if is_moving { ANIMATION_STEP } else { delay });
@@ -106,7 +107,7 @@ impl Screen {
             output.shapes.clear();
         }
         let plates = take_fills(&mut output.shapes, output.pixels_per_point);
-        let scene = DrawList { ground: controls.styles().theme().ground, plates, ..DrawList::default() };
+        let scene = DrawList { ground: styles.theme().ground, plates, ..DrawList::default() };
         let (gpu, texture) = (self.surface.gpu(), target.as_ref().map(|target| &target.texture));
         let size = texture.map_or(self.surface.size(), |it| Size { width: it.width(), height: it.height() });
         let prepared = Prepared { size, scene, meshes: Meshes::new(controls.context(), output) };

@@ -22,6 +22,7 @@ use crate::config::keymap::Input;
 use crate::config::preferences::Backdrop;
 use crate::engine::{Command, Engine};
 use crate::fs::UnsavedError;
+use crate::output::styles::Styles;
 use crate::sound::{self, Cue, Sounds};
 use crate::source::pads::PadNews;
 use crate::ui::{Controls, Request};
@@ -31,6 +32,7 @@ pub struct Windows<'a> {
     options: Options,
     /// A change has been signalled and not yet seen, so more signals would only pile up.
     is_signalled: Arc<AtomicBool>,
+    styles: Styles,
     controls: Controls,
     screen: Option<Screen>,
     clean: Option<CleanWindow>,
@@ -45,12 +47,14 @@ pub struct Windows<'a> {
 
 impl<'a> Windows<'a> {
     pub fn new(engine: &'a Engine, options: Options, is_signalled: Arc<AtomicBool>) -> Result<Self> {
-        let controls = Controls::new(engine, options.tab, options.hide_controls)?;
+        let styles = Styles::new(&engine.settings(), engine.folders())?;
+        let controls = Controls::new(engine, styles.theme(), options.tab, options.hide_controls);
         let (screen, clean, held, sounds, dropped, announced_loss, failure) = Default::default();
         Ok(Self {
             engine,
             options,
             is_signalled,
+            styles,
             controls,
             screen,
             clean,
@@ -84,7 +88,7 @@ impl<'a> Windows<'a> {
         let size =
             self.clean.as_ref().map(|it| it.surface.size()).or(self.options.size.filter(|_| self.options.is_clean));
         let wants_alpha = self.engine.settings().output.backdrop == Backdrop::Clear;
-        self.clean = Some(CleanWindow::open(event_loop, size, self.controls.styles(), wants_alpha)?);
+        self.clean = Some(CleanWindow::open(event_loop, size, &self.styles, wants_alpha)?);
         Ok(())
     }
 
@@ -136,14 +140,14 @@ impl<'a> Windows<'a> {
     fn redraw(&mut self, is_clean: bool) {
         self.is_signalled.store(false, Ordering::SeqCst);
         let settings = self.engine.settings();
-        if self.controls.follow_styles(&settings, self.engine) {
+        if self.styles.follow(&settings, self.engine.folders()) {
             self.look_soon();
         }
-        let (engine, controls) = (self.engine, &mut self.controls);
+        let (engine, styles, controls) = (self.engine, &self.styles, &mut self.controls);
         // A device that goes in mid-picture makes the graphics libraries panic, which must not end the recordings.
         let drawn = panic::catch_unwind(AssertUnwindSafe(|| match is_clean {
-            true => self.clean.as_mut().map(|clean| clean.redraw(engine, controls.styles(), &settings.output)),
-            false => self.screen.as_mut().map(|screen| screen.redraw(engine, controls)),
+            true => self.clean.as_mut().map(|clean| clean.redraw(engine, styles, &settings.output)),
+            false => self.screen.as_mut().map(|screen| screen.redraw(engine, styles, controls)),
         }));
         match drawn {
             Ok(outcome) => self.report(outcome.unwrap_or(Ok(()))),
@@ -179,7 +183,7 @@ impl<'a> Windows<'a> {
         }
     }
 
-    fn apply_order(&mut self, event_loop: &ActiveEventLoop, request: Request) -> Result<()> {
+    fn handle_request(&mut self, event_loop: &ActiveEventLoop, request: Request) -> Result<()> {
         match request {
             Request::OpenOutputWindow => self.open_clean(event_loop)?,
             Request::CloseOutputWindow => self.clean = None,
@@ -260,7 +264,7 @@ impl ApplicationHandler<Signal> for Windows<'_> {
             requests.push(Request::OpenOutputWindow);
         }
         for request in requests {
-            let outcome = self.apply_order(event_loop, request);
+            let outcome = self.handle_request(event_loop, request);
             self.clean.take_if(|_| outcome.is_err() && self.screen.is_some());
             self.report(outcome);
         }

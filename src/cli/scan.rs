@@ -145,11 +145,11 @@ fn board(reading: &Reading) -> Vec<String> {
     (0..ROWS).map(|row| (0..COLUMNS).map(|column| cell(column, row)).collect()).collect()
 }
 
-fn keys(reading: &Reading, seat: Option<&CapturedPlayer>) -> Value {
+fn keys(reading: &Reading, player: Option<&CapturedPlayer>) -> Value {
     let frame = &reading.frame;
     let counts = Piece::ALL.into_iter().zip(frame.counts).map(|(piece, count)| (piece.letter().into(), json!(count)));
-    let rectangle = seat.filter(|_| reading.in_game).map(|seat| {
-        let [first, _, last, _] = seat.fit.board();
+    let rectangle = player.filter(|_| reading.in_game).map(|player| {
+        let [first, _, last, _] = player.fit.board();
         [first.x, first.y, last.x - first.x, last.y - first.y].map(|value| (f64::from(value) * 10.0).round() / 10.0)
     });
     json!({
@@ -169,15 +169,15 @@ fn keys(reading: &Reading, seat: Option<&CapturedPlayer>) -> Value {
         "das": frame.das,
         "spawn_das": frame.spawn_das,
         "confidence": reading.in_game.then(|| f64::from(reading.confidence.percent()) / 100.0),
-        "woven": seat.is_some_and(|seat| seat.is_woven),
+        "woven": player.is_some_and(|player| player.is_woven),
     })
 }
 
 fn line(scanned: &Scanned) -> Value {
-    let mut line = keys(&scanned.reading, scanned.players.iter().find(|seat| seat.reading == scanned.reading));
+    let mut line = keys(&scanned.reading, scanned.players.iter().find(|player| player.reading == scanned.reading));
     (line["frame"], line["time_ms"]) = (json!(scanned.index), json!(scanned.time));
     if scanned.players.len() > 1 {
-        line["seats"] = scanned.players.iter().map(|seat| keys(&seat.reading, Some(seat))).collect();
+        line["seats"] = scanned.players.iter().map(|player| keys(&player.reading, Some(player))).collect();
     }
     line
 }

@@ -106,9 +106,9 @@ impl Stat {
         }
     }
 
-    /// `seat` counts from 1.
-    pub fn file_name(self, seat: usize) -> String {
-        format!("{seat}-{}.txt", self.name().to_lowercase().replace(' ', "-"))
+    /// `slot` counts from 1.
+    pub fn file_name(self, slot: usize) -> String {
+        format!("{slot}-{}.txt", self.name().to_lowercase().replace(' ', "-"))
     }
 }
 

@@ -71,16 +71,16 @@ impl CaptureState {
 }
 
 impl State {
-    fn see(&mut self, seat: usize, message: Message, feeds_stations: bool, now: Instant) {
-        let station = self.live.key_of_station(seat).filter(|_| feeds_stations);
-        let key = station.unwrap_or(PlayerKey::in_capture(seat as u8));
-        if self.live.connect(ConnectionId::Capture(seat), key, Protocol::Capture, Ipv4Addr::LOCALHOST.into(), now) {
-            self.report(ConnectionId::Capture(seat), Report::Frame(message), now);
+    fn see(&mut self, slot: usize, message: Message, feeds_stations: bool, now: Instant) {
+        let station = self.live.key_of_station(slot).filter(|_| feeds_stations);
+        let key = station.unwrap_or(PlayerKey::in_capture(slot as u8));
+        if self.live.connect(ConnectionId::Capture(slot), key, Protocol::Capture, Ipv4Addr::LOCALHOST.into(), now) {
+            self.report(ConnectionId::Capture(slot), Report::Frame(message), now);
         }
     }
 
     fn vacate(&mut self, first: usize, now: Instant) {
-        (first..MAX_GAMES).for_each(|seat| _ = self.report(ConnectionId::Capture(seat), Report::Closed, now));
+        (first..MAX_GAMES).for_each(|slot| _ = self.report(ConnectionId::Capture(slot), Report::Closed, now));
     }
 }
 
@@ -97,11 +97,11 @@ impl CaptureSink {
     fn tell(&self, news: News) {
         let (name, now) = (&self.name, Instant::now());
         match news {
-            News::Frame { seat, stamped, region } => self.shared.feed(|state| {
-                state.see(seat, Message { stamped, player: None }, self.feeds_stations.load(Ordering::SeqCst), now);
+            News::Frame { slot, stamped, region } => self.shared.feed(|state| {
+                state.see(slot, Message { stamped, player: None }, self.feeds_stations.load(Ordering::SeqCst), now);
                 let region = region.unwrap_or(state.settings.region);
-                if let Some(live_game) = state.live.game_fed_by(ConnectionId::Capture(seat))
-                    && !self.has_region[seat].replace(true)
+                if let Some(live_game) = state.live.game_fed_by(ConnectionId::Capture(slot))
+                    && !self.has_region[slot].replace(true)
                 {
                     live_game.edit_header(|header| header.region = region);
                 }

@@ -116,8 +116,12 @@ pub struct Styles {
 }
 
 impl Styles {
-    pub fn new() -> Result<Self, LayoutError> {
-        Ok(Self { layout: Watched::new(Layout::built_in("full")?), theme: Watched::new(Theme::built_in()?) })
+    /// Where a chosen file cannot be read, the built-in default stands in.
+    pub fn new(settings: &Settings, folders: &Folders) -> Result<Self, LayoutError> {
+        let mut styles =
+            Self { layout: Watched::new(Layout::built_in("full")?), theme: Watched::new(Theme::built_in()?) };
+        styles.follow(settings, folders);
+        Ok(styles)
     }
 
     /// Catches up with the settings and the files. Says whether either had changed.

@@ -59,10 +59,10 @@ fn command_for(call: &Call, status: &Status, folders: &Folders) -> Result<Comman
         }
         "reset" => {
             let id = SlotId(number(call, "seat")?.unwrap_or(1));
-            let seat =
-                status.slots.iter().find(|seat| seat.id == id).ok_or(Declined::now("There is no such player"))?;
+            let slot =
+                status.slots.iter().find(|slot| slot.id == id).ok_or(Declined::now("There is no such player"))?;
             // A station is reset through its event, so that it is logged and can be undone.
-            seat.station.map_or(Command::ResetSlot(id), |station| act(Action::ResetStation { station }))
+            slot.station.map_or(Command::ResetSlot(id), |station| act(Action::ResetStation { station }))
         }
         "award" => act(award(event?, call)?),
         "undo" => Command::Event(EventOrder::Undo {}),

@@ -52,8 +52,8 @@ pub fn cues(before: &AnyView, now: &AnyView) -> Vec<Cue> {
 }
 
 /// The cells of the falling piece, if it can be told from the stack. At the top, some may be above the screen.
-fn falling(seat: &TetrisView) -> Option<Shape> {
-    let cells = seat.shown?.field.shape().without(&seat.stats.stacks.settled);
+fn falling(player: &TetrisView) -> Option<Shape> {
+    let cells = player.shown?.field.shape().without(&player.stats.stacks.settled);
     (cells.as_piece().is_some() || cells.0[0] != 0 && cells.count() < 4).then_some(cells)
 }
 

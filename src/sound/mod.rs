@@ -23,14 +23,14 @@ pub struct Sounds {
 
 impl Sounds {
     /// Plays what has happened since the last call. Nothing is played while several players are shown.
-    pub fn listen(&mut self, mut seats: Vec<AnyView>, settings: Sound) {
-        let seat = seats.pop().filter(|_| seats.is_empty());
-        if let Some((before, now)) = self.last.as_ref().zip(seat.as_ref()) {
+    pub fn listen(&mut self, mut players: Vec<AnyView>, settings: Sound) {
+        let player = players.pop().filter(|_| players.is_empty());
+        if let Some((before, now)) = self.last.as_ref().zip(player.as_ref()) {
             for cue in cues(before, now) {
                 self.play(cue, settings);
             }
         }
-        self.last = seat;
+        self.last = player;
     }
 
     pub fn play(&mut self, cue: Cue, settings: Sound) {

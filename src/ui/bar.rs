@@ -56,7 +56,7 @@ fn describe(ui: &mut Ui, app: UiContext, above: Above) {
         SceneStatus::Records => (theme.control, "The record tables are on air."),
         SceneStatus::Playback(ref cursor) => return transport::bar(ui, app, cursor, above == Above::Studio),
         SceneStatus::Live if app.status.event.is_some() => (theme.good, "The event is on air."),
-        SceneStatus::Live if app.status.slots.iter().any(|seat| seat.source.is_some()) => {
+        SceneStatus::Live if app.status.slots.iter().any(|slot| slot.source.is_some()) => {
             (theme.good, "Live. Every game is recorded.")
         }
         SceneStatus::Live => (theme.faint, "Waiting for a source."),

@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, app: UiContext) -> Option<Tab> {
         section(ui, "Sources");
         card(ui, app.theme, |ui| {
             lamp(ui, app.theme.good, &event.journal.event().name);
-            hint(ui, "While this event is open, only its stations are seated. They are on the Event tab.");
+            hint(ui, "While this event is open, only its stations can connect. They are on the Event tab.");
         });
         return None;
     }
@@ -121,8 +121,8 @@ fn addresses(ui: &mut Ui, app: UiContext, address: SocketAddr, is_public: bool) 
 fn sources(ui: &mut Ui, app: UiContext) {
     let status = app.status;
     section(ui, "Sources");
-    for seat in &status.slots {
-        card(ui, app.theme, |ui| show_seat(ui, app, seat));
+    for slot in &status.slots {
+        card(ui, app.theme, |ui| show_slot(ui, app, slot));
     }
     let mut aligns = status.aligns_starts;
     if status.slots.len() + status.waiting.len() > 1 && ui.checkbox(&mut aligns, "Align the starts").changed() {
@@ -171,46 +171,46 @@ pub fn describe(source: &SourceStatus) -> String {
     format!("{}{place}: {} frames{dropped}", source.protocol.name(), source.frames)
 }
 
-pub fn seat_state(seat: &SlotStatus, theme: &Theme) -> (Color32, String) {
-    match &seat.source {
-        None if !seat.has_game => (theme.faint, "not connected".to_owned()),
+pub fn slot_state(slot: &SlotStatus, theme: &Theme) -> (Color32, String) {
+    match &slot.source {
+        None if !slot.has_game => (theme.faint, "not connected".to_owned()),
         None => (theme.faint, "disconnected".to_owned()),
-        Some(_) if !seat.has_game => (theme.control, "connected".to_owned()),
+        Some(_) if !slot.has_game => (theme.control, "connected".to_owned()),
         Some(source) if source.silence > SILENT => (theme.caution, format!("silent for {}", source.silence)),
-        Some(_) if seat.is_over => (theme.control, "between games".to_owned()),
-        Some(_) if seat.paused => (theme.caution, "paused".to_owned()),
+        Some(_) if slot.is_over => (theme.control, "between games".to_owned()),
+        Some(_) if slot.paused => (theme.caution, "paused".to_owned()),
         Some(_) => (theme.good, "live".to_owned()),
     }
 }
 
-fn show_seat(ui: &mut Ui, app: UiContext, seat: &SlotStatus) {
-    let (colour, state) = seat_state(seat, app.theme);
-    lamp(ui, colour, &format!("{}: {state}", seat.name));
-    let knows_region = seat.source.as_ref().is_some_and(|source| matches!(source.protocol, Protocol::Emulator(_)));
-    match &seat.source {
-        Some(source) if knows_region => hint(ui, &format!("{}, {}", describe(source), seat.region.name())),
+fn show_slot(ui: &mut Ui, app: UiContext, slot: &SlotStatus) {
+    let (colour, state) = slot_state(slot, app.theme);
+    lamp(ui, colour, &format!("{}: {state}", slot.name));
+    let knows_region = slot.source.as_ref().is_some_and(|source| matches!(source.protocol, Protocol::Emulator(_)));
+    match &slot.source {
+        Some(source) if knows_region => hint(ui, &format!("{}, {}", describe(source), slot.region.name())),
         Some(source) => hint(ui, &describe(source)),
-        None if !seat.has_game => {}
+        None if !slot.has_game => {}
         None => hint(ui, "The last game stays on air. Restart the script or the capture to go on."),
     }
-    // The first seat goes by the user's own name and region, which are set below.
-    if !seat.is_own {
-        if let Some(name) = name_field(ui, Id::unique(seat.id), &seat.name) {
-            app.send(Command::SetName { slot: Some(seat.id), name });
+    // The first slot goes by the user's own name and region, which are set below.
+    if !slot.is_own {
+        if let Some(name) = name_field(ui, Id::unique(slot.id), &slot.name) {
+            app.send(Command::SetName { slot: Some(slot.id), name });
         }
         if !knows_region
-            && let Some(region) = choice(ui, Some(seat.region), &Region::ALL.map(|region| (region, region.name())))
+            && let Some(region) = choice(ui, Some(slot.region), &Region::ALL.map(|region| (region, region.name())))
         {
-            app.send(Command::SetRegion { slot: Some(seat.id), region });
+            app.send(Command::SetRegion { slot: Some(slot.id), region });
         }
     }
-    if let Some(delay) = delay_field(ui, Id::unique(("seat delay", seat.id)), seat.delay) {
-        app.send(Command::SetDelay { slot: seat.id, delay });
+    if let Some(delay) = delay_field(ui, Id::unique(("slot delay", slot.id)), slot.delay) {
+        app.send(Command::SetDelay { slot: slot.id, delay });
     }
-    if seat.source.is_some() && !seat.is_over && ui.button("Reset statistics").clicked() {
-        app.send(Command::ResetSlot(seat.id));
+    if slot.source.is_some() && !slot.is_over && ui.button("Reset statistics").clicked() {
+        app.send(Command::ResetSlot(slot.id));
     }
-    if seat.source.is_none() && ui.button("Remove").clicked() {
-        app.send(Command::RemoveSlot(seat.id));
+    if slot.source.is_none() && ui.button("Remove").clicked() {
+        app.send(Command::RemoveSlot(slot.id));
     }
 }

@@ -25,11 +25,10 @@ use std::path::PathBuf;
 
 use egui::{Align2, CentralPanel, Frame, Key, Panel, Pos2, Rect, Ui, Vec2, vec2};
 
-use crate::config::Settings;
 use crate::config::keymap::Input;
 use crate::engine::{Command, Engine, SceneStatus, Status};
 use crate::output::styles::Styles;
-use crate::overlay::{Layout, LayoutError, Theme, fit};
+use crate::overlay::{Layout, Theme, fit};
 use crate::render::Size;
 use crate::view::AnyView;
 use bar::Above;
@@ -98,7 +97,8 @@ pub struct Surroundings {
 
 pub struct Controls {
     context: egui::Context,
-    styles: Styles,
+    /// The theme that `context` was last styled by.
+    theme: Theme,
     surroundings: Surroundings,
     sidebar: Sidebar,
     is_hidden: bool,
@@ -112,36 +112,26 @@ fn new_context(theme: &Theme) -> egui::Context {
 }
 
 impl Controls {
-    pub fn new(engine: &Engine, tab: Tab, is_hidden: bool) -> Result<Self, LayoutError> {
-        let (status, mut styles) = (engine.status(), Styles::new()?);
-        styles.follow(&status.settings, engine.folders());
-        let (context, sidebar) = (new_context(styles.theme()), Sidebar::new(&status, tab));
-        Ok(Self { context, styles, surroundings: Surroundings::default(), sidebar, is_hidden })
+    pub fn new(engine: &Engine, theme: &Theme, tab: Tab, is_hidden: bool) -> Self {
+        Self {
+            context: new_context(theme),
+            theme: theme.clone(),
+            surroundings: Surroundings::default(),
+            sidebar: Sidebar::new(&engine.status(), tab),
+            is_hidden,
+        }
     }
 
     /// A context sends its textures to one window only, so controls that have been shown begin again.
     pub fn move_to_new_window(&mut self, engine: &Engine) {
         if self.context.cumulative_pass_nr() > 0 {
             (self.context, self.sidebar) =
-                (new_context(self.styles.theme()), Sidebar::new(&engine.status(), self.sidebar.tab()));
+                (new_context(&self.theme), Sidebar::new(&engine.status(), self.sidebar.tab()));
         }
     }
 
     pub fn context(&self) -> &egui::Context {
         &self.context
-    }
-
-    pub fn styles(&self) -> &Styles {
-        &self.styles
-    }
-
-    /// Says whether the layout or the theme may have changed.
-    pub fn follow_styles(&mut self, settings: &Settings, engine: &Engine) -> bool {
-        let has_changed = self.styles.follow(settings, engine.folders());
-        if has_changed {
-            style::apply(&self.context, self.styles.theme());
-        }
-        has_changed
     }
 
     pub fn surroundings(&mut self) -> &mut Surroundings {
@@ -183,12 +173,15 @@ impl Controls {
         }
     }
 
-    pub fn run(&mut self, input: egui::RawInput, engine: &Engine) -> (egui::FullOutput, Outcome) {
+    pub fn run(&mut self, input: egui::RawInput, engine: &Engine, styles: &Styles) -> (egui::FullOutput, Outcome) {
         let status = engine.status();
-        self.follow_styles(&status.settings, engine);
+        if self.theme != *styles.theme() {
+            self.theme.clone_from(styles.theme());
+            style::apply(&self.context, &self.theme);
+        }
         let mut outcome = Outcome { picture: None, toggle_fullscreen: false };
         let output = self.context.run_ui(input, |ui| {
-            let (styles, surroundings) = (&self.styles, &self.surroundings);
+            let surroundings = &self.surroundings;
             let app = UiContext { engine, status: &status, theme: styles.theme(), styles, surroundings };
             if !ui.ctx().text_edit_focused() {
                 let pressed = |key| ui.input(|input| input.key_pressed(key));

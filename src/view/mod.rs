@@ -1,6 +1,7 @@
 //! What a picture is drawn from. The overlay and the sound know these types, and never the engine.
 
 mod bests;
+mod contest;
 mod flipull;
 mod match_context;
 mod mob4;
@@ -8,6 +9,7 @@ mod records;
 mod tetris;
 
 pub use bests::{BestsView, NewBest};
+pub use contest::{Contest, Contestant};
 pub use flipull::{Advice, FlipullView};
 pub use match_context::{EventBoard, Hearts, MatchContext, Pairing, PlayerContext, Snapshot};
 pub use mob4::Mob4View;

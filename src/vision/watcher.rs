@@ -37,7 +37,7 @@ pub struct Shot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sighting {
     /// An index into [`Watcher::spots`].
-    pub seat: usize,
+    pub slot: usize,
     pub game: GameNumber,
     pub frame: Frame,
 }
@@ -106,13 +106,13 @@ impl Watcher {
             return;
         }
         self.spots.truncate(pins.len());
-        for (seat, &pin) in pins.iter().enumerate().take(MAX_GAMES) {
-            match self.spots.get_mut(seat) {
+        for (slot, &pin) in pins.iter().enumerate().take(MAX_GAMES) {
+            match self.spots.get_mut(slot) {
                 Some(spot) if spot.pin == Some(pin) => continue,
                 Some(spot) => spot.lock = Calibration::by_hand(pin),
                 None => self.spots.push(Spot::new(Calibration::by_hand(pin))),
             }
-            self.spots[seat].pin = Some(pin);
+            self.spots[slot].pin = Some(pin);
         }
     }
 
@@ -125,27 +125,27 @@ impl Watcher {
         let mut strangers = Vec::new();
         for (index, found) in locks.into_iter().enumerate().filter_map(|(index, lock)| Some((index, lock?))) {
             let overlapping = || {
-                let seats = (0..self.spots.len()).filter(|seat| !taken.contains(seat));
-                let apart = |&seat: &usize| self.spots[seat].fit().board()[0].distance(found.fit().board()[0]);
-                let seats = seats.filter(|&seat| self.spots[seat].fit().overlaps(found.fit()));
-                seats.min_by(|a, b| apart(a).total_cmp(&apart(b)))
+                let slots = (0..self.spots.len()).filter(|slot| !taken.contains(slot));
+                let apart = |&slot: &usize| self.spots[slot].fit().board()[0].distance(found.fit().board()[0]);
+                let slots = slots.filter(|&slot| self.spots[slot].fit().overlaps(found.fit()));
+                slots.min_by(|a, b| apart(a).total_cmp(&apart(b)))
             };
             match if pins.is_empty() { overlapping() } else { Some(index) } {
-                Some(seat) => {
-                    taken.push(seat);
-                    if self.spots[seat].lock.yields_to(&found, &picture) {
-                        self.spots[seat].refit(found);
+                Some(slot) => {
+                    taken.push(slot);
+                    if self.spots[slot].lock.yields_to(&found, &picture) {
+                        self.spots[slot].refit(found);
                     }
                 }
                 None => strangers.push(found),
             }
         }
         for found in strangers {
-            let seat = self.moved_from(&found, &picture, &taken);
-            taken.push(seat.unwrap_or(self.spots.len()));
-            match seat {
-                Some(seat) => self.spots[seat].refit(found),
-                None if self.spots.len() < MAX_GAMES => self.seat(found),
+            let slot = self.moved_from(&found, &picture, &taken);
+            taken.push(slot.unwrap_or(self.spots.len()));
+            match slot {
+                Some(slot) => self.spots[slot].refit(found),
+                None if self.spots.len() < MAX_GAMES => self.add_spot(found),
                 None => {}
             }
         }
@@ -156,7 +156,7 @@ impl Watcher {
     /// A game of the same size that does not go on with a lost one is another tile of a multiviewer.
     fn moved_from(&self, found: &Calibration, picture: &Picture, taken: &[usize]) -> Option<usize> {
         let is_lost =
-            |(seat, spot): &(usize, &Spot)| !taken.contains(seat) && spot.lock.confidence_in(picture).is_none();
+            |(slot, spot): &(usize, &Spot)| !taken.contains(slot) && spot.lock.confidence_in(picture).is_none();
         let lost: Vec<_> = self.spots.iter().enumerate().filter(is_lost).collect();
         let frame = found.read(picture, None, None).frame;
         let is_unlike = |spot: &Spot| {
@@ -166,10 +166,10 @@ impl Watcher {
                 || (spot.fit().scale().1 / found.fit().scale().1 - 1.0).abs() > SAME_SIZE
         };
         let continued = lost.iter().find(|(_, spot)| spot.games.is_continued_by(&frame));
-        continued.or_else(|| lost.iter().find(|(_, spot)| is_unlike(spot))).map(|&(seat, _)| seat)
+        continued.or_else(|| lost.iter().find(|(_, spot)| is_unlike(spot))).map(|&(slot, _)| slot)
     }
 
-    fn seat(&mut self, lock: Calibration) {
+    fn add_spot(&mut self, lock: Calibration) {
         let mut spot = Spot::new(lock);
         for shot in &self.past {
             let reading = spot.lock.read(&shot.picture, None, None);
@@ -182,9 +182,9 @@ impl Watcher {
 
     /// Reads the next picture, and appends the frames that it settles.
     pub fn watch(&mut self, shot: &Shot, sightings: &mut Vec<Sighting>) {
-        for (seat, spot) in self.spots.iter_mut().enumerate() {
+        for (slot, spot) in self.spots.iter_mut().enumerate() {
             spot.watch(&shot.picture, shot.time, shot.period, |game, frame| {
-                sightings.push(Sighting { seat, game, frame })
+                sightings.push(Sighting { slot, game, frame })
             });
         }
         if self.past.back().is_none_or(|last| shot.time - last.time >= EAGER) {
@@ -196,8 +196,8 @@ impl Watcher {
 
     /// The source has no picture for now, which pauses every game.
     pub fn lose_signal(&mut self, time: Millis, sightings: &mut Vec<Sighting>) {
-        for (seat, spot) in self.spots.iter_mut().enumerate() {
-            spot.take(Reading::default(), time, |game, frame| sightings.push(Sighting { seat, game, frame }));
+        for (slot, spot) in self.spots.iter_mut().enumerate() {
+            spot.take(Reading::default(), time, |game, frame| sightings.push(Sighting { slot, game, frame }));
         }
     }
 }

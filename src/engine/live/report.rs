@@ -80,11 +80,11 @@ impl Live {
     }
 
     pub fn waiting(&self, now: Instant) -> Vec<SourceStatus> {
-        let is_seated = |link: &LiveConnection| {
+        let has_slot = |link: &LiveConnection| {
             self.slots
                 .iter()
                 .any(|slot| slot.link == Some(link.id) || (slot.station_config.is_some() && slot.takes(link.key)))
         };
-        self.links.iter().filter(|link| !is_seated(link)).map(|link| link.status(now)).collect()
+        self.links.iter().filter(|link| !has_slot(link)).map(|link| link.status(now)).collect()
     }
 }

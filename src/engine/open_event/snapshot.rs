@@ -25,7 +25,7 @@ impl OpenEvent {
             ..MatchContext::default()
         };
         let page = |each: Duration| (now.saturating_duration_since(self.shown_at).as_secs() / each.as_secs()) as usize;
-        let mut seats = Vec::new();
+        let mut players = Vec::new();
         match &event.scene {
             Scene::Stations(chosen) => {
                 let mut stations: Vec<&Station> = chosen.iter().filter_map(|&id| event.station(id)).collect();
@@ -34,13 +34,13 @@ impl OpenEvent {
                 }
                 let pages = stations.len().div_ceil(Scene::MAX_STATIONS).max(1);
                 let shown = stations.chunks(stations.len().div_ceil(pages).max(1)).nth(page(STATIONS_PAGE) % pages);
-                seats.extend(shown.into_iter().flatten().map(|station| self.at_station(station, live, now)));
+                players.extend(shown.into_iter().flatten().map(|station| self.at_station(station, live, now)));
                 match_context.is_qualifying = true;
             }
             Scene::Matches(matches) => {
                 for known in matches.iter().filter_map(|&id| event.find_match(id)) {
                     let (pair, pairing) = self.in_match(known, live, now);
-                    seats.extend(pair);
+                    players.extend(pair);
                     match_context.pairings.push(pairing);
                 }
             }
@@ -48,7 +48,7 @@ impl OpenEvent {
             Scene::Bracket => match_context.board = Some(EventBoard::Bracket),
             Scene::Records => match_context.board = Some(EventBoard::Records),
         }
-        if seats.is_empty() {
+        if players.is_empty() {
             match_context.board.get_or_insert(EventBoard::Standings(page(STANDINGS_PAGE)));
         }
         let view = |(view, player_context): (TetrisView, PlayerContext)| {
@@ -56,8 +56,8 @@ impl OpenEvent {
             let mob4 = station.and_then(|station| live.view_of(station, now)).filter(|view| view.tetris().is_none());
             (mob4.unwrap_or(AnyView::Tetris(view)), player_context)
         };
-        let (seats, entrants) = seats.into_iter().map(view).unzip();
-        Snapshot { players: seats, match_context: MatchContext { entrants, ..match_context } }
+        let (players, entrants) = players.into_iter().map(view).unzip();
+        Snapshot { players, match_context: MatchContext { entrants, ..match_context } }
     }
 
     fn game_at(&self, station: &Station) -> Option<&Game> {
@@ -67,7 +67,8 @@ impl OpenEvent {
     /// A player who has just sat down does not show the game of the one before.
     fn at_station(&self, station: &Station, live: &Live, now: Instant) -> (TetrisView, PlayerContext) {
         let game = self.game_at(station).filter(|game| game.player == station.player || game.figures.is_none());
-        let (mut view, player_context) = self.seat(game.map_or(station.player, |game| game.player), game, live, now);
+        let (mut view, player_context) =
+            self.player_view(game.map_or(station.player, |game| game.player), game, live, now);
         if player_context.player.is_none() {
             view.header.player = station.name();
         }
@@ -86,8 +87,8 @@ impl OpenEvent {
         let games =
             match_game.and_then(|match_game| event.games_of(match_game)).map_or(current, |games| games.map(Some));
         let hearts = known.hearts();
-        let seats = Side::BOTH.map(|side| {
-            let (view, player_context) = self.seat(known.players[side], games[side], live, now);
+        let players = Side::BOTH.map(|side| {
+            let (view, player_context) = self.player_view(known.players[side], games[side], live, now);
             (
                 view,
                 PlayerContext {
@@ -105,10 +106,10 @@ impl OpenEvent {
             winner: known.winning_side(),
             is_final: known.round == Round::FINAL,
         };
-        (seats, pairing)
+        (players, pairing)
     }
 
-    fn seat(
+    fn player_view(
         &self,
         player: Option<PlayerId>,
         game: Option<&Game>,

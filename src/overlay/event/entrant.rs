@@ -2,7 +2,6 @@
 
 use egui::{Color32, Rect, Vec2, pos2};
 
-use super::contest::{Contest, Player, side_colour};
 use crate::game::Region;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{highlighted, padded};
@@ -10,7 +9,7 @@ use crate::overlay::panels::player::practice_tag;
 use crate::render::Plate;
 use crate::timeline::Origin;
 use crate::tournament::{Side, Verdict};
-use crate::view::Hearts;
+use crate::view::{Contest, Contestant, Hearts};
 
 /// Beside the hearts, a name is drawn no smaller than this share of its size.
 const MIN_NAME_SHARE: f32 = 0.6;
@@ -22,8 +21,8 @@ pub fn chip(canvas: &mut Canvas, rect: Rect, number: &str, colour: Color32) {
     canvas.write(number, ink, rect.center());
 }
 
-fn tags(player: &Player, is_seeded: bool) -> String {
-    let Player { view, player_context, .. } = player;
+fn tags(player: &Contestant, is_seeded: bool) -> String {
+    let Contestant { view, player_context, .. } = player;
     let tags = [
         player_context.seed.filter(|_| is_seeded).map(|seed| format!("SEED {seed}")),
         player_context.station.filter(|_| player_context.player.is_some()).map(|station| format!("STATION {station}")),
@@ -54,8 +53,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
             (!contest.match_context.is_qualifying && player.has_game()).then(|| player.place_among(contest.players))
         }
     };
-    let colour =
-        side.map_or(if number == Some(1) { theme.gold } else { canvas.accent }, |side| side_colour(theme, side));
+    let colour = side.map_or(if number == Some(1) { theme.gold } else { canvas.accent }, |side| theme.sides[side]);
     let side_length = area.height().min(60.0);
     let mark = if number.is_some() { Vec2::splat(side_length) } else { Vec2::new(5.0, area.height()) };
     let mark = Rect::from_center_size(pos2(x(mark.x / 2.0), area.center().y), mark);
@@ -72,7 +70,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
     if let Some(Hearts { won, needed }) = player.player_context.hearts {
         let step = (area.height() * 0.62).min(40.0).min(name_room * 0.42 / f32::from(needed.max(1)));
         // A long name has its line to itself, and the hearts of both players go below.
-        let is_long = |player: &Player| {
+        let is_long = |player: &Contestant| {
             canvas.width_of(player.name(), name) * MIN_NAME_SHARE > name_room - step * f32::from(needed)
         };
         let (step, y, room) = match area.height() >= 60.0 && contest.players.iter().any(is_long) {

@@ -2,13 +2,13 @@
 
 use egui::{Rect, pos2, vec2};
 
-use super::contest::{Contest, Player, side_colour};
 use crate::game::Millis;
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{card, padded};
 use crate::render::Plate;
 use crate::tournament::Side;
+use crate::view::{Contest, Contestant};
 
 const BAR_STEP: f32 = 6.0;
 /// A game's first moments do not fill the width.
@@ -17,17 +17,17 @@ const MIN_SPAN: Millis = Millis(30_000);
 const MIN_RANGE: i64 = 22_800;
 
 /// Each bar's lead for `index` over the best of the others, where that is known.
-fn leads(players: &[Player], index: usize, bars: usize) -> Vec<Option<i64>> {
+fn leads(players: &[Contestant], index: usize, bars: usize) -> Vec<Option<i64>> {
     let seen_whole = players.iter().filter(|player| !player.view.stats.clears_are_partial());
     let clock = seen_whole.map(|player| player.view.now).max().unwrap_or_default();
     // The clock of a game that was joined late began late.
     let lag =
-        |player: &Player| if player.view.stats.clears_are_partial() { clock - player.view.now } else { Millis(0) };
+        |player: &Contestant| if player.view.stats.clears_are_partial() { clock - player.view.now } else { Millis(0) };
     let playing = || players.iter().enumerate().filter(|(_, player)| player.has_game());
     let length = playing().map(|(_, player)| player.duration() + lag(player)).max().unwrap_or_default();
     let lead = |bar: usize| {
         let time = Millis((u64::from(length.max(MIN_SPAN).0) * bar as u64 / bars as u64) as u32);
-        let score = |player: &Player| player.score_at(time - lag(player)).map(|score| i64::from(score.0));
+        let score = |player: &Contestant| player.score_at(time - lag(player)).map(|score| i64::from(score.0));
         let others = playing().filter(|&(other, _)| other != index).map(|(_, player)| score(player));
         let best = others.reduce(|best, score| Some(best?.max(score?)))??;
         Some(score(players.get(index).filter(|player| player.has_game())?)? - best).filter(|_| time <= length)
@@ -36,7 +36,7 @@ fn leads(players: &[Player], index: usize, bars: usize) -> Vec<Option<i64>> {
 }
 
 /// The greatest lead that `side` has had. It may have come and gone between two bars.
-fn greatest_lead(pair: [Player; 2], side: Side) -> i64 {
+fn greatest_lead(pair: [Contestant; 2], side: Side) -> i64 {
     let lead = |time| Some(i64::from(pair[side].score_at(time)?.0) - i64::from(pair[side.other()].score_at(time)?.0));
     let times = pair[side].view.stats.clears.history().iter().map(|mark| mark.at);
     times.chain([Millis::MAX]).filter_map(lead).max().unwrap_or(0)
@@ -51,8 +51,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
     let (above, below) = (most(1), most(-1));
     let label = if rect.width() < 300.0 { "Lead graph" } else { "Lead over the game" };
     let mut plot = card(canvas, rect, label, "");
-    let colours =
-        if pair.is_some() { Side::BOTH.map(|side| side_colour(theme, side)) } else { [theme.good, theme.alarm] };
+    let colours = if pair.is_some() { Side::BOTH.map(|side| theme.sides[side]) } else { [theme.good, theme.alarm] };
     if let Some(pair) = pair.filter(|_| plot.height() >= 120.0) {
         for (side, y, most) in [(Side::Left, plot.top() + 12.0, above), (Side::Right, plot.bottom() - 8.0, below)] {
             let are_in_step = is_contest && pair.iter().all(|player| !player.view.stats.clears_are_partial());

@@ -3,7 +3,6 @@
 //! A title strip runs along the top. Under it, a layout is repeated for each player or each match.
 
 mod bracket;
-mod contest;
 mod entrant;
 mod lead_graph;
 mod name;
@@ -26,8 +25,7 @@ use super::panels::{self, Subject};
 use super::{CANVAS, Layout, LayoutError, Theme, fit, tiles};
 use crate::game::tetris::Palette;
 use crate::render::DrawList;
-use crate::view::{EventBoard, MatchContext, Pairing, TetrisView};
-use contest::{Contest, Player};
+use crate::view::{Contest, Contestant, EventBoard, MatchContext, Pairing, TetrisView};
 
 /// The canvas under the title strip.
 const BODY: Rect = Rect::from_min_max(pos2(0.0, 72.0), pos2(CANVAS.x, CANVAS.y));
@@ -161,8 +159,8 @@ impl MatchPainter<'_> {
             });
         }
         let Some(screens) = layout.contest() else { return };
-        let players: Vec<Player> =
-            (0..).zip(views).map(|(index, view)| Player::new(view, match_context, index)).collect();
+        let players: Vec<Contestant> =
+            (0..).zip(views).map(|(index, view)| Contestant::new(view, match_context, index)).collect();
         let (places, spare) = place(layout.size(), if screens.is_match { views.len() / 2 } else { views.len() });
         let margin = screens.live.iter().map(|spot| spot.rect().left()).fold(BOARD.left(), f32::min);
         self.on_whole(|canvas| {
@@ -188,7 +186,7 @@ impl MatchPainter<'_> {
     }
 
     fn draw_player(&mut self, screens: &Screens, (tile, size): (Rect, Vec2), contest: &Contest, index: usize) {
-        let Some(&Player { view, totals, .. }) = contest.players.get(index) else { return };
+        let Some(&Contestant { view, totals, .. }) = contest.players.get(index) else { return };
         let rivals: Vec<&TetrisView> = contest.players.iter().map(|player| player.view).collect();
         let subject = Subject { view, stats: &view.stats, lead: contest.lead(index), rivals: &rivals, index };
         let is_mirrored = screens.is_match && index == 1;

@@ -2,7 +2,6 @@
 
 use egui::{Rect, pos2, vec2};
 
-use super::contest::Contest;
 use crate::game::tetris::{Piece, Score};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{
@@ -11,7 +10,7 @@ use crate::overlay::panels::card::{
 use crate::overlay::panels::lead::signed;
 use crate::stats::DROUGHT_ALARM;
 use crate::tournament::Progress;
-use crate::view::TetrisView;
+use crate::view::{Contest, TetrisView};
 
 /// Opposite the label stands the true score where that differs, or else the runway or the gap.
 pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, with_runway: bool) {

@@ -7,7 +7,7 @@ use crate::overlay::panels::card::{UNKNOWN, highlighted, padded};
 use crate::stats::PlayerRank;
 use crate::view::{AnyView, Hearts, MatchContext};
 
-fn merit(view: &AnyView) -> Option<PlayerRank> {
+fn rank(view: &AnyView) -> Option<PlayerRank> {
     match view {
         AnyView::Mob4(game) => Some(PlayerRank::of_mob4(&game.stats)),
         AnyView::Flipull(run) => Some(PlayerRank::of_flipull(&run.run)),
@@ -16,9 +16,9 @@ fn merit(view: &AnyView) -> Option<PlayerRank> {
 }
 
 /// In a match, the hearts take the label's place.
-pub fn draw(canvas: &mut Canvas, rect: Rect, seats: &[AnyView], match_context: &MatchContext, index: usize) {
-    let Some(own) = seats.get(index).and_then(merit) else { return };
-    let (place, rivals) = own.place_among(&seats.iter().filter_map(merit).collect::<Vec<_>>());
+pub fn draw(canvas: &mut Canvas, rect: Rect, players: &[AnyView], match_context: &MatchContext, index: usize) {
+    let Some(own) = players.get(index).and_then(rank) else { return };
+    let (place, rivals) = own.place_among(&players.iter().filter_map(rank).collect::<Vec<_>>());
     let (theme, area) = (canvas.theme, padded(rect));
     let (text, colour) = match place {
         _ if rivals < 2 => (UNKNOWN.to_owned(), theme.faint),

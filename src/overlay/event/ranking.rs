@@ -2,7 +2,6 @@
 
 use egui::{Rect, Vec2, pos2, vec2};
 
-use super::contest::Player;
 use super::entrant::chip;
 use super::records;
 use crate::game::tetris::Score;
@@ -10,7 +9,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, columns, padded, percent, rows};
 use crate::render::Plate;
 use crate::tournament::Results;
-use crate::view::MatchContext;
+use crate::view::{Contestant, MatchContext};
 
 const ROWS_IN_COLUMN: usize = 16;
 const PAGE: usize = 2 * ROWS_IN_COLUMN;
@@ -68,7 +67,7 @@ pub fn standings(canvas: &mut Canvas, rect: Rect, results: &Results, page: usize
 }
 
 /// Fills the room beside the players with the top of the standings, the records, or the order on air.
-pub fn fill(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, players: &[Player]) {
+pub fn fill(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, players: &[Contestant]) {
     let slots =
         |count: usize| count.max((rect.height() / 130.0) as usize).min(((rect.height() - 60.0) / MIN_ROW) as usize);
     match &match_context.event {

@@ -2,12 +2,12 @@
 
 use egui::{Rect, pos2, vec2};
 
-use super::contest::{Contest, Player};
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, padded, percent};
 use crate::render::Plate;
 use crate::tournament::{GameStats, Side};
+use crate::view::{Contest, Contestant};
 
 const MIN_ROW: f32 = 27.0;
 /// The max-out's row is this many times as high as the others.
@@ -15,7 +15,7 @@ const HEADLINE: f32 = 1.6;
 
 /// A figure's text, and its merit where one game can be said to beat another.
 type Cell = Option<(String, Option<i64>)>;
-type Measure = fn(&GameStats, &Player) -> Cell;
+type Measure = fn(&GameStats, &Contestant) -> Cell;
 
 fn points(score: Option<Score>) -> Cell {
     score.map(|score| (score.to_string(), Some(score.0.into())))
@@ -53,7 +53,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
     } else {
         contest.players.get(index..=index).unwrap_or_default()
     };
-    let figures: Vec<GameStats> = players.iter().map(Player::figures).collect();
+    let figures: Vec<GameStats> = players.iter().map(Contestant::figures).collect();
     let (theme, area) = (canvas.theme, padded(rect));
     let area = area.expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 6.0));
     let rows = ROWS.iter().map(|&(label, is_optional, measure)| {

@@ -2,12 +2,11 @@
 
 use egui::{Rect, pos2, vec2};
 
-use super::contest::Player;
 use crate::game::Millis;
 use crate::overlay::CANVAS;
 use crate::overlay::canvas::Canvas;
 use crate::tournament::{ClockState, Level39};
-use crate::view::{EventBoard, MatchContext};
+use crate::view::{Contestant, EventBoard, MatchContext};
 
 /// The qualifying clock changes colour from here.
 const LAST_MINUTES: Millis = Millis(300_000);
@@ -32,7 +31,7 @@ fn stage(match_context: &MatchContext) -> String {
 }
 
 /// `margin` is left free on both sides.
-pub fn draw(canvas: &mut Canvas, margin: f32, match_context: &MatchContext, players: &[Player]) {
+pub fn draw(canvas: &mut Canvas, margin: f32, match_context: &MatchContext, players: &[Contestant]) {
     let strip = Rect::from_min_max(pos2(margin, 16.0), pos2(CANVAS.x - margin, 72.0));
     let (theme, area) = (canvas.theme, strip.shrink2(vec2(20.0, 14.0)));
     canvas.plate(canvas.panel(strip));
@@ -47,7 +46,7 @@ pub fn draw(canvas: &mut Canvas, margin: f32, match_context: &MatchContext, play
     canvas.write(&stage(match_context).to_uppercase(), ink, area.center());
 
     let has_clock = match_context.is_qualifying || matches!(match_context.board, Some(EventBoard::Standings(_)));
-    let longest = players.iter().filter(|player| player.has_game()).map(Player::duration).max();
+    let longest = players.iter().filter(|player| player.has_game()).map(Contestant::duration).max();
     let (note, clock, colour) =
         match match_context.event.as_ref().map(|&(_, clock)| clock).filter(|_| has_clock && !is_drawn(match_context)) {
             Some(clock @ ClockState::Running(Some(left))) => {

@@ -2,7 +2,6 @@
 
 use egui::{Color32, Rect, pos2, vec2};
 
-use super::contest::{Contest, Player, side_colour};
 use crate::game::tetris::Score;
 use crate::overlay::Theme;
 use crate::overlay::canvas::Canvas;
@@ -10,7 +9,7 @@ use crate::overlay::panels::card::{columns, highlighted, padded, underline};
 use crate::overlay::panels::lead::signed;
 use crate::stats::Target;
 use crate::tournament::{Chase, Side, Verdict};
-use crate::view::Pairing;
+use crate::view::{Contest, Contestant, Pairing};
 
 #[derive(Default)]
 struct Headline {
@@ -34,7 +33,7 @@ fn plain(label: Option<String>, value: &str) -> Headline {
     Headline { label: label.unwrap_or_else(|| "Match".to_owned()), value: value.to_owned(), ..Headline::default() }
 }
 
-fn lead(contest: &Contest, pair: [Player; 2], pairing: &Pairing) -> Headline {
+fn lead(contest: &Contest, pair: [Contestant; 2], pairing: &Pairing) -> Headline {
     let label = game_name(pairing).map_or_else(|| "Lead".to_owned(), |game| format!("{game} · Lead"));
     let Some(lead) = contest.lead(0).filter(|lead| lead.points != 0) else { return plain(Some(label), "Tied") };
     let side = if lead.points > 0 { Side::Left } else { Side::Right };
@@ -54,10 +53,11 @@ fn lead(contest: &Contest, pair: [Player; 2], pairing: &Pairing) -> Headline {
     }
 }
 
-fn chase(pair: [Player; 2], side: Side, theme: &Theme) -> Headline {
+fn chase(pair: [Contestant; 2], side: Side, theme: &Theme) -> Headline {
     let (chaser, ahead) = (pair[side], pair[side.other()]);
     let chase = Chase::of(chaser.totals, ahead.counted_score.score);
-    let start = ahead.ended_at.and_then(|at| chaser.score_at(at)).unwrap_or_default().min(chaser.totals.score);
+    let start =
+        ahead.live_score.ended_at.and_then(|at| chaser.score_at(at)).unwrap_or_default().min(chaser.totals.score);
     let tetrises = chase.whole_tetrises();
     Headline {
         label: "Chase-down".to_owned(),
@@ -70,10 +70,12 @@ fn chase(pair: [Player; 2], side: Side, theme: &Theme) -> Headline {
     }
 }
 
-fn win(pair: [Player; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Headline {
+fn win(pair: [Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Headline {
     let (winner, loser) = (pair[side], pair[side.other()]);
-    let outlived = |later: Player, earlier: Player| earlier.ended_at.is_some_and(|at| later.duration() > at);
-    let was_behind = loser.ended_at.and_then(|at| winner.score_at(at)).is_some_and(|score| score <= loser.totals.score);
+    let outlived =
+        |later: Contestant, earlier: Contestant| earlier.live_score.ended_at.is_some_and(|at| later.duration() > at);
+    let was_behind =
+        loser.live_score.ended_at.and_then(|at| winner.score_at(at)).is_some_and(|score| score <= loser.totals.score);
     let margin = winner.totals.score.0.checked_sub(loser.totals.score.0).filter(|&margin| margin > 0).map(Score);
     let how = match margin {
         Some(_) if outlived(winner, loser) && was_behind => Some("Chase-down won"),
@@ -109,14 +111,14 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
             Headline { caption: String::new(), details: Vec::new(), ..win(pair, side, pairing, theme) }
         }
         // After a restart, a game is unknown until its station is back.
-        (Some(_), _) if !pair.iter().all(Player::has_game) => plain(game_name(pairing), "Back shortly"),
+        (Some(_), _) if !pair.iter().all(Contestant::has_game) => plain(game_name(pairing), "Back shortly"),
         (Some(Verdict::Open), _) => lead(contest, pair, pairing),
         (Some(Verdict::Chasing(side)), _) => chase(pair, side, theme),
         (Some(Verdict::Tie), _) => plain(game_name(pairing), "A tie"),
         (Some(Verdict::Doubtful), _) => plain(game_name(pairing), "Under review"),
         (None, _) => plain(game_name(pairing), "Starting soon"),
     };
-    let colour = call.side.map_or(theme.label, |side| side_colour(theme, side));
+    let colour = call.side.map_or(theme.label, |side| theme.sides[side]);
     let strength = if call.highlight.is_some() { 1.1 } else { 0.3 };
     canvas.plate(highlighted(canvas, rect, call.highlight.unwrap_or(colour), strength));
     let area = padded(rect);

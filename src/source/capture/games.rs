@@ -16,7 +16,7 @@ const NO_GAME: &str = "no game of NES Tetris was found in it";
 
 #[derive(Debug)]
 struct ScannedGame {
-    seat: usize,
+    slot: usize,
     /// In the video.
     began: Millis,
     game: Recording,
@@ -55,15 +55,15 @@ impl ScannedGames {
             if self.frames > MAX_FRAMES {
                 return Err(FileError::new(&self.path, FormatError::TooLong(MAX_FRAMES)));
             }
-            let (seat, games_found) = (sighting.seat, &mut self.games_found);
-            self.splitters[seat].push(stamped(sighting), Millis(0), |split| match split {
+            let (slot, games_found) = (sighting.slot, &mut self.games_found);
+            self.splitters[slot].push(stamped(sighting), Millis(0), |split| match split {
                 Split::Begin(frame) => {
                     let game = Recording { frames: vec![frame], ..Recording::default() };
-                    games_found.push(ScannedGame { seat, began: sighting.frame.time, game });
+                    games_found.push(ScannedGame { slot, began: sighting.frame.time, game });
                 }
                 Split::Frame(frame) => games_found
                     .iter_mut()
-                    .rfind(|found| found.seat == seat)
+                    .rfind(|found| found.slot == slot)
                     .into_iter()
                     .for_each(|it| it.game.frames.push(frame)),
                 Split::End => {}
@@ -83,10 +83,10 @@ impl ScannedGames {
         let modified = std::fs::metadata(&self.path).and_then(|metadata| metadata.modified()).ok();
         let ended = modified.and_then(|time| Timestamp::try_from(time).ok());
         let stem: String = self.path.file_stem().unwrap_or_default().to_string_lossy().chars().take(36).collect();
-        let is_shared = self.games_found.iter().any(|found| found.seat > 0);
-        let with_header = |ScannedGame { seat, began, game }| {
+        let is_shared = self.games_found.iter().any(|found| found.slot > 0);
+        let with_header = |ScannedGame { slot, began, game }| {
             let header = Header {
-                player: clean_name(&if is_shared { format!("{stem} {}", seat + 1) } else { stem.clone() }),
+                player: clean_name(&if is_shared { format!("{stem} {}", slot + 1) } else { stem.clone() }),
                 date: ended
                     .and_then(|it| it.checked_sub(SignedDuration::from_millis((self.end - began).0.into())).ok()),
                 region: self.region.unwrap_or_default(),
@@ -99,12 +99,12 @@ impl ScannedGames {
         if games.is_empty() { Err(FileError::new(&self.path, NO_GAME)) } else { Ok(games) }
     }
 
-    /// Leaves out each seat's latest game, which may have more to come.
+    /// Leaves out each slot's latest game, which may have more to come.
     fn drop_unfinished(&mut self) {
-        for seat in 0..self.splitters.len() {
+        for slot in 0..self.splitters.len() {
             self.games_found
                 .iter()
-                .rposition(|found| found.seat == seat)
+                .rposition(|found| found.slot == slot)
                 .into_iter()
                 .for_each(|at| _ = self.games_found.remove(at));
         }

@@ -35,11 +35,11 @@ const RATE_SPAN: Millis = Millis(2000);
 pub enum News {
     /// `region` is given where the picture tells it.
     Frame {
-        seat: usize,
+        slot: usize,
         stamped: Stamped,
         region: Option<Region>,
     },
-    /// The seats from this one on have no more frames to come.
+    /// The slots from this one on have no more frames to come.
     Vacated(usize),
     Signal(Signal),
 }
@@ -270,7 +270,7 @@ impl<'a> Worker<'a> {
     fn publish(&self, sightings: Vec<Sighting>, region: Option<Region>) {
         self.shared.look.lock().players = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
         for sighting in sightings {
-            (self.tell)(News::Frame { seat: sighting.seat, stamped: stamped(sighting), region });
+            (self.tell)(News::Frame { slot: sighting.slot, stamped: stamped(sighting), region });
         }
     }
 }

@@ -25,7 +25,7 @@ pub struct Scanned {
     pub region: Option<Region>,
     /// One for each game found so far.
     pub players: Vec<CapturedPlayer>,
-    /// That of the first seat that is in a game; failing that, what is on screen.
+    /// That of the first player that is in a game; failing that, what is on screen.
     pub reading: Reading,
     pub sightings: Vec<Sighting>,
 }
@@ -79,8 +79,8 @@ impl Iterator for Scan {
         let mut sightings = Vec::new();
         self.watcher.watch(&shot, &mut sightings);
         let players: Vec<CapturedPlayer> = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
-        let shown = players.iter().find(|seat| seat.reading.in_game).or(players.first());
-        let reading = shown.map_or_else(|| Watcher::without_game(&shot.picture), |seat| seat.reading);
+        let shown = players.iter().find(|player| player.reading.in_game).or(players.first());
+        let reading = shown.map_or_else(|| Watcher::without_game(&shot.picture), |player| player.reading);
         self.index += 1;
         Some(Ok(Scanned {
             index: self.index - 1,

@@ -31,7 +31,7 @@ pub(super) struct Line {
 pub(super) struct Lines {
     tetris: TetrisFollower,
     tetris_id: Option<u16>,
-    /// These two only tell when a game begins. The seat has its own, which outlast a connection.
+    /// These two only tell when a game begins. The slot has its own, which outlast a connection.
     flipull: FlipullFollower,
     mob4: Mob4Follower,
 }

@@ -71,8 +71,8 @@ impl PlayerKey {
     }
 
     /// For a game in the captured picture. No connection can give this one either.
-    pub fn in_capture(seat: u8) -> Self {
-        Self(Proof::Capture(seat))
+    pub fn in_capture(slot: u8) -> Self {
+        Self(Proof::Capture(slot))
     }
 
     pub fn is_secret(self) -> bool {

@@ -28,7 +28,7 @@ fn usual_board(raster: Raster, earlier: usize) -> Corners {
 
 impl Draft {
     pub fn new(look: &CaptureInfo, raster: Raster) -> Self {
-        let found: Vec<Corners> = look.players.iter().map(|seat| seat.fit.board()).collect();
+        let found: Vec<Corners> = look.players.iter().map(|player| player.fit.board()).collect();
         let boards = if found.is_empty() { vec![usual_board(raster, 0)] } else { found };
         Self { input: look.input.clone(), raster, boards }
     }

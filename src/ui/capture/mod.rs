@@ -94,7 +94,7 @@ impl CaptureTab {
             return None;
         }
         let picture = look.picture.as_ref()?;
-        let is_found = look.players.iter().any(|seat| seat.reading.in_game);
+        let is_found = look.players.iter().any(|player| player.reading.in_game);
         let is_done = ui.add(egui::Button::new("Show the output").selected(is_found)).clicked();
         if ui.button("Adjust the corners").on_hover_text("Only if the game is not found, or is misread").clicked() {
             self.draft = Some(Draft::new(look, picture.raster()));
@@ -110,7 +110,7 @@ impl CaptureTab {
 fn remark(look: &CaptureInfo) -> String {
     let size = look.picture.as_ref().map(|it| format!("{}×{}", it.raster().width(), it.raster().height()));
     let rate = look.rate.map(|rate| format!("{rate:.0} frames a second"));
-    let weave = look.players.iter().any(|seat| seat.is_woven).then(|| "interlaced".to_owned());
+    let weave = look.players.iter().any(|player| player.is_woven).then(|| "interlaced".to_owned());
     [size, rate, weave].into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 

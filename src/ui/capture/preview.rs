@@ -82,15 +82,15 @@ impl View {
         }
     }
 
-    pub fn mark_games(&self, ui: &Ui, theme: &Theme, seats: &[CapturedPlayer]) {
+    pub fn mark_games(&self, ui: &Ui, theme: &Theme, players: &[CapturedPlayer]) {
         let painter = ui.painter_at(self.area);
-        for (number, CapturedPlayer { fit, reading, .. }) in (1..).zip(seats) {
+        for (number, CapturedPlayer { fit, reading, .. }) in (1..).zip(players) {
             let radius = (fit.scale().0.min(fit.scale().1) * self.scale * 1.1).clamp(1.0, 3.5);
             for (column, row, _) in reading.frame.field.blocks() {
                 painter.circle(self.to_screen(fit.cell(column, row)), radius, theme.good, (1.0, Color32::BLACK));
             }
             let colour = if reading.in_game { theme.good } else { theme.caution };
-            self.mark_fit(ui, fit, colour, (seats.len() > 1).then_some(number));
+            self.mark_fit(ui, fit, colour, (players.len() > 1).then_some(number));
         }
     }
 

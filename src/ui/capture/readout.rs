@@ -24,10 +24,10 @@ pub fn show(ui: &mut Ui, theme: &Theme, look: &CaptureInfo) {
         [] => {
             advice(ui, theme, "Looking for the game", "Start one. Menus are not recognised until a game has been seen.")
         }
-        [seat] => card(ui, theme, |ui| figures(ui, theme, &seat.reading)),
-        seats => ui.columns(seats.len(), |columns| {
-            for ((ui, seat), number) in columns.iter_mut().zip(seats).zip(1..) {
-                card(ui, theme, |ui| brief(ui, theme, seat, number, seats.len() <= 4));
+        [player] => card(ui, theme, |ui| figures(ui, theme, &player.reading)),
+        players => ui.columns(players.len(), |columns| {
+            for ((ui, player), number) in columns.iter_mut().zip(players).zip(1..) {
+                card(ui, theme, |ui| brief(ui, theme, player, number, players.len() <= 4));
             }
         }),
     }

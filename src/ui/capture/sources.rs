@@ -88,7 +88,7 @@ fn offer(ui: &mut Ui, app: UiContext, device: &Device, look: Option<&CaptureInfo
 }
 
 fn state(look: &CaptureInfo, theme: &Theme) -> (Color32, String) {
-    let in_view = look.players.iter().filter(|seat| seat.reading.in_game).count();
+    let in_view = look.players.iter().filter(|player| player.reading.in_game).count();
     match (&look.signal, in_view) {
         (Signal::Opening, _) => (theme.caution, "Opening…".to_owned()),
         (Signal::Live, 0) => (theme.control, "Waiting for the game screen.".to_owned()),
@@ -104,8 +104,8 @@ fn headline(ui: &mut Ui, app: UiContext, look: &CaptureInfo) {
     let (colour, text) = state(look, app.theme);
     lamp(ui, colour, &look.input.name());
     hint(ui, &text);
-    let is_seated_as = |region| app.status.slots.iter().any(|seat| seat.region == region);
-    if let Some(region) = look.region.filter(|&it| it != app.status.settings.region && is_seated_as(it)) {
+    let is_played_in = |region| app.status.slots.iter().any(|slot| slot.region == region);
+    if let Some(region) = look.region.filter(|&it| it != app.status.settings.region && is_played_in(it)) {
         hint(ui, &format!("The picture is {0}, so its games count as {0}.", region.name()));
     }
 }

@@ -10,7 +10,7 @@ use crate::output::export::event as export;
 use crate::output::export::event::Table;
 use crate::source::{DEFAULT_ADDRESS, lan};
 use crate::tournament::{Action, ROOM_SEATS, Scene, Station, StationId, Wiring};
-use crate::ui::live::{copyable, delay_field, describe, follow, seat_state};
+use crate::ui::live::{copyable, delay_field, describe, follow, slot_state};
 use crate::ui::widgets::{card, choice, field, hint, prose, section, wide_button};
 
 #[derive(Default)]
@@ -87,7 +87,7 @@ impl Stations {
     fn station(&mut self, ui: &mut Ui, event_ui: EventContext, station: &Station) {
         let (event, theme, id) = (event_ui.event, event_ui.app.theme, station.id);
         let seat = event_ui.app.status.slots.iter().find(|seat| seat.station == Some(id));
-        let (colour, state) = seat.map_or((theme.faint, String::new()), |seat| seat_state(seat, theme));
+        let (colour, state) = seat.map_or((theme.faint, String::new()), |seat| slot_state(seat, theme));
         let name = format!("{id}  {}", station.player.map_or("Empty", |player| event.name_of(player)));
         let lit = if seat.is_some_and(|seat| seat.source.is_some()) { colour } else { theme.text };
         if !opener(ui, &mut self.open, id, (&name, &state), lit) {

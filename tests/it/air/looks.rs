@@ -125,7 +125,7 @@ fn panels_are_moved_resized_added_and_removed_by_mouse() {
     screen.click("Save and put on air");
 
     let mut saved = Layout::decode(&std::fs::read(data.path().join("layouts/Mine.ron")).unwrap()).unwrap();
-    assert_eq!((screen.controls.styles().layout(), screen.engine.settings().layout.as_str()), (&saved, "Mine"));
+    assert_eq!((screen.styles.layout(), screen.engine.settings().layout.as_str()), (&saved, "Mine"));
     let placements = saved.placements(LIVE).unwrap();
     let place = |name: &str| placements.iter().find(|it| it.name == name).map(|it| it.rect);
     assert_eq!(
@@ -140,7 +140,8 @@ fn panels_are_moved_resized_added_and_removed_by_mouse() {
 #[test]
 fn a_saved_file_goes_on_air_and_a_mistake_names_its_line_and_changes_nothing() {
     let data = TempDir::new().unwrap();
-    let (engine, mut looks) = (engine_in(data.path()), Styles::new().unwrap());
+    let engine = engine_in(data.path());
+    let mut styles = Styles::new(&engine.settings(), engine.folders()).unwrap();
     let (layout, theme) = (data.path().join("layout.ron"), data.path().join("theme.ron"));
     engine.send(Command::SetLayout(layout.display().to_string()));
     engine.send(Command::Prefer(Preference::Theme(theme.display().to_string())));
@@ -152,10 +153,10 @@ fn a_saved_file_goes_on_air_and_a_mistake_names_its_line_and_changes_nothing() {
         .unwrap();
         std::fs::write(&theme, format!("(\nversion: 1,\nground: \"{colour}\",\n)")).unwrap();
         assert!(
-            looks.follow(&engine.settings(), engine.folders()) && !looks.follow(&engine.settings(), engine.folders())
+            styles.follow(&engine.settings(), engine.folders()) && !styles.follow(&engine.settings(), engine.folders())
         );
-        let width = looks.layout().clone().placements(LIVE).unwrap()[0].rect.width();
-        (width, looks.theme().ground, looks.faults().map(str::to_owned).collect::<Vec<_>>())
+        let width = styles.layout().clone().placements(LIVE).unwrap()[0].rect.width();
+        (width, styles.theme().ground, styles.faults().map(str::to_owned).collect::<Vec<_>>())
     };
     let blue = Color32::from_rgb(0, 0, 0x40);
     assert_eq!(save("(0, 0, 100, 100)", "#000040"), (100.0, blue, vec![]));

@@ -45,7 +45,7 @@ impl Stream {
 
     /// For each change in a seat: its game's number and the score, which a pause does not have.
     fn story(&self, seat: usize) -> Vec<(u16, Option<u32>)> {
-        let own = self.seen.iter().filter(|it| it.seat == seat);
+        let own = self.seen.iter().filter(|it| it.slot == seat);
         let mut story: Vec<_> = own.map(|it| (it.game.0, it.frame.score.map(|score| score.0))).collect();
         story.dedup();
         story

@@ -4,6 +4,7 @@ use egui::{Event, Key, Modifiers, Rect, Role};
 use egui_kittest::kittest::{NodeT, Queryable, State};
 use egui_kittest::{EventQueue, Node};
 use stackcast::engine::Engine;
+use stackcast::output::styles::Styles;
 use stackcast::ui::{Controls, Tab};
 
 use super::wait_for;
@@ -13,6 +14,7 @@ pub const WINDOW: Rect = Rect { min: egui::Pos2::ZERO, max: egui::pos2(1280.0, 7
 /// The controls have an egui context of their own, so this stands in for the usual harness.
 pub struct Screen {
     pub engine: Engine,
+    pub styles: Styles,
     pub controls: Controls,
     tree: Option<State>,
     pub events: EventQueue,
@@ -21,10 +23,11 @@ pub struct Screen {
 
 impl Screen {
     pub fn open(engine: Engine, tab: Tab) -> Self {
-        let controls = Controls::new(&engine, tab, false).unwrap();
+        let styles = Styles::new(&engine.settings(), engine.folders()).unwrap();
+        let controls = Controls::new(&engine, styles.theme(), tab, false);
         controls.context().enable_accesskit();
         wait_for("the library", || Some(engine.library().snapshot()).filter(|it| it.is_loaded || it.fault.is_some()));
-        let mut screen = Self { engine, controls, tree: None, events: EventQueue::default(), time: 0.0 };
+        let mut screen = Self { engine, styles, controls, tree: None, events: EventQueue::default(), time: 0.0 };
         screen.settle();
         screen
     }
@@ -36,7 +39,8 @@ impl Screen {
             self.time += pause;
             let input =
                 egui::RawInput { screen_rect: Some(WINDOW), time: Some(self.time), events, ..Default::default() };
-            let (mut output, _) = self.controls.run(input, &self.engine);
+            self.styles.follow(&self.engine.settings(), self.engine.folders());
+            let (mut output, _) = self.controls.run(input, &self.engine, &self.styles);
             output.textures_delta.clear();
             self.tree = output.platform_output.accesskit_update.map(State::new);
         }

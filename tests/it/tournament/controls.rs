@@ -2,6 +2,7 @@
 
 use egui::{Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, pos2};
 use stackcast::engine::Engine;
+use stackcast::output::styles::Styles;
 use stackcast::render::Size;
 use stackcast::tournament::PlayerId;
 use stackcast::ui::{Controls, Tab};
@@ -11,6 +12,7 @@ use super::stations::{engine_in, event_of};
 
 struct Organizer<'a> {
     engine: &'a Engine,
+    styles: Styles,
     controls: Controls,
     texts: Vec<(String, Rect)>,
     picture: Option<Size>,
@@ -23,9 +25,9 @@ impl Organizer<'_> {
             events,
             ..RawInput::default()
         };
-        let (mut output, outcome) = self.controls.run(input, self.engine);
+        let (mut output, outcome) = self.controls.run(input, self.engine, &self.styles);
         output.textures_delta.clear();
-        // The programme keeps its place and its size whatever the desk shows, so OBS can go on capturing it.
+        // The output keeps its place and its size whatever the event controls show, so OBS can go on capturing it.
         let (_, size) = outcome.picture.unwrap();
         assert_eq!(*self.picture.get_or_insert(size), size);
         let text = |shape: &Shape| match shape {
@@ -68,8 +70,9 @@ impl Organizer<'_> {
 fn a_newcomer_gets_from_nothing_to_a_champion_by_mouse() {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
-    let controls = Controls::new(&engine, Tab::Event, false).unwrap();
-    let mut desk = Organizer { engine: &engine, controls, texts: Vec::new(), picture: None };
+    let styles = Styles::new(&engine.settings(), engine.folders()).unwrap();
+    let controls = Controls::new(&engine, styles.theme(), Tab::Event, false);
+    let mut desk = Organizer { engine: &engine, styles, controls, texts: Vec::new(), picture: None };
     desk.click("The event's name").paste("Desk Cup").click("Create the event").click("Enter the players");
     desk.click("Type or paste a name a line").paste("Bot A\nボット\nbot a").click("Add these names");
     desk.click("Run").click("Add the stations").click("Add 4").click("Seat waiting players").click("2  ボット");

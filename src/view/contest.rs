@@ -2,50 +2,34 @@
 
 use std::sync::LazyLock;
 
-use egui::Color32;
-
+use super::{MatchContext, Pairing, PlayerContext, TetrisView};
 use crate::game::Millis;
-use crate::game::tetris::{Level, Score};
-use crate::overlay::Theme;
-use crate::stats::{Lead, Target};
+use crate::game::tetris::Score;
+use crate::stats::Lead;
 use crate::timeline::Totals;
-use crate::tournament::{CountedScore, GameStats, Level39, Progress, Side, Standing, Verdict};
-use crate::view::{MatchContext, Pairing, PlayerContext, TetrisView};
-
-pub fn side_colour(theme: &Theme, side: Side) -> Color32 {
-    theme.sides[side]
-}
+use crate::tournament::{CountedScore, GameStats, LiveScore, Progress, Side, Standing, Verdict};
 
 #[derive(Clone, Copy)]
-pub struct Player<'a> {
+pub struct Contestant<'a> {
     pub view: &'a TetrisView,
     pub player_context: &'a PlayerContext,
     /// As of the newest frame, with the counted score.
     pub totals: Totals,
     /// From committed events only, so that a misread decides nothing.
     pub counted_score: CountedScore,
-    /// When the game stopped counting, on its own clock.
-    pub ended_at: Option<Millis>,
-    rule: Level39,
+    pub live_score: LiveScore<'a>,
 }
 
-impl<'a> Player<'a> {
+impl<'a> Contestant<'a> {
     pub fn new(view: &'a TetrisView, match_context: &'a MatchContext, index: usize) -> Self {
         static NO_CONTEXT: LazyLock<PlayerContext> = LazyLock::new(PlayerContext::default);
-        let (player_context, rule, stats) =
-            (match_context.entrants.get(index).unwrap_or(&NO_CONTEXT), match_context.level_39, &view.stats);
-        let counted = |score| rule.counted(score, stats.milestone(Target::Level39));
-        let history = stats.clears.history();
-        let capped = history.get(history.partition_point(|mark| mark.after.level < Level(39)));
-        let capped_at = capped.filter(|mark| rule.ends_at(mark.after.level)).map(|mark| mark.at);
-        let ended_at = capped_at.or(view.since_end().and(stats.end).map(|(_, at)| at));
-        let progress = if ended_at.is_some() { Progress::Finished } else { Progress::Playing };
-        let counted_score =
-            player_context.counted_score.unwrap_or(CountedScore { score: counted(stats.totals.score), progress });
-        let totals = view.shown.map_or(stats.totals, |shown| shown.totals);
-        let score =
-            if counted_score.progress == Progress::Playing { counted(totals.score) } else { counted_score.score };
-        Self { view, player_context, totals: Totals { score, ..totals }, counted_score, ended_at, rule }
+        let player_context = match_context.entrants.get(index).unwrap_or(&NO_CONTEXT);
+        let live_score = LiveScore::new(&view.stats, match_context.level_39, view.since_end().is_some());
+        let counted_score = player_context.counted_score.unwrap_or(live_score.committed());
+        let totals = view.shown.map_or(view.stats.totals, |shown| shown.totals);
+        let is_playing = counted_score.progress == Progress::Playing;
+        let score = if is_playing { live_score.counted(totals.score) } else { counted_score.score };
+        Self { view, player_context, totals: Totals { score, ..totals }, counted_score, live_score }
     }
 
     pub fn name(&self) -> &'a str {
@@ -57,18 +41,18 @@ impl<'a> Player<'a> {
     }
 
     /// By counted score, from 1.
-    pub fn place_among(&self, players: &[Player]) -> usize {
+    pub fn place_among(&self, players: &[Contestant]) -> usize {
         players.iter().filter(|other| other.totals.score > self.totals.score).count() + 1
     }
 
     pub fn over_for(&self) -> Option<Millis> {
         (self.counted_score.progress != Progress::Playing)
-            .then(|| self.ended_at.map_or(Millis::MAX, |at| self.view.now - at))
+            .then(|| self.live_score.ended_at.map_or(Millis::MAX, |at| self.view.now - at))
     }
 
     /// How long the game has lasted.
     pub fn duration(&self) -> Millis {
-        self.ended_at.or(self.view.stats.end.map(|(_, at)| at)).unwrap_or(self.view.now)
+        self.live_score.ended_at.or(self.view.stats.end.map(|(_, at)| at)).unwrap_or(self.view.now)
     }
 
     pub fn figures(&self) -> GameStats {
@@ -77,22 +61,14 @@ impl<'a> Player<'a> {
 
     /// The counted score at a time of the game. Unknown before the first clear of a game joined late.
     pub fn score_at(&self, time: Millis) -> Option<Score> {
-        let stats = &self.view.stats;
-        let history = stats.clears.history();
-        match history.partition_point(|mark| mark.at <= time).checked_sub(1).and_then(|index| history.get(index)) {
-            _ if stats.clears_are_partial() && history.first().is_none_or(|first| time < first.at) => None,
-            _ if time >= self.duration() => Some(self.totals.score),
-            Some(mark) => {
-                Some(mark.after.score.min(self.rule.counted(mark.after.score, stats.milestone(Target::Level39))))
-            }
-            None => Some(Score(0)),
-        }
+        let score = self.live_score.at(time)?;
+        Some(if time >= self.duration() { self.totals.score } else { score })
     }
 }
 
 /// The two players of a match, or else everybody on air.
 pub struct Contest<'a> {
-    pub players: &'a [Player<'a>],
+    pub players: &'a [Contestant<'a>],
     pub pairing: Option<&'a Pairing>,
     pub match_context: &'a MatchContext,
     /// None unless two games are being played against each other.
@@ -100,7 +76,7 @@ pub struct Contest<'a> {
 }
 
 impl<'a> Contest<'a> {
-    pub fn new(players: &'a [Player<'a>], pairing: Option<&'a Pairing>, match_context: &'a MatchContext) -> Self {
+    pub fn new(players: &'a [Contestant<'a>], pairing: Option<&'a Pairing>, match_context: &'a MatchContext) -> Self {
         let verdict = pairing.zip(players.first_chunk::<2>()).and_then(|(pairing, pair)| {
             // With no event to say so, a game that began after the other had ended is not its rival.
             let overlap =
@@ -112,7 +88,7 @@ impl<'a> Contest<'a> {
         Self { players, pairing, match_context, verdict }
     }
 
-    pub fn pair(&self) -> Option<[Player<'a>; 2]> {
+    pub fn pair(&self) -> Option<[Contestant<'a>; 2]> {
         self.players.first_chunk().copied().filter(|_| self.pairing.is_some())
     }
 
@@ -123,11 +99,11 @@ impl<'a> Contest<'a> {
     pub fn lead(&self, index: usize) -> Option<Lead> {
         let totals: Vec<Totals> = self.players.iter().map(|player| player.totals).collect();
         let are_rivals = !self.match_context.is_qualifying
-            && (self.pairing.is_none() || (self.verdict.is_some() && self.players.iter().all(Player::has_game)));
-        Lead::of(index, &totals).filter(|_| are_rivals && self.players.get(index).is_some_and(Player::has_game))
+            && (self.pairing.is_none() || (self.verdict.is_some() && self.players.iter().all(Contestant::has_game)));
+        Lead::of(index, &totals).filter(|_| are_rivals && self.players.get(index).is_some_and(Contestant::has_game))
     }
 
-    pub fn standing(&self, player: &Player) -> Option<&'a Standing> {
+    pub fn standing(&self, player: &Contestant) -> Option<&'a Standing> {
         self.match_context.event.as_ref()?.0.standing_of(player.player_context.player?)
     }
 
