@@ -62,18 +62,18 @@ impl Room {
                     now,
                 );
                 if !live.has_member(room_seat) {
-                    live.seat_member(room_seat, &self.members[room_seat.index()].name, region, now);
+                    live.add_member(room_seat, &self.members[room_seat.index()].name, region, now);
                 }
                 return Some((ConnectionId::Room(room_seat), *message));
             }
             // The room is told again after each reconnection, and that must not reset anybody.
             RoomNews::Said(RoomMessage::User(room_seat, user)) if self.members[room_seat.index()].user != user => {
                 live.disconnect(ConnectionId::Room(room_seat), now);
-                live.unseat_member(room_seat);
+                live.remove_member(room_seat);
                 self.members[room_seat.index()] = Member { user, ..Member::default() };
             }
             RoomNews::Said(RoomMessage::Name(room_seat, name)) if !name.is_empty() => {
-                live.seat_member(room_seat, &name, region, now);
+                live.add_member(room_seat, &name, region, now);
                 self.members[room_seat.index()].name = name;
             }
             RoomNews::Said(RoomMessage::Victories(room_seat, victories)) => {
@@ -101,7 +101,7 @@ impl Room {
     pub fn leave(self, live: &mut Live, now: Instant) {
         for room_seat in RoomSeat::all() {
             live.disconnect(ConnectionId::Room(room_seat), now);
-            live.unseat_member(room_seat);
+            live.remove_member(room_seat);
         }
     }
 

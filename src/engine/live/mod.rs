@@ -46,7 +46,7 @@ struct LiveConnection {
 #[derive(Debug)]
 struct PlayerSlot {
     id: SlotId,
-    /// None for a station, whose post has its keys.
+    /// None for a station, whose `station_config` has its keys.
     key: Option<PlayerKey>,
     station_config: Option<StationConfig>,
     feed: Feed,
@@ -83,7 +83,7 @@ impl PlayerSlot {
     fn name_after_player_file(&mut self, name: Option<&str>, settings: &Settings) {
         let is_named = self.station_config.is_some() || (self.is_own() && settings.name != Settings::default().name);
         if !is_named && !self.feed.game.has_game() {
-            let name = seat_name(self.id, name, settings);
+            let name = default_name(self.id, name, settings);
             self.feed.game.edit_header(|header| header.player = name);
         }
     }
@@ -170,7 +170,7 @@ impl Live {
         let index = self.links.iter().position(|link| link.id == id)?;
         self.links[index].status.frames += 1;
         self.links[index].heard_at = now;
-        self.has_seat_for(id, self.links[index].key).then_some(index)
+        self.has_slot_for(id, self.links[index].key).then_some(index)
     }
 
     /// Says whether the frame began a game.
@@ -311,7 +311,7 @@ impl Live {
     }
 
     /// Gives a player of the followed room a slot, game or no game. In an event, only stations have one.
-    pub fn seat_member(&mut self, room_seat: RoomSeat, name: &str, region: Region, now: Instant) {
+    pub fn add_member(&mut self, room_seat: RoomSeat, name: &str, region: Region, now: Instant) {
         let key = PlayerKey::in_room(room_seat);
         match self.slots.iter_mut().find(|slot| slot.key == Some(key)) {
             Some(slot) if !name.is_empty() => slot.feed.game.edit_header(|it| name.clone_into(&mut it.player)),
@@ -332,7 +332,7 @@ impl Live {
         self.slots.iter().any(|slot| slot.room_seat() == Some(room_seat))
     }
 
-    pub fn unseat_member(&mut self, room_seat: RoomSeat) {
+    pub fn remove_member(&mut self, room_seat: RoomSeat) {
         self.slots.retain(|slot| slot.room_seat() != Some(room_seat));
     }
 }
@@ -342,7 +342,7 @@ fn free_id(slots: &[PlayerSlot]) -> SlotId {
 }
 
 /// The name that the source gives, or else the usual one.
-fn seat_name(id: SlotId, given: Option<&str>, settings: &Settings) -> String {
+fn default_name(id: SlotId, given: Option<&str>, settings: &Settings) -> String {
     match given.map(clean_name).filter(|name| !name.is_empty()) {
         Some(name) => name,
         None if id == SlotId(1) => settings.name.clone(),
@@ -350,7 +350,7 @@ fn seat_name(id: SlotId, given: Option<&str>, settings: &Settings) -> String {
     }
 }
 
-/// Returns the index of the place that the connection now feeds.
+/// Returns the index of the slot that the connection now feeds.
 fn take_slot(
     slots: &mut Vec<PlayerSlot>,
     link: ConnectionId,
@@ -367,7 +367,7 @@ fn take_slot(
             slots.remove(vacant);
         }
         let id = free_id(slots);
-        let player = seat_name(id, name, settings);
+        let player = default_name(id, name, settings);
         slots.push(PlayerSlot::new(
             id,
             Some(key),

@@ -65,7 +65,7 @@ impl Live {
     }
 
     /// Outside an event there is a slot for everybody. In one, the connection's station must be free or its own.
-    pub(super) fn has_seat_for(&self, id: ConnectionId, key: PlayerKey) -> bool {
+    pub(super) fn has_slot_for(&self, id: ConnectionId, key: PlayerKey) -> bool {
         let station = self.slots.iter().find(|slot| slot.takes(key));
         self.entry == Admission::Open || station.is_some_and(|slot| slot.link.is_none_or(|link| link == id))
     }

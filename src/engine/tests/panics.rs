@@ -1,9 +1,10 @@
 //! Worker threads that panic. No input is known to cause that, so the tests cause it from inside.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::*;
+use crate::engine::{Command, Engine, Overrides, Shared};
+use crate::fs::Folders;
 use crate::jobs::Job;
 use crate::source::Player;
 
