@@ -68,7 +68,7 @@ fn write_ngf(path: PathBuf, frames: &[Frame]) -> Result<PathBuf> {
 
 /// One game that plays the pieces of `game` over and over, with lines, level and score running on.
 fn repeated(game: &[Frame], times: usize) -> Result<Vec<Frame>> {
-    let analysis = Analysis::of(game);
+    let analysis = Analysis::of_frames(game);
     let clears = analysis.stats().clears.history();
     let last_clear = clears.last().context("the game has no clear")?.at;
     let body = &game[..game.partition_point(|frame| frame.time <= last_clear)];
@@ -95,7 +95,7 @@ fn repeated(game: &[Frame], times: usize) -> Result<Vec<Frame>> {
         }
     }
     frames.truncate(game.len() * times);
-    let tracked = Analysis::of(&frames);
+    let tracked = Analysis::of_frames(&frames);
     let is_followed = tracked.stats().end.is_some_and(|(_, at)| at == tracked.duration());
     ensure!(
         is_followed && Some(tracked.stats().totals.score) == frames[frames.len() - 1].score,

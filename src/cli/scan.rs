@@ -206,7 +206,7 @@ fn describe_picture(out: &mut impl Write, scanned: &Scanned) -> io::Result<()> {
 }
 
 fn describe_game(out: &mut impl Write, began: Millis, game: &Recording) -> io::Result<()> {
-    let totals = Analysis::of(&game.frames).stats().totals;
+    let totals = Analysis::of(game).stats().totals;
     let (score, player) = (totals.score.to_string(), &game.header.player);
     let mode = game.frames.iter().find_map(|frame| frame.gym_mode);
     let mode = mode.map(|mode| format!("  ({})", ModeName::Gym(mode).text())).unwrap_or_default();

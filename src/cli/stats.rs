@@ -39,9 +39,7 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
             let which = if games.len() > 1 { format!(", game {number} of {}", games.len()) } else { String::new() };
             writeln!(out, "{}{which}", path.display())?;
             match game {
-                AnyRecording::Tetris(game) => {
-                    write_rows(&mut out, &report(&game.header, Analysis::of(&game.frames).stats()))?
-                }
+                AnyRecording::Tetris(game) => write_rows(&mut out, &report(&game.header, Analysis::of(game).stats()))?,
                 AnyRecording::Flipull(run) => write_rows(&mut out, &run_report::report(run))?,
                 AnyRecording::Mob4(game) => write_rows(&mut out, &mob4::report::rows(game))?,
             }

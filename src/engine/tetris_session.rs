@@ -36,8 +36,8 @@ pub(super) struct TetrisSession {
 impl TetrisSession {
     pub fn new(header: Header, now: Instant) -> Self {
         Self {
+            analysis: Analysis::new(header.source),
             header,
-            analysis: Analysis::default(),
             writer: None,
             suspended: None,
             discarded: Vec::new(),

@@ -146,11 +146,11 @@ struct Extent {
 
 impl Extent {
     fn of(games: &[AnyRecording]) -> Self {
-        let frames = || games.iter().filter_map(AnyRecording::tetris).map(|game| &game.frames);
+        let tetris = || games.iter().filter_map(AnyRecording::tetris);
         Self {
             games: games.len(),
-            frames: frames().map(Vec::len).sum(),
-            best: frames().map(|frames| Analysis::of(frames).stats().totals.score).max().unwrap_or_default(),
+            frames: tetris().map(|game| game.frames.len()).sum(),
+            best: tetris().map(|game| Analysis::of(game).stats().totals.score).max().unwrap_or_default(),
         }
     }
 }

@@ -77,7 +77,7 @@ impl Measured {
 }
 
 fn tetris(game: &Recording) -> Measured {
-    let analysis = Analysis::of(&game.frames);
+    let analysis = Analysis::of(game);
     let stats = analysis.stats();
     let mut figures = RecordStats::of_tetris(stats);
     figures.time = figures.time.or(Some(analysis.duration()));

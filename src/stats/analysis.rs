@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Stats, Taps};
 use crate::game::Millis;
 use crate::game::tetris::Frame;
-use crate::timeline::{Event, ShownState, Tracker};
+use crate::timeline::{Event, Origin, Recording, ShownState, Tracker};
 
 #[derive(Clone, Debug, Default)]
 pub struct Analysis {
@@ -20,12 +20,25 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// Analyses a whole game.
-    pub fn of(frames: &[Frame]) -> Self {
-        let mut analysis = Self::default();
-        frames.iter().for_each(|frame| analysis.push(frame));
-        analysis.finish();
-        analysis
+    pub fn new(origin: Origin) -> Self {
+        Self { tracker: Tracker::new(origin), ..Self::default() }
+    }
+
+    pub fn of(game: &Recording) -> Self {
+        Self::new(game.header.source).finish_with(&game.frames)
+    }
+
+    /// Analyses a whole game whose origin is not known, so that any frame may be misread.
+    pub fn of_frames(frames: &[Frame]) -> Self {
+        Self::default().finish_with(frames)
+    }
+
+    fn finish_with(mut self, frames: &[Frame]) -> Self {
+        for frame in frames {
+            self.push(frame);
+        }
+        self.finish();
+        self
     }
 
     pub fn push(&mut self, frame: &Frame) {

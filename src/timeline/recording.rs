@@ -26,6 +26,13 @@ pub enum Origin {
     Unknown,
 }
 
+impl Origin {
+    /// Whether the frames come from the game's own state, and so are never misread.
+    pub fn is_exact(self) -> bool {
+        matches!(self, Self::Bot | Self::Keyboard | Self::Trace | Self::Bridge | Self::Emulator)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Header {

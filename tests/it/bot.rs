@@ -10,12 +10,12 @@ use crate::support::DEMO;
 
 fn tournament(score_cap: bool, menu_frames: u16) -> Analysis {
     let rules = Rules { start_level: Level(18), score_cap, double_speed_level: Some(Level(39)), ..Rules::default() };
-    Analysis::of(&bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(menu_frames))).frames)
+    Analysis::of(&bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(menu_frames))))
 }
 
 #[test]
 fn the_demo_is_a_bots_maxout_from_level_eighteen() {
-    let analysis = Analysis::of(&DEMO.frames);
+    let analysis = Analysis::of(&DEMO);
     let stats = analysis.stats();
     assert_eq!((DEMO.header.source, stats.start_level), (Origin::Bot, Some(Level(18))));
     assert!(stats.maxout.is_some() && !stats.is_partial());
@@ -39,7 +39,7 @@ fn a_capped_game_has_the_same_statistics_as_an_uncapped_one() {
 fn a_b_type_game_counts_its_lines_upwards_and_is_won() {
     let rules = Rules { mode: Mode::B, start_level: Level(9), height: 2, ..Rules::default() };
     let game = bot_game(Console::new(Region::Pal, rules, Setup::after_menus(77)));
-    let (analysis, last) = (Analysis::of(&game.frames), game.frames.last().unwrap());
+    let (analysis, last) = (Analysis::of(&game), game.frames.last().unwrap());
     let stats = analysis.stats();
     assert_eq!((stats.mode, stats.end.unwrap().0, stats.totals.level), (Mode::B, Ending::Won, Level(9)));
     assert!(stats.totals.lines >= Lines::GOAL && !stats.is_partial());

@@ -128,7 +128,7 @@ proptest! {
     fn any_file_is_an_error_or_games_that_can_be_tracked(bytes in any_file()) {
         for game in format::decode(&bytes).map_or_else(|_| Vec::new(), |contents| tetris(&contents.games)) {
             prop_assert!(game.frames.is_sorted_by_key(|frame| frame.time));
-            prop_assert!(Analysis::of(&game.frames).stats().end.is_some());
+            prop_assert!(Analysis::of(&game).stats().end.is_some());
         }
     }
 
@@ -161,7 +161,7 @@ proptest! {
     #[test]
     fn any_frames_can_be_tracked_summed_up_and_drawn(games in vec(wild_game(), 1..3), at: Index) {
         let games: Vec<Recording> = games.into_iter().map(|frames| Recording { frames, ..Recording::default() }).collect();
-        let analysis = Analysis::of(&games[0].frames);
+        let analysis = Analysis::of(&games[0]);
         prop_assert_eq!(Summary::of(&games[0].header, &analysis).frames as usize, games[0].frames.len());
         let moment = at.get(&games[0].frames).time;
         let mut playback = Playback::new(games.into_iter().map(|game| vec![AnyRecording::Tetris(game)]).collect());

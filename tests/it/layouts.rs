@@ -63,7 +63,7 @@ fn widest(time: Option<Millis>) -> TetrisView {
     let mut script = Script::at(0, 0, 18);
     (0..823).for_each(|_| _ = script.clear(4));
     let mut seat = seat_at(&DEMO, time);
-    let long = Analysis::of(&script.frames);
+    let long = Analysis::of_frames(&script.frames);
     let stats = Arc::make_mut(&mut seat.stats);
     (stats.clears, stats.totals) = (long.stats().clears.clone(), long.stats().totals);
     stats.totals.score = Score(88_888_888);
@@ -75,7 +75,7 @@ fn widest(time: Option<Millis>) -> TetrisView {
 
 #[test]
 fn no_text_overlaps_another_or_leaves_its_panel() {
-    let maxed_at = Analysis::of(&DEMO.frames).stats().maxout.unwrap().1;
+    let maxed_at = Analysis::of(&DEMO).stats().maxout.unwrap().1;
     let joined = Recording { frames: DEMO.frames[9000..].to_vec(), ..DEMO.clone() };
     let no_das = Recording { frames: Script::at(0, 0, 9).clear(1).frames.clone(), ..Recording::default() };
     let mut cases = vec![

@@ -95,8 +95,8 @@ proptest! {
     fn a_noisy_capture_gives_the_games_own_statistics(
         seed: u64, interval in 17..50_u32, has_counters: bool, is_capped: bool, longest_misread in 1..6_usize
     ) {
-        static TRUTH: LazyLock<Analysis> = LazyLock::new(|| Analysis::of(&DEMO.frames));
+        static TRUTH: LazyLock<Analysis> = LazyLock::new(|| Analysis::of(&DEMO));
         let frames = Capture { seed, interval, has_counters, is_capped, longest_misread }.of(&DEMO.frames);
-        prop_assert_eq!(essence(Analysis::of(&frames).stats()), essence(TRUTH.stats()));
+        prop_assert_eq!(essence(Analysis::of_frames(&frames).stats()), essence(TRUTH.stats()));
     }
 }

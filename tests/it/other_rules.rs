@@ -59,16 +59,16 @@ fn a_score_that_no_rule_explains_is_taken_from_the_screen() {
 
 #[test]
 fn a_hidden_score_is_worked_out_until_the_game_shows_it() {
-    let truth = Analysis::of(&DEMO.frames);
+    let truth = Analysis::of(&DEMO);
     let mut frames: Vec<Frame> = DEMO.frames.iter().map(|frame| Frame { score: None, ..*frame }).collect();
-    let hidden = Analysis::of(&tetris(&decode(&ngf(2, &frames)).unwrap().games)[0].frames);
+    let hidden = Analysis::of_frames(&tetris(&decode(&ngf(2, &frames)).unwrap().games)[0].frames);
     assert_eq!(hidden.stats().clears.history().len(), truth.stats().clears.history().len());
     assert!(hidden.stats().is_partial(), "its score was never seen");
 
     let last = *DEMO.frames.last().unwrap();
     let score = last.score.map(|score| score.plus(35));
     frames.extend([500, 1000].map(|later| Frame { time: last.time + Millis(later), score, ..last }));
-    let shown = Analysis::of(&frames);
+    let shown = Analysis::of_frames(&frames);
     assert_eq!((Some(shown.stats().totals.score), shown.stats().is_partial()), (score, false));
 }
 
@@ -81,11 +81,11 @@ fn with_head_start(frames: &[Frame]) -> Vec<Frame> {
 fn a_head_start_is_practice_with_no_maxout_and_a_late_join_is_not() {
     let mut frames = with_head_start(&DEMO.frames[..8000]);
     for _ in ["with counters", "without"] {
-        let analysis = Analysis::of(&frames);
+        let analysis = Analysis::of_frames(&frames);
         let stats = analysis.stats();
         assert!(stats.totals.score > Score::CAP);
         assert_eq!((stats.practice(), stats.maxout), (Some(Practice::HeadStart), None));
-        let joined = Analysis::of(&frames[500..]);
+        let joined = Analysis::of_frames(&frames[500..]);
         assert!(joined.stats().practice().is_none() && joined.stats().maxout.is_some());
         frames.iter_mut().for_each(|frame| frame.counts = [None; 7]);
     }
@@ -99,7 +99,7 @@ fn the_last_games_numbers_on_the_first_screen_are_no_head_start() {
             frame.score = Some(Score(412_000));
             frame.lines = Some(Lines(115));
         }
-        assert_eq!(Analysis::of(&frames).stats().practice(), None, "{stale_for}");
+        assert_eq!(Analysis::of_frames(&frames).stats().practice(), None, "{stale_for}");
     }
 }
 
@@ -118,7 +118,7 @@ fn a_replay_keeps_the_trainer_and_the_saved_state() {
     game.frames[600..].iter_mut().for_each(|frame| frame.is_from_saved_state = true);
     let read = tetris(&decode(&replay::encode(&game)).unwrap().games).remove(0);
     assert_eq!(read, game);
-    assert_eq!(Analysis::of(&read.frames).stats().practice().map(Practice::reason), Some("crunch"));
+    assert_eq!(Analysis::of(&read).stats().practice().map(Practice::reason), Some("crunch"));
 }
 
 #[test]
@@ -143,16 +143,16 @@ fn a_clock_that_stands_still_loses_no_piece() {
     let frames: Vec<Frame> = DEMO.frames[..3000].iter().map(bare).collect();
     let stuck: Vec<Frame> = frames.iter().map(|frame| Frame { time: Millis(0), ..*frame }).collect();
     let read = tetris(&decode(&ngf(2, &stuck)).unwrap().games).remove(0);
-    assert_eq!(Analysis::of(&read.frames).stats().pieces, Analysis::of(&frames).stats().pieces);
+    assert_eq!(Analysis::of(&read).stats().pieces, Analysis::of_frames(&frames).stats().pieces);
 }
 
 #[test]
 fn spawns_that_do_not_account_for_the_blocks_make_a_game_partial() {
     let bare = |frame: &Frame| Frame { counts: [None; 7], current: None, ..*frame };
     let mut frames: Vec<Frame> = DEMO.frames[..3000].iter().map(bare).collect();
-    assert!(!Analysis::of(&frames).stats().is_partial());
+    assert!(!Analysis::of_frames(&frames).stats().is_partial());
     frames.drain(100..220);
-    assert!(Analysis::of(&frames).stats().pieces.is_partial());
+    assert!(Analysis::of_frames(&frames).stats().pieces.is_partial());
 }
 
 #[test]

@@ -1,15 +1,15 @@
 //! The event that says where each piece was put.
 
-use stackcast::game::tetris::{Frame, Level, Shape};
+use stackcast::game::tetris::{Level, Shape};
 use stackcast::stats::Analysis;
-use stackcast::timeline::{Event, PlacedPiece, Tracker};
+use stackcast::timeline::{Event, Origin, PlacedPiece, Tracker};
 
-use crate::support::{DEMO, without_pad};
+use crate::support::DEMO;
 
 /// The placements, and the number of spawns.
-fn placements(frames: &[Frame]) -> (Vec<PlacedPiece>, usize) {
-    let (mut tracker, mut events) = (Tracker::default(), Vec::new());
-    for frame in frames {
+fn placements(origin: Origin) -> (Vec<PlacedPiece>, usize) {
+    let (mut tracker, mut events) = (Tracker::new(origin), Vec::new());
+    for frame in &DEMO.frames {
         tracker.push(frame, &mut events);
     }
     let placed = events.iter().filter_map(|event| if let Event::Placement(it) = event { Some(*it) } else { None });
@@ -18,7 +18,7 @@ fn placements(frames: &[Frame]) -> (Vec<PlacedPiece>, usize) {
 
 #[test]
 fn playing_the_placements_again_clears_the_games_lines() {
-    let (placed, spawns) = placements(&DEMO.frames);
+    let (placed, spawns) = placements(Origin::Bot);
     assert!(spawns - placed.len() <= 2, "{} placements of {spawns} spawns", placed.len());
     let (mut stack, mut lines) = (Shape::default(), 0);
     for (index, placement) in placed.iter().enumerate() {
@@ -31,13 +31,13 @@ fn playing_the_placements_again_clears_the_games_lines() {
         lines += stack.full_rows().count();
         stack = stack.collapsed(stack.full_rows());
     }
-    assert_eq!(lines, Analysis::of(&DEMO.frames).stats().totals.lines.0);
+    assert_eq!(lines, Analysis::of(&DEMO).stats().totals.lines.0);
 }
 
 #[test]
-fn a_source_without_the_pad_gives_no_other_placements() {
-    let (exact, _) = placements(&DEMO.frames);
-    let (seen, _) = placements(&without_pad(DEMO.clone()).frames);
+fn a_source_that_may_misread_gives_no_other_placements() {
+    let (exact, _) = placements(Origin::Bot);
+    let (seen, _) = placements(Origin::Capture);
     assert!(seen.len() * 100 >= exact.len() * 95, "{} of {}", seen.len(), exact.len());
     assert!(seen.iter().all(|it| exact.iter().any(|known| (known.stack, known.cells) == (it.stack, it.cells))));
 }

@@ -33,7 +33,7 @@ fn every_piece_and_clear_is_found_with_and_without_counters() {
         let (expected, frames) = (read_json(&path), frames(&path.with_extension("").with_extension("ngf")));
         let uncounted = frames.iter().map(|frame| Frame { counts: [None; 7], ..*frame }).collect();
         for frames in [frames, uncounted] {
-            let analysis = Analysis::of(&frames);
+            let analysis = Analysis::of_frames(&frames);
             let sequence: String = analysis.stats().pieces.sequence().iter().map(|piece| piece.letter()).collect();
             assert_eq!(sequence, expected["piece_sequence"], "{}", path.display());
             let (clears, expected) = (analysis.stats().clears.history(), expected["clears"].as_array().unwrap());
@@ -82,7 +82,7 @@ fn a_capped_score_still_ends_on_the_true_one() {
     let mut frames = frames(&folder.join("jounce_1.6M.ngf"));
     let maxed = frames.iter().position(|frame| frame.score >= Some(Score::CAP)).unwrap();
     frames[maxed..].iter_mut().for_each(|frame| frame.score = Some(Score::CAP));
-    let analysis = Analysis::of(&frames);
+    let analysis = Analysis::of_frames(&frames);
     assert_eq!(analysis.stats().totals.score, Score(1_627_720));
     assert_eq!(analysis.stats().maxout.unwrap().0.level_lines().to_string(), "24+2.36");
 }

@@ -72,7 +72,7 @@ fn assert_tracked(frames_of: fn(Recording) -> Vec<Frame>) {
     let Some(folder) = outside_data("nes-traces") else { return };
     for path in files_in(&folder, ".json") {
         let (expected, trace) = (read_json(&path), Trace::decode(&std::fs::read(&path).unwrap()).unwrap());
-        let analysis = Analysis::of(&frames_of(trace.recording()));
+        let analysis = Analysis::of_frames(&frames_of(trace.recording()));
         let (stats, last) = (analysis.stats(), &expected["final"]);
         let ours = json!([
             stats.totals.score.0.min(last["score"].as_u64().unwrap().max(999_999) as u32),

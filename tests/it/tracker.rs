@@ -188,7 +188,10 @@ fn a_top_out_is_seen_with_or_without_a_curtain_and_counts_its_last_piece() {
         assert_eq!(ending_before_finish(&frames), Some(Ending::TopOut));
         let bare: Vec<Frame> =
             frames.iter().map(|frame| Frame { counts: [None; 7], current: None, ..*frame }).collect();
-        assert_eq!([frames, bare].map(|frames| Analysis::of(&frames).stats().pieces.total()), [u32::from(pieces); 2]);
+        assert_eq!(
+            [frames, bare].map(|frames| Analysis::of_frames(&frames).stats().pieces.total()),
+            [u32::from(pieces); 2]
+        );
     }
 }
 
@@ -207,7 +210,7 @@ fn a_white_flash_is_no_curtain() {
     let mut frames = DEMO.frames[..2000].to_vec();
     frames[1000].field = Field::from_text(&"1111111111/".repeat(20)).unwrap();
     assert_eq!(ending_before_finish(&frames), None);
-    assert_eq!(Analysis::of(&frames).stats().pieces, Analysis::of(&DEMO.frames[..2000]).stats().pieces);
+    assert_eq!(Analysis::of_frames(&frames).stats().pieces, Analysis::of_frames(&DEMO.frames[..2000]).stats().pieces);
 }
 
 #[test]
@@ -228,7 +231,7 @@ fn capped_demo(span: Millis, fault: impl Fn(&mut Frame, Frame)) -> Analysis {
     let start = frames.iter().position(|frame| frame.lines > Some(Lines(250))).unwrap() + 40;
     let first = frames[start];
     frames[start..].iter_mut().take_while(|frame| frame.time < first.time + span).for_each(|frame| fault(frame, first));
-    Analysis::of(&frames)
+    Analysis::of_frames(&frames)
 }
 
 #[test]
@@ -236,14 +239,14 @@ fn at_the_cap_the_board_outweighs_lines_that_are_misread_for_seconds() {
     for wrong_by in [1, 3, 400] {
         let analysis =
             capped_demo(Millis(4000), |frame, _| frame.lines = frame.lines.map(|lines| lines.plus(wrong_by)));
-        assert_eq!(analysis.stats().totals, Analysis::of(&DEMO.frames).stats().totals);
+        assert_eq!(analysis.stats().totals, Analysis::of(&DEMO).stats().totals);
     }
 }
 
 #[test]
 fn at_the_cap_lines_catch_up_after_a_frozen_picture() {
     let analysis = capped_demo(Millis(15_000), |frame, first| *frame = Frame { time: frame.time, ..first });
-    let (stats, truth) = (analysis.stats(), Analysis::of(&DEMO.frames).stats().totals);
+    let (stats, truth) = (analysis.stats(), Analysis::of(&DEMO).stats().totals);
     assert_eq!((stats.totals.lines, stats.totals.level, stats.clears_are_partial()), (truth.lines, truth.level, true));
 }
 
@@ -256,7 +259,7 @@ fn a_piece_drawn_a_frame_after_its_counter_rises_counts_once() {
         }
         frames.push(pair[1]);
     }
-    assert_eq!(Analysis::of(&frames).stats().pieces, Analysis::of(&DEMO.frames[..6000]).stats().pieces);
+    assert_eq!(Analysis::of_frames(&frames).stats().pieces, Analysis::of_frames(&DEMO.frames[..6000]).stats().pieces);
 }
 
 #[test]

@@ -193,7 +193,7 @@ impl Demo<'_> {
         let double_speed_level = Some(Rules::DOUBLE_SPEED_LEVEL);
         let rules = Rules { start_level: Level(18), double_speed_level, ..Rules::default() };
         let frames = demo::bot_game(Console::new(Region::Ntsc, rules, setup)).frames;
-        let end = Analysis::of(&frames).stats().end.map_or(Millis(0), |(_, at)| at);
+        let end = Analysis::of_frames(&frames).stats().end.map_or(Millis(0), |(_, at)| at);
         BotGame { station: station.clone(), id: self.games + 1, frames, sent: 0, end }
     }
 

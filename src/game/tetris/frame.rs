@@ -39,11 +39,6 @@ impl Frame {
         self.counts.iter().flatten().map(|&count| u32::from(count)).sum()
     }
 
-    /// Only a source that reads the game's own state knows the pad, and such a source never misreads.
-    pub fn is_exact(&self) -> bool {
-        self.pad.is_some()
-    }
-
     /// False for nearly all random bytes, which give a DAS charge above 16, blocks in the air, or a
     /// board full to the top that does not go with the counters. A misread can fail this too.
     pub fn is_plausible(&self) -> bool {

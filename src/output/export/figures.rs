@@ -18,7 +18,7 @@ const LEADING: [&str; 6] = ["name", "game", "score", "grade_name", "lines", "lev
 /// One line.
 pub fn json(game: &AnyRecording) -> serde_json::Result<String> {
     match game {
-        AnyRecording::Tetris(game) => serde_json::to_string(&Summary::of(&game.header, &Analysis::of(&game.frames))),
+        AnyRecording::Tetris(game) => serde_json::to_string(&Summary::of(&game.header, &Analysis::of(game))),
         AnyRecording::Flipull(run) => Ok(flipull(run).to_string()),
         AnyRecording::Mob4(game) => serde_json::to_string(&mob4::Summary::of(&game.header, &mob4::Stats::of(game))),
     }

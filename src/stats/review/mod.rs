@@ -149,7 +149,7 @@ pub struct Review {
 impl Review {
     pub fn of(game: &AnyRecording) -> Self {
         let mut review = match game {
-            AnyRecording::Tetris(game) => tetris::review(&game.frames),
+            AnyRecording::Tetris(game) => tetris::review(game),
             AnyRecording::Flipull(game) => flipull::review(&game.frames),
             AnyRecording::Mob4(game) => mob4::review(game),
         };

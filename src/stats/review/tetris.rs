@@ -3,17 +3,17 @@
 use super::board::{self, Turn};
 use super::{Mark, MarkKind, Mistake, MistakeKind, Review, Series, Splits, Unit, counted};
 use crate::game::Millis;
-use crate::game::tetris::{Clear, Frame, Piece, ROWS, Score};
+use crate::game::tetris::{Clear, Piece, ROWS, Score};
 use crate::stats::{ClearMark, DROUGHT_ALARM, Stats, Target, share};
-use crate::timeline::{Ending, Event, Totals, Tracker};
+use crate::timeline::{Ending, Event, Recording, Totals, Tracker};
 
 /// This many lines with no tetris are a long burn, and twice as many a serious one.
 const LONG_BURN: u32 = 8;
 
-pub(super) fn review(frames: &[Frame]) -> Review {
-    let (mut tracker, mut stats, mut events) = (Tracker::default(), Stats::default(), Vec::new());
+pub(super) fn review(game: &Recording) -> Review {
+    let (mut tracker, mut stats, mut events) = (Tracker::new(game.header.source), Stats::default(), Vec::new());
     let (mut turns, mut opening, mut at) = (Vec::new(), Totals::default(), Millis(0));
-    for frame in frames.iter().map(Some).chain([None]) {
+    for frame in game.frames.iter().map(Some).chain([None]) {
         match frame {
             Some(frame) if tracker.push(frame, &mut events) => at = frame.time,
             Some(_) => {}

@@ -18,7 +18,7 @@ pub use screen::Wipe;
 pub use top_out::STILL_TOP;
 
 use super::play::has_playable_board;
-use super::{Ending, Event, Totals};
+use super::{Ending, Event, Origin, Totals};
 use crate::game::Millis;
 use crate::game::tetris::{Field, Frame, Level, Lines, Mode, Piece, Score, Shape};
 use clock::PlayClock;
@@ -52,6 +52,7 @@ pub struct ShownState {
 
 #[derive(Clone, Debug, Default)]
 pub struct Tracker {
+    is_exact: bool,
     /// Made by the first frame that is in a game.
     score_tracker: Option<ScoreTracker>,
     screen: BoardTracker,
@@ -72,6 +73,10 @@ pub struct Tracker {
 }
 
 impl Tracker {
+    pub fn new(origin: Origin) -> Self {
+        Self { is_exact: origin.is_exact(), spawns: SpawnWatch::new(origin.is_exact()), ..Self::default() }
+    }
+
     /// Takes the next frame, appends what it settles to `events`, and says whether it was in a game.
     pub fn push(&mut self, frame: &Frame, events: &mut Vec<Event>) -> bool {
         let Some(reading) = self.reading(frame) else {
@@ -96,7 +101,7 @@ impl Tracker {
 
         let score_tracker = self.score_tracker.get_or_insert_with(|| ScoreTracker::open(reading, frame.time, events));
         let lines_before = score_tracker.totals().lines;
-        score_tracker.observe(reading, trust_in(frame), wiped, frame.time, events);
+        score_tracker.observe(reading, trust_in(frame, self.is_exact), wiped, frame.time, events);
         if self.is_score_hidden != reading.score.is_none() {
             self.is_score_hidden = reading.score.is_none();
             events.push(Event::ScoreHidden(self.is_score_hidden));
@@ -195,8 +200,8 @@ impl Tracker {
     }
 }
 
-fn trust_in(frame: &Frame) -> Trust {
-    if frame.is_exact() {
+fn trust_in(frame: &Frame, is_exact: bool) -> Trust {
+    if is_exact {
         Trust::Exact
     } else if has_playable_board(frame) {
         Trust::Usual

@@ -34,7 +34,8 @@ enum SpawnPhase {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SpawnWatch {
-    stage: SpawnPhase,
+    is_exact: bool,
+    phase: SpawnPhase,
     counts: [u32; 7],
     /// Some counts came from the screen, and so may be corrected by it in either direction.
     counts_were_read: bool,
@@ -76,6 +77,10 @@ fn covers_spawn(shape: &Shape, piece: Piece) -> bool {
 }
 
 impl SpawnWatch {
+    pub fn new(is_exact: bool) -> Self {
+        Self { is_exact, ..Self::default() }
+    }
+
     /// `opens` is the kind of game whose first screen the frame shows. Returns true if a piece spawned.
     pub fn observe(
         &mut self,
@@ -87,12 +92,12 @@ impl SpawnWatch {
     ) -> bool {
         let now = frame.time;
         self.take_readings(frame, &shape);
-        if self.stage == SpawnPhase::Unseen {
+        if self.phase == SpawnPhase::Unseen {
             self.begin(frame, &shape, opens, events);
         }
-        let piece = match self.stage {
+        let piece = match self.phase {
             SpawnPhase::Opening => self.first_piece(frame, &shape),
-            _ if frame.is_exact() && self.counter_sum() > 0 => Piece::ALL.into_iter().find(|&it| self.counter_rose(it)),
+            _ if self.is_exact && self.counter_sum() > 0 => Piece::ALL.into_iter().find(|&it| self.counter_rose(it)),
             _ => self.by_counter(&shape, now).or_else(|| self.by_picture(&shape, now)),
         };
         if let Some(piece) = piece {
@@ -125,7 +130,7 @@ impl SpawnWatch {
         self.preview.update(frame.next, now);
         self.current.update(frame.current, now);
         self.cells.update(shape.count(), now);
-        self.board_moves |= self.stage != SpawnPhase::Unseen && *shape != self.floor;
+        self.board_moves |= self.phase != SpawnPhase::Unseen && *shape != self.floor;
         self.longest_blackout = self.longest_blackout.max(now - std::mem::replace(&mut self.last_frame_at, now));
 
         let grown =
@@ -154,11 +159,11 @@ impl SpawnWatch {
         self.spawned_at = frame.time;
         self.rebase(if is_new { shape.without(&top_of(shape)) } else { *shape });
         if is_new {
-            self.stage = SpawnPhase::Opening;
+            self.phase = SpawnPhase::Opening;
             self.garbage = self.floor_cells;
             return;
         }
-        self.stage = SpawnPhase::Playing;
+        self.phase = SpawnPhase::Playing;
         self.in_play = frame.current;
         self.counts_were_read = true;
         events.push(Event::Joined);
@@ -175,7 +180,7 @@ impl SpawnWatch {
         let boxed = || frame.current.filter(|_| self.current.has_lasted(SETTLE));
         let piece = counted().or_else(|| self.new_at_top(shape).as_piece()).or_else(boxed);
         if piece.is_some() || self.cells.value > self.floor_cells + 4 || frame.time - self.spawned_at > RECOUNT {
-            self.stage = SpawnPhase::Playing;
+            self.phase = SpawnPhase::Playing;
         }
         piece
     }
@@ -269,7 +274,7 @@ impl SpawnWatch {
         if self.cells.value == self.floor_cells || has_shrunk || self.cells.has_lasted(SETTLE) {
             self.rebase(*shape);
         }
-        if self.stage == SpawnPhase::Opening || self.counter_sum() == 0 {
+        if self.phase == SpawnPhase::Opening || self.counter_sum() == 0 {
             return;
         }
         for piece in Piece::ALL {

@@ -56,7 +56,7 @@ impl Studio {
     }
 
     fn wait_for_score(&self, frames: &[Frame]) {
-        let score = Analysis::of(frames).stats().totals.score;
+        let score = Analysis::of_frames(frames).stats().totals.score;
         wait_for("the score", || (self.engine.on_air().first()?.tetris()?.shown?.totals.score == score).then_some(()));
     }
 }
@@ -164,7 +164,7 @@ fn chosen_figures_are_kept_in_text_files() {
     wait_for("the empty files", || read("1-score.txt").filter(String::is_empty));
     let mut producer = studio.producer("");
     producer.send(1, &DEMO.frames);
-    let analysis = Analysis::of(&DEMO.frames);
+    let analysis = Analysis::of(&DEMO);
     let (stats, maxout) = (analysis.stats(), analysis.stats().maxout.unwrap().0.level_lines().to_string());
     drop(producer);
     let score = Score::to_string(&stats.totals.score);

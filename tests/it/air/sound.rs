@@ -30,7 +30,7 @@ fn count(heard: &[Cue], wanted: Cue) -> u32 {
 
 #[test]
 fn each_clear_and_level_of_nes_tetris_is_heard_once() {
-    let (heard, analysis) = (heard(AnyRecording::Tetris(DEMO.clone())), Analysis::of(&DEMO.frames));
+    let (heard, analysis) = (heard(AnyRecording::Tetris(DEMO.clone())), Analysis::of(&DEMO));
     let (stats, pieces) = (analysis.stats(), analysis.stats().pieces.total());
     for clear in stackcast::game::tetris::Clear::ALL {
         assert_eq!(count(&heard, Cue::Clear(clear.rows() as u8)), stats.clears.count(clear), "{clear:?}");

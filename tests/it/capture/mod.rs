@@ -51,7 +51,7 @@ fn figures(mut summary: Value) -> Value {
 
 /// By way of text, as the program's own come: parsing may change a fraction's last digit.
 fn figures_of(frames: &[Frame]) -> Value {
-    let text = serde_json::to_string(&Summary::of(&Header::default(), &Analysis::of(frames))).unwrap();
+    let text = serde_json::to_string(&Summary::of(&Header::default(), &Analysis::of_frames(frames))).unwrap();
     figures(serde_json::from_str(&text).unwrap())
 }
 

@@ -81,7 +81,7 @@ fn a_night_of_modes_gives_its_eighteen_games_each_with_its_result_left_on_air() 
     let entries = entries(&data, "--sort date");
     assert_eq!(entries.len(), 18);
     for ((game, entry), row) in replays(&data, 18).iter().zip(entries.iter().rev()).zip(&rows) {
-        let figures = json!(Summary::of(game.header(), &Analysis::of(&game.tetris().unwrap().frames)));
+        let figures = json!(Summary::of(game.header(), &Analysis::of(game.tetris().unwrap())));
         // The table's B-type lines count down, and its tap quantity row is from the 40th of 91 pieces.
         let is_final = |key: &str| ![("lines", "btype-h2"), ("pieces", "tapqty")].contains(&(key, row[0]));
         let keys = ["score", "lines", "level", "pieces", "singles", "doubles", "triples", "tetrises"];

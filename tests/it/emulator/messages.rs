@@ -130,7 +130,7 @@ fn a_game_goes_on_after_a_lost_connection_and_a_saved_state_begins_another() {
     sender.send(&engine, "tetris", &tape[1205..1500]);
     sender.send(&engine, "tetris", &tape[1100..1300]);
     sender.leave(&engine);
-    let games = replays(&data, 2).into_iter().map(|game| Analysis::of(&game.tetris().unwrap().frames));
+    let games = replays(&data, 2).into_iter().map(|game| Analysis::of(game.tetris().unwrap()));
     assert_eq!(
         games.map(|game| (game.frames(), game.stats().is_partial())).collect::<Vec<_>>(),
         [(1485, false), (200, true)]

@@ -25,7 +25,7 @@ fn follow(host: Host, standard: Region, rom: Rom, region: Region, rules: Rules) 
     assert!(said.ends_with(if rom == Rom::Gym { "following TetrisGYM" } else { "following NES Tetris" }), "{said}");
     let live = rig.run_until("the end", || server.players().pop().filter(|player| !player["ending"].is_null()));
 
-    let core = json!(Summary::of(&Header { region, ..Header::default() }, &Analysis::of(&frames)));
+    let core = json!(Summary::of(&Header { region, ..Header::default() }, &Analysis::of_frames(&frames)));
     assert!(core["lines"].as_u64() > Some(0) && core["tapping"]["best"].is_f64(), "{core}");
     for key in ["score", "lines", "level", "start_level", "mode", "piece_counts", "points", "das", "region", "ending"] {
         assert_eq!(live[key], core[key], "{key}");

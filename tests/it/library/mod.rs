@@ -108,5 +108,5 @@ fn game(player: &str, date: &str, length: u16) -> Recording {
 }
 
 fn score(game: &Recording) -> u32 {
-    Analysis::of(&game.frames).stats().totals.score.0
+    Analysis::of(game).stats().totals.score.0
 }

@@ -44,7 +44,7 @@ fn a_game_is_measured_against_the_bests_from_before_it_began() {
     let figures = |bests: &stackcast::records::Bests| bests.get(Table::Score).unwrap().record.figures.clone();
     assert!(Table::Score.beats(&figures(&personal.bests), &figures(&personal.before), &category));
 
-    let (pace, analysis) = (personal.pace.as_ref().unwrap(), Analysis::of(&old.frames));
+    let (pace, analysis) = (personal.pace.as_ref().unwrap(), Analysis::of(&old));
     let clears = analysis.stats().clears.history();
     clears.iter().for_each(|mark| assert_eq!(pace.score_at(mark.after.lines), Some(mark.after.score)));
     assert_eq!(pace.score_at(Lines(0)), Some(Score(0)));

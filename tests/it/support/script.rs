@@ -61,7 +61,7 @@ impl Script {
     }
 
     pub fn analyse(&self) -> Analysis {
-        Analysis::of(&self.frames)
+        Analysis::of_frames(&self.frames)
     }
 
     /// The totals on air after each frame, without repeats.

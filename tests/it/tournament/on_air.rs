@@ -59,7 +59,7 @@ fn assert_shows(seats: Vec<AnyView>, match_context: MatchContext, expected: &[&s
 }
 
 fn end_of(game: &Recording) -> Millis {
-    Analysis::of(&game.frames).stats().end.unwrap().1
+    Analysis::of(game).stats().end.unwrap().1
 }
 
 #[test]
@@ -152,7 +152,7 @@ fn player_context(players: usize, wins: usize) -> MatchContext {
     let mut paper = Paper::named((0..players).map(name).collect(), EventRules { best_of: 1, ..EventRules::default() });
     paper.act(json!({"do": "start_clock"}));
     let figures: Vec<GameStats> =
-        LONG_GAMES.iter().map(|game| GameStats::of(Analysis::of(&game.frames).stats(), None)).collect();
+        LONG_GAMES.iter().map(|game| GameStats::of(Analysis::of(game).stats(), None)).collect();
     for (station, figures) in
         (1..players as u32).chain(1..players as u32 / 2).zip(figures.iter().cycle()).filter(|_| wins > 0)
     {

@@ -250,7 +250,7 @@ fn a_halt_at_level_39_ends_a_game_with_no_top_out() {
             .filter(|known| known.players[0].as_ref().unwrap().hearts == 1)
     })
     .games;
-    let at_39 = Analysis::of(&BOT_GAMES[0].frames).stats().milestone(Target::Level39);
+    let at_39 = Analysis::of(&BOT_GAMES[0]).stats().milestone(Target::Level39);
     assert_eq!(games, [[Some(script.truth.score), at_39]]);
     assert!(script.truth.score > Score::CAP && at_39.unwrap() < score_of(&BOT_GAMES[0]));
 }
