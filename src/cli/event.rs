@@ -173,11 +173,11 @@ pub fn read_orders(mut take: impl FnMut(Result<EventOrder>) -> bool) -> io::Resu
 }
 
 pub fn answer(engine: &Engine, order: Result<EventOrder>) -> io::Result<()> {
-    let order = order.map_err(|error| CommandError::Refused(format!("{error:#}")));
-    let answer = match order.and_then(|order| engine.execute(order)) {
-        Ok(()) => json!({"ok": true}),
-        Err(unsaved @ CommandError::Unsaved(_)) => json!({"ok": false, "applied": true, "error": unsaved.to_string()}),
-        Err(error) => json!({"ok": false, "error": error.to_string()}),
+    let answer = match order.map(|order| engine.execute(order)) {
+        Ok(Ok(())) => json!({"ok": true}),
+        Ok(Err(error @ CommandError::Unsaved(_))) => json!({"ok": false, "applied": true, "error": error.to_string()}),
+        Ok(Err(error)) => json!({"ok": false, "error": error.to_string()}),
+        Err(error) => json!({"ok": false, "error": format!("{error:#}")}),
     };
     writeln!(io::stdout(), "{answer}")
 }

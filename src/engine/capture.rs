@@ -1,24 +1,17 @@
-//! Console capture in the engine. Each game in the picture acts as a connection of its own.
+//! Starts and stops console capture, and remembers its device.
 
-use std::cell::Cell;
-use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::state::State;
-use super::{CommandError, EngineHandle, Shared};
-use crate::config::{CaptureChoice, Device, Pin, Settings};
-use crate::format::Message;
+use super::{CommandError, EngineHandle};
+use crate::config::{CaptureChoice, Device, Pin};
 use crate::game::Region;
-use crate::jobs::Job;
+use crate::jobs::{Job, Worker};
 use crate::library::{ImportOptions, Report as ImportReport};
-use crate::source::capture::{Capture, CaptureInfo, Input, News, Signal, devices};
-use crate::source::{ConnectionId, PlayerKey, Protocol, Report};
-use crate::vision::MAX_GAMES;
+use crate::source::capture::{Capture, CaptureInfo, Input, devices};
 
 #[derive(Clone, Debug)]
 pub enum CaptureCommand {
@@ -54,13 +47,12 @@ pub struct CaptureStatus {
 }
 
 /// It is outside the engine's lock, since closing a capture waits for a thread that takes that lock.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct CaptureState {
     /// From the command line. It wins over what the picture suggests.
     region: Option<Region>,
-    running: Mutex<Option<Capture>>,
-    devices: Arc<Mutex<Option<DeviceList>>>,
-    feeds_stations: Arc<AtomicBool>,
+    running: Mutex<Option<(Arc<Mutex<CaptureInfo>>, Worker)>>,
+    devices: Mutex<Option<DeviceList>>,
     import: Mutex<Option<Arc<Job<ImportReport>>>>,
 }
 
@@ -70,59 +62,14 @@ impl CaptureState {
     }
 }
 
-impl State {
-    fn see(&mut self, slot: usize, message: Message, feeds_stations: bool, now: Instant) {
-        let station = self.live.key_of_station(slot).filter(|_| feeds_stations);
-        let key = station.unwrap_or(PlayerKey::in_capture(slot as u8));
-        if self.live.connect(ConnectionId::Capture(slot), key, Protocol::Capture, Ipv4Addr::LOCALHOST.into(), now) {
-            self.report(ConnectionId::Capture(slot), Report::Frame(message), now);
-        }
-    }
-
-    fn vacate(&mut self, first: usize, now: Instant) {
-        (first..MAX_GAMES).for_each(|slot| _ = self.report(ConnectionId::Capture(slot), Report::Closed, now));
-    }
-}
-
-/// Passes a capture's news on to the slots.
-struct CaptureSink {
-    shared: Arc<Shared>,
-    name: String,
-    feeds_stations: Arc<AtomicBool>,
-    /// For each slot, whether its region has been decided. After that it is the user's to change.
-    has_region: [Cell<bool>; MAX_GAMES],
-}
-
-impl CaptureSink {
-    fn tell(&self, news: News) {
-        let (name, now) = (&self.name, Instant::now());
-        match news {
-            News::Frame { slot, stamped, region } => self.shared.feed(|state| {
-                state.see(slot, Message { stamped, player: None }, self.feeds_stations.load(Ordering::SeqCst), now);
-                let region = region.unwrap_or(state.settings.region);
-                if let Some(live_game) = state.live.game_fed_by(ConnectionId::Capture(slot))
-                    && !self.has_region[slot].replace(true)
-                {
-                    live_game.edit_header(|header| header.region = region);
-                }
-            }),
-            News::Vacated(first) => self.shared.feed(|state| state.vacate(first, now)),
-            News::Signal(Signal::Failed(reason)) => self.shared.warn(reason),
-            News::Signal(Signal::Lost(reason)) => tracing::warn!("No picture from {name}: {reason}. Trying again"),
-            News::Signal(Signal::Live) => tracing::info!("Capturing {name}"),
-            News::Signal(Signal::Ended) => tracing::info!("{name} has ended"),
-            News::Signal(Signal::Opening) => {}
-        }
-    }
-}
-
 impl EngineHandle {
     pub fn capture_status(&self) -> CaptureStatus {
-        let capture = &self.capture;
+        let feeds_stations = self.shared.state.lock().live.capture_feeds_stations;
+        let capture = &self.shared.capture;
         CaptureStatus {
-            look: capture.running.lock().as_ref().map(Capture::look),
+            look: capture.running.lock().as_ref().map(|(info, _)| info.lock().clone()),
             devices: capture.devices.lock().clone(),
-            feeds_stations: capture.feeds_stations.load(Ordering::SeqCst),
+            feeds_stations,
             import: capture.import.lock().clone(),
         }
     }
@@ -133,12 +80,15 @@ impl EngineHandle {
             Input::Device(device) => chosen.clone().filter(|choice| choice.device.id == device.id),
             Input::File(_) => None,
         };
+        let remember = |choice: Option<CaptureChoice>| {
+            self.shared.change_settings(|settings| settings.capture.clone_from(&choice))
+        };
         match command {
             CaptureCommand::Start(input) => {
                 let pins = choice_of(&input).map(|choice| choice.pins).unwrap_or_default();
                 self.start_capture(input.clone(), pins.clone())?;
                 if let Input::Device(device) = input {
-                    self.remember_capture(Some(CaptureChoice { device, pins }));
+                    remember(Some(CaptureChoice { device, pins }));
                 }
                 Ok(())
             }
@@ -151,40 +101,36 @@ impl EngineHandle {
                 let was_chosen = self.capture_status().look.and_then(|look| choice_of(&look.input)).is_some();
                 self.stop_capture();
                 if was_chosen {
-                    self.remember_capture(None);
+                    remember(None);
                 }
                 Ok(())
             }
             CaptureCommand::Pin(pins) => {
-                self.capture.running.lock().iter().for_each(|capture| capture.set_pins(pins.clone()));
+                if let Some((info, _)) = &*self.shared.capture.running.lock() {
+                    info.lock().pins.clone_from(&pins);
+                }
                 if let Some(Input::Device(device)) = self.capture_status().look.map(|look| look.input) {
-                    self.remember_capture(Some(CaptureChoice { device, pins }));
+                    remember(Some(CaptureChoice { device, pins }));
                 }
                 Ok(())
             }
             CaptureCommand::FeedStations(feeds) => {
-                // Under the lock, so that no frame comes between the two and connects with the old key.
-                self.shared.feed(|state| {
-                    self.capture.feeds_stations.store(feeds, Ordering::SeqCst);
-                    state.vacate(0, Instant::now());
-                });
+                self.shared.change(|state| state.live.set_capture_feeds_stations(feeds, Instant::now()));
                 Ok(())
             }
             CaptureCommand::ListDevices => {
-                let listed = Arc::clone(&self.capture.devices);
-                let list = move |shared: &Shared| {
+                *self.shared.capture.devices.lock() = None;
+                Ok(self.start_worker("devices", |engine| {
                     let devices = devices::list();
-                    *listed.lock() = Some(devices);
-                    shared.change(|_| {});
-                };
-                *self.capture.devices.lock() = None;
-                self.spawn("devices", list).map_err(CommandError::refused)
+                    *engine.shared.capture.devices.lock() = Some(devices);
+                    engine.shared.announce_change();
+                })?)
             }
             CaptureCommand::Import(videos) => {
                 let region =
-                    self.capture.region.or(Some(self.status().settings.region).filter(|&it| it == Region::Pal));
+                    self.shared.capture.region.or(Some(self.settings().region).filter(|&it| it == Region::Pal));
                 let task = self.library.import(videos, ImportOptions { region, ..ImportOptions::default() });
-                *self.capture.import.lock() = Some(task);
+                *self.shared.capture.import.lock() = Some(task);
                 Ok(())
             }
         }
@@ -192,28 +138,15 @@ impl EngineHandle {
 
     fn start_capture(&self, input: Input, pins: Vec<Pin>) -> Result<(), CommandError> {
         self.stop_capture();
-        let messenger = CaptureSink {
-            shared: Arc::clone(&self.shared),
-            name: input.name(),
-            feeds_stations: Arc::clone(&self.capture.feeds_stations),
-            has_region: std::array::from_fn(|_| Cell::new(self.capture.region.is_some())),
-        };
-        let capture = Capture::start(input, pins, move |news| messenger.tell(news)).map_err(CommandError::refused)?;
-        *self.capture.running.lock() = Some(capture);
+        let info = Arc::new(Mutex::new(CaptureInfo::opening(input, pins)));
+        let capture = Capture { info: Arc::clone(&info), detects_region: self.shared.capture.region.is_none() };
+        let worker = self.sink().start(capture)?;
+        *self.shared.capture.running.lock() = Some((info, worker));
         Ok(())
     }
 
     pub(super) fn stop_capture(&self) {
-        let capture = self.capture.running.lock().take();
-        if let Some(capture) = capture {
-            drop(capture);
-            self.shared.feed(|state| state.vacate(0, Instant::now()));
-        }
-    }
-
-    fn remember_capture(&self, choice: Option<CaptureChoice>) {
-        let change = |settings: &mut Settings| settings.capture.clone_from(&choice);
-        self.shared.change(|state| change(&mut state.settings));
-        self.shared.save_settings(change);
+        let running = self.shared.capture.running.lock().take();
+        drop(running);
     }
 }

@@ -1,49 +1,33 @@
-//! A slot behind its delay. It says when its games begin and end, as the audience sees them.
+//! A slot behind its delay. For a station it reports when games begin and end, as the audience sees them.
 
 use std::time::Instant;
 
 use super::delay::Delay;
-use super::live_game::LiveGame;
-use crate::format::mob4::bridge;
-use crate::game::tetris::{Frame, Level, Lines, Rules, Score};
-use crate::game::{Millis, Region};
-use crate::library::Recorder;
-use crate::library::players::Players;
-use crate::timeline::{Ending, FlipullReading, Header, Origin};
+use super::live_game::{LiveGame, Storage};
+use crate::game::Region;
+use crate::game::tetris::{Frame, Level, Lines, Score};
+use crate::session::{AnyFrame, Input};
+use crate::timeline::{Ending, Header, Timed};
 use crate::tournament::GameStats;
 use crate::view::{AnyView, TetrisView};
 
-/// What a source knows of its game of NES Tetris, besides the frames.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct GameSetup {
-    pub region: Option<Region>,
-    pub rules: Option<Rules>,
-}
-
-#[derive(Clone, Debug)]
 pub(super) enum FeedInput {
     /// `is_first` is for a connection's first game, which may have begun long before it.
-    Begin {
-        frame: Frame,
-        source: Origin,
-        setup: GameSetup,
+    Input {
+        input: Input,
         is_first: bool,
         arrived: Instant,
     },
-    Frame(Frame),
-    Flipull(Box<FlipullReading>),
-    Mob4(Box<bridge::Message>),
-    End,
     /// The source has left, and may come back.
     Suspend,
     Resume,
 }
 
-#[derive(Debug)]
-pub(super) enum GameNews {
+/// What a station's game of NES Tetris means for its event.
+pub(super) enum GameReport {
     /// `joined_at` is for a game that was under way when its source connected.
     Began {
-        ago: Millis,
+        at: Instant,
         joined_at: Option<Lines>,
     },
     /// Level 39 is reached, where some rules end the game.
@@ -58,25 +42,16 @@ enum Reported {
     Ended,
 }
 
-/// Where games are kept.
-pub(super) struct Storage<'a> {
-    pub recorder: Option<&'a Recorder>,
-    pub players: &'a mut Players,
-}
-
-#[derive(Debug)]
 pub(super) struct Feed {
     pub game: LiveGame,
     pub delay: Delay<FeedInput>,
-    /// Whose the next game is, where players come and go.
+    /// Whose the next game is. Only a station has one, since its players come and go.
     pub next_player: Option<String>,
-    /// Its games are the demo's, and are not recorded.
-    pub is_demo: bool,
-    pub news: Vec<GameNews>,
+    pub reports: Vec<GameReport>,
     /// The latest game that is over, for as long as the next one is not.
     pub last_game: Option<AnyView>,
-    /// The region that the slot is set to, while its game has one of its own.
-    set_region: Option<Region>,
+    /// For the games whose source does not know their region.
+    region: Region,
     /// The score on the player's screen, up to the game's end.
     shown: Option<Score>,
     reported: Reported,
@@ -86,33 +61,35 @@ pub(super) struct Feed {
 impl Feed {
     pub fn new(header: Header, now: Instant) -> Self {
         Self {
+            region: header.region,
             game: LiveGame::new(header, now),
             delay: Delay::new(),
             next_player: None,
-            is_demo: false,
-            news: Vec::new(),
+            reports: Vec::new(),
             last_game: None,
-            set_region: None,
             shown: None,
             reported: Reported::Ended,
             is_suspended: false,
         }
     }
 
-    /// `waits` holds a new game until the others of its group begin.
-    pub fn push(&mut self, step: FeedInput, waits: bool, now: Instant) {
-        match step {
-            FeedInput::Begin { frame, is_first, .. } => {
-                self.delay.begin(step, waits && !(is_first && is_under_way(&frame)), now)
-            }
-            FeedInput::Frame(frame) => self.delay.push(step, Some(frame.time), now),
-            FeedInput::Flipull(_) | FeedInput::Mob4(_) | FeedInput::End | FeedInput::Suspend | FeedInput::Resume => {
-                self.delay.push(step, None, now)
-            }
+    /// `waits` holds a new game until the others of its group begin. One that is joined in the middle is never held.
+    pub fn push(&mut self, input: Input, is_first: bool, waits: bool, now: Instant) {
+        let starts_afresh = match &input {
+            Input::Begin(_, AnyFrame::Tetris(frame)) => Some(!(is_first && is_under_way(frame))),
+            Input::Begin(_, AnyFrame::Mob4(frame)) => Some(!frame.is_partial),
+            Input::Begin(_, AnyFrame::Flipull(_)) => Some(false),
+            _ => None,
+        };
+        let time = if let Input::Frame(frame) = &input { Some(frame.time()) } else { None };
+        let step = FeedInput::Input { input, is_first, arrived: now };
+        match starts_afresh {
+            Some(starts_afresh) => self.delay.begin(step, waits && starts_afresh, now),
+            None => self.delay.push(step, time, now),
         }
     }
 
-    /// Plays what is due, and says whether there was any.
+    /// Plays what is due. True if there was any.
     pub fn advance(&mut self, storage: &mut Storage, now: Instant) -> bool {
         let mut changed = false;
         while let Some(step) = self.delay.pop(now) {
@@ -129,120 +106,113 @@ impl Feed {
         }
     }
 
+    /// See [`LiveGame::end_if_stuck`].
     pub fn end_if_stuck(&mut self, now: Instant) -> bool {
         let has_ended = self.game.end_if_stuck(now);
-        if has_ended {
-            self.tell(now);
-        }
+        self.report_end(now);
         has_ended
     }
 
     /// Throws the statistics away, or with `is_undone` brings them back.
     pub fn reset(&mut self, is_undone: bool, now: Instant) {
-        let LiveGame::Tetris(session) = &mut self.game else { return };
         if is_undone {
-            session.undo_reset()
+            self.game.undo_reset()
         } else {
-            session.reset()
+            self.game.reset()
         }
         self.reported = Reported::Nothing;
-        self.tell(now);
+        self.report_end(now);
+    }
+
+    /// Sets the slot's region. A game whose source knows its region keeps that.
+    pub fn choose_region(&mut self, region: Region) {
+        self.region = region;
+        if !self.game.header().source.is_exact() {
+            self.game.edit_header(|header| header.region = region);
+        }
     }
 
     fn play(&mut self, step: FeedInput, storage: &mut Storage, now: Instant) {
-        let recorder = storage.recorder.filter(|_| !self.is_demo);
         self.is_suspended = matches!(step, FeedInput::Suspend);
         match step {
-            FeedInput::Begin { frame, source, setup, is_first, arrived } => {
-                self.play(FeedInput::End, storage, now);
-                self.keep_last_game(now);
-                let session = self.game.tetris(now);
-                let mut header = session.header().clone();
-                let set_region = self.set_region.unwrap_or(header.region);
-                header.region = setup.region.unwrap_or(set_region);
-                header.rules = setup.rules;
-                header.source = if self.is_demo { Origin::Bot } else { source };
-                header.player = self.next_player.clone().unwrap_or(header.player);
-                self.set_region = setup.region.and(Some(set_region));
-                session.begin(header, &frame, recorder, now);
-                (self.shown, self.reported) = (frame.score, Reported::Nothing);
-                let joined_at = frame.lines.filter(|_| is_first && is_under_way(&frame));
-                self.news.push(GameNews::Began { ago: now.saturating_duration_since(arrived).into(), joined_at });
+            FeedInput::Input { input: Input::Begin(header, frame), is_first, arrived } => {
+                let header = self.make_way_for(*header, storage, now);
+                if let AnyFrame::Tetris(frame) = &frame {
+                    self.shown = frame.score;
+                    self.reported = Reported::Nothing;
+                    let joined_at = frame.lines.filter(|_| is_first && is_under_way(frame));
+                    self.report(GameReport::Began { at: arrived, joined_at });
+                }
+                self.game.apply(Input::Begin(header, frame), storage, now);
             }
-            FeedInput::Frame(frame) => {
-                let session = self.game.tetris(now);
-                let (was_over, was_hidden) = (session.is_over(), session.stats().is_score_hidden);
-                session.push(&frame, now);
-                if was_over && was_hidden && !session.stats().is_score_hidden {
+            FeedInput::Input { input: Input::Idle(header, frame), .. } => {
+                let header = self.make_way_for(*header, storage, now);
+                self.game.apply(Input::Idle(header, frame), storage, now);
+            }
+            FeedInput::Input { input: Input::Frame(AnyFrame::Tetris(frame)), .. } => {
+                let hides_score = |game: &LiveGame| game.tetris_stats().is_some_and(|stats| stats.is_score_hidden);
+                let (was_over, was_hidden) = (self.game.is_over(), hides_score(&self.game));
+                self.game.apply(Input::Frame(AnyFrame::Tetris(frame)), storage, now);
+                if !was_over {
+                    self.shown = frame.score.or(self.shown);
+                } else if was_hidden && !hides_score(&self.game) {
+                    // The end is reported again, with the score.
                     self.shown = frame.score;
                     self.reported = Reported::Capped;
-                } else if !was_over {
-                    self.shown = frame.score.or(self.shown);
                 }
             }
-            FeedInput::Flipull(reading) => {
-                if !matches!(self.game, LiveGame::Flipull(_)) {
-                    self.change_games(storage, now);
-                }
-                self.keep_last_game(now);
-                self.game.flipull(&reading, now).receive(&reading, recorder, now);
-            }
-            FeedInput::Mob4(message) => {
-                if !matches!(self.game, LiveGame::Mob4(_)) {
-                    self.change_games(storage, now);
-                }
-                self.keep_last_game(now);
-                self.game.mob4(now).receive(*message, recorder, storage.players, now);
-            }
-            FeedInput::End => {
-                self.game.finish();
-                self.tell(now);
-                // At a station the event decides which game is shown.
-                if let LiveGame::Tetris(session) = &mut self.game
-                    && self.next_player.is_none()
-                {
-                    session.restore_if_unplayed();
-                }
-            }
+            FeedInput::Input { input: Input::End, .. } => self.end(storage, now),
+            FeedInput::Input { input, .. } => self.game.apply(input, storage, now),
             FeedInput::Suspend => self.game.suspend(),
-            FeedInput::Resume => self.game.tetris(now).resume(),
+            FeedInput::Resume => self.game.resume(),
         }
-        self.tell(now);
+        self.report_end(now);
     }
 
-    /// Called before the slot goes over to Flipull or MoB4, which have one region.
-    fn change_games(&mut self, storage: &mut Storage, now: Instant) {
-        self.play(FeedInput::End, storage, now);
-        self.set_region.get_or_insert(self.game.header().region);
-        self.next_player.iter().for_each(|name| self.game.edit_header(|it| it.player.clone_from(name)));
-    }
-
-    /// Sets the slot's region. A game that has one of its own keeps that.
-    pub fn choose_region(&mut self, region: Region) {
-        match &mut self.set_region {
-            Some(set) => *set = region,
-            None => self.game.edit_header(|header| header.region = region),
+    fn end(&mut self, storage: &mut Storage, now: Instant) {
+        self.game.apply(Input::End, storage, now);
+        self.report_end(now);
+        // At a station the event decides which game is shown.
+        if self.next_player.is_none() {
+            self.game.restore_if_unplayed();
         }
     }
 
-    /// Called before anything that may begin another game.
-    fn keep_last_game(&mut self, now: Instant) {
+    /// Ends the game in the slot, and completes the source's header for the next with the slot's player and region.
+    fn make_way_for(&mut self, header: Header, storage: &mut Storage, now: Instant) -> Box<Header> {
+        self.end(storage, now);
         if self.game.is_over() {
             self.last_game = Some(self.game.view(now));
         }
+        Box::new(Header {
+            player: self.next_player.as_ref().unwrap_or(&self.game.header().player).clone(),
+            region: if header.source.is_exact() { header.region } else { self.region },
+            ..header
+        })
     }
 
-    fn tell(&mut self, now: Instant) {
-        let LiveGame::Tetris(session) = &self.game else { return };
-        let stats = session.stats();
+    fn report(&mut self, report: GameReport) {
+        if self.next_player.is_some() {
+            self.reports.push(report);
+        }
+    }
+
+    fn report_end(&mut self, now: Instant) {
+        let Some(stats) = self.game.tetris_stats() else { return };
         let reached = match stats.end {
             Some((ending, _)) if ending != Ending::Abandoned || !self.is_suspended => Reported::Ended,
             _ if stats.totals.level >= Level(39) => Reported::Capped,
             _ => Reported::Nothing,
         };
-        if reached > self.reported {
-            let result = Box::new((GameStats::of(stats, self.shown), session.view(now)));
-            self.news.push(if reached == Reported::Ended { GameNews::Ended(result) } else { GameNews::Capped(result) });
+        if reached > self.reported
+            && let AnyView::Tetris(view) = self.game.view(now)
+        {
+            let result = Box::new((GameStats::of(stats, self.shown), view));
+            self.report(if reached == Reported::Ended {
+                GameReport::Ended(result)
+            } else {
+                GameReport::Capped(result)
+            });
             self.reported = reached;
         }
     }

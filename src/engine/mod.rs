@@ -3,18 +3,19 @@
 //! A frame is tracked on the thread that received it, under one short lock, so the next picture
 //! that anybody draws already holds it. Buttons, keys and flags all send a [`Command`].
 
+mod api_state;
 mod bests;
 mod capture;
 mod command;
+mod deferred;
 mod delay;
 mod feed;
-mod flipull_game;
-mod flipull_session;
-mod hosting;
 mod live;
 mod live_game;
+mod loading;
 mod mob4;
 mod open_event;
+mod played;
 mod port;
 mod replay;
 mod room;
@@ -22,7 +23,6 @@ mod scene;
 mod snapshot;
 mod state;
 mod status;
-mod tetris_session;
 mod text_files;
 
 pub use capture::{CaptureCommand, CaptureStatus};
@@ -31,31 +31,30 @@ pub use mob4::{Mob4Choice, Mob4Command, Mob4Player, Mob4State};
 pub use open_event::{EventOrder, EventStatus};
 pub use replay::{ReplaySpeed, ReplayStatus, Transport};
 pub use snapshot::SnapshotBuilder;
-pub use status::{FollowStatus, Notice, SceneStatus, SlotStatus, SourceStatus, Status};
-pub use tetris_session::SlotId;
+pub use status::{FollowStatus, Notice, SceneStatus, SlotId, SlotStatus, SourceStatus, Status};
 
 use std::io;
 use std::ops::Deref;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
-use std::thread::JoinHandle;
+use std::thread::{self, Thread};
 use std::time::Instant;
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 
-use crate::config::preferences::{Backdrop, KeyColour, Preference};
+use crate::config::preferences::{Backdrop, KeyColour};
 use crate::config::{Settings, SettingsFile};
 use crate::fs::{Folders, SaveStatus, Unsaved, UnsavedError};
 use crate::game::Region;
+use crate::game::flipull::Phase;
 use crate::game::flipull::rng::{Machine, RngSnapshot};
-use crate::jobs::{self, FailureListener};
+use crate::jobs::{self, FailureListener, Worker};
 use crate::library::players::Players;
 use crate::library::{LibraryHandle, Recorder};
-use crate::session::{IndexedReplay, MAX_ON_AIR, Playback};
-use crate::source::capture::is_video;
-use crate::source::{ConnectionId, Host, Report, demo, file};
-use crate::timeline::AnyRecording;
+use crate::source::{ConnectionId, Delivery, Host, Introduction, Receiver, Refused, Report, Sink};
 use crate::view::{AnyView, Snapshot};
+use capture::CaptureState;
+use live_game::Storage;
+use open_event::EventHost;
 use scene::ActiveScene;
 use state::State;
 
@@ -70,48 +69,70 @@ pub struct Overrides {
     pub key_colour: Option<KeyColour>,
 }
 
+/// Every lock here but `state` may be held for long, and is taken before that one.
 struct Shared {
     folders: Folders,
     state: Mutex<State>,
-    /// Wakes the clock thread when a command changes what is due.
-    rescheduled: Condvar,
     /// None if the file could not be read.
     settings_file: Mutex<Option<SettingsFile>>,
     settings_status: SaveStatus,
     unsaved: Unsaved,
+    event: EventHost,
+    capture: CaptureState,
+    room_follower: Mutex<Option<Worker>>,
     /// What answers on the port. It holds the engine, so closing lets go of it.
     host: Mutex<Option<Arc<dyn Host>>>,
     on_change: OnceLock<Box<dyn Fn() + Send + Sync>>,
-    /// The threads that run until the engine closes.
-    workers: Mutex<Vec<JoinHandle<()>>>,
+    /// Is unparked when a change makes a frame due earlier.
+    clock_thread: OnceLock<Thread>,
+    /// Closing the engine waits for these.
+    workers: Mutex<Vec<Worker>>,
     _failure_listener: FailureListener,
 }
 
 impl Shared {
     fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
-        let result = change(&mut self.state.lock());
+        let result = self.change_quietly(change);
+        self.announce_change();
+        result
+    }
+
+    /// Changes the state. Once the lock is released, it wakes the threads that have work and does what was deferred.
+    fn change_quietly<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = self.state.lock();
+        let result = change(&mut state);
+        let (is_clock_late, has_reports) = (state.is_clock_late(), state.live.has_station_reports());
+        let mut deferred = std::mem::take(&mut state.live.deferred);
+        deferred.append(&mut state.deferred);
+        drop(state);
+        if is_clock_late && let Some(clock) = self.clock_thread.get() {
+            clock.unpark();
+        }
+        if has_reports {
+            self.event.wake();
+        }
+        deferred.run();
+        result
+    }
+
+    fn announce_change(&self) {
         if let Some(on_change) = self.on_change.get() {
             on_change();
         }
-        result
     }
 
     fn warn(&self, text: String) {
         self.change(|state| state.warn(text));
     }
 
-    /// For the commands that only change the state. One that is a setting is saved.
-    fn apply(&self, command: Command) -> Result<(), CommandError> {
-        match &command {
-            Command::SetName { slot: None, name } => self.save_settings(|settings| settings.name.clone_from(name)),
-            Command::SetRegion { slot: None, region } => self.save_settings(|settings| settings.region = *region),
-            Command::SetLayout(layout) => self.save_settings(|settings| settings.layout.clone_from(layout)),
-            Command::Prefer(preference) => self.save_settings(|settings| settings.prefer(preference.clone())),
-            _ => {}
-        }
-        let outcome = self.change(|state| state.apply(command, Instant::now()));
-        self.rescheduled.notify_one();
-        outcome
+    fn is_closed(&self) -> bool {
+        self.state.lock().is_closed
+    }
+
+    /// The settings in use and those in the file differ by the overrides, so both get the change.
+    fn change_settings(&self, change: impl Fn(&mut Settings)) {
+        self.change(|state| change(&mut state.settings));
+        self.save_settings(change);
     }
 
     /// A change that the disk refuses is written with the next one, or on quitting.
@@ -130,45 +151,33 @@ impl Shared {
     }
 
     fn run_clock(&self) {
-        let mut state = self.state.lock();
-        while !state.is_closed {
-            let (changed, due) = state.tick(Instant::now());
-            if let Some(on_change) = self.on_change.get().filter(|_| changed) {
-                on_change();
+        self.clock_thread.get_or_init(thread::current);
+        while !self.is_closed() {
+            let (changed, due) = self.change_quietly(|state| state.tick(Instant::now()));
+            if changed {
+                self.announce_change();
             }
-            self.rescheduled.wait_until(&mut state, due);
+            thread::park_timeout(due.saturating_duration_since(Instant::now()));
         }
     }
 
     fn run_solver(&self) {
         let solutions = Arc::clone(&self.state.lock().solutions);
-        solutions.work(|| self.change(|_| {}));
+        solutions.work(|| self.announce_change());
+    }
+}
+
+impl Receiver for Shared {
+    fn connect(&self, introduction: Introduction) -> Result<ConnectionId, Refused> {
+        self.change(|state| state.connect(introduction, Instant::now()))
     }
 
-    fn load(&self, paths: &[PathBuf]) {
-        let region = self.state.lock().settings.region;
-        if paths.len() > MAX_ON_AIR {
-            self.warn(format!("Only the first {MAX_ON_AIR} of {} files are shown", paths.len()));
-        }
-        let mut files = Vec::new();
-        for path in paths.iter().take(MAX_ON_AIR) {
-            match file::load(path, region) {
-                Ok(loaded) => {
-                    loaded.warning.into_iter().for_each(|warning| self.warn(warning));
-                    files.push(loaded.games);
-                }
-                Err(error) => self.warn(error.to_string()),
-            }
-        }
-        if !files.is_empty() {
-            self.watch(files);
-        }
+    fn report(&self, id: ConnectionId, report: Report) -> Result<Delivery, Refused> {
+        self.change(|state| state.report(id, report, Instant::now()))
     }
 
-    fn watch(&self, files: Vec<Vec<AnyRecording>>) {
-        let playback = Playback::new(files);
-        self.change(|state| state.watch(playback, Instant::now()));
-        self.rescheduled.notify_one();
+    fn warn(&self, text: String) {
+        Shared::warn(self, text);
     }
 }
 
@@ -177,7 +186,6 @@ impl Shared {
 pub struct EngineHandle {
     shared: Arc<Shared>,
     library: LibraryHandle,
-    capture: Arc<capture::CaptureState>,
 }
 
 /// Owns the engine. Dropping it ends every game and finishes their files.
@@ -200,12 +208,10 @@ impl Engine {
         settings.layout = overrides.layout.unwrap_or(settings.layout);
         settings.theme = overrides.theme.unwrap_or(settings.theme);
         if let Some(colour) = overrides.key_colour {
-            (settings.output.backdrop, settings.output.key_colour) = (Backdrop::Key, colour);
+            settings.output.backdrop = Backdrop::Key;
+            settings.output.key_colour = colour;
         }
-        let mut state = State::new(settings);
-        if let Err(error) = &opened {
-            state.warn(format!("{error}. The file is left as it is, and the defaults apply"));
-        }
+        let unreadable = opened.as_ref().err().map(ToString::to_string);
         let shared = Arc::new_cyclic(|shared: &Weak<Shared>| {
             let shared = Weak::clone(shared);
             let warn = move |text| {
@@ -216,8 +222,11 @@ impl Engine {
             let unsaved = Unsaved::new(warn.clone());
             Shared {
                 folders: folders.clone(),
-                state: Mutex::new(state),
-                rescheduled: Condvar::new(),
+                state: Mutex::new(State::new(settings)),
+                event: EventHost::default(),
+                capture: CaptureState::new(overrides.region),
+                room_follower: Mutex::default(),
+                clock_thread: OnceLock::new(),
                 settings_file: Mutex::new(opened.ok()),
                 settings_status: unsaved.track("the settings"),
                 unsaved,
@@ -227,80 +236,48 @@ impl Engine {
                 _failure_listener: FailureListener::new(warn),
             }
         });
+        if let Some(error) = unreadable {
+            shared.warn(format!("{error}. The file is left as it is, and the defaults apply"));
+        }
         let (warned, changed) = (Arc::clone(&shared), Arc::clone(&shared));
-        let library = LibraryHandle::start(&folders, move |text| warned.warn(text), move || changed.change(|_| {}))?;
+        let library = LibraryHandle::start(&folders, move |text| warned.warn(text), move || changed.announce_change())?;
         library.set_reset_lines(shared.state.lock().settings.reset_lines);
         let players = Players::start(Players::path(&folders), &shared.unsaved)?;
         let recorder = Recorder::start(folders.replays.clone(), library.clone(), shared.unsaved.clone())?;
-        shared.state.lock().players = players;
-        shared.state.lock().recorder = Some(recorder);
-        let engine =
-            Self(EngineHandle { shared, library, capture: Arc::new(capture::CaptureState::new(overrides.region)) });
-        engine.start_worker("clock", Shared::run_clock)?;
-        engine.start_worker("solver", Shared::run_solver)?;
-        let library = engine.library.clone();
-        engine.start_worker("text files", move |shared| text_files::keep(shared, &library))?;
+        shared.state.lock().storage = Storage { recorder: Some(recorder), players };
+        let engine = Self(EngineHandle { shared, library });
+        engine.start_loop("clock", |engine| engine.shared.run_clock())?;
+        engine.start_loop("solver", |engine| engine.shared.run_solver())?;
+        engine.start_loop("event", EngineHandle::run_event_thread)?;
+        engine.start_loop("text files", |engine| text_files::keep(&engine.shared, &engine.library))?;
         Ok(engine)
     }
 }
 
 impl EngineHandle {
-    fn spawn(&self, name: &str, work: impl FnOnce(&Shared) + Send + 'static) -> io::Result<()> {
-        let shared = Arc::clone(&self.shared);
-        jobs::spawn(name, move || work(&shared)).map(drop)
+    fn start_worker(&self, name: &str, work: impl FnOnce(&Self) + Send + 'static) -> io::Result<()> {
+        let engine = self.clone();
+        let worker = Worker::start(name, move |_| work(&engine))?;
+        let mut workers = self.shared.workers.lock();
+        workers.retain(|worker| !worker.is_finished());
+        workers.push(worker);
+        Ok(())
     }
 
     /// `work` must return once the engine is closed. It is started again if it panics.
-    fn start_worker(&self, name: &str, work: impl Fn(&Shared) + Send + 'static) -> io::Result<()> {
-        let shared = Arc::clone(&self.shared);
-        let worker = jobs::spawn(name, move || jobs::restart_on_panic(|| work(&shared)))?;
-        self.shared.workers.lock().push(worker);
-        Ok(())
+    fn start_loop(&self, name: &str, work: impl Fn(&Self) + Send + 'static) -> io::Result<()> {
+        self.start_worker(name, move |engine| jobs::restart_on_panic(|| work(engine)))
+    }
+
+    /// Where a source sends its players, who get live slots.
+    pub fn sink(&self) -> Sink {
+        Sink::new(self.shared.clone())
     }
 
     /// Sets what is called, from any thread, whenever there may be something new to draw.
     /// It must return at once, and not call the engine.
     pub fn on_change(&self, wake: impl Fn() + Send + Sync + 'static) {
         let _ = self.shared.on_change.set(Box::new(wake));
-    }
-
-    /// Carries out a command from a button, a key, HTTP or an order. An event's action is on disk when this succeeds.
-    pub fn execute(&self, command: impl Into<Command>) -> Result<(), CommandError> {
-        match command.into() {
-            Command::Event(order) => self.order(order),
-            Command::Follow(url) => self.follow(url),
-            Command::Capture(command) => self.command_capture(command),
-            Command::Open(paths) => {
-                let (videos, paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_video(path));
-                if !videos.is_empty() {
-                    self.command_capture(CaptureCommand::Import(videos))?;
-                }
-                Ok(self.spawn("loader", move |shared| shared.load(&paths))?)
-            }
-            Command::Watch(files) => {
-                self.shared.watch(files);
-                Ok(())
-            }
-            Command::Demo => Ok(self.spawn("demo", start_demo)?),
-            command => {
-                if let Command::Prefer(Preference::ResetLines(lines)) = command {
-                    self.library.set_reset_lines(lines);
-                }
-                self.shared.apply(command)
-            }
-        }
-    }
-
-    /// Like [`Self::execute`], but a failure becomes a notice.
-    pub fn send(&self, command: Command) {
-        if let Err(error) = self.execute(command) {
-            self.shared.warn(error.to_string());
-        }
-    }
-
-    /// Takes what a connection has to tell. Returns false if the connection must end.
-    pub fn report(&self, connection: ConnectionId, report: Report) -> bool {
-        self.shared.feed(|state| state.report(connection, report, Instant::now()))
     }
 
     /// The slots on air, with every frame received so far.
@@ -316,7 +293,7 @@ impl EngineHandle {
     /// Whether a game on a built-in core is on air; with `or_anywhere`, any but the demo.
     pub fn is_played_here(&self, or_anywhere: bool) -> bool {
         match &self.shared.state.lock().scene {
-            Some(ActiveScene::Tetris(_) | ActiveScene::Flipull(_) | ActiveScene::Mob4(_)) => true,
+            Some(ActiveScene::Played(_)) => true,
             Some(ActiveScene::Replay(replay)) if replay.is_demo => false,
             _ => or_anywhere,
         }
@@ -328,7 +305,7 @@ impl EngineHandle {
 
     /// A copy of the RNG machine of the Flipull game on air.
     pub fn flipull_machine(&self) -> Option<Machine> {
-        self.shared.state.lock().flipull_machine()
+        self.read_flipull(|console| console.machine().clone())
     }
 
     /// The RNG of the first slot whose emulator runs Flipull.
@@ -338,7 +315,11 @@ impl EngineHandle {
 
     /// What the controls show.
     pub fn status(&self) -> Status {
-        self.shared.state.lock().status(Instant::now())
+        let mut status = self.shared.state.lock().status(Instant::now());
+        if let SceneStatus::Flipull { phase: Phase::Failed, continues, .. } = &mut status.show {
+            *continues = self.read_flipull(|console| console.continues()).flatten();
+        }
+        status
     }
 
     pub fn library(&self) -> &LibraryHandle {
@@ -357,15 +338,12 @@ impl EngineHandle {
     /// Ends every game, and tries once more to write everything. An error names what is lost.
     pub fn close(&self) -> Result<(), UnsavedError> {
         self.stop_capture();
-        // These wait on threads that take the lock, so they go once it is released.
-        let threads = self.shared.state.lock().close();
-        self.shared.rescheduled.notify_one();
-        drop(threads);
+        *self.shared.room_follower.lock() = None;
+        // A failure to write the event's last results is in `unsaved`.
+        self.set_event(None);
+        self.shared.change(|state| state.close(Instant::now()));
         let workers = std::mem::take(&mut *self.shared.workers.lock());
-        for worker in workers {
-            worker.thread().unpark();
-            let _ = worker.join();
-        }
+        drop(workers);
         self.shared.host.lock().take();
         self.library.close();
         if !self.shared.settings_status.is_saved() {
@@ -373,15 +351,6 @@ impl EngineHandle {
         }
         self.check_saved()
     }
-}
-
-fn start_demo(shared: &Shared) {
-    let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(demo::recording())]]);
-    playback.seek(demo::OPENING);
-    shared.change(|state| state.start_demo(playback, Instant::now()));
-    shared.rescheduled.notify_one();
-    let heaven = IndexedReplay::new(AnyRecording::Mob4(demo::heaven()));
-    shared.change(|state| state.extend_demo(heaven));
 }
 
 impl Drop for Engine {

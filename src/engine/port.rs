@@ -26,15 +26,15 @@ impl EngineHandle {
 
     /// Returns the address that it got.
     fn bind(&self, address: SocketAddr) -> Result<SocketAddr, CommandError> {
-        let host = self.shared.host.lock().clone().ok_or(CommandError::refused("Stackcast is closing"))?;
-        let listener = Listener::bind(address, host).map_err(|error| {
+        let host = self.shared.host.lock().clone().ok_or(CommandError::NotNow("Stackcast is closing"))?;
+        let listener = Listener::bind(address, self.sink(), host).map_err(|error| {
             let cause = match error.kind() {
                 io::ErrorKind::AddrInUse => "another program has that port. Close it, or choose another port with \
                     `stackcast live --listen`"
                     .to_owned(),
                 _ => error.to_string(),
             };
-            CommandError::Refused(format!("Cannot listen on {address}: {cause}"))
+            CommandError::Listen { address, cause }
         })?;
         let address = listener.address();
         tracing::info!("Listening on {address}");

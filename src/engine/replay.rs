@@ -100,7 +100,7 @@ impl Replay {
         self.running = is_running.then_some((self.playback.position(), now));
     }
 
-    /// Says whether the picture has changed.
+    /// True if the picture has changed.
     pub fn advance(&mut self, now: Instant) -> bool {
         let clock = self.clock(now);
         let has_new_frame = self.playback.next_frame_at().is_some_and(|at| at <= clock);
@@ -130,7 +130,7 @@ impl Replay {
         self.playback.views(self.clock(now))
     }
 
-    pub fn cursor(&self, now: Instant) -> ReplayStatus {
+    pub fn status(&self, now: Instant) -> ReplayStatus {
         ReplayStatus {
             is_demo: self.is_demo,
             position: self.clock(now).min(self.playback.end()),

@@ -1,15 +1,14 @@
-//! The followed NestrisChamps room. Each of its seats acts as a connection of its own.
+//! The followed NestrisChamps room: who sits where, and their victories. Its frames come as any source's do.
 
-use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::live::Live;
 use super::status::FollowStatus;
-use crate::format::Message;
+use super::{CommandError, EngineHandle};
 use crate::format::event::room::{RoomMessage, RoomSeat};
 use crate::game::Region;
-use crate::source::follow::{RoomFollower, RoomNews};
-use crate::source::{ConnectionId, PlayerKey, Protocol};
+use crate::source::follow::{RoomChange, RoomFollower, RoomUrl};
 use crate::tournament::{ROOM_SEATS, Side};
 use crate::view::{Hearts, MatchContext, Pairing, PlayerContext};
 
@@ -20,93 +19,76 @@ struct Member {
     victories: u8,
 }
 
-#[derive(Debug)]
 pub(super) struct Room {
-    /// Tells this room's news from that of one followed earlier.
-    pub number: u64,
-    host: String,
-    peer: Option<IpAddr>,
-    trouble: Option<String>,
+    pub status: FollowStatus,
     members: [Member; ROOM_SEATS as usize],
     best_of: Option<u8>,
-    _follower: RoomFollower,
+}
+
+impl EngineHandle {
+    /// Leaves the room that was followed, and follows `url`.
+    pub(super) fn follow(&self, url: Option<RoomUrl>) -> Result<(), CommandError> {
+        let mut follower = self.shared.room_follower.lock();
+        *follower = None;
+        self.shared.change(|state| {
+            for room_seat in RoomSeat::all() {
+                state.live.remove_member(room_seat, Instant::now());
+            }
+            state.room = url.as_ref().map(|url| Room::new(url.host()));
+        });
+        let Some(url) = url else { return Ok(()) };
+        let shared = Arc::clone(&self.shared);
+        let on_change = move |change| {
+            shared.change(|state| {
+                if let Some(room) = &mut state.room {
+                    room.apply(change, &mut state.live, state.settings.region, Instant::now());
+                }
+            });
+        };
+        *follower = Some(self.sink().start(RoomFollower { url, on_change: Box::new(on_change) })?);
+        Ok(())
+    }
 }
 
 impl Room {
-    pub fn new(number: u64, host: &str, follower: RoomFollower) -> Self {
-        let (host, members) = (host.to_owned(), Default::default());
-        Self { number, host, peer: None, trouble: None, members, best_of: None, _follower: follower }
+    fn new(host: &str) -> Self {
+        let status = FollowStatus { host: host.to_owned(), is_connected: false, trouble: None };
+        Self { status, members: Default::default(), best_of: None }
     }
 
-    /// Returns a frame for the seats, if the news is one.
-    pub fn hear(
-        &mut self,
-        news: RoomNews,
-        live: &mut Live,
-        region: Region,
-        now: Instant,
-    ) -> Option<(ConnectionId, Message)> {
-        match news {
-            RoomNews::Joined(peer) => {
-                tracing::info!("Following the room on {}", self.host);
-                (self.peer, self.trouble) = (Some(peer), None);
-            }
-            RoomNews::Lost(reason) => self.lose(format!("{reason}. Trying again"), live, now),
-            RoomNews::Said(RoomMessage::Kick) => self.lose("the server sent this view away".to_owned(), live, now),
-            RoomNews::Said(RoomMessage::Frame(room_seat, message)) => {
-                live.connect(
-                    ConnectionId::Room(room_seat),
-                    PlayerKey::in_room(room_seat),
-                    Protocol::NestrisChamps,
-                    self.peer?,
-                    now,
-                );
-                if !live.has_member(room_seat) {
-                    live.add_member(room_seat, &self.members[room_seat.index()].name, region, now);
-                }
-                return Some((ConnectionId::Room(room_seat), *message));
-            }
-            // The room is told again after each reconnection, and that must not reset anybody.
-            RoomNews::Said(RoomMessage::User(room_seat, user)) if self.members[room_seat.index()].user != user => {
-                live.disconnect(ConnectionId::Room(room_seat), now);
-                live.remove_member(room_seat);
+    fn apply(&mut self, change: RoomChange, live: &mut Live, region: Region, now: Instant) {
+        match change {
+            RoomChange::Joined => self.set_trouble(None),
+            RoomChange::Lost(reason) => self.set_trouble(Some(reason)),
+            // The room is described again after each reconnection, and that must not reset anybody.
+            RoomChange::Message(RoomMessage::User(room_seat, user)) if self.members[room_seat.index()].user != user => {
+                live.remove_member(room_seat, now);
                 self.members[room_seat.index()] = Member { user, ..Member::default() };
             }
-            RoomNews::Said(RoomMessage::Name(room_seat, name)) if !name.is_empty() => {
+            RoomChange::Message(RoomMessage::Name(room_seat, name)) if !name.is_empty() => {
                 live.add_member(room_seat, &name, region, now);
                 self.members[room_seat.index()].name = name;
             }
-            RoomNews::Said(RoomMessage::Victories(room_seat, victories)) => {
+            RoomChange::Message(RoomMessage::Victories(room_seat, victories)) => {
                 self.members[room_seat.index()].victories = victories
             }
-            RoomNews::Said(RoomMessage::ResetVictories) => {
+            RoomChange::Message(RoomMessage::ResetVictories) => {
                 self.members.iter_mut().for_each(|member| member.victories = 0)
             }
-            RoomNews::Said(RoomMessage::BestOf(games)) => {
+            RoomChange::Message(RoomMessage::BestOf(games)) => {
                 self.best_of = Some(games).filter(|games| (1..=19).contains(games))
             }
-            RoomNews::Said(_) => {}
-        }
-        None
-    }
-
-    fn lose(&mut self, reason: String, live: &mut Live, now: Instant) {
-        if self.trouble.as_ref() != Some(&reason) {
-            tracing::warn!("The room on {} is not followed: {reason}", self.host);
-        }
-        (self.peer, self.trouble) = (None, Some(reason));
-        RoomSeat::all().for_each(|room_seat| live.disconnect(ConnectionId::Room(room_seat), now));
-    }
-
-    pub fn leave(self, live: &mut Live, now: Instant) {
-        for room_seat in RoomSeat::all() {
-            live.disconnect(ConnectionId::Room(room_seat), now);
-            live.remove_member(room_seat);
+            RoomChange::Message(_) => {}
         }
     }
 
-    pub fn status(&self) -> FollowStatus {
-        FollowStatus { host: self.host.clone(), is_connected: self.peer.is_some(), trouble: self.trouble.clone() }
+    fn set_trouble(&mut self, trouble: Option<String>) {
+        self.status.is_connected = trouble.is_none();
+        self.status.trouble = trouble;
+    }
+
+    pub fn name(&self, room_seat: RoomSeat) -> &str {
+        &self.members[room_seat.index()].name
     }
 
     pub fn victories(&self, room_seat: RoomSeat) -> u8 {

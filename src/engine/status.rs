@@ -1,12 +1,9 @@
-//! The engine's state as the controls and `/api/state` read it.
+//! The engine's state as the controls read it.
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
-use serde::Serialize;
-
-use super::flipull_session::FlipullState;
-use super::{EventStatus, Mob4Choice, Mob4State, ReplayStatus, SlotId};
+use super::{EventStatus, Mob4Choice, Mob4State, ReplayStatus};
 use crate::config::Settings;
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{Course, Phase};
@@ -14,8 +11,11 @@ use crate::game::tetris::Rules;
 use crate::game::{Millis, Region};
 use crate::library::players::Save;
 use crate::source::{Player, Protocol};
-use crate::stats::{self, Summary};
 use crate::tournament::StationId;
+
+/// Counts from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+pub struct SlotId(pub u32);
 
 /// What is on air.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,9 +24,24 @@ pub enum SceneStatus {
     Records,
     PostGame,
     Playback(ReplayStatus),
-    Game { rules: Rules, player: Player, is_waiting: bool, is_over: bool },
-    Flipull { course: Course, player: Player, phase: Phase, paused: bool, continues: Option<u8> },
-    Mob4 { order: Mob4Choice, state: Mob4State },
+    Game {
+        rules: Rules,
+        player: Player,
+        is_waiting: bool,
+        is_over: bool,
+    },
+    /// `continues` is given after a failed stage, where there is a limit.
+    Flipull {
+        course: Course,
+        player: Player,
+        phase: Phase,
+        paused: bool,
+        continues: Option<u8>,
+    },
+    Mob4 {
+        order: Mob4Choice,
+        state: Mob4State,
+    },
 }
 
 impl SceneStatus {
@@ -106,32 +121,4 @@ pub struct Status {
     /// Whether MoB4's alternative piece names are on.
     pub has_piece_names: bool,
     pub notices: Vec<Notice>,
-}
-
-/// One entry of `players` in `/api/state`.
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct PlayerState {
-    pub seat: SlotId,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub station: Option<StationId>,
-    /// In the followed room.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub victories: Option<u8>,
-    pub connected: bool,
-    pub paused: bool,
-    pub next: Option<String>,
-    pub field: String,
-    /// The buttons held, where the source of NES Tetris knows them.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pad: Option<u8>,
-    #[serde(flatten)]
-    pub summary: GameState,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-pub(super) enum GameState {
-    Tetris(Box<Summary>),
-    Flipull(Box<FlipullState>),
-    Mob4(Box<stats::mob4::Summary>),
 }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::{catch_panic, report_failure};
 
-/// How far a job is, in items such as items or video frames, and whether it should stop.
+/// How far a job is, in items such as files or video frames, and whether it should stop.
 #[derive(Debug, Default)]
 pub struct Progress {
     done: AtomicUsize,
@@ -91,7 +91,7 @@ impl<T> Job<T> {
         self.join_if(|_| true);
     }
 
-    /// Says whether the thread has been joined, now or earlier.
+    /// True once the thread has been joined, now or earlier.
     fn join_if(&self, should_join: impl FnOnce(&JoinHandle<Option<T>>) -> bool) -> bool {
         let mut thread = self.thread.lock();
         if let Some(Ok(Some(result))) = thread.take_if(|thread| should_join(thread)).map(JoinHandle::join) {

@@ -2,9 +2,11 @@
 
 mod analyses;
 mod job;
+mod worker;
 
 pub use analyses::Analyses;
 pub use job::{Job, Progress};
+pub use worker::{Stop, Worker};
 
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
@@ -63,7 +65,7 @@ pub fn restart_on_panic(mut work: impl FnMut()) {
     }
 }
 
-/// Starts a thread that has no result. For one that has, see [`Job`].
+/// Starts a thread that ends by itself. Most want a [`Job`] or a [`Worker`].
 pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     thread::Builder::new().name(name.to_owned()).spawn(|| catch_panic(work).unwrap_or_default())
 }

@@ -7,8 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::thread::JoinHandle;
+use std::thread;
 use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
@@ -16,7 +15,7 @@ use parking_lot::Mutex;
 use super::event_file;
 use crate::format::event::journal;
 use crate::fs::{FileError, SaveStatus, Unsaved, make_private, write_private};
-use crate::jobs;
+use crate::jobs::{Stop, Worker};
 use crate::tournament::{Journal, JournalEntry};
 
 /// How often the file is looked at, and a refused write is tried again.
@@ -26,7 +25,7 @@ const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 #[derive(Debug)]
 pub struct EventWriter {
     file: Arc<EventFile>,
-    thread: Option<(SyncSender<()>, JoinHandle<()>)>,
+    worker: Worker,
 }
 
 impl EventWriter {
@@ -52,18 +51,18 @@ impl EventWriter {
             disk: Mutex::new(Disk { path: real_path, written: text.len(), text, stamp: None, lock }),
             status: unsaved.track("the event"),
         });
-        let (wake, woken) = mpsc::sync_channel(1);
         let saved = Arc::clone(&file);
-        let work = move || {
+        let work = move |stop: &Stop| {
             let mut is_open = true;
             while is_open {
-                is_open = woken.recv_timeout(CHECK_INTERVAL) != Err(RecvTimeoutError::Disconnected);
+                thread::park_timeout(CHECK_INTERVAL);
+                is_open = !stop.is_set();
                 // The status has been told of a failure.
                 let _ = saved.save();
             }
         };
-        let thread = jobs::spawn("event writer", work).map_err(failed)?;
-        Ok((Self { file, thread: Some((wake, thread)) }, Journal::replay(decoded.entries)))
+        let worker = Worker::start("event writer", work).map_err(failed)?;
+        Ok((Self { file, worker }, Journal::replay(decoded.entries)))
     }
 
     pub fn file(&self) -> &Arc<EventFile> {
@@ -73,18 +72,7 @@ impl EventWriter {
     /// Has the entry written at once, but does not wait for that.
     pub fn append(&self, entry: &JournalEntry) {
         self.file.queued.lock().extend(journal::encode(entry).bytes());
-        if let Some((wake, _)) = &self.thread {
-            let _ = wake.try_send(());
-        }
-    }
-}
-
-impl Drop for EventWriter {
-    fn drop(&mut self) {
-        if let Some((wake, thread)) = self.thread.take() {
-            drop(wake);
-            let _ = thread.join();
-        }
+        self.worker.wake();
     }
 }
 
@@ -130,7 +118,7 @@ struct Disk {
     /// With links resolved, so that writing the file again does not replace a link.
     path: PathBuf,
     text: Vec<u8>,
-    /// How much of the text the file had at the last look.
+    /// How much of the text the file had at the last check.
     written: usize,
     /// None if the file has to be read to know what it holds.
     stamp: Option<Stamp>,
@@ -149,10 +137,11 @@ impl Disk {
         let is_ours = self.text.starts_with(&found);
         if is_ours && found.len() >= self.written {
             make_private(path);
-            (self.written, self.stamp) = (found.len(), seen);
+            self.written = found.len();
+            self.stamp = seen;
             return Ok(());
         }
-        let news = if is_ours {
+        let warning = if is_ours {
             "the event's file was deleted or set back, and has been written again".to_owned()
         } else {
             let copy = keep_beside(path, &found, "replaced")?;
@@ -163,8 +152,9 @@ impl Disk {
             self.lock = lock(path)?;
         }
         write_private(path, &self.text).map_err(failed)?;
-        (self.written, self.stamp) = (self.text.len(), None);
-        status.warn(FileError::new(path, news).to_string());
+        self.written = self.text.len();
+        self.stamp = None;
+        status.warn(FileError::new(path, warning).to_string());
         Ok(())
     }
 
@@ -184,7 +174,8 @@ impl Disk {
         if written.0 != self.text.len() as u64 {
             return Err(FileError::new(&self.path, "another program is writing to the file"));
         }
-        (self.written, self.stamp) = (self.text.len(), Some(written));
+        self.written = self.text.len();
+        self.stamp = Some(written);
         Ok(())
     }
 }

@@ -10,24 +10,21 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::{Claim, LibraryHandle};
 use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
 use crate::fs::{FileError, SaveStatus, Unsaved};
-use crate::game::flipull;
-use crate::game::tetris::Frame;
-use crate::jobs;
+use crate::jobs::{self, Stop, Worker};
+use crate::session::AnyFrame;
 use crate::timeline::Header;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
 
 /// One game being recorded. Dropping it ends the recording.
-#[derive(Debug)]
 pub struct ReplayWriter {
     shared: Arc<SharedEncoder>,
     frames: usize,
@@ -42,29 +39,17 @@ struct SharedEncoder {
 }
 
 impl ReplayWriter {
-    /// Edits a seat's header, and tells its writer if it has one and anything changed.
-    pub fn edit_header(writer: Option<&Self>, header: &mut Header, edit: impl FnOnce(&mut Header)) {
-        let before = header.clone();
-        edit(header);
-        if let Some(writer) = writer.filter(|_| *header != before) {
-            writer.set_header(header);
-        }
-    }
-
-    pub fn push(&mut self, frame: &Frame) {
-        self.add(|encoder| encoder.push(frame));
-    }
-
-    pub fn push_flipull(&mut self, frame: &flipull::Frame) {
-        self.add(|encoder| encoder.push_flipull(frame));
-    }
-
-    /// Adds the one frame that `push` encodes.
-    pub fn add(&mut self, push: impl FnOnce(&mut Encoder)) {
+    pub fn push(&mut self, frame: &AnyFrame) {
         // Past the limit, the file would no longer open.
-        if self.frames < MAX_FRAMES {
-            self.frames += 1;
-            push(&mut self.shared.encoder.lock());
+        if self.frames == MAX_FRAMES {
+            return;
+        }
+        self.frames += 1;
+        let mut encoder = self.shared.encoder.lock();
+        match frame {
+            AnyFrame::Tetris(frame) => encoder.push(frame),
+            AnyFrame::Flipull(frame) => encoder.push_flipull(frame),
+            AnyFrame::Mob4(frame) => encoder.push_mob4(frame),
         }
     }
 
@@ -80,26 +65,21 @@ impl ReplayWriter {
 }
 
 /// Dropping it writes what is left and waits for the disk.
-#[derive(Debug)]
 pub struct Recorder {
-    writer: Option<(Sender<ReplayFile>, JoinHandle<()>)>,
+    new_files: Sender<ReplayFile>,
     unsaved: Unsaved,
+    _worker: Worker,
 }
 
 impl Recorder {
     pub fn start(folder: PathBuf, library: LibraryHandle, unsaved: Unsaved) -> io::Result<Self> {
-        let (sender, receiver) = mpsc::channel();
-        let write = move || {
+        let (new_files, receiver) = mpsc::channel();
+        let write = move |stop: &Stop| {
             let mut replays: Vec<ReplayFile> = Vec::new();
             let mut is_open = true;
             while is_open {
-                let deadline = Instant::now() + FLUSH_INTERVAL;
-                is_open = loop {
-                    match receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                        Ok(replay) => replays.push(replay),
-                        Err(error) => break error == RecvTimeoutError::Timeout,
-                    }
-                };
+                is_open = stop.sleep(FLUSH_INTERVAL).is_continue();
+                replays.extend(receiver.try_iter());
                 // A file that causes a panic is given up, and the other games are still written.
                 replays.retain_mut(|replay| {
                     jobs::catch_panic(|| replay.flush(&folder, &library)).is_some_and(|flow| flow.is_continue())
@@ -109,40 +89,30 @@ impl Recorder {
                 replay.abandon(&folder);
             }
         };
-        Ok(Self { writer: Some((sender, jobs::spawn("recorder", write)?)), unsaved })
+        Ok(Self { new_files, unsaved, _worker: Worker::start("recorder", write)? })
     }
 
     pub fn begin(&self, header: &Header) -> ReplayWriter {
         let shared =
             Arc::new(SharedEncoder { encoder: Mutex::new(Encoder::new(header)), has_ended: AtomicBool::new(false) });
-        if let Some((replays, _)) = &self.writer {
-            let _ = replays.send(ReplayFile {
-                shared: Arc::clone(&shared),
-                stem: file_stem(header),
-                file: None,
-                unwritten: Vec::new(),
-                is_over: false,
-                is_unfiled: false,
-                status: self.unsaved.track(format!("the game of {}", header.player)),
-            });
-        }
+        let _ = self.new_files.send(ReplayFile {
+            shared: Arc::clone(&shared),
+            header: header.clone(),
+            file: None,
+            unwritten: Vec::new(),
+            is_over: false,
+            is_unfiled: false,
+            status: self.unsaved.track(format!("the game of {}", header.player)),
+        });
         ReplayWriter { shared, frames: 0 }
-    }
-}
-
-impl Drop for Recorder {
-    fn drop(&mut self) {
-        if let Some((replays, thread)) = self.writer.take() {
-            drop(replays);
-            let _ = thread.join();
-        }
     }
 }
 
 #[derive(Debug)]
 struct ReplayFile {
     shared: Arc<SharedEncoder>,
-    stem: String,
+    /// As the game began. It names the file.
+    header: Header,
     file: Option<(File, Claim)>,
     /// Kept while the disk refuses it, so that freeing space saves all of it.
     unwritten: Vec<u8>,
@@ -197,7 +167,7 @@ impl ReplayFile {
     fn write(&mut self, folder: &Path, library: &LibraryHandle) -> io::Result<()> {
         let (file, _) = match &mut self.file {
             Some(file) => file,
-            none => none.insert(create(folder, &self.stem, library)?),
+            none => none.insert(create(folder, &file_stem(&self.header), library)?),
         };
         while !self.unwritten.is_empty() {
             match file.write(&self.unwritten)? {

@@ -88,12 +88,12 @@ fn award(event: &Event, call: &Call) -> Result<Action, Declined> {
     let wanted = number(call, "match")?;
     let live = || event.matches.iter().filter(|it| it.is_live());
     let numbers = live().map(|it| it.id.0.to_string()).collect::<Vec<_>>().join(", ");
-    let known = match live().filter(|it| wanted.is_none_or(|id| id == it.id.0)).collect::<Vec<_>>()[..] {
-        [known] => known,
+    let chosen = match live().filter(|it| wanted.is_none_or(|id| id == it.id.0)).collect::<Vec<_>>()[..] {
+        [only] => only,
         [] if numbers.is_empty() => return Err(Declined::now("No match is being played")),
         _ => return Err(Declined::Wrong(format!("`match` must be one of those being played: {numbers}"))),
     };
-    let undecided = known.match_games.iter().find(|match_game| match_game.winner.is_none());
+    let undecided = chosen.match_games.iter().find(|match_game| match_game.winner.is_none());
     let side = match (
         call.get("side").map(str::to_lowercase).as_deref(),
         undecided.and_then(|match_game| event.verdict(match_game)),
@@ -104,9 +104,9 @@ fn award(event: &Event, call: &Call) -> Result<Action, Declined> {
         (None, Some(Verdict::Won(side))) => side,
         (None, _) => return Err(Declined::now("No game has a clear winner who waits for a heart; name a `side`")),
     };
-    let winner = known.players[side].ok_or(Declined::now("That side has no player"))?;
+    let winner = chosen.players[side].ok_or(Declined::now("That side has no player"))?;
     Ok(Action::Award {
-        r#match: known.id,
+        r#match: chosen.id,
         winner,
         game: undecided.and_then(|match_game| match_game.games).map(|games| games[side]),
     })

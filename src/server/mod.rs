@@ -1,4 +1,4 @@
-//! The port's routes: sources' frames, `/api/state` and commands. `docs/http-api.md` describes them.
+//! The port's routes: `/api/state` and commands. `docs/http-api.md` describes them.
 
 mod commands;
 
@@ -6,15 +6,11 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use crate::engine::{Command, CommandError, EngineHandle};
-use crate::source::{Call, ConnectionId, DEFAULT_ADDRESS, Declined, Host, Report};
+use crate::source::{Call, DEFAULT_ADDRESS, Declined, Host};
 
 struct Routes(EngineHandle);
 
 impl Host for Routes {
-    fn report(&self, connection: ConnectionId, report: Report) -> bool {
-        self.0.report(connection, report)
-    }
-
     fn state_json(&self, peer: IpAddr) -> Option<String> {
         self.0.api_state(peer)
     }

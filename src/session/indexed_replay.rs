@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use super::AnySession;
 use crate::game::Millis;
 use crate::stats::review::Review;
-use crate::stats::{Analysis, Run, mob4};
 use crate::timeline::AnyRecording;
-use crate::view::{AnyView, FlipullView, Mob4View, TetrisView};
+use crate::view::{AnyView, Mob4View, TetrisView};
 
 /// A seek runs at most this many frames, except in games so long that they would need more checkpoints than allowed.
 const CHECKPOINT_FRAMES: usize = 512;
@@ -14,42 +14,23 @@ const MAX_CHECKPOINTS: usize = 256;
 /// After the curtain, every fade is over within this time.
 const FADES: Millis = Millis(1000);
 
-#[derive(Clone, Debug)]
-enum Fold {
-    Tetris(Box<Analysis>),
-    Flipull(Box<Run>),
-    Mob4(Box<mob4::Stats>),
-}
-
-/// A game's statistics after some of its frames.
+/// A game after some of its frames.
 #[derive(Clone, Debug)]
 pub(super) struct Checkpoint {
     taken: usize,
-    fold: Fold,
+    pub session: AnySession,
 }
 
 impl Checkpoint {
-    fn before(recording: &AnyRecording) -> Self {
-        let fold = match recording {
-            AnyRecording::Tetris(_) => Fold::Tetris(Box::default()),
-            AnyRecording::Flipull(_) => Fold::Flipull(Box::default()),
-            AnyRecording::Mob4(game) => Fold::Mob4(Box::new(mob4::Stats::new(game.header.mob4_rules()))),
-        };
-        Self { taken: 0, fold }
+    pub fn before(recording: &AnyRecording) -> Self {
+        Self { taken: 0, session: AnySession::before(recording) }
     }
 
     fn advance(&mut self, recording: &AnyRecording, to: usize) {
-        let frames = std::mem::replace(&mut self.taken, to)..to;
-        match (&mut self.fold, recording) {
-            (Fold::Tetris(analysis), AnyRecording::Tetris(game)) => {
-                game.frames[frames].iter().for_each(|frame| analysis.push(frame));
-                if to == game.frames.len() {
-                    analysis.finish();
-                }
-            }
-            (Fold::Flipull(run), AnyRecording::Flipull(game)) => game.frames[frames].iter().for_each(|it| run.push(it)),
-            (Fold::Mob4(stats), AnyRecording::Mob4(game)) => game.frames[frames].iter().for_each(|it| stats.push(it)),
-            _ => {}
+        self.session.push_recorded(recording, self.taken..to);
+        self.taken = to;
+        if recording.time_of(to).is_none() {
+            self.session.finish();
         }
     }
 }
@@ -76,10 +57,6 @@ impl IndexedReplay {
         Self { review: Review::of(&recording), recording, checkpoints, spacing }
     }
 
-    pub(super) fn start(&self) -> Checkpoint {
-        Checkpoint::before(&self.recording)
-    }
-
     /// The first frame is always taken, so that there is something to show.
     pub(super) fn seek(&self, position: &mut Checkpoint, to: Millis) {
         let frames = self.recording.frames_until(to.max(self.recording.time_of(0).unwrap_or_default()));
@@ -100,28 +77,14 @@ impl IndexedReplay {
         self.recording.duration() + if is_mob4 { Mob4View::CURTAIN } else { TetrisView::CURTAIN } + FADES
     }
 
-    /// `now` is at or a little past the bookmark.
-    pub(super) fn view(&self, position: &Checkpoint, now: Millis) -> Option<AnyView> {
-        let (header, is_spent) = (self.recording.header(), self.next_frame_at(position).is_none());
-        Some(match &position.fold {
-            Fold::Tetris(analysis) => {
-                AnyView::Tetris(TetrisView { is_spent, ..TetrisView::new(header, analysis, now) })
-            }
-            Fold::Flipull(run) => {
-                AnyView::Flipull(FlipullView { is_spent, ..FlipullView::new(header, run, *run.frame()?, now) })
-            }
-            Fold::Mob4(stats) => AnyView::Mob4(Box::new(Mob4View { is_spent, ..Mob4View::new(header, stats, now) })),
-        })
-    }
-
     pub fn post_game(&self) -> Option<AnyView> {
-        let mut position = self.start();
+        let mut position = Checkpoint::before(&self.recording);
         self.seek(&mut position, self.end());
-        self.view(&position, self.end())
+        position.session.view(self.end())
     }
 }
 
-/// A study is equal only to itself, which keeps comparing the engine's status cheap.
+/// A replay is equal only to itself, which keeps comparing the engine's status cheap.
 impl PartialEq for IndexedReplay {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
@@ -130,6 +93,6 @@ impl PartialEq for IndexedReplay {
 
 impl fmt::Debug for IndexedReplay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Study").field("header", self.recording.header()).finish_non_exhaustive()
+        f.debug_struct("IndexedReplay").field("header", self.recording.header()).finish_non_exhaustive()
     }
 }

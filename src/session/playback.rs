@@ -78,7 +78,7 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// Takes each file's games. It studies them all, so it is not for a thread that holds the engine's lock.
+    /// Takes each file's games. It indexes them all, so it is not for a thread that holds the engine's lock.
     pub fn new(files: Vec<Vec<AnyRecording>>) -> Self {
         Self::of(files.into_iter().map(|games| games.into_iter().map(IndexedReplay::new).map(Arc::new).collect()))
     }
@@ -86,7 +86,7 @@ impl Playback {
     pub fn of(files: impl IntoIterator<Item = Vec<Arc<IndexedReplay>>>) -> Self {
         let file = |games: Vec<Arc<IndexedReplay>>| {
             let track = Track { replay: Arc::clone(games.first()?), alignment: Arc::default() };
-            Some(OpenFile { checkpoint: track.replay.start(), track, games })
+            Some(OpenFile { checkpoint: Checkpoint::before(&track.replay.recording), track, games })
         };
         let open_files = files.into_iter().filter_map(file).take(MAX_ON_AIR).collect();
         let mut playback = Self { open_files, game: 0, align: Align::Time, position: Millis(0) };
@@ -111,10 +111,11 @@ impl Playback {
     }
 
     pub fn select_game(&mut self, game: usize) {
-        (self.game, self.position) = (game.min(self.games().saturating_sub(1)), Millis(0));
+        self.game = game.min(self.games().saturating_sub(1));
+        self.position = Millis(0);
         for file in &mut self.open_files {
             file.track.replay = Arc::clone(&file.games[self.game.min(file.games.len() - 1)]);
-            file.checkpoint = file.track.replay.start();
+            file.checkpoint = Checkpoint::before(&file.track.replay.recording);
         }
         self.set_align(self.align);
     }
@@ -183,8 +184,7 @@ impl Playback {
 
     /// `now` is at or a little past the position.
     pub fn views(&self, now: Millis) -> Vec<AnyView> {
-        let view =
-            |OpenFile { track, checkpoint, .. }: &OpenFile| track.replay.view(checkpoint, track.alignment.follow(now));
+        let view = |OpenFile { track, checkpoint, .. }: &OpenFile| checkpoint.session.view(track.alignment.follow(now));
         self.open_files.iter().filter_map(view).collect()
     }
 }

@@ -4,19 +4,19 @@
 
 use std::net::{IpAddr, Shutdown, TcpStream, ToSocketAddrs};
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
-use parking_lot::{Condvar, Mutex};
 use tungstenite::handshake::HandshakeError;
 use tungstenite::http::Uri;
 use tungstenite::protocol::WebSocketConfig;
-use tungstenite::{Error as WsError, Message as WsMessage};
+use tungstenite::stream::MaybeTlsStream;
+use tungstenite::{Error as WsError, Message as WsMessage, WebSocket};
 
-use super::limits::{Allowance, MAX_MALFORMED_RUN, MAX_MESSAGE_BYTES, NEW_GAME_COST};
+use super::limits::{self, Allowance, MAX_MALFORMED_RUN, MAX_MESSAGE_BYTES};
+use super::{Introduction, PlayerKey, Protocol, Sink, Source};
 use crate::format::event::room::{self, RoomMessage};
-use crate::jobs;
+use crate::jobs::{Job, Stop};
 use crate::tournament::ROOM_SEATS;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -24,6 +24,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const SILENCE: Duration = Duration::from_secs(40);
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const LAST_RETRY: Duration = Duration::from_secs(8);
+const POLL: Duration = Duration::from_millis(10);
+
+type Socket = WebSocket<MaybeTlsStream<TcpStream>>;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct RoomUrl(Uri);
@@ -63,40 +66,18 @@ impl fmt::Debug for RoomUrl {
     }
 }
 
+/// What happens in a room, apart from its players' frames.
 #[derive(Clone, Debug, PartialEq)]
-pub enum RoomNews {
-    Joined(IpAddr),
-    Said(RoomMessage),
-    /// Why there is no connection. Another try follows, unless the server has sent a kick.
+pub enum RoomChange {
+    Joined,
+    Message(RoomMessage),
+    /// Why there is no connection.
     Lost(String),
 }
 
-#[derive(Debug, Default)]
-struct RoomConnection {
-    /// The open socket, and whether to stop.
-    state: Mutex<(Option<TcpStream>, bool)>,
-    stopped: Condvar,
-}
-
-/// Follows until it is dropped.
-#[derive(Debug)]
-pub struct RoomFollower(Arc<RoomConnection>);
-
-impl RoomFollower {
-    pub fn start(url: RoomUrl, tell: impl Fn(RoomNews) + Send + 'static) -> io::Result<Self> {
-        let line = Arc::new(RoomConnection::default());
-        let follower = Self(Arc::clone(&line));
-        jobs::spawn("follower", move || line.follow(&url, &tell))?;
-        Ok(follower)
-    }
-}
-
-impl Drop for RoomFollower {
-    fn drop(&mut self) {
-        let (socket, _) = std::mem::replace(&mut *self.0.state.lock(), (None, true));
-        let _ = socket.map(|socket| socket.shutdown(Shutdown::Both));
-        self.0.stopped.notify_all();
-    }
+pub struct RoomFollower {
+    pub url: RoomUrl,
+    pub on_change: Box<dyn Fn(RoomChange) + Send>,
 }
 
 /// The library's own messages may quote the address.
@@ -114,78 +95,110 @@ fn explain(error: WsError) -> String {
     }
 }
 
-impl RoomConnection {
-    fn follow(&self, url: &RoomUrl, tell: &impl Fn(RoomNews)) {
-        let (mut retry, mut allowance) = (FIRST_RETRY, Allowance::new(Instant::now()));
-        loop {
+impl Source for RoomFollower {
+    const THREAD_NAME: &str = "room";
+
+    fn run(self, sink: &Sink, stop: &Stop) {
+        let mut retry = FIRST_RETRY;
+        let mut allowance = Allowance::new(Instant::now());
+        let mut logged = None;
+        while !stop.is_set() {
             let began = Instant::now();
-            let outcome = self.connect(url).map_err(|error| error.to_string());
-            let Err(reason) = outcome.and_then(|socket| listen(url, socket, &mut allowance, tell)) else { return };
-            self.state.lock().0 = None;
-            tell(RoomNews::Lost(reason));
-            retry = if began.elapsed() > LAST_RETRY { FIRST_RETRY } else { retry };
-            let mut state = self.state.lock();
-            self.stopped.wait_while_for(&mut state, |(_, is_stopped)| !*is_stopped, retry);
-            if state.1 {
+            let outcome = self.connect(stop).and_then(|socket| {
+                logged = None;
+                self.listen(socket, sink, &mut allowance)
+            });
+            if stop.is_set() {
+                return;
+            }
+            // The copy of the socket that was kept for stopping would hold the connection open.
+            stop.on_stop(|| {});
+            let reason = match &outcome {
+                Ok(()) => "the server sent this view away".to_owned(),
+                Err(reason) => format!("{reason}. Trying again"),
+            };
+            if logged.replace(reason.clone()).as_ref() != Some(&reason) {
+                tracing::warn!("The room on {} is not followed: {reason}", self.url.host());
+            }
+            (self.on_change)(RoomChange::Lost(reason));
+            if began.elapsed() > LAST_RETRY {
+                retry = FIRST_RETRY;
+            }
+            if outcome.is_ok() || stop.sleep(retry).is_break() {
                 return;
             }
             retry = (retry * 2).min(LAST_RETRY);
         }
     }
-
-    fn connect(&self, url: &RoomUrl) -> io::Result<TcpStream> {
-        let mut socket = Err(io::ErrorKind::HostUnreachable.into());
-        for address in (url.host(), url.port()).to_socket_addrs()? {
-            socket = socket.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_TIMEOUT));
-        }
-        let socket = socket?;
-        socket.set_read_timeout(Some(SILENCE))?;
-        socket.set_write_timeout(Some(CONNECT_TIMEOUT))?;
-        match &mut *self.state.lock() {
-            (_, true) => Err(io::ErrorKind::Interrupted.into()),
-            (held, false) => held.insert(socket).try_clone(),
-        }
-    }
 }
 
-/// Returns `Ok` only after a kick.
-fn listen(url: &RoomUrl, socket: TcpStream, allowance: &mut Allowance, tell: &impl Fn(RoomNews)) -> Result<(), String> {
-    let peer = socket.peer_addr().map_err(|error| error.to_string())?.ip();
-    let limit = Some(MAX_MESSAGE_BYTES);
-    let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
-    let (mut socket, _) =
-        tungstenite::client_tls_with_config(&url.0, socket, Some(config), None).map_err(|error| match error {
-            HandshakeError::Failure(error) => explain(error),
-            HandshakeError::Interrupted(_) => "the server did not answer".to_owned(),
-        })?;
-    tell(RoomNews::Joined(peer));
-    let (mut games, mut malformed_run) = ([None; ROOM_SEATS as usize], 0);
-    while malformed_run < MAX_MALFORMED_RUN {
-        let message = match socket.read().map_err(explain)? {
-            WsMessage::Binary(bytes) => room::decode_binary(&bytes),
-            WsMessage::Text(text) => room::decode_text(&text),
-            _ => Some(RoomMessage::Other),
-        };
-        malformed_run = if message.is_some() { 0 } else { malformed_run + 1 };
-        let is_new_game = match &message {
-            Some(RoomMessage::Frame(slot, frame)) => {
-                games[slot.index()].replace(frame.stamped.game_id) != Some(frame.stamped.game_id)
-            }
-            _ => false,
-        };
-        if !allowance.spend(if is_new_game { NEW_GAME_COST } else { 1 }, Instant::now()) {
-            return Err("the server sends too much".to_owned());
-        }
-        match message {
-            None | Some(RoomMessage::Other) => {}
-            Some(RoomMessage::Kick) => {
-                tell(RoomNews::Said(RoomMessage::Kick));
-                return Ok(());
-            }
-            Some(message) => tell(RoomNews::Said(message)),
+fn open_socket(url: &RoomUrl) -> io::Result<TcpStream> {
+    let mut socket = Err(io::ErrorKind::HostUnreachable.into());
+    for address in (url.host(), url.port()).to_socket_addrs()? {
+        socket = socket.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_TIMEOUT));
+    }
+    let socket = socket?;
+    socket.set_read_timeout(Some(SILENCE))?;
+    socket.set_write_timeout(Some(CONNECT_TIMEOUT))?;
+    Ok(socket)
+}
+
+impl RoomFollower {
+    /// Returns the open WebSocket and the server's address.
+    fn connect(&self, stop: &Stop) -> Result<(Socket, IpAddr), String> {
+        // A lookup and a connection attempt cannot be interrupted, so they are a job that can be left behind.
+        let url = self.url.clone();
+        let mut opening = Job::start("room connection", move |_| open_socket(&url));
+        while opening.is_running() && stop.sleep(POLL).is_continue() {}
+        let opened = opening.take().unwrap_or(Err(io::ErrorKind::Interrupted.into()));
+        let opened = opened.and_then(|socket| Ok((socket.peer_addr()?.ip(), socket.try_clone()?, socket)));
+        let (peer, copy, socket) = opened.map_err(|error| error.to_string())?;
+        stop.on_stop(move || drop(copy.shutdown(Shutdown::Both)));
+        let limit = Some(MAX_MESSAGE_BYTES);
+        let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
+        match tungstenite::client_tls_with_config(&self.url.0, socket, Some(config), None) {
+            Ok((socket, _)) => Ok((socket, peer)),
+            Err(HandshakeError::Failure(error)) => Err(explain(error)),
+            Err(HandshakeError::Interrupted(_)) => Err("the server did not answer".to_owned()),
         }
     }
-    Err("it does not speak as NestrisChamps does".to_owned())
+
+    /// Returns `Ok` only after a kick. Each of the room's seats is a connection of its own.
+    fn listen(
+        &self,
+        (mut socket, peer): (Socket, IpAddr),
+        sink: &Sink,
+        allowance: &mut Allowance,
+    ) -> Result<(), String> {
+        tracing::info!("Following the room on {}", self.url.host());
+        (self.on_change)(RoomChange::Joined);
+        let mut connections: [_; ROOM_SEATS as usize] = Default::default();
+        let mut malformed_run = 0;
+        while malformed_run < MAX_MALFORMED_RUN {
+            let message = match socket.read().map_err(explain)? {
+                WsMessage::Binary(bytes) => room::decode_binary(&bytes),
+                WsMessage::Text(text) => room::decode_text(&text),
+                _ => Some(RoomMessage::Other),
+            };
+            malformed_run = if message.is_some() { 0 } else { malformed_run + 1 };
+            let mut cost = 1;
+            match message {
+                None | Some(RoomMessage::Other) => {}
+                Some(RoomMessage::Kick) => return Ok(()),
+                Some(RoomMessage::Frame(seat, frame)) => {
+                    let key = PlayerKey::in_room(seat);
+                    let introduction = Introduction { peer, ..Introduction::local(Protocol::NESTRIS_CHAMPS, key) };
+                    let sent = sink.send_or_connect(&mut connections[seat.index()], introduction, (*frame).into());
+                    cost = sent.map_or(1, limits::cost_of);
+                }
+                Some(message) => (self.on_change)(RoomChange::Message(message)),
+            }
+            if !allowance.spend(cost, Instant::now()) {
+                return Err("the server sends too much".to_owned());
+            }
+        }
+        Err("it does not speak as NestrisChamps does".to_owned())
+    }
 }
 
 #[cfg(test)]

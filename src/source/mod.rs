@@ -1,6 +1,7 @@
 //! Where frames come from: files, the network, capture, the keyboard and the bot.
 
 pub mod bridge_file;
+pub mod built_in;
 pub mod capture;
 pub mod demo;
 pub mod file;
@@ -8,15 +9,25 @@ pub mod flipull_line;
 pub mod follow;
 pub mod lan;
 mod listener;
-mod local_game;
 pub mod mob4_bridge;
-mod pacer;
 pub mod pads;
+mod player_key;
 pub mod rom;
 pub mod seed_search;
+mod sink;
 
-pub use listener::{
-    Bridged, Call, ConnectionId, DEFAULT_ADDRESS, Declined, Host, Listener, PlayerKey, Protocol, Report, limits,
-};
-pub use local_game::{LocalGame, Player};
-pub use pacer::Pacer;
+pub use built_in::Player;
+pub use listener::{Call, DEFAULT_ADDRESS, Declined, Host, Listener, limits};
+pub use player_key::PlayerKey;
+pub use sink::{Connection, ConnectionId, Delivery, HangUp, Introduction, Protocol, Receiver, Refused, Report, Sink};
+
+use crate::jobs::Stop;
+
+/// A live source. [`Sink::start`] runs it on a thread of its own, outside the engine's lock.
+pub trait Source: Send + 'static {
+    /// Names the thread in the notice that a panic gives.
+    const THREAD_NAME: &str;
+
+    /// Opens a connection for each player and sends what it reads, until it has no more or is stopped.
+    fn run(self, sink: &Sink, stop: &Stop);
+}

@@ -173,7 +173,7 @@ impl Recording {
         while let Some(held) = pad(&console).filter(|_| !console.is_finished()) {
             console.step(held);
             let frame = console.frame();
-            if Self::is_news(&last, &frame) {
+            if Self::is_worth_keeping(&last, &frame) {
                 frames.push(frame);
                 last = frame;
             }
@@ -182,7 +182,7 @@ impl Recording {
     }
 
     /// Whether a frame of the built-in core is worth keeping after `last`.
-    pub fn is_news(last: &Frame, frame: &Frame) -> bool {
+    pub fn is_worth_keeping(last: &Frame, frame: &Frame) -> bool {
         !frame.looks_like(last) || frame.time - last.time >= Self::HEARTBEAT
     }
 }

@@ -33,11 +33,11 @@ pub struct Stamped {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Split {
+pub enum Split<F = Frame> {
     /// The first frame of a game, at time zero. Any game before it is over.
-    Begin(Frame),
-    Frame(Frame),
-    /// The game id changed, and the next game has not begun.
+    Begin(F),
+    Frame(F),
+    /// The game has been left, and the next has not begun.
     End,
 }
 

@@ -9,8 +9,9 @@ use super::{Tab, UiContext, capture, emulator};
 use crate::engine::{Command, SceneStatus, SlotStatus, SourceStatus};
 use crate::game::{Millis, Region};
 use crate::overlay::Theme;
+use crate::source::DEFAULT_ADDRESS;
 use crate::source::follow::RoomUrl;
-use crate::source::{DEFAULT_ADDRESS, Protocol};
+use crate::timeline::Origin;
 use crate::tournament::MAX_DELAY;
 
 /// The emulator connector repeats itself every five seconds, so anything longer is real silence.
@@ -168,7 +169,7 @@ pub fn copyable(ui: &mut Ui, app: UiContext, text: &str) {
 pub fn describe(source: &SourceStatus) -> String {
     let place = if source.peer.is_loopback() { String::new() } else { format!(" at {}", source.peer) };
     let dropped = if source.malformed > 0 { format!(", {} unreadable", source.malformed) } else { String::new() };
-    format!("{}{place}: {} frames{dropped}", source.protocol.name(), source.frames)
+    format!("{}{place}: {} frames{dropped}", source.protocol.name, source.frames)
 }
 
 pub fn slot_state(slot: &SlotStatus, theme: &Theme) -> (Color32, String) {
@@ -186,7 +187,7 @@ pub fn slot_state(slot: &SlotStatus, theme: &Theme) -> (Color32, String) {
 fn show_slot(ui: &mut Ui, app: UiContext, slot: &SlotStatus) {
     let (colour, state) = slot_state(slot, app.theme);
     lamp(ui, colour, &format!("{}: {state}", slot.name));
-    let knows_region = slot.source.as_ref().is_some_and(|source| matches!(source.protocol, Protocol::Emulator(_)));
+    let knows_region = slot.source.as_ref().is_some_and(|source| source.protocol.origin == Origin::Emulator);
     match &slot.source {
         Some(source) if knows_region => hint(ui, &format!("{}, {}", describe(source), slot.region.name())),
         Some(source) => hint(ui, &describe(source)),

@@ -24,6 +24,7 @@ mod placements;
 mod real_games;
 mod saving;
 mod snapshots;
+mod sources;
 mod stored;
 mod studio;
 mod support;

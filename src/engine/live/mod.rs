@@ -1,49 +1,44 @@
-//! The slots that network sources feed.
+//! The slots that live sources feed.
 //!
-//! A connection takes a slot with its first game, or for MoB4 with its first menu: the vacant one of the same key, or a new one.
-//! A sender that reconnects in mid-game goes on with that game.
+//! A connection takes a slot with its first game, or for Flipull and MoB4 with its first menu: the vacant one of the same key,
+//! or a new one. A sender that reconnects in mid-game goes on with that game.
 //! A slot that is in use goes to another connection only as `reconnect` allows.
 
-mod emulator;
 mod reconnect;
-mod report;
 mod stations;
+mod status;
 
 pub(super) use stations::{Admission, StationConfig};
 
-use std::net::IpAddr;
 use std::time::Instant;
 
+use super::deferred::Deferred;
 use super::delay::align;
-use super::feed::{Feed, FeedInput, GameSetup, Storage};
-use super::live_game::LiveGame;
-use super::status::SourceStatus;
-use super::tetris_session::SlotId;
+use super::feed::{Feed, FeedInput};
+use super::live_game::Storage;
+use super::{SlotId, SourceStatus};
 use crate::config::Settings;
-use crate::format::Message;
 use crate::format::event::room::RoomSeat;
-use crate::format::mob4::bridge;
+use crate::game::flipull::rng::RngSnapshot;
 use crate::game::{Millis, Region};
-use crate::source::{ConnectionId, PlayerKey, Protocol, limits};
-use crate::timeline::{Header, MAX_ABSENCE, Mob4Follower, Mob4News, Origin, Split, Splitter, clean_name};
+use crate::session::{Follower, Input, Reading};
+use crate::source::capture::Capture;
+use crate::source::{ConnectionId, Delivery, HangUp, Introduction, PlayerKey, Refused, limits};
+use crate::timeline::{Header, MAX_ABSENCE, clean_name};
 
-#[derive(Debug)]
 struct LiveConnection {
     id: ConnectionId,
     key: PlayerKey,
+    region: Option<Region>,
+    hang_up: Option<HangUp>,
     status: SourceStatus,
-    splitter: Splitter,
-    /// Only to time MoB4's frames for the delay.
-    follower: Mob4Follower,
-    /// The emulator's frame count, while it runs Flipull.
-    flipull_frame: Option<u32>,
+    follower: Follower,
     /// The player file that MoB4 named last.
     player_file: Option<String>,
     opened_at: Instant,
-    heard_at: Instant,
+    last_frame_at: Instant,
 }
 
-#[derive(Debug)]
 struct PlayerSlot {
     id: SlotId,
     /// None for a station, whose `station_config` has its keys.
@@ -52,14 +47,17 @@ struct PlayerSlot {
     feed: Feed,
     link: Option<ConnectionId>,
     /// Where the last source was in its stream when it left, and when that was.
-    left: Option<(Splitter, Instant)>,
+    left: Option<(Follower, Instant)>,
     /// A slot whose source has left stays on air until another source takes a slot.
     on_air: bool,
+    /// The slot's region came from a source, and so does not hold for the next.
+    has_detected_region: bool,
 }
 
 impl PlayerSlot {
     fn new(id: SlotId, key: Option<PlayerKey>, header: Header, now: Instant) -> Self {
-        Self { id, key, station_config: None, feed: Feed::new(header, now), link: None, left: None, on_air: false }
+        let feed = Feed::new(header, now);
+        Self { id, key, station_config: None, feed, link: None, left: None, on_air: false, has_detected_region: false }
     }
 
     fn takes(&self, key: PlayerKey) -> bool {
@@ -87,64 +85,56 @@ impl PlayerSlot {
             self.feed.game.edit_header(|header| header.player = name);
         }
     }
-
-    fn unlink(&mut self, splitter: Splitter, now: Instant) {
-        tracing::info!("Player {} lost its source", self.id.0);
-        (self.link, self.left) = (None, Some((splitter, now)));
-        self.feed.push(FeedInput::Suspend, false, now);
-    }
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Live {
     links: Vec<LiveConnection>,
     slots: Vec<PlayerSlot>,
-    entry: Admission,
-    replaced: Vec<ConnectionId>,
+    admission: Admission,
     /// For slots outside an event.
     pub aligns_starts: bool,
+    /// Whether the first game of a captured picture feeds the first station, and so on.
+    pub capture_feeds_stations: bool,
+    pub deferred: Deferred,
 }
 
 impl Live {
-    /// Says whether the sender is let in.
-    pub fn connect(
-        &mut self,
-        id: ConnectionId,
-        key: PlayerKey,
-        protocol: Protocol,
-        peer: IpAddr,
-        now: Instant,
-    ) -> bool {
-        match self.links.iter().position(|link| link.id == id) {
-            Some(index) => self.links[index].status.protocol = protocol,
-            None if !self.admits(key) => return false,
-            None => {
-                let status = SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) };
-                let (follower, flipull_frame) = Default::default();
-                let shows_result =
-                    |slot: &PlayerSlot| matches!(&slot.feed.game, LiveGame::Tetris(session) if session.has_post_game());
-                let may_replace =
-                    |slot: &&PlayerSlot| slot.takes(key) || (slot.station_config.is_none() && slot.link.is_none());
-                let follows_game = self.slots.iter().filter(may_replace).any(shows_result);
-                let splitter = if follows_game { Splitter::after_game() } else { Splitter::default() };
-                self.links.push(LiveConnection {
-                    id,
-                    key,
-                    status,
-                    splitter,
-                    follower,
-                    flipull_frame,
-                    player_file: None,
-                    opened_at: now,
-                    heard_at: now,
-                });
-            }
+    pub fn connect(&mut self, id: ConnectionId, introduction: Introduction, now: Instant) -> Result<(), Refused> {
+        let Introduction { protocol, mut key, peer, region, hang_up } = introduction;
+        if protocol == Capture::PROTOCOL && self.capture_feeds_stations {
+            key = key.local_index().and_then(|index| self.key_of_station(index)).unwrap_or(key);
         }
-        true
+        if !self.admits(key) {
+            return Err(Refused);
+        }
+        let may_replace =
+            |slot: &&PlayerSlot| slot.takes(key) || (slot.station_config.is_none() && slot.link.is_none());
+        let follows_game = self.slots.iter().filter(may_replace).any(|slot| slot.feed.game.has_post_game());
+        self.links.push(LiveConnection {
+            id,
+            key,
+            region,
+            hang_up,
+            status: SourceStatus { protocol, peer, frames: 0, malformed: 0, silence: Millis(0) },
+            follower: if follows_game { Follower::after_game() } else { Follower::default() },
+            player_file: None,
+            opened_at: now,
+            last_frame_at: now,
+        });
+        Ok(())
     }
 
-    pub fn is_connected(&self, id: ConnectionId) -> bool {
-        self.links.iter().any(|link| link.id == id)
+    fn link(&self, id: ConnectionId) -> Option<&LiveConnection> {
+        self.links.iter().find(|link| link.id == id)
+    }
+
+    fn slot_of(&self, id: ConnectionId) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.link == Some(id))
+    }
+
+    pub fn has_slot(&self, id: ConnectionId) -> bool {
+        self.slot_of(id).is_some()
     }
 
     pub fn count_malformed(&mut self, id: ConnectionId) {
@@ -153,114 +143,126 @@ impl Live {
         }
     }
 
-    pub fn disconnect(&mut self, id: ConnectionId, now: Instant) {
-        let Some(link) = self.links.extract_if(.., |link| link.id == id).next() else { return };
+    /// Returns what would close its socket.
+    pub fn disconnect(&mut self, id: ConnectionId, now: Instant) -> Option<HangUp> {
+        let link = self.links.extract_if(.., |link| link.id == id).next()?;
         if let Some(slot) = self.slots.iter_mut().find(|slot| slot.link == Some(id)) {
-            slot.unlink(link.splitter, now);
+            self.deferred.log(format!("Player {} lost its source", slot.id.0));
+            slot.link = None;
+            slot.left = Some((link.follower, now));
+            slot.feed.delay.push(FeedInput::Suspend, None, now);
+        }
+        link.hang_up
+    }
+
+    fn disconnect_if(&mut self, is_ended: impl Fn(&Self, &LiveConnection) -> bool, now: Instant) {
+        let ended: Vec<_> = self.links.iter().filter(|link| is_ended(self, link)).map(|link| link.id).collect();
+        for id in ended {
+            self.disconnect(id, now);
         }
     }
 
-    fn slot_of(&self, id: ConnectionId) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.link == Some(id))
+    /// The capture connects again with its next frames, under the keys that now apply.
+    pub fn set_capture_feeds_stations(&mut self, feeds: bool, now: Instant) {
+        self.capture_feeds_stations = feeds;
+        self.disconnect_if(|_, link| link.status.protocol == Capture::PROTOCOL, now);
     }
 
-    /// Counts a frame. Returns the index of its link, unless there is no slot that it may feed.
-    fn hear(&mut self, id: ConnectionId, continues: impl Fn(&LiveConnection) -> bool, now: Instant) -> Option<usize> {
-        self.replace_stale_link(id, continues, now);
-        let index = self.links.iter().position(|link| link.id == id)?;
+    /// A reading for which there is no slot, as at a station that another source feeds, is counted and dropped.
+    pub fn receive(
+        &mut self,
+        id: ConnectionId,
+        reading: Reading,
+        settings: &Settings,
+        now: Instant,
+    ) -> Result<Delivery, Refused> {
+        self.replace_stale_link(id, &reading, now);
+        let index = self.links.iter().position(|link| link.id == id).ok_or(Refused)?;
         self.links[index].status.frames += 1;
-        self.links[index].heard_at = now;
-        self.has_slot_for(id, self.links[index].key).then_some(index)
-    }
-
-    /// Says whether the frame began a game.
-    pub fn receive(&mut self, id: ConnectionId, message: &Message, settings: &Settings, now: Instant) -> bool {
-        self.receive_tetris(id, message, GameSetup::default(), settings, now)
-    }
-
-    fn receive_tetris(
-        &mut self,
-        id: ConnectionId,
-        message: &Message,
-        setup: GameSetup,
-        settings: &Settings,
-        now: Instant,
-    ) -> bool {
-        let Some(index) = self.hear(id, |old| old.splitter.is_continued_by(&message.stamped), now) else {
-            return false;
-        };
-        let mut fed_slot = self.slot_of(id);
+        self.links[index].last_frame_at = now;
+        if !self.has_slot_for(id, self.links[index].key) {
+            return Ok(Delivery::Taken);
+        }
+        let mut fed_slot = self.slot_of(id).or_else(|| self.resume_left_slot(index, &reading, now));
+        let name = reading.player().filter(|_| fed_slot.is_none()).map(str::to_owned);
         let link = &mut self.links[index];
-        let source = match link.status.protocol {
-            Protocol::NestrisChamps => Origin::NestrisChamps,
-            Protocol::OcrTcp | Protocol::OcrWebSocket => Origin::NestrisOcr,
-            Protocol::Mob4Bridge => Origin::Bridge,
-            Protocol::Emulator(_) => Origin::Emulator,
-            Protocol::Capture => Origin::Capture,
+        let mut new_player_file = match &reading {
+            Reading::Mob4(message) if message.player != link.player_file => Some(message.player.clone()),
+            _ => None,
         };
-        if fed_slot.is_none() {
-            let continues = |(splitter, _): &mut (Splitter, Instant)| splitter.is_continued_by(&message.stamped);
-            let mut own = self.slots.iter_mut().enumerate().filter(|(_, slot)| slot.takes(link.key));
-            if let Some(((splitter, _), (index, slot))) =
-                own.find_map(|(index, slot)| Some((slot.left.take_if(continues)?, (index, slot))))
-            {
-                tracing::info!("Player {} goes on with its game", slot.id.0);
-                (link.splitter, slot.link, slot.on_air, fed_slot) = (splitter, Some(id), true, Some(index));
-                slot.feed.push(FeedInput::Resume, false, now);
+        let mut inputs = Vec::new();
+        let arrival = now.saturating_duration_since(link.opened_at).into();
+        link.follower.push(reading, link.status.protocol.origin, arrival, |input| inputs.push(input));
+
+        let mut delivery = Delivery::Taken;
+        for input in inputs {
+            let is_first = fed_slot.is_none();
+            let slot = *fed_slot.get_or_insert_with(|| self.take_slot(index, name.as_deref(), settings, now));
+            let slot = &mut self.slots[slot];
+            if let Some(file) = new_player_file.take() {
+                slot.name_after_player_file(file.as_deref(), settings);
+                self.links[index].player_file = file;
             }
+            if matches!(input, Input::Begin(..)) {
+                delivery = Delivery::BeganGame;
+            }
+            slot.feed.push(input, is_first, slot.group(self.aligns_starts).is_some(), now);
         }
-        let mut began = false;
-        let arrival: Millis = now.saturating_duration_since(link.opened_at).into();
-        link.splitter.push(message.stamped, arrival, |split| {
-            let (is_first, name) = (fed_slot.is_none(), message.player.as_deref());
-            let index = *fed_slot.get_or_insert_with(|| take_slot(&mut self.slots, id, link.key, name, settings, now));
-            let step = match split {
-                Split::Begin(frame) => FeedInput::Begin { frame, source, setup, is_first, arrived: now },
-                Split::Frame(frame) => FeedInput::Frame(frame),
-                Split::End => FeedInput::End,
-            };
-            began |= matches!(split, Split::Begin(_));
-            let slot = &mut self.slots[index];
-            slot.feed.push(step, slot.group(self.aligns_starts).is_some(), now);
+        Ok(delivery)
+    }
+
+    /// Returns the index of the slot that the connection with index `link` now feeds.
+    fn take_slot(&mut self, link: usize, name: Option<&str>, settings: &Settings, now: Instant) -> usize {
+        let LiveConnection { id, key, region, .. } = self.links[link];
+        let own = self.slots.iter().position(|slot| slot.takes(key) && slot.link.is_none());
+        let index = own.unwrap_or_else(|| {
+            if self.slots.len() >= limits::MAX_CONNECTIONS
+                && let Some(vacant) = self.slots.iter().position(|slot| slot.link.is_none())
+            {
+                self.slots.remove(vacant);
+            }
+            let id = self.free_id();
+            let header =
+                Header { player: default_name(id, name, settings), region: settings.region, ..Header::default() };
+            self.slots.push(PlayerSlot::new(id, Some(key), header, now));
+            self.slots.len() - 1
         });
-        began
+        let slot = &mut self.slots[index];
+        slot.link = Some(id);
+        slot.left = None;
+        if slot.station_config.is_none() && (region.is_some() || slot.has_detected_region) {
+            slot.feed.choose_region(region.unwrap_or(settings.region));
+            slot.has_detected_region = region.is_some();
+        }
+        self.deferred.log(format!("Player {} is live", slot.id.0));
+        if !slot.on_air {
+            self.put_fed_slots_on_air();
+        }
+        index
     }
 
-    /// Says whether the message began a game or took a slot.
-    pub fn receive_mob4(
-        &mut self,
-        id: ConnectionId,
-        message: bridge::Message,
-        settings: &Settings,
-        now: Instant,
-    ) -> bool {
-        let continues =
-            |old: &LiveConnection| message.reading.as_ref().is_some_and(|it| old.follower.is_continued_by(it));
-        let Some(link) = self.hear(id, continues, now) else { return false };
-        let (fed_slot, key) = (self.slot_of(id), self.links[link].key);
-        let index = fed_slot.unwrap_or_else(|| take_slot(&mut self.slots, id, key, None, settings, now));
-        if self.links[link].player_file != message.player {
-            self.links[link].player_file.clone_from(&message.player);
-            self.slots[index].name_after_player_file(message.player.as_deref(), settings);
+    fn put_fed_slots_on_air(&mut self) {
+        for slot in &mut self.slots {
+            slot.on_air = slot.link.is_some() || slot.room_seat().is_some();
         }
-        let followed = message.reading.clone().map(|reading| self.links[link].follower.push(reading));
-        let (slot, step) = (&mut self.slots[index], FeedInput::Mob4(Box::new(message)));
-        let waits = slot.group(self.aligns_starts).is_some();
-        match &followed {
-            Some(Mob4News::Begin(frame)) => slot.feed.delay.begin(step, waits && !frame.is_partial, now),
-            Some(Mob4News::Frame(frame)) => slot.feed.delay.push(step, Some(frame.tick.millis()), now),
-            _ => slot.feed.delay.push(step, None, now),
-        }
-        fed_slot.is_none() || followed.is_some_and(|followed| followed.is_beginning())
     }
 
-    /// Plays the frames that are due. Says whether there were any.
+    fn free_id(&self) -> SlotId {
+        (1..u32::MAX).map(SlotId).find(|&id| self.slots.iter().all(|slot| slot.id != id)).unwrap_or(SlotId(0))
+    }
+
+    /// The RNG of the first slot whose emulator runs Flipull.
+    pub fn flipull_rng(&self) -> Option<RngSnapshot> {
+        self.slots.iter().find_map(|slot| self.link(slot.link?)?.follower.flipull_rng())
+    }
+
+    /// Plays the frames that are due. True if there were any.
     pub fn advance(&mut self, storage: &mut Storage, now: Instant) -> bool {
         let aligns = self.aligns_starts;
         let waiting = self.slots.iter().filter(|slot| slot.feed.delay.is_waiting());
         for group in waiting.map(|slot| slot.group(aligns)).collect::<Vec<_>>() {
             // A connection that has no slot yet may be about to begin its first game.
-            let is_whole = group != Some(0) || self.links.iter().all(|link| self.slot_of(link.id).is_some());
+            let is_whole = group != Some(0) || self.links.iter().all(|link| self.has_slot(link.id));
             let members = self.slots.iter_mut().filter(|slot| slot.group(aligns) == group);
             align(&mut members.map(|slot| &mut slot.feed.delay).collect::<Vec<_>>(), is_whole, now);
         }
@@ -277,33 +279,20 @@ impl Live {
         self.slots.iter().filter_map(|slot| slot.feed.delay.due()).min()
     }
 
-    /// Ends the games whose sources are stuck, or gone for good. Says whether the picture changed.
+    /// Ends the games whose sources are stuck, or gone for good. True if the picture changed.
     pub fn end_silent_games(&mut self, now: Instant) -> bool {
         for slot in &mut self.slots {
             if slot.left.take_if(|(_, at)| now.saturating_duration_since(*at) > MAX_ABSENCE.into()).is_some() {
-                slot.feed.push(FeedInput::End, false, now);
+                slot.feed.push(Input::End, false, false, now);
             }
         }
         self.slots.iter_mut().fold(false, |ended, slot| slot.feed.end_if_stuck(now) | ended)
     }
 
-    /// A slot that is no station. Those are changed through the event, so that it is logged.
-    pub fn feed_mut(&mut self, id: SlotId) -> Option<&mut Feed> {
-        self.slots.iter_mut().find(|slot| slot.id == id && slot.station_config.is_none()).map(|slot| &mut slot.feed)
-    }
-
-    /// With no slot named, the user's own.
+    /// With no slot named, the user's own. A station has none: it is changed through the event, so that this is logged.
     pub fn feed_or_own(&mut self, id: Option<SlotId>) -> Option<&mut Feed> {
-        self.feed_mut(id.or_else(|| self.slots.iter().find(|slot| slot.is_own()).map(|slot| slot.id))?)
-    }
-
-    pub fn game_mut(&mut self, id: Option<SlotId>) -> Option<&mut LiveGame> {
-        self.feed_or_own(id).map(|feed| &mut feed.game)
-    }
-
-    /// Unless it is a station.
-    pub fn game_fed_by(&mut self, id: ConnectionId) -> Option<&mut LiveGame> {
-        self.game_mut(Some(self.slots[self.slot_of(id)?].id))
+        let is_wanted = |slot: &PlayerSlot| id.map_or(slot.is_own(), |id| slot.id == id && slot.station().is_none());
+        self.slots.iter_mut().find(|slot| is_wanted(slot)).map(|slot| &mut slot.feed)
     }
 
     pub fn remove(&mut self, id: SlotId) {
@@ -315,30 +304,28 @@ impl Live {
         let key = PlayerKey::in_room(room_seat);
         match self.slots.iter_mut().find(|slot| slot.key == Some(key)) {
             Some(slot) if !name.is_empty() => slot.feed.game.edit_header(|it| name.clone_into(&mut it.player)),
-            None if self.entry == Admission::Open => {
+            None if self.admission == Admission::Open => {
                 let player =
                     if name.is_empty() { format!("Player {}", room_seat.index() + 1) } else { name.to_owned() };
                 let header = Header { player, region, ..Header::default() };
-                self.slots.iter_mut().for_each(|slot| slot.on_air = slot.link.is_some() || slot.room_seat().is_some());
-                self.slots
-                    .push(PlayerSlot { on_air: true, ..PlayerSlot::new(free_id(&self.slots), Some(key), header, now) });
+                self.slots.push(PlayerSlot::new(self.free_id(), Some(key), header, now));
+                self.put_fed_slots_on_air();
                 self.slots.sort_by_key(PlayerSlot::room_seat);
             }
             _ => {}
         }
     }
 
-    pub fn has_member(&self, room_seat: RoomSeat) -> bool {
-        self.slots.iter().any(|slot| slot.room_seat() == Some(room_seat))
+    /// The seat in the followed room of a connection that has no slot for it yet.
+    pub fn unknown_member(&self, id: ConnectionId) -> Option<RoomSeat> {
+        let room_seat = self.link(id)?.key.room_seat()?;
+        self.slots.iter().all(|slot| slot.room_seat() != Some(room_seat)).then_some(room_seat)
     }
 
-    pub fn remove_member(&mut self, room_seat: RoomSeat) {
+    pub fn remove_member(&mut self, room_seat: RoomSeat, now: Instant) {
+        self.disconnect_if(|_, link| link.key.room_seat() == Some(room_seat), now);
         self.slots.retain(|slot| slot.room_seat() != Some(room_seat));
     }
-}
-
-fn free_id(slots: &[PlayerSlot]) -> SlotId {
-    (1..u32::MAX).map(SlotId).find(|&id| slots.iter().all(|slot| slot.id != id)).unwrap_or(SlotId(0))
 }
 
 /// The name that the source gives, or else the usual one.
@@ -348,38 +335,4 @@ fn default_name(id: SlotId, given: Option<&str>, settings: &Settings) -> String 
         None if id == SlotId(1) => settings.name.clone(),
         None => format!("Player {}", id.0),
     }
-}
-
-/// Returns the index of the slot that the connection now feeds.
-fn take_slot(
-    slots: &mut Vec<PlayerSlot>,
-    link: ConnectionId,
-    key: PlayerKey,
-    name: Option<&str>,
-    settings: &Settings,
-    now: Instant,
-) -> usize {
-    let own = slots.iter().position(|slot| slot.takes(key) && slot.link.is_none());
-    let index = own.unwrap_or_else(|| {
-        if slots.len() >= limits::MAX_CONNECTIONS
-            && let Some(vacant) = slots.iter().position(|slot| slot.link.is_none())
-        {
-            slots.remove(vacant);
-        }
-        let id = free_id(slots);
-        let player = default_name(id, name, settings);
-        slots.push(PlayerSlot::new(
-            id,
-            Some(key),
-            Header { player, region: settings.region, ..Header::default() },
-            now,
-        ));
-        slots.len() - 1
-    });
-    (slots[index].link, slots[index].left) = (Some(link), None);
-    tracing::info!("Player {} is live", slots[index].id.0);
-    if !slots[index].on_air {
-        slots.iter_mut().for_each(|slot| slot.on_air = slot.link.is_some() || slot.room_seat().is_some());
-    }
-    index
 }

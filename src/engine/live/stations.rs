@@ -3,11 +3,11 @@
 use std::mem;
 use std::time::Instant;
 
-use super::{Live, PlayerSlot};
+use super::{Live, LiveConnection, PlayerSlot};
 use crate::engine::SlotId;
-use crate::engine::feed::GameNews;
-use crate::engine::live_game::LiveGame;
+use crate::engine::feed::GameReport;
 use crate::game::{Millis, Region};
+use crate::session::Follower;
 use crate::source::{ConnectionId, PlayerKey};
 use crate::timeline::Header;
 use crate::tournament::StationId;
@@ -45,35 +45,42 @@ impl PlayerSlot {
         self.station_config.as_ref().map(|station_config| station_config.station)
     }
 
-    fn set_station(&mut self, station_config: StationConfig, now: Instant) {
-        let resets = self.station_config.as_ref().map_or(station_config.resets, |old| old.resets);
-        (0..resets.abs_diff(station_config.resets)).for_each(|_| self.feed.reset(station_config.resets < resets, now));
-        let player =
-            if let LiveGame::Tetris(_) = self.feed.game { &station_config.player } else { &station_config.next_player };
+    fn set_station(&mut self, config: StationConfig, now: Instant) {
+        let resets = self.station_config.as_ref().map_or(config.resets, |old| old.resets);
+        for _ in 0..resets.abs_diff(config.resets) {
+            self.feed.reset(config.resets < resets, now);
+        }
+        // The event follows only games of NES Tetris.
+        let player = if self.feed.game.tetris_stats().is_some() { &config.player } else { &config.next_player };
         self.feed.game.edit_header(|header| header.player.clone_from(player));
-        self.feed.choose_region(station_config.region);
-        (self.feed.next_player, self.feed.delay.length) =
-            (Some(station_config.next_player.clone()), station_config.delay);
-        self.station_config = Some(station_config);
+        self.feed.choose_region(config.region);
+        self.feed.next_player = Some(config.next_player.clone());
+        self.feed.delay.length = config.delay;
+        self.station_config = Some(config);
     }
 }
 
 impl Live {
     /// The followed room is never cut off, whether or not its slots feed a station.
     pub(super) fn admits(&self, key: PlayerKey) -> bool {
-        self.entry != Admission::Guarded || key.room_seat().is_some() || self.slots.iter().any(|slot| slot.takes(key))
+        self.admission != Admission::Guarded
+            || key.room_seat().is_some()
+            || self.slots.iter().any(|slot| slot.takes(key))
     }
 
     /// Outside an event there is a slot for everybody. In one, the connection's station must be free or its own.
     pub(super) fn has_slot_for(&self, id: ConnectionId, key: PlayerKey) -> bool {
         let station = self.slots.iter().find(|slot| slot.takes(key));
-        self.entry == Admission::Open || station.is_some_and(|slot| slot.link.is_none_or(|link| link == id))
+        self.admission == Admission::Open || station.is_some_and(|slot| slot.link.is_none_or(|link| link == id))
     }
 
     /// Clears every slot, as an event opens or closes. Connections go on from their next frame.
-    pub fn set_entry(&mut self, entry: Admission) {
-        (self.entry, self.slots) = (entry, Vec::new());
-        self.links.iter_mut().for_each(|link| (link.splitter, link.follower, link.flipull_frame) = Default::default());
+    pub fn set_admission(&mut self, admission: Admission) {
+        self.admission = admission;
+        self.slots.clear();
+        for link in &mut self.links {
+            link.follower = Follower::default();
+        }
     }
 
     /// Makes the slots those of `stations`, and ends the connections that may no longer feed theirs.
@@ -83,30 +90,33 @@ impl Live {
             let known = earlier.iter().position(|slot| slot.station() == Some(station_config.station));
             let new = || PlayerSlot::new(SlotId(station_config.station.0), None, Header::default(), now);
             let mut slot = known.map_or_else(new, |index| earlier.remove(index));
-            slot.feed.is_demo = self.entry == Admission::Demo;
+            slot.feed.game.is_recorded = self.admission != Admission::Demo;
             slot.set_station(station_config, now);
             self.slots.push(slot);
         }
-        let is_misplaced = |id, key| {
-            let is_fed = |slot: &PlayerSlot| slot.link == Some(id);
-            earlier.iter().any(is_fed) || self.slots.iter().any(|slot| is_fed(slot) && !slot.takes(key))
+        let is_misplaced = |live: &Self, link: &LiveConnection| {
+            let is_fed = |slot: &PlayerSlot| slot.link == Some(link.id);
+            earlier.iter().any(is_fed) || live.slots.iter().any(|slot| is_fed(slot) && !slot.takes(link.key))
         };
-        let ended = self.links.iter().filter(|link| !self.admits(link.key) || is_misplaced(link.id, link.key));
-        ended.map(|link| link.id).collect::<Vec<_>>().into_iter().for_each(|id| self.disconnect(id, now));
+        self.disconnect_if(|live, link| !live.admits(link.key) || is_misplaced(live, link), now);
+    }
+
+    pub fn has_station_reports(&self) -> bool {
+        self.slots.iter().any(|slot| !slot.feed.reports.is_empty())
     }
 
     /// What has happened at the stations since the last call.
-    pub fn take_news(&mut self) -> Vec<(StationId, GameNews)> {
-        let mut news = Vec::new();
-        for slot in self.slots.iter_mut().filter(|slot| !slot.feed.news.is_empty()) {
+    pub fn take_station_reports(&mut self) -> Vec<(StationId, GameReport)> {
+        let mut reports = Vec::new();
+        for slot in &mut self.slots {
             let station = slot.station();
-            news.extend(slot.feed.news.drain(..).filter_map(|item| Some((station?, item))));
+            reports.extend(slot.feed.reports.drain(..).filter_map(|report| Some((station?, report))));
         }
-        news
+        reports
     }
 
     /// What lets a source in at the station with this place in the list.
-    pub fn key_of_station(&self, index: usize) -> Option<PlayerKey> {
+    pub(super) fn key_of_station(&self, index: usize) -> Option<PlayerKey> {
         self.slots.get(index)?.station_config.as_ref()?.keys.first().copied()
     }
 

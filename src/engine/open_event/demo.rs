@@ -3,34 +3,35 @@
 //! It is run as a real one is, by orders and by frames from its stations. The games are whole, and
 //! are cut to their best moments by sending the rest at once. Nothing of it is saved.
 
-use std::net::Ipv4Addr;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::EventOrder;
+use super::host::EventLog;
+use super::{EventOrder, OpenEvent};
 use crate::engine::Shared;
-use crate::engine::state::State;
-use crate::format::Message;
 use crate::game::tetris::{Console, Frame, Level, Rules, Score, Setup};
 use crate::game::{Millis, Region};
-use crate::source::{ConnectionId, PlayerKey, Protocol, Report, demo};
+use crate::jobs::Stop;
+use crate::source::{Connection, Introduction, PlayerKey, Protocol, Sink, Source, demo};
 use crate::stats::Analysis;
-use crate::timeline::Stamped;
+use crate::timeline::{Origin, Stamped};
 use crate::tournament::{
-    Action, Author, Awarding, EventRules, Format, Journal, JournalEntry, Level39, MAX_STATIONS, Match, PlayerId, Round,
-    Scene, Station, StationId,
+    Action, Author, Awarding, EventRules, Format, Journal, JournalEntry, Level39, Match, PlayerId, Round, Scene,
+    Station, StationId,
 };
 
 const BOTS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
 /// The piece sets of the final's three games: a chase-down that is won, one that is lost, and a decider.
 const FINAL: [[u16; 2]; 3] = [[48, 37], [38, 34], [21, 58]];
+const BOT: Protocol = Protocol { name: "Demo bot", origin: Origin::Bot };
 const STEP: Millis = Millis(16);
 const MID_GAME: Range<Millis> = Millis(240_000)..Millis(248_000);
 /// When a mishap comes, and for how long a station is then unplugged.
 const OUTAGE: Range<Millis> = Millis(242_000)..Millis(244_000);
 
-pub(in crate::engine) fn journal() -> Journal {
+pub(super) fn journal() -> Journal {
     let rules = EventRules {
         qualifying: Format::MeanOfBest { games: 2 },
         minutes: Some(2),
@@ -48,16 +49,18 @@ pub(in crate::engine) fn journal() -> Journal {
     Journal::replay(actions.map(|action| JournalEntry { at: jiff::Timestamp::now(), by: Author::Desk, action }))
 }
 
-fn connection(station: StationId) -> ConnectionId {
-    ConnectionId::Demo(station.0.into())
+pub(super) struct DemoEvent {
+    pub shared: Arc<Shared>,
+    /// How many times as short its waits are.
+    pub pace: u32,
 }
 
-pub(super) fn connections() -> impl Iterator<Item = ConnectionId> {
-    (1..=MAX_STATIONS as u32).map(StationId).map(connection)
-}
+impl Source for DemoEvent {
+    const THREAD_NAME: &str = "demo event";
 
-pub(in crate::engine) fn run(shared: &Shared, opened_at: Instant, pace: u32) {
-    Demo { shared, opened_at, pace: pace.max(1), games: 0 }.run();
+    fn run(self, sink: &Sink, stop: &Stop) {
+        Demo { shared: &self.shared, sink, stop, pace: self.pace.max(1), games: 0, connections: HashMap::new() }.run();
+    }
 }
 
 /// What goes wrong in the middle of a round.
@@ -70,7 +73,9 @@ enum DemoFault {
 /// Every step gives `None` once the demo is closed.
 struct Demo<'a> {
     shared: &'a Shared,
-    opened_at: Instant,
+    sink: &'a Sink,
+    stop: &'a Stop,
+    connections: HashMap<StationId, Option<Connection>>,
     pace: u32,
     games: u16,
 }
@@ -107,16 +112,16 @@ impl Demo<'_> {
         // A viewer may have taken a hand, so each round goes by the event as it stands.
         for _ in 0..BOTS.len() * 2 {
             let journal = self.journal()?;
-            let ready: Vec<&Match> = journal.event().matches.iter().filter(|known| known.is_ready()).collect();
+            let ready: Vec<&Match> = journal.event().matches.iter().filter(|it| it.is_ready()).collect();
             if ready.is_empty() {
                 break;
             }
             self.say("Matches: the higher score gets the heart, and winners move on by themselves.")?;
-            if !ready.iter().all(|known| known.is_called) {
+            if !ready.iter().all(|it| it.is_called) {
                 self.show(Scene::Bracket, 5)?;
-                ready.iter().try_for_each(|known| self.act(Action::Call { r#match: known.id }))?;
+                ready.iter().try_for_each(|it| self.act(Action::Call { r#match: it.id }))?;
             }
-            let players: Vec<PlayerId> = ready.iter().flat_map(|known| known.players).flatten().collect();
+            let players: Vec<PlayerId> = ready.iter().flat_map(|it| it.players).flatten().collect();
             self.play(&players, (ready.len() == 2).then_some(DemoFault::Crash))?;
         }
         self.say("The event is over. Its standings, bracket and records can be exported under Set-up.")?;
@@ -124,28 +129,17 @@ impl Demo<'_> {
         self.show(Scene::Bracket, 0)
     }
 
-    fn with<T>(&self, work: impl FnOnce(&mut State) -> T) -> Option<T> {
-        self.shared.feed(|state| {
-            state
-                .open_event
-                .as_ref()
-                .is_some_and(|open_event| open_event.opened_at == self.opened_at)
-                .then(|| work(state))
-        })
+    fn with<T>(&self, work: impl FnOnce(&mut OpenEvent) -> T) -> Option<T> {
+        if self.stop.is_set() { None } else { self.shared.change_event(work).ok() }
     }
 
     fn journal(&self) -> Option<Arc<Journal>> {
-        self.with(|state| Some(Arc::clone(&state.open_event.as_ref()?.journal)))?
+        self.with(|event| Arc::clone(&event.journal))
     }
 
     /// A refusal is passed over: it can only follow from what a viewer did.
     fn order(&self, order: EventOrder) -> Option<()> {
-        while let Ok(draft) = super::EventDraft::new(self.journal()?, order.clone()) {
-            if self.with(|state| state.commit_event(&draft, Instant::now()))? {
-                break;
-            }
-        }
-        Some(())
+        self.with(|event| drop(event.carry_out(order)))
     }
 
     fn act(&self, action: Action) -> Option<()> {
@@ -153,24 +147,20 @@ impl Demo<'_> {
     }
 
     fn say(&self, narration: &'static str) -> Option<()> {
-        self.with(|state| state.open_event.iter_mut().for_each(|open_event| open_event.narration = narration))
+        self.with(|event| event.narration = narration)
     }
 
     /// Forgets all but the log, and opens the event from that, as after a crash.
-    fn crash(&self) -> Option<()> {
-        self.with(|state| {
-            let lines = state.open_event.as_ref()?.journal.lines();
-            let journal = Journal::replay(lines.iter().map(|line| line.entry.clone()));
-            state.open_event(journal, None, Instant::now());
-            state.open_event.as_mut().map(|open_event| open_event.opened_at = self.opened_at)
-        })??;
+    fn crash(&mut self) -> Option<()> {
+        let journal = Journal::replay(self.journal()?.lines().iter().map(|line| line.entry.clone()));
+        self.connections.clear();
+        self.shared.replace_event(Some(EventLog::new(journal, None)));
         self.say("As after a crash, the event has reopened from its log. The games go on when the stations are back.")?;
         self.wait(Millis(4000))
     }
 
     fn wait(&self, span: Millis) -> Option<()> {
-        std::thread::sleep(Duration::from(span) / self.pace);
-        self.with(|_| ())
+        self.stop.sleep(Duration::from(span) / self.pace).continue_value()
     }
 
     fn show(&self, scene: Scene, seconds: u32) -> Option<()> {
@@ -178,33 +168,30 @@ impl Demo<'_> {
         self.wait(Millis(seconds * 1000))
     }
 
-    fn report(&self, station: &Station, report: Report) -> Option<()> {
-        self.with(|state| _ = state.report(connection(station.id), report, Instant::now()))
-    }
-
-    fn plug_in(&self, station: &Station) -> Option<()> {
-        let (peer, key) = (Ipv4Addr::LOCALHOST.into(), PlayerKey::of_secret(station.secret.reveal()));
-        self.report(station, Report::Connected { peer, protocol: Protocol::NestrisChamps, key })
-    }
-
-    fn prepare(&mut self, station: &Station, pieces: Option<u16>) -> BotGame {
+    fn prepare(&mut self, station: &Station, pieces: Option<u16>) -> Option<BotGame> {
         self.games += 1;
         let setup = Setup::after_menus(pieces.unwrap_or(self.games) * 97);
         let double_speed_level = Some(Rules::DOUBLE_SPEED_LEVEL);
         let rules = Rules { start_level: Level(18), double_speed_level, ..Rules::default() };
-        let frames = demo::bot_game(Console::new(Region::Ntsc, rules, setup)).frames;
-        let end = Analysis::of_frames(&frames).stats().end.map_or(Millis(0), |(_, at)| at);
-        BotGame { station: station.clone(), id: self.games + 1, frames, sent: 0, end }
+        let game = demo::bot_game(Console::new(Region::Ntsc, rules, setup));
+        let end = Analysis::of(&game).stats().end.map_or(Millis(0), |(_, at)| at);
+        (!self.stop.is_set()).then(|| BotGame {
+            station: station.clone(),
+            id: self.games + 1,
+            frames: game.frames,
+            sent: 0,
+            end,
+        })
     }
 
     fn play(&mut self, players: &[PlayerId], fault: Option<DemoFault>) -> Option<()> {
         let journal = self.journal()?;
         let stations = players.iter().filter_map(|&player| journal.event().station_of(player));
-        let decider = journal.event().matches.iter().find(|known| known.round == Round::FINAL && known.is_live());
-        let chosen = decider.and_then(|known| FINAL.get(known.match_games.len()));
+        let decider = journal.event().matches.iter().find(|it| it.round == Round::FINAL && it.is_live());
+        let chosen = decider.and_then(|it| FINAL.get(it.match_games.len()));
         let pieces = |index: usize| chosen?.get(index).copied();
         let mut games: Vec<BotGame> =
-            stations.enumerate().map(|(index, station)| self.prepare(station, pieces(index))).collect();
+            stations.enumerate().map(|(index, station)| self.prepare(station, pieces(index))).collect::<Option<_>>()?;
         let mut time = Millis(0);
         for scene in highlights(&games) {
             time = time.max(scene.start);
@@ -217,9 +204,10 @@ impl Demo<'_> {
                     None => {}
                 }
                 for (index, game) in games.iter_mut().enumerate() {
-                    match fault == Some(DemoFault::Outage) && index == 0 && OUTAGE.contains(&time) {
-                        true => self.report(&game.station, Report::Closed)?,
-                        false => self.send(game, time)?,
+                    if fault == Some(DemoFault::Outage) && index == 0 && OUTAGE.contains(&time) {
+                        self.connections.remove(&game.station.id);
+                    } else {
+                        self.send(game, time);
                     }
                 }
                 self.wait(STEP)?;
@@ -229,14 +217,15 @@ impl Demo<'_> {
         self.wait(Millis(7000))
     }
 
-    fn send(&self, game: &mut BotGame, until: Millis) -> Option<()> {
-        self.plug_in(&game.station)?;
+    fn send(&mut self, game: &mut BotGame, until: Millis) {
+        let connection = self.connections.entry(game.station.id).or_default();
+        let key = PlayerKey::of_secret(game.station.secret.reveal());
         while let Some(&frame) = game.frames.get(game.sent).filter(|frame| frame.time <= until) {
             let stamped = Stamped { game_id: Some(game.id), clock: Some(frame.time.0), frame };
-            self.report(&game.station, Report::Frame(Message { stamped, player: None }))?;
+            // A station that a viewer has removed refuses its bot.
+            let _ = self.sink.send_or_connect(connection, Introduction::local(BOT, key), stamped.into());
             game.sent += 1;
         }
-        Some(())
     }
 }
 

@@ -1,11 +1,11 @@
 //! The open event: its journal, its file, and the stations that feed it.
 
-pub(super) mod demo;
-pub(super) mod lifecycle;
+mod demo;
+mod host;
 mod order;
 mod snapshot;
 
-pub(super) use order::EventDraft;
+pub(super) use host::EventHost;
 pub use order::EventOrder;
 
 use std::collections::HashMap;
@@ -15,19 +15,20 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 
-use super::feed::GameNews;
-use super::live::{Live, StationConfig};
+use super::CommandError;
+use super::feed::GameReport;
+use super::live::StationConfig;
 use crate::format::event::room::RoomSeat;
 use crate::game::Millis;
 use crate::game::tetris::Lines;
-use crate::library::{EventFile, EventWriter};
+use crate::library::EventFile;
 use crate::source::PlayerKey;
 use crate::tournament::{
     Action, Author, Event, GameId, GameStats, Journal, JournalEntry, Refusal, Results, Station, StationId,
 };
 use crate::view::TetrisView;
 
-/// The event as the event controls sees it.
+/// The event as the event controls see it.
 #[derive(Clone, Debug)]
 pub struct EventStatus {
     pub journal: Arc<Journal>,
@@ -41,37 +42,33 @@ pub struct EventStatus {
     pub narration: &'static str,
 }
 
-#[derive(Debug)]
+/// Changing it costs more the longer the event is, so that is done outside the engine's lock, which then gets a copy.
+#[derive(Clone)]
 pub(super) struct OpenEvent {
     journal: Arc<Journal>,
-    results: Arc<Results>,
+    pub results: Arc<Results>,
     /// None for the demo.
-    writer: Option<EventWriter>,
+    file: Option<Arc<EventFile>>,
     playing: HashMap<StationId, GameId>,
     /// The last picture of games that may still be shown, though their stations have moved on.
     kept: HashMap<GameId, (TetrisView, Instant)>,
     /// Pages turn from here.
     shown_at: Instant,
-    /// Also tells one demo from the next.
-    opened_at: Instant,
     narration: &'static str,
-    pub warnings: Vec<String>,
 }
 
 impl OpenEvent {
-    pub fn open(journal: Journal, writer: Option<EventWriter>, live: &mut Live, now: Instant) -> Self {
+    fn new(journal: Journal, file: Option<Arc<EventFile>>) -> Self {
         let mut open_event = Self {
             results: Arc::new(journal.event().results()),
             journal: Arc::new(journal),
-            writer,
+            file,
             playing: HashMap::new(),
             kept: HashMap::new(),
-            shown_at: now,
-            opened_at: now,
+            shown_at: Instant::now(),
             narration: "",
-            warnings: Vec::new(),
         };
-        open_event.settle(live, now);
+        open_event.give_due_hearts();
         open_event
     }
 
@@ -79,77 +76,56 @@ impl OpenEvent {
         self.journal.event()
     }
 
-    pub fn results(&self) -> &Arc<Results> {
-        &self.results
-    }
-
     pub fn is_demo(&self) -> bool {
-        self.writer.is_none()
-    }
-
-    pub fn file(&self) -> Option<&Arc<EventFile>> {
-        self.writer.as_ref().map(EventWriter::file)
+        self.file.is_none()
     }
 
     pub fn status(&self) -> EventStatus {
         EventStatus {
             journal: Arc::clone(&self.journal),
             results: Arc::clone(&self.results),
-            path: self.file().map(|file| file.path().to_owned()),
-            is_saved: self.file().is_none_or(|file| file.is_saved()),
+            path: self.file.as_ref().map(|file| file.path().to_owned()),
+            is_saved: self.file.as_ref().is_none_or(|file| file.is_saved()),
             playing: self.playing.clone(),
             narration: self.narration,
         }
     }
 
-    /// Ends the connections of the demo's bots.
-    pub fn unplug(&self, live: &mut Live, now: Instant) {
-        demo::connections().for_each(|connection| live.disconnect(connection, now));
+    fn record(&mut self, action: Action, by: Author) -> Result<(), Refusal> {
+        Arc::make_mut(&mut self.journal).record(JournalEntry { at: Timestamp::now(), by, action })
     }
 
-    fn record(&mut self, action: Action, by: Author) -> Result<(), Refusal> {
-        let entry = JournalEntry { at: Timestamp::now(), by, action };
-        Arc::make_mut(&mut self.journal).record(entry.clone())?;
-        if let Some(writer) = &self.writer {
-            writer.append(&entry);
+    fn give_due_hearts(&mut self) {
+        while self.event().due_award().is_some_and(|award| self.record(award, Author::Rules).is_ok()) {}
+    }
+
+    /// A refused order changes nothing.
+    fn carry_out(&mut self, order: EventOrder) -> Result<(), CommandError> {
+        let mut changed = self.clone();
+        changed.record(order.into_action(&self.journal)?, Author::Desk)?;
+        changed.give_due_hearts();
+        if changed.event().scene != self.event().scene {
+            changed.shown_at = Instant::now();
         }
+        *self = changed;
         Ok(())
     }
 
-    /// Returns false, and changes nothing, if the journal has changed since the draft was begun.
-    pub fn commit(&mut self, draft: &EventDraft, live: &mut Live, now: Instant) -> bool {
-        if !Arc::ptr_eq(&self.journal, &draft.base) {
-            return false;
-        }
-        if let Some(writer) = &self.writer {
-            for line in draft.journal.lines().iter().skip(draft.base.lines().len()) {
-                writer.append(&line.entry);
-            }
-        }
-        if draft.journal.event().scene != self.event().scene {
-            self.shown_at = now;
-        }
-        self.journal = Arc::clone(&draft.journal);
-        self.results = Arc::clone(&draft.results);
-        self.configure_stations(live, now);
-        true
-    }
-
-    /// Takes in what has happened at the stations.
-    pub fn take_game_news(&mut self, news: Vec<(StationId, GameNews)>, live: &mut Live, now: Instant) {
-        let has_news = !news.is_empty();
-        for (station, item) in news {
-            let noted = match item {
-                GameNews::Began { ago, joined_at } => self.begin(station, ago, joined_at),
-                GameNews::Capped(result) if !self.event().rules.level_39.ends_at(result.0.level) => Ok(()),
-                GameNews::Capped(result) | GameNews::Ended(result) => self.end(station, *result, now),
+    /// Records what has happened at the stations. Returns a warning for each report that the event refuses.
+    fn record_reports(&mut self, reports: Vec<(StationId, GameReport)>) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (station, report) in reports {
+            let recorded = match report {
+                GameReport::Began { at, joined_at } => self.begin(station, at.elapsed().into(), joined_at),
+                GameReport::Capped(result) if !self.event().rules.level_39.ends_at(result.0.level) => Ok(()),
+                GameReport::Capped(result) | GameReport::Ended(result) => self.end(station, *result, Instant::now()),
             };
-            self.warnings
-                .extend(noted.err().map(|refusal| format!("A game at station {station} is not noted. {refusal}")));
+            if let Err(refusal) = recorded {
+                warnings.push(format!("A game at station {station} is not noted. {refusal}"));
+            }
+            self.give_due_hearts();
         }
-        if has_news {
-            self.settle(live, now);
-        }
+        warnings
     }
 
     /// A source that comes back in mid-game, as after a crash, goes on with the game that the event has.
@@ -186,24 +162,16 @@ impl OpenEvent {
             Some(earlier) => figures.continuing(earlier),
             None => figures,
         };
-        let (game, is_news) = (game.id, game.figures.as_ref() != Some(&figures));
-        let is_shown = |id| {
-            event.matches.iter().any(|known| known.match_games.last().is_some_and(|match_game| match_game.has(id)))
-        };
+        let (game, has_changed) = (game.id, game.figures.as_ref() != Some(&figures));
+        let is_shown =
+            |id| event.matches.iter().any(|it| it.match_games.last().is_some_and(|match_game| match_game.has(id)));
         self.kept.retain(|&id, _| is_shown(id) || event.game(id).is_some_and(|game| game.station != Some(station)));
         self.kept.insert(game, (view, now));
-        if is_news { self.record(Action::GameEnded { game, figures }, Author::Station) } else { Ok(()) }
+        if has_changed { self.record(Action::GameEnded { game, figures }, Author::Station) } else { Ok(()) }
     }
 
-    /// Gives the hearts that are due, and brings the results and the stations up to date.
-    fn settle(&mut self, live: &mut Live, now: Instant) {
-        while self.event().due_award().is_some_and(|award| self.record(award, Author::Rules).is_ok()) {}
-        self.results = Arc::new(self.event().results());
-        self.configure_stations(live, now);
-    }
-
-    fn configure_stations(&self, live: &mut Live, now: Instant) {
-        live.set_stations(self.event().stations.iter().map(|station| self.station_config(station)).collect(), now);
+    fn station_configs(&self) -> Vec<StationConfig> {
+        self.event().stations.iter().map(|station| self.station_config(station)).collect()
     }
 
     fn station_config(&self, station: &Station) -> StationConfig {

@@ -38,8 +38,8 @@ impl OpenEvent {
                 match_context.is_qualifying = true;
             }
             Scene::Matches(matches) => {
-                for known in matches.iter().filter_map(|&id| event.find_match(id)) {
-                    let (pair, pairing) = self.in_match(known, live, now);
+                for shown_match in matches.iter().filter_map(|&id| event.find_match(id)) {
+                    let (pair, pairing) = self.in_match(shown_match, live, now);
                     players.extend(pair);
                     match_context.pairings.push(pairing);
                 }
@@ -53,8 +53,9 @@ impl OpenEvent {
         }
         let view = |(view, player_context): (TetrisView, PlayerContext)| {
             let station = player_context.station.or_else(|| Some(event.station_of(player_context.player?)?.id));
-            let mob4 = station.and_then(|station| live.view_of(station, now)).filter(|view| view.tetris().is_none());
-            (mob4.unwrap_or(AnyView::Tetris(view)), player_context)
+            let other_game =
+                station.and_then(|station| live.view_of(station, now)).filter(|view| view.tetris().is_none());
+            (other_game.unwrap_or(AnyView::Tetris(view)), player_context)
         };
         let (players, entrants) = players.into_iter().map(view).unzip();
         Snapshot { players, match_context: MatchContext { entrants, ..match_context } }
@@ -76,35 +77,36 @@ impl OpenEvent {
     }
 
     /// The match's latest game stays up until the next begins, whatever its players do meanwhile.
-    fn in_match(&self, known: &Match, live: &Live, now: Instant) -> ([(TetrisView, PlayerContext); 2], Pairing) {
+    fn in_match(&self, shown_match: &Match, live: &Live, now: Instant) -> ([(TetrisView, PlayerContext); 2], Pairing) {
         let event = self.event();
-        let current = known.players.map(|player| {
+        let current = shown_match.players.map(|player| {
             self.game_at(event.station_of(player?)?).filter(|game| game.player == player && game.figures.is_none())
         });
-        let have_moved_on =
-            known.is_ready() && current.iter().all(|game| game.is_some_and(|game| game.purpose == Purpose::Practice));
-        let match_game = known.match_games.last().filter(|match_game| match_game.games.is_some() && !have_moved_on);
+        let have_moved_on = shown_match.is_ready()
+            && current.iter().all(|game| game.is_some_and(|game| game.purpose == Purpose::Practice));
+        let match_game =
+            shown_match.match_games.last().filter(|match_game| match_game.games.is_some() && !have_moved_on);
         let games =
             match_game.and_then(|match_game| event.games_of(match_game)).map_or(current, |games| games.map(Some));
-        let hearts = known.hearts();
+        let hearts = shown_match.hearts();
         let players = Side::BOTH.map(|side| {
-            let (view, player_context) = self.player_view(known.players[side], games[side], live, now);
+            let (view, player_context) = self.player_view(shown_match.players[side], games[side], live, now);
             (
                 view,
                 PlayerContext {
-                    hearts: Some(Hearts { won: hearts[side], needed: known.hearts_to_win() }),
+                    hearts: Some(Hearts { won: hearts[side], needed: shown_match.hearts_to_win() }),
                     ..player_context
                 },
             )
         });
         let awarded = match_game.and_then(|match_game| match_game.winner);
         let pairing = Pairing {
-            stage: format!("{} · Best of {}", known.round.name(), known.best_of),
+            stage: format!("{} · Best of {}", shown_match.round.name(), shown_match.best_of),
             game: hearts[0] + hearts[1] + u8::from(awarded.is_none()),
             counts: Some(match_game.is_some()),
             awarded,
-            winner: known.winning_side(),
-            is_final: known.round == Round::FINAL,
+            winner: shown_match.winning_side(),
+            is_final: shown_match.round == Round::FINAL,
         };
         (players, pairing)
     }
@@ -149,7 +151,8 @@ impl OpenEvent {
             let totals = Totals { score: figures.score, lines: figures.lines, level: figures.level };
             let ending = if figures.is_whole { Ending::TopOut } else { Ending::Abandoned };
             let (shown, mut stats) = (Some(ShownState { totals, ..ShownState::default() }), Stats::default());
-            (stats.totals, stats.end) = (totals, Some((ending, Millis(0))));
+            stats.totals = totals;
+            stats.end = Some((ending, Millis(0)));
             Some(TetrisView { shown, stats: Arc::new(stats), now: Millis::MAX, ..TetrisView::default() })
         };
         station

@@ -2,3 +2,4 @@
 
 mod panics;
 mod reconnecting;
+mod slow_orders;

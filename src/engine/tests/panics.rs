@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::engine::{Command, Engine, Overrides, Shared};
+use crate::engine::{Command, Engine, EngineHandle, Overrides};
 use crate::fs::Folders;
 use crate::jobs::Job;
 use crate::source::Player;
@@ -26,11 +26,11 @@ fn a_panic_in_a_worker_becomes_a_notice_and_the_game_on_air_goes_on() {
     engine.execute(Command::Play { rules: Default::default(), player: Player::Bot }).unwrap();
 
     static RUNS: AtomicUsize = AtomicUsize::new(0);
-    let fail_once = |shared: &Shared| {
-        let _locked = shared.state.lock();
+    let fail_once = |engine: &EngineHandle| {
+        let _locked = engine.shared.state.lock();
         assert!(RUNS.fetch_add(1, Ordering::SeqCst) > 0, "the first run fails");
     };
-    engine.start_worker("test worker", fail_once).unwrap();
+    engine.start_loop("test worker", fail_once).unwrap();
     wait_until("the worker's notice", || has_notice(["test worker", "the first run fails"]));
     wait_until("the restart", || RUNS.load(Ordering::SeqCst) == 2);
 

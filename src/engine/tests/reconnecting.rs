@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use crate::config::Settings;
 use crate::engine::state::State;
-use crate::format::Message;
 use crate::game::Millis;
 use crate::game::tetris::Frame;
-use crate::source::{ConnectionId, PlayerKey, Protocol, Report, demo};
+use crate::source::{ConnectionId, Introduction, PlayerKey, Protocol, Report, demo};
 use crate::stats::{Analysis, Stats};
 use crate::timeline::{Ending, Stamped};
 
 const PEER: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
-const FIRST: ConnectionId = ConnectionId::Socket(1);
-const SECOND: ConnectionId = ConnectionId::Socket(2);
+/// The engine counts its connections from 1.
+const FIRST: ConnectionId = ConnectionId(1);
+const SECOND: ConnectionId = ConnectionId(2);
 
 static GAME: LazyLock<Vec<Frame>> = LazyLock::new(|| demo::recording().frames);
 
@@ -39,8 +39,12 @@ impl Script {
     }
 
     fn connect(&mut self, id: ConnectionId, secret: &str) {
-        let (key, protocol) = (PlayerKey::new(secret, PEER), Protocol::NestrisChamps);
-        assert!(self.state.report(id, Report::Connected { peer: PEER, protocol, key }, self.now));
+        let introduction = Introduction::local(Protocol::NESTRIS_CHAMPS, PlayerKey::new(secret, PEER));
+        assert_eq!(self.state.connect(introduction, self.now), Ok(id));
+    }
+
+    fn close(&mut self, id: ConnectionId) {
+        self.state.report(id, Report::Closed, self.now).unwrap();
     }
 
     fn play(&mut self, id: ConnectionId, game_id: u16, seconds: Range<u32>) {
@@ -48,7 +52,7 @@ impl Script {
         for frame in frames_in(seconds) {
             self.now = began + Duration::from(frame.time - offset);
             let stamped = Stamped { game_id: Some(game_id), clock: Some(frame.time.0), frame };
-            assert!(self.state.report(id, Report::Frame(Message { stamped, player: None }), self.now));
+            self.state.report(id, Report::Reading(stamped.into()), self.now).unwrap();
         }
     }
 
@@ -74,7 +78,7 @@ impl Script {
 #[test]
 fn a_source_that_returns_within_a_minute_goes_on_with_its_game() {
     let mut script = Script::start("secret");
-    script.state.report(FIRST, Report::Closed, script.now);
+    script.close(FIRST);
     script.wait(59);
     script.connect(SECOND, "secret");
     script.play(SECOND, 2, 30..60);
@@ -84,7 +88,7 @@ fn a_source_that_returns_within_a_minute_goes_on_with_its_game() {
 #[test]
 fn a_game_whose_source_stays_away_for_over_a_minute_is_abandoned() {
     let mut script = Script::start("secret");
-    script.state.report(FIRST, Report::Closed, script.now);
+    script.close(FIRST);
     script.wait(61);
     script.wait(1);
     assert_eq!(script.games_on_air()[0].end.map(|(ending, _)| ending), Some(Ending::Abandoned));
@@ -95,9 +99,9 @@ fn a_source_replaces_its_own_half_open_connection_at_once() {
     let mut script = Script::start("secret");
     script.connect(SECOND, "secret");
     script.play(SECOND, 2, 30..45);
-    assert!(!script.state.live.is_connected(FIRST));
+    assert!(!script.state.live.has_slot(FIRST));
     // The old socket's closing comes late, and must not disturb the new one.
-    script.state.report(FIRST, Report::Closed, script.now);
+    script.close(FIRST);
     script.play(SECOND, 2, 45..60);
     script.assert_one_unbroken_game(60);
 }
@@ -110,7 +114,7 @@ fn another_game_with_the_same_secret_takes_the_slot_only_after_a_silence() {
         script.connect(SECOND, "secret");
         script.play(SECOND, 9, 0..10);
         assert_eq!(script.state.status(script.now).slots.len(), slots, "after {silence} s");
-        assert_eq!(script.state.live.is_connected(FIRST), slots == 2);
+        assert_eq!(script.state.live.has_slot(FIRST), slots == 2);
     }
 }
 
@@ -121,5 +125,5 @@ fn a_silent_player_with_no_secret_keeps_their_slot() {
     script.connect(SECOND, "");
     script.play(SECOND, 9, 0..10);
     assert_eq!(script.games_on_air().len(), 2);
-    assert!(script.state.live.is_connected(FIRST));
+    assert!(script.state.live.has_slot(FIRST));
 }

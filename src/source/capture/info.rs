@@ -47,3 +47,9 @@ pub struct CaptureInfo {
     /// Empty while games are found automatically.
     pub pins: Vec<Pin>,
 }
+
+impl CaptureInfo {
+    pub fn opening(input: Input, pins: Vec<Pin>) -> Self {
+        Self { input, signal: Signal::Opening, picture: None, rate: None, region: None, players: Vec::new(), pins }
+    }
+}

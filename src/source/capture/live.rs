@@ -1,10 +1,7 @@
 //! Follows a device, or a file at its own pace, on a thread of its own.
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -13,13 +10,13 @@ use super::decoder::{Decoder, Next, Surplus};
 use super::footage::Footage;
 use super::input::Driver;
 use super::{CaptureInfo, CapturedPlayer, Ffmpeg, Input, Signal, region_of, stamped};
-use crate::config::{Device, Pin};
+use crate::config::Device;
 use crate::fs::FileError;
 use crate::game::{Millis, Region};
-use crate::jobs;
-use crate::jobs::Job;
-use crate::timeline::Stamped;
-use crate::vision::{Findings, Fit, Shot, Sighting, Watcher};
+use crate::jobs::{Job, Stop};
+use crate::source::{Connection, Introduction, PlayerKey, Protocol, Sink, Source};
+use crate::timeline::Origin;
+use crate::vision::{Findings, Fit, MAX_GAMES, Shot, Sighting, Watcher};
 
 /// A device that gives no picture for this long is opened afresh: at first, and once it has given some.
 const OPENING: Duration = Duration::from_secs(10);
@@ -31,75 +28,48 @@ const POLL: Duration = Duration::from_millis(50);
 const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 const RATE_SPAN: Millis = Millis(2000);
 
-#[derive(Clone, Debug)]
-pub enum News {
-    /// `region` is given where the picture tells it.
-    Frame {
-        slot: usize,
-        stamped: Stamped,
-        region: Option<Region>,
-    },
-    /// The slots from this one on have no more frames to come.
-    Vacated(usize),
-    Signal(Signal),
-}
-
-#[derive(Debug)]
-struct Shared {
-    look: Mutex<CaptureInfo>,
-    is_closed: AtomicBool,
-}
-
-/// Runs until it is dropped. That waits until ffmpeg has let go of the device, and so for `tell` to return.
-#[derive(Debug)]
+/// Each game in the picture is a connection of its own. Stopping waits until ffmpeg has let go of the device.
 pub struct Capture {
-    shared: Arc<Shared>,
-    thread: Option<JoinHandle<()>>,
+    /// Shared with the controls, which read it and set its pins.
+    pub info: Arc<Mutex<CaptureInfo>>,
+    /// False if the user has named the region on the command line.
+    pub detects_region: bool,
 }
 
 impl Capture {
-    pub fn start(input: Input, pins: Vec<Pin>, tell: impl Fn(News) + Send + 'static) -> io::Result<Self> {
-        let look = CaptureInfo {
-            input: input.clone(),
-            signal: Signal::Opening,
-            picture: None,
-            rate: None,
-            region: None,
-            players: Vec::new(),
-            pins,
+    pub const PROTOCOL: Protocol = Protocol { name: "Capture", origin: Origin::Capture };
+}
+
+impl Source for Capture {
+    const THREAD_NAME: &str = "capture";
+
+    fn run(self, sink: &Sink, stop: &Stop) {
+        let input = self.info.lock().input.clone();
+        let mut reader = PictureReader {
+            capture: self,
+            sink,
+            stop,
+            connections: (0..MAX_GAMES).map(|_| None).collect(),
+            watcher: Watcher::default(),
+            pins: Vec::new(),
+            search: None,
+            searched_at: None,
+            last: None,
+            counted: (Millis(0), 0),
         };
-        let shared = Arc::new(Shared { look: Mutex::new(look), is_closed: AtomicBool::new(false) });
-        let own = Arc::clone(&shared);
-        let thread = jobs::spawn("capture", move || {
-            let mut worker = Worker::new(&own, &tell);
-            match &input {
-                Input::Device(device) => worker.follow(device),
-                Input::File(path) => worker.play(path),
-            }
-        })?;
-        Ok(Self { shared, thread: Some(thread) })
-    }
-
-    pub fn look(&self) -> CaptureInfo {
-        self.shared.look.lock().clone()
-    }
-
-    /// With none, games are found automatically.
-    pub fn set_pins(&self, pins: Vec<Pin>) {
-        self.shared.look.lock().pins = pins;
+        match &input {
+            Input::Device(device) => reader.follow(device),
+            Input::File(path) => reader.play(path),
+        }
     }
 }
 
-impl Drop for Capture {
-    fn drop(&mut self) {
-        self.shared.is_closed.store(true, Ordering::SeqCst);
-        self.thread.take().into_iter().for_each(|thread| _ = thread.join());
-    }
-}
-
-struct Worker<'a> {
-    shared: &'a Shared,
-    tell: &'a dyn Fn(News),
+struct PictureReader<'a> {
+    capture: Capture,
+    sink: &'a Sink,
+    stop: &'a Stop,
+    /// One for each game that the picture may hold. There are none once a file has ended.
+    connections: Vec<Option<Connection>>,
     watcher: Watcher,
     pins: Vec<Fit>,
     search: Option<Job<Findings>>,
@@ -110,26 +80,24 @@ struct Worker<'a> {
     counted: (Millis, u32),
 }
 
-impl<'a> Worker<'a> {
-    fn new(shared: &'a Shared, tell: &'a dyn Fn(News)) -> Self {
-        let (watcher, pins, counted) = Default::default();
-        Self { shared, tell, watcher, pins, search: None, searched_at: None, last: None, counted }
-    }
-
+impl PictureReader<'_> {
     fn is_open(&self) -> bool {
-        !self.shared.is_closed.load(Ordering::SeqCst)
-    }
-
-    fn wait_until(&self, due: Instant) {
-        while let Some(left) = due.checked_duration_since(Instant::now()).filter(|_| self.is_open()) {
-            thread::sleep(left.min(POLL));
-        }
+        !self.stop.is_set()
     }
 
     fn signal(&self, signal: Signal) {
-        let before = std::mem::replace(&mut self.shared.look.lock().signal, signal.clone());
-        if before != signal && self.is_open() {
-            (self.tell)(News::Signal(signal));
+        let mut info = self.capture.info.lock();
+        if std::mem::replace(&mut info.signal, signal.clone()) == signal || !self.is_open() {
+            return;
+        }
+        let name = info.input.name();
+        drop(info);
+        match signal {
+            Signal::Failed(reason) => self.sink.warn(reason),
+            Signal::Lost(reason) => tracing::warn!("No picture from {name}: {reason}. Trying again"),
+            Signal::Live => tracing::info!("Capturing {name}"),
+            Signal::Ended => tracing::info!("{name} has ended"),
+            Signal::Opening => {}
         }
     }
 
@@ -140,12 +108,10 @@ impl<'a> Worker<'a> {
 
     fn play(&mut self, path: &Path) {
         let outcome = self.play_to_end(path);
-        (self.tell)(News::Vacated(0));
+        self.connections.clear();
         self.signal(outcome.map_or_else(|error| Signal::Failed(error.to_string()), |()| Signal::Ended));
         // Corners can still be tried on the last picture.
-        self.tell = &|_| {};
-        while let Some((shot, _)) = self.last.clone().filter(|_| self.is_open()) {
-            self.wait_until(Instant::now() + POLL);
+        while let Some((shot, _)) = self.last.clone().filter(|_| self.stop.sleep(POLL).is_continue()) {
             if self.take_pins(&shot) {
                 self.watcher.adopt(self.watcher.survey(&shot.picture).run());
                 self.read(shot);
@@ -158,8 +124,8 @@ impl<'a> Worker<'a> {
         while let Some(shot) = footage.next(|| self.is_open())? {
             let epoch = epoch.get_or_insert_with(Instant::now);
             *epoch += (*epoch + shot.time.into() + MAX_CATCH_UP).elapsed();
-            self.wait_until(*epoch + shot.time.into());
-            self.see(shot);
+            let _ = self.stop.sleep((*epoch + shot.time.into()).saturating_duration_since(Instant::now()));
+            self.take_picture(shot);
         }
         Ok(())
     }
@@ -170,19 +136,21 @@ impl<'a> Worker<'a> {
         while self.is_open() {
             let (had_pictures, reason) = self.open(device, modes[mode]);
             if !had_pictures {
-                (mode, failures) = ((mode + 1) % modes.len(), failures + 1);
+                mode = (mode + 1) % modes.len();
+                failures += 1;
             }
             if had_pictures || failures == modes.len() {
                 self.signal(Signal::Lost(reason));
                 self.lose_picture();
-                self.wait_until(Instant::now() + RETRY);
+                let _ = self.stop.sleep(RETRY);
                 // A device that is missing refuses every mode, so the best is tried again first.
-                (mode, failures) = (if had_pictures { mode } else { 0 }, 0);
+                mode = if had_pictures { mode } else { 0 };
+                failures = 0;
             }
         }
     }
 
-    /// Reads the device for as long as it gives pictures. Says whether it gave any, and why they stopped.
+    /// Reads the device for as long as it gives pictures. Returns whether it gave any, and why they stopped.
     fn open(&mut self, device: &Device, mode: &str) -> (bool, String) {
         let started = Ffmpeg::find().map_err(|error| error.to_string()).and_then(|ffmpeg| {
             let arguments = device.arguments(Driver::NATIVE, mode)?;
@@ -197,7 +165,7 @@ impl<'a> Worker<'a> {
             match decoder.next(POLL) {
                 Next::Shot(shot) if self.is_open() => {
                     let time = shot.time + *offset.get_or_insert_with(|| self.now());
-                    self.see(Shot { time, ..shot });
+                    self.take_picture(Shot { time, ..shot });
                     deadline = Instant::now() + STALL;
                 }
                 Next::Nothing if self.is_open() && Instant::now() < deadline => {}
@@ -213,23 +181,26 @@ impl<'a> Worker<'a> {
         let mut sightings = Vec::new();
         self.watcher.lose_signal(self.now() + RETRY.into(), &mut sightings);
         self.publish(sightings, None);
-        self.shared.look.lock().rate = None;
+        self.capture.info.lock().rate = None;
     }
 
-    /// Says whether they have changed.
+    /// True if they have changed.
     fn take_pins(&mut self, shot: &Shot) -> bool {
         let pins: Vec<Fit> =
-            self.shared.look.lock().pins.iter().filter_map(|it| it.fit(shot.picture.raster())).collect();
+            self.capture.info.lock().pins.iter().filter_map(|it| it.fit(shot.picture.raster())).collect();
         let has_changed = pins != self.pins;
         if has_changed {
             self.watcher.pin(&pins);
-            (self.tell)(News::Vacated(self.watcher.spots().len()));
-            (self.pins, self.searched_at) = (pins, None);
+            for connection in self.connections.iter_mut().skip(self.watcher.spots().len()) {
+                *connection = None;
+            }
+            self.pins = pins;
+            self.searched_at = None;
         }
         has_changed
     }
 
-    fn see(&mut self, shot: Shot) {
+    fn take_picture(&mut self, shot: Shot) {
         self.signal(Signal::Live);
         self.take_pins(&shot);
         if let Some(findings) = Job::take_finished(&mut self.search) {
@@ -252,7 +223,7 @@ impl<'a> Worker<'a> {
         self.counted.1 += 1;
         if now - since >= RATE_SPAN {
             let is_unbroken = now - since < RATE_SPAN + RETRY.into();
-            self.shared.look.lock().rate = is_unbroken.then(|| pictures as f32 / (now - since).seconds());
+            self.capture.info.lock().rate = is_unbroken.then(|| pictures as f32 / (now - since).seconds());
             self.counted = (now, 1);
         }
     }
@@ -260,17 +231,23 @@ impl<'a> Worker<'a> {
     fn read(&mut self, shot: Shot) {
         let mut sightings = Vec::new();
         self.watcher.watch(&shot, &mut sightings);
-        let (mut look, region) = (self.shared.look.lock(), region_of(&shot));
-        (look.picture, look.region) = (Some(Arc::clone(&shot.picture)), region);
-        drop(look);
+        let region = region_of(&shot);
+        self.capture.info.lock().picture = Some(Arc::clone(&shot.picture));
+        self.capture.info.lock().region = region;
         self.publish(sightings, region);
         self.last = Some((shot, Instant::now()));
     }
 
-    fn publish(&self, sightings: Vec<Sighting>, region: Option<Region>) {
-        self.shared.look.lock().players = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
+    fn publish(&mut self, sightings: Vec<Sighting>, region: Option<Region>) {
+        self.capture.info.lock().players = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
+        let region = region.filter(|_| self.capture.detects_region);
         for sighting in sightings {
-            (self.tell)(News::Frame { slot: sighting.slot, stamped: stamped(sighting), region });
+            let key = PlayerKey::local(Capture::THREAD_NAME, sighting.slot);
+            let introduction = Introduction { region, ..Introduction::local(Capture::PROTOCOL, key) };
+            if let Some(connection) = self.connections.get_mut(sighting.slot) {
+                // An event refuses a game that feeds none of its stations.
+                let _ = self.sink.send_or_connect(connection, introduction, stamped(sighting).into());
+            }
         }
     }
 }

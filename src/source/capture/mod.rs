@@ -17,7 +17,7 @@ pub use ffmpeg::{Ffmpeg, NoFfmpeg};
 pub use games::{ScannedGames, games_in};
 pub use info::{CaptureInfo, CapturedPlayer, Signal};
 pub use input::{Input, VIDEO_EXTENSIONS, is_video};
-pub use live::{Capture, News};
+pub use live::Capture;
 pub use scan::{Scan, Scanned};
 
 use crate::game::{Millis, Region};

@@ -4,7 +4,8 @@
 //! buffer would freeze the player's game.
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::net::IpAddr;
+use std::net::{IpAddr, TcpStream};
+use std::sync::Arc;
 use std::time::Instant;
 
 use tungstenite::protocol::{Role, WebSocketConfig};
@@ -12,16 +13,19 @@ use tungstenite::{Error as WsError, Message as WsMessage, WebSocket};
 
 use super::bridges::{Line, Lines};
 use super::http::{self, Route};
-use super::limits::{
-    Allowance, MAX_MALFORMED_RUN, MAX_MESSAGE_BYTES, MESSAGES_PER_SECOND, NEW_GAME_COST, REQUEST_TIMEOUT,
-};
-use super::{Connection, ConnectionState, Host, PlayerKey, Protocol, Report};
+use super::limits::{self, Allowance, MAX_MALFORMED_RUN, MAX_MESSAGE_BYTES, MESSAGES_PER_SECOND, REQUEST_TIMEOUT};
+use super::{Host, OpenSocket, Trust};
 use crate::format::json_frame::{self, Text};
-use crate::format::{Message, ntc_frame, ocr_packet};
+use crate::format::{ntc_frame, ocr_packet};
+use crate::session::Reading;
+use crate::source::{Connection, Introduction, PlayerKey, Protocol, Refused, Sink};
+use crate::timeline::Origin;
+
+const NESTRIS_OCR: Protocol = Protocol { name: "NESTrisOCR", origin: Origin::NestrisOcr };
 
 /// Why a connection ends.
 #[derive(Debug, thiserror::Error)]
-enum Stop {
+enum Disconnect {
     /// Clients leave with a reset or with no word at all, so any end of the stream is normal.
     #[error("it left")]
     Left,
@@ -37,58 +41,63 @@ enum Stop {
     Flooding,
 }
 
-impl From<io::Error> for Stop {
+impl From<io::Error> for Disconnect {
     fn from(_: io::Error) -> Self {
         Self::Left
     }
 }
 
-pub(super) struct Client<'a> {
-    connection: &'a Connection,
-    peer: IpAddr,
-    host: &'a dyn Host,
-    allowance: Allowance,
-    malformed_run: u32,
-    /// What changes when a game may begin: the id, or without one, whether a game is on.
-    game: Option<(Option<u16>, bool)>,
+impl From<Refused> for Disconnect {
+    fn from(_: Refused) -> Self {
+        Self::Stranger
+    }
 }
 
-impl<'a> Client<'a> {
-    pub fn new(connection: &'a Connection, peer: IpAddr, host: &'a dyn Host) -> Self {
-        Self { connection, peer, host, allowance: Allowance::new(Instant::now()), malformed_run: 0, game: None }
+pub(super) struct Client {
+    socket: Arc<OpenSocket>,
+    peer: IpAddr,
+    sink: Sink,
+    host: Arc<dyn Host>,
+    /// None until a sender has introduced itself.
+    connection: Option<Connection>,
+    allowance: Allowance,
+    malformed_run: u32,
+}
+
+impl Client {
+    pub fn new(socket: Arc<OpenSocket>, peer: IpAddr, sink: Sink, host: Arc<dyn Host>) -> Self {
+        Self { socket, peer, sink, host, connection: None, allowance: Allowance::new(Instant::now()), malformed_run: 0 }
     }
 
     pub fn serve(mut self) {
-        match crate::jobs::catch_panic(|| self.converse()) {
-            None | Some(Ok(()) | Err(Stop::Left)) => {}
-            Some(Err(reason)) => {
-                self.report(Report::Refused(format!("Refused a connection from {}: {reason}", self.peer)))
-            }
+        let socket = Arc::clone(&self.socket);
+        match crate::jobs::catch_panic(|| self.read(&socket.stream)) {
+            None | Some(Ok(()) | Err(Disconnect::Left)) => {}
+            Some(Err(reason)) => self.sink.warn(format!("Refused a connection from {}: {reason}", self.peer)),
         }
-        self.report(Report::Closed);
     }
 
-    fn report(&self, report: Report) {
-        self.host.report(self.connection.id, report);
+    fn raise_trust(&self, trust: Trust) {
+        let mut held = self.socket.trust.lock();
+        *held = trust.max(*held);
     }
 
-    /// Reports something that the host may refuse.
-    fn offer(&self, report: Report) -> Result<(), Stop> {
-        self.host.report(self.connection.id, report).then_some(()).ok_or(Stop::Stranger)
+    /// It is called again if a greeting shows another protocol.
+    fn introduce(&mut self, protocol: Protocol, secret: &str) -> Result<(), Disconnect> {
+        self.raise_trust(Trust::Introduced);
+        let socket = Arc::clone(&self.socket);
+        self.connection = None;
+        self.connection = Some(self.sink.connect(Introduction {
+            protocol,
+            key: PlayerKey::new(secret, self.peer),
+            peer: self.peer,
+            region: None,
+            hang_up: Some(Box::new(move || socket.shut_down())),
+        })?);
+        Ok(())
     }
 
-    fn rise_to(&self, standing: ConnectionState) {
-        let mut held = self.connection.standing.lock();
-        *held = standing.max(*held);
-    }
-
-    fn introduce(&self, protocol: Protocol, secret: &str) -> Result<(), Stop> {
-        self.rise_to(ConnectionState::Introduced);
-        self.offer(Report::Connected { peer: self.peer, protocol, key: PlayerKey::new(secret, self.peer) })
-    }
-
-    fn converse(&mut self) -> Result<(), Stop> {
-        let mut socket = &self.connection.socket;
+    fn read(&mut self, mut socket: &TcpStream) -> Result<(), Disconnect> {
         socket.set_write_timeout(Some(REQUEST_TIMEOUT))?;
         let mut opening = [0; 4];
         socket.read_exact(&mut opening)?;
@@ -112,44 +121,43 @@ impl<'a> Client<'a> {
             Route::Miss(status, text) => Ok(http::respond(socket, status, "text/plain", text)?),
             Route::Forbidden(reason) => {
                 let _ = http::respond(socket, "403 Forbidden", "text/plain", &format!("Refused: {reason}."));
-                Err(Stop::Forbidden(reason))
+                Err(Disconnect::Forbidden(reason))
             }
             Route::WebSocket { accept, secret } => {
-                self.introduce(Protocol::NestrisChamps, &secret).inspect_err(|reason| {
+                self.introduce(Protocol::NESTRIS_CHAMPS, &secret).inspect_err(|reason| {
                     let _ = http::respond(socket, "403 Forbidden", "text/plain", &format!("Refused: {reason}."));
                 })?;
                 // A sender that has already left may still have frames waiting to be read.
                 let _ = http::switch_protocols(socket, &accept);
-                self.read_websocket(bytes, &secret)
+                self.read_websocket(socket, bytes, &secret)
             }
         }
     }
 
     /// NESTrisOCR's default: each JSON message comes after its length, little-endian.
-    fn read_ocr_stream(&mut self, mut stream: impl Read) -> Result<(), Stop> {
+    fn read_ocr_stream(&mut self, mut stream: impl Read) -> Result<(), Disconnect> {
         let mut message = Vec::new();
-        let mut is_introduced = false;
         loop {
             let mut length = [0; 4];
             stream.read_exact(&mut length)?;
             match u32::from_le_bytes(length) as usize {
                 length @ ..=MAX_MESSAGE_BYTES => message.resize(length, 0),
-                _ => return Err(if is_introduced { Stop::Oversized } else { Stop::Garbage }),
+                _ => return Err(if self.connection.is_some() { Disconnect::Oversized } else { Disconnect::Garbage }),
             }
             stream.read_exact(&mut message)?;
-            if !std::mem::replace(&mut is_introduced, true) {
-                self.introduce(Protocol::OcrTcp, "")?;
+            if self.connection.is_none() {
+                self.introduce(NESTRIS_OCR, "")?;
             }
             match json_frame::decode(&message) {
-                Some(Text::Frame(frame)) => self.receive(Some(*frame))?,
+                Some(Text::Frame(frame)) => self.receive(Some((*frame).into()))?,
                 _ => self.receive(None)?,
             }
         }
     }
 
     /// A bridge sends a line of JSON for each frame.
-    fn read_bridge_lines(&mut self, mut stream: impl BufRead) -> Result<(), Stop> {
-        let (mut line, mut is_introduced) = (Vec::new(), false);
+    fn read_bridge_lines(&mut self, mut stream: impl BufRead) -> Result<(), Disconnect> {
+        let mut line = Vec::new();
         let mut lines = Lines::default();
         loop {
             line.clear();
@@ -158,72 +166,66 @@ impl<'a> Client<'a> {
                 stream.skip_until(b'\n')?;
                 line.clear();
             } else if !line.ends_with(b"\n") {
-                return Err(Stop::Left);
+                return Err(Disconnect::Left);
             }
-            let Some(Line { protocol, secret, begins_game, report }) = lines.read(&line) else {
+            let Some(Line { protocol, secret, reading }) = lines.read(&line) else {
                 self.receive(None)?;
                 continue;
             };
-            if !std::mem::replace(&mut is_introduced, true) {
+            if self.connection.is_none() {
                 self.introduce(protocol, &secret)?;
             }
-            self.accept(begins_game, report)?;
+            self.receive(Some(reading))?;
         }
     }
 
-    fn read_websocket(&mut self, already_read: Vec<u8>, secret: &str) -> Result<(), Stop> {
+    fn read_websocket(&mut self, socket: &TcpStream, already_read: Vec<u8>, secret: &str) -> Result<(), Disconnect> {
         let config = WebSocketConfig::default()
             .read_buffer_size(4096)
             .max_message_size(Some(MAX_MESSAGE_BYTES))
             .max_frame_size(Some(MAX_MESSAGE_BYTES));
-        let mut socket =
-            WebSocket::from_partially_read(&self.connection.socket, already_read, Role::Server, Some(config));
-        let mut protocol = Protocol::NestrisChamps;
+        let mut socket = WebSocket::from_partially_read(socket, already_read, Role::Server, Some(config));
+        let mut protocol = Protocol::NESTRIS_CHAMPS;
         loop {
             match socket.read() {
-                Ok(WsMessage::Binary(bytes)) if protocol == Protocol::OcrWebSocket => {
-                    self.receive(ocr_packet::decode(&bytes))?
+                Ok(WsMessage::Binary(bytes)) if protocol == NESTRIS_OCR => {
+                    self.receive(ocr_packet::decode(&bytes).map(Reading::from))?
                 }
                 Ok(WsMessage::Binary(bytes)) => {
-                    self.receive(ntc_frame::decode_message(&bytes).map(|stamped| Message { stamped, player: None }))?;
+                    self.receive(ntc_frame::decode_message(&bytes).map(Reading::from))?;
                 }
                 Ok(WsMessage::Text(text)) => match json_frame::decode(text.as_bytes()) {
-                    Some(Text::Frame(frame)) => self.receive(Some(*frame))?,
-                    Some(Text::OcrGreeting) if protocol == Protocol::NestrisChamps => {
-                        protocol = Protocol::OcrWebSocket;
+                    Some(Text::Frame(frame)) => self.receive(Some((*frame).into()))?,
+                    Some(Text::OcrGreeting) if protocol == Protocol::NESTRIS_CHAMPS => {
+                        protocol = NESTRIS_OCR;
                         self.introduce(protocol, secret)?;
                     }
                     Some(_) => self.spend(1)?,
                     None => self.receive(None)?,
                 },
                 Ok(_) => self.spend(1)?,
-                Err(WsError::Capacity(_)) => return Err(Stop::Oversized),
-                Err(_) => return Err(Stop::Left),
+                Err(WsError::Capacity(_)) => return Err(Disconnect::Oversized),
+                Err(_) => return Err(Disconnect::Left),
             }
         }
     }
 
-    fn spend(&mut self, messages: u32) -> Result<(), Stop> {
-        self.allowance.spend(messages, Instant::now()).then_some(()).ok_or(Stop::Flooding)
+    fn spend(&mut self, messages: u32) -> Result<(), Disconnect> {
+        self.allowance.spend(messages, Instant::now()).then_some(()).ok_or(Disconnect::Flooding)
     }
 
-    /// Hands on a frame, or counts a message that should have been one.
-    fn receive(&mut self, message: Option<Message>) -> Result<(), Stop> {
-        let Some(message) = message else {
-            self.report(Report::Malformed);
+    /// Hands on a reading, or counts a message that should have been one.
+    fn receive(&mut self, reading: Option<Reading>) -> Result<(), Disconnect> {
+        let Some(reading) = reading else {
+            if let Some(connection) = &self.connection {
+                connection.count_malformed();
+            }
             self.malformed_run += 1;
-            return if self.malformed_run >= MAX_MALFORMED_RUN { Err(Stop::Garbage) } else { self.spend(1) };
+            return if self.malformed_run >= MAX_MALFORMED_RUN { Err(Disconnect::Garbage) } else { self.spend(1) };
         };
-        let id = message.stamped.game_id;
-        let game = Some((id, id.is_none() && message.stamped.frame.is_in_game()));
-        let is_new = std::mem::replace(&mut self.game, game) != game;
-        self.accept(is_new, Report::Frame(message))
-    }
-
-    fn accept(&mut self, may_begin_game: bool, report: Report) -> Result<(), Stop> {
         self.malformed_run = 0;
-        self.rise_to(ConnectionState::Proven);
-        self.spend(if may_begin_game { NEW_GAME_COST } else { 1 })?;
-        self.offer(report)
+        self.raise_trust(Trust::Proven);
+        let delivery = self.connection.as_ref().ok_or(Disconnect::Stranger)?.send(reading)?;
+        self.spend(limits::cost_of(delivery))
     }
 }

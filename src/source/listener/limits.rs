@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use crate::source::Delivery;
+
 pub const MAX_CONNECTIONS: usize = 256;
 pub const MAX_MESSAGE_BYTES: usize = 16 << 10;
 pub const MAX_REQUEST_BYTES: usize = 8 << 10;
@@ -15,6 +17,13 @@ pub const MESSAGE_BURST: u32 = 100_000;
 /// A new game counts as this many messages, since each opens a file.
 pub const NEW_GAME_COST: u32 = 1000;
 
+pub(in crate::source) fn cost_of(delivery: Delivery) -> u32 {
+    match delivery {
+        Delivery::Taken => 1,
+        Delivery::BeganGame => NEW_GAME_COST,
+    }
+}
+
 /// A token bucket, held as the time at which it will be full again.
 #[derive(Debug)]
 pub(in crate::source) struct Allowance {
@@ -26,7 +35,7 @@ impl Allowance {
         Self { full_at: now }
     }
 
-    /// Spends `messages`, and says whether the client is still within the limit.
+    /// Spends `messages`. False once the client is over the limit.
     pub fn spend(&mut self, messages: u32, now: Instant) -> bool {
         let each = Duration::from_secs(1) / MESSAGES_PER_SECOND;
         self.full_at = self.full_at.max(now) + each * messages;

@@ -7,6 +7,7 @@ use super::flipull_stage::Stage;
 use crate::game::flipull::rng::{GameRam, RngSnapshot};
 use crate::game::flipull::{Frame, Goal, Kind, Layout, Phase, Pile, Problem, RngState, Row};
 use crate::game::{Millis, Pad, Region};
+use crate::timeline::Split;
 
 /// A deal is taken once RAM has held it this long, in case its parts are written in turn. The game accepts
 /// the first move two frames later.
@@ -73,15 +74,6 @@ impl FlipullReading {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FlipullNews {
-    /// The first frame of a run. Any run before it is over.
-    Begin(Frame),
-    Frame(Frame),
-    /// No run is on.
-    Idle,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct FlipullFollower {
     last: Option<FlipullReading>,
@@ -93,7 +85,11 @@ pub struct FlipullFollower {
 }
 
 impl FlipullFollower {
-    pub fn push(&mut self, reading: &FlipullReading) -> FlipullNews {
+    pub fn last_reading(&self) -> Option<&FlipullReading> {
+        self.last.as_ref()
+    }
+
+    pub fn push(&mut self, reading: &FlipullReading) -> Split<Frame> {
         let last = self.last.replace(*reading).unwrap_or(*reading);
         let passed = reading.rng.frame.wrapping_sub(last.rng.frame);
         if passed > MAX_GAP {
@@ -127,12 +123,12 @@ impl FlipullFollower {
         }
         let is_blank = reading.position.is_none() && self.unchanged >= LEAVE_FRAMES;
         self.run.take_if(|(stage, _)| is_blank && stage.frame.phase.is_timed() && !stage.frame.paused);
-        self.run.as_ref().map_or(FlipullNews::Idle, |(stage, frames)| {
-            FlipullNews::Frame(Frame { time: Region::Ntsc.duration_of(*frames).into(), ..stage.frame })
+        self.run.as_ref().map_or(Split::End, |(stage, frames)| {
+            Split::Frame(Frame { time: Region::Ntsc.duration_of(*frames).into(), ..stage.frame })
         })
     }
 
-    fn begin(&mut self, stage: Stage) -> FlipullNews {
-        FlipullNews::Begin(self.run.insert((stage, 0)).0.frame)
+    fn begin(&mut self, stage: Stage) -> Split<Frame> {
+        Split::Begin(self.run.insert((stage, 0)).0.frame)
     }
 }

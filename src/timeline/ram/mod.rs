@@ -4,5 +4,5 @@ mod flipull;
 mod flipull_stage;
 mod tetris;
 
-pub use flipull::{FlipullFollower, FlipullNews, FlipullReading};
+pub use flipull::{FlipullFollower, FlipullReading};
 pub use tetris::{PlayState, TetrisFollower, TetrisReading};

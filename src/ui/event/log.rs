@@ -4,6 +4,7 @@ use egui::Ui;
 
 use super::EventContext;
 use super::parts::{PAGE, more, row};
+use crate::engine::EventOrder;
 use crate::tournament::{Action, Author, Force};
 use crate::ui::widgets::{hint, prose, section};
 
@@ -32,10 +33,10 @@ impl Log {
                     Force::Lapsed => (" · set aside", theme.caution),
                 };
                 if line.force == Force::Undone && ui.button("Redo").clicked() {
-                    event_ui.act(Action::Redo { entry: line.id });
+                    event_ui.app.engine.queue_order(EventOrder::Act(Action::Redo { entry: line.id }));
                 }
                 if line.can_be_undone() && ui.button("Undo").clicked() {
-                    event_ui.act(Action::Undo { entry: line.id });
+                    event_ui.app.engine.queue_order(EventOrder::Act(Action::Undo { entry: line.id }));
                 }
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 1.0;

@@ -148,7 +148,7 @@ fn undo_bar(ui: &mut Ui, event_ui: EventContext) {
         ui.spacing_mut().button_padding.x = 8.0;
         for (text, line, order) in [("Redo", redoable, EventOrder::Redo {}), ("Undo", undoable, EventOrder::Undo {})] {
             if ui.add_enabled(line.is_some(), Button::new(text).min_size(vec2(0.0, 34.0))).clicked() {
-                event_ui.order(order);
+                event_ui.app.engine.queue_order(order);
             }
         }
         ui.vertical(|ui| {

@@ -8,7 +8,7 @@ use stackcast::format::emulator::{Scene, decode};
 use stackcast::game::flipull::{Course, Frame, Phase, Row};
 use stackcast::game::{Pad, Region};
 use stackcast::stats::{Run, StageResult};
-use stackcast::timeline::{AnyRecording, FlipullFollower, FlipullNews, Origin};
+use stackcast::timeline::{AnyRecording, FlipullFollower, Origin, Split};
 use stackcast::view::AnyView;
 use tempfile::TempDir;
 
@@ -41,9 +41,9 @@ fn runs(tape: &[Ram]) -> Vec<Vec<Frame>> {
         let message = decode(line("flipull", number, ram).to_string().as_bytes()).unwrap();
         let Scene::Flipull(reading) = message.scene else { panic!("not Flipull") };
         match follower.push(&reading) {
-            FlipullNews::Begin(frame) => runs.push(vec![frame]),
-            FlipullNews::Frame(frame) => runs.last_mut().unwrap().push(frame),
-            FlipullNews::Idle => {}
+            Split::Begin(frame) => runs.push(vec![frame]),
+            Split::Frame(frame) => runs.last_mut().unwrap().push(frame),
+            Split::End => {}
         }
     }
     runs

@@ -13,7 +13,7 @@ use stackcast::game::tetris::{Field, Level, Lines, Rules, Score};
 use stackcast::game::{GameKind, Millis, Region};
 use stackcast::render::Size;
 use stackcast::stats::{Analysis, Run};
-use stackcast::timeline::{FlipullFollower, FlipullNews, Header, TetrisFollower};
+use stackcast::timeline::{FlipullFollower, Header, Split, TetrisFollower};
 use stackcast::view::{Advice, AnyView, FlipullView};
 use tempfile::TempDir;
 
@@ -103,7 +103,7 @@ fn a_malformed_line_is_dropped_and_counted() {
     let mut socket = TcpStream::connect(address).unwrap();
     writeln!(socket, "{}\n{}\n{}", line("tetris", 0, &tape[0]), bad.join("\n"), line("tetris", 2, &tape[2])).unwrap();
     let source = wait_for("the last line", || engine.status().slots.pop()?.source.filter(|source| source.frames == 2));
-    assert_eq!((source.malformed, source.protocol.name()), (bad.len() as u64, "FCEUX"));
+    assert_eq!((source.malformed, source.protocol.name), (bad.len() as u64, "FCEUX"));
     assert_eq!(engine.on_air()[0].tetris().unwrap().shown.unwrap().totals.level, Level(18));
 }
 
@@ -207,7 +207,7 @@ proptest! {
         let (mut follower, mut run) = (FlipullFollower::default(), Run::default());
         for scene in scenes("flipull", &tape, step) {
             let Scene::Flipull(reading) = scene else { panic!("not Flipull") };
-            let (FlipullNews::Begin(frame) | FlipullNews::Frame(frame)) = follower.push(&reading) else {
+            let (Split::Begin(frame) | Split::Frame(frame)) = follower.push(&reading) else {
                 run.push(&reading.blank());
                 continue;
             };

@@ -31,7 +31,7 @@ pub fn every_frame(game: &Recording) -> Vec<Frame> {
 /// A game of the core, as a source that sees only the screen sends it.
 pub fn without_pad(game: Recording) -> Recording {
     let mut frames: Vec<Frame> = every_frame(&game).into_iter().map(|frame| Frame { pad: None, ..frame }).collect();
-    frames.dedup_by(|frame, last| !Recording::is_news(last, frame));
+    frames.dedup_by(|frame, last| !Recording::is_worth_keeping(last, frame));
     Recording { frames, ..game }
 }
 

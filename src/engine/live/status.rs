@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{Live, LiveConnection, PlayerSlot};
-use crate::engine::status::PlayerState;
+use crate::engine::api_state::PlayerState;
 use crate::engine::{SlotId, SlotStatus, SourceStatus};
 use crate::format::event::room::RoomSeat;
 use crate::session::MAX_ON_AIR;
@@ -11,7 +11,7 @@ use crate::view::AnyView;
 
 impl LiveConnection {
     fn status(&self, now: Instant) -> SourceStatus {
-        SourceStatus { silence: now.saturating_duration_since(self.heard_at).into(), ..self.status.clone() }
+        SourceStatus { silence: now.saturating_duration_since(self.last_frame_at).into(), ..self.status.clone() }
     }
 }
 
@@ -55,9 +55,14 @@ impl Live {
 
     pub fn players(&self, victories: impl Fn(RoomSeat) -> Option<u8>) -> Vec<PlayerState> {
         let state = |slot: &PlayerSlot| PlayerState {
-            station: slot.station(),
-            victories: slot.room_seat().and_then(&victories),
-            ..slot.feed.game.player_state(slot.id, self.links_of(slot).next().is_some())
+            session: slot.feed.game.session().clone(),
+            slot_keys: serde_json::json!({
+                "seat": slot.id,
+                "station": slot.station(),
+                "victories": slot.room_seat().and_then(&victories),
+                "connected": self.links_of(slot).next().is_some(),
+                "paused": slot.feed.game.is_paused(),
+            }),
         };
         self.slots.iter().map(state).collect()
     }

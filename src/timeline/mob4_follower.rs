@@ -2,6 +2,7 @@
 //!
 //! The game counts neither frames, locks nor lines, and most of its values outlive their game.
 
+use super::Split;
 use crate::game::mob4::{Console, Ending, Frame, Level, Lock, Phase, Roll, Rules, Ticks};
 
 /// The part of a game that the real one is in. Card frames are play.
@@ -38,21 +39,6 @@ pub struct Mob4Reading {
     pub entry_wait: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mob4News {
-    Begin(Frame),
-    Frame(Frame),
-    Paused,
-    /// The result of a game that is over, or that was never seen.
-    Nothing,
-}
-
-impl Mob4News {
-    pub fn is_beginning(&self) -> bool {
-        matches!(self, Self::Begin(_))
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Mob4Follower {
     /// The latest reading, and the latest frame made.
@@ -65,20 +51,23 @@ impl Mob4Follower {
         reading.game_id.is_some() && self.last.as_ref().is_some_and(|(last, frame)| continues(last, frame, reading))
     }
 
-    pub fn push(&mut self, reading: Mob4Reading) -> Mob4News {
-        let last = self.last.take().filter(|(last, frame)| continues(last, frame, &reading));
+    /// `reading` is none in the menus. The answer is none while the game stays paused.
+    pub fn push(&mut self, reading: Option<Mob4Reading>) -> Option<Split<Frame>> {
+        let last = self.last.take();
+        let Some(reading) = reading else { return Some(Split::End) };
+        let last = last.filter(|(last, frame)| continues(last, frame, &reading));
         let (followed, frame) = match (last, reading.screen) {
-            (None, screen) if !screen.is_running() => return Mob4News::Nothing,
+            (None, screen) if !screen.is_running() => return Some(Split::End),
             (None, _) => {
                 let frame = complete(&reading, &Frame::default(), Ticks(0));
                 let frame = Frame { is_partial: reading.screen != Mob4Screen::Ready, ..frame };
-                (Mob4News::Begin(frame), frame)
+                (Some(Split::Begin(frame)), frame)
             }
-            (Some((_, frame)), Mob4Screen::Over) if frame.ending().is_some() => (Mob4News::Nothing, frame),
-            (Some((last, frame)), Mob4Screen::Paused) if last.screen == Mob4Screen::Paused => (Mob4News::Paused, frame),
+            (Some((_, frame)), Mob4Screen::Over) if frame.ending().is_some() => (Some(Split::End), frame),
+            (Some((last, frame)), Mob4Screen::Paused) if last.screen == Mob4Screen::Paused => (None, frame),
             (Some((last, before)), _) => {
                 let frame = advance(&last, &before, &reading);
-                (Mob4News::Frame(frame), frame)
+                (Some(Split::Frame(frame)), frame)
             }
         };
         self.last = Some((reading, frame));

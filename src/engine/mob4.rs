@@ -1,10 +1,4 @@
-//! MoB4 in the engine: games on the built-in core, and slots that follow the real game.
-
-mod game;
-mod session;
-
-pub(super) use game::Mob4Game;
-pub(super) use session::{BridgedMob4, Mob4Session};
+//! The commands for a game of MoB4 on the built-in core.
 
 use crate::game::mob4::{Buttons, Rules};
 use crate::library::players::Change;
