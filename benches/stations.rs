@@ -144,7 +144,6 @@ fn stations(games: &[Vec<Vec<u8>>], delay: Millis) -> Result<()> {
     Ok(())
 }
 
-/// Taking the seats' views, laying out the panels and tessellating them, sixty times a game second.
 /// Takes snapshots as an output does, while another thread undoes and redoes.
 fn undo() -> Result<()> {
     let data = tempfile::tempdir()?;
@@ -177,6 +176,7 @@ fn undo() -> Result<()> {
     Ok(())
 }
 
+/// Taking the players' views, laying out the panels and tessellating them, sixty times a game second.
 fn preparation() -> Result<()> {
     let painter = OverlayPainter::new()?;
     let games: Vec<_> = (0..8).map(|game| vec![AnyRecording::Tetris(demo::bot_game(console(game)))]).collect();
