@@ -125,8 +125,8 @@ fn garbage_stalled_and_flooding_clients_disturb_nobody() {
     let _ = server.producer("large").0.send(Message::binary(vec![0x68; MAX_MESSAGE_BYTES + 1]));
     wait_for_log(&server, "over the limit");
     let mut flood = server.producer("flood");
-    let menu = Frame::default();
-    (0..2000).map_while(|game| flood.0.send(Message::binary(Layout::V3.encode(game, &menu))).ok()).for_each(drop);
+    let start = DEMO.frames[0];
+    (0..2000).map_while(|game| flood.0.send(Message::binary(Layout::V3.encode(game, &start))).ok()).for_each(drop);
     wait_for_log(&server, "messages a second");
 
     player.0.send(Message::binary(vec![0xFF; 30])).unwrap();
@@ -136,9 +136,9 @@ fn garbage_stalled_and_flooding_clients_disturb_nobody() {
         &server.wait_for_player(0, "frames", 2000),
         &json!({"score": DEMO.frames[1999].score, "partial": false}),
     );
-    assert_eq!(server.players().len(), 1);
+    assert_eq!(server.players().len(), 2);
     still_in_menus.send(2, &DEMO.frames[..5]);
-    server.wait_for_player(1, "frames", 5);
+    server.wait_for_player(2, "frames", 5);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use stackcast::format::trace::Trace;
 use stackcast::game::Region;
 use stackcast::game::tetris::{Frame, Phase};
 use stackcast::stats::Analysis;
-use stackcast::timeline::Recording;
+use stackcast::timeline::{Header, Origin, Recording};
 
 use crate::support::{every_frame, files_in, outside_data, read_json, run, without_pad};
 
@@ -59,20 +59,23 @@ fn the_falling_piece_and_its_das_match_in_every_frame() {
 /// These games pause, hide the preview, stack to the top and clear the top row.
 #[test]
 fn the_tracker_follows_every_trace_from_its_screen_alone() {
-    assert_tracked(|game| without_pad(game).frames);
+    assert_tracked(Origin::Unknown, |game| without_pad(game).frames);
 }
 
 #[test]
 fn the_tracker_follows_every_trace_as_the_core_and_the_emulator_bridge_send_it() {
-    assert_tracked(|game| game.frames);
-    assert_tracked(|game| every_frame(&game));
+    assert_tracked(Origin::Emulator, |game| game.frames);
+    assert_tracked(Origin::Emulator, |game| every_frame(&game));
 }
 
-fn assert_tracked(frames_of: fn(Recording) -> Vec<Frame>) {
+fn assert_tracked(source: Origin, frames_of: fn(Recording) -> Vec<Frame>) {
     let Some(folder) = outside_data("nes-traces") else { return };
     for path in files_in(&folder, ".json") {
         let (expected, trace) = (read_json(&path), Trace::decode(&std::fs::read(&path).unwrap()).unwrap());
-        let analysis = Analysis::of_frames(&frames_of(trace.recording()));
+        let analysis = Analysis::of(&Recording {
+            header: Header { source, ..Header::default() },
+            frames: frames_of(trace.recording()),
+        });
         let (stats, last) = (analysis.stats(), &expected["final"]);
         let ours = json!([
             stats.totals.score.0.min(last["score"].as_u64().unwrap().max(999_999) as u32),

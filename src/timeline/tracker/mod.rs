@@ -121,6 +121,7 @@ impl Tracker {
                 reading.opens().or((reading.score == Some(Score(0)) || reading.lines.0 == 0).then_some(Mode::A));
             let spawned =
                 self.spawns.observe(frame, self.screen.steady_shape(), opens, score_tracker.totals().lines, events);
+            self.placements.observe(&shape);
             if spawned {
                 self.placements.observe_spawn(score_tracker.totals().level, events);
             }

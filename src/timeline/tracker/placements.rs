@@ -1,41 +1,53 @@
 //! Works out where each piece was put, from the stack at its spawn and the stack at the next one.
 
-use crate::game::tetris::{COLUMNS, Level, Orientation, Piece, Placement, ROWS, Shape};
+use crate::game::tetris::{COLUMNS, Level, Orientation, Piece, Placement, ROWS, Rows, Shape};
 use crate::timeline::{Event, PlacedPiece};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PlacementWatch {
     /// The piece in play, with the stack and the level at its spawn.
     in_play: Option<(Piece, Shape, Level)>,
+    /// The latest full rows on screen since then. They tell apart two placements that leave the same stack.
+    full_rows: Option<Rows>,
 }
 
 impl PlacementWatch {
+    pub fn observe(&mut self, shape: &Shape) {
+        if shape.full_rows().count() > 0 {
+            self.full_rows = Some(shape.full_rows());
+        }
+    }
+
     /// Call when a spawn has just been added to `events`. Puts the previous piece's placement before it.
     pub fn observe_spawn(&mut self, level: Level, events: &mut Vec<Event>) {
         let Some(&Event::Spawn { piece: next, stack: after }) = events.last() else { return };
-        if let Some((piece, stack, level)) = self.in_play.replace((next, after, level))
-            && let Some(cells) = only_placement(piece, &stack, &after)
-        {
+        let full_rows = self.full_rows.take();
+        let Some((piece, stack, level)) = self.in_play.replace((next, after, level)) else { return };
+        let mut found = placements(piece, &stack, &after);
+        if found.len() > 1 {
+            found.retain(|cells| Some(with_cells(&stack, cells).full_rows()) == full_rows);
+        }
+        if let [cells] = found[..] {
             events.insert(events.len() - 1, Event::Placement(PlacedPiece { stack, piece, next, level, cells }));
         }
     }
 }
 
-/// The cells of the resting place of `piece` that turns `before` into `after`, if there is exactly one.
-fn only_placement(piece: Piece, before: &Shape, after: &Shape) -> Option<[(i8, i8); 4]> {
-    let mut found = None;
+/// The cells of each resting place of `piece` that turns `before` into `after`.
+fn placements(piece: Piece, before: &Shape, after: &Shape) -> Vec<[(i8, i8); 4]> {
+    let mut found = Vec::new();
     for (column, row) in candidate_cells(before, after) {
         for orientation in Orientation::all().filter(|orientation| orientation.piece() == piece) {
             for (dx, dy) in orientation.cells() {
                 let placement = Placement { x: column - dx, y: row - dy, orientation };
-                let is_resting = before.fits(placement) && !before.fits(placement.moved(0, 1));
-                if !is_resting || stack_after(before, placement) != *after {
+                if !before.fits(placement) || before.fits(placement.moved(0, 1)) {
                     continue;
                 }
                 let mut cells = placement.cells();
                 cells.sort_by_key(|&(column, row)| (row, column));
-                if found.replace(cells).is_some_and(|other| other != cells) {
-                    return None;
+                let locked = with_cells(before, &cells);
+                if locked.collapsed(locked.full_rows()) == *after && !found.contains(&cells) {
+                    found.push(cells);
                 }
             }
         }
@@ -54,13 +66,13 @@ fn candidate_cells(before: &Shape, after: &Shape) -> Vec<(i8, i8)> {
     (0..ROWS).filter(can_be_completed).map(|row| first_cell(row, !before.0[row])).collect()
 }
 
-fn stack_after(before: &Shape, placement: Placement) -> Shape {
+fn with_cells(before: &Shape, cells: &[(i8, i8); 4]) -> Shape {
     let mut stack = *before;
-    for (column, row) in placement.cells() {
+    for &(column, row) in cells {
         // A block above the screen is lost.
         if let Some(cells) = usize::try_from(row).ok().and_then(|row| stack.0.get_mut(row)) {
             *cells |= 1 << column;
         }
     }
-    stack.collapsed(stack.full_rows())
+    stack
 }
