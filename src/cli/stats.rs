@@ -19,7 +19,8 @@ use crate::output::export::figures;
 use crate::overlay::Theme;
 use crate::session::IndexedReplay;
 use crate::stats::{Analysis, DasGrade, Stats, Target, share};
-use crate::timeline::{AnyRecording, Ending, Header, Origin};
+use crate::timeline::{AnyRecording, Ending, Header, Origin, Recording};
+use crate::view::{Stat, TetrisView};
 
 /// A file that cannot be read is reported, and the others are still printed.
 pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> {
@@ -39,7 +40,7 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
             let which = if games.len() > 1 { format!(", game {number} of {}", games.len()) } else { String::new() };
             writeln!(out, "{}{which}", path.display())?;
             match game {
-                AnyRecording::Tetris(game) => write_rows(&mut out, &report(&game.header, Analysis::of(game).stats()))?,
+                AnyRecording::Tetris(game) => write_rows(&mut out, &report(game))?,
                 AnyRecording::Flipull(run) => write_rows(&mut out, &run_report::report(run))?,
                 AnyRecording::Mob4(game) => write_rows(&mut out, &mob4::report::rows(game))?,
             }
@@ -89,16 +90,15 @@ fn description(header: &Header, stats: &Stats) -> String {
 }
 
 /// Labels and values; a stat that the game does not have is left out.
-fn report(header: &Header, stats: &Stats) -> Vec<(&'static str, String)> {
+fn report(game: &Recording) -> Vec<(&'static str, String)> {
+    let analysis = Analysis::of(game);
+    let view = TetrisView::new(&game.header, &analysis, analysis.duration());
+    let row = |stat: Stat| Some((stat.label(), stat.of_tetris(&view)?));
+    let (header, stats) = (&game.header, analysis.stats());
     let (clears, pieces, stacks, das) = (&stats.clears, &stats.pieces, &stats.stacks, &stats.das);
     let drought = pieces.drought(Piece::I);
-    let mut rows = vec![
-        ("Player", header.player.clone()),
-        ("Game", description(header, stats)),
-        ("Score", stats.totals.score.to_string()),
-        ("Lines", stats.totals.lines.to_string()),
-        ("Level", stats.totals.level.to_string()),
-    ];
+    let mut rows = vec![("Player", header.player.clone()), ("Game", description(header, stats))];
+    rows.extend([Stat::Score, Stat::Lines, Stat::Level].into_iter().filter_map(row));
     rows.extend(
         stats.maxout.map(|(maxout, _)| ("Max-out", format!("{} ({:.3} lines)", maxout.level_lines(), maxout.lines()))),
     );
@@ -106,18 +106,18 @@ fn report(header: &Header, stats: &Stats) -> Vec<(&'static str, String)> {
     rows.extend(
         Target::ALL.into_iter().filter_map(|target| Some((target.name(), stats.milestone(target)?.to_string()))),
     );
-    rows.push(("Tetris rate", percent(clears.tetris_rate())));
+    rows.push(row(Stat::TetrisRate).unwrap_or((Stat::TetrisRate.label(), percent(None))));
     rows.push(("Burn", clears.total_burn().to_string()));
-    rows.extend(clears.efficiency().map(|efficiency| ("Efficiency", efficiency.round().to_string())));
+    rows.extend(row(Stat::Efficiency));
     rows.extend(Clear::ALL.map(|clear| {
         let (lines, points) =
             (percent(share(clears.lines_from(clear), clears.lines())), Score(clears.points(clear)).to_string());
         (clear.plural(), format!("{:<5}{lines:>4} of lines {points:>11} points", clears.count(clear)))
     }));
-    rows.push(("Drop points", Score(clears.drop_points()).to_string()));
+    rows.extend(row(Stat::DropPoints));
     let counts = Piece::ALL.map(|piece| format!("{} {}", piece.letter(), pieces.count(piece)));
     rows.push(("Pieces", format!("{} ({})", pieces.total(), counts.join(", "))));
-    rows.extend(pieces.deviation().map(|deviation| ("Deviation", format!("{deviation:.2}"))));
+    rows.extend(row(Stat::Deviation));
     rows.push(("Droughts", format!("{}, longest {}", drought.count, drought.max)));
     let ready = percent(share(stacks.tetris_ready, stacks.heights().len() as u32));
     rows.push(("Stack", format!("highest {}, tetris ready at {ready} of spawns", stacks.max_height)));

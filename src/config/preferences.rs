@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::keymap::Bindings;
 use crate::game::GameKind;
 use crate::game::tetris::Lines;
+use crate::view::Stat;
 
 /// What lies behind the panels in the output's own window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,47 +69,6 @@ impl TryFrom<String> for KeyColour {
 impl From<KeyColour> for String {
     fn from(colour: KeyColour) -> Self {
         colour.to_string()
-    }
-}
-
-/// A stat that can be written to a text file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray)]
-pub enum Stat {
-    Name,
-    Score,
-    Lines,
-    Level,
-    TetrisRate,
-    Burn,
-    Drought,
-    MaxOut,
-    Grade,
-    Best,
-    GamesToday,
-    Hearts,
-}
-
-impl Stat {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Name => "Name",
-            Self::Score => "Score",
-            Self::Lines => "Lines",
-            Self::Level => "Level",
-            Self::TetrisRate => "Tetris rate",
-            Self::Burn => "Burn",
-            Self::Drought => "Drought",
-            Self::MaxOut => "Max-out",
-            Self::Grade => "Grade",
-            Self::Best => "Best",
-            Self::GamesToday => "Games today",
-            Self::Hearts => "Hearts",
-        }
-    }
-
-    /// `slot` counts from 1.
-    pub fn file_name(self, slot: usize) -> String {
-        format!("{slot}-{}.txt", self.name().to_lowercase().replace(' ', "-"))
     }
 }
 

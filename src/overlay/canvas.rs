@@ -7,8 +7,8 @@ use egui::{Align, Color32, Galley, Mesh, Painter, Pos2, Rect, Stroke, Vec2, pos2
 
 use super::theme::{accent, rgb};
 use super::{Face, Theme};
-use crate::game::Millis;
-use crate::game::tetris::{Palette, Piece, Style};
+use crate::game::tetris::{Level, Palette, Piece, Style};
+use crate::game::{Millis, Region};
 use crate::render::{Block, BlockMark, DrawList, Plate};
 
 /// Both fonts' capitals and digits are about this share of the font size.
@@ -65,17 +65,29 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    /// Maps a layout of `size` onto the pixels of `tile`.
-    pub fn new(
-        painter: &'a Painter,
-        scene: &'a mut DrawList,
-        theme: &'a Theme,
-        palette: Palette,
-        tile: Rect,
-        size: Vec2,
-    ) -> Self {
-        let (origin, scale) = (tile.min, tile.width() / size.x);
-        Self { painter, scene, theme, accent: accent(palette), opacity: 1.0, is_moving: false, palette, origin, scale }
+    /// Call [`Self::begin_tile`] before drawing.
+    pub fn new(painter: &'a Painter, scene: &'a mut DrawList, theme: &'a Theme) -> Self {
+        let (palette, origin) = (Palette::of(Level::default(), Region::default()), Pos2::ZERO);
+        Self {
+            painter,
+            scene,
+            theme,
+            accent: theme.control,
+            opacity: 1.0,
+            is_moving: false,
+            palette,
+            origin,
+            scale: 1.0,
+        }
+    }
+
+    /// Maps a layout of `size` onto the pixels of `tile`, in the colours of an NES Tetris level.
+    pub fn begin_tile(&mut self, tile: Rect, size: Vec2, level: Level, region: Region) {
+        self.origin = tile.min;
+        self.scale = tile.width() / size.x;
+        self.palette = Palette::of(level, region);
+        self.accent = accent(self.palette);
+        self.opacity = 1.0;
     }
 
     fn pos(&self, at: Pos2) -> Pos2 {

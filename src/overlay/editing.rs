@@ -3,11 +3,13 @@
 use std::fmt::Debug;
 
 use egui::{Rect, Vec2, pos2, vec2};
-use strum::VariantArray;
+use strum::{IntoEnumIterator, VariantArray};
 
-use super::Layout;
 use super::layout::{Conditions, MAX_PANELS, MIN_PANEL_SIDE, Spot, When};
+use super::{Layout, flipull, mob4, panels};
+use crate::game::GameKind;
 use crate::game::mob4::Mode;
+use crate::view::Stat;
 
 /// The size of a new panel.
 const NEW_SIZE: Vec2 = vec2(320.0, 176.0);
@@ -35,9 +37,17 @@ impl LayoutScreen {
     fn shows(self, when: When) -> bool {
         when.holds(match self {
             Self::Tetris { has_das, .. } => Conditions { has_das, has_pad: has_das, mob4_mode: None },
-            Self::Mob4 { mode, .. } => Conditions::of_mob4(mode),
+            Self::Mob4 { mode, .. } => Conditions { mob4_mode: Some(mode), ..Conditions::default() },
             Self::Flipull | Self::FlipullStage | Self::FlipullEnd => Conditions::default(),
         })
+    }
+
+    fn game(self) -> GameKind {
+        match self {
+            Self::Tetris { .. } => GameKind::Tetris,
+            Self::Flipull | Self::FlipullStage | Self::FlipullEnd => GameKind::Flipull,
+            Self::Mob4 { .. } => GameKind::Mob4,
+        }
     }
 
     /// MoB4's modes have little in common, so a new panel is for one of them.
@@ -59,24 +69,58 @@ pub struct Placement {
     pub rect: Rect,
 }
 
+/// `TetrisRate` as `Tetris rate`, and `Stat(TotalBurn)` as `Stat: total burn`.
+fn title(panel: impl Debug) -> String {
+    let mut title = String::new();
+    for letter in format!("{panel:?}").replace('(', ":").replace(')', "").chars() {
+        if letter.is_uppercase() && !title.is_empty() {
+            title.extend([' ', letter.to_ascii_lowercase()]);
+        } else {
+            title.push(letter);
+        }
+    }
+    title
+}
+
+/// The panels of one game.
+trait GamePanel: IntoEnumIterator + Copy + Debug {
+    const STAT: fn(Stat) -> Self;
+
+    /// Its own, and one for each stat that `game` has.
+    fn all(game: GameKind) -> impl Iterator<Item = Self> {
+        Self::iter().chain(Stat::VARIANTS.iter().copied().filter(move |stat| stat.applies_to(game)).map(Self::STAT))
+    }
+}
+
+impl GamePanel for panels::Panel {
+    const STAT: fn(Stat) -> Self = Self::Stat;
+}
+
+impl GamePanel for flipull::Panel {
+    const STAT: fn(Stat) -> Self = Self::Stat;
+}
+
+impl GamePanel for mob4::Panel {
+    const STAT: fn(Stat) -> Self = Self::Stat;
+}
+
 /// A screen's panels, whatever their kind.
 trait Spots {
-    fn list(&self) -> Vec<(Placement, When)>;
-    fn kinds(&self) -> Vec<String>;
+    fn list(&self, sheet: LayoutScreen) -> Vec<Placement>;
+    fn kinds(&self, game: GameKind) -> Vec<String>;
     fn place(&mut self, index: usize, rect: Rect);
-    fn add(&mut self, kind: usize, when: When) -> Option<usize>;
+    fn add(&mut self, kind: usize, sheet: LayoutScreen) -> Option<usize>;
     fn take(&mut self, index: usize);
 }
 
-impl<P: VariantArray + Copy + Debug> Spots for Vec<Spot<P>> {
-    fn list(&self) -> Vec<(Placement, When)> {
-        let placement =
-            |index, spot: &Spot<P>| Placement { index, name: format!("{:?}", spot.panel), rect: spot.rect() };
-        self.iter().enumerate().map(|(index, spot)| (placement(index, spot), spot.when)).collect()
+impl<P: GamePanel> Spots for Vec<Spot<P>> {
+    fn list(&self, sheet: LayoutScreen) -> Vec<Placement> {
+        let shown = self.iter().enumerate().filter(|(_, spot)| sheet.shows(spot.when));
+        shown.map(|(index, spot)| Placement { index, name: title(spot.panel), rect: spot.rect() }).collect()
     }
 
-    fn kinds(&self) -> Vec<String> {
-        P::VARIANTS.iter().map(|panel| format!("{panel:?}")).collect()
+    fn kinds(&self, game: GameKind) -> Vec<String> {
+        P::all(game).map(title).collect()
     }
 
     fn place(&mut self, index: usize, rect: Rect) {
@@ -85,9 +129,9 @@ impl<P: VariantArray + Copy + Debug> Spots for Vec<Spot<P>> {
         }
     }
 
-    fn add(&mut self, kind: usize, when: When) -> Option<usize> {
-        let panel = *P::VARIANTS.get(kind).filter(|_| self.len() < MAX_PANELS)?;
-        self.push(Spot { panel, at: (0.0, 0.0, MIN_PANEL_SIDE, MIN_PANEL_SIDE), when });
+    fn add(&mut self, kind: usize, sheet: LayoutScreen) -> Option<usize> {
+        let panel = P::all(sheet.game()).nth(kind).filter(|_| self.len() < MAX_PANELS)?;
+        self.push(Spot { panel, at: (0.0, 0.0, MIN_PANEL_SIDE, MIN_PANEL_SIDE), when: sheet.condition() });
         Some(self.len() - 1)
     }
 
@@ -124,13 +168,12 @@ impl Layout {
 
     /// In the order in which they are drawn. None if the layout has no such screen.
     pub fn placements(&mut self, sheet: LayoutScreen) -> Option<Vec<Placement>> {
-        let spots = self.spots(sheet)?.list().into_iter();
-        Some(spots.filter(|&(_, when)| sheet.shows(when)).map(|(placement, _)| placement).collect())
+        Some(self.spots(sheet)?.list(sheet))
     }
 
     /// The names of the panels that [`Self::add`] takes, by their place in this list.
     pub fn panel_kinds(&mut self, sheet: LayoutScreen) -> Vec<String> {
-        self.spots(sheet).map(|spots| spots.kinds()).unwrap_or_default()
+        self.spots(sheet).map(|spots| spots.kinds(sheet.game())).unwrap_or_default()
     }
 
     /// The panel is kept large enough, and inside the layout.
@@ -149,7 +192,7 @@ impl Layout {
         let mut places =
             steps(room.y).flat_map(|y| steps(room.x).map(move |x| Rect::from_min_size(pos2(x, y), NEW_SIZE)));
         let gap = places.find(|place| taken.iter().all(|other| !other.rect.expand(8.0).intersects(*place)));
-        let index = self.spots(sheet)?.add(kind, sheet.condition())?;
+        let index = self.spots(sheet)?.add(kind, sheet)?;
         self.place(sheet, index, gap.unwrap_or(Rect::from_center_size((whole / 2.0).to_pos2(), NEW_SIZE)));
         Some(index)
     }

@@ -12,14 +12,14 @@ use super::{CANVAS, event, mob4};
 use crate::format::from_ron;
 use crate::game::Millis;
 use crate::game::mob4::Mode;
-use crate::view::{AnyView, FlipullView, Mob4View, TetrisView};
+use crate::view::{AnyView, FlipullView, Mob4View, Player, TetrisView};
 
 const VERSION: u32 = 1;
 pub(super) const MAX_PANELS: usize = 100;
 const MAX_SIDE: f32 = 8192.0;
 pub(super) const MIN_PANEL_SIDE: f32 = 64.0;
 /// How long the post-game panels take to appear.
-pub(super) const FADE_IN: Millis = Millis(450);
+const FADE_IN: Millis = Millis(450);
 
 const BUILT_IN: &[(&str, &[u8])] = &[
     ("full", include_bytes!("../../assets/layouts/full.ron")),
@@ -100,12 +100,14 @@ pub(super) struct Conditions {
 }
 
 impl Conditions {
-    pub fn of_tetris(view: &TetrisView) -> Self {
-        Self { has_das: view.stats.das.is_used(), has_pad: view.taps.held().is_some(), mob4_mode: None }
-    }
-
-    pub fn of_mob4(mode: Mode) -> Self {
-        Self { mob4_mode: Some(mode), ..Self::default() }
+    fn of(view: &AnyView) -> Self {
+        match view {
+            AnyView::Tetris(game) => {
+                Self { has_das: game.stats.das.is_used(), has_pad: game.taps.held().is_some(), mob4_mode: None }
+            }
+            AnyView::Mob4(game) => Self { mob4_mode: Some(game.rules().mode), ..Self::default() },
+            AnyView::Flipull(_) | AnyView::Records(_) => Self::default(),
+        }
     }
 }
 
@@ -123,6 +125,33 @@ impl<P> Spot<P> {
     pub fn rect(&self) -> Rect {
         Rect::from_min_size(pos2(self.at.0, self.at.1), vec2(self.at.2, self.at.3))
     }
+}
+
+/// The panels whose conditions hold for `player`, and their places.
+pub(super) fn visible<P: Copy>(spots: &[Spot<P>], player: Player) -> impl Iterator<Item = (P, Rect)> {
+    let conditions = Conditions::of(player.view);
+    spots.iter().filter(move |spot| spot.when.holds(conditions)).map(|spot| (spot.panel, spot.rect()))
+}
+
+/// The live panels until the `curtain` has fallen, and then the post-game ones, which fade in.
+pub(super) fn current_screen<'a, P>(
+    canvas: &mut Canvas,
+    [live, post_game]: [&'a [Spot<P>]; 2],
+    since_end: Option<Millis>,
+    curtain: Millis,
+) -> &'a [Spot<P>] {
+    let Some(since) = since_end else { return live };
+    if since < curtain {
+        canvas.is_moving = true;
+        return live;
+    }
+    canvas.opacity = canvas.progress(since - curtain, FADE_IN).mul_add(0.85, 0.15);
+    post_game
+}
+
+/// `rect` with left and right swapped, in a layout of `size`.
+pub(super) fn mirrored(rect: Rect, size: Vec2) -> Rect {
+    rect.translate(vec2(size.x - rect.right() - rect.left(), 0.0))
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -260,10 +289,6 @@ impl Layout {
         if self.upright { vec2(CANVAS.y, CANVAS.x) } else { CANVAS }
     }
 
-    pub(super) fn contest(&self) -> Option<&event::Screens> {
-        self.contest.as_ref()
-    }
-
     pub(super) fn place_spot(&self) -> Option<Spot<&'static str>> {
         self.place.map(|at| Spot { panel: "place", at, when: When::Always })
     }
@@ -277,21 +302,16 @@ impl Layout {
         }
     }
 
-    pub(super) fn draw_mob4(&self, canvas: &mut Canvas, view: &Mob4View) {
-        let Some(screens) = &self.mob4 else { return };
-        let (mode, mut spots) = (view.rules().mode, &screens.live);
-        if let Some(since) = view.since_end().filter(|_| view.is_post_game()) {
-            canvas.opacity = canvas.progress(since - Mob4View::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
-            spots = &screens.post_game;
-        }
-        canvas.is_moving |= view.since_end().is_some() && !view.is_post_game();
-        canvas.accent = canvas.theme.mode(mode);
-        for spot in spots.iter().filter(|spot| spot.when.holds(Conditions::of_mob4(mode))) {
-            spot.panel.draw(canvas, spot.rect(), view);
+    pub(super) fn draw_mob4(&self, canvas: &mut Canvas, view: &Mob4View, player: Player) {
+        let Some(Mob4Screens { live, post_game }) = &self.mob4 else { return };
+        canvas.accent = canvas.theme.mode(view.rules().mode);
+        let spots = current_screen(canvas, [live, post_game], view.since_end(), Mob4View::CURTAIN);
+        for (panel, rect) in visible(spots, player) {
+            panel.draw(canvas, rect, view, player);
         }
     }
 
-    pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &FlipullView) {
+    pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &FlipullView, player: Player) {
         let Some(screens) = &self.flipull else { return };
         let spots = match Screen::of(view) {
             Screen::Live => &screens.live,
@@ -299,8 +319,8 @@ impl Layout {
             Screen::PostGame => &screens.post_game,
         };
         canvas.accent = canvas.theme.flipull;
-        for spot in spots.iter().filter(|spot| spot.when.holds(Conditions::default())) {
-            spot.panel.draw(canvas, spot.rect(), view);
+        for (panel, rect) in visible(spots, player) {
+            panel.draw(canvas, rect, view, player);
         }
     }
 
@@ -308,22 +328,13 @@ impl Layout {
         self.size.into()
     }
 
-    /// `mirrored` swaps left and right during play, so that two players' playfields face each other.
-    pub(super) fn draw(&self, canvas: &mut Canvas, subject: &Subject, mirrored: bool) {
+    /// `faces_right` mirrors the layout during play, so that two players' playfields face each other.
+    pub(super) fn draw_tetris(&self, canvas: &mut Canvas, subject: &Subject, faces_right: bool) {
         let since_end = subject.view.since_end().filter(|_| !self.post_game.is_empty());
-        let (spots, mirrored) = match since_end {
-            Some(since) if subject.view.is_post_game() => {
-                canvas.opacity = canvas.progress(since - TetrisView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
-                (&self.post_game, false)
-            }
-            _ => (&self.live, mirrored),
-        };
-        canvas.is_moving |= since_end.is_some() && !subject.view.is_post_game();
-        let conditions = Conditions::of_tetris(subject.view);
-        for spot in spots.iter().filter(|spot| spot.when.holds(conditions)) {
-            let rect = spot.rect();
-            let shift = if mirrored { self.size.0 - rect.right() - rect.left() } else { 0.0 };
-            spot.panel.draw(canvas, rect.translate(vec2(shift, 0.0)), subject);
+        let is_mirrored = faces_right && since_end.is_none_or(|since| since < TetrisView::CURTAIN);
+        let spots = current_screen(canvas, [&self.live, &self.post_game], since_end, TetrisView::CURTAIN);
+        for (panel, rect) in visible(spots, subject.player) {
+            panel.draw(canvas, if is_mirrored { mirrored(rect, self.size()) } else { rect }, subject);
         }
     }
 }

@@ -24,11 +24,10 @@ pub use theme::Theme;
 
 use egui::{Color32, Rect, Vec2, vec2};
 
-use crate::game::tetris::Palette;
 use crate::render::{DrawList, Meshes, Prepared, Size};
 use crate::stats::Lead;
 use crate::timeline::Totals;
-use crate::view::{AnyView, Snapshot, TetrisView};
+use crate::view::{AnyView, Player, Snapshot, TetrisView};
 use canvas::Canvas;
 use panels::Subject;
 
@@ -96,76 +95,61 @@ impl OverlayPainter {
     }
 
     pub fn paint(&self, shot: Shot) -> Painted {
-        let Snapshot { players: views, match_context } = shot.snapshot;
+        let area = Rect::from_min_size(egui::Pos2::ZERO, vec2(shot.size.width as f32, shot.size.height as f32));
+        let ground = if shot.transparent { Color32::TRANSPARENT } else { self.theme.ground };
+        let mut scene = DrawList { ground, ..DrawList::default() };
+        let mut is_moving = false;
+        let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
+        let output = self.context.run_ui(input, |ui| {
+            let mut canvas = Canvas::new(ui.painter(), &mut scene, &self.theme);
+            self.draw(&mut canvas, area, shot);
+            is_moving = canvas.is_moving;
+        });
+        Painted { scene, output, is_moving }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, area: Rect, shot: Shot) {
+        let Snapshot { players: views, match_context, .. } = shot.snapshot;
         let empty = [AnyView::Tetris(TetrisView { bests: match_context.own_bests.clone(), ..TetrisView::default() })];
         let views = if views.is_empty() { &empty[..] } else { views };
-        let players: Vec<&TetrisView> = views.iter().filter_map(AnyView::tetris).collect();
-        let contest = self
-            .match_layouts
-            .layout_for(shot.layout, views.len(), match_context)
-            .filter(|_| players.len() == views.len());
+        let rivals: Vec<&TetrisView> = views.iter().filter_map(AnyView::tetris).collect();
+        if rivals.len() == views.len()
+            && let Some(layout) = self.match_layouts.layout_for(shot.layout, views.len(), match_context)
+        {
+            return event::draw(canvas, fit(area, CANVAS), layout, shot.snapshot);
+        }
         let layout = match views.len() {
             1 => shot.layout,
-            _ if shot.layout.size().x * 2.0 <= CANVAS.x && shot.layout.contest().is_none() => shot.layout,
+            _ if shot.layout.size().x * 2.0 <= CANVAS.x && shot.layout.contest.is_none() => shot.layout,
             3 | 4 => &self.column,
             _ => &self.duel,
         };
         let layout = if views.iter().all(|view| layout.shows(view)) { layout } else { &self.full };
-        let output_rect = Rect::from_min_size(egui::Pos2::ZERO, vec2(shot.size.width as f32, shot.size.height as f32));
-        let totals: Vec<Totals> = players.iter().map(|game| game.shown.unwrap_or_default().totals).collect();
-
-        let ground = if shot.transparent { Color32::TRANSPARENT } else { self.theme.ground };
-        let mut scene = DrawList { ground, ..DrawList::default() };
-        let mut is_moving = false;
-        let input = egui::RawInput { screen_rect: Some(output_rect), ..Default::default() };
-        let output = self.context.run_ui(input, |ui| {
-            if let Some(layout) = contest {
-                let (painter, theme) = (ui.painter(), &self.theme);
-                let mut match_painter =
-                    event::MatchPainter { painter, scene: &mut scene, theme, output: output_rect, is_moving };
-                match_painter.draw(layout, &players, match_context);
-                is_moving = match_painter.is_moving;
-                return;
-            }
-            let mut index = 0;
-            for (slot, (view, tile)) in views.iter().zip(tiles(output_rect, layout.size(), views.len())).enumerate() {
-                let (level, region) =
-                    view.tetris().map_or_else(Default::default, |game| (totals[index].level, game.header.region));
-                let mut canvas =
-                    Canvas::new(ui.painter(), &mut scene, &self.theme, Palette::of(level, region), tile, layout.size());
-                match view {
-                    AnyView::Tetris(game) => {
-                        let subject = Subject {
-                            view: game,
-                            stats: &game.stats,
-                            lead: Lead::of(index, &totals),
-                            rivals: &players,
-                            index,
-                        };
-                        layout.draw(&mut canvas, &subject, players.len() == 2 && index == 0);
-                        index += 1;
-                    }
-                    AnyView::Records(tables) => {
-                        canvas = Canvas::new(
-                            ui.painter(),
-                            &mut scene,
-                            &self.theme,
-                            Palette::of(level, region),
-                            fit(output_rect, CANVAS),
-                            CANVAS,
-                        );
-                        records::tables(&mut canvas, tables);
-                    }
-                    AnyView::Mob4(game) => layout.draw_mob4(&mut canvas, game),
-                    AnyView::Flipull(run) => layout.draw_flipull(&mut canvas, run),
+        let totals: Vec<Totals> = rivals.iter().map(|game| game.shown.unwrap_or_default().totals).collect();
+        let mut index = 0;
+        for (slot, (view, tile)) in views.iter().zip(tiles(area, layout.size(), views.len())).enumerate() {
+            let player = Player { view, context: match_context.entrants.get(slot) };
+            let (level, region) =
+                view.tetris().map_or_else(Default::default, |game| (totals[index].level, game.header.region));
+            canvas.begin_tile(tile, layout.size(), level, region);
+            match view {
+                AnyView::Tetris(view) => {
+                    let lead = Lead::of(index, &totals);
+                    let subject = Subject { player, view, stats: &view.stats, lead, rivals: &rivals, index };
+                    layout.draw_tetris(canvas, &subject, rivals.len() == 2 && index == 0);
+                    index += 1;
                 }
-                if let Some(spot) = layout.place_spot() {
-                    event::place::draw(&mut canvas, spot.rect(), views, match_context, slot);
+                AnyView::Records(tables) => {
+                    canvas.begin_tile(fit(area, CANVAS), CANVAS, level, region);
+                    records::tables(canvas, tables);
                 }
-                is_moving |= canvas.is_moving;
+                AnyView::Mob4(game) => layout.draw_mob4(canvas, game, player),
+                AnyView::Flipull(run) => layout.draw_flipull(canvas, run, player),
             }
-        });
-        Painted { scene, output, is_moving }
+            if let Some(spot) = layout.place_spot() {
+                event::place::draw(canvas, spot.rect(), views, match_context, slot);
+            }
+        }
     }
 }
 

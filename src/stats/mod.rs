@@ -31,7 +31,7 @@ pub use stack::{StackState, Stacks};
 pub use summary::Summary;
 pub use taps::{Burst, Taps};
 
-use crate::game::tetris::{Level, LevelRule, Lines, Mode, Progression, Score};
+use crate::game::tetris::{Level, LevelRule, Lines, Mode, Piece, Progression, Score};
 use crate::game::{Millis, Region};
 use crate::timeline::{Ending, Event, Practice, Tally, Totals};
 
@@ -192,6 +192,10 @@ impl Stats {
     /// Whether some clears went unseen, so that rates and counts cover only part of the game.
     pub fn clears_are_partial(&self) -> bool {
         self.clears.lines() != self.lines_played()
+    }
+
+    pub fn is_drought_alarming(&self) -> bool {
+        self.pieces.drought(Piece::I).current >= DROUGHT_ALARM && self.end.is_none()
     }
 
     pub fn is_partial(&self) -> bool {

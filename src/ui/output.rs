@@ -5,10 +5,11 @@ use strum::VariantArray;
 
 use super::widgets::{card, choice, field, hint, lamp, name_field, section, wide_button};
 use super::{Request, UiContext};
-use crate::config::preferences::{Backdrop, KeyColour, Preference, Stat};
+use crate::config::preferences::{Backdrop, KeyColour, Preference};
 use crate::config::token;
 use crate::engine::Command;
 use crate::sound;
+use crate::view::Stat;
 
 /// What each is called, and the end of its address.
 const COMMANDS: [(&str, &str); 8] = [
@@ -161,7 +162,7 @@ fn text_files(ui: &mut Ui, app: UiContext) {
         for row in Stat::VARIANTS.chunks(3) {
             ui.horizontal(|ui| {
                 for figure in row {
-                    if ui.add_sized(size, Button::new(figure.name()).selected(chosen.contains(figure))).clicked() {
+                    if ui.add_sized(size, Button::new(figure.label()).selected(chosen.contains(figure))).clicked() {
                         let kept = Stat::VARIANTS.iter().filter(|&it| chosen.contains(it) != (it == figure));
                         app.prefer(Preference::TextFiles(kept.copied().collect()));
                     }

@@ -26,3 +26,11 @@ pub struct BestsView {
     /// In the order of their tables.
     pub new_bests: Vec<NewBest>,
 }
+
+impl BestsView {
+    /// The best in the category's first table: the score, or in MoB4 the grade.
+    pub fn main_best(&self) -> Option<String> {
+        let (table, entry) = self.personal.bests.tables.first()?;
+        table.figure(&entry.record.figures)
+    }
+}

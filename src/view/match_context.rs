@@ -12,6 +12,19 @@ pub struct Snapshot {
     pub match_context: MatchContext,
 }
 
+impl Snapshot {
+    pub fn player(&self, slot: usize) -> Option<Player<'_>> {
+        Some(Player { view: self.players.get(slot)?, context: self.match_context.entrants.get(slot) })
+    }
+}
+
+/// One player on air.
+#[derive(Clone, Copy, Debug)]
+pub struct Player<'a> {
+    pub view: &'a AnyView,
+    pub context: Option<&'a PlayerContext>,
+}
+
 impl From<Vec<AnyView>> for Snapshot {
     /// Players in no event.
     fn from(players: Vec<AnyView>) -> Self {

@@ -6,14 +6,16 @@ mod flipull;
 mod match_context;
 mod mob4;
 mod records;
+mod stat;
 mod tetris;
 
 pub use bests::{BestsView, NewBest};
 pub use contest::{Contest, Contestant};
 pub use flipull::{Advice, FlipullView};
-pub use match_context::{EventBoard, Hearts, MatchContext, Pairing, PlayerContext, Snapshot};
+pub use match_context::{EventBoard, Hearts, MatchContext, Pairing, Player, PlayerContext, Snapshot};
 pub use mob4::Mob4View;
 pub use records::{RecordsPage, RecordsView};
+pub use stat::Stat;
 pub use tetris::TetrisView;
 
 use crate::game::Millis;
@@ -39,6 +41,15 @@ impl AnyView {
             Self::Tetris(view) => Some(&view.header),
             Self::Flipull(view) => Some(&view.header),
             Self::Mob4(view) => Some(&view.header),
+            Self::Records(_) => None,
+        }
+    }
+
+    pub fn bests(&self) -> Option<&BestsView> {
+        match self {
+            Self::Tetris(view) => view.bests.as_deref(),
+            Self::Flipull(view) => view.bests.as_deref(),
+            Self::Mob4(view) => view.bests.as_deref(),
             Self::Records(_) => None,
         }
     }

@@ -16,16 +16,14 @@ mod versus;
 
 pub use ranking::standings_pages;
 
-use egui::{Painter, Rect, Vec2, pos2, vec2};
+use egui::{Rect, Vec2, pos2, vec2};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use super::layout::{Conditions, FADE_IN, Spot};
+use super::layout::{Spot, current_screen, mirrored, visible};
 use super::panels::{self, Subject};
-use super::{CANVAS, Layout, LayoutError, Theme, fit, tiles};
-use crate::game::tetris::Palette;
-use crate::render::DrawList;
-use crate::view::{Contest, Contestant, EventBoard, MatchContext, Pairing, TetrisView};
+use super::{CANVAS, Layout, LayoutError, tiles};
+use crate::view::{Contest, Contestant, EventBoard, MatchContext, Pairing, Snapshot, TetrisView};
 
 /// The canvas under the title strip.
 const BODY: Rect = Rect::from_min_max(pos2(0.0, 72.0), pos2(CANVAS.x, CANVAS.y));
@@ -58,7 +56,7 @@ impl Panel {
             Self::Seat(panel) => panel.draw(canvas, rect, subject),
             Self::Entrant => entrant::draw(canvas, rect, contest, index),
             Self::Score | Self::ScoreAndRunway => numbers::score(canvas, rect, contest, index, self != Self::Score),
-            Self::Vitals => numbers::vitals(canvas, rect, subject.view),
+            Self::Vitals => numbers::vitals(canvas, rect, subject),
             Self::Lead if contest.pairing.is_some() => versus::draw(canvas, rect, contest),
             Self::Lead if contest.match_context.is_qualifying => numbers::standing(canvas, rect, contest, index),
             Self::Lead => panels::Panel::Lead.draw(canvas, rect, subject),
@@ -105,10 +103,8 @@ impl MatchLayouts {
         };
         match count {
             ..=1 if match_context.event.is_none() => None,
-            _ if chosen.contest().is_some_and(fits) => Some(chosen),
-            _ if match_context.event.is_none() && chosen.contest().is_none() && chosen.size().x * 2.0 <= CANVAS.x => {
-                None
-            }
+            _ if chosen.contest.as_ref().is_some_and(fits) => Some(chosen),
+            _ if match_context.event.is_none() && chosen.contest.is_none() && chosen.size().x * 2.0 <= CANVAS.x => None,
             // Upright, rivals stand one above the other.
             _ if match_context.event.is_none() && chosen.canvas() != CANVAS => None,
             2 if !match_context.is_qualifying => Some(one_match),
@@ -120,96 +116,52 @@ impl MatchLayouts {
     }
 }
 
-/// The output, in the units of the 1920×1080 canvas.
-pub struct MatchPainter<'a> {
-    pub painter: &'a Painter,
-    pub scene: &'a mut DrawList,
-    pub theme: &'a Theme,
-    pub output: Rect,
-    pub is_moving: bool,
-}
-
-impl MatchPainter<'_> {
-    /// Lets `draw` fill `tile` with a layout of `size`.
-    fn on(&mut self, tile: Rect, size: Vec2, palette: Palette, draw: impl FnOnce(&mut Canvas)) {
-        let frame = fit(self.output, CANVAS);
-        let pixels = (tile * (frame.width() / CANVAS.x)).translate(frame.min.to_vec2());
-        let mut canvas = Canvas::new(self.painter, self.scene, self.theme, palette, pixels, size);
-        draw(&mut canvas);
-        self.is_moving |= canvas.is_moving;
+/// Draws the title strip, and under it the event's board or the players. `frame` holds the whole canvas, in pixels.
+pub fn draw(canvas: &mut Canvas, frame: Rect, layout: &Layout, snapshot: &Snapshot) {
+    let match_context = &snapshot.match_context;
+    canvas.begin_tile(frame, CANVAS, Default::default(), Default::default());
+    canvas.accent = canvas.theme.control;
+    if let (Some(board), Some((results, _))) = (match_context.board, &match_context.event) {
+        title::draw(canvas, BOARD.left(), match_context, &[]);
+        return match board {
+            EventBoard::Standings(page) => ranking::standings(canvas, BOARD, results, page),
+            EventBoard::Bracket => bracket::draw(canvas, BOARD, results),
+            EventBoard::Records => records::draw(canvas, BOARD, &results.records),
+        };
     }
-
-    fn on_whole(&mut self, draw: impl FnOnce(&mut Canvas)) {
-        let palette = Palette::of(Default::default(), Default::default());
-        self.on(Rect::from_min_size(pos2(0.0, 0.0), CANVAS), CANVAS, palette, |canvas| {
-            canvas.accent = canvas.theme.control;
-            draw(canvas);
-        });
+    let Some(screens) = &layout.contest else { return };
+    let views = snapshot.players.iter().filter_map(|view| view.tetris());
+    let players: Vec<Contestant> =
+        (0..).zip(views).map(|(index, view)| Contestant::new(view, match_context, index)).collect();
+    let per_tile = if screens.is_match { 2 } else { 1 };
+    let (places, spare) = place(layout.size(), players.len() / per_tile);
+    let margin = screens.live.iter().map(|spot| spot.rect().left()).fold(BOARD.left(), f32::min);
+    title::draw(canvas, margin, match_context, &players);
+    if let Some(spare) = spare {
+        ranking::fill(canvas, spare.shrink2(vec2(margin, 12.0)), match_context, &players);
     }
-
-    pub fn draw(&mut self, layout: &Layout, views: &[&TetrisView], match_context: &MatchContext) {
-        if let (Some(board), Some((results, _))) = (match_context.board, &match_context.event) {
-            return self.on_whole(|canvas| {
-                title::draw(canvas, BOARD.left(), match_context, &[]);
-                match board {
-                    EventBoard::Standings(page) => ranking::standings(canvas, BOARD, results, page),
-                    EventBoard::Bracket => bracket::draw(canvas, BOARD, results),
-                    EventBoard::Records => records::draw(canvas, BOARD, &results.records),
-                }
-            });
-        }
-        let Some(screens) = layout.contest() else { return };
-        let players: Vec<Contestant> =
-            (0..).zip(views).map(|(index, view)| Contestant::new(view, match_context, index)).collect();
-        let (places, spare) = place(layout.size(), if screens.is_match { views.len() / 2 } else { views.len() });
-        let margin = screens.live.iter().map(|spot| spot.rect().left()).fold(BOARD.left(), f32::min);
-        self.on_whole(|canvas| {
-            title::draw(canvas, margin, match_context, &players);
-            if let Some(spare) = spare {
-                ranking::fill(canvas, spare.shrink2(vec2(margin, 12.0)), match_context, &players);
-            }
-        });
-        let (no_pairing, everybody) = (Pairing::default(), Contest::new(&players, None, match_context));
-        for (index, tile) in places.into_iter().enumerate() {
-            match players.get(index * 2..index * 2 + 2).filter(|_| screens.is_match) {
-                Some(pair) => {
-                    let contest = Contest::new(
-                        pair,
-                        Some(match_context.pairings.get(index).unwrap_or(&no_pairing)),
-                        match_context,
-                    );
-                    (0..2).for_each(|side| self.draw_player(screens, (tile, layout.size()), &contest, side));
-                }
-                None => self.draw_player(screens, (tile, layout.size()), &everybody, index),
-            }
-        }
-    }
-
-    fn draw_player(&mut self, screens: &Screens, (tile, size): (Rect, Vec2), contest: &Contest, index: usize) {
-        let Some(&Contestant { view, totals, .. }) = contest.players.get(index) else { return };
+    let no_pairing = Pairing::default();
+    for slot in 0..players.len() {
+        let (Some(&tile), Some(player)) = (places.get(slot / per_tile), snapshot.player(slot)) else { continue };
+        let (contest, index) = if screens.is_match {
+            let pairing = match_context.pairings.get(slot / 2).unwrap_or(&no_pairing);
+            (&Contest::new(&players[slot / 2 * 2..][..2], Some(pairing), match_context), slot % 2)
+        } else {
+            (&Contest::new(&players, None, match_context), slot)
+        };
+        let Some(Contestant { view, totals, .. }) = contest.players.get(index) else { continue };
         let rivals: Vec<&TetrisView> = contest.players.iter().map(|player| player.view).collect();
-        let subject = Subject { view, stats: &view.stats, lead: contest.lead(index), rivals: &rivals, index };
+        let subject = Subject { player, view, stats: &view.stats, lead: contest.lead(index), rivals: &rivals, index };
+
+        let pixels = (tile * (frame.width() / CANVAS.x)).translate(frame.min.to_vec2());
+        canvas.begin_tile(pixels, layout.size(), totals.level, view.header.region);
+        let since_end = contest.over_for(index).filter(|_| !screens.post_game.is_empty());
+        let spots = current_screen(canvas, [&screens.live, &screens.post_game], since_end, TetrisView::CURTAIN);
         let is_mirrored = screens.is_match && index == 1;
-        self.on(tile, size, Palette::of(totals.level, view.header.region), |canvas| {
-            let spots = match contest.over_for(index).filter(|_| !screens.post_game.is_empty()) {
-                Some(since) if since >= TetrisView::CURTAIN => {
-                    canvas.opacity = canvas.progress(since - TetrisView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
-                    &screens.post_game
-                }
-                since => {
-                    canvas.is_moving |= since.is_some();
-                    &screens.live
-                }
-            };
-            let conditions = Conditions::of_tetris(view);
-            let is_drawn =
-                |spot: &&Spot<Panel>| spot.when.holds(conditions) && !(is_mirrored && spot.panel.is_shared());
-            for spot in spots.iter().filter(is_drawn) {
-                let rect = spot.rect();
-                let shift = if is_mirrored { size.x - rect.right() - rect.left() } else { 0.0 };
-                spot.panel.draw(canvas, rect.translate(vec2(shift, 0.0)), contest, &subject);
-            }
-        });
+        for (panel, rect) in visible(spots, player).filter(|(panel, _)| !(is_mirrored && panel.is_shared())) {
+            let rect = if is_mirrored { mirrored(rect, layout.size()) } else { rect };
+            panel.draw(canvas, rect, contest, &subject);
+        }
     }
 }
 

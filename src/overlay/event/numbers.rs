@@ -2,15 +2,15 @@
 
 use egui::{Rect, pos2, vec2};
 
-use crate::game::tetris::{Piece, Score};
+use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::Subject;
 use crate::overlay::panels::card::{
-    big_figure, card, columns, heading_in, highlighted, or_unknown, padded, percent, rows, tile,
+    big_figure, card, columns, heading_in, highlighted, or_unknown, padded, rows, tile,
 };
 use crate::overlay::panels::lead::signed;
-use crate::stats::DROUGHT_ALARM;
 use crate::tournament::Progress;
-use crate::view::{Contest, TetrisView};
+use crate::view::{Contest, Stat};
 
 /// Opposite the label stands the true score where that differs, or else the runway or the gap.
 pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, with_runway: bool) {
@@ -44,17 +44,16 @@ pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, w
 }
 
 /// The next piece and five figures: in a column if the panel is tall, else three by two.
-pub fn vitals(canvas: &mut Canvas, rect: Rect, view: &TetrisView) {
-    let (theme, stats, totals) = (canvas.theme, &view.stats, view.shown.map(|shown| shown.totals));
-    let drought = stats.pieces.drought(Piece::I).current;
-    let is_alarming = drought >= DROUGHT_ALARM && stats.end.is_none();
+pub fn vitals(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let (theme, stats, totals) = (canvas.theme, subject.stats, subject.totals());
+    let is_alarming = stats.is_drought_alarming();
     let figures = [
         ("NEXT", String::new(), theme.text),
         ("LINES", or_unknown(totals.map(|totals| totals.lines)), theme.text),
         ("LEVEL", or_unknown(totals.map(|totals| totals.level)), canvas.accent),
-        ("TRT", percent(stats.clears.tetris_rate()), theme.text),
-        ("DROUGHT", or_unknown(totals.map(|_| drought)), if is_alarming { theme.alarm } else { theme.text }),
-        ("BURN", or_unknown(totals.map(|_| stats.clears.running_burn())), theme.text),
+        ("TRT", subject.stat(Stat::TetrisRate), theme.text),
+        ("DROUGHT", subject.stat(Stat::Drought), if is_alarming { theme.alarm } else { theme.text }),
+        ("BURN", subject.stat(Stat::Burn), theme.text),
     ];
     canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 0.6 } else { 0.0 }));
     let across = if rect.height() > rect.width() * 2.0 { 1 } else { 3 };
@@ -64,7 +63,7 @@ pub fn vitals(canvas: &mut Canvas, rect: Rect, view: &TetrisView) {
         let at = |share: f32| pos2(cell.center().x, cell.top() + cell.height() * share);
         canvas.write(label, canvas.label().sized(small).centred().within(cell.width() - 4.0), at(0.22));
         canvas.write(&value, canvas.figure(large).colour(colour).centred().within(cell.width() - 8.0), at(0.63));
-        if let Some(piece) = view.shown.and_then(|shown| shown.next).filter(|_| value.is_empty()) {
+        if let Some(piece) = subject.view.shown.and_then(|shown| shown.next).filter(|_| value.is_empty()) {
             canvas.piece(piece, at(0.65), (cell.width() / 4.6).min(cell.height() / 4.0));
         }
     }

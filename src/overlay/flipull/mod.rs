@@ -11,18 +11,18 @@ use egui::{Color32, Rect};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use super::panels::card::or_unknown;
+use super::panels::card::{or_unknown, stat_tile};
 use crate::game::Millis;
 use crate::game::flipull::{Kind, Phase};
 use crate::render::BlockMark;
 use crate::stats::{Attempt, StageResult};
-use crate::view::{Advice, FlipullView};
+use crate::view::{Advice, FlipullView, Player, Stat};
 
 /// How long a lost position stays on screen.
 const LAST_LOOK: Millis = Millis(2400);
 
 /// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::EnumIter)]
 pub enum Panel {
     Field,
     Player,
@@ -42,10 +42,12 @@ pub enum Panel {
     Bests,
     Today,
     Camera,
+    #[strum(disabled)]
+    Stat(Stat),
 }
 
 impl Panel {
-    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
+    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &FlipullView, player: Player) {
         let draw = match self {
             Self::Field => field::draw,
             Self::Player => numbers::player,
@@ -62,9 +64,10 @@ impl Panel {
             Self::Comparison => lines::comparison,
             Self::Totals => splits::totals,
             Self::Splits => splits::table,
-            Self::Bests => return super::records::bests(canvas, rect, view.bests.as_deref()),
-            Self::Today => return super::records::today(canvas, rect, view.bests.as_deref()),
+            Self::Bests => return super::records::bests(canvas, rect, player.view.bests()),
+            Self::Today => return super::records::today(canvas, rect, player.view.bests()),
             Self::Camera => return super::panels::camera_frame(canvas, rect),
+            Self::Stat(stat) => return stat_tile(canvas, rect, stat, player),
         };
         draw(canvas, rect, view);
     }

@@ -6,7 +6,6 @@ use super::{Screen, block, latest, loss_text, optimum_text};
 use crate::game::Millis;
 use crate::game::flipull::stages::STAGES;
 use crate::game::flipull::{Goal, Kind, Phase};
-use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{
     Labelled, UNKNOWN, big_figure, card, columns, highlighted, or_unknown, padded, tile, underline,
@@ -14,7 +13,7 @@ use crate::overlay::panels::card::{
 use crate::overlay::panels::player::{draw_banner, nameplate};
 use crate::overlay::records;
 use crate::timeline::Origin;
-use crate::view::{Advice, FlipullView};
+use crate::view::{Advice, FlipullView, Stat};
 
 const TIME_WARNING: u8 = 30;
 
@@ -71,7 +70,7 @@ pub fn blocks(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     };
     canvas.plate(highlighted(canvas, rect, canvas.accent, 0.45));
     let figures = [
-        ("Blocks left", or_unknown((dealt > 0).then_some(left)), note, colour),
+        (Stat::BlocksLeft.label(), or_unknown(Stat::BlocksLeft.of_flipull(view).filter(|_| dealt > 0)), note, colour),
         ("Target", target.to_string(), "or fewer".to_owned(), theme.label),
     ];
     for ((label, value, caption, colour), half) in figures.into_iter().zip(columns(padded(rect), 2, 24.0)) {
@@ -112,8 +111,9 @@ pub fn lives(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
 }
 
 pub fn score(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
-    let body = card(canvas, rect, "Score", "");
-    big_figure(canvas, body.with_max_y(body.bottom() - 10.0), &Score(view.frame.score).to_string(), canvas.theme.text);
+    let body = card(canvas, rect, Stat::Score.label(), "");
+    let score = or_unknown(Stat::Score.of_flipull(view));
+    big_figure(canvas, body.with_max_y(body.bottom() - 10.0), &score, canvas.theme.text);
 }
 
 pub fn frames(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
@@ -131,13 +131,9 @@ pub fn frames(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         None => "",
     };
     canvas.plate(canvas.panel(rect));
+    let loss = loss.map_or("spent".to_owned(), |loss| format!("{loss} on the optimum"));
     let figures = [
-        (
-            "Frames",
-            spent.to_string(),
-            loss.map(|loss| format!("{loss} on the optimum")).unwrap_or("spent".to_owned()),
-            theme.text,
-        ),
+        (Stat::Frames.label(), or_unknown(Stat::Frames.of_flipull(view)), loss, theme.text),
         ("Optimum", or_unknown(advice.map(optimum_text)), caption.to_owned(), theme.gold),
     ];
     for ((label, value, caption, colour), half) in figures.into_iter().zip(columns(padded(rect), 2, 24.0)) {

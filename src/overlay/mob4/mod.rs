@@ -16,13 +16,14 @@ use egui::{Color32, Rect};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
+use super::panels::card::stat_tile;
 use crate::game::Millis;
 use crate::game::mob4::Mode;
 use crate::stats::mob4::Moment;
-use crate::view::Mob4View;
+use crate::view::{Mob4View, Player, Stat};
 
 /// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::EnumIter)]
 pub enum Panel {
     Playfield,
     FinalBoard,
@@ -50,10 +51,12 @@ pub enum Panel {
     Bests,
     Today,
     Camera,
+    #[strum(disabled)]
+    Stat(Stat),
 }
 
 impl Panel {
-    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
+    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &Mob4View, player: Player) {
         let draw = match self {
             Self::Playfield => field::live,
             Self::FinalBoard => field::final_board,
@@ -69,7 +72,7 @@ impl Panel {
             Self::Roll => segment::roll,
             Self::Sections => sections::draw,
             Self::Level => numbers::level,
-            Self::Time => numbers::time,
+            Self::Time => return stat_tile(canvas, rect, Stat::Time, player),
             Self::Speed => numbers::speed,
             Self::Caption => numbers::caption,
             Self::Figures => numbers::figures,
@@ -78,9 +81,10 @@ impl Panel {
             Self::Waiting => cards::waiting,
             Self::Deck => cards::deck,
             Self::Played => cards::played,
-            Self::Bests => return super::records::bests(canvas, rect, view.bests.as_deref()),
-            Self::Today => return super::records::today(canvas, rect, view.bests.as_deref()),
+            Self::Bests => return super::records::bests(canvas, rect, player.view.bests()),
+            Self::Today => return super::records::today(canvas, rect, player.view.bests()),
             Self::Camera => return super::panels::camera_frame(canvas, rect),
+            Self::Stat(stat) => return stat_tile(canvas, rect, stat, player),
         };
         draw(canvas, rect, view);
     }

@@ -9,7 +9,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, card, columns, heading, highlighted, padded, rows, tile, underline};
 use crate::render::Plate;
 use crate::stats::mob4::Moment;
-use crate::view::Mob4View;
+use crate::view::{Mob4View, Stat};
 
 const CAPTION: Millis = Millis(2000);
 /// The block colours of a medal's tiers: red, orange, yellow, green, blue, magenta.
@@ -33,10 +33,6 @@ pub fn level(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     canvas.bar(underline(rect), if level >= Level::OMEGA { 1.0 } else { f32::from(level.0 % 100) / 99.0 }, colour);
 }
 
-pub fn time(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    tile(canvas, rect, "Time", &view.frame().clock.to_string(), "");
-}
-
 /// Small figures over their names, side by side.
 fn strip(canvas: &Canvas, area: Rect, figures: &[(&str, String)]) {
     for (column, (name, value)) in columns(area, figures.len(), 8.0).zip(figures) {
@@ -46,6 +42,12 @@ fn strip(canvas: &Canvas, area: Rect, figures: &[(&str, String)]) {
         let ink = canvas.caption().sized(15.0).centred().within(column.width());
         canvas.write(name, ink, pos2(column.center().x, middle + size * 0.5 + 12.0));
     }
+}
+
+/// A strip of those of `stats` that have a value.
+fn stat_strip(canvas: &Canvas, area: Rect, view: &Mob4View, stats: &[Stat]) {
+    let values: Vec<_> = stats.iter().filter_map(|stat| Some((stat.label(), stat.of_mob4(view)?))).collect();
+    strip(canvas, area, &values);
 }
 
 pub fn speed(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
@@ -68,13 +70,7 @@ pub fn caption(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let (stats, area) = (&view.stats, padded(rect));
     let Some(caption) = stats.caption.filter(|caption| view.now - caption.at < CAPTION) else {
         canvas.plate(canvas.panel(rect));
-        let counts = [
-            ("Lines", stats.frame.lines),
-            ("Pieces", stats.frame.locks),
-            ("Jaftaws", stats.clears[3]),
-            ("Spins", stats.spins),
-        ];
-        return strip(canvas, area, &counts.map(|(name, count)| (name, count.to_string())));
+        return stat_strip(canvas, area, view, &[Stat::Lines, Stat::Pieces, Stat::Jaftaws, Stat::Spins]);
     };
     let fade = 1.0 - canvas.progress(view.now - caption.at, CAPTION).powi(4);
     let colour = if caption.lock.is_hard() { canvas.theme.gold } else { canvas.theme.text };
@@ -91,20 +87,10 @@ pub fn caption(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
 }
 
 pub fn figures(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    let (stats, frame) = (&view.stats, view.frame());
+    let frame = view.frame();
     let area = card(canvas, rect, "Clears", &format!("{} lines, {} pieces", frame.lines, frame.locks));
-    let [singles, doubles, triples, jaftaws] = stats.clears;
-    let mut counts = vec![
-        ("Singles", singles),
-        ("Doubles", doubles),
-        ("Triples", triples),
-        ("Jaftaws", jaftaws),
-        ("Spins", stats.spins),
-    ];
-    counts.extend(
-        frame.roll.filter(|_| view.rules().mode == Mode::Heaven).map(|roll| ("Roll points", roll.points.into())),
-    );
-    strip(canvas, area, &counts.into_iter().map(|(name, count)| (name, count.to_string())).collect::<Vec<_>>());
+    let stats = [Stat::Singles, Stat::Doubles, Stat::Triples, Stat::Jaftaws, Stat::Spins, Stat::RollPoints];
+    stat_strip(canvas, area, view, &stats);
 }
 
 pub fn medals(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {

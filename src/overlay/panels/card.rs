@@ -4,6 +4,7 @@ use egui::{Color32, Rect, pos2, vec2};
 
 use crate::overlay::canvas::{Canvas, Ink};
 use crate::render::Plate;
+use crate::view::{Player, Stat};
 
 pub const UNKNOWN: &str = "–";
 /// Marks a figure that covers only the part of the game that was seen.
@@ -111,6 +112,11 @@ impl<'a> Labelled<'a> {
 pub fn tile(canvas: &mut Canvas, rect: Rect, label: &str, value: &str, caption: &str) {
     canvas.plate(canvas.panel(rect));
     Labelled::new(canvas, label, value, caption).draw(canvas, padded(rect));
+}
+
+/// A whole panel for any stat.
+pub fn stat_tile(canvas: &mut Canvas, rect: Rect, stat: Stat, player: Player) {
+    tile(canvas, rect, stat.label(), &or_unknown(stat.value(player)), "");
 }
 
 /// A thin strip along the foot of a panel, for a gauge.

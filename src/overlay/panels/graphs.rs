@@ -9,6 +9,7 @@ use crate::game::tetris::{ROWS, Score};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::graph::{AXIS_TEXT, AXIS_WIDTH, Graph};
 use crate::stats::{ClearMark, share};
+use crate::view::Stat;
 
 /// The live graph shows the latest clears, this far apart.
 const LIVE_SPACING: f32 = 10.0;
@@ -32,9 +33,9 @@ fn rate_curve<'a>(canvas: &Canvas, graph: &Graph, marks: impl Iterator<Item = (f
 /// The figure, and beside it the graph if the panel is wide enough.
 pub fn tetris_rate(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let clears = &subject.stats.clears;
-    let label = if rect.width() < 170.0 { "TRT" } else { "Tetris rate" };
+    let label = if rect.width() < 170.0 { "TRT" } else { Stat::TetrisRate.label() };
     let body = card(canvas, rect, label, if subject.stats.clears_are_partial() { PARTIAL } else { "" });
-    let rate = percent(clears.tetris_rate());
+    let rate = subject.stat(Stat::TetrisRate);
     if rect.width() < 380.0 || rect.height() < 120.0 {
         return big_figure(canvas, body, &rate, canvas.theme.text);
     }
@@ -71,7 +72,7 @@ fn whole_game(
 
 pub fn whole_game_rate(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let clears = &subject.stats.clears;
-    let (area, along) = whole_game(canvas, rect, subject, "Tetris rate", &percent(clears.tetris_rate()));
+    let (area, along) = whole_game(canvas, rect, subject, Stat::TetrisRate.label(), &subject.stat(Stat::TetrisRate));
     let graph = rate_axes(canvas, area);
     rate_curve(canvas, &graph, graph.sample(clears.history(), 2.5).map(|mark| (along(mark.at), mark)), 2.4);
 }

@@ -21,10 +21,11 @@ use super::canvas::Canvas;
 use crate::render::Plate;
 use crate::stats::{Lead, Stats};
 use crate::timeline::Totals;
-use crate::view::TetrisView;
+use crate::view::{Player, Stat, TetrisView};
 
 /// Whom a panel is about.
 pub struct Subject<'a> {
+    pub player: Player<'a>,
     pub view: &'a TetrisView,
     pub stats: &'a Stats,
     pub lead: Option<Lead>,
@@ -35,18 +36,23 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     /// Score, lines and level as of the newest frame.
-    fn totals(&self) -> Option<Totals> {
+    pub fn totals(&self) -> Option<Totals> {
         self.view.shown.map(|shown| shown.totals)
     }
 
-    /// A figure that is unknown until the player has a game.
+    /// The value, or a dash.
+    pub fn stat(&self, stat: Stat) -> String {
+        card::or_unknown(stat.value(self.player))
+    }
+
+    /// A value that is unknown until the player has a game.
     fn known<T>(&self, value: T) -> Option<T> {
         self.view.shown.map(|_| value)
     }
 }
 
 /// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::EnumIter)]
 pub enum Panel {
     Playfield,
     FinalBoard,
@@ -77,6 +83,8 @@ pub enum Panel {
     Today,
     Pace,
     Camera,
+    #[strum(disabled)]
+    Stat(Stat),
 }
 
 impl Panel {
@@ -107,10 +115,11 @@ impl Panel {
             Self::ScoreGraph => graphs::score,
             Self::RateGraph => graphs::whole_game_rate,
             Self::HeightGraph => graphs::height,
-            Self::Bests => return super::records::bests(canvas, rect, subject.view.bests.as_deref()),
-            Self::Today => return super::records::today(canvas, rect, subject.view.bests.as_deref()),
+            Self::Bests => return super::records::bests(canvas, rect, subject.player.view.bests()),
+            Self::Today => return super::records::today(canvas, rect, subject.player.view.bests()),
             Self::Pace => super::records::pace,
             Self::Camera => return camera_frame(canvas, rect),
+            Self::Stat(stat) => return card::stat_tile(canvas, rect, stat, subject.player),
         };
         draw(canvas, rect, subject);
     }

@@ -10,6 +10,7 @@ use crate::game::Millis;
 use crate::game::tetris::Piece;
 use crate::overlay::canvas::Canvas;
 use crate::stats::{DROUGHT_ALARM, Target};
+use crate::view::Stat;
 
 /// One breath of the drought alarm: slow enough never to read as a flash.
 const PULSE: Millis = Millis(1600);
@@ -47,26 +48,24 @@ pub fn level(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     Labelled { colour: canvas.accent, ..Labelled::new(canvas, "Level", &value, &caption) }.draw(canvas, padded(rect));
 }
 
-fn caption_or_partial(subject: &Subject, is_partial: bool, caption: String) -> String {
-    subject.known(if is_partial { format!("{caption}, {PARTIAL}") } else { caption }).unwrap_or_default()
+/// A stat of the clears, whose caption says if some were not seen.
+fn clears_tile(canvas: &mut Canvas, rect: Rect, subject: &Subject, stat: Stat, caption: &str) {
+    let caption = if subject.stats.clears_are_partial() { &format!("{caption}, {PARTIAL}") } else { caption };
+    tile(canvas, rect, stat.label(), &subject.stat(stat), subject.known(caption).unwrap_or_default());
 }
 
 pub fn burn(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let clears = &subject.stats.clears;
-    let caption =
-        caption_or_partial(subject, subject.stats.clears_are_partial(), format!("{} in all", clears.total_burn()));
-    tile(canvas, rect, "Burn", &or_unknown(subject.known(clears.running_burn())), &caption);
+    clears_tile(canvas, rect, subject, Stat::Burn, &format!("{} in all", subject.stat(Stat::TotalBurn)));
 }
 
 pub fn efficiency(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let caption = caption_or_partial(subject, subject.stats.clears_are_partial(), "of 300".to_owned());
-    tile(canvas, rect, "Efficiency", &or_unknown(subject.stats.clears.efficiency().map(f64::round)), &caption);
+    clears_tile(canvas, rect, subject, Stat::Efficiency, "of 300");
 }
 
 pub fn drought(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (pieces, theme) = (&subject.stats.pieces, canvas.theme);
     let drought = pieces.drought(Piece::I);
-    let is_alarming = drought.current >= DROUGHT_ALARM && subject.stats.end.is_none();
+    let is_alarming = subject.stats.is_drought_alarming();
     let breath = (subject.view.now.0 % PULSE.0) as f32 / PULSE.0 as f32 * std::f32::consts::TAU;
     canvas.is_moving |= is_alarming;
     canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 1.1 + 0.3 * breath.sin() } else { 0.0 }));
@@ -76,8 +75,8 @@ pub fn drought(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         false => format!("last {} · max {}", drought.last, drought.max),
     };
     let (area, colour) = (padded(rect), if is_alarming { theme.alarm } else { theme.text });
-    let (value, caption) = (or_unknown(subject.known(drought.current)), subject.known(caption).unwrap_or_default());
-    Labelled { colour, ..Labelled::new(canvas, "Drought", &value, &caption) }.draw(canvas, area);
+    let (value, caption) = (subject.stat(Stat::Drought), subject.known(caption).unwrap_or_default());
+    Labelled { colour, ..Labelled::new(canvas, Stat::Drought.label(), &value, &caption) }.draw(canvas, area);
     canvas.bar(
         underline(rect),
         drought.current as f32 / DROUGHT_ALARM as f32,

@@ -4,11 +4,12 @@ use egui::{Rect, pos2};
 
 use super::Subject;
 use super::card::{
-    Labelled, big_figure, columns, heading, heading_in, highlighted, lines_text, or_unknown, padded, percent, rows,
+    Labelled, big_figure, columns, heading, heading_in, highlighted, lines_text, or_unknown, padded, rows,
 };
-use crate::game::tetris::{Level, Mode, Piece, Score};
+use crate::game::tetris::{Level, Mode, Score};
 use crate::overlay::canvas::Canvas;
 use crate::stats::{Stats, Target};
+use crate::view::Stat;
 
 pub fn maxout(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (stats, theme, area) = (subject.stats, canvas.theme, padded(rect));
@@ -98,21 +99,14 @@ pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 
 /// In one row if the panel is wide, else in two.
 pub fn figures(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let (stats, clears) = (subject.stats, &subject.stats.clears);
-    let figures = [
-        ("Lines", stats.totals.lines.to_string()),
-        ("Level", stats.totals.level.to_string()),
-        ("Tetris rate", percent(clears.tetris_rate())),
-        ("Total burn", clears.total_burn().to_string()),
-        ("Efficiency", or_unknown(clears.efficiency().map(f64::round))),
-        ("Max drought", stats.pieces.drought(Piece::I).max.to_string()),
-    ];
+    let stats = [Stat::Lines, Stat::Level, Stat::TetrisRate, Stat::TotalBurn, Stat::Efficiency, Stat::MaxDrought];
     canvas.plate(canvas.panel(rect));
     let area = padded(rect);
     let lines = if area.width() > area.height() * 7.0 { 1 } else { 2 };
     let cells = rows(area.with_max_y(area.bottom() + 14.0), lines)
         .flat_map(|row| columns(row.with_max_y(row.bottom() - 14.0), 6 / lines, 16.0));
-    for ((label, value), cell) in figures.into_iter().zip(cells) {
-        Labelled { max_size: cell.width() / 2.6, ..Labelled::new(canvas, label, &value, "") }.draw(canvas, cell);
+    for (stat, cell) in stats.into_iter().zip(cells) {
+        let value = or_unknown(stat.of_tetris(subject.view));
+        Labelled { max_size: cell.width() / 2.6, ..Labelled::new(canvas, stat.label(), &value, "") }.draw(canvas, cell);
     }
 }

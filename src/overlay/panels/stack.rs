@@ -3,10 +3,11 @@
 use egui::{Rect, pos2};
 
 use super::Subject;
-use super::card::{Labelled, or_unknown, padded, rows};
+use super::card::{Labelled, padded, rows};
 use crate::game::tetris::ROWS;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::graph::Graph;
+use crate::view::Stat;
 
 /// From this height a piece may no longer reach the sides.
 const DANGER: u8 = 14;
@@ -23,7 +24,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (figure, graph) = rest.split_left_right_at_x(rest.left() + 100.0);
 
     let colour = if state.height >= DANGER { theme.caution } else { theme.text };
-    Labelled { colour, ..Labelled::new(canvas, "Height", &or_unknown(subject.known(state.height)), "") }
+    Labelled { colour, ..Labelled::new(canvas, Stat::Height.label(), &subject.stat(Stat::Height), "") }
         .draw(canvas, figure);
     if graph.width() > 160.0 {
         let graph = Graph::new(canvas, graph.with_max_x(graph.right() - 26.0), ROWS as f32, |rows| rows.to_string());

@@ -45,15 +45,6 @@ pub struct Editor {
     is_leaving: bool,
 }
 
-/// `TetrisRate` as `Tetris rate`.
-pub(super) fn spaced(name: &str) -> String {
-    let words = name.char_indices().map(|(index, letter)| match index > 0 && letter.is_uppercase() {
-        true => format!(" {}", letter.to_lowercase()),
-        false => letter.to_string(),
-    });
-    words.collect()
-}
-
 impl Editor {
     pub fn new(app: UiContext) -> Self {
         let (mut draft, name) = (app.styles.layout().clone(), &app.status.settings.layout);
@@ -140,7 +131,7 @@ impl Editor {
                 let mut kinds: Vec<_> = self.draft.panel_kinds(self.sheet).into_iter().zip(0..).collect();
                 kinds.sort();
                 for (name, kind) in kinds {
-                    if ui.selectable_label(false, spaced(&name)).clicked() {
+                    if ui.selectable_label(false, name).clicked() {
                         self.remember();
                         self.chosen = self.draft.add(self.sheet, kind);
                     }
@@ -176,9 +167,7 @@ impl Editor {
             self.draft.place(self.sheet, index, edited);
         }
         let is_pressed = !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(Key::Delete));
-        if wide_button(ui, &format!("Remove “{}”", spaced(&name)), false).on_hover_text("Delete").clicked()
-            || is_pressed
-        {
+        if wide_button(ui, &format!("Remove “{name}”"), false).on_hover_text("Delete").clicked() || is_pressed {
             self.remember();
             self.draft.remove(self.sheet, index);
             self.chosen = None;

@@ -2,7 +2,7 @@
 
 use egui::{Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
-use super::editor::{Editor, spaced};
+use super::editor::Editor;
 use crate::overlay::{Layout, Placement, fit};
 use crate::ui::UiContext;
 
@@ -57,9 +57,9 @@ impl Editor {
         // The chosen one is on top, so that it can be pulled out from under another.
         placements.sort_by_key(|it| Some(it.index) == self.chosen);
         for Placement { index, name, rect } in &placements {
-            let (shown, title) = (on_screen(*rect), spaced(name));
+            let shown = on_screen(*rect);
             let response = ui.interact(shown.expand(2.0), ui.scope_id().with(index), Sense::CLICK | Sense::DRAG);
-            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{title} panel")));
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{name} panel")));
             let (origin, is_free) = ui.input(|input| (input.pointer.press_origin(), input.modifiers.shift));
             if response.clicked() || response.drag_started() {
                 self.chosen = Some(*index);
@@ -88,7 +88,7 @@ impl Editor {
                 painter.rect_stroke(shown, 2.0, (if is_chosen { 2.0 } else { 1.0 }, colour), StrokeKind::Outside);
             }
             if is_chosen || response.hovered() {
-                let label = painter.layout_no_wrap(title, FontId::proportional(12.5), theme.ground);
+                let label = painter.layout_no_wrap(name.clone(), FontId::proportional(12.5), theme.ground);
                 let tab = Align2::CENTER_CENTER.anchor_size(shown.center_top(), label.size() + vec2(14.0, 5.0));
                 painter.rect_filled(tab, 5.0, colour);
                 painter.galley(tab.center() - label.size() / 2.0, label, theme.ground);

@@ -4,7 +4,7 @@ use egui::{Color32, Key, Modifiers, Rect, Vec2, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use stackcast::config::SettingsFile;
 use stackcast::config::keymap::{Control, Input, PadButton};
-use stackcast::config::preferences::{Backdrop, KeyColour, Preference, Stat};
+use stackcast::config::preferences::{Backdrop, KeyColour, Preference};
 use stackcast::engine::Command;
 use stackcast::game::flipull::Kind;
 use stackcast::game::mob4::{Colour, Console, Mode, Rules};
@@ -17,11 +17,12 @@ use stackcast::session::Playback;
 use stackcast::source::{demo, file};
 use stackcast::timeline::AnyRecording;
 use stackcast::ui::Tab;
-use stackcast::view::{Advice, AnyView};
+use stackcast::view::{Advice, AnyView, Hearts, PlayerContext, Snapshot, Stat, TetrisView};
+use strum::VariantArray;
 use tempfile::TempDir;
 
 use super::engine_in;
-use crate::layouts::{assert_tidy, paint_views};
+use crate::layouts::{assert_tidy, paint_views, texts};
 use crate::support::controls::Screen;
 use crate::support::{DEMO, fixture};
 
@@ -93,6 +94,73 @@ fn any_panel_can_be_drawn_at_any_size_and_the_result_saved() {
                     .all(|it| it.is_finite())
             );
         }
+    }
+}
+
+/// The texts of a layout that has one panel, for `stat`, on every screen.
+fn stat_panel(stat: Stat, snapshot: &Snapshot) -> Vec<String> {
+    let panels = format!("[(panel: Stat({stat:?}), at: (0, 0, 400, 200))]");
+    let layout = format!(
+        "(version: 1, size: (1920, 1080), live: {panels}, mob4: (live: {panels}, post_game: {panels}),
+        flipull: (live: {panels}, post_stage: {panels}, post_game: {panels}),
+        contest: (is_match: true, live: {}))",
+        panels.replace("Stat(", "Seat(Stat(").replace("), at", ")), at")
+    );
+    let layout = Layout::decode(layout.as_bytes()).unwrap();
+    let shot = Shot { snapshot, layout: &layout, size: Size::FULL_HD, transparent: false };
+    let mut painted = OverlayPainter::new().unwrap().paint(shot);
+    painted.output.textures_delta.clear();
+    texts(&painted).into_iter().map(|(text, _)| text).collect()
+}
+
+#[test]
+fn one_panel_shows_any_stat_of_any_game() {
+    let mut never_shown = Stat::VARIANTS.to_vec();
+    for (_, view) in samples() {
+        let game = view.header().unwrap().game;
+        let snapshot = Snapshot::from(vec![view]);
+        for &stat in Stat::VARIANTS {
+            let value = stat.value(snapshot.player(0).unwrap());
+            assert!(value.is_none() || stat.applies_to(game), "{stat:?} in {game:?}");
+            never_shown.retain(|&other| other != stat || value.is_none());
+            assert_eq!(stat_panel(stat, &snapshot), [stat.label().to_uppercase(), value.unwrap_or("–".to_owned())]);
+        }
+    }
+    // These need a library, a match, or a game that lasts until the roll.
+    never_shown.retain(|&stat| stat != Stat::RollPoints);
+    assert_eq!(never_shown, [Stat::Best, Stat::GamesToday, Stat::Hearts]);
+    assert_eq!(stat_panel(Stat::Score, &Snapshot::default()), ["SCORE", "–"]);
+}
+
+#[test]
+fn in_a_match_each_player_has_their_own_stat() {
+    let context = |won| PlayerContext { hearts: Some(Hearts { won, needed: 9 }), ..PlayerContext::default() };
+    let mut snapshot = Snapshot::from(vec![AnyView::Tetris(TetrisView::default()); 2]);
+    snapshot.match_context.entrants = vec![context(7), context(4)];
+    assert!(stat_panel(Stat::Hearts, &snapshot).join(" ").ends_with("HEARTS 7 HEARTS 4"));
+}
+
+#[test]
+fn the_editor_offers_each_game_its_own_stats() {
+    let mut layout = Layout::built_in("full").unwrap();
+    let mob4 = LayoutScreen::Mob4 { is_over: false, mode: Mode::Hell };
+    let offered = [LIVE, LayoutScreen::Flipull, mob4].map(|screen| {
+        let kinds = layout.panel_kinds(screen);
+        ["Stat: name", "Stat: max drought", "Stat: blocks left", "Stat: spins"]
+            .map(|name| kinds.iter().any(|kind| kind == name))
+    });
+    assert_eq!(offered, [[true, true, false, false], [true, false, true, false], [true, false, false, true]]);
+
+    let kind = layout.panel_kinds(LIVE).iter().position(|kind| kind == "Stat: max drought").unwrap();
+    layout.add(LIVE, kind).unwrap();
+    assert!(layout.encode().unwrap().contains("panel: Stat(MaxDrought)"));
+}
+
+#[test]
+fn every_stat_is_documented_with_its_text_file() {
+    let page = include_str!("../../../docs/statistics.md");
+    for stat in Stat::VARIANTS {
+        assert!(page.contains(&format!("| `{stat:?}` | `{}` |", stat.file_name(1))), "{stat:?}");
     }
 }
 

@@ -4,12 +4,13 @@ use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
 use serde_json::{Value, json};
-use stackcast::config::preferences::{Preference, Stat};
+use stackcast::config::preferences::Preference;
 use stackcast::config::token;
 use stackcast::engine::{Command, Engine, EventOrder, SceneStatus};
 use stackcast::game::tetris::{Frame, Score};
 use stackcast::stats::Analysis;
 use stackcast::tournament::EventRules;
+use stackcast::view::Stat;
 use tempfile::TempDir;
 
 use super::engine_in;
