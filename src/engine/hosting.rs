@@ -40,6 +40,7 @@ impl State {
         Snapshot {
             players,
             match_context: self.room.as_ref().map(|room| room.match_context(&room_seats)).unwrap_or_default(),
+            ..Default::default()
         }
     }
 

@@ -36,26 +36,31 @@ impl SnapshotBuilder {
     }
 
     pub fn build(&self, snapshot: impl Into<Snapshot>) -> Snapshot {
-        let mut snapshot = snapshot.into();
-        for view in &mut snapshot.players {
+        let Snapshot { mut players, mut match_context, .. } = snapshot.into();
+        for view in &mut players {
             view.advise(self.hints, |problem| self.advice(problem));
             if let AnyView::Mob4(view) = view {
                 view.has_piece_names = self.has_piece_names;
             }
         }
-        let Some(library) = &self.library else { return snapshot };
-        attach_bests(&mut snapshot.players, library);
+        if let Some(library) = &self.library {
+            self.add_bests(&mut players, library);
+            if let Some(name) = self.own_name.as_ref().filter(|_| players.is_empty()) {
+                match_context.own_bests = BestsView::before_game(name, library);
+            }
+        }
+        Snapshot::new(players, match_context)
+    }
+
+    fn add_bests(&self, players: &mut [AnyView], library: &LibraryHandle) {
+        attach_bests(players, library);
         if self.waits {
             let began = Instant::now();
             while library.is_answering() && began.elapsed() < LIBRARY_TIMEOUT {
                 std::thread::sleep(Duration::from_millis(2));
             }
-            attach_bests(&mut snapshot.players, library);
+            attach_bests(players, library);
         }
-        if let Some(name) = self.own_name.as_ref().filter(|_| snapshot.players.is_empty()) {
-            snapshot.match_context.own_bests = BestsView::before_game(name, library);
-        }
-        snapshot
     }
 
     fn advice(&self, problem: &Problem) -> Advice {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AnyView, BestsView};
+use super::{AnyView, BestsView, Contestant, MatchState};
 use crate::tournament::{ClockState, CountedScore, GameStats, Level39, PlayerId, Results, Side, StationId};
 
 /// Everything that one picture of the output is drawn from.
@@ -10,9 +10,26 @@ use crate::tournament::{ClockState, CountedScore, GameStats, Level39, PlayerId, 
 pub struct Snapshot {
     pub players: Vec<AnyView>,
     pub match_context: MatchContext,
+    /// For each two neighbours. Empty unless all play NES Tetris.
+    pub matches: Vec<MatchState>,
+    /// The same players, each against all the others.
+    pub everybody: MatchState,
 }
 
 impl Snapshot {
+    /// Works out the state of the matches.
+    pub fn new(players: Vec<AnyView>, match_context: MatchContext) -> Self {
+        let contestant = |(slot, view): (usize, &AnyView)| Some(Contestant::new(view.tetris()?, &match_context, slot));
+        let contestants: Vec<_> = players.iter().enumerate().map(contestant).collect::<Option<_>>().unwrap_or_default();
+        let mut matches = Vec::new();
+        for (index, pair) in contestants.as_chunks::<2>().0.iter().enumerate() {
+            let pairing = match_context.pairings.get(index).cloned().unwrap_or_default();
+            matches.push(MatchState::new(pair.to_vec(), Some(pairing), match_context.is_qualifying));
+        }
+        let everybody = MatchState::new(contestants, None, match_context.is_qualifying);
+        Self { players, match_context, matches, everybody }
+    }
+
     pub fn player(&self, slot: usize) -> Option<Player<'_>> {
         Some(Player { view: self.players.get(slot)?, context: self.match_context.entrants.get(slot) })
     }
@@ -28,7 +45,7 @@ pub struct Player<'a> {
 impl From<Vec<AnyView>> for Snapshot {
     /// Players in no event.
     fn from(players: Vec<AnyView>) -> Self {
-        Self { players, match_context: MatchContext::default() }
+        Self::new(players, MatchContext::default())
     }
 }
 

@@ -1,18 +1,18 @@
 //! What a picture is drawn from. The overlay and the sound know these types, and never the engine.
 
 mod bests;
-mod contest;
 mod flipull;
 mod match_context;
+mod match_state;
 mod mob4;
 mod records;
 mod stat;
 mod tetris;
 
 pub use bests::{BestsView, NewBest};
-pub use contest::{Contest, Contestant};
 pub use flipull::{Advice, FlipullView};
 pub use match_context::{EventBoard, Hearts, MatchContext, Pairing, Player, PlayerContext, Snapshot};
+pub use match_state::{Contestant, MatchState};
 pub use mob4::Mob4View;
 pub use records::{RecordsPage, RecordsView};
 pub use stat::Stat;

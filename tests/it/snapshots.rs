@@ -72,7 +72,7 @@ fn every_layout_draws_every_game_as_before() {
         let mut lists = format!("# no player\n{}\n", draw_list(layout, &Snapshot::default()));
         for (name, views) in GAMES.iter().zip(&views) {
             for (moment, view) in ["live", "post-game"].iter().zip(views) {
-                let on_air = Snapshot { players: vec![view.clone()], ..Snapshot::default() };
+                let on_air = Snapshot::from(vec![view.clone()]);
                 write!(lists, "\n# {name}, {moment}\n{}\n", draw_list(layout, &on_air)).unwrap();
             }
         }
@@ -114,8 +114,7 @@ fn several_players_and_an_events_scenes_are_drawn_as_before() {
         ("bracket", "full", Vec::new(), board(EventBoard::Bracket)),
         ("records", "full", Vec::new(), board(EventBoard::Records)),
     ] {
-        write!(lists, "# {name}, {layout}\n{}\n\n", draw_list(layout, &Snapshot { players: seats, match_context }))
-            .unwrap();
+        write!(lists, "# {name}, {layout}\n{}\n\n", draw_list(layout, &Snapshot::new(seats, match_context))).unwrap();
     }
     assert_snapshot!("several-players", lists);
 }

@@ -57,7 +57,7 @@ impl OpenEvent {
             (mob4.unwrap_or(AnyView::Tetris(view)), player_context)
         };
         let (players, entrants) = players.into_iter().map(view).unzip();
-        Snapshot { players, match_context: MatchContext { entrants, ..match_context } }
+        Snapshot { players, match_context: MatchContext { entrants, ..match_context }, ..Default::default() }
     }
 
     fn game_at(&self, station: &Station) -> Option<&Game> {

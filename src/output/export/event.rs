@@ -60,7 +60,7 @@ pub fn write_png(event: &Event, table: Table, size: Size, theme: &Theme, path: &
         let match_context =
             MatchContext { event: Some((Arc::clone(&results), clock)), board: Some(board), ..MatchContext::default() };
         let path = if page == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.png")) };
-        let snapshot = Snapshot { players: Vec::new(), match_context };
+        let snapshot = Snapshot::new(Vec::new(), match_context);
         let shot = Shot { snapshot: &snapshot, layout: &layout, size, transparent: false };
         super::write_png(shot, theme, &Destination::new(&path, &[])?)
     })

@@ -9,7 +9,7 @@ use crate::overlay::panels::player::practice_tag;
 use crate::render::Plate;
 use crate::timeline::Origin;
 use crate::tournament::{Side, Verdict};
-use crate::view::{Contest, Contestant, Hearts};
+use crate::view::{Contestant, Hearts, MatchState};
 
 /// Beside the hearts, a name is drawn no smaller than this share of its size.
 const MIN_NAME_SHARE: f32 = 0.6;
@@ -22,36 +22,34 @@ pub fn chip(canvas: &mut Canvas, rect: Rect, number: &str, colour: Color32) {
 }
 
 fn tags(player: &Contestant, is_seeded: bool) -> String {
-    let Contestant { view, player_context, .. } = player;
+    let Contestant { view, context, .. } = player;
     let tags = [
-        player_context.seed.filter(|_| is_seeded).map(|seed| format!("SEED {seed}")),
-        player_context.station.filter(|_| player_context.player.is_some()).map(|station| format!("STATION {station}")),
+        context.seed.filter(|_| is_seeded).map(|seed| format!("SEED {seed}")),
+        context.station.filter(|_| context.player.is_some()).map(|station| format!("STATION {station}")),
         (view.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
         (view.header.region == Region::Pal).then(|| "PAL".to_owned()),
-        view.stats.start_level.filter(|_| !player_context.is_practice).map(|level| format!("LEVEL {level} START")),
-        player_context.is_practice.then(|| "WARM-UP".to_owned()).filter(|_| view.stats.practice().is_none()),
+        view.stats.start_level.filter(|_| !context.is_practice).map(|level| format!("LEVEL {level} START")),
+        context.is_practice.then(|| "WARM-UP".to_owned()).filter(|_| view.stats.practice().is_none()),
         view.stats.practice().map(practice_tag),
-        (view.stats.is_partial() && player_context.figures.as_ref().is_none_or(|figures| figures.is_partial))
+        (view.stats.is_partial() && context.figures.as_ref().is_none_or(|figures| figures.is_partial))
             .then(|| "PARTIAL".to_owned()),
     ];
     tags.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
 }
 
-pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
-    let Some(player) = contest.players.get(index) else { return };
-    let (theme, side, area) = (canvas.theme, contest.side(index), padded(rect));
+pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
+    let Some(player) = state.players.get(index) else { return };
+    let (theme, side, area) = (canvas.theme, state.side(index), padded(rect));
     let area = area.expand2(Vec2::X * 6.0);
-    let has_won = side.is_some_and(|side| contest.verdict == Some(Verdict::Won(side)));
+    let has_won = side.is_some_and(|side| state.verdict == Some(Verdict::Won(side)));
     canvas.plate(highlighted(canvas, rect, theme.gold, if has_won { 1.0 } else { 0.0 }));
     let is_right = side == Some(Side::Right);
     // The x that lies `inset` from the plate's outer edge.
     let x = |inset: f32| if is_right { area.right() - inset } else { area.left() + inset };
-    let number = match contest.standing(player) {
-        _ if side.is_some() => player.player_context.seed.map(usize::from),
+    let number = match player.standing.as_ref() {
+        _ if side.is_some() => player.context.seed.map(usize::from),
         Some(standing) => (!standing.scores.is_empty()).then_some(standing.rank),
-        None => {
-            (!contest.match_context.is_qualifying && player.has_game()).then(|| player.place_among(contest.players))
-        }
+        None => (!state.is_qualifying && player.has_game()).then_some(player.place),
     };
     let colour = side.map_or(if number == Some(1) { theme.gold } else { canvas.accent }, |side| theme.sides[side]);
     let side_length = area.height().min(60.0);
@@ -67,13 +65,13 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
     let (name, small) =
         (canvas.figure((area.height() * 0.6).min(48.0)), canvas.label().sized(area.height().min(52.0) * 0.28));
     let (mut name_room, mut tag_room) = (area.width() - inset, area.width() - inset);
-    if let Some(Hearts { won, needed }) = player.player_context.hearts {
+    if let Some(Hearts { won, needed }) = player.context.hearts {
         let step = (area.height() * 0.62).min(40.0).min(name_room * 0.42 / f32::from(needed.max(1)));
         // A long name has its line to itself, and the hearts of both players go below.
         let is_long = |player: &Contestant| {
             canvas.width_of(player.name(), name) * MIN_NAME_SHARE > name_room - step * f32::from(needed)
         };
-        let (step, y, room) = match area.height() >= 60.0 && contest.players.iter().any(is_long) {
+        let (step, y, room) = match area.height() >= 60.0 && state.players.iter().any(is_long) {
             true => (step.min(area.height() * 0.38), low - 3.0, &mut tag_room),
             false => (step, name_y, &mut name_room),
         };

@@ -8,7 +8,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{card, padded};
 use crate::render::Plate;
 use crate::tournament::Side;
-use crate::view::{Contest, Contestant};
+use crate::view::{Contestant, MatchState};
 
 const BAR_STEP: f32 = 6.0;
 /// A game's first moments do not fill the width.
@@ -36,17 +36,17 @@ fn leads(players: &[Contestant], index: usize, bars: usize) -> Vec<Option<i64>> 
 }
 
 /// The greatest lead that `side` has had. It may have come and gone between two bars.
-fn greatest_lead(pair: [Contestant; 2], side: Side) -> i64 {
+fn greatest_lead(pair: &[Contestant; 2], side: Side) -> i64 {
     let lead = |time| Some(i64::from(pair[side].score_at(time)?.0) - i64::from(pair[side.other()].score_at(time)?.0));
     let times = pair[side].view.stats.clears.history().iter().map(|mark| mark.at);
     times.chain([Millis::MAX]).filter_map(lead).max().unwrap_or(0)
 }
 
-pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
-    let (theme, pair) = (canvas.theme, contest.pair());
+pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
+    let (theme, pair) = (canvas.theme, state.pair());
     let bars = (padded(rect).width() / BAR_STEP) as usize;
-    let is_contest = pair.is_none() || contest.verdict.is_some();
-    let leads = if is_contest { leads(contest.players, index, bars) } else { Vec::new() };
+    let is_contest = pair.is_none() || state.verdict.is_some();
+    let leads = if is_contest { leads(&state.players, index, bars) } else { Vec::new() };
     let most = |sign: i64| leads.iter().flatten().map(|lead| lead * sign).max().unwrap_or(0).max(0);
     let (above, below) = (most(1), most(-1));
     let label = if rect.width() < 300.0 { "Lead graph" } else { "Lead over the game" };

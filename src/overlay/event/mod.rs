@@ -23,7 +23,7 @@ use super::canvas::Canvas;
 use super::layout::{Spot, current_screen, mirrored, visible};
 use super::panels::{self, Subject};
 use super::{CANVAS, Layout, LayoutError, tiles};
-use crate::view::{Contest, Contestant, EventBoard, MatchContext, Pairing, Snapshot, TetrisView};
+use crate::view::{Contestant, EventBoard, MatchContext, MatchState, Snapshot, TetrisView};
 
 /// The canvas under the title strip.
 const BODY: Rect = Rect::from_min_max(pos2(0.0, 72.0), pos2(CANVAS.x, CANVAS.y));
@@ -50,19 +50,27 @@ impl Panel {
         matches!(self, Self::Lead | Self::LeadGraph | Self::Summary)
     }
 
-    fn draw(self, canvas: &mut Canvas, rect: Rect, contest: &Contest, subject: &Subject) {
+    fn draw(
+        self,
+        canvas: &mut Canvas,
+        rect: Rect,
+        match_context: &MatchContext,
+        state: &MatchState,
+        subject: &Subject,
+    ) {
         let index = subject.index;
+        let Some(player) = state.players.get(index) else { return };
         match self {
             Self::Seat(panel) => panel.draw(canvas, rect, subject),
-            Self::Entrant => entrant::draw(canvas, rect, contest, index),
-            Self::Score | Self::ScoreAndRunway => numbers::score(canvas, rect, contest, index, self != Self::Score),
+            Self::Entrant => entrant::draw(canvas, rect, state, index),
+            Self::Score | Self::ScoreAndRunway => numbers::score(canvas, rect, state, player, self != Self::Score),
             Self::Vitals => numbers::vitals(canvas, rect, subject),
-            Self::Lead if contest.pairing.is_some() => versus::draw(canvas, rect, contest),
-            Self::Lead if contest.match_context.is_qualifying => numbers::standing(canvas, rect, contest, index),
+            Self::Lead if state.pairing.is_some() => versus::draw(canvas, rect, state),
+            Self::Lead if state.is_qualifying => numbers::standing(canvas, rect, match_context, player),
             Self::Lead => panels::Panel::Lead.draw(canvas, rect, subject),
-            Self::LeadGraph if contest.match_context.is_qualifying => numbers::best_games(canvas, rect, contest, index),
-            Self::LeadGraph => lead_graph::draw(canvas, rect, contest, index),
-            Self::Summary => summary::draw(canvas, rect, contest, index),
+            Self::LeadGraph if state.is_qualifying => numbers::best_games(canvas, rect, player),
+            Self::LeadGraph => lead_graph::draw(canvas, rect, state, index),
+            Self::Summary => summary::draw(canvas, rect, state, index),
         }
     }
 }
@@ -130,37 +138,30 @@ pub fn draw(canvas: &mut Canvas, frame: Rect, layout: &Layout, snapshot: &Snapsh
         };
     }
     let Some(screens) = &layout.contest else { return };
-    let views = snapshot.players.iter().filter_map(|view| view.tetris());
-    let players: Vec<Contestant> =
-        (0..).zip(views).map(|(index, view)| Contestant::new(view, match_context, index)).collect();
+    let players = &snapshot.everybody.players;
     let per_tile = if screens.is_match { 2 } else { 1 };
     let (places, spare) = place(layout.size(), players.len() / per_tile);
     let margin = screens.live.iter().map(|spot| spot.rect().left()).fold(BOARD.left(), f32::min);
-    title::draw(canvas, margin, match_context, &players);
+    title::draw(canvas, margin, match_context, players);
     if let Some(spare) = spare {
-        ranking::fill(canvas, spare.shrink2(vec2(margin, 12.0)), match_context, &players);
+        ranking::fill(canvas, spare.shrink2(vec2(margin, 12.0)), match_context, players);
     }
-    let no_pairing = Pairing::default();
-    for slot in 0..players.len() {
+    let groups = if screens.is_match { &snapshot.matches[..] } else { std::slice::from_ref(&snapshot.everybody) };
+    let contestants = groups.iter().flat_map(|state| (0..state.players.len()).map(move |index| (state, index)));
+    for (slot, (state, index)) in contestants.enumerate() {
         let (Some(&tile), Some(player)) = (places.get(slot / per_tile), snapshot.player(slot)) else { continue };
-        let (contest, index) = if screens.is_match {
-            let pairing = match_context.pairings.get(slot / 2).unwrap_or(&no_pairing);
-            (&Contest::new(&players[slot / 2 * 2..][..2], Some(pairing), match_context), slot % 2)
-        } else {
-            (&Contest::new(&players, None, match_context), slot)
-        };
-        let Some(Contestant { view, totals, .. }) = contest.players.get(index) else { continue };
-        let rivals: Vec<&TetrisView> = contest.players.iter().map(|player| player.view).collect();
-        let subject = Subject { player, view, stats: &view.stats, lead: contest.lead(index), rivals: &rivals, index };
+        let Contestant { view, totals, lead, .. } = &state.players[index];
+        let rivals: Vec<&TetrisView> = state.players.iter().map(|player| &player.view).collect();
+        let subject = Subject { player, view, stats: &view.stats, lead: *lead, rivals: &rivals, index };
 
         let pixels = (tile * (frame.width() / CANVAS.x)).translate(frame.min.to_vec2());
         canvas.begin_tile(pixels, layout.size(), totals.level, view.header.region);
-        let since_end = contest.over_for(index).filter(|_| !screens.post_game.is_empty());
+        let since_end = state.over_for(index).filter(|_| !screens.post_game.is_empty());
         let spots = current_screen(canvas, [&screens.live, &screens.post_game], since_end, TetrisView::CURTAIN);
         let is_mirrored = screens.is_match && index == 1;
         for (panel, rect) in visible(spots, player).filter(|(panel, _)| !(is_mirrored && panel.is_shared())) {
             let rect = if is_mirrored { mirrored(rect, layout.size()) } else { rect };
-            panel.draw(canvas, rect, contest, &subject);
+            panel.draw(canvas, rect, match_context, state, &subject);
         }
     }
 }

@@ -10,18 +10,17 @@ use crate::overlay::panels::card::{
 };
 use crate::overlay::panels::lead::signed;
 use crate::tournament::Progress;
-use crate::view::{Contest, Stat};
+use crate::view::{Contestant, MatchContext, MatchState, Stat};
 
 /// Opposite the label stands the true score where that differs, or else the runway or the gap.
-pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, with_runway: bool) {
-    let Some(player) = contest.players.get(index) else { return };
+pub fn score(canvas: &mut Canvas, rect: Rect, state: &MatchState, player: &Contestant, with_runway: bool) {
     let (theme, stats, score) = (canvas.theme, &player.view.stats, player.totals.score);
     let is_over = player.counted_score.progress != Progress::Playing;
     let true_score = player.view.shown.map(|shown| shown.totals.score);
-    let is_capped = contest.match_context.level_39.ends_at(player.totals.level) && true_score > Some(score);
+    let is_capped = player.level_39.ends_at(player.totals.level) && true_score > Some(score);
     let runway = stats.coming_runway(player.view.header.region);
-    let runway = runway.filter(|_| player.has_game() && !is_over && !contest.match_context.is_qualifying);
-    let (note, colour) = match (runway.filter(|_| with_runway), contest.lead(index).filter(|_| !with_runway)) {
+    let runway = runway.filter(|_| player.has_game() && !is_over && !state.is_qualifying);
+    let (note, colour) = match (runway.filter(|_| with_runway), player.lead.filter(|_| !with_runway)) {
         _ if is_capped => (format!("True {}", or_unknown(true_score)), theme.label),
         (Some(runway), _) => (format!("Runway {}", runway.best), theme.label),
         (_, Some(lead)) if lead.points != 0 => {
@@ -70,11 +69,9 @@ pub fn vitals(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 }
 
 /// The player's qualifying result so far.
-pub fn standing(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
-    let Some(((results, _), player)) = contest.match_context.event.as_ref().zip(contest.players.get(index)) else {
-        return;
-    };
-    let ([first, second], standing) = (results.format.headings(), contest.standing(player));
+pub fn standing(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, player: &Contestant) {
+    let Some((results, _)) = &match_context.event else { return };
+    let ([first, second], standing) = (results.format.headings(), player.standing.as_ref());
     let values = [standing.map(|standing| Score(standing.result)), standing.map(|standing| standing.tie_break)];
     if rect.width() < 200.0 {
         return tile(canvas, rect, first, &or_unknown(values[0]), "");
@@ -94,9 +91,8 @@ pub fn standing(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize
     );
 }
 
-pub fn best_games(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
-    let standing = contest.players.get(index).and_then(|player| contest.standing(player));
-    let scores = standing.map_or(&[][..], |standing| &standing.scores);
+pub fn best_games(canvas: &mut Canvas, rect: Rect, player: &Contestant) {
+    let scores = player.standing.as_ref().map_or(&[][..], |standing| &standing.scores);
     let body = card(canvas, rect, "Best", &format!("of {} played", scores.len()));
     let cells = rows(body, 2).flat_map(|row| columns(row, 2, 10.0));
     for (place, cell) in cells.enumerate() {

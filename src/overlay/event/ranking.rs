@@ -78,7 +78,7 @@ pub fn fill(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, playe
         Some((results, _)) => records::draw(canvas, rect, results.records.get(..2).unwrap_or_default()),
         None => {
             let rows = players.iter().map(|player| Row {
-                rank: Some(player.place_among(players)),
+                rank: Some(player.place),
                 name: player.name(),
                 figures: [percent(player.view.stats.clears.tetris_rate()), player.totals.score.to_string()],
                 games: &[],

@@ -7,7 +7,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, padded, percent};
 use crate::render::Plate;
 use crate::tournament::{GameStats, Side};
-use crate::view::{Contest, Contestant};
+use crate::view::{Contestant, MatchState};
 
 const MIN_ROW: f32 = 27.0;
 /// The max-out's row is this many times as high as the others.
@@ -47,13 +47,10 @@ const ROWS: [(&str, bool, Measure); 12] = [
     ("Burn", false, |figures, _| plain(figures.burn)),
 ];
 
-pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
-    let players = if contest.pairing.is_some() {
-        contest.players
-    } else {
-        contest.players.get(index..=index).unwrap_or_default()
-    };
-    let figures: Vec<GameStats> = players.iter().map(Contestant::figures).collect();
+pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
+    let players =
+        if state.pairing.is_some() { &state.players } else { state.players.get(index..=index).unwrap_or_default() };
+    let figures: Vec<GameStats> = players.iter().map(Contestant::game_stats).collect();
     let (theme, area) = (canvas.theme, padded(rect));
     let area = area.expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 6.0));
     let rows = ROWS.iter().map(|&(label, is_optional, measure)| {
@@ -87,7 +84,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
             let ink =
                 canvas.figure(size).colour(colour).within(area.width() * if cells.len() == 1 { 0.5 } else { 0.32 });
             let text = cell.as_ref().map_or(UNKNOWN, |(text, _)| text);
-            match contest.side(index) {
+            match state.side(index) {
                 Some(Side::Left) => canvas.write(text, ink, pos2(area.left(), y)),
                 _ => canvas.write(text, ink.right(), pos2(area.right(), y)),
             };

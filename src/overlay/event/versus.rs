@@ -9,7 +9,7 @@ use crate::overlay::panels::card::{columns, highlighted, padded, underline};
 use crate::overlay::panels::lead::signed;
 use crate::stats::Target;
 use crate::tournament::{Chase, Side, Verdict};
-use crate::view::{Contest, Contestant, Pairing};
+use crate::view::{Contestant, MatchState, Pairing};
 
 #[derive(Default)]
 struct Headline {
@@ -33,9 +33,9 @@ fn plain(label: Option<String>, value: &str) -> Headline {
     Headline { label: label.unwrap_or_else(|| "Match".to_owned()), value: value.to_owned(), ..Headline::default() }
 }
 
-fn lead(contest: &Contest, pair: [Contestant; 2], pairing: &Pairing) -> Headline {
+fn lead(pair: &[Contestant; 2], pairing: &Pairing) -> Headline {
     let label = game_name(pairing).map_or_else(|| "Lead".to_owned(), |game| format!("{game} · Lead"));
-    let Some(lead) = contest.lead(0).filter(|lead| lead.points != 0) else { return plain(Some(label), "Tied") };
+    let Some(lead) = pair[Side::Left].lead.filter(|lead| lead.points != 0) else { return plain(Some(label), "Tied") };
     let side = if lead.points > 0 { Side::Left } else { Side::Right };
     let is_past_29 = pair.iter().all(|player| player.totals.level.0 >= 29);
     let target = if is_past_29 { Target::Level39 } else { Target::killscreen(pair[side].view.header.region) };
@@ -53,11 +53,10 @@ fn lead(contest: &Contest, pair: [Contestant; 2], pairing: &Pairing) -> Headline
     }
 }
 
-fn chase(pair: [Contestant; 2], side: Side, theme: &Theme) -> Headline {
-    let (chaser, ahead) = (pair[side], pair[side.other()]);
+fn chase(pair: &[Contestant; 2], side: Side, theme: &Theme) -> Headline {
+    let (chaser, ahead) = (&pair[side], &pair[side.other()]);
     let chase = Chase::of(chaser.totals, ahead.counted_score.score);
-    let start =
-        ahead.live_score.ended_at.and_then(|at| chaser.score_at(at)).unwrap_or_default().min(chaser.totals.score);
+    let start = ahead.ended_at.and_then(|at| chaser.score_at(at)).unwrap_or_default().min(chaser.totals.score);
     let tetrises = chase.whole_tetrises();
     Headline {
         label: "Chase-down".to_owned(),
@@ -70,12 +69,10 @@ fn chase(pair: [Contestant; 2], side: Side, theme: &Theme) -> Headline {
     }
 }
 
-fn win(pair: [Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Headline {
-    let (winner, loser) = (pair[side], pair[side.other()]);
-    let outlived =
-        |later: Contestant, earlier: Contestant| earlier.live_score.ended_at.is_some_and(|at| later.duration() > at);
-    let was_behind =
-        loser.live_score.ended_at.and_then(|at| winner.score_at(at)).is_some_and(|score| score <= loser.totals.score);
+fn win(pair: &[Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Headline {
+    let (winner, loser) = (&pair[side], &pair[side.other()]);
+    let outlived = |later: &Contestant, earlier: &Contestant| earlier.ended_at.is_some_and(|at| later.duration() > at);
+    let was_behind = loser.ended_at.and_then(|at| winner.score_at(at)).is_some_and(|score| score <= loser.totals.score);
     let margin = winner.totals.score.0.checked_sub(loser.totals.score.0).filter(|&margin| margin > 0).map(Score);
     let how = match margin {
         Some(_) if outlived(winner, loser) && was_behind => Some("Chase-down won"),
@@ -99,10 +96,10 @@ fn win(pair: [Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> H
     }
 }
 
-pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
-    let Some((pair, pairing)) = contest.pair().zip(contest.pairing) else { return };
+pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
+    let Some((pair, pairing)) = state.pair().zip(state.pairing.as_ref()) else { return };
     let theme = canvas.theme;
-    let call = match (contest.verdict, pairing.winner) {
+    let call = match (state.verdict, pairing.winner) {
         (Some(Verdict::Won(side)), Some(winner)) if side != winner && pairing.counts.is_some() => {
             Headline { caption: String::new(), details: Vec::new(), ..win(pair, winner, pairing, theme) }
         }
@@ -112,7 +109,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
         }
         // After a restart, a game is unknown until its station is back.
         (Some(_), _) if !pair.iter().all(Contestant::has_game) => plain(game_name(pairing), "Back shortly"),
-        (Some(Verdict::Open), _) => lead(contest, pair, pairing),
+        (Some(Verdict::Open), _) => lead(pair, pairing),
         (Some(Verdict::Chasing(side)), _) => chase(pair, side, theme),
         (Some(Verdict::Tie), _) => plain(game_name(pairing), "A tie"),
         (Some(Verdict::Doubtful), _) => plain(game_name(pairing), "Under review"),

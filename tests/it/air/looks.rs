@@ -17,7 +17,7 @@ use stackcast::session::Playback;
 use stackcast::source::{demo, file};
 use stackcast::timeline::AnyRecording;
 use stackcast::ui::Tab;
-use stackcast::view::{Advice, AnyView, Hearts, PlayerContext, Snapshot, Stat, TetrisView};
+use stackcast::view::{Advice, AnyView, Hearts, MatchContext, PlayerContext, Snapshot, Stat, TetrisView};
 use strum::VariantArray;
 use tempfile::TempDir;
 
@@ -135,8 +135,8 @@ fn one_panel_shows_any_stat_of_any_game() {
 #[test]
 fn in_a_match_each_player_has_their_own_stat() {
     let context = |won| PlayerContext { hearts: Some(Hearts { won, needed: 9 }), ..PlayerContext::default() };
-    let mut snapshot = Snapshot::from(vec![AnyView::Tetris(TetrisView::default()); 2]);
-    snapshot.match_context.entrants = vec![context(7), context(4)];
+    let match_context = MatchContext { entrants: vec![context(7), context(4)], ..MatchContext::default() };
+    let snapshot = Snapshot::new(vec![AnyView::Tetris(TetrisView::default()); 2], match_context);
     assert!(stat_panel(Stat::Hearts, &snapshot).join(" ").ends_with("HEARTS 7 HEARTS 4"));
 }
 

@@ -52,7 +52,7 @@ fn shown(on_air: &Snapshot) -> Vec<String> {
 
 #[track_caller]
 fn assert_shows(seats: Vec<AnyView>, match_context: MatchContext, expected: &[&str]) {
-    let shown = shown(&Snapshot { players: seats, match_context });
+    let shown = shown(&Snapshot::new(seats, match_context));
     expected
         .iter()
         .for_each(|text| assert!(shown.iter().any(|shown| shown == text), "`{text}` is not among {shown:?}"));
@@ -128,7 +128,7 @@ fn a_finished_game_stays_on_air_while_its_player_starts_another() {
     ahead.send(2, &BOT_GAMES[0].frames);
     ahead.send(3, &BOT_GAMES[2].frames[..50]);
     has_sent([BOT_GAMES[0].frames.len() + 50, 50]);
-    let Snapshot { players: seats, match_context } = engine.snapshot();
+    let Snapshot { players: seats, match_context, .. } = engine.snapshot();
     assert_shows(
         seats,
         match_context,
@@ -180,7 +180,7 @@ fn cases() -> Vec<(String, Snapshot)> {
         let match_context = player_context(players, wins);
         for board in [EventBoard::Standings(wins), EventBoard::Bracket, EventBoard::Records] {
             let match_context = MatchContext { board: Some(board), ..match_context.clone() };
-            cases.push((format!("{board:?} {players} {wins}"), Snapshot { players: Vec::new(), match_context }));
+            cases.push((format!("{board:?} {players} {wins}"), Snapshot::new(Vec::new(), match_context)));
         }
     }
     let mut ends: Vec<Millis> = LONG_GAMES.iter().map(end_of).collect();
@@ -215,10 +215,7 @@ fn cases() -> Vec<(String, Snapshot)> {
         };
         let qualifying = MatchContext { is_qualifying: true, entrants: (0..8).map(entrant).collect(), ..event.clone() };
         let mut add = |kind: &str, count: usize, match_context: MatchContext| {
-            cases.push((
-                format!("{kind} {count} {moment}"),
-                Snapshot { players: seats[..count].to_vec(), match_context },
-            ));
+            cases.push((format!("{kind} {count} {moment}"), Snapshot::new(seats[..count].to_vec(), match_context)));
         };
         [2, 3, 4, 5, 8].into_iter().for_each(|count| add("files", count, MatchContext::default()));
         [1, 4, 7, 8].into_iter().for_each(|count| add("qualifying", count, qualifying.clone()));
@@ -256,7 +253,7 @@ fn other_games(time: Millis) -> Vec<AnyView> {
 
 #[test]
 fn mob4_and_flipull_players_are_ranked_each_by_their_own_measure() {
-    let on_air = Snapshot { players: other_games(Millis(120_000)), match_context: MatchContext::default() };
+    let on_air = Snapshot::new(other_games(Millis(120_000)), MatchContext::default());
     let painted = paint(&on_air, Size::FULL_HD);
     assert_tidy(&painted, Size::FULL_HD, "four games");
     let is_place = |text: &String| text.starts_with("BY ") || ["1st", "2nd"].contains(&text.as_str());
@@ -273,7 +270,7 @@ fn letters_that_the_built_in_fonts_lack_come_from_the_system() {
     let mut seats = seats_at(&BOT_GAMES[..2], Some(Millis(0)));
     let AnyView::Tetris(seat) = &mut seats[0] else { unreachable!() };
     seat.header.player = "積み木".to_owned();
-    let painted = paint(&Snapshot { players: seats, match_context: MatchContext::default() }, Size::FULL_HD);
+    let painted = paint(&Snapshot::new(seats, MatchContext::default()), Size::FULL_HD);
     let name = painted.output.shapes.iter().find_map(|clipped| match &clipped.shape {
         egui::Shape::Text(text) if text.galley.text() == "積み木" => Some(text.galley.rows[0].glyphs.clone()),
         _ => None,
@@ -293,11 +290,33 @@ fn no_text_overlaps_another_or_leaves_its_panel() {
 }
 
 #[test]
+fn a_snapshot_holds_the_state_of_each_match_however_it_is_made() {
+    let players = seats_at(&BOT_GAMES[..2], None);
+    let scores = [0, 1].map(|index| i64::from(score_of(&BOT_GAMES[index]).0));
+    let winner = if scores[0] > scores[1] { Side::Left } else { Side::Right };
+    let match_context = MatchContext {
+        pairings: vec![Pairing { counts: Some(true), ..Pairing::default() }],
+        ..MatchContext::default()
+    };
+    let bare = Snapshot { players: players.clone(), match_context: match_context.clone(), ..Snapshot::default() };
+    let built = stackcast::engine::SnapshotBuilder::for_export(None, false).build(bare);
+    for snapshot in [built, Snapshot::new(players.clone(), match_context)] {
+        let [state] = &snapshot.matches[..] else { panic!("two players make one match") };
+        assert_eq!(state.verdict, Some(stackcast::tournament::Verdict::Won(winner)));
+        assert_eq!(
+            (state.players[0].lead.unwrap().points, state.players[winner as usize].place),
+            (scores[0] - scores[1], 1)
+        );
+    }
+    assert_eq!(Snapshot::from(players).everybody.players[1].lead.unwrap().points, scores[1] - scores[0]);
+    assert!(Snapshot::from(other_games(Millis(1000))).matches.is_empty());
+}
+
+#[test]
 fn after_a_restart_no_chase_down_is_made_up_for_a_station_that_is_not_back() {
     let mut seats = seats_at(&BOT_GAMES[..1], None);
     seats.push(AnyView::Tetris(TetrisView::default()));
     let pairings = vec![Pairing { game: 2, counts: Some(true), ..Pairing::default() }];
-    let shown =
-        shown(&Snapshot { players: seats, match_context: MatchContext { pairings, ..MatchContext::default() } });
+    let shown = shown(&Snapshot::new(seats, MatchContext { pairings, ..MatchContext::default() }));
     assert!(shown.iter().any(|text| text == "Back shortly") && !shown.iter().any(|text| text == "CHASE-DOWN"));
 }
