@@ -24,7 +24,7 @@ use crate::source::follow::RoomUrl;
 #[command(name = "stackcast", version)]
 pub struct Args {
     #[command(subcommand)]
-    pub action: Option<Action>,
+    pub action: Option<CliCommand>,
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
@@ -38,7 +38,7 @@ impl Args {
             let hint = "--name, --layout, --size and the window's other flags go after the command";
             return Err(Self::command().error(ErrorKind::ArgumentConflict, hint));
         }
-        if let Some(Action::Render(render)) = &args.action
+        if let Some(CliCommand::Render(render)) = &args.action
             && let Some(hint) = render.conflict()
         {
             return Err(Self::command().error(ErrorKind::ArgumentConflict, hint));
@@ -62,9 +62,9 @@ pub struct WindowArgs {
     /// The name to show for the first live player and for keyboard games
     #[arg(long)]
     pub name: Option<String>,
-    #[arg(long, value_name = "NAME|FILE", help = looks_help::<Layout>())]
+    #[arg(long, value_name = "NAME|FILE", help = style_help::<Layout>())]
     pub layout: Option<String>,
-    #[arg(long, value_name = "NAME|FILE", help = looks_help::<Theme>())]
+    #[arg(long, value_name = "NAME|FILE", help = style_help::<Theme>())]
     pub theme: Option<String>,
     /// The window's size in pixels
     #[arg(long, value_name = "WxH")]
@@ -84,14 +84,14 @@ pub struct WindowArgs {
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Action {
+pub enum CliCommand {
     /// Replay games in the window; several files play side by side
     Watch(WatchArgs),
     /// Follow live play from a capture card, an emulator, NESTrisOCR or MoB4
     Live(LiveArgs),
     /// Play on the built-in core
     #[command(subcommand)]
-    Play(Game),
+    Play(PlayCommand),
     /// Print each game's statistics
     Stats {
         #[arg(required = true, value_name = "FILE")]
@@ -185,7 +185,7 @@ pub struct LiveArgs {
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Game {
+pub enum PlayCommand {
     /// NES Tetris: arrows move, X or Up and Z turn, Enter pauses
     Tetris(TetrisArgs),
     /// Flipull: Up and Down move, X or Space throws, Enter pauses
@@ -283,22 +283,22 @@ pub struct RenderArgs {
     pub out: PathBuf,
     /// The moment of a picture; `end`, the default, is the post-game screen
     #[arg(long, value_name = "M:SS|end", value_parser = moment)]
-    pub at: Option<Moment>,
+    pub at: Option<RenderTime>,
     /// Where a video begins
     #[arg(long, value_name = "M:SS")]
     pub from: Option<Millis>,
     /// Where a video ends
     #[arg(long, value_name = "M:SS|end", value_parser = moment)]
-    pub to: Option<Moment>,
+    pub to: Option<RenderTime>,
     /// A video's pictures a second; 60 by default
     #[arg(long, value_parser = value_parser!(u32).range(1..=120))]
     pub fps: Option<u32>,
     /// 1920x1080 by default, or 1080x1920 for an upright layout
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    #[arg(long, value_name = "NAME|FILE", default_value = "full", help = looks_help::<Layout>())]
+    #[arg(long, value_name = "NAME|FILE", default_value = "full", help = style_help::<Layout>())]
     pub layout: String,
-    #[arg(long, value_name = "NAME|FILE", default_value = "night", help = looks_help::<Theme>())]
+    #[arg(long, value_name = "NAME|FILE", default_value = "night", help = style_help::<Theme>())]
     pub theme: String,
     /// Leave out the background
     #[arg(long)]
@@ -317,23 +317,25 @@ impl RenderArgs {
     }
 
     fn conflict(&self) -> Option<&'static str> {
-        match self.is_video() {
-            true if self.at.is_some() => Some("--at is for a picture; a video takes --from and --to"),
-            true => self.transparent.then_some("an MP4 video cannot be --transparent"),
-            false => (self.from.is_some() || self.to.is_some() || self.fps.is_some())
-                .then_some("--from, --to and --fps are for a video, whose name ends in .mp4"),
+        if !self.is_video() {
+            let has_video_flag = self.from.is_some() || self.to.is_some() || self.fps.is_some();
+            return has_video_flag.then_some("--from, --to and --fps are for a video, whose name ends in .mp4");
         }
+        if self.at.is_some() {
+            return Some("--at is for a picture; a video takes --from and --to");
+        }
+        self.transparent.then_some("an MP4 video cannot be --transparent")
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Moment {
+pub enum RenderTime {
     At(Millis),
     End,
 }
 
-fn moment(text: &str) -> Result<Moment, &'static str> {
-    if text.eq_ignore_ascii_case("end") { Ok(Moment::End) } else { text.parse().map(Moment::At) }
+fn moment(text: &str) -> Result<RenderTime, &'static str> {
+    if text.eq_ignore_ascii_case("end") { Ok(RenderTime::End) } else { text.parse().map(RenderTime::At) }
 }
 
 fn mode(text: &str) -> Result<Mode, &'static str> {
@@ -353,7 +355,7 @@ fn picture_path(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(is_known).ok_or("the name must end in .png for a picture, or .mp4 for a video")
 }
 
-pub(super) fn looks_help<T: StyleFile>() -> String {
+pub(super) fn style_help<T: StyleFile>() -> String {
     let names: Vec<&str> = T::BUILT_IN_FILES.iter().map(|&(name, _)| name).collect();
     format!("{}, one of your own, or a RON file", names.join(", "))
 }

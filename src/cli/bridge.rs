@@ -7,15 +7,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::args::{Common, address};
-use super::show::folders;
-use super::tell;
+use super::launch::folders;
+use super::print_message;
 use crate::format::bridge_script::Script;
 use crate::format::emulator::Emulator;
 use crate::source::{DEFAULT_ADDRESS, bridge_file};
 
 /// Where a script sends to.
 #[derive(Debug, clap::Args)]
-pub struct Target {
+pub struct TargetArgs {
     /// Where Stackcast listens
     #[arg(long, value_name = "ADDR", value_parser = address, default_value_t = DEFAULT_ADDRESS)]
     pub to: SocketAddr,
@@ -30,10 +30,10 @@ pub struct BridgeArgs {
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    target: Target,
+    target: TargetArgs,
 }
 
-pub fn run(BridgeArgs { out, target: Target { to, secret } }: &BridgeArgs, common: &Common) -> Result<()> {
+pub fn run(BridgeArgs { out, target: TargetArgs { to, secret } }: &BridgeArgs, common: &Common) -> Result<()> {
     let script = Script::Emulator;
     let path = match out {
         Some(path) if path.as_os_str() == "-" => None,
@@ -48,6 +48,6 @@ pub fn run(BridgeArgs { out, target: Target { to, secret } }: &BridgeArgs, commo
         }
         None => io::stdout().write_all(script.text(*to, secret).as_bytes())?,
     }
-    Emulator::ALL.into_iter().for_each(|emulator| tell(emulator.name(), emulator.instructions(*to)));
+    Emulator::ALL.into_iter().for_each(|emulator| print_message(emulator.name(), emulator.instructions(*to)));
     Ok(())
 }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::args::Common;
-use super::show::folders;
+use super::launch::folders;
 use crate::config::SettingsFile;
 use crate::fs::{Folders, draft_for};
 use crate::output::styles::StyleFile;
@@ -41,7 +41,7 @@ pub fn report(common: &Common, address: SocketAddr) -> Result<ExitCode> {
         ("Data", folder(&folders.data)),
         ("Replays", folder(&folders.replays)),
         ("Settings", settings(&folders.settings)),
-        ("Look", look(&folders)),
+        ("Look", style(&folders)),
         (
             "Sound",
             match sound::device_name() {
@@ -113,7 +113,7 @@ fn settings(path: &Path) -> Finding {
     }
 }
 
-fn look(folders: &Folders) -> Finding {
+fn style(folders: &Folders) -> Finding {
     let settings = SettingsFile::open(&folders.settings).map(|file| file.settings().clone()).unwrap_or_default();
     match Layout::load(&settings.layout, Some(folders)).and(Theme::load(&settings.theme, Some(folders))) {
         Ok(_) => Fine(format!("{}, {}", settings.layout, settings.theme)),

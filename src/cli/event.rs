@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::{Subcommand, value_parser};
 use serde_json::json;
 
-use super::args::{Common, LiveArgs, WindowArgs, looks_help};
-use super::{show, tell};
+use super::args::{Common, LiveArgs, WindowArgs, style_help};
+use super::{launch, print_message};
 use crate::engine::{CommandError, Engine, EventOrder};
 use crate::format::column_choice::ColumnChoice;
 use crate::format::event::roster::{self, Roster, RosterColumn};
@@ -64,7 +64,7 @@ pub enum Tool {
         out: Option<PathBuf>,
         #[arg(long, value_name = "WxH", default_value = "1920x1080")]
         size: Size,
-        #[arg(long, value_name = "NAME|FILE", default_value = "night", help = looks_help::<Theme>())]
+        #[arg(long, value_name = "NAME|FILE", default_value = "night", help = style_help::<Theme>())]
         theme: String,
     },
     /// List the saved events, the latest first
@@ -72,21 +72,21 @@ pub enum Tool {
 }
 
 pub fn run(tool: &Tool, common: &Common) -> Result<()> {
-    let events = Events::new(&show::folders(common)?);
+    let events = Events::new(&launch::folders(common)?);
     match tool {
-        Tool::Demo(window) => show::demo_event(common, window),
+        Tool::Demo(window) => launch::demo_event(common, window),
         Tool::New { name, rules, roster, columns, stations } => {
             let roster = roster.as_deref().map(|path| load_roster(path, columns)).transpose()?.unwrap_or_default();
             Ok(writeln!(io::stdout(), "{}", create(&events, name, rules, &roster, *stations)?.display())?)
         }
-        Tool::Run { event, orders, live } => show::event(common, live, events.find(event)?, *orders),
+        Tool::Run { event, orders, live } => launch::event(common, live, events.find(event)?, *orders),
         Tool::Export { event, table, out, size, theme } => {
             let journal = read_event(&events.find(event)?)?;
             let kind = |path: &Path| path.extension().unwrap_or_default().to_ascii_lowercase();
             match out {
                 None => io::stdout().write_all(&export::csv(&journal, *table))?,
                 Some(path) if kind(path) == "png" => {
-                    let theme = Theme::load(theme, show::folders(common).ok().as_ref())?;
+                    let theme = Theme::load(theme, launch::folders(common).ok().as_ref())?;
                     export::write_png(journal.event(), *table, *size, &theme, path)?
                 }
                 Some(path) if kind(path) == "csv" => export::write_csv(&journal, *table, path)?,
@@ -98,7 +98,7 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
             for path in events.list() {
                 match read_event(&path) {
                     Ok(journal) => writeln!(io::stdout(), "{}\t{}", journal.event().name, path.display())?,
-                    Err(error) => tell("warning", error),
+                    Err(error) => print_message("warning", error),
                 }
             }
             Ok(())
@@ -110,7 +110,7 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
 fn read_event(path: &Path) -> Result<Journal, FileError> {
     let loaded = event_file::read(path)?;
     if let Some(warning) = loaded.warning {
-        tell("warning", warning);
+        print_message("warning", warning);
     }
     Ok(loaded.journal)
 }
@@ -124,20 +124,20 @@ pub fn load_rules(name: &Path) -> Result<EventRules, FileError> {
     }
 }
 
-/// Tells how the file was read.
+/// Prints notes on how the file was read.
 fn load_roster(path: &Path, columns: &[ColumnChoice<RosterColumn>]) -> Result<Roster, FileError> {
     let roster =
         roster::from_file(path, &crate::fs::read(path)?, columns).map_err(|error| FileError::new(path, error))?;
-    roster.notes.iter().for_each(|note| tell("note", FileError::new(path, note)));
+    roster.notes.iter().for_each(|note| print_message("note", FileError::new(path, note)));
     Ok(roster)
 }
 
 /// This goes to stderr, because scripts take all of stdout as the event's path.
-fn tell_entered(names: &[String], roster: &Roster) {
+fn print_entered(names: &[String], roster: &Roster) {
     for (number, name) in (1..).zip(names) {
         match roster.country_of(name) {
-            Some(country) => tell("entered", format!("{number}. {name} ({country})")),
-            None => tell("entered", format!("{number}. {name}")),
+            Some(country) => print_message("entered", format!("{number}. {name} ({country})")),
+            None => print_message("entered", format!("{number}. {name}")),
         }
     }
 }
@@ -146,11 +146,13 @@ fn create(events: &Events, name: &str, rules: &Path, roster: &Roster, stations: 
     let rules = load_rules(rules)?;
     let secrets = stations.map(|count| new_secrets(count.into())).transpose()?;
     let (names, repeats) = Event::default().sort_out(&roster.names());
-    repeats.iter().for_each(|name| tell("warning", format!("{name} is on the roster twice, and is entered once")));
+    repeats
+        .iter()
+        .for_each(|name| print_message("warning", format!("{name} is on the roster twice, and is entered once")));
     let players = (!names.is_empty()).then(|| Action::AddPlayers { names: names.clone() });
     let stations = secrets.map(|secrets| Action::InstallStations { secrets });
     let path = events.create(name, rules, players.into_iter().chain(stations).collect())?;
-    tell_entered(&names, roster);
+    print_entered(&names, roster);
     Ok(path)
 }
 

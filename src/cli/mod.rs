@@ -5,13 +5,13 @@ mod bridge;
 mod doctor;
 mod event;
 mod flipull;
+mod launch;
 mod maxout;
 mod mob4;
 mod records;
 mod render;
 mod run_report;
 mod scan;
-mod show;
 mod stats;
 
 use std::ffi::OsString;
@@ -30,7 +30,7 @@ use crate::fs::{Destination, FileError};
 use crate::game::Region;
 use crate::source::{demo, file};
 use crate::timeline::AnyRecording;
-use args::{Action, Args};
+use args::{Args, CliCommand};
 
 /// Runs Stackcast as if from a shell; `args` begins with the program's name.
 ///
@@ -60,7 +60,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
             ExitCode::SUCCESS
         }
         Err(error) => {
-            tell("error", format!("{error:#}"));
+            print_message("error", format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -69,43 +69,43 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
 fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
     let region = common.region.unwrap_or_default();
     match action {
-        None => show::home(&common, &window)?,
-        Some(Action::Watch(args)) => show::watch(&common, &args)?,
-        Some(Action::Live(args)) => show::live(&common, &args)?,
-        Some(Action::Play(game)) => show::play(&common, &game)?,
-        Some(Action::Stats { files, json }) => return stats::print(&files, region, json),
-        Some(Action::Export { files, out }) => stats::export(&files, &common, &out)?,
-        Some(Action::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
-        Some(Action::Render(args)) => render::run(&args, &common)?,
-        Some(Action::Doctor { listen }) => return doctor::report(&common, listen),
-        Some(Action::Token { renew }) => print_token(&common, renew)?,
-        Some(Action::Completions { shell }) => print_completions(shell)?,
-        Some(Action::Scan(args)) => scan::run(&args, common.region)?,
-        Some(Action::Simulate { trace }) => simulate(&trace)?,
-        Some(Action::Flipull(tool)) => flipull::run(&tool)?,
-        Some(Action::Records(tool)) => return records::run(&tool, &common),
-        Some(Action::Event(tool)) => event::run(&tool, &common)?,
-        Some(Action::Bridge(args)) => bridge::run(&args, &common)?,
-        Some(Action::Mob4(tool)) => mob4::run(&tool)?,
-        Some(Action::Demo { out, mob4 }) => write_demo(&out, mob4)?,
+        None => launch::home(&common, &window)?,
+        Some(CliCommand::Watch(args)) => launch::watch(&common, &args)?,
+        Some(CliCommand::Live(args)) => launch::live(&common, &args)?,
+        Some(CliCommand::Play(game)) => launch::play(&common, &game)?,
+        Some(CliCommand::Stats { files, json }) => return stats::print(&files, region, json),
+        Some(CliCommand::Export { files, out }) => stats::export(&files, &common, &out)?,
+        Some(CliCommand::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
+        Some(CliCommand::Render(args)) => render::run(&args, &common)?,
+        Some(CliCommand::Doctor { listen }) => return doctor::report(&common, listen),
+        Some(CliCommand::Token { renew }) => print_token(&common, renew)?,
+        Some(CliCommand::Completions { shell }) => print_completions(shell)?,
+        Some(CliCommand::Scan(args)) => scan::run(&args, common.region)?,
+        Some(CliCommand::Simulate { trace }) => simulate(&trace)?,
+        Some(CliCommand::Flipull(tool)) => flipull::run(&tool)?,
+        Some(CliCommand::Records(tool)) => return records::run(&tool, &common),
+        Some(CliCommand::Event(tool)) => event::run(&tool, &common)?,
+        Some(CliCommand::Bridge(args)) => bridge::run(&args, &common)?,
+        Some(CliCommand::Mob4(tool)) => mob4::run(&tool)?,
+        Some(CliCommand::Demo { out, mob4 }) => write_demo(&out, mob4)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
 /// Unlike `eprintln!`, this does not panic when stderr is closed.
-fn tell(kind: &str, message: impl std::fmt::Display) {
+fn print_message(kind: &str, message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
 }
 
 /// A file's games. Damage that leaves some of it playable is a warning.
 fn load(path: &Path, region: Region) -> Result<Vec<AnyRecording>, FileError> {
     let loaded = file::load(path, region)?;
-    loaded.warning.iter().for_each(|warning| tell("warning", warning));
+    loaded.warning.iter().for_each(|warning| print_message("warning", warning));
     Ok(loaded.games)
 }
 
 fn print_token(common: &args::Common, renews: bool) -> Result<()> {
-    let folders = show::folders(common)?;
+    let folders = launch::folders(common)?;
     let token = token::read(&folders).filter(|_| !renews).map_or_else(|| token::renew(&folders), Ok)?;
     Ok(writeln!(io::stdout(), "{token}")?)
 }
@@ -119,9 +119,10 @@ fn print_completions(shell: clap_complete::Shell) -> io::Result<()> {
 
 fn simulate(path: &Path) -> Result<()> {
     let (bytes, named) = (crate::fs::read(path)?, |error| FileError::new(path, error));
-    let json = match format::mob4::trace::Trace::is_meant(&bytes) {
-        true => serde_json::to_string(&format::mob4::trace::Trace::decode(&bytes).map_err(named)?.simulate())?,
-        false => serde_json::to_string(&trace::Trace::decode(&bytes).map_err(named)?.simulate())?,
+    let json = if format::mob4::trace::Trace::is_meant(&bytes) {
+        serde_json::to_string(&format::mob4::trace::Trace::decode(&bytes).map_err(named)?.simulate())?
+    } else {
+        serde_json::to_string(&trace::Trace::decode(&bytes).map_err(named)?.simulate())?
     };
     Ok(writeln!(io::stdout(), "{json}")?)
 }

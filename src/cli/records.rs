@@ -12,7 +12,7 @@ use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
 use super::args::Common;
-use super::tell;
+use super::print_message;
 use crate::format::column_choice::ColumnChoice;
 use crate::format::record_csv::{self, Column};
 use crate::fs::Folders;
@@ -45,7 +45,7 @@ pub enum Tool {
     /// Print the entries, or a record table
     List {
         #[command(flatten)]
-        selection: Selection,
+        selection: SelectionArgs,
         /// One line of JSON per entry
         #[arg(long)]
         json: bool,
@@ -53,7 +53,7 @@ pub enum Tool {
     /// Write the entries, or a record table, as CSV that imports again
     Export {
         #[command(flatten)]
-        selection: Selection,
+        selection: SelectionArgs,
         #[arg(long, value_name = "X.csv")]
         out: PathBuf,
     },
@@ -114,7 +114,7 @@ enum SortName {
 }
 
 #[derive(Debug, clap::Args)]
-pub struct Selection {
+pub struct SelectionArgs {
     /// A record table for each category: every player's best, ranked
     #[arg(long, conflicts_with_all = ["sort", "deleted", "search"])]
     table: Option<TableName>,
@@ -144,14 +144,14 @@ pub struct Selection {
 }
 
 /// An entry, and its rank if it is part of a record table.
-type Line = (Option<usize>, Place);
+type ListedEntry = (Option<usize>, Place);
 
 struct Listing {
     ranking: Option<Ranking>,
-    rows: Vec<Line>,
+    rows: Vec<ListedEntry>,
 }
 
-impl Selection {
+impl SelectionArgs {
     fn listings(&self, catalogue: &Catalogue, common: &Common) -> Vec<Listing> {
         let filter = Filter {
             search: self.search.clone().unwrap_or_default(),
@@ -197,8 +197,8 @@ pub fn run(tool: &Tool, common: &Common) -> Result<ExitCode> {
     if !matches!(tool, Tool::Rebuild) {
         // What is there can still be read while the disk is full.
         match with_bar("Filing", |progress| library.recover(progress)) {
-            Ok(report) => report.warnings.iter().for_each(|warning| tell("warning", warning)),
-            Err(error) => tell("warning", error),
+            Ok(report) => report.warnings.iter().for_each(|warning| print_message("warning", warning)),
+            Err(error) => print_message("warning", error),
         }
     }
     let entry_ids = |ids: &[i64]| ids.iter().copied().map(EntryId).collect::<Vec<_>>();
@@ -268,8 +268,8 @@ fn with_bar<T>(verb: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
 
 /// Skipped rows are warnings. A file that gave nothing is a failure.
 fn conclude(report: &Report) -> Result<ExitCode> {
-    report.warnings.iter().for_each(|warning| tell("warning", warning));
-    report.errors.iter().for_each(|error| tell("error", error));
+    report.warnings.iter().for_each(|warning| print_message("warning", warning));
+    report.errors.iter().for_each(|error| print_message("error", error));
     let mut out = io::stdout().lock();
     writeln!(out, "{}", report.summary())?;
     report.added.iter().try_for_each(|(category, count)| writeln!(out, "{count:>7}  {category}"))?;
@@ -292,16 +292,16 @@ fn print(listings: &[Listing], folders: &Folders, json: bool) -> io::Result<()> 
     out.flush()
 }
 
-fn write_table(out: &mut impl Write, ranking: Option<&Ranking>, rows: &[Line]) -> io::Result<()> {
+fn write_table(out: &mut impl Write, ranking: Option<&Ranking>, rows: &[ListedEntry]) -> io::Result<()> {
     use Heading::*;
     let zone = TimeZone::system();
     let headings = ranking.map_or(vec![Date, Player, Score, Maxout, Lines, Level, Grade, Stage], Ranking::headings);
-    let column = |name: &str, is_figure, cell: &dyn Fn(&Line) -> String| {
-        (is_figure, std::iter::once(name.to_owned()).chain(rows.iter().map(cell)).collect::<Vec<_>>())
+    let column = |name: &str, is_numeric, cell: &dyn Fn(&ListedEntry) -> String| {
+        (is_numeric, std::iter::once(name.to_owned()).chain(rows.iter().map(cell)).collect::<Vec<_>>())
     };
-    let number = |(rank, place): &Line| rank.map_or(place.entry.id.0, |it| it as i64).to_string();
+    let number = |(rank, place): &ListedEntry| rank.map_or(place.entry.id.0, |it| it as i64).to_string();
     let mut columns = vec![column(ranking.map_or("Id", Ranking::number_heading), true, &number)];
-    columns.extend(headings.iter().map(|it| column(it.name(), it.is_figure(), &|(_, place)| it.cell(place, &zone))));
+    columns.extend(headings.iter().map(|it| column(it.name(), it.is_numeric(), &|(_, place)| it.cell(place, &zone))));
     match ranking {
         Some(ranking) => writeln!(out, "{}: {}", ranking.table.title(), ranking.category)?,
         None => {
@@ -316,9 +316,8 @@ fn write_table(out: &mut impl Write, ranking: Option<&Ranking>, rows: &[Line]) -
     let width = |(_, cells): &(bool, Vec<String>)| cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = columns.iter().map(width).collect();
     for line in 0..=rows.len() {
-        let cells = columns.iter().zip(&widths).map(|((is_figure, cells), &width)| match is_figure {
-            true => format!("{:>width$}  ", cells[line]),
-            false => format!("{:<width$}  ", cells[line]),
+        let cells = columns.iter().zip(&widths).map(|((is_numeric, cells), &width)| {
+            if *is_numeric { format!("{:>width$}  ", cells[line]) } else { format!("{:<width$}  ", cells[line]) }
         });
         writeln!(out, "{}", cells.collect::<String>().trim_end())?;
     }
@@ -328,7 +327,7 @@ fn write_table(out: &mut impl Write, ranking: Option<&Ranking>, rows: &[Line]) -
 /// Scripts rely on these keys: add to them, but never change one.
 fn to_json(rank: Option<usize>, Place { entry, stage }: &Place, folders: &Folders) -> Value {
     let record = &entry.record;
-    let (category, figures) = (&record.category, &record.figures);
+    let (category, stats) = (&record.category, &record.figures);
     let mut line = json!({
         "id": entry.id,
         "source": entry.source.key(),
@@ -338,15 +337,15 @@ fn to_json(rank: Option<usize>, Place { entry, stage }: &Place, folders: &Folder
         "game": category.game_key(),
         "category": category.to_string(),
         "bot": category.is_bot,
-        "score": figures.score,
-        "lines": figures.lines,
-        "level": figures.level,
-        "maxout": figures.maxout.as_ref().map(|maxout| &maxout.text),
-        "maxout_lines": figures.maxout.as_ref().and_then(|maxout| maxout.lines),
-        "tetris_rate": figures.tetris_rate,
-        "duration_ms": figures.time,
-        "outcome": figures.outcome,
-        "practice": figures.practice,
+        "score": stats.score,
+        "lines": stats.lines,
+        "level": stats.level,
+        "maxout": stats.maxout.as_ref().map(|maxout| &maxout.text),
+        "maxout_lines": stats.maxout.as_ref().and_then(|maxout| maxout.lines),
+        "tetris_rate": stats.tetris_rate,
+        "duration_ms": stats.time,
+        "outcome": stats.outcome,
+        "practice": stats.practice,
         "replay": entry.replay_path(&folders.replays).map(|path| path.to_string_lossy().into_owned()),
     });
     let own = match &category.contest {
@@ -355,12 +354,12 @@ fn to_json(rank: Option<usize>, Place { entry, stage }: &Place, folders: &Folder
         }
         Contest::Flipull(mode) => json!({
             "mode": mode,
-            "stages": figures.stages,
+            "stages": stats.stages,
             "stage": stage.map(|time| time.stage),
             "frames": stage.map(|time| time.frames),
         }),
         Contest::Mob4 { mode, rotation, rules, cheats } => {
-            let grade = figures.grade.as_ref().map(|grade| &grade.name);
+            let grade = stats.grade.as_ref().map(|grade| &grade.name);
             json!({"mode": mode, "rotation": rotation, "rules": rules, "cheats": cheats, "grade": grade})
         }
     };

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{Common, Moment, RenderArgs};
-use super::{load, tell};
+use super::args::{Common, RenderArgs, RenderTime};
+use super::{load, print_message};
 use crate::engine::SnapshotBuilder;
 use crate::fs::{Destination, Folders};
 use crate::library::{Library, LibraryHandle};
@@ -25,10 +25,13 @@ pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
 /// Personal bests come from the library if there is one. Drawing never creates it.
 pub fn with_snapshots(common: &Common, hints: bool, draw: impl FnOnce(SnapshotBuilder) -> Result<()>) -> Result<()> {
     let folders = Folders::new(common.data_dir.as_deref()).filter(Library::exists);
-    let library =
-        folders.map(|folders| LibraryHandle::start(&folders, |text| tell("warning", text), || {})).transpose()?;
+    let library = folders
+        .map(|folders| LibraryHandle::start(&folders, |text| print_message("warning", text), || {}))
+        .transpose()?;
     let drawn = draw(SnapshotBuilder::for_export(library.clone(), hints));
-    library.iter().for_each(LibraryHandle::close);
+    if let Some(library) = library {
+        library.close();
+    }
     drawn
 }
 
@@ -43,11 +46,11 @@ fn draw(args: &RenderArgs, common: &Common, snapshots: SnapshotBuilder) -> Resul
     ensure!(game <= playback.games(), "there is no game {game}: the last one is {}", playback.games());
     playback.select_game(game - 1);
     if args.is_video() {
-        let to = if let Some(Moment::At(time)) = args.to { Some(time) } else { None };
+        let to = if let Some(RenderTime::At(time)) = args.to { Some(time) } else { None };
         let (from, rate) = (args.from.unwrap_or_default(), args.fps.unwrap_or(60));
         return write_clip(Clip { playback, from, to, layout, theme, size, rate, snapshots }, &destination);
     }
-    let moment = if let Some(Moment::At(time)) = args.at { time } else { playback.end() };
+    let moment = if let Some(RenderTime::At(time)) = args.at { time } else { playback.end() };
     playback.seek(moment);
     let snapshot = snapshots.build(playback.views(moment));
     Ok(export::write_png(

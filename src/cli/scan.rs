@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-use super::tell;
+use super::print_message;
 use crate::format::{ngf, replay};
 use crate::fs::{Destination, FileError};
 use crate::game::tetris::{COLUMNS, Piece, ROWS};
@@ -45,18 +45,18 @@ fn replay_path(text: &str) -> Result<PathBuf, &'static str> {
 pub fn run(args: &ScanArgs, region: Option<Region>) -> Result<()> {
     let Some(path) = &args.file else { return list_devices(args.json) };
     let destination = args.out.as_deref().map(|out| check_out(out, path)).transpose()?;
-    let (mut scan, mut reel) = (Scan::open(path)?, ScannedGames::new(path, region));
+    let (mut scan, mut found) = (Scan::open(path)?, ScannedGames::new(path, region));
     let mut out = BufWriter::new(io::stdout().lock());
     let bar = progress_bar(args.json);
     let (mut last, mut fault) = (None, None);
     while let Some(scanned) = scan.next() {
         let wants_games = args.out.is_some() || !args.json;
-        match scanned.and_then(|it| if wants_games { reel.push(&it).map(|()| it) } else { Ok(it) }) {
+        match scanned.and_then(|it| if wants_games { found.push(&it).map(|()| it) } else { Ok(it) }) {
             Ok(scanned) => {
                 if args.json {
                     writeln!(out, "{}", line(&scanned))?;
                 }
-                show_progress(&bar, scanned.time, scan.duration(), reel.count());
+                show_progress(&bar, scanned.time, scan.duration(), found.count());
                 last = Some(scanned);
             }
             Err(error) => {
@@ -66,12 +66,12 @@ pub fn run(args: &ScanArgs, region: Option<Region>) -> Result<()> {
         }
     }
     bar.finish_and_clear();
-    let games = reel.games();
+    let games = found.games();
     match (&last, &games) {
         _ if args.json => {}
         (Some(picture @ Scanned { index: 0, .. }), _) => describe_picture(&mut out, picture)?,
         (_, Ok(games)) => games.iter().try_for_each(|(began, game)| describe_game(&mut out, *began, game))?,
-        (_, Err(none)) if fault.is_none() && args.out.is_none() => tell("note", none),
+        (_, Err(none)) if fault.is_none() && args.out.is_none() => print_message("note", none),
         _ => {}
     }
     out.flush()?;
@@ -86,7 +86,7 @@ pub fn run(args: &ScanArgs, region: Option<Region>) -> Result<()> {
 fn list_devices(json: bool) -> Result<()> {
     let devices = devices::list().map_err(anyhow::Error::msg)?;
     if devices.is_empty() {
-        tell("note", "no capture device was found");
+        print_message("note", "no capture device was found");
     }
     for device in devices {
         let line = if json { serde_json::to_string(&device)? } else { format!("{}\t{}", device.id, device.name) };
@@ -106,7 +106,7 @@ fn save(destination: &Destination, games: Vec<Recording>) -> Result<()> {
     let path = destination.path();
     if has_extension(path, "ngf") {
         destination.write(&ngf::encode(&games)?)?;
-        tell(
+        print_message(
             "saved",
             format!("{} {} in {}", games.len(), if games.len() == 1 { "game" } else { "games" }, path.display()),
         );
@@ -116,7 +116,7 @@ fn save(destination: &Destination, games: Vec<Recording>) -> Result<()> {
     let numbered = (2_u32..).map(|number| path.with_file_name(format!("{stem}-{number}.{}", replay::EXTENSION)));
     for (game, path) in games.iter().zip([path.to_owned()].into_iter().chain(numbered).filter(|it| !it.exists())) {
         Destination::new(&path, &[])?.write(&replay::encode(game))?;
-        tell("saved", path.display());
+        print_message("saved", path.display());
     }
     Ok(())
 }
@@ -133,7 +133,9 @@ fn progress_bar(json: bool) -> ProgressBar {
 fn show_progress(bar: &ProgressBar, time: Millis, duration: Option<Millis>, games: usize) {
     if time.0 / 1000 != bar.position() as u32 {
         let whole = duration.map(|duration| format!(" of {duration}")).unwrap_or_default();
-        duration.into_iter().for_each(|duration| bar.set_length((duration.0 / 1000).into()));
+        if let Some(duration) = duration {
+            bar.set_length((duration.0 / 1000).into());
+        }
         bar.set_message(format!("{time}{whole}, {games} {}", if games == 1 { "game" } else { "games" }));
         bar.set_position((time.0 / 1000).into());
     }
@@ -175,7 +177,8 @@ fn keys(reading: &Reading, player: Option<&CapturedPlayer>) -> Value {
 
 fn line(scanned: &Scanned) -> Value {
     let mut line = keys(&scanned.reading, scanned.players.iter().find(|player| player.reading == scanned.reading));
-    (line["frame"], line["time_ms"]) = (json!(scanned.index), json!(scanned.time));
+    line["frame"] = json!(scanned.index);
+    line["time_ms"] = json!(scanned.time);
     if scanned.players.len() > 1 {
         line["seats"] = scanned.players.iter().map(|player| keys(&player.reading, Some(player))).collect();
     }

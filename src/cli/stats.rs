@@ -9,13 +9,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::args::Common;
-use super::{load, mob4, run_report, tell};
+use super::{load, mob4, print_message, run_report};
 use crate::engine::SnapshotBuilder;
 use crate::fs::Destination;
 use crate::game::Region;
 use crate::game::tetris::{Clear, Mode, Piece, Score};
 use crate::output::export;
-use crate::output::export::figures;
 use crate::overlay::Theme;
 use crate::session::IndexedReplay;
 use crate::stats::{Analysis, DasGrade, Stats, Target, share};
@@ -28,13 +27,13 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
     let mut status = ExitCode::SUCCESS;
     for path in files {
         let games = load(path, region).unwrap_or_else(|error| {
-            tell("error", error);
+            print_message("error", error);
             status = ExitCode::FAILURE;
             Vec::new()
         });
         for (number, game) in (1..).zip(&games) {
             if json {
-                writeln!(out, "{}", figures::json(game)?)?;
+                writeln!(out, "{}", export::stats::json(game)?)?;
                 continue;
             }
             let which = if games.len() > 1 { format!(", game {number} of {}", games.len()) } else { String::new() };

@@ -78,7 +78,7 @@ impl Settings {
             Preference::Theme(theme) => self.theme = theme,
             Preference::Backdrop(backdrop) => self.output.backdrop = backdrop,
             Preference::KeyColour(colour) => self.output.key_colour = colour,
-            Preference::TextFiles(figures) => self.output.text_files = figures,
+            Preference::TextFiles(stats) => self.output.text_files = stats,
             Preference::Sound(sound) => self.sound = sound,
             Preference::Bindings(game, bindings) => self.keys.set(game, bindings),
             Preference::ResetLines(lines) => self.reset_lines = lines,

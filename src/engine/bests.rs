@@ -27,7 +27,7 @@ impl BestsView {
     fn new(
         header: &Header,
         category: Category,
-        figures: RecordStats,
+        stats: RecordStats,
         library: &LibraryHandle,
         passed_at: impl Fn(Table, &RecordStats) -> Option<Millis>,
     ) -> Option<Arc<Self>> {
@@ -35,18 +35,17 @@ impl BestsView {
         let snapshot = library.snapshot();
         let stages = personal.before.stages.iter().filter_map(|it| Some((Table::Frames(it.stage?.stage), &it.entry)));
         let held = personal.before.tables.iter().map(|(table, entry)| (*table, entry)).chain(stages);
-        let beaten = held.filter(|(table, entry)| {
-            figures.practice.is_none() && table.beats(&figures, &entry.record.figures, &category)
-        });
+        let beaten = held
+            .filter(|(table, entry)| stats.practice.is_none() && table.beats(&stats, &entry.record.figures, &category));
         let new_bests = beaten.filter_map(|(table, entry)| {
             let own = &entry.record.figures;
             let rival = best_rival(&snapshot, &header.player, table, &category);
-            let is_record = rival.is_some_and(|rival| table.beats(&figures, rival, &category));
+            let is_record = rival.is_some_and(|rival| table.beats(&stats, rival, &category));
             let old = rival.filter(|rival| is_record && table.beats(rival, own, &category)).unwrap_or(own);
             Some(NewBest { table, at: passed_at(table, old)?, is_record, old: old.clone() })
         });
         let new_bests = new_bests.collect();
-        Some(Arc::new(Self { category, personal, figures, new_bests }))
+        Some(Arc::new(Self { category, personal, stats, new_bests }))
     }
 
     /// For a player who has yet to start, in the category of NES Tetris that they last played.
@@ -55,7 +54,7 @@ impl BestsView {
         let is_own = |entry: &&Arc<Entry>| entry.player_key() == key && entry.record.category.region().is_some();
         let category = snapshot.latest.iter().find(is_own)?.record.category.clone();
         let personal = library.personal(player, &category, None)?;
-        Some(Arc::new(Self { category, personal, figures: RecordStats::default(), new_bests: Vec::new() }))
+        Some(Arc::new(Self { category, personal, stats: RecordStats::default(), new_bests: Vec::new() }))
     }
 
     pub(super) fn of_tetris(game: &TetrisView, library: &LibraryHandle) -> Option<Arc<Self>> {
@@ -80,13 +79,13 @@ impl BestsView {
     }
 
     pub(super) fn of_flipull(view: &FlipullView, library: &LibraryHandle) -> Option<Arc<Self>> {
-        let (category, figures) =
+        let (category, stats) =
             (Category::flipull(&view.header, &view.frame), RecordStats::of_flipull(&view.run, &view.frame));
-        Self::new(&view.header, category, figures.clone(), library, |table, _| {
+        Self::new(&view.header, category, stats.clone(), library, |table, _| {
             let is_over = view.frame.phase.is_final() || view.frame.failure().is_some();
             let time = match table {
-                Table::Frames(stage) => figures.stages.iter().find(|time| time.stage == stage)?,
-                Table::Stage => figures.stages.last()?,
+                Table::Frames(stage) => stats.stages.iter().find(|time| time.stage == stage)?,
+                Table::Stage => stats.stages.last()?,
                 _ => return view.run.attempts().last()?.result.filter(|_| is_over).map(|split| split.at),
             };
             let mut attempts = view.run.attempts().iter().filter(|attempt| u16::from(attempt.stage) + 1 == time.stage);

@@ -79,14 +79,14 @@ impl StyleFile for Theme {
     }
 }
 
-/// What tells that a file has changed.
-type Stamp = Option<(SystemTime, u64)>;
+/// A file's modification time and length, by which a change is noticed.
+type FileVersion = Option<(SystemTime, u64)>;
 
 #[derive(Debug)]
 struct Watched<T> {
     value: T,
     /// What was last tried, whether or not it could be read.
-    tried: (String, Stamp),
+    tried: (String, FileVersion),
     fault: Option<String>,
 }
 
@@ -95,7 +95,7 @@ impl<T: StyleFile> Watched<T> {
         Self { value, tried: (T::BUILT_IN_FILES[0].0.to_owned(), None), fault: None }
     }
 
-    /// Says whether anything was tried.
+    /// Returns true if the name or the file has changed, and so was read again.
     fn follow(&mut self, name: &str, folders: &Folders) -> bool {
         let metadata = T::path(name, Some(folders)).and_then(|path| std::fs::metadata(path).ok());
         let stamp = metadata.and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())));
@@ -103,8 +103,14 @@ impl<T: StyleFile> Watched<T> {
             return false;
         }
         self.tried = (name.to_owned(), stamp);
-        self.fault = T::load(name, Some(folders)).map(|value| self.value = value).err().map(|error| error.to_string());
-        self.fault.iter().for_each(|fault| tracing::warn!("{fault}"));
+        self.fault = None;
+        match T::load(name, Some(folders)) {
+            Ok(value) => self.value = value,
+            Err(error) => {
+                tracing::warn!("{error}");
+                self.fault = Some(error.to_string());
+            }
+        }
         true
     }
 }
@@ -124,7 +130,7 @@ impl Styles {
         Ok(styles)
     }
 
-    /// Catches up with the settings and the files. Says whether either had changed.
+    /// Catches up with the settings and the files. Returns true if either had changed.
     pub fn follow(&mut self, settings: &Settings, folders: &Folders) -> bool {
         self.layout.follow(&settings.layout, folders) | self.theme.follow(&settings.theme, folders)
     }

@@ -108,7 +108,8 @@ impl<'a> Canvas<'a> {
         (elapsed.seconds() / length.seconds()).min(1.0)
     }
 
-    pub fn figure(&self, size: f32) -> Ink {
+    /// For numbers and names, in the display font.
+    pub fn display(&self, size: f32) -> Ink {
         Ink {
             face: Face::Display,
             size,
@@ -121,7 +122,7 @@ impl<'a> Canvas<'a> {
 
     /// For small words in sentence case.
     pub fn caption(&self) -> Ink {
-        Ink { face: Face::Text, ..self.figure(18.0).colour(self.theme.label) }
+        Ink { face: Face::Text, ..self.display(18.0).colour(self.theme.label) }
     }
 
     /// For words in capitals.

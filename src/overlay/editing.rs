@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use egui::{Rect, Vec2, pos2, vec2};
 use strum::{IntoEnumIterator, VariantArray};
 
-use super::layout::{Conditions, MAX_PANELS, MIN_PANEL_SIDE, Spot, When};
+use super::layout::{GameTraits, MAX_PANELS, MIN_PANEL_SIDE, PanelSpec, When};
 use super::{Layout, flipull, mob4, panels};
 use crate::game::GameKind;
 use crate::game::mob4::Mode;
@@ -36,9 +36,9 @@ pub enum LayoutScreen {
 impl LayoutScreen {
     fn shows(self, when: When) -> bool {
         when.holds(match self {
-            Self::Tetris { has_das, .. } => Conditions { has_das, has_pad: has_das, mob4_mode: None },
-            Self::Mob4 { mode, .. } => Conditions { mob4_mode: Some(mode), ..Conditions::default() },
-            Self::Flipull | Self::FlipullStage | Self::FlipullEnd => Conditions::default(),
+            Self::Tetris { has_das, .. } => GameTraits { has_das, has_pad: has_das, mob4_mode: None },
+            Self::Mob4 { mode, .. } => GameTraits { mob4_mode: Some(mode), ..GameTraits::default() },
+            Self::Flipull | Self::FlipullStage | Self::FlipullEnd => GameTraits::default(),
         })
     }
 
@@ -63,7 +63,7 @@ impl LayoutScreen {
 
 /// A panel on a screen.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Placement {
+pub struct PanelBounds {
     pub index: usize,
     pub name: String,
     pub rect: Rect,
@@ -105,18 +105,18 @@ impl GamePanel for mob4::Panel {
 }
 
 /// A screen's panels, whatever their kind.
-trait Spots {
-    fn list(&self, sheet: LayoutScreen) -> Vec<Placement>;
+trait PanelList {
+    fn list(&self, screen: LayoutScreen) -> Vec<PanelBounds>;
     fn kinds(&self, game: GameKind) -> Vec<String>;
     fn place(&mut self, index: usize, rect: Rect);
-    fn add(&mut self, kind: usize, sheet: LayoutScreen) -> Option<usize>;
+    fn add(&mut self, kind: usize, screen: LayoutScreen) -> Option<usize>;
     fn take(&mut self, index: usize);
 }
 
-impl<P: GamePanel> Spots for Vec<Spot<P>> {
-    fn list(&self, sheet: LayoutScreen) -> Vec<Placement> {
-        let shown = self.iter().enumerate().filter(|(_, spot)| sheet.shows(spot.when));
-        shown.map(|(index, spot)| Placement { index, name: title(spot.panel), rect: spot.rect() }).collect()
+impl<P: GamePanel> PanelList for Vec<PanelSpec<P>> {
+    fn list(&self, screen: LayoutScreen) -> Vec<PanelBounds> {
+        let shown = self.iter().enumerate().filter(|(_, spec)| screen.shows(spec.when));
+        shown.map(|(index, spec)| PanelBounds { index, name: title(spec.panel), rect: spec.rect() }).collect()
     }
 
     fn kinds(&self, game: GameKind) -> Vec<String> {
@@ -124,14 +124,14 @@ impl<P: GamePanel> Spots for Vec<Spot<P>> {
     }
 
     fn place(&mut self, index: usize, rect: Rect) {
-        if let Some(spot) = self.get_mut(index) {
-            spot.at = (rect.left(), rect.top(), rect.width(), rect.height());
+        if let Some(spec) = self.get_mut(index) {
+            spec.at = (rect.left(), rect.top(), rect.width(), rect.height());
         }
     }
 
-    fn add(&mut self, kind: usize, sheet: LayoutScreen) -> Option<usize> {
-        let panel = P::all(sheet.game()).nth(kind).filter(|_| self.len() < MAX_PANELS)?;
-        self.push(Spot { panel, at: (0.0, 0.0, MIN_PANEL_SIDE, MIN_PANEL_SIDE), when: sheet.condition() });
+    fn add(&mut self, kind: usize, screen: LayoutScreen) -> Option<usize> {
+        let panel = P::all(screen.game()).nth(kind).filter(|_| self.len() < MAX_PANELS)?;
+        self.push(PanelSpec { panel, at: (0.0, 0.0, MIN_PANEL_SIDE, MIN_PANEL_SIDE), when: screen.condition() });
         Some(self.len() - 1)
     }
 
@@ -145,8 +145,8 @@ impl<P: GamePanel> Spots for Vec<Spot<P>> {
 impl Layout {
     pub const MIN_PANEL_SIDE: f32 = MIN_PANEL_SIDE;
 
-    fn spots(&mut self, sheet: LayoutScreen) -> Option<&mut dyn Spots> {
-        Some(match sheet {
+    fn specs(&mut self, screen: LayoutScreen) -> Option<&mut dyn PanelList> {
+        Some(match screen {
             LayoutScreen::Tetris { is_over: false, .. } if self.live.is_empty() => return None,
             LayoutScreen::Tetris { is_over: false, .. } => &mut self.live,
             LayoutScreen::Tetris { .. } => &mut self.post_game,
@@ -167,38 +167,42 @@ impl Layout {
     }
 
     /// In the order in which they are drawn. None if the layout has no such screen.
-    pub fn placements(&mut self, sheet: LayoutScreen) -> Option<Vec<Placement>> {
-        Some(self.spots(sheet)?.list(sheet))
+    pub fn placements(&mut self, screen: LayoutScreen) -> Option<Vec<PanelBounds>> {
+        Some(self.specs(screen)?.list(screen))
     }
 
     /// The names of the panels that [`Self::add`] takes, by their place in this list.
-    pub fn panel_kinds(&mut self, sheet: LayoutScreen) -> Vec<String> {
-        self.spots(sheet).map(|spots| spots.kinds(sheet.game())).unwrap_or_default()
+    pub fn panel_kinds(&mut self, screen: LayoutScreen) -> Vec<String> {
+        self.specs(screen).map(|specs| specs.kinds(screen.game())).unwrap_or_default()
     }
 
     /// The panel is kept large enough, and inside the layout.
-    pub fn place(&mut self, sheet: LayoutScreen, index: usize, rect: Rect) {
+    pub fn place(&mut self, screen: LayoutScreen, index: usize, rect: Rect) {
         let whole = self.size().floor();
         let size = rect.size().round().max(Vec2::splat(MIN_PANEL_SIDE)).min(whole);
         let corner = rect.min.round().max(pos2(0.0, 0.0)).min((whole - size).to_pos2());
-        self.spots(sheet).into_iter().for_each(|spots| spots.place(index, Rect::from_min_size(corner, size)));
+        if let Some(specs) = self.specs(screen) {
+            specs.place(index, Rect::from_min_size(corner, size));
+        }
     }
 
     /// Puts it in the first gap that is large enough, or else in the middle. Returns its index.
-    pub fn add(&mut self, sheet: LayoutScreen, kind: usize) -> Option<usize> {
-        let (taken, whole) = (self.placements(sheet)?, self.size());
+    pub fn add(&mut self, screen: LayoutScreen, kind: usize) -> Option<usize> {
+        let (taken, whole) = (self.placements(screen)?, self.size());
         let steps = |room: f32| (48..(room - 47.0).max(0.0) as usize).step_by(SEARCH_STEP).map(|at| at as f32);
         let room = whole - NEW_SIZE;
         let mut places =
             steps(room.y).flat_map(|y| steps(room.x).map(move |x| Rect::from_min_size(pos2(x, y), NEW_SIZE)));
         let gap = places.find(|place| taken.iter().all(|other| !other.rect.expand(8.0).intersects(*place)));
-        let index = self.spots(sheet)?.add(kind, sheet)?;
-        self.place(sheet, index, gap.unwrap_or(Rect::from_center_size((whole / 2.0).to_pos2(), NEW_SIZE)));
+        let index = self.specs(screen)?.add(kind, screen)?;
+        self.place(screen, index, gap.unwrap_or(Rect::from_center_size((whole / 2.0).to_pos2(), NEW_SIZE)));
         Some(index)
     }
 
     /// A screen's last panel stays.
-    pub fn remove(&mut self, sheet: LayoutScreen, index: usize) {
-        self.spots(sheet).into_iter().for_each(|spots| spots.take(index));
+    pub fn remove(&mut self, screen: LayoutScreen, index: usize) {
+        if let Some(specs) = self.specs(screen) {
+            specs.take(index);
+        }
     }
 }

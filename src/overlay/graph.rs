@@ -25,7 +25,7 @@ impl Graph {
         for value in [0.0, top / 2.0, top] {
             let y = graph.point(0.0, value).y;
             canvas.plate(Plate::flat(Rect::from_x_y_ranges(plot.x_range(), y..=y + 1.0), canvas.theme.line, 0.0));
-            let ink = canvas.figure(AXIS_TEXT).colour(canvas.theme.label).right().within(AXIS_WIDTH - 10.0);
+            let ink = canvas.display(AXIS_TEXT).colour(canvas.theme.label).right().within(AXIS_WIDTH - 10.0);
             canvas.write(&text(value), ink, pos2(plot.left() - 10.0, y));
         }
         graph

@@ -6,7 +6,7 @@ use egui::{Rect, Vec2, pos2, vec2};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use super::flipull::{self, Screen};
+use super::flipull::{self, FlipullScreen};
 use super::panels::{Panel, Subject};
 use super::{CANVAS, event, mob4};
 use crate::format::from_ron;
@@ -75,7 +75,7 @@ impl When {
         *self == Self::Always
     }
 
-    pub(super) fn holds(self, Conditions { has_das, has_pad, mob4_mode }: Conditions) -> bool {
+    pub(super) fn holds(self, GameTraits { has_das, has_pad, mob4_mode }: GameTraits) -> bool {
         match self {
             Self::Always => true,
             Self::WithDas => has_das,
@@ -93,13 +93,13 @@ impl When {
 
 /// What a [`When`] may ask about a game. The default is a game of Flipull.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Conditions {
+pub(super) struct GameTraits {
     pub has_das: bool,
     pub has_pad: bool,
     pub mob4_mode: Option<Mode>,
 }
 
-impl Conditions {
+impl GameTraits {
     fn of(view: &AnyView) -> Self {
         match view {
             AnyView::Tetris(game) => {
@@ -112,8 +112,8 @@ impl Conditions {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Spot<P = Panel> {
+#[serde(deny_unknown_fields, rename = "Spot")]
+pub(super) struct PanelSpec<P = Panel> {
     pub panel: P,
     /// Left, top, width and height.
     pub at: (f32, f32, f32, f32),
@@ -121,25 +121,25 @@ pub(super) struct Spot<P = Panel> {
     pub when: When,
 }
 
-impl<P> Spot<P> {
+impl<P> PanelSpec<P> {
     pub fn rect(&self) -> Rect {
         Rect::from_min_size(pos2(self.at.0, self.at.1), vec2(self.at.2, self.at.3))
     }
 }
 
 /// The panels whose conditions hold for `player`, and their places.
-pub(super) fn visible<P: Copy>(spots: &[Spot<P>], player: Player) -> impl Iterator<Item = (P, Rect)> {
-    let conditions = Conditions::of(player.view);
-    spots.iter().filter(move |spot| spot.when.holds(conditions)).map(|spot| (spot.panel, spot.rect()))
+pub(super) fn visible<P: Copy>(specs: &[PanelSpec<P>], player: Player) -> impl Iterator<Item = (P, Rect)> {
+    let conditions = GameTraits::of(player.view);
+    specs.iter().filter(move |spec| spec.when.holds(conditions)).map(|spec| (spec.panel, spec.rect()))
 }
 
 /// The live panels until the `curtain` has fallen, and then the post-game ones, which fade in.
 pub(super) fn current_screen<'a, P>(
     canvas: &mut Canvas,
-    [live, post_game]: [&'a [Spot<P>]; 2],
+    [live, post_game]: [&'a [PanelSpec<P>]; 2],
     since_end: Option<Millis>,
     curtain: Millis,
-) -> &'a [Spot<P>] {
+) -> &'a [PanelSpec<P>] {
     let Some(since) = since_end else { return live };
     if since < curtain {
         canvas.is_moving = true;
@@ -164,17 +164,17 @@ pub struct Layout {
     upright: bool,
     /// May be left out of a layout that has a `contest`.
     #[serde(default)]
-    pub(super) live: Vec<Spot>,
+    pub(super) live: Vec<PanelSpec>,
     /// If there is none, the live panels stay up after the game.
     #[serde(default)]
-    pub(super) post_game: Vec<Spot>,
+    pub(super) post_game: Vec<PanelSpec>,
     /// If there is none, the `full` layout shows Flipull.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) flipull: Option<FlipullScreens>,
     /// Likewise.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) mob4: Option<Mob4Screens>,
-    /// Where a player of MoB4 or Flipull is told their place among those on air.
+    /// Where a MoB4 or Flipull player's place among those on air is shown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) place: Option<(f32, f32, f32, f32)>,
     /// For NES Tetris players under a title strip.
@@ -185,28 +185,29 @@ pub struct Layout {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Mob4Screens {
-    pub(super) live: Vec<Spot<mob4::Panel>>,
-    pub(super) post_game: Vec<Spot<mob4::Panel>>,
+    pub(super) live: Vec<PanelSpec<mob4::Panel>>,
+    pub(super) post_game: Vec<PanelSpec<mob4::Panel>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct FlipullScreens {
-    pub(super) live: Vec<Spot<flipull::Panel>>,
-    pub(super) post_stage: Vec<Spot<flipull::Panel>>,
-    pub(super) post_game: Vec<Spot<flipull::Panel>>,
+    pub(super) live: Vec<PanelSpec<flipull::Panel>>,
+    pub(super) post_stage: Vec<PanelSpec<flipull::Panel>>,
+    pub(super) post_game: Vec<PanelSpec<flipull::Panel>>,
 }
 
 fn side_fits(side: f32) -> bool {
     (MIN_PANEL_SIDE..=MAX_SIDE).contains(&side)
 }
 
-fn check_screen<P: Debug>(spots: &[Spot<P>], size: Vec2) -> Result<(), LayoutError> {
+fn check_screen<P: Debug>(specs: &[PanelSpec<P>], size: Vec2) -> Result<(), LayoutError> {
     let bounds = Rect::from_min_size(pos2(0.0, 0.0), size);
-    let is_placed = |spot: &&Spot<P>| bounds.contains_rect(spot.rect()) && side_fits(spot.at.2) && side_fits(spot.at.3);
-    match spots.iter().find(|spot| !is_placed(spot)) {
-        _ if spots.len() > MAX_PANELS => Err(LayoutError::OutOfLimits),
-        Some(spot) => Err(LayoutError::Misplaced { line: None, panel: format!("{:?}", spot.panel), at: spot.at }),
+    let is_placed =
+        |spec: &&PanelSpec<P>| bounds.contains_rect(spec.rect()) && side_fits(spec.at.2) && side_fits(spec.at.3);
+    match specs.iter().find(|spec| !is_placed(spec)) {
+        _ if specs.len() > MAX_PANELS => Err(LayoutError::OutOfLimits),
+        Some(spec) => Err(LayoutError::Misplaced { line: None, panel: format!("{:?}", spec.panel), at: spec.at }),
         None => Ok(()),
     }
 }
@@ -261,17 +262,17 @@ impl Layout {
         {
             return Err(LayoutError::OutOfLimits);
         }
-        [&self.live, &self.post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
+        [&self.live, &self.post_game].into_iter().try_for_each(|specs| check_screen(specs, size))?;
         if let Some(FlipullScreens { live, post_stage, post_game }) = &self.flipull {
-            [live, post_stage, post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
+            [live, post_stage, post_game].into_iter().try_for_each(|specs| check_screen(specs, size))?;
         }
         if let Some(Mob4Screens { live, post_game }) = &self.mob4 {
-            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
+            [live, post_game].into_iter().try_for_each(|specs| check_screen(specs, size))?;
         }
         if let Some(event::Screens { live, post_game, .. }) = &self.contest {
-            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
+            [live, post_game].into_iter().try_for_each(|specs| check_screen(specs, size))?;
         }
-        check_screen(self.place_spot().as_slice(), size)
+        check_screen(self.place_spec().as_slice(), size)
     }
 
     /// A panel a line.
@@ -289,8 +290,8 @@ impl Layout {
         if self.upright { vec2(CANVAS.y, CANVAS.x) } else { CANVAS }
     }
 
-    pub(super) fn place_spot(&self) -> Option<Spot<&'static str>> {
-        self.place.map(|at| Spot { panel: "place", at, when: When::Always })
+    pub(super) fn place_spec(&self) -> Option<PanelSpec<&'static str>> {
+        self.place.map(|at| PanelSpec { panel: "place", at, when: When::Always })
     }
 
     pub(super) fn shows(&self, view: &AnyView) -> bool {
@@ -305,21 +306,21 @@ impl Layout {
     pub(super) fn draw_mob4(&self, canvas: &mut Canvas, view: &Mob4View, player: Player) {
         let Some(Mob4Screens { live, post_game }) = &self.mob4 else { return };
         canvas.accent = canvas.theme.mode(view.rules().mode);
-        let spots = current_screen(canvas, [live, post_game], view.since_end(), Mob4View::CURTAIN);
-        for (panel, rect) in visible(spots, player) {
+        let specs = current_screen(canvas, [live, post_game], view.since_end(), Mob4View::CURTAIN);
+        for (panel, rect) in visible(specs, player) {
             panel.draw(canvas, rect, view, player);
         }
     }
 
     pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &FlipullView, player: Player) {
         let Some(screens) = &self.flipull else { return };
-        let spots = match Screen::of(view) {
-            Screen::Live => &screens.live,
-            Screen::PostStage => &screens.post_stage,
-            Screen::PostGame => &screens.post_game,
+        let specs = match FlipullScreen::of(view) {
+            FlipullScreen::Live => &screens.live,
+            FlipullScreen::PostStage => &screens.post_stage,
+            FlipullScreen::PostGame => &screens.post_game,
         };
         canvas.accent = canvas.theme.flipull;
-        for (panel, rect) in visible(spots, player) {
+        for (panel, rect) in visible(specs, player) {
             panel.draw(canvas, rect, view, player);
         }
     }
@@ -332,8 +333,8 @@ impl Layout {
     pub(super) fn draw_tetris(&self, canvas: &mut Canvas, subject: &Subject, faces_right: bool) {
         let since_end = subject.view.since_end().filter(|_| !self.post_game.is_empty());
         let is_mirrored = faces_right && since_end.is_none_or(|since| since < TetrisView::CURTAIN);
-        let spots = current_screen(canvas, [&self.live, &self.post_game], since_end, TetrisView::CURTAIN);
-        for (panel, rect) in visible(spots, subject.player) {
+        let specs = current_screen(canvas, [&self.live, &self.post_game], since_end, TetrisView::CURTAIN);
+        for (panel, rect) in visible(specs, subject.player) {
             panel.draw(canvas, if is_mirrored { mirrored(rect, self.size()) } else { rect }, subject);
         }
     }

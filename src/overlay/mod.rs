@@ -16,7 +16,7 @@ mod records;
 mod system_fonts;
 mod theme;
 
-pub use editing::{LayoutScreen, Placement};
+pub use editing::{LayoutScreen, PanelBounds};
 pub use event::standings_pages;
 pub use fonts::{Face, install_fonts};
 pub use layout::{Layout, LayoutError};
@@ -146,8 +146,8 @@ impl OverlayPainter {
                 AnyView::Mob4(game) => layout.draw_mob4(canvas, game, player),
                 AnyView::Flipull(run) => layout.draw_flipull(canvas, run, player),
             }
-            if let Some(spot) = layout.place_spot() {
-                event::place::draw(canvas, spot.rect(), views, match_context, slot);
+            if let Some(spec) = layout.place_spec() {
+                event::place::draw(canvas, spec.rect(), views, match_context, slot);
             }
         }
     }

@@ -14,7 +14,7 @@ const FAMILIES: [&str; 9] =
     ["Noto Sans CJK", "Noto Sans", "Hiragino Sans", "PingFang", "Yu Gothic", "YaHei", "Gothic", "Segoe UI", "Sans"];
 const WEIGHT: u16 = 500;
 
-struct System {
+struct SystemFonts {
     fonts: Database,
     /// The best first.
     order: Vec<ID>,
@@ -22,7 +22,7 @@ struct System {
     loaded: HashMap<ID, FontData>,
 }
 
-static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
+static SYSTEM: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| {
     let mut fonts = Database::new();
     fonts.load_system_fonts();
     let family = |face: &FaceInfo| {
@@ -39,12 +39,12 @@ static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
         (face.style != Style::Normal, face.monospaced, family(face), weight, face.index, face.post_script_name.clone())
     });
     let order = faces.into_iter().map(|face| face.id).collect();
-    Mutex::new(System { fonts, order, loaded: HashMap::new() })
+    Mutex::new(SystemFonts { fonts, order, loaded: HashMap::new() })
 });
 
 pub fn font_for(request: &FallbackRequest) -> Option<FontInsert> {
     let letter = request.cluster.chars().next().filter(|letter| !letter.is_control())?;
-    let System { fonts, order, loaded } = &mut *SYSTEM.lock();
+    let SystemFonts { fonts, order, loaded } = &mut *SYSTEM.lock();
     let has_letter =
         |id: &ID| fonts.with_face_data(*id, |file, index| font_map::covers(file, index, letter)) == Some(true);
     let id = order.iter().copied().find(has_letter)?;

@@ -36,7 +36,7 @@ macro_rules! theme {
 
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
-        struct Changes {
+        struct ThemeFile {
             #[serde(rename = "version")]
             _version: u32,
             $($colour: Option<Hex>,)+
@@ -45,7 +45,7 @@ macro_rules! theme {
         }
 
         impl Theme {
-            fn with(self, changes: Changes) -> Self {
+            fn with(self, changes: ThemeFile) -> Self {
                 Self {
                     $($colour: changes.$colour.map_or(self.$colour, |Hex(colour)| colour),)+
                     $($list: changes.$list.map_or(self.$list, |list| list.map(|Hex(colour)| colour)),)+
@@ -111,8 +111,8 @@ pub(super) fn accent(palette: Palette) -> Color32 {
     };
     // Red is the alarm's colour, so a level's other colour is taken where it has one.
     let is_red = |[r, g, b]: [u8; 3]| r > 150 && g < 60 && b < 100;
-    let merit = |colour| vividness(colour) - if is_red(colour) { 0.4 } else { 0.0 };
-    let vivid = std::cmp::max_by(palette.second, palette.third, |&a, &b| merit(a).total_cmp(&merit(b)));
+    let preference = |colour| vividness(colour) - if is_red(colour) { 0.4 } else { 0.0 };
+    let vivid = std::cmp::max_by(palette.second, palette.third, |&a, &b| preference(a).total_cmp(&preference(b)));
     let lift = (MIN_BRIGHTNESS - brightness(vivid)).max(0.0) / (1.0 - brightness(vivid)).max(0.01);
     rgb(vivid).lerp_to_gamma(Color32::WHITE, lift)
 }

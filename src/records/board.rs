@@ -43,23 +43,23 @@ impl Heading {
     }
 
     /// Whether its cells are set flush right.
-    pub fn is_figure(self) -> bool {
+    pub fn is_numeric(self) -> bool {
         !matches!(self, Self::Player | Self::Style)
     }
 
     /// Empty if the entry lacks the stat.
     pub fn cell(self, place: &Place, zone: &TimeZone) -> String {
         let record = &place.entry.record;
-        let figures = &record.figures;
+        let stats = &record.figures;
         let text = match self {
             Self::Player => Some(record.player.clone()),
-            Self::Score => figures.score.map(|score| score.to_string()),
-            Self::Maxout => figures.maxout.as_ref().map(|maxout| maxout.text.clone()),
-            Self::MaxoutLines => figures.maxout.as_ref().and_then(|at| at.lines).map(|lines| format!("{lines:.3}")),
-            Self::Lines => figures.lines.map(|lines| lines.to_string()),
-            Self::Level => figures.level.map(|level| level.to_string()),
-            Self::Grade => figures.grade.as_ref().map(|grade| grade.name.clone()),
-            Self::Time => figures.time.map(|time| Clock(time).to_string()),
+            Self::Score => stats.score.map(|score| score.to_string()),
+            Self::Maxout => stats.maxout.as_ref().map(|maxout| maxout.text.clone()),
+            Self::MaxoutLines => stats.maxout.as_ref().and_then(|at| at.lines).map(|lines| format!("{lines:.3}")),
+            Self::Lines => stats.lines.map(|lines| lines.to_string()),
+            Self::Level => stats.level.map(|level| level.to_string()),
+            Self::Grade => stats.grade.as_ref().map(|grade| grade.name.clone()),
+            Self::Time => stats.time.map(|time| Clock(time).to_string()),
             Self::Stage => place.stage.map(|time| time.stage.to_string()),
             Self::Frames => place.stage.map(|time| time.frames.to_string()),
             Self::Style => record.credits.as_ref().map(|credits| credits.style.clone()),
@@ -123,7 +123,7 @@ pub struct RecordRow {
     /// One for each column.
     pub cells: Vec<String>,
     pub entry: EntryId,
-    /// When the entry was added, unless it came with a whole sheet.
+    /// When the entry was added, unless it came with a whole CSV file.
     pub added: Option<Timestamp>,
 }
 

@@ -21,7 +21,7 @@ pub(super) struct IndexedEntry {
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
     /// The entries, sorted by id.
-    pub(super) cards: Vec<IndexedEntry>,
+    pub(super) items: Vec<IndexedEntry>,
     pub(super) categories: Vec<Category>,
     /// The players' keys.
     players: Vec<String>,
@@ -81,21 +81,21 @@ impl Order {
     }
 
     /// Entries that lack the stat come last either way.
-    fn place(self, card: &IndexedEntry) -> i64 {
-        let record = &card.entry.record;
-        let figures = &record.figures;
+    fn place(self, item: &IndexedEntry) -> i64 {
+        let record = &item.entry.record;
+        let stats = &record.figures;
         let fine = |value: f64| (value * 1e12) as i64;
         let value = match self.key {
-            SortKey::Added => Some(card.entry.id.0),
+            SortKey::Added => Some(item.entry.id.0),
             SortKey::Date => record.date.map(|date| date.as_millisecond()),
-            SortKey::Player => Some(card.player as i64),
-            SortKey::Category => Some(card.category as i64),
-            SortKey::Score => figures.score.map(|score| score.0.into()),
-            SortKey::Lines => figures.lines.map(|lines| lines.0.into()),
-            SortKey::Level => figures.level.or(figures.stages.last().map(|time| time.stage)).map(i64::from),
-            SortKey::TetrisRate => figures.tetris_rate.map(fine),
-            SortKey::Maxout => figures.maxout.as_ref().map(|maxout| fine(maxout.lines.unwrap_or(1e6))),
-            SortKey::Time => figures.time.map(|time| time.0.into()),
+            SortKey::Player => Some(item.player as i64),
+            SortKey::Category => Some(item.category as i64),
+            SortKey::Score => stats.score.map(|score| score.0.into()),
+            SortKey::Lines => stats.lines.map(|lines| lines.0.into()),
+            SortKey::Level => stats.level.or(stats.stages.last().map(|time| time.stage)).map(i64::from),
+            SortKey::TetrisRate => stats.tetris_rate.map(fine),
+            SortKey::Maxout => stats.maxout.as_ref().map(|maxout| fine(maxout.lines.unwrap_or(1e6))),
+            SortKey::Time => stats.time.map(|time| time.0.into()),
         };
         value.map_or(i64::MAX, |value| if self.is_rising() { value } else { value.saturating_neg() })
     }
@@ -121,19 +121,19 @@ impl Catalogue {
     pub fn new(entries: Vec<Arc<Entry>>) -> Self {
         let (players, player_of) = index(entries.iter().map(|entry| &entry.player_key));
         let (categories, category_of) = index(entries.iter().map(|entry| &entry.record.category));
-        let cards = entries.into_iter().zip(player_of).zip(category_of);
-        let cards = cards.map(|((entry, player), category)| IndexedEntry { entry, player, category }).collect();
-        Self { cards, categories, players }
+        let items = entries.into_iter().zip(player_of).zip(category_of);
+        let items = items.map(|((entry, player), category)| IndexedEntry { entry, player, category }).collect();
+        Self { items, categories, players }
     }
 
     /// Whether there is no entry, not even a deleted one.
     pub fn is_empty(&self) -> bool {
-        self.cards.is_empty()
+        self.items.is_empty()
     }
 
     pub fn get(&self, id: EntryId) -> Option<&Arc<Entry>> {
-        let index = self.cards.binary_search_by_key(&id, |card| card.entry.id).ok()?;
-        self.cards.get(index).map(|card| &card.entry)
+        let index = self.items.binary_search_by_key(&id, |item| item.entry.id).ok()?;
+        self.items.get(index).map(|item| &item.entry)
     }
 
     /// The categories of all entries, including the deleted ones.
@@ -142,7 +142,7 @@ impl Catalogue {
     }
 
     pub(super) fn counted(&self) -> impl Iterator<Item = &IndexedEntry> {
-        self.cards.iter().filter(|card| card.entry.counts())
+        self.items.iter().filter(|item| item.entry.counts())
     }
 
     fn player_number(&self, name: &str) -> Option<usize> {
@@ -153,26 +153,26 @@ impl Catalogue {
     pub fn find(&self, filter: &Filter, order: Order) -> Vec<Arc<Entry>> {
         let admitted: Vec<bool> = self.categories.iter().map(|category| filter.admits(category)).collect();
         let player = filter.player.as_deref().map(|name| self.player_number(name));
-        let words: Vec<Word> = filter.search.split_whitespace().map(|word| Word::new(word, self)).collect();
-        let passes = |card: &IndexedEntry| {
-            admitted[card.category]
-                && player.is_none_or(|player| player == Some(card.player))
-                && card.entry.is_deleted == filter.deleted
-                && words.iter().all(|word| word.is_in(card))
+        let words: Vec<SearchWord> = filter.search.split_whitespace().map(|word| SearchWord::new(word, self)).collect();
+        let passes = |item: &IndexedEntry| {
+            admitted[item.category]
+                && player.is_none_or(|player| player == Some(item.player))
+                && item.entry.is_deleted == filter.deleted
+                && words.iter().all(|word| word.is_in(item))
         };
-        let cards = self.cards.iter().enumerate().filter(|(_, card)| passes(card));
-        let mut found: Vec<(i64, usize)> = cards.map(|(index, card)| (order.place(card), !index)).collect();
+        let items = self.items.iter().enumerate().filter(|(_, item)| passes(item));
+        let mut found: Vec<(i64, usize)> = items.map(|(index, item)| (order.place(item), !index)).collect();
         found.sort_unstable();
-        found.into_iter().map(|(_, index)| Arc::clone(&self.cards[!index].entry)).collect()
+        found.into_iter().map(|(_, index)| Arc::clone(&self.items[!index].entry)).collect()
     }
 
     /// One player's games in one category, practice included, oldest first.
     pub fn history(&self, player: &str, category: &Category) -> Vec<Arc<Entry>> {
         let wanted = self.player_number(player).zip(self.categories.binary_search(category).ok());
-        let own = self.cards.iter().filter(|card| Some((card.player, card.category)) == wanted);
+        let own = self.items.iter().filter(|item| Some((item.player, item.category)) == wanted);
         let mut entries: Vec<Arc<Entry>> = own
-            .filter(|card| !card.entry.is_deleted && card.entry.is_game())
-            .map(|card| Arc::clone(&card.entry))
+            .filter(|item| !item.entry.is_deleted && item.entry.is_game())
+            .map(|item| Arc::clone(&item.entry))
             .collect();
         entries.sort_by_cached_key(|entry| entry.chronology());
         entries
@@ -194,14 +194,14 @@ impl Catalogue {
 }
 
 /// A word of a search, and the players and categories that hold it.
-struct Word {
+struct SearchWord {
     text: String,
     score: Option<u32>,
     players: Vec<bool>,
     categories: Vec<bool>,
 }
 
-impl Word {
+impl SearchWord {
     fn new(word: &str, catalogue: &Catalogue) -> Self {
         let text = fold_name(word);
         let describes = |category: &Category| {
@@ -218,10 +218,10 @@ impl Word {
         }
     }
 
-    fn is_in(&self, card: &IndexedEntry) -> bool {
-        let record = &card.entry.record;
-        self.players[card.player]
-            || self.categories[card.category]
+    fn is_in(&self, item: &IndexedEntry) -> bool {
+        let record = &item.entry.record;
+        self.players[item.player]
+            || self.categories[item.category]
             || (self.score.is_some() && record.figures.score.map(|score| score.0) == self.score)
             || record.figures.practice.as_ref().is_some_and(|why| self.text == "practice" || why.contains(&self.text))
             || (!record.note.is_empty() && fold_name(&record.note).contains(&self.text))

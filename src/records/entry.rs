@@ -97,10 +97,9 @@ impl Entry {
 
     /// Whether it goes into means and medians: it counts, and is not NES Tetris that was reset before `reset_lines`.
     pub fn is_averaged(&self, reset_lines: Lines) -> bool {
-        let Record { figures, category, .. } = &self.record;
-        let is_reset =
-            matches!(category.contest, Contest::Tetris { .. }) && figures.outcome == Some(Outcome::Unfinished);
-        self.counts() && !(is_reset && figures.lines.is_some_and(|lines| lines < reset_lines))
+        let Record { figures: stats, category, .. } = &self.record;
+        let is_reset = matches!(category.contest, Contest::Tetris { .. }) && stats.outcome == Some(Outcome::Unfinished);
+        self.counts() && !(is_reset && stats.lines.is_some_and(|lines| lines < reset_lines))
     }
 
     pub(super) fn is_game(&self) -> bool {

@@ -26,8 +26,8 @@ impl Bests {
     pub fn of(history: &[Arc<Entry>], category: &Category) -> Self {
         let counted = || history.iter().filter(|entry| entry.counts());
         let best = |&table: &Table| {
-            let ranked = counted().filter_map(|it| Some((table.merit(&it.record.figures, category)?, it)));
-            ranked.min_by_key(|&(merit, _)| merit).map(|(_, entry)| (table, Arc::clone(entry)))
+            let ranked = counted().filter_map(|it| Some((table.rank_key(&it.record.figures, category)?, it)));
+            ranked.min_by_key(|&(rank_key, _)| rank_key).map(|(_, entry)| (table, Arc::clone(entry)))
         };
         let tables = Table::of(category).iter().filter_map(best).collect();
         Self { tables, stages: stage_bests(counted()), entries: counted().count() }
@@ -65,11 +65,11 @@ pub struct PlaySession {
 impl Entry {
     /// The stat that progress is measured by: the score, or in MoB4 the level, which in Activation gives way to the lines.
     pub fn result(&self) -> Option<u32> {
-        let figures = &self.record.figures;
+        let stats = &self.record.figures;
         match self.record.category.contest {
-            _ if self.record.category.contest.is_activation() => figures.lines.map(|lines| lines.0.into()),
-            super::Contest::Mob4 { .. } => figures.level.map(u32::from),
-            _ => figures.score.map(|score| score.0),
+            _ if self.record.category.contest.is_activation() => stats.lines.map(|lines| lines.0.into()),
+            super::Contest::Mob4 { .. } => stats.level.map(u32::from),
+            _ => stats.score.map(|score| score.0),
         }
     }
 
@@ -116,8 +116,8 @@ impl PlaySession {
         results.sort_unstable();
         let count = Some(results.len()).filter(|&count| count > 0)?;
         let mean = |values: &[u64]| ((2 * values.iter().sum::<u64>() / values.len() as u64).div_ceil(2)) as u32;
-        let figures = games.iter().map(|game| &game.record.figures);
-        let rated = figures.filter_map(|figures| Some((figures.tetris_rate?, f64::from(figures.lines?.0))));
+        let stats = games.iter().map(|game| &game.record.figures);
+        let rated = stats.filter_map(|stats| Some((stats.tetris_rate?, f64::from(stats.lines?.0))));
         let (tetris_lines, lines) = rated.fold((0.0, 0.0), |sum, (rate, lines)| (sum.0 + rate * lines, sum.1 + lines));
         Some(Self {
             start,

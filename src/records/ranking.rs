@@ -57,55 +57,55 @@ impl Table {
         .to_owned()
     }
 
-    /// The value that this table ranks by, as text. None if `figures` lacks it.
-    pub fn figure(self, figures: &RecordStats) -> Option<String> {
+    /// The value that this table ranks by, as text. None if `stats` lacks it.
+    pub fn value_text(self, stats: &RecordStats) -> Option<String> {
         Some(match self {
-            Self::Grade => figures.grade.as_ref()?.name.clone(),
-            Self::Score => figures.score?.to_string(),
-            Self::Maxout => figures.maxout.as_ref()?.text.clone(),
-            Self::Lines => figures.lines?.to_string(),
-            Self::Level => figures.level?.to_string(),
-            Self::Time => Clock(figures.time?).to_string(),
-            Self::Stage => figures.stages.last()?.stage.to_string(),
-            Self::StageBests | Self::Frames(_) => self.stage_time(figures)?.frames.to_string(),
+            Self::Grade => stats.grade.as_ref()?.name.clone(),
+            Self::Score => stats.score?.to_string(),
+            Self::Maxout => stats.maxout.as_ref()?.text.clone(),
+            Self::Lines => stats.lines?.to_string(),
+            Self::Level => stats.level?.to_string(),
+            Self::Time => Clock(stats.time?).to_string(),
+            Self::Stage => stats.stages.last()?.stage.to_string(),
+            Self::StageBests | Self::Frames(_) => self.stage_time(stats)?.frames.to_string(),
         })
     }
 
     /// None if the stats have no place in this table.
-    pub(super) fn merit(self, figures: &RecordStats, category: &Category) -> Option<RankKey> {
+    pub(super) fn rank_key(self, stats: &RecordStats, category: &Category) -> Option<RankKey> {
         let high = |value: Option<u32>| value.map(|value| -i64::from(value));
         let last = |value: Option<i64>| value.unwrap_or(i64::MAX);
-        let score = high(figures.score.map(|score| score.0));
-        let lines = high(figures.lines.map(|lines| lines.0.into()));
-        let level = high(figures.level.map(u32::from));
-        let time = figures.time.map(|time| i64::from(time.0));
-        let maxout = figures.maxout.as_ref().map(|maxout| (maxout.lines.unwrap_or(1e6) * 1e12) as i64);
+        let score = high(stats.score.map(|score| score.0));
+        let lines = high(stats.lines.map(|lines| lines.0.into()));
+        let level = high(stats.level.map(u32::from));
+        let time = stats.time.map(|time| i64::from(time.0));
+        let maxout = stats.maxout.as_ref().map(|maxout| (maxout.lines.unwrap_or(1e6) * 1e12) as i64);
         Some(match self {
             // Only scores that the cartridge has capped are told apart by their max-outs.
-            Self::Score => [score?, last(maxout.filter(|_| figures.score == Some(Score::CAP))), 0],
+            Self::Score => [score?, last(maxout.filter(|_| stats.score == Some(Score::CAP))), 0],
             Self::Maxout => [maxout?, 0, 0],
             Self::Lines => [lines?, 0, 0],
             Self::Level if matches!(category.contest, Contest::Mob4 { .. }) => [level?, last(time), 0],
             Self::Level => [level?, last(lines), 0],
-            Self::Grade => [-i64::from(figures.grade.as_ref()?.rank), last(level), last(time)],
-            Self::Time => [time.filter(|_| figures.outcome == Some(Outcome::Completed))?, 0, 0],
-            Self::Stage => figures.stages.last().map(|time| [-i64::from(time.stage), time.frames.into(), 0])?,
-            Self::Frames(_) => [self.stage_time(figures)?.frames.into(), 0, 0],
+            Self::Grade => [-i64::from(stats.grade.as_ref()?.rank), last(level), last(time)],
+            Self::Time => [time.filter(|_| stats.outcome == Some(Outcome::Completed))?, 0, 0],
+            Self::Stage => stats.stages.last().map(|time| [-i64::from(time.stage), time.frames.into(), 0])?,
+            Self::Frames(_) => [self.stage_time(stats)?.frames.into(), 0, 0],
             Self::StageBests => return None,
         })
     }
 
-    fn stage_time(self, figures: &RecordStats) -> Option<StageTime> {
+    fn stage_time(self, stats: &RecordStats) -> Option<StageTime> {
         match self {
-            Self::Frames(stage) => figures.stages.iter().find(|time| time.stage == stage).copied(),
-            _ => figures.stages.last().copied(),
+            Self::Frames(stage) => stats.stages.iter().find(|time| time.stage == stage).copied(),
+            _ => stats.stages.last().copied(),
         }
     }
 
     /// Whether `challenger` would take the record from `holder`. A tie does not.
     pub fn beats(self, challenger: &RecordStats, holder: &RecordStats, category: &Category) -> bool {
-        let held = self.merit(holder, category);
-        self.merit(challenger, category).is_some_and(|merit| held.is_none_or(|held| merit < held))
+        let held = self.rank_key(holder, category);
+        self.rank_key(challenger, category).is_some_and(|rank_key| held.is_none_or(|held| rank_key < held))
     }
 }
 
@@ -125,12 +125,12 @@ pub struct Ranking {
 }
 
 /// For each table, the best of each player, best first. It makes one pass, since fetching the entries is the slow part.
-fn rank(tables: &[Table], category: &Category, cards: &[&IndexedEntry]) -> Vec<Ranking> {
+fn rank(tables: &[Table], category: &Category, items: &[&IndexedEntry]) -> Vec<Ranking> {
     let mut holders = HashMap::new();
-    for IndexedEntry { entry, player, .. } in cards {
+    for IndexedEntry { entry, player, .. } in items {
         let held = holders.entry(*player).or_insert_with(|| vec![None; tables.len()]);
         for (table, held) in tables.iter().zip(held) {
-            let Some(order) = table.merit(&entry.record.figures, category).zip(Some(entry.chronology())) else {
+            let Some(order) = table.rank_key(&entry.record.figures, category).zip(Some(entry.chronology())) else {
                 continue;
             };
             if held.is_none_or(|(best, _)| order < best) {
@@ -140,7 +140,7 @@ fn rank(tables: &[Table], category: &Category, cards: &[&IndexedEntry]) -> Vec<R
     }
     let places = |index: usize, table: Table| {
         if table == Table::StageBests {
-            return stage_bests(cards.iter().map(|card| &card.entry));
+            return stage_bests(items.iter().map(|item| &item.entry));
         }
         let mut best: Vec<_> = holders.values().filter_map(|held| held[index]).collect();
         best.sort_unstable_by_key(|&(order, _)| order);
@@ -171,19 +171,19 @@ pub(super) fn stage_bests<'a>(entries: impl Iterator<Item = &'a Arc<Entry>>) -> 
 impl Catalogue {
     pub fn ranking(&self, table: Table, category: &Category) -> Ranking {
         let wanted = self.categories.binary_search(category).ok();
-        let cards = self.counted().filter(|card| Some(card.category) == wanted);
-        rank(&[table], category, &cards.collect::<Vec<_>>()).remove(0)
+        let items = self.counted().filter(|item| Some(item.category) == wanted);
+        rank(&[table], category, &items.collect::<Vec<_>>()).remove(0)
     }
 
     /// Every table of [`Table::of`] that is not empty, by category. The bots' tables come last.
     pub fn rankings(&self) -> Vec<Ranking> {
         let mut groups = vec![Vec::new(); self.categories.len()];
-        self.counted().for_each(|card| groups[card.category].push(card));
+        self.counted().for_each(|item| groups[item.category].push(item));
         let tables = self
             .categories
             .iter()
             .zip(&groups)
-            .flat_map(|(category, cards)| rank(Table::of(category), category, cards));
+            .flat_map(|(category, items)| rank(Table::of(category), category, items));
         tables.filter(|ranking| !ranking.places.is_empty()).collect()
     }
 }

@@ -83,7 +83,8 @@ mod device {
             };
             sink.take_if(|_| is_broken.swap(false, Ordering::Relaxed));
             if sink.is_none() && Instant::now() >= retry_at {
-                (sink, retry_at) = (open(&is_broken), Instant::now() + RETRY);
+                sink = open(&is_broken);
+                retry_at = Instant::now() + RETRY;
             }
             let Some(sink) = &sink else { continue };
             let index = made.iter().position(|(known, _)| *known == cue).unwrap_or_else(|| {

@@ -8,13 +8,13 @@ use crate::game::Millis;
 use crate::game::flipull::{Frame, Phase, Problem, Row, Seed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Played {
+pub struct PlayedThrow {
     pub row: Row,
     /// 0 for an illegal throw.
     pub erased: u8,
 }
 
-impl Played {
+impl PlayedThrow {
     /// The throws of a line, as far as they are legal.
     pub fn line(mut position: Problem, rows: &[Row]) -> Vec<Self> {
         let play = |&row: &Row| {
@@ -63,7 +63,7 @@ pub struct Attempt {
     /// The position as it was dealt.
     pub problem: Problem,
     pub seed: Option<Seed>,
-    pub throws: Vec<Played>,
+    pub throws: Vec<PlayedThrow>,
     pub misses: u32,
     /// Set when the attempt is over.
     pub result: Option<Split>,
@@ -120,7 +120,7 @@ impl Run {
         match (frame.phase, StageResult::of(frame)) {
             (Phase::Throwing | Phase::Bouncing, _) => {
                 let erased = frame.throw().map_or(0, |throw| throw.erased.len() as u8);
-                attempt.throws.push(Played { row: frame.position.row, erased });
+                attempt.throws.push(PlayedThrow { row: frame.position.row, erased });
             }
             (Phase::Miss, _) => attempt.misses += 1,
             (Phase::Clearing, _) | (_, None) => {}

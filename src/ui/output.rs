@@ -161,9 +161,9 @@ fn text_files(ui: &mut Ui, app: UiContext) {
         let size = vec2((ui.available_width() - 8.0) / 3.0, 30.0);
         for row in Stat::VARIANTS.chunks(3) {
             ui.horizontal(|ui| {
-                for figure in row {
-                    if ui.add_sized(size, Button::new(figure.label()).selected(chosen.contains(figure))).clicked() {
-                        let kept = Stat::VARIANTS.iter().filter(|&it| chosen.contains(it) != (it == figure));
+                for stat in row {
+                    if ui.add_sized(size, Button::new(stat.label()).selected(chosen.contains(stat))).clicked() {
+                        let kept = Stat::VARIANTS.iter().filter(|&it| chosen.contains(it) != (it == stat));
                         app.prefer(Preference::TextFiles(kept.copied().collect()));
                     }
                 }

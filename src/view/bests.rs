@@ -22,7 +22,7 @@ pub struct BestsView {
     pub category: Category,
     pub personal: Arc<Personal>,
     /// Of the game on air, so far.
-    pub figures: RecordStats,
+    pub stats: RecordStats,
     /// In the order of their tables.
     pub new_bests: Vec<NewBest>,
 }
@@ -31,6 +31,6 @@ impl BestsView {
     /// The best in the category's first table: the score, or in MoB4 the grade.
     pub fn main_best(&self) -> Option<String> {
         let (table, entry) = self.personal.bests.tables.first()?;
-        table.figure(&entry.record.figures)
+        table.value_text(&entry.record.figures)
     }
 }

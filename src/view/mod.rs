@@ -57,12 +57,14 @@ impl AnyView {
     /// A game that is over, as it looks once every animation has ended.
     pub fn settled(mut self) -> Self {
         const LATER: Millis = Millis(20_000);
-        match &mut self {
-            Self::Tetris(view) => (view.now, view.is_spent) = (view.now + LATER, true),
-            Self::Flipull(view) => (view.now, view.is_spent) = (view.now + LATER, true),
-            Self::Mob4(view) => (view.now, view.is_spent) = (view.now + LATER, true),
-            Self::Records(_) => {}
-        }
+        let (now, is_spent) = match &mut self {
+            Self::Tetris(view) => (&mut view.now, &mut view.is_spent),
+            Self::Flipull(view) => (&mut view.now, &mut view.is_spent),
+            Self::Mob4(view) => (&mut view.now, &mut view.is_spent),
+            Self::Records(_) => return self,
+        };
+        *now = *now + LATER;
+        *is_spent = true;
         self
     }
 

@@ -9,7 +9,7 @@ const ROWS_PER_PAGE: usize = 10;
 /// When all tables take turns, each gets no more pages than this.
 const PAGES_IN_TURN: usize = 2;
 /// A new entry brings up its page, and holds it for this long.
-const NEWS: SignedDuration = SignedDuration::from_secs(20);
+const NEW_ENTRY_TIME: SignedDuration = SignedDuration::from_secs(20);
 
 #[derive(Clone, Debug)]
 pub struct RecordsPage {
@@ -52,11 +52,11 @@ impl RecordsView {
             boards.clone().flat_map(|board| (0..count(board).min(most)).map(move |page| (board, page))).collect();
         let age = |row: &RecordRow| row.added.map(|added| now.duration_since(added));
         // Of the tables that an entry has joined, the one where it stands highest.
-        let news = boards.flat_map(|board| {
+        let newest = boards.flat_map(|board| {
             board.rows.iter().enumerate().filter_map(move |(index, row)| Some((age(row)?, index, board)))
         });
-        let news = news.filter(|&(age, ..)| age < NEWS).min_by_key(|&(age, index, _)| (age, index));
-        let shown = match news {
+        let newest = newest.filter(|&(age, ..)| age < NEW_ENTRY_TIME).min_by_key(|&(age, index, _)| (age, index));
+        let shown = match newest {
             Some((age, index, board)) => Some((board, index / ROWS_PER_PAGE, age.unsigned_abs().into(), None)),
             None if pages.len() == 1 => pages.first().map(|&(board, page)| (board, page, self.elapsed, None)),
             None => {

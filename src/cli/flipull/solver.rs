@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cli::tell;
+use crate::cli::print_message;
 use crate::format::{flipull_text, input_log};
 use crate::fs::{Destination, FileError};
 use crate::game::flipull::stages::{StageError, Stages};
@@ -24,15 +24,15 @@ const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 #[derive(Debug, clap::Subcommand)]
 pub enum Tool {
     /// Print a cheapest solution of a problem as `COST ROWS`, or `none`
-    Solve(Solve),
+    Solve(SolveArgs),
     /// Print a stage as a problem text
-    Deal(Deal),
+    Deal(DealArgs),
     /// Print the cheapest seeds of a Normal stage as `SEED COST ROWS`
-    Search(Search),
+    Search(SearchArgs),
 }
 
 #[derive(Debug, clap::Args)]
-pub struct Solve {
+pub struct SolveArgs {
     /// A problem text, as `deal` prints it
     file: PathBuf,
     #[command(flatten)]
@@ -43,9 +43,9 @@ pub struct Solve {
 }
 
 #[derive(Debug, clap::Args)]
-pub struct Deal {
+pub struct DealArgs {
     #[command(flatten)]
-    stage: Stage,
+    stage: StageArgs,
     /// rand0 and rand1, in hexadecimal
     #[arg(long, value_name = "0xHHHH", required_unless_present = "advance")]
     seed: Option<Seed>,
@@ -55,9 +55,9 @@ pub struct Deal {
 }
 
 #[derive(Debug, clap::Args)]
-pub struct Search {
+pub struct SearchArgs {
     #[command(flatten)]
-    stage: Stage,
+    stage: StageArgs,
     /// How many seeds to list
     #[arg(long, value_name = "K", default_value = "5")]
     top: NonZero<usize>,
@@ -66,7 +66,7 @@ pub struct Search {
 }
 
 #[derive(Debug, clap::Args)]
-struct Stage {
+struct StageArgs {
     /// Your Flipull v1.0 ROM [default: Stackcast's own stages]
     #[arg(long, value_name = "FILE")]
     rom: Option<PathBuf>,
@@ -104,7 +104,7 @@ impl Limits {
     }
 }
 
-impl Stage {
+impl StageArgs {
     fn index(&self) -> u8 {
         (self.stage - 1) as u8
     }
@@ -112,7 +112,7 @@ impl Stage {
     fn load(&self) -> Result<Arc<Stages>, FileError> {
         let Some(path) = &self.rom else { return Ok(Arc::clone(Stages::built_in())) };
         let (stages, warning) = rom::load(path)?;
-        warning.iter().for_each(|warning| tell("warning", warning));
+        warning.iter().for_each(|warning| print_message("warning", warning));
         Ok(stages)
     }
 
@@ -130,11 +130,13 @@ pub fn run(tool: &Tool) -> Result<()> {
     }
 }
 
-fn solve(Solve { file, limits, input_log }: &Solve) -> Result<()> {
+fn solve(SolveArgs { file, limits, input_log }: &SolveArgs) -> Result<()> {
     let problem = flipull_text::decode(&crate::fs::read(file)?).map_err(|error| FileError::new(file, error))?;
     let destination = input_log.as_ref().map(|path| Destination::new(path, std::slice::from_ref(file))).transpose()?;
     let Some(solution) = solver::solve(&problem, limits.options(), &AtomicBool::new(false))? else {
-        input_log.iter().for_each(|path| tell("warning", FileError::new(path, "not written: there is no solution")));
+        if let Some(path) = input_log {
+            print_message("warning", FileError::new(path, "not written: there is no solution"));
+        }
         return Ok(writeln!(io::stdout(), "none")?);
     };
     if let Some(destination) = destination {
@@ -144,7 +146,7 @@ fn solve(Solve { file, limits, input_log }: &Solve) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", format!("{} {}", solution.cost, flipull_text::rows(&solution.rows)).trim_end())?)
 }
 
-fn deal(Deal { stage, seed, advance: _ }: &Deal) -> Result<()> {
+fn deal(DealArgs { stage, seed, advance: _ }: &DealArgs) -> Result<()> {
     let stages = stage.load()?;
     let problem = match *seed {
         Some(seed) => stages.normal(stage.index(), seed, stage.wild),
@@ -153,13 +155,13 @@ fn deal(Deal { stage, seed, advance: _ }: &Deal) -> Result<()> {
     Ok(write!(io::stdout(), "{}", flipull_text::encode(&problem.map_err(|error| stage.blame(error))?))?)
 }
 
-fn search(Search { stage, top, limits }: &Search) -> Result<()> {
+fn search(SearchArgs { stage, top, limits }: &SearchArgs) -> Result<()> {
     let query =
         Query { stages: stage.load()?, stage: stage.index(), wild: stage.wild, options: limits.options(), top: *top };
     let search = Arc::new(SeedSearch::new(query));
     let to_cancel = Arc::clone(&search);
     if let Err(error) = ctrlc::set_handler(move || to_cancel.cancel()) {
-        tell("warning", format!("Ctrl-C will not list the best seeds so far: {error}"));
+        print_message("warning", format!("Ctrl-C will not list the best seeds so far: {error}"));
     }
     run_with_progress(&search, limits.threads.unwrap_or_else(seed_search::cores))
         .map_err(|error| stage.blame(error))?;
@@ -169,7 +171,7 @@ fn search(Search { stage, top, limits }: &Search) -> Result<()> {
     }
     ensure!(done == SEEDS, "cancelled after {done} of {SEEDS} seeds; those listed are the best so far");
     if hits.is_empty() {
-        tell("search", "no seed has a solution with these options");
+        print_message("search", "no seed has a solution with these options");
     }
     Ok(())
 }

@@ -9,9 +9,9 @@ use anyhow::{Result, anyhow};
 use clap::value_parser;
 
 use super::args::{Common, WindowArgs};
-use super::bridge::Target;
-use super::show::{open_window, start_engine};
-use super::tell;
+use super::bridge::TargetArgs;
+use super::launch::{open_window, start_engine};
+use super::print_message;
 use crate::engine::{Command, Mob4Choice, Mob4Command, Mob4Player};
 use crate::format::bridge_script::Script;
 use crate::game::mob4::{Conditions, Difficulty, Mode, Rules, Switches, System};
@@ -69,7 +69,9 @@ pub fn play(common: &Common, PlayArgs { game: args, window }: &PlayArgs) -> Resu
         return open_window(&engine, window, Tab::Mob4, || Ok(()));
     }
     let file = args.player.as_deref().map(clean_name).filter(|name| !name.is_empty());
-    file.iter().for_each(|name| engine.send(Command::Mob4(Mob4Command::Change(Change::CreateFile(name.clone())))));
+    if let Some(name) = &file {
+        engine.send(Command::Mob4(Mob4Command::Change(Change::CreateFile(name.clone()))));
+    }
     let status = engine.status();
     let (options, &GameArgs { big_block, max_gravity, .. }) = (&status.mob4.options, args);
     let system = args.rotation.unwrap_or(options.system);
@@ -111,11 +113,11 @@ pub enum Tool {
         #[arg(long, value_name = "Stackcast.lua")]
         out: Option<PathBuf>,
         #[command(flatten)]
-        target: Target,
+        target: TargetArgs,
     },
 }
 
-pub fn run(Tool::Bridge { game, out, target: Target { to, secret } }: &Tool) -> Result<()> {
+pub fn run(Tool::Bridge { game, out, target: TargetArgs { to, secret } }: &Tool) -> Result<()> {
     match game.as_deref().map(mob4_bridge::place_for).transpose()?.or_else(|| out.clone()) {
         Some(path) => {
             bridge_file::write(Script::Mob4, &path, *to, secret)?;
@@ -124,8 +126,8 @@ pub fn run(Tool::Bridge { game, out, target: Target { to, secret } }: &Tool) -> 
         None => io::stdout().write_all(Script::Mob4.text(*to, secret).as_bytes())?,
     }
     match game {
-        Some(_) => tell("note", "start the game as usual; delete that file to remove the bridge"),
-        None => tell(
+        Some(_) => print_message("note", "start the game as usual; delete that file to remove the bridge"),
+        None => print_message(
             "note",
             format!(
                 "the script belongs at state/{} in the game's LÖVE save directory; --game PATH puts it there",

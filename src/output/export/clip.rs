@@ -16,7 +16,7 @@ use crate::session::Playback;
 use crate::source::capture::Ffmpeg;
 
 /// How long a clip that runs to the end stays on the post-game screen.
-const LAST_LOOK: Millis = Millis(4000);
+const FINAL_HOLD: Millis = Millis(4000);
 /// The most of ffmpeg's complaint that is kept.
 const MAX_COMPLAINT: u64 = 4096;
 
@@ -36,14 +36,14 @@ pub struct Clip {
 
 impl Clip {
     fn end(&self) -> Millis {
-        self.to.unwrap_or(Millis::MAX).min(self.playback.end() + LAST_LOOK)
+        self.to.unwrap_or(Millis::MAX).min(self.playback.end() + FINAL_HOLD)
     }
 
     pub fn pictures(&self) -> u64 {
         (u64::from((self.end() - self.from).0) * u64::from(self.rate)).div_ceil(1000)
     }
 
-    /// `goes_on` hears how many pictures are done, and stops the work by saying false. The file is written only if all goes well.
+    /// `goes_on` is given the number of frames done, and stops the work by returning false. The file is written only if all goes well.
     pub fn write(mut self, destination: &Destination, goes_on: impl FnMut(u64) -> bool) -> Result<(), FileError> {
         destination.write_draft(|draft| self.encode(draft, goes_on))
     }

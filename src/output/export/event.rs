@@ -56,14 +56,15 @@ pub fn write_png(event: &Event, table: Table, size: Size, theme: &Theme, path: &
     let layout = Layout::built_in("full").map_err(|error| FileError::new(path, error))?;
     let (clock, stem) =
         (event.clock.state(jiff::Timestamp::now()), path.file_stem().unwrap_or_default().to_string_lossy());
-    (1..).zip(boards).try_for_each(|(page, board)| {
+    for (page, board) in (1..).zip(boards) {
         let match_context =
             MatchContext { event: Some((Arc::clone(&results), clock)), board: Some(board), ..MatchContext::default() };
         let path = if page == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.png")) };
         let snapshot = Snapshot::new(Vec::new(), match_context);
         let shot = Shot { snapshot: &snapshot, layout: &layout, size, transparent: false };
-        super::write_png(shot, theme, &Destination::new(&path, &[])?)
-    })
+        super::write_png(shot, theme, &Destination::new(&path, &[])?)?;
+    }
+    Ok(())
 }
 
 /// Everything but the secrets. The tables come first, since they need no graphics adapter.
@@ -74,8 +75,8 @@ pub fn write_all(journal: &Journal, theme: &Theme, folder: &Path) -> Result<(), 
     }
     let rules = folder.join("rules.ron");
     Destination::new(&rules, &[])?.write(rules::encode(&journal.event().rules).as_ref())?;
-    let picture = |(table, name)| {
-        write_png(journal.event(), table, Size::FULL_HD, theme, &folder.join(name).with_extension("png"))
-    };
-    boards.into_iter().try_for_each::<_, Result<(), FileError>>(picture)
+    for (table, name) in boards {
+        write_png(journal.event(), table, Size::FULL_HD, theme, &folder.join(name).with_extension("png"))?;
+    }
+    Ok(())
 }

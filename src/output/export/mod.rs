@@ -2,8 +2,8 @@
 
 mod clip;
 pub mod event;
-pub mod figures;
 mod picture;
+pub mod stats;
 
 pub use clip::Clip;
 pub use picture::write_png;
@@ -63,9 +63,9 @@ pub fn write(
                     destination,
                 );
             }
-            Kind::Csv => figures::csv(games).map_err(|error| failed(&error))?,
+            Kind::Csv => stats::csv(games).map_err(|error| failed(&error))?,
             Kind::Json => {
-                let lines = recordings().map(|game| Ok(figures::json(game)? + "\n"));
+                let lines = recordings().map(|game| Ok(stats::json(game)? + "\n"));
                 lines.collect::<serde_json::Result<String>>().map_err(|error| failed(&error))?.into_bytes()
             }
             Kind::Ngf => {

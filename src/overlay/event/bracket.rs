@@ -17,7 +17,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, results: &Results) {
         canvas.plate(canvas.panel(rect));
         canvas.write(
             "The bracket is drawn after qualifying",
-            canvas.figure(56.0).colour(canvas.theme.label).centred(),
+            canvas.display(56.0).colour(canvas.theme.label).centred(),
             rect.center(),
         );
         return;
@@ -63,9 +63,10 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, results: &Results) {
 
 /// A line from a match to the next, with an elbow.
 fn join(canvas: &mut Canvas, from: Rect, to: Rect, colour: Color32) {
-    let (start, end) = match from.center().x < to.center().x {
-        true => (from.right_center(), to.left_center()),
-        false => (from.left_center(), to.right_center()),
+    let (start, end) = if from.center().x < to.center().x {
+        (from.right_center(), to.left_center())
+    } else {
+        (from.left_center(), to.right_center())
     };
     let elbow = (start.x + end.x) / 2.0;
     for pair in [start, pos2(elbow, start.y), pos2(elbow, end.y), end].windows(2) {
@@ -88,18 +89,23 @@ fn match_box(canvas: &mut Canvas, rect: Rect, fixture: &MatchResult) {
         let size = (row.height() * 0.62).min(row.width() / 9.5).min(48.0);
         let name_at = pos2(row.left() + size * 1.25, row.center().y);
         let Some(player) = &fixture.players[side] else {
-            canvas.write(if fixture.bye { "Bye" } else { UNKNOWN }, canvas.figure(size).colour(theme.faint), name_at);
+            canvas.write(if fixture.bye { "Bye" } else { UNKNOWN }, canvas.display(size).colour(theme.faint), name_at);
             continue;
         };
         let (has_won, has_lost) = (fixture.winner == Some(side), fixture.winner == Some(side.other()));
-        let ink =
-            canvas.figure(size).colour(if has_lost { theme.faint.lerp_to_gamma(theme.label, 0.5) } else { theme.text });
+        let ink = canvas.display(size).colour(if has_lost {
+            theme.faint.lerp_to_gamma(theme.label, 0.5)
+        } else {
+            theme.text
+        });
         canvas.write(&or_unknown(player.seed), ink.sized(size * 0.78).colour(theme.label), row.left_center());
         let has_begun = fixture.live || fixture.players.iter().flatten().any(|player| player.hearts > 0);
-        let result = match fixture.walkover {
-            true if has_won => "W".to_owned(),
-            false if has_begun => player.hearts.to_string(),
-            _ => String::new(),
+        let result = if fixture.walkover && has_won {
+            "W".to_owned()
+        } else if !fixture.walkover && has_begun {
+            player.hearts.to_string()
+        } else {
+            String::new()
         };
         let taken =
             canvas.write(&result, if has_won { ink.colour(theme.gold) } else { ink }.right(), row.right_center());
@@ -114,7 +120,7 @@ fn champion(canvas: &mut Canvas, rect: Rect, name: Option<&str>) {
     let colour = if name.is_some() { theme.gold } else { theme.faint };
     canvas.write("★", canvas.caption().sized(52.0).colour(colour).centred(), at(0.15));
     canvas.write("CHAMPION", canvas.label().sized(22.0).colour(colour).centred(), at(0.42));
-    let ink = canvas.figure(if name.is_some() { 72.0 } else { 40.0 }).centred().within(area.width());
+    let ink = canvas.display(if name.is_some() { 72.0 } else { 40.0 }).centred().within(area.width());
     canvas.write_name(
         name.unwrap_or("To be decided"),
         if name.is_some() { ink } else { ink.colour(theme.faint) },
@@ -135,7 +141,7 @@ fn final_games(canvas: &mut Canvas, rect: Rect, decider: &MatchResult) {
         canvas.write(&label, canvas.label().sized(size.min(16.0)).centred().within(row.width() * 0.3), row.center());
         let ink = |side: Side| {
             let colour = if scores[side] > scores[side.other()] { theme.text } else { theme.label };
-            canvas.figure(size).colour(colour).within(row.width() * 0.33)
+            canvas.display(size).colour(colour).within(row.width() * 0.33)
         };
         canvas.write(&or_unknown(scores[Side::Left]), ink(Side::Left), row.left_center());
         canvas.write(&or_unknown(scores[Side::Right]), ink(Side::Right).right(), row.right_center());

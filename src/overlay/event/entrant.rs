@@ -17,7 +17,7 @@ const MIN_NAME_SHARE: f32 = 0.6;
 /// A number on a small square of `colour`.
 pub fn chip(canvas: &mut Canvas, rect: Rect, number: &str, colour: Color32) {
     canvas.plate(Plate::flat(rect, colour.gamma_multiply(0.2), rect.height() * 0.2));
-    let ink = canvas.figure(rect.height() * 0.62).colour(colour).centred().within(rect.width() * 0.84);
+    let ink = canvas.display(rect.height() * 0.62).colour(colour).centred().within(rect.width() * 0.84);
     canvas.write(number, ink, rect.center());
 }
 
@@ -31,7 +31,7 @@ fn tags(player: &Contestant, is_seeded: bool) -> String {
         view.stats.start_level.filter(|_| !context.is_practice).map(|level| format!("LEVEL {level} START")),
         context.is_practice.then(|| "WARM-UP".to_owned()).filter(|_| view.stats.practice().is_none()),
         view.stats.practice().map(practice_tag),
-        (view.stats.is_partial() && context.figures.as_ref().is_none_or(|figures| figures.is_partial))
+        (view.stats.is_partial() && context.figures.as_ref().is_none_or(|stats| stats.is_partial))
             .then(|| "PARTIAL".to_owned()),
     ];
     tags.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
@@ -63,7 +63,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
     let (inset, low) = (mark.width() + 14.0, area.bottom() - 7.0);
     let name_y = area.top() + area.height() * 0.3;
     let (name, small) =
-        (canvas.figure((area.height() * 0.6).min(48.0)), canvas.label().sized(area.height().min(52.0) * 0.28));
+        (canvas.display((area.height() * 0.6).min(48.0)), canvas.label().sized(area.height().min(52.0) * 0.28));
     let (mut name_room, mut tag_room) = (area.width() - inset, area.width() - inset);
     if let Some(Hearts { won, needed }) = player.context.hearts {
         let step = (area.height() * 0.62).min(40.0).min(name_room * 0.42 / f32::from(needed.max(1)));
@@ -71,9 +71,10 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
         let is_long = |player: &Contestant| {
             canvas.width_of(player.name(), name) * MIN_NAME_SHARE > name_room - step * f32::from(needed)
         };
-        let (step, y, room) = match area.height() >= 60.0 && state.players.iter().any(is_long) {
-            true => (step.min(area.height() * 0.38), low - 3.0, &mut tag_room),
-            false => (step, name_y, &mut name_room),
+        let (step, y, room) = if area.height() >= 60.0 && state.players.iter().any(is_long) {
+            (step.min(area.height() * 0.38), low - 3.0, &mut tag_room)
+        } else {
+            (step, name_y, &mut name_room)
         };
         for heart in 0..needed {
             let colour = if heart < won { theme.alarm } else { theme.faint.gamma_multiply(0.55) };

@@ -56,7 +56,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
         for (side, y, most) in [(Side::Left, plot.top() + 12.0, above), (Side::Right, plot.bottom() - 8.0, below)] {
             let are_in_step = is_contest && pair.iter().all(|player| !player.view.stats.clears_are_partial());
             let most = if are_in_step { greatest_lead(pair, side).max(most) } else { most };
-            let ink = canvas.figure(20.0).colour(colours[side]);
+            let ink = canvas.display(20.0).colour(colours[side]);
             canvas.write_name(pair[side].name(), ink.within(plot.width() * 0.5), pos2(plot.left(), y));
             if most > 0 {
                 let text = format!("up to +{}", Score(most as u32));

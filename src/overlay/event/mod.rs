@@ -20,7 +20,7 @@ use egui::{Rect, Vec2, pos2, vec2};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use super::layout::{Spot, current_screen, mirrored, visible};
+use super::layout::{PanelSpec, current_screen, mirrored, visible};
 use super::panels::{self, Subject};
 use super::{CANVAS, Layout, LayoutError, tiles};
 use crate::view::{Contestant, EventBoard, MatchContext, MatchState, Snapshot, TetrisView};
@@ -82,9 +82,9 @@ pub struct Screens {
     /// The layout holds two players. Panels are placed for the left one, and mirrored for the right.
     #[serde(default)]
     is_match: bool,
-    pub(super) live: Vec<Spot<Panel>>,
+    pub(super) live: Vec<PanelSpec<Panel>>,
     #[serde(default)]
-    pub(super) post_game: Vec<Spot<Panel>>,
+    pub(super) post_game: Vec<PanelSpec<Panel>>,
 }
 
 /// The built-in layouts for contests.
@@ -105,9 +105,8 @@ impl MatchLayouts {
     ) -> Option<&'a Layout> {
         let [one_match, two_matches, four_matches, four, eight] = &self.0;
         let are_pairs = !match_context.pairings.is_empty();
-        let fits = |screens: &Screens| match screens.is_match {
-            true => count.is_multiple_of(2) && !match_context.is_qualifying,
-            false => !are_pairs,
+        let fits = |screens: &Screens| {
+            if screens.is_match { count.is_multiple_of(2) && !match_context.is_qualifying } else { !are_pairs }
         };
         match count {
             ..=1 if match_context.event.is_none() => None,
@@ -141,7 +140,7 @@ pub fn draw(canvas: &mut Canvas, frame: Rect, layout: &Layout, snapshot: &Snapsh
     let players = &snapshot.everybody.players;
     let per_tile = if screens.is_match { 2 } else { 1 };
     let (places, spare) = place(layout.size(), players.len() / per_tile);
-    let margin = screens.live.iter().map(|spot| spot.rect().left()).fold(BOARD.left(), f32::min);
+    let margin = screens.live.iter().map(|spec| spec.rect().left()).fold(BOARD.left(), f32::min);
     title::draw(canvas, margin, match_context, players);
     if let Some(spare) = spare {
         ranking::fill(canvas, spare.shrink2(vec2(margin, 12.0)), match_context, players);
@@ -157,9 +156,9 @@ pub fn draw(canvas: &mut Canvas, frame: Rect, layout: &Layout, snapshot: &Snapsh
         let pixels = (tile * (frame.width() / CANVAS.x)).translate(frame.min.to_vec2());
         canvas.begin_tile(pixels, layout.size(), totals.level, view.header.region);
         let since_end = state.over_for(index).filter(|_| !screens.post_game.is_empty());
-        let spots = current_screen(canvas, [&screens.live, &screens.post_game], since_end, TetrisView::CURTAIN);
+        let specs = current_screen(canvas, [&screens.live, &screens.post_game], since_end, TetrisView::CURTAIN);
         let is_mirrored = screens.is_match && index == 1;
-        for (panel, rect) in visible(spots, player).filter(|(panel, _)| !(is_mirrored && panel.is_shared())) {
+        for (panel, rect) in visible(specs, player).filter(|(panel, _)| !(is_mirrored && panel.is_shared())) {
             let rect = if is_mirrored { mirrored(rect, layout.size()) } else { rect };
             panel.draw(canvas, rect, match_context, state, &subject);
         }

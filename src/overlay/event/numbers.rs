@@ -1,4 +1,4 @@
-//! A contestant's figures: the counted score, the vitals, and where they stand in qualifying.
+//! A contestant's numbers: the counted score, the vitals, and where they stand in qualifying.
 
 use egui::{Rect, pos2, vec2};
 
@@ -6,7 +6,7 @@ use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::Subject;
 use crate::overlay::panels::card::{
-    big_figure, card, columns, heading_in, highlighted, or_unknown, padded, rows, tile,
+    big_number, card, columns, heading_in, highlighted, or_unknown, padded, rows, tile,
 };
 use crate::overlay::panels::lead::signed;
 use crate::tournament::Progress;
@@ -37,16 +37,16 @@ pub fn score(canvas: &mut Canvas, rect: Rect, state: &MatchState, player: &Conte
     };
     canvas.plate(highlighted(canvas, rect, if is_maxed { theme.gold } else { canvas.accent }, 0.55));
     let area = padded(rect).expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 0.0));
-    let note_ink = canvas.figure(if rect.width() < 300.0 { 16.0 } else { 22.0 }).colour(colour);
+    let note_ink = canvas.display(if rect.width() < 300.0 { 16.0 } else { 22.0 }).colour(colour);
     let body = heading_in(canvas, area, &label, &note, note_ink);
-    big_figure(canvas, body, &or_unknown(player.has_game().then_some(score)), theme.text);
+    big_number(canvas, body, &or_unknown(player.has_game().then_some(score)), theme.text);
 }
 
-/// The next piece and five figures: in a column if the panel is tall, else three by two.
+/// The next piece and five numbers: in a column if the panel is tall, else three by two.
 pub fn vitals(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (theme, stats, totals) = (canvas.theme, subject.stats, subject.totals());
     let is_alarming = stats.is_drought_alarming();
-    let figures = [
+    let values = [
         ("NEXT", String::new(), theme.text),
         ("LINES", or_unknown(totals.map(|totals| totals.lines)), theme.text),
         ("LEVEL", or_unknown(totals.map(|totals| totals.level)), canvas.accent),
@@ -57,11 +57,11 @@ pub fn vitals(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 0.6 } else { 0.0 }));
     let across = if rect.height() > rect.width() * 2.0 { 1 } else { 3 };
     let cells = rows(rect.shrink(6.0), 6 / across).flat_map(|row| columns(row, across, 0.0));
-    for ((label, value, colour), cell) in figures.into_iter().zip(cells) {
+    for ((label, value, colour), cell) in values.into_iter().zip(cells) {
         let (small, large) = ((cell.height() * 0.2).min(15.0), (cell.height() * 0.5).min(44.0));
         let at = |share: f32| pos2(cell.center().x, cell.top() + cell.height() * share);
         canvas.write(label, canvas.label().sized(small).centred().within(cell.width() - 4.0), at(0.22));
-        canvas.write(&value, canvas.figure(large).colour(colour).centred().within(cell.width() - 8.0), at(0.63));
+        canvas.write(&value, canvas.display(large).colour(colour).centred().within(cell.width() - 8.0), at(0.63));
         if let Some(piece) = subject.view.shown.and_then(|shown| shown.next).filter(|_| value.is_empty()) {
             canvas.piece(piece, at(0.65), (cell.width() / 4.6).min(cell.height() / 4.0));
         }
@@ -78,15 +78,15 @@ pub fn standing(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, p
     }
     canvas.plate(canvas.panel(rect));
     let area = padded(rect).expand2(vec2(9.0, 0.0));
-    let (label, figure) = (canvas.label().sized(15.0), canvas.figure(32.0));
-    let (label, figure) = (label.within(area.width() * 0.52), figure.within(area.width() * 0.47));
+    let (label, number_area) = (canvas.label().sized(15.0), canvas.display(32.0));
+    let (label, number_area) = (label.within(area.width() * 0.52), number_area.within(area.width() * 0.47));
     let (top, middle) = (area.top() + 7.0, area.center().y + 13.0);
     canvas.write(&first.to_uppercase(), label, pos2(area.left(), top));
     canvas.write(&second.to_uppercase(), label.right(), pos2(area.right(), top));
-    let taken = canvas.write(&or_unknown(values[0]), figure, pos2(area.left(), middle));
+    let taken = canvas.write(&or_unknown(values[0]), number_area, pos2(area.left(), middle));
     canvas.write(
         &or_unknown(values[1]),
-        figure.right().within(area.width() - taken - 12.0),
+        number_area.right().within(area.width() - taken - 12.0),
         pos2(area.right(), middle),
     );
 }
@@ -102,7 +102,7 @@ pub fn best_games(canvas: &mut Canvas, rect: Rect, player: &Contestant) {
             Some(_) => canvas.theme.text,
             None => canvas.theme.faint,
         };
-        let ink = canvas.figure((cell.height() * 0.85).min(28.0)).colour(colour).within(cell.width());
+        let ink = canvas.display((cell.height() * 0.85).min(28.0)).colour(colour).within(cell.width());
         canvas.write(&or_unknown(score), ink, cell.left_center());
     }
 }

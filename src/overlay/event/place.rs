@@ -28,7 +28,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, players: &[AnyView], match_context:
         _ => (format!("{place}th"), theme.text),
     };
     canvas.plate(highlighted(canvas, rect, theme.gold, if place == 1 && rivals > 1 { 0.7 } else { 0.0 }));
-    let ink = canvas.figure(area.height() * 0.66).colour(colour).centred().within(area.width());
+    let ink = canvas.display(area.height() * 0.66).colour(colour).centred().within(area.width());
     canvas.write(&text, ink, pos2(area.center().x, area.top() + area.height() * 0.28));
     let (label, ink) = match match_context.entrants.get(index).and_then(|context| context.hearts) {
         Some(Hearts { won, needed }) => {

@@ -18,10 +18,10 @@ const ONE_COLUMN: usize = 12;
 const MIN_ROW: f32 = 46.0;
 const BEST_GAMES: usize = 4;
 
-struct Row<'a> {
+struct RankingRow<'a> {
     rank: Option<usize>,
     name: &'a str,
-    figures: [String; 2],
+    values: [String; 2],
     /// Shown if the table is wide enough.
     games: &'a [Score],
     /// Below the last place that qualifies.
@@ -32,14 +32,14 @@ pub fn standings_pages(results: &Results) -> usize {
     results.standings.len().div_ceil(PAGE).max(1)
 }
 
-fn standing_rows(results: &Results) -> Vec<Row<'_>> {
+fn standing_rows(results: &Results) -> Vec<RankingRow<'_>> {
     let rows = results.standings.iter().enumerate().map(|(index, standing)| {
         let has_played = !standing.scores.is_empty();
         let text = |score: Score| if has_played { score.to_string() } else { UNKNOWN.to_owned() };
-        Row {
+        RankingRow {
             rank: has_played.then_some(standing.rank),
             name: &standing.name,
-            figures: [Score(standing.result), standing.tie_break].map(text),
+            values: [Score(standing.result), standing.tie_break].map(text),
             games: &standing.scores,
             is_out: index >= results.cut,
         }
@@ -51,7 +51,7 @@ pub fn standings(canvas: &mut Canvas, rect: Rect, results: &Results, page: usize
     let (all, headings) = (standing_rows(results), results.format.headings());
     if all.is_empty() {
         canvas.plate(canvas.panel(rect));
-        let ink = canvas.figure(56.0).colour(canvas.theme.label).centred();
+        let ink = canvas.display(56.0).colour(canvas.theme.label).centred();
         canvas.write("The players are announced soon", ink, rect.center());
         return;
     }
@@ -77,26 +77,26 @@ pub fn fill(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, playe
         }
         Some((results, _)) => records::draw(canvas, rect, results.records.get(..2).unwrap_or_default()),
         None => {
-            let rows = players.iter().map(|player| Row {
+            let rows = players.iter().map(|player| RankingRow {
                 rank: Some(player.place),
                 name: player.name(),
-                figures: [percent(player.view.stats.clears.tetris_rate()), player.totals.score.to_string()],
+                values: [percent(player.view.stats.clears.tetris_rate()), player.totals.score.to_string()],
                 games: &[],
                 is_out: false,
             });
-            let mut rows: Vec<Row> = rows.collect();
+            let mut rows: Vec<RankingRow> = rows.collect();
             rows.sort_by_key(|row| row.rank);
             table(canvas, rect, "Ranking", ["TRT", "Score"], &rows, slots(rows.len()));
         }
     }
 }
 
-fn table(canvas: &mut Canvas, rect: Rect, title: &str, headings: [&str; 2], lines: &[Row], slots: usize) {
+fn table(canvas: &mut Canvas, rect: Rect, title: &str, headings: [&str; 2], lines: &[RankingRow], slots: usize) {
     let (theme, area) = (canvas.theme, padded(rect));
     let body = area.with_min_y(area.top() + 30.0).expand2(vec2(8.0, 0.0));
     let size = (body.height() / slots.max(1) as f32 * 0.5).min(area.width() / 19.0).min(46.0);
     let is_wide = area.width() > 1300.0 && lines.iter().any(|row| !row.games.is_empty());
-    let longest = |column: usize| lines.iter().map(|row| row.figures[column].len()).max().unwrap_or(0) as f32;
+    let longest = |column: usize| lines.iter().map(|row| row.values[column].len()).max().unwrap_or(0) as f32;
     let widths = [0, 1].map(|column| (size * (longest(column) * 0.58 + 1.0)).max(area.width() * 0.13));
     let rights = [area.right() - widths[1], area.right()];
     let (name_left, game_width) = (area.left() + size * 1.5 + 16.0, 150.0);
@@ -118,19 +118,24 @@ fn table(canvas: &mut Canvas, rect: Rect, title: &str, headings: [&str; 2], line
         let wash = if is_first { theme.gold.gamma_multiply(0.1) } else { theme.line.gamma_multiply(0.4) };
         canvas.plate(Plate::flat(stripe, wash.gamma_multiply(if row.is_some() { 1.0 } else { 0.4 }), 8.0));
         let Some(row) = row else { continue };
-        let (ink, mark) = match row.is_out {
-            true => (theme.label, theme.faint),
-            false => (theme.text, if is_first { theme.gold } else { canvas.accent }),
+        let (ink, mark) = if row.is_out {
+            (theme.label, theme.faint)
+        } else {
+            (theme.text, if is_first { theme.gold } else { canvas.accent })
         };
         let square = Rect::from_center_size(pos2(area.left() + size * 0.75, y), Vec2::new(size * 1.5, size * 1.35));
         chip(canvas, square, &row.rank.map_or_else(|| UNKNOWN.to_owned(), |rank| rank.to_string()), mark);
-        canvas.write_name(row.name, canvas.figure(size).colour(ink).within(name_right - name_left), pos2(name_left, y));
-        for ((figure, right), width) in row.figures.iter().zip(rights).zip(widths) {
-            canvas.write(figure, canvas.figure(size).colour(ink).right().within(width - 8.0), pos2(right, y));
+        canvas.write_name(
+            row.name,
+            canvas.display(size).colour(ink).within(name_right - name_left),
+            pos2(name_left, y),
+        );
+        for ((value, right), width) in row.values.iter().zip(rights).zip(widths) {
+            canvas.write(value, canvas.display(size).colour(ink).right().within(width - 8.0), pos2(right, y));
         }
         for (place, &score) in row.games.iter().take(if is_wide { BEST_GAMES } else { 0 }).enumerate() {
             let colour = if score >= Score::CAP { theme.gold } else { theme.label };
-            let ink = canvas.figure(27.0).colour(colour).within(game_width - 12.0);
+            let ink = canvas.display(27.0).colour(colour).within(game_width - 12.0);
             canvas.write(&score.to_string(), ink, pos2(name_right + 20.0 + game_width * place as f32, y));
         }
     }

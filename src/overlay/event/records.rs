@@ -23,15 +23,15 @@ fn card(canvas: &mut Canvas, rect: Rect, record: &Record) {
     let width = area.width();
     canvas.write(&record.title.to_uppercase(), canvas.label().sized(22.0).within(width), at(0.03));
     let (value, colour) = best.map_or((UNKNOWN, theme.faint), |best| (&best.value, theme.gold));
-    canvas.write(value, canvas.figure(80.0).colour(colour).within(width), at(0.24));
+    canvas.write(value, canvas.display(80.0).colour(colour).within(width), at(0.24));
     let (name, colour) = best.map_or(("Still to be set", theme.faint), |best| (&best.name, theme.text));
-    canvas.write_name(name, canvas.figure(40.0).colour(colour).within(width), at(0.45));
+    canvas.write_name(name, canvas.display(40.0).colour(colour).within(width), at(0.45));
     canvas.write(best.map_or("", |best| &best.stage), canvas.caption().sized(20.0).within(width), at(0.56));
     for (place, share) in [(1, 0.77), (2, 0.93)] {
         let y = at(share - 0.08).y;
         canvas.plate(Plate::flat(Rect::from_x_y_ranges(area.x_range(), y..=y + 1.0), theme.line, 0.0));
         let Some(holder) = record.holders.get(place) else { continue };
-        let ink = canvas.figure(27.0).colour(theme.label);
+        let ink = canvas.display(27.0).colour(theme.label);
         let taken = canvas.write(&holder.value, ink.right().within(width * 0.4), pos2(area.right(), at(share).y));
         canvas.write_name(&holder.name, ink.within(width - taken - 16.0), at(share));
     }

@@ -1,4 +1,4 @@
-//! After a game: its figures, and in a match both players' side by side.
+//! After a game: its stats, and in a match both players' side by side.
 
 use egui::{Rect, pos2, vec2};
 
@@ -13,51 +13,51 @@ const MIN_ROW: f32 = 27.0;
 /// The max-out's row is this many times as high as the others.
 const HEADLINE: f32 = 1.6;
 
-/// A figure's text, and its merit where one game can be said to beat another.
-type Cell = Option<(String, Option<i64>)>;
-type Measure = fn(&GameStats, &Contestant) -> Cell;
+/// A number's text, and a key to rank by where one game can be said to beat another.
+type SummaryValue = Option<(String, Option<i64>)>;
+type ReadValue = fn(&GameStats, &Contestant) -> SummaryValue;
 
-fn points(score: Option<Score>) -> Cell {
+fn points(score: Option<Score>) -> SummaryValue {
     score.map(|score| (score.to_string(), Some(score.0.into())))
 }
 
-fn plain(value: impl ToString) -> Cell {
+fn plain(value: impl ToString) -> SummaryValue {
     Some((value.to_string(), None))
 }
 
 /// The most telling come first. Those marked are left out when no player has them.
-const ROWS: [(&str, bool, Measure); 12] = [
-    ("Max-out", false, |figures, _| {
-        figures.maxout.as_ref().map(|maxout| (maxout.level_lines.clone(), Some(-(maxout.microlines as i64))))
+const ROWS: [(&str, bool, ReadValue); 12] = [
+    ("Max-out", false, |stats, _| {
+        stats.maxout.as_ref().map(|maxout| (maxout.level_lines.clone(), Some(-(maxout.microlines as i64))))
     }),
-    ("True score", true, |figures, player| plain(figures.score).filter(|_| figures.score != player.totals.score)),
-    ("Lines", false, |figures, _| points(Some(Score(figures.lines.0.into())))),
-    ("Tetris rate", false, |figures, _| {
-        figures.tetris_rate().map(|rate| (percent(Some(rate)), Some((rate * 100.0).round() as i64)))
+    ("True score", true, |stats, player| plain(stats.score).filter(|_| stats.score != player.totals.score)),
+    ("Lines", false, |stats, _| points(Some(Score(stats.lines.0.into())))),
+    ("Tetris rate", false, |stats, _| {
+        stats.tetris_rate().map(|rate| (percent(Some(rate)), Some((rate * 100.0).round() as i64)))
     }),
-    ("Transition", false, |figures, _| points(figures.transition)),
-    ("At level 29", false, |figures, _| points(figures.level_29)),
-    ("At level 39", true, |figures, _| points(figures.level_39)),
-    ("Max drought", false, |figures, _| plain(figures.max_drought)),
-    ("Level", false, |figures, _| plain(figures.level)),
-    ("Tetrises", false, |figures, _| points(Some(Score(figures.tetrises)))),
-    ("Shown score", true, |figures, _| {
-        plain(figures.shown.filter(|&shown| shown != figures.score && figures.score >= Score::CAP)?)
+    ("Transition", false, |stats, _| points(stats.transition)),
+    ("At level 29", false, |stats, _| points(stats.level_29)),
+    ("At level 39", true, |stats, _| points(stats.level_39)),
+    ("Max drought", false, |stats, _| plain(stats.max_drought)),
+    ("Level", false, |stats, _| plain(stats.level)),
+    ("Tetrises", false, |stats, _| points(Some(Score(stats.tetrises)))),
+    ("Shown score", true, |stats, _| {
+        plain(stats.shown.filter(|&shown| shown != stats.score && stats.score >= Score::CAP)?)
     }),
-    ("Burn", false, |figures, _| plain(figures.burn)),
+    ("Burn", false, |stats, _| plain(stats.burn)),
 ];
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
     let players =
         if state.pairing.is_some() { &state.players } else { state.players.get(index..=index).unwrap_or_default() };
-    let figures: Vec<GameStats> = players.iter().map(Contestant::game_stats).collect();
+    let games: Vec<GameStats> = players.iter().map(Contestant::game_stats).collect();
     let (theme, area) = (canvas.theme, padded(rect));
     let area = area.expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 6.0));
     let rows = ROWS.iter().map(|&(label, is_optional, measure)| {
         (
             label,
             is_optional,
-            figures.iter().zip(players).map(|(figures, player)| measure(figures, player)).collect::<Vec<_>>(),
+            games.iter().zip(players).map(|(stats, player)| measure(stats, player)).collect::<Vec<_>>(),
         )
     });
     let rows = rows.filter(|(_, is_optional, cells)| !is_optional || cells.iter().any(Option::is_some));
@@ -73,16 +73,16 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
             canvas.plate(Plate::flat(Rect::from_x_y_ranges(area.x_range(), top..=top + 1.0), theme.line, 0.0));
         }
         top += height;
-        let merit = |index: usize| cells.get(index)?.as_ref()?.1;
+        let rank_key = |index: usize| cells.get(index)?.as_ref()?.1;
         for (index, cell) in cells.iter().enumerate() {
             let colour = match cell {
                 None => theme.faint,
                 Some(_) if row == 0 => theme.gold,
-                Some(_) if merit(index) < merit(index ^ 1) => theme.label,
+                Some(_) if rank_key(index) < rank_key(index ^ 1) => theme.label,
                 Some(_) => theme.text,
             };
             let ink =
-                canvas.figure(size).colour(colour).within(area.width() * if cells.len() == 1 { 0.5 } else { 0.32 });
+                canvas.display(size).colour(colour).within(area.width() * if cells.len() == 1 { 0.5 } else { 0.32 });
             let text = cell.as_ref().map_or(UNKNOWN, |(text, _)| text);
             match state.side(index) {
                 Some(Side::Left) => canvas.write(text, ink, pos2(area.left(), y)),

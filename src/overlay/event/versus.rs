@@ -99,7 +99,7 @@ fn win(pair: &[Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> 
 pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
     let Some((pair, pairing)) = state.pair().zip(state.pairing.as_ref()) else { return };
     let theme = canvas.theme;
-    let call = match (state.verdict, pairing.winner) {
+    let headline = match (state.verdict, pairing.winner) {
         (Some(Verdict::Won(side)), Some(winner)) if side != winner && pairing.counts.is_some() => {
             Headline { caption: String::new(), details: Vec::new(), ..win(pair, winner, pairing, theme) }
         }
@@ -115,47 +115,47 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
         (Some(Verdict::Doubtful), _) => plain(game_name(pairing), "Under review"),
         (None, _) => plain(game_name(pairing), "Starting soon"),
     };
-    let colour = call.side.map_or(theme.label, |side| theme.sides[side]);
-    let strength = if call.highlight.is_some() { 1.1 } else { 0.3 };
-    canvas.plate(highlighted(canvas, rect, call.highlight.unwrap_or(colour), strength));
+    let colour = headline.side.map_or(theme.label, |side| theme.sides[side]);
+    let strength = if headline.highlight.is_some() { 1.1 } else { 0.3 };
+    canvas.plate(highlighted(canvas, rect, headline.highlight.unwrap_or(colour), strength));
     let area = padded(rect);
     let is_tall = area.height() >= 170.0;
     let label_ink =
-        canvas.label().colour(call.highlight.map_or(theme.label, |lit| lit.lerp_to_gamma(theme.text, 0.35)));
-    let (label, top) = (call.label.to_uppercase(), area.top() + 7.0);
+        canvas.label().colour(headline.highlight.map_or(theme.label, |lit| lit.lerp_to_gamma(theme.text, 0.35)));
+    let (label, top) = (headline.label.to_uppercase(), area.top() + 7.0);
     let mut body = area.with_min_y(area.top() + 24.0);
-    if is_tall || call.caption.is_empty() {
+    if is_tall || headline.caption.is_empty() {
         let size = if is_tall { 22.0 } else { 16.0 };
         canvas.write(&label, label_ink.sized(size).centred().within(area.width()), pos2(area.center().x, top));
     } else {
         let taken = canvas.write(&label, label_ink.within(area.width() * 0.45), pos2(area.left(), top));
         let ink = canvas.caption().sized(19.0).colour(theme.text).right().within(area.width() - taken - 24.0);
-        canvas.write(&call.caption, ink, pos2(area.right(), top));
+        canvas.write(&headline.caption, ink, pos2(area.right(), top));
     }
-    if is_tall && !call.details.is_empty() {
+    if is_tall && !headline.details.is_empty() {
         let footer = area.with_min_y(area.bottom() - 84.0);
         body.max.y = footer.top();
-        for ((label, value), cell) in call.details.iter().zip(columns(footer, call.details.len(), 16.0)) {
+        for ((label, value), cell) in headline.details.iter().zip(columns(footer, headline.details.len(), 16.0)) {
             let at = |y: f32| pos2(cell.center().x, cell.top() + y);
             canvas.write(&label.to_uppercase(), canvas.label().centred().within(cell.width()), at(12.0));
-            canvas.write(value, canvas.figure(46.0).centred().within(cell.width()), at(54.0));
+            canvas.write(value, canvas.display(46.0).centred().within(cell.width()), at(54.0));
         }
     }
 
     let size = body.height().min(88.0);
     let arrow = (size * 0.42).min(30.0);
-    let ink = if call.highlight.is_some() { theme.text } else { colour };
+    let ink = if headline.highlight.is_some() { theme.text } else { colour };
     let ink = canvas
-        .figure(size * if call.value.is_ascii() { 0.95 } else { 0.8 })
+        .display(size * if headline.value.is_ascii() { 0.95 } else { 0.8 })
         .colour(ink)
         .centred()
         .within(body.width() - arrow * 2.6);
-    canvas.write_name(&call.value, ink, body.center());
-    if let Some(side) = call.side {
+    canvas.write_name(&headline.value, ink, body.center());
+    if let Some(side) = headline.side {
         let (glyph, edge, inward) = [("◀", body.left_center(), 0.5), ("▶", body.right_center(), -0.5)][side];
         canvas.write(glyph, canvas.caption().sized(arrow).colour(colour).centred(), edge + vec2(arrow * inward, 0.0));
     }
-    if let Some(progress) = call.progress {
+    if let Some(progress) = headline.progress {
         canvas.bar(underline(rect), progress, theme.alarm);
     }
 }

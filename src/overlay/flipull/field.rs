@@ -22,9 +22,9 @@ const RETURN: f32 = 0.97;
 
 /// Maps cells to the layout.
 #[derive(Clone, Copy)]
-struct Grid(Rect);
+struct FieldGrid(Rect);
 
-impl Grid {
+impl FieldGrid {
     fn side(self) -> f32 {
         self.0.width() / CELLS.x
     }
@@ -50,7 +50,7 @@ fn frames_passed(view: &FlipullView) -> f32 {
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let frame = &view.frame;
-    let grid = Grid(fit(rect.shrink(PADDING), CELLS));
+    let grid = FieldGrid(fit(rect.shrink(PADDING), CELLS));
     let passed = frames_passed(view);
     let progress = (passed / f32::from(frame.progress.1.max(1))).min(1.0);
     canvas.is_moving |= frame.progress.1 > 0 && !frame.paused;
@@ -67,11 +67,9 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     match frame.throw() {
         Some(throw) => throwing(canvas, grid, frame, &throw, progress),
         None => {
-            frame
-                .position
-                .pile
-                .blocks()
-                .for_each(|(cell, kind)| block(canvas, grid.square(centre(cell), 1.0), kind, 0.0));
+            for (cell, kind) in frame.position.pile.blocks() {
+                block(canvas, grid.square(centre(cell), 1.0), kind, 0.0);
+            }
             let flight = Flight::to_first_block(&frame.position);
             let held_at = match frame.phase {
                 Phase::Bouncing if progress < ARRIVAL => flight.after(flight.steps() * progress / ARRIVAL),
@@ -87,7 +85,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     message(canvas, grid, frame);
 }
 
-fn scenery(canvas: &mut Canvas, rect: Rect, grid: Grid, frame: &Frame) {
+fn scenery(canvas: &mut Canvas, rect: Rect, grid: FieldGrid, frame: &Frame) {
     let (theme, accent) = (canvas.theme, canvas.accent);
     canvas.well(rect, 0.0);
     let lane = Rect::from_min_max(grid.at(pos2(CELLS.x - 2.0, 0.0)), grid.0.max);
@@ -101,7 +99,7 @@ fn scenery(canvas: &mut Canvas, rect: Rect, grid: Grid, frame: &Frame) {
         if row.distance(frame.position.row) > u32::from(matches!(frame.phase, Phase::Moving { .. })) {
             canvas.write(
                 &row.to_string(),
-                canvas.figure(grid.side() * 0.26).colour(theme.faint).centred(),
+                canvas.display(grid.side() * 0.26).colour(theme.faint).centred(),
                 grid.at(pos2(CELLS.x - 0.5, y)),
             );
         }
@@ -128,7 +126,7 @@ fn scenery(canvas: &mut Canvas, rect: Rect, grid: Grid, frame: &Frame) {
 }
 
 /// A small robot with a visor, which reddens when things go wrong.
-fn player(canvas: &mut Canvas, grid: Grid, y: f32, phase: Phase) {
+fn player(canvas: &mut Canvas, grid: FieldGrid, y: f32, phase: Phase) {
     let (theme, at) = (canvas.theme, pos2(CELLS.x - 0.5, y + 0.04));
     let mood = if matches!(phase, Phase::Bouncing | Phase::Miss | Phase::Failed | Phase::Over) {
         theme.alarm
@@ -145,7 +143,7 @@ fn player(canvas: &mut Canvas, grid: Grid, y: f32, phase: Phase) {
     }
 }
 
-fn hints(canvas: &mut Canvas, grid: Grid, view: &FlipullView) {
+fn hints(canvas: &mut Canvas, grid: FieldGrid, view: &FlipullView) {
     let Some(hint) = &view.hint else { return };
     let (theme, position) = (canvas.theme, &view.frame.position);
     let throw = position.after(position.row).map(|(_, throw)| throw);
@@ -168,7 +166,7 @@ fn hints(canvas: &mut Canvas, grid: Grid, view: &FlipullView) {
     }
 }
 
-fn throwing(canvas: &mut Canvas, grid: Grid, frame: &Frame, throw: &Throw, progress: f32) {
+fn throwing(canvas: &mut Canvas, grid: FieldGrid, frame: &Frame, throw: &Throw, progress: f32) {
     let position = &frame.position;
     let flight = Flight::to(position, throw.swap.or(Some(throw.last)));
     let steps = flight.steps() * progress / ARRIVAL;
@@ -187,18 +185,17 @@ fn throwing(canvas: &mut Canvas, grid: Grid, frame: &Frame, throw: &Throw, progr
         let kind = if has_arrived && throw.swap == Some(cell) { throw.kind } else { kind };
         block(canvas, grid.square(centre(cell) + vec2(0.0, drop * sunk), 1.0), kind, 0.0);
     }
-    let (at, kind) = match has_arrived {
-        true => (flight.returning(((progress - ARRIVAL) / (RETURN - ARRIVAL)).min(1.0)), throw.held),
-        false if throw.erased.first().is_some_and(|&first| steps + 0.5 >= flight.steps_to(first)) => {
-            (flight.after(steps), throw.kind)
-        }
-        false => (flight.after(steps), position.held),
+    let (at, kind) = if has_arrived {
+        (flight.returning(((progress - ARRIVAL) / (RETURN - ARRIVAL)).min(1.0)), throw.held)
+    } else {
+        let has_struck = throw.erased.first().is_some_and(|&first| steps + 0.5 >= flight.steps_to(first));
+        (flight.after(steps), if has_struck { throw.kind } else { position.held })
     };
     block(canvas, grid.square(at, 1.0), kind, 0.0);
 }
 
 /// Five bursts, one after another.
-fn fireworks(canvas: &Canvas, grid: Grid, frames: f32) {
+fn fireworks(canvas: &Canvas, grid: FieldGrid, frames: f32) {
     const BURSTS: [(f32, f32); 5] = [(2.4, 3.0), (6.6, 2.4), (4.6, 4.0), (2.2, 9.6), (6.4, 9.6)];
     for (index, ((x, y), kind)) in BURSTS.into_iter().zip(Kind::ALL).enumerate() {
         let age = (frames - index as f32 * 14.0) / 64.0;
@@ -214,7 +211,7 @@ fn fireworks(canvas: &Canvas, grid: Grid, frames: f32) {
     }
 }
 
-fn message(canvas: &mut Canvas, grid: Grid, frame: &Frame) {
+fn message(canvas: &mut Canvas, grid: FieldGrid, frame: &Frame) {
     let (text, colour) = match (frame.phase, StageResult::of(frame)) {
         _ if frame.paused => ("PAUSED".to_owned(), canvas.theme.text),
         (Phase::Waiting, _) if frame.position.pile.count() == 0 => {
@@ -230,7 +227,7 @@ fn message(canvas: &mut Canvas, grid: Grid, frame: &Frame) {
     canvas.veil(band, 10.0, canvas.theme.panel_top.gamma_multiply(0.92));
     canvas.write(
         &text,
-        canvas.figure(grid.side() * 0.9).colour(colour).centred().within(band.width() * 0.9),
+        canvas.display(grid.side() * 0.9).colour(colour).centred().within(band.width() * 0.9),
         band.center(),
     );
 }

@@ -6,11 +6,11 @@ use super::{latest, loss_text, optimum_text, verdict_colour};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, card, columns, heading, highlighted, padded, rows};
 use crate::render::Plate;
-use crate::stats::Played;
+use crate::stats::PlayedThrow;
 use crate::view::{Advice, FlipullView};
 
 /// A throw's colour says what it did: nothing, a usual erase, or five and more.
-fn throw_colour(canvas: &Canvas, throw: Played) -> Color32 {
+fn throw_colour(canvas: &Canvas, throw: PlayedThrow) -> Color32 {
     match throw.erased {
         0 => canvas.theme.alarm,
         1..5 => canvas.theme.text,
@@ -18,7 +18,7 @@ fn throw_colour(canvas: &Canvas, throw: Played) -> Color32 {
     }
 }
 
-fn erased_text(throw: Played) -> String {
+fn erased_text(throw: PlayedThrow) -> String {
     if throw.erased == 0 { "bounce".to_owned() } else { format!("−{}", throw.erased) }
 }
 
@@ -37,10 +37,10 @@ pub fn so_far(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
             let colour = throw_colour(canvas, throw);
             canvas.write(
                 &throw.row.to_string(),
-                canvas.figure(28.0).colour(colour).centred(),
+                canvas.display(28.0).colour(colour).centred(),
                 chip.center() - vec2(0.0, 10.0),
             );
-            let ink = canvas.figure(17.0).colour(canvas.theme.label).centred().within(chip.width() - 6.0);
+            let ink = canvas.display(17.0).colour(canvas.theme.label).centred().within(chip.width() - 6.0);
             canvas.write(&erased_text(throw), ink, chip.center() + vec2(0.0, 17.0));
         }
     }
@@ -58,7 +58,7 @@ pub fn comparison(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let name =
         if view.frame.is_single { "Problem".to_owned() } else { format!("Stage {}", u16::from(attempt.stage) + 1) };
     let title = heading(canvas, title, &name, "");
-    let ink = canvas.figure(60.0).within(title.width() * 0.48);
+    let ink = canvas.display(60.0).within(title.width() * 0.48);
     canvas.write(
         &verdict.map_or("In play", |verdict| verdict.name()).to_uppercase(),
         ink.colour(colour),
@@ -66,7 +66,7 @@ pub fn comparison(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     );
     canvas.write(&loss.unwrap_or_default(), ink.sized(44.0).right(), title.right_center() - vec2(0.0, 8.0));
 
-    let best = advice.best().map(|best| Played::line(attempt.problem, &best.rows)).unwrap_or_default();
+    let best = advice.best().map(|best| PlayedThrow::line(attempt.problem, &best.rows)).unwrap_or_default();
     let best_caption = match advice {
         Advice::Pending => "solving".to_owned(),
         Advice::Unsolvable => "none without a miss".to_owned(),
@@ -93,13 +93,13 @@ pub fn comparison(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
 }
 
 /// The first `shared` throws, in which the two lines agree, are marked in the accent.
-fn list_throws(canvas: &mut Canvas, area: Rect, line: &[Played], longest: usize, shared: usize, colour: Color32) {
+fn list_throws(canvas: &mut Canvas, area: Rect, line: &[PlayedThrow], longest: usize, shared: usize, colour: Color32) {
     const LOWEST_ROW: f32 = 22.0;
     let room = (area.height() / LOWEST_ROW).max(2.0) as usize;
     let shown = if line.len() > room { room - 1 } else { line.len() };
     for (index, row) in rows(area, longest.clamp(room.min(12), room)).enumerate().take(line.len()) {
         let (y, size) = (row.center().y, (row.height() * 0.7).min(28.0));
-        let quiet = canvas.figure(size * 0.8).colour(canvas.theme.label);
+        let quiet = canvas.display(size * 0.8).colour(canvas.theme.label);
         if index == shown {
             canvas.write(&format!("and {} more", line.len() - shown), quiet, row.left_center());
             break;
@@ -109,7 +109,7 @@ fn list_throws(canvas: &mut Canvas, area: Rect, line: &[Played], longest: usize,
         canvas.write(&(index + 1).to_string(), quiet.right(), pos2(x(0.1), y));
         canvas.write(
             &format!("Row {}", throw.row),
-            canvas.figure(size).colour(throw_colour(canvas, throw)).within(row.width() * 0.28),
+            canvas.display(size).colour(throw_colour(canvas, throw)).within(row.width() * 0.28),
             pos2(x(0.16), y),
         );
         let fill = if index < shared { canvas.accent } else { colour };

@@ -19,7 +19,7 @@ use crate::stats::{Attempt, StageResult};
 use crate::view::{Advice, FlipullView, Player, Stat};
 
 /// How long a lost position stays on screen.
-const LAST_LOOK: Millis = Millis(2400);
+const FINAL_HOLD: Millis = Millis(2400);
 
 /// The names that layout files use. A released name stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::EnumIter)]
@@ -74,18 +74,18 @@ impl Panel {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Screen {
+pub(super) enum FlipullScreen {
     Live,
     PostStage,
     PostGame,
 }
 
-impl Screen {
+impl FlipullScreen {
     pub fn of(view: &FlipullView) -> Self {
         let attempts = view.run.attempts().len();
         let ended_at = view.run.attempts().last().and_then(|attempt| attempt.result).map(|split| split.at);
         match view.frame.phase {
-            Phase::Failed | Phase::Over if ended_at.is_some_and(|at| view.now - at < LAST_LOOK) => Self::Live,
+            Phase::Failed | Phase::Over if ended_at.is_some_and(|at| view.now - at < FINAL_HOLD) => Self::Live,
             // A stage that was joined late has no line to compare.
             Phase::Cleared if attempts == 0 => Self::Live,
             // A run of one stage has no splits to speak of, so it ends on the two lines.

@@ -2,13 +2,13 @@
 
 use egui::{Rect, Vec2, pos2, vec2};
 
-use super::{Screen, block, latest, loss_text, optimum_text};
+use super::{FlipullScreen, block, latest, loss_text, optimum_text};
 use crate::game::Millis;
 use crate::game::flipull::stages::STAGES;
 use crate::game::flipull::{Goal, Kind, Phase};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{
-    Labelled, UNKNOWN, big_figure, card, columns, highlighted, or_unknown, padded, tile, underline,
+    Labelled, UNKNOWN, big_number, card, columns, highlighted, or_unknown, padded, tile, underline,
 };
 use crate::overlay::panels::player::{draw_banner, nameplate};
 use crate::overlay::records;
@@ -18,7 +18,7 @@ use crate::view::{Advice, FlipullView, Stat};
 const TIME_WARNING: u8 = 30;
 
 pub fn player(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
-    let is_over = Screen::of(view) == Screen::PostGame;
+    let is_over = FlipullScreen::of(view) == FlipullScreen::PostGame;
     if let Some(banner) = records::banner(canvas, view.bests.as_deref(), view.now).filter(|_| !is_over) {
         return draw_banner(canvas, rect, &banner, view.now);
     }
@@ -69,11 +69,11 @@ pub fn blocks(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         None => (format!("{} under", target - left), theme.good),
     };
     canvas.plate(highlighted(canvas, rect, canvas.accent, 0.45));
-    let figures = [
+    let values = [
         (Stat::BlocksLeft.label(), or_unknown(Stat::BlocksLeft.of_flipull(view).filter(|_| dealt > 0)), note, colour),
         ("Target", target.to_string(), "or fewer".to_owned(), theme.label),
     ];
-    for ((label, value, caption, colour), half) in figures.into_iter().zip(columns(padded(rect), 2, 24.0)) {
+    for ((label, value, caption, colour), half) in values.into_iter().zip(columns(padded(rect), 2, 24.0)) {
         Labelled { colour, ..Labelled::new(canvas, label, &value, &caption) }.draw(canvas, half);
     }
     let done = f32::from(dealt.saturating_sub(left)) / f32::from(dealt.saturating_sub(target).max(1));
@@ -107,13 +107,13 @@ pub fn lives(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         body.left() + side + 14.0..=body.right(),
         body.center().y - side / 2.0..=body.center().y + side / 2.0,
     );
-    big_figure(canvas, count, &format!("×{}", view.frame.lives), canvas.theme.text);
+    big_number(canvas, count, &format!("×{}", view.frame.lives), canvas.theme.text);
 }
 
 pub fn score(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let body = card(canvas, rect, Stat::Score.label(), "");
     let score = or_unknown(Stat::Score.of_flipull(view));
-    big_figure(canvas, body.with_max_y(body.bottom() - 10.0), &score, canvas.theme.text);
+    big_number(canvas, body.with_max_y(body.bottom() - 10.0), &score, canvas.theme.text);
 }
 
 pub fn frames(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
@@ -132,11 +132,11 @@ pub fn frames(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     };
     canvas.plate(canvas.panel(rect));
     let loss = loss.map_or("spent".to_owned(), |loss| format!("{loss} on the optimum"));
-    let figures = [
+    let values = [
         (Stat::Frames.label(), or_unknown(Stat::Frames.of_flipull(view)), loss, theme.text),
         ("Optimum", or_unknown(advice.map(optimum_text)), caption.to_owned(), theme.gold),
     ];
-    for ((label, value, caption, colour), half) in figures.into_iter().zip(columns(padded(rect), 2, 24.0)) {
+    for ((label, value, caption, colour), half) in values.into_iter().zip(columns(padded(rect), 2, 24.0)) {
         Labelled { label, value: &value, caption: &caption, colour, max_size: half.width() / 2.6 }.draw(canvas, half);
     }
     let share = optimum.map_or(0.0, |optimum| spent as f32 / optimum.max(1) as f32);

@@ -4,7 +4,7 @@ use egui::{Rect, pos2};
 
 use super::latest;
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{big_figure, card, rows};
+use crate::overlay::panels::card::{big_number, card, rows};
 use crate::stats::StageResult;
 use crate::timeline::Origin;
 use crate::view::FlipullView;
@@ -16,8 +16,8 @@ pub fn state(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let note = view.frame.dealt_from.map_or(unused.to_owned(), |seed| format!("this pile: {seed}"));
     let body = card(canvas, rect, "RNG", &note);
     let (top, footer) = body.split_top_bottom_at_y(body.bottom() - 46.0);
-    let (figure, path) = top.split_left_right_at_fraction(0.5);
-    big_figure(canvas, figure.shrink2(egui::vec2(0.0, 4.0)), &rng.seed.to_string(), theme.text);
+    let (number_area, path) = top.split_left_right_at_fraction(0.5);
+    big_number(canvas, number_area.shrink2(egui::vec2(0.0, 4.0)), &rng.seed.to_string(), theme.text);
 
     // rand0 is a pointer into the zero page, shown as a mark on a line from $00 to $FF.
     let (words, colour) = rng.trap.map_or(("can reach the pads".to_owned(), theme.good), |trap| {
@@ -65,7 +65,7 @@ pub fn flags(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     for ((name, write, effect, is_on), row) in flags.into_iter().zip(rows(body.with_max_y(body.bottom() + 6.0), 2)) {
         let (upper, lower, left) = (row.center().y - 13.0, row.center().y + 14.0, row.left() + 26.0);
         canvas.dot(pos2(row.left() + 7.0, upper), 7.0, if is_on { theme.caution } else { theme.line });
-        let ink = canvas.figure(24.0).colour(if is_on { theme.caution } else { theme.label });
+        let ink = canvas.display(24.0).colour(if is_on { theme.caution } else { theme.label });
         canvas.write(name, ink.within(row.width() * 0.55), pos2(left, upper));
         canvas.write(write, ink.sized(19.0).right().within(row.width() * 0.3), pos2(row.right(), upper));
         let ink = canvas.caption().sized(16.0).colour(if is_on { theme.text } else { theme.label });

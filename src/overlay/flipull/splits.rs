@@ -41,7 +41,7 @@ pub fn totals(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     } else {
         (loss_text(frames, optimum), format!("on an optimum of {optimum}"))
     };
-    let figures = [
+    let values = [
         ("Run", ending.to_owned(), place, colour),
         (
             "Cleared",
@@ -53,7 +53,7 @@ pub fn totals(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         ("Lost", loss, against, canvas.accent),
     ];
     canvas.plate(canvas.panel(rect));
-    for ((label, value, caption, colour), cell) in figures.into_iter().zip(columns(padded(rect), 4, 28.0)) {
+    for ((label, value, caption, colour), cell) in values.into_iter().zip(columns(padded(rect), 4, 28.0)) {
         Labelled { label, value: &value, caption: &caption, colour, max_size: cell.width() / 5.6 }.draw(canvas, cell);
     }
 }
@@ -99,7 +99,7 @@ pub fn table(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
                 (or_unknown(result.map(|split| split.at)), theme.label),
             ];
             for (index, (text, colour)) in cells.into_iter().enumerate() {
-                let ink = canvas.figure((row.height() * 0.72).min(28.0)).colour(colour).within(if index == 1 {
+                let ink = canvas.display((row.height() * 0.72).min(28.0)).colour(colour).within(if index == 1 {
                     room * 1.5
                 } else {
                     room

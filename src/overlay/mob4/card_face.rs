@@ -60,7 +60,7 @@ pub fn front(canvas: &Canvas, rect: Rect, card: Card, turned: f32, shine: f32) {
         colour,
         shine,
     );
-    let ink = canvas.figure(width * 0.3).centred().within(rect.width() * 0.8);
+    let ink = canvas.display(width * 0.3).centred().within(rect.width() * 0.8);
     canvas.write(&card.to_string(), ink, pos2(rect.center().x, rect.top() + rect.height() * 0.81));
 }
 

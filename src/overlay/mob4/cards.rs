@@ -20,7 +20,7 @@ const TURN: f32 = 26.0;
 /// A card stays up this long after its reveal.
 const AFTERGLOW: Millis = Millis(2600);
 
-struct Words {
+struct CardText {
     phase: &'static str,
     title: String,
     detail: String,
@@ -49,13 +49,13 @@ pub fn card(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
             let (title, detail) = if facing > 0.0 { (card.name(), detail) } else { ("", "") };
             let colour = if facing > 0.0 { card_face::colour(canvas, card) } else { canvas.accent };
             let share = reveal.map_or(1.0, |frame| frame / f32::from(Step::Reveal.length()));
-            Words { phase: "Attack", title: title.to_owned(), detail: detail.to_owned(), colour, share }
+            CardText { phase: "Attack", title: title.to_owned(), detail: detail.to_owned(), colour, share }
         }
         None if view.is_post_game() => {
             let (whole, is_passed) =
                 (Deck::of_stage(view.rules().stage).size(), view.frame().ending() == Some(Ending::Cleared));
             let drawn = whole.saturating_sub(cards.deck.size());
-            Words {
+            CardText {
                 phase: "Result",
                 title: if is_passed { "STAGE PASSED" } else { "NOT PASSED" }.to_owned(),
                 detail: format!("{drawn} of {whole} cards drawn"),
@@ -69,9 +69,9 @@ pub fn card(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
             } else {
                 format!("The roll in {}", pieces(cards.counter))
             };
-            Words { phase: "Deck", title: "EMPTY".to_owned(), detail, colour: theme.faint, share: 0.0 }
+            CardText { phase: "Deck", title: "EMPTY".to_owned(), detail, colour: theme.faint, share: 0.0 }
         }
-        None if cards.is_lit() => Words {
+        None if cards.is_lit() => CardText {
             phase: "Activation",
             title: "CARD LIT".to_owned(),
             detail: format!(
@@ -81,7 +81,7 @@ pub fn card(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
             colour: canvas.accent,
             share: 1.0 - f32::from(cards.counter) / f32::from(self_draw),
         },
-        None => Words {
+        None => CardText {
             phase: "Cooldown",
             title: pieces(cards.counter).to_uppercase(),
             detail: "until the card is lit".to_owned(),
@@ -104,9 +104,9 @@ pub fn card(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     write_words(canvas, area.with_min_x(face.right() + size.x * 0.12), &words);
 }
 
-fn write_words(canvas: &mut Canvas, area: Rect, words: &Words) {
+fn write_words(canvas: &mut Canvas, area: Rect, words: &CardText) {
     let unit = (area.height() / 220.0).min(area.width() / 330.0).clamp(0.5, 1.1);
-    let title_ink = canvas.figure(42.0 * unit).within(area.width());
+    let title_ink = canvas.display(42.0 * unit).within(area.width());
     let detail_ink = canvas.caption().sized(21.0 * unit.max(0.7)).within(area.width());
     let mut lines: Vec<_> = wrapped(&words.title, 14).into_iter().map(|line| (line, title_ink, 46.0 * unit)).collect();
     lines.extend(wrapped(&words.detail, 27).into_iter().map(|line| (line, detail_ink, 30.0 * unit.max(0.7))));
@@ -175,7 +175,7 @@ pub fn deck(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         let colour = if copies > 0 { card_face::colour(canvas, card) } else { canvas.theme.faint };
         canvas.plate(Plate::flat(place, colour.gamma_multiply(if copies > 0 { 0.14 } else { 0.06 }), 8.0));
         let (size, centre) = (place.size().min_elem(), place.center());
-        let ink = canvas.figure(size * 0.42).colour(colour).centred().within(place.width() - 6.0);
+        let ink = canvas.display(size * 0.42).colour(colour).centred().within(place.width() - 6.0);
         canvas.write(&card.to_string(), ink, centre - vec2(0.0, size * 0.1));
         for copy in 0..Deck::COPIES {
             let at = centre + vec2(f32::from(copy) - 1.0, 1.45) * size * 0.18;

@@ -5,12 +5,12 @@ use std::f32::consts::PI;
 use egui::{Color32, Pos2};
 
 use super::field::cell;
-use super::pieces::Look;
+use super::pieces::BlockPaint;
 use crate::game::Millis;
 use crate::game::mob4::{Attack, Field, Step};
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::playfield::Grid;
-use crate::stats::mob4::{Cause, Change};
+use crate::overlay::panels::playfield::BoardGrid;
+use crate::stats::mob4::{Cause, FieldChange};
 use crate::view::Mob4View;
 
 const SLIDE: Millis = Millis(50);
@@ -29,7 +29,7 @@ pub struct Effect<'a> {
 
 impl<'a> Effect<'a> {
     pub fn of(canvas: &mut Canvas, view: &'a Mob4View) -> Self {
-        let change = view.stats.change.and_then(|Change { at, before, cause }| {
+        let change = view.stats.change.and_then(|FieldChange { at, before, cause }| {
             let Cause::Card(card) = cause else { return None };
             let [slide, burst] = [SLIDE, BURST].map(|length| 1.0 - canvas.progress(view.now - at, length));
             (burst > 0.0).then_some((card.number(), before, slide, burst))
@@ -72,13 +72,13 @@ impl<'a> Effect<'a> {
         }
     }
 
-    pub fn draw_over(&self, canvas: &mut Canvas, grid: Grid, look: Look) {
+    pub fn draw_over(&self, canvas: &mut Canvas, grid: BoardGrid, paint: BlockPaint) {
         if let Some((10..=12 | 19 | 20 | 23, before, _, burst)) = self.change {
             for (column, row, colour) in
                 before.blocks().filter(|&(column, row, _)| self.field.get(column, row).is_none())
             {
-                let shrunk = cell(grid, column, row.into()).map(|rect| rect.scale_from_center(burst.max(0.05)));
-                shrunk.into_iter().for_each(|rect| look.block(canvas, rect, colour, 0.85));
+                let Some(rect) = cell(grid, column, row.into()) else { continue };
+                paint.block(canvas, rect.scale_from_center(burst.max(0.05)), colour, 0.85);
             }
         }
         let Some((laser, frame)) = self.attack.and_then(|attack| Some((attack.laser?, f32::from(attack.frame)))) else {
@@ -90,6 +90,8 @@ impl<'a> Effect<'a> {
         let colour = canvas.theme.mino(laser.mirror);
         canvas.stroke(&points, grid.side() * 0.42, colour.gamma_multiply(0.55));
         canvas.stroke(&points, grid.side() * 0.12, Color32::WHITE);
-        points.last().into_iter().for_each(|&tip| canvas.dot(tip, grid.side() * 0.26, Color32::WHITE));
+        if let Some(&tip) = points.last() {
+            canvas.dot(tip, grid.side() * 0.26, Color32::WHITE);
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The qualification exam: the standing during a game, and the outcome after it.
+//! The qualification exam: the status during a game, and the outcome after it.
 
 use egui::{Color32, Rect, pos2};
 
@@ -17,7 +17,7 @@ struct ExamStatus {
     series: Option<Vec<Class>>,
 }
 
-fn standing(canvas: &Canvas, view: &Mob4View) -> ExamStatus {
+fn status(canvas: &Canvas, view: &Mob4View) -> ExamStatus {
     let (rules, theme) = (view.rules(), canvas.theme);
     let plain = |headline: &str, detail: String| ExamStatus {
         class: rules.qualified,
@@ -68,7 +68,7 @@ fn standing(canvas: &Canvas, view: &Mob4View) -> ExamStatus {
 }
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    let ExamStatus { class, headline, detail, colour, series } = standing(canvas, view);
+    let ExamStatus { class, headline, detail, colour, series } = status(canvas, view);
     let strength = if colour.is_some() && view.is_post_game() { 0.9 } else { 0.0 };
     canvas.plate(highlighted(canvas, rect, colour.unwrap_or(canvas.accent), strength));
     let mut area = heading(canvas, padded(rect), "Exam", "");
@@ -77,8 +77,9 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         let strip = area.with_min_y(area.bottom() - 34.0 * unit);
         for (index, slot) in columns(strip, Exam::SERIES, 4.0).enumerate() {
             canvas.plate(Plate::flat(slot, canvas.theme.line, 6.0));
-            let ink = canvas.figure(19.0 * unit).centred().within(slot.width() - 5.0);
-            series.get(index).into_iter().for_each(|class| _ = canvas.write(&class.to_string(), ink, slot.center()));
+            let ink = canvas.display(19.0 * unit).centred().within(slot.width() - 5.0);
+            let Some(class) = series.get(index) else { continue };
+            canvas.write(&class.to_string(), ink, slot.center());
         }
         area.max.y = strip.top() - 8.0 * unit;
     }
@@ -88,10 +89,10 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         canvas.caption().sized(17.0 * unit.min(1.15)).centred().within(width),
         pos2(x, area.bottom() - 12.0 * unit),
     );
-    let ink = canvas.figure(26.0 * unit).colour(colour.unwrap_or(canvas.theme.label)).centred().within(width);
+    let ink = canvas.display(26.0 * unit).colour(colour.unwrap_or(canvas.theme.label)).centred().within(width);
     canvas.write(&headline, ink, pos2(x, area.bottom() - 42.0 * unit));
     area.max.y -= 60.0 * unit;
     let (name, colour) =
         class.map_or((UNKNOWN.to_owned(), canvas.theme.faint), |class| (class.to_string(), canvas.theme.text));
-    canvas.write(&name, canvas.figure(area.height() * 0.82).colour(colour).centred().within(width), area.center());
+    canvas.write(&name, canvas.display(area.height() * 0.82).colour(colour).centred().within(width), area.center());
 }

@@ -3,11 +3,11 @@
 use egui::{Color32, Rect, Vec2, pos2, vec2};
 
 use super::effects::Effect;
-use super::pieces::{Look, MORPHS_ACTIVE};
+use super::pieces::{BlockPaint, MORPHS_ACTIVE};
 use crate::game::Millis;
 use crate::game::mob4::{Active, Ending, Phase, Placed, Speed, Ticks};
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::playfield::{Grid, announce, curtain, well};
+use crate::overlay::panels::playfield::{BoardGrid, announce, curtain, well};
 use crate::render::Plate;
 use crate::stats::mob4::Cause;
 use crate::view::Mob4View;
@@ -18,7 +18,7 @@ const CURTAIN_RISE: Millis = Millis(1900);
 const STACK_BRIGHTNESS: f32 = 0.84;
 
 /// The place of a cell that may be between rows. None while it is mostly outside the visible field.
-pub fn cell(grid: Grid, column: i8, row: f32) -> Option<Rect> {
+pub fn cell(grid: BoardGrid, column: i8, row: f32) -> Option<Rect> {
     let corner = grid.0.min + vec2(f32::from(column) - 1.0, row - 1.0) * grid.side();
     (0.75..=20.25).contains(&row).then(|| Rect::from_min_size(corner, Vec2::splat(grid.side())))
 }
@@ -48,18 +48,22 @@ pub fn live(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         None if view.is_paused => Some("PAUSED"),
         None => (frame.phase == Phase::Ready).then_some("READY"),
     };
-    message.into_iter().for_each(|message| announce(canvas, grid, message));
+    if let Some(message) = message {
+        announce(canvas, grid, message);
+    }
 }
 
 pub fn final_board(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let grid = well(canvas, rect, 0.0);
     for (column, row, colour) in view.frame().field.blocks() {
-        cell(grid, column, row.into()).into_iter().for_each(|rect| Look::of(view).block(canvas, rect, colour, 0.0));
+        if let Some(rect) = cell(grid, column, row.into()) {
+            BlockPaint::of(view).block(canvas, rect, colour, 0.0);
+        }
     }
 }
 
-fn stack(canvas: &mut Canvas, grid: Grid, view: &Mob4View) {
-    let (frame, look) = (view.frame(), Look::of(view).dimmed(STACK_BRIGHTNESS));
+fn stack(canvas: &mut Canvas, grid: BoardGrid, view: &Mob4View) {
+    let (frame, paint) = (view.frame(), BlockPaint::of(view).dimmed(STACK_BRIGHTNESS));
     let lock = view.stats.change.filter(|change| change.cause == Cause::Lock);
     let since_lock = lock.map_or(Millis::MAX, |change| view.now - change.at);
     let fresh = 1.0 - canvas.progress(since_lock, LOCK_FLASH);
@@ -72,11 +76,11 @@ fn stack(canvas: &mut Canvas, grid: Grid, view: &Mob4View) {
             // The rows melt from the middle outwards.
             let left = (1.0 + (f32::from(column) - 5.5).abs() * 0.12 - gone * 1.5).min(1.0);
             if left > 0.0 {
-                look.block(canvas, rect.scale_from_center(left), colour, 0.3 + 0.5 * gone);
+                paint.block(canvas, rect.scale_from_center(left), colour, 0.3 + 0.5 * gone);
             }
         } else {
             let is_fresh = lock.is_some_and(|change| change.before.get(column, row).is_none());
-            look.block(canvas, rect, colour, effect.flash(column, row).max(if is_fresh { fresh * 0.6 } else { 0.0 }));
+            paint.block(canvas, rect, colour, effect.flash(column, row).max(if is_fresh { fresh * 0.6 } else { 0.0 }));
         }
     }
     for row in frame.clearing.iter().filter_map(|row| cell(grid, 1, row.into())) {
@@ -85,25 +89,28 @@ fn stack(canvas: &mut Canvas, grid: Grid, view: &Mob4View) {
         let colour = canvas.accent.lerp_to_gamma(Color32::WHITE, 0.5).gamma_multiply(0.8 * (1.0 - gone));
         canvas.plate(Plate { blur: grid.side() * 0.5, ..Plate::flat(beam, colour, 2.0) });
     }
-    effect.draw_over(canvas, grid, look);
+    effect.draw_over(canvas, grid, paint);
 }
 
 /// It darkens as its lock timer runs down, and its glint reddens as its resets are spent.
-fn piece(canvas: &mut Canvas, grid: Grid, view: &Mob4View, active: Active) {
+fn piece(canvas: &mut Canvas, grid: BoardGrid, view: &Mob4View, active: Active) {
     let (rules, frame) = (view.rules(), view.frame());
-    let shown = |placed: Placed| match rules.polymorphs(frame.level) >= MORPHS_ACTIVE {
-        true => Placed { piece: placed.piece.disguised(), ..placed },
-        false => placed,
+    let shown = |placed: Placed| {
+        if rules.polymorphs(frame.level) >= MORPHS_ACTIVE {
+            Placed { piece: placed.piece.disguised(), ..placed }
+        } else {
+            placed
+        }
     };
     let allowance = f32::from(active.allowance.max(1));
     let resets_left = active.budget.map_or(1.0, |budget| f32::from(budget) / allowance / f32::from(Active::RESETS));
-    let mut look = Look::of(view).dimmed(0.55 + 0.45 * (f32::from(active.timer) / allowance).min(1.0));
-    look.glint = canvas.theme.alarm.lerp_to_gamma(Color32::WHITE, resets_left.min(1.0));
+    let mut paint = BlockPaint::of(view).dimmed(0.55 + 0.45 * (f32::from(active.timer) / allowance).min(1.0));
+    paint.glint = canvas.theme.alarm.lerp_to_gamma(Color32::WHITE, resets_left.min(1.0));
     let ghost =
-        rules.has_ghost(frame.level).then(|| (frame.field.dropped(active.placed), look.outlined().dimmed(0.55)));
-    for (placed, look) in ghost.into_iter().chain([(active.placed, look)]) {
+        rules.has_ghost(frame.level).then(|| (frame.field.dropped(active.placed), paint.outlined().dimmed(0.55)));
+    for (placed, paint) in ghost.into_iter().chain([(active.placed, paint)]) {
         for rect in shown(placed).cells().filter_map(|(column, row)| cell(grid, column.clamp(1, 10), row.into())) {
-            look.block(canvas, rect, active.placed.piece.colour(), 0.0);
+            paint.block(canvas, rect, active.placed.piece.colour(), 0.0);
         }
     }
 }

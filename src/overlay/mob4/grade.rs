@@ -36,7 +36,7 @@ pub fn grade(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         Some(_) if is_master => colour,
         Some(_) => canvas.theme.text,
     };
-    let ink = canvas.figure(area.height().min(260.0)).colour(colour).centred().within(area.width());
+    let ink = canvas.display(area.height().min(260.0)).colour(colour).centred().within(area.width());
     canvas.write(name.as_deref().unwrap_or(UNKNOWN), ink, area.center());
 }
 
@@ -62,9 +62,9 @@ pub fn parts(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         let (size, y) = ((row.height() * 0.62).min(32.0), row.center().y);
         let (label_width, value_width) = ((row.width() * 0.34).min(150.0), size * 1.3 + 40.0);
         canvas.write(name, canvas.caption().sized(size.min(19.0)).within(label_width - 10.0), row.left_center());
-        let faint = canvas.figure(size.min(17.0)).colour(canvas.theme.faint).right();
+        let faint = canvas.display(size.min(17.0)).colour(canvas.theme.faint).right();
         let taken = canvas.write(&format!("/{}", Grading::PART_MAX), faint, pos2(row.right(), y + size * 0.12));
-        canvas.write(&part.to_string(), canvas.figure(size).right(), pos2(row.right() - taken - 3.0, y));
+        canvas.write(&part.to_string(), canvas.display(size).right(), pos2(row.right() - taken - 3.0, y));
         let bar = Rect::from_x_y_ranges(
             row.left() + label_width..=row.right() - value_width,
             y - size * 0.3..=y + size * 0.3,
@@ -95,7 +95,7 @@ pub fn points(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         _ => format!("draining {:.1}% a second", percent(grading.decay(view.rules())) * 60.0),
     };
     let area = card(canvas, rect, "Grade points", &note);
-    let ink = canvas.figure(area.height().min(34.0)).right();
+    let ink = canvas.display(area.height().min(34.0)).right();
     let is_full = grading.internal >= Grading::PART_MAX;
     let share = if is_full { 100.0 } else { percent(grading.points).min(100.0) };
     canvas.write(&if is_full { "Full".to_owned() } else { format!("{share:.1}%") }, ink, area.right_center());

@@ -75,7 +75,7 @@ impl Panel {
             Self::Time => return stat_tile(canvas, rect, Stat::Time, player),
             Self::Speed => numbers::speed,
             Self::Caption => numbers::caption,
-            Self::Figures => numbers::figures,
+            Self::Figures => numbers::totals,
             Self::Medals => numbers::medals,
             Self::Card => cards::card,
             Self::Waiting => cards::waiting,

@@ -24,21 +24,23 @@ pub fn level(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let is_stopped = level == level.stop() && view.since_end().is_none();
     let colour = if is_stopped { canvas.theme.caution } else { canvas.accent };
     canvas.plate(highlighted(canvas, rect, colour, f32::from(u8::from(is_stopped))));
-    let stop = match () {
-        _ if level >= Level::OMEGA => String::new(),
-        _ if is_stopped => "clear a line".to_owned(),
-        _ => format!("stop {}", level.stop()),
+    let stop = if level >= Level::OMEGA {
+        String::new()
+    } else if is_stopped {
+        "clear a line".to_owned()
+    } else {
+        format!("stop {}", level.stop())
     };
     Labelled::new(canvas, "Level", &level.to_string(), &stop).draw(canvas, padded(rect));
     canvas.bar(underline(rect), if level >= Level::OMEGA { 1.0 } else { f32::from(level.0 % 100) / 99.0 }, colour);
 }
 
-/// Small figures over their names, side by side.
-fn strip(canvas: &Canvas, area: Rect, figures: &[(&str, String)]) {
-    for (column, (name, value)) in columns(area, figures.len(), 8.0).zip(figures) {
+/// Small numbers over their names, side by side.
+fn strip(canvas: &Canvas, area: Rect, values: &[(&str, String)]) {
+    for (column, (name, value)) in columns(area, values.len(), 8.0).zip(values) {
         let size = (column.height() - 22.0).min(48.0);
         let middle = column.center().y - 10.0;
-        canvas.write(value, canvas.figure(size).centred().within(column.width()), pos2(column.center().x, middle));
+        canvas.write(value, canvas.display(size).centred().within(column.width()), pos2(column.center().x, middle));
         let ink = canvas.caption().sized(15.0).centred().within(column.width());
         canvas.write(name, ink, pos2(column.center().x, middle + size * 0.5 + 12.0));
     }
@@ -80,13 +82,13 @@ pub fn caption(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         (caption.chain > 0).then(|| format!("{}-CHAIN", caption.chain)),
         (caption.combo > 0).then(|| format!("+{}", caption.combo)),
     ];
-    let ink = canvas.figure(area.height().min(60.0) * 0.85).within(area.width() * 0.48);
+    let ink = canvas.display(area.height().min(60.0) * 0.85).within(area.width() * 0.48);
     canvas.write(caption.lock.name().unwrap_or_default(), ink.colour(colour.gamma_multiply(fade)), area.left_center());
     let ink = ink.sized(area.height().min(60.0) * 0.48).right().colour(canvas.theme.text.gamma_multiply(fade));
     canvas.write(&extras.into_iter().flatten().collect::<Vec<_>>().join("  "), ink, area.right_center());
 }
 
-pub fn figures(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
+pub fn totals(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let frame = view.frame();
     let area = card(canvas, rect, "Clears", &format!("{} lines, {} pieces", frame.lines, frame.locks));
     let stats = [Stat::Singles, Stat::Doubles, Stat::Triples, Stat::Jaftaws, Stat::Spins, Stat::RollPoints];
@@ -107,7 +109,7 @@ pub fn medals(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         let fill =
             colour.map_or(canvas.theme.line.gamma_multiply(0.5), |colour| colour.gamma_multiply(0.16 + 0.5 * glow));
         canvas.plate(Plate::flat(place, fill, 8.0));
-        let ink = canvas.figure(place.height() * 0.42).colour(colour.unwrap_or(canvas.theme.faint));
+        let ink = canvas.display(place.height() * 0.42).colour(colour.unwrap_or(canvas.theme.faint));
         canvas.write(
             medal.name(),
             ink.centred().within(place.width() - 12.0),

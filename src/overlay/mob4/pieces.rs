@@ -14,7 +14,7 @@ pub const MORPHS_ACTIVE: u8 = 5;
 
 /// How every block of a picture is drawn.
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct BlockPaint {
     has_shadows: bool,
     is_colourless: bool,
     /// From 0 to 1.
@@ -22,7 +22,7 @@ pub struct Look {
     pub glint: Color32,
 }
 
-impl Look {
+impl BlockPaint {
     pub fn of(view: &Mob4View) -> Self {
         let has_shadows = view.rules().has_shadows(view.frame().level) && !view.is_post_game();
         Self { has_shadows, is_colourless: view.is_paused, brightness: 1.0, glint: Color32::WHITE }
@@ -61,31 +61,26 @@ fn cell_in(area: Rect) -> f32 {
 pub fn hold(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let (area, frame) = (card(canvas, rect, "Hold", ""), view.frame());
     if let Some(piece) = frame.hold {
-        let look = Look::of(view).dimmed(if frame.is_hold_used { 0.45 } else { 1.0 });
-        look.piece(canvas, piece, view.rules().polymorphs(frame.level) >= MORPHS_HOLD, area.center(), cell_in(area));
+        let paint = BlockPaint::of(view).dimmed(if frame.is_hold_used { 0.45 } else { 1.0 });
+        paint.piece(canvas, piece, view.rules().polymorphs(frame.level) >= MORPHS_HOLD, area.center(), cell_in(area));
     }
 }
 
 /// The first preview is the largest. They run across a wide panel, and down a tall one.
 pub fn next(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let (frame, first) = (view.frame(), view.frame().queue[0]);
-    let note = match () {
-        _ if view.is_waiting => "",
-        _ if first.system != view.rules().system => first.system.name(),
-        _ if view.has_piece_names => first.kind.nickname(),
-        _ => "",
-    };
-    let area = card(canvas, rect, "Next", note);
     if view.is_waiting {
+        card(canvas, rect, "Next", "");
         return;
     }
-    let places: Vec<Rect> = match area.width() > area.height() {
-        true => columns(area, 3, 12.0).collect(),
-        false => rows(area, 3).collect(),
-    };
+    let nickname = if view.has_piece_names { first.kind.nickname() } else { "" };
+    let note = if first.system == view.rules().system { nickname } else { first.system.name() };
+    let area = card(canvas, rect, "Next", note);
+    let places: Vec<Rect> =
+        if area.width() > area.height() { columns(area, 3, 12.0).collect() } else { rows(area, 3).collect() };
     let morphs = view.rules().polymorphs(frame.level);
     for ((index, piece), place) in (0..).zip(frame.queue).zip(places) {
         let cell = cell_in(place) * if index == 0 { 1.0 } else { 0.76 };
-        Look::of(view).piece(canvas, piece, morphs + index >= 3, place.center(), cell);
+        BlockPaint::of(view).piece(canvas, piece, morphs + index >= 3, place.center(), cell);
     }
 }

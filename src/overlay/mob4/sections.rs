@@ -58,7 +58,7 @@ fn begin_row(canvas: &mut Canvas, row: Rect, view: &Mob4View, index: usize) -> I
     if index == usize::from(view.frame().level.section()) {
         canvas.plate(Plate::flat(row.expand2(vec2(9.0, -1.0)), canvas.accent.gamma_multiply(0.16), 6.0));
     }
-    canvas.figure((row.height() * 0.56).min(26.0))
+    canvas.display((row.height() * 0.56).min(26.0))
 }
 
 fn write_time(canvas: &Canvas, view: &Mob4View, index: usize, ink: Ink, at: egui::Pos2) {

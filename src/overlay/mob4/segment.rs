@@ -32,11 +32,11 @@ pub fn cools(section: &Section, is_closed: bool) -> [[Option<bool>; 3]; 2] {
 
 /// A number with its limit after it, over a bar.
 fn gauge(canvas: &mut Canvas, area: Rect, value: &str, limit: &str, share: f32, colour: Color32) {
-    let figure = area.with_max_y(area.bottom() - 20.0);
-    let size = figure.height().min(84.0);
-    let width = canvas.write(value, canvas.figure(size).within(area.width() * 0.66), figure.left_center());
-    let ink = canvas.figure(size * 0.42).colour(canvas.theme.label).within(area.width() * 0.3);
-    canvas.write(limit, ink, figure.left_center() + vec2(width + 10.0, size * 0.2));
+    let number_area = area.with_max_y(area.bottom() - 20.0);
+    let size = number_area.height().min(84.0);
+    let width = canvas.write(value, canvas.display(size).within(area.width() * 0.66), number_area.left_center());
+    let ink = canvas.display(size * 0.42).colour(canvas.theme.label).within(area.width() * 0.3);
+    canvas.write(limit, ink, number_area.left_center() + vec2(width + 10.0, size * 0.2));
     canvas.bar(area.with_min_y(area.bottom() - 10.0), share, colour);
 }
 
@@ -47,19 +47,20 @@ pub fn segment(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         return roll(canvas, rect, view);
     }
     let [_, segment_colour, tetris_colour, _] = part_colours(canvas);
-    let news = [
+    let flashes = [
         (Moment::SegmentCool, "SEGMENT COOL!", segment_colour),
         (Moment::TetrisCool, "TETRIS COOL!", tetris_colour),
         (Moment::SegmentMissed, "TOO SLOW", canvas.theme.alarm),
     ];
-    let news = news.map(|(meant, text, colour)| (pulse(canvas, view, |moment| moment == meant), text, colour));
-    let (strength, text, colour) = news.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(news[0]);
+    let flashes = flashes.map(|(meant, text, colour)| (pulse(canvas, view, |moment| moment == meant), text, colour));
+    let (strength, text, colour) = flashes.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(flashes[0]);
     canvas.plate(highlighted(canvas, rect, colour, strength));
     let (grading, label) = (frame.grading, format!("Segment to {}", frame.grading.mark.0.min(990)));
-    let area = match () {
-        _ if strength > 0.0 => heading_in(canvas, padded(rect), &label, text, canvas.figure(22.0).colour(colour)),
-        _ if frame.level.counts_for_cools() => heading(canvas, padded(rect), &label, ""),
-        _ => heading(canvas, padded(rect), &label, "no COOLs until the next section"),
+    let area = if strength > 0.0 {
+        heading_in(canvas, padded(rect), &label, text, canvas.display(22.0).colour(colour))
+    } else {
+        let note = if frame.level.counts_for_cools() { "" } else { "no COOLs until the next section" };
+        heading(canvas, padded(rect), &label, note)
     };
 
     let (limit, split) = (segment_limit(grading.mark), area.left() + area.width() * 0.56);

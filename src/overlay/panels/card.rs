@@ -1,4 +1,4 @@
-//! What panels have in common: a plate, a small label, and large figures under it.
+//! What panels have in common: a plate, a small label, and large numbers under it.
 
 use egui::{Color32, Rect, pos2, vec2};
 
@@ -7,7 +7,7 @@ use crate::render::Plate;
 use crate::view::{Player, Stat};
 
 pub const UNKNOWN: &str = "–";
-/// Marks a figure that covers only the part of the game that was seen.
+/// Marks a number that covers only the part of the game that was seen.
 pub const PARTIAL: &str = "partial";
 const LABEL_HEIGHT: f32 = 26.0;
 const CAPTION_HEIGHT: f32 = 26.0;
@@ -74,9 +74,9 @@ pub fn card(canvas: &mut Canvas, rect: Rect, label: &str, note: &str) -> Rect {
 }
 
 /// Fills `area` with one number.
-pub fn big_figure(canvas: &Canvas, area: Rect, value: &str, colour: Color32) {
+pub fn big_number(canvas: &Canvas, area: Rect, value: &str, colour: Color32) {
     let colour = if value == UNKNOWN { canvas.theme.faint } else { colour };
-    let ink = canvas.figure(area.height() * 1.08).colour(colour).within(area.width());
+    let ink = canvas.display(area.height() * 1.08).colour(colour).within(area.width());
     canvas.write(value, ink, area.left_center());
 }
 
@@ -86,7 +86,7 @@ pub struct Labelled<'a> {
     pub value: &'a str,
     pub caption: &'a str,
     pub colour: Color32,
-    /// Keeps neighbouring figures of different lengths at one size.
+    /// Keeps neighbouring numbers of different lengths at one size.
     pub max_size: f32,
 }
 
@@ -104,7 +104,7 @@ impl<'a> Labelled<'a> {
             canvas.write(self.caption, canvas.caption().within(area.width()), pos2(area.left(), area.bottom() - 7.0));
         }
         let size = vec2(body.width(), body.height().min(self.max_size));
-        big_figure(canvas, Rect::from_center_size(body.center(), size), self.value, self.colour);
+        big_number(canvas, Rect::from_center_size(body.center(), size), self.value, self.colour);
     }
 }
 

@@ -35,7 +35,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     }
     for ((grade, name), area) in DasGrade::ALL.into_iter().zip(["great", "ok", "bad"]).zip(columns(counts, 3, 8.0)) {
         let count = or_unknown(das.mean().map(|_| das.count(grade)));
-        let ink = canvas.figure(28.0).colour(colour(theme, grade)).within(area.width());
+        let ink = canvas.display(28.0).colour(colour(theme, grade)).within(area.width());
         canvas.write(&count, ink, pos2(area.left(), area.bottom() - 34.0));
         canvas.write(name, canvas.caption().within(area.width()), pos2(area.left(), area.bottom() - 7.0));
     }

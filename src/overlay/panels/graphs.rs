@@ -3,7 +3,7 @@
 use egui::{Pos2, Rect, pos2, vec2};
 
 use super::Subject;
-use super::card::{PARTIAL, big_figure, card, percent};
+use super::card::{PARTIAL, big_number, card, percent};
 use crate::game::Millis;
 use crate::game::tetris::{ROWS, Score};
 use crate::overlay::canvas::Canvas;
@@ -30,19 +30,19 @@ fn rate_curve<'a>(canvas: &Canvas, graph: &Graph, marks: impl Iterator<Item = (f
     }
 }
 
-/// The figure, and beside it the graph if the panel is wide enough.
+/// The number, and beside it the graph if the panel is wide enough.
 pub fn tetris_rate(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let clears = &subject.stats.clears;
     let label = if rect.width() < 170.0 { "TRT" } else { Stat::TetrisRate.label() };
     let body = card(canvas, rect, label, if subject.stats.clears_are_partial() { PARTIAL } else { "" });
     let rate = subject.stat(Stat::TetrisRate);
     if rect.width() < 380.0 || rect.height() < 120.0 {
-        return big_figure(canvas, body, &rate, canvas.theme.text);
+        return big_number(canvas, body, &rate, canvas.theme.text);
     }
-    let (figure, area) = body.split_left_right_at_x(body.left() + (body.width() * 0.32).min(184.0));
-    big_figure(
+    let (number_area, area) = body.split_left_right_at_x(body.left() + (body.width() * 0.32).min(184.0));
+    big_number(
         canvas,
-        Rect::from_center_size(figure.center(), vec2(figure.width(), figure.height().min(76.0))),
+        Rect::from_center_size(number_area.center(), vec2(number_area.width(), number_area.height().min(76.0))),
         &rate,
         canvas.theme.text,
     );
@@ -64,7 +64,7 @@ fn whole_game(
 ) -> (Rect, impl Fn(Millis) -> f32 + use<>) {
     let body = card(canvas, rect, label, note);
     let length = subject.stats.end.map_or(subject.view.now, |(_, at)| at).max(Millis(1000));
-    let ink = canvas.figure(AXIS_TEXT).colour(canvas.theme.label);
+    let ink = canvas.display(AXIS_TEXT).colour(canvas.theme.label);
     canvas.write(&Millis(0).to_string(), ink, pos2(body.left() + AXIS_WIDTH, body.bottom() - 3.0));
     canvas.write(&length.to_string(), ink.right(), pos2(body.right() - 4.0, body.bottom() - 3.0));
     (body.with_max_y(body.bottom() - TIME_AXIS), move |at: Millis| at.seconds() / length.seconds())

@@ -111,7 +111,7 @@ impl Panel {
             Self::Lead => lead::draw,
             Self::MaxOut => results::maxout,
             Self::Milestones => results::milestones,
-            Self::Figures => results::figures,
+            Self::Figures => results::totals,
             Self::ScoreGraph => graphs::score,
             Self::RateGraph => graphs::whole_game_rate,
             Self::HeightGraph => graphs::height,

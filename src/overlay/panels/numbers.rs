@@ -4,7 +4,7 @@ use egui::Rect;
 
 use super::Subject;
 use super::card::{
-    Labelled, PARTIAL, big_figure, heading_in, highlighted, lines_text, or_unknown, padded, tile, underline,
+    Labelled, PARTIAL, big_number, heading_in, highlighted, lines_text, or_unknown, padded, tile, underline,
 };
 use crate::game::Millis;
 use crate::game::tetris::Piece;
@@ -26,8 +26,8 @@ pub fn score(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     };
     canvas.plate(highlighted(canvas, rect, canvas.accent, 0.45));
     let label = if is_final { "Final score" } else { "Score" };
-    let body = heading_in(canvas, padded(rect), label, &note, canvas.figure(22.0).colour(colour));
-    big_figure(canvas, body, &or_unknown(subject.totals().map(|totals| totals.score)), theme.text);
+    let body = heading_in(canvas, padded(rect), label, &note, canvas.display(22.0).colour(colour));
+    big_number(canvas, body, &or_unknown(subject.totals().map(|totals| totals.score)), theme.text);
 }
 
 pub fn lines(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
@@ -70,9 +70,10 @@ pub fn drought(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     canvas.is_moving |= is_alarming;
     canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 1.1 + 0.3 * breath.sin() } else { 0.0 }));
 
-    let caption = match pieces.is_partial() {
-        true => format!("max {}, {PARTIAL}", drought.max),
-        false => format!("last {} · max {}", drought.last, drought.max),
+    let caption = if pieces.is_partial() {
+        format!("max {}, {PARTIAL}", drought.max)
+    } else {
+        format!("last {} · max {}", drought.last, drought.max)
     };
     let (area, colour) = (padded(rect), if is_alarming { theme.alarm } else { theme.text });
     let (value, caption) = (subject.stat(Stat::Drought), subject.known(caption).unwrap_or_default());

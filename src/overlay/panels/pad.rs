@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, Vec2, pos2, vec2};
 
 use super::Subject;
-use super::card::{big_figure, heading, or_unknown, padded, rows};
+use super::card::{big_number, heading, or_unknown, padded, rows};
 use crate::game::Pad;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::fit;
@@ -36,7 +36,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     canvas.plate(canvas.panel(rect));
     let area = padded(rect);
     let width = (area.height() * SHAPE.x / SHAPE.y).min(area.width() * 0.55);
-    let (pad, figures) = if area.width() - width >= RATE_WIDTH + GAP {
+    let (pad, rate_area) = if area.width() - width >= RATE_WIDTH + GAP {
         (area.with_max_x(area.left() + width), Some(area.with_min_x(area.left() + width + GAP)))
     } else if area.height() >= 130.0 {
         (area.with_max_y(area.bottom() - 90.0), Some(area.with_min_y(area.bottom() - 76.0)))
@@ -44,7 +44,9 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         (area, None)
     };
     controller(canvas, fit(pad, SHAPE), subject.view.taps.held().unwrap_or_default());
-    figures.into_iter().for_each(|area| rate(canvas, area, subject));
+    if let Some(area) = rate_area {
+        rate(canvas, area, subject);
+    }
 }
 
 fn controller(canvas: &mut Canvas, rect: Rect, held: Pad) {
@@ -62,7 +64,7 @@ fn controller(canvas: &mut Canvas, rect: Rect, held: Pad) {
         }
         canvas.plate(Plate::flat(rect, if is_down { lit } else { released }, radius * unit));
         if let Some((_, letter)) = [(Pad::A, "A"), (Pad::B, "B")].into_iter().find(|&(it, _)| it == button) {
-            let ink = canvas.figure(unit * 0.85).colour(if is_down { theme.ground } else { theme.label });
+            let ink = canvas.display(unit * 0.85).colour(if is_down { theme.ground } else { theme.label });
             canvas.write(letter, ink.centred(), rect.center());
         }
     }
@@ -82,14 +84,14 @@ fn rate(canvas: &mut Canvas, mut area: Rect, subject: &Subject) {
         for ((name, value), row) in lines.into_iter().zip(rows(records, 3)) {
             let size = row.height().min(26.0);
             canvas.write(name, canvas.caption().sized(size * 0.7), row.left_center());
-            canvas.write(&value, canvas.figure(size * 0.86).right().within(70.0), row.right_center());
+            canvas.write(&value, canvas.display(size * 0.86).right().within(70.0), row.right_center());
         }
         area.max.x = records.left() - GAP;
     }
     let body = heading(canvas, area, "Tapping", "");
-    let figure = Rect::from_center_size(body.center(), vec2(body.width(), body.height().min(body.width() / 3.0)));
-    let (number, unit) = figure.split_left_right_at_x(figure.right() - 36.0);
-    big_figure(canvas, number, &text(hertz(taps.latest())), theme.text);
+    let number_area = Rect::from_center_size(body.center(), vec2(body.width(), body.height().min(body.width() / 3.0)));
+    let (number, unit) = number_area.split_left_right_at_x(number_area.right() - 36.0);
+    big_number(canvas, number, &text(hertz(taps.latest())), theme.text);
     canvas.write(
         "Hz",
         canvas.caption().sized(20.0).right(),

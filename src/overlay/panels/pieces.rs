@@ -54,18 +54,18 @@ fn row(canvas: &mut Canvas, area: Rect, piece: Piece, subject: &Subject) {
     let count = or_unknown(subject.known(pieces.count(piece)));
     canvas.write(
         &count,
-        canvas.figure((area.height() * 0.8).min(30.0)).right().within(66.0),
+        canvas.display((area.height() * 0.8).min(30.0)).right().within(66.0),
         pos2(area.left() + 140.0, y),
     );
     canvas.write(
         &share_text(pieces, piece),
-        canvas.figure(20.0).colour(theme.label).right(),
+        canvas.display(20.0).colour(theme.label).right(),
         pos2(area.left() + 200.0, y),
     );
 
     let drought = pieces.drought(piece).current;
     let is_alarming = piece == Piece::I && drought >= DROUGHT_ALARM;
-    let ink = canvas.figure(20.0).colour(if is_alarming { theme.alarm } else { theme.label });
+    let ink = canvas.display(20.0).colour(if is_alarming { theme.alarm } else { theme.label });
     canvas.write(&or_unknown(subject.known(drought)), ink.right().within(36.0), area.right_center());
 
     let track = Rect::from_x_y_ranges(area.left() + 222.0..=area.right() - 46.0, y - 1.0..=y + 1.0);
@@ -88,20 +88,20 @@ fn column(canvas: &mut Canvas, area: Rect, piece: Piece, subject: &Subject, most
     let (pieces, x) = (&subject.stats.pieces, area.center().x);
     let cell = (area.width() / 4.4).min(15.0);
     canvas.piece(piece, pos2(x, area.bottom() - cell), cell);
-    let figure_y = area.bottom() - 2.0 * cell - 22.0;
+    let count_y = area.bottom() - 2.0 * cell - 22.0;
     canvas.write(
         &or_unknown(subject.known(pieces.count(piece))),
-        canvas.figure(26.0).centred().within(area.width()),
-        pos2(x, figure_y),
+        canvas.display(26.0).centred().within(area.width()),
+        pos2(x, count_y),
     );
-    let (top, bottom) = (area.top() + 26.0, figure_y - 20.0);
+    let (top, bottom) = (area.top() + 26.0, count_y - 20.0);
     if bottom - top >= 20.0 && most > 0 {
         let top = bottom - (bottom - top) * pieces.count(piece) as f32 / most as f32;
         let plate = Plate::flat(Rect::from_x_y_ranges(x - 14.0..=x + 14.0, top..=bottom), canvas.accent, 4.0);
         canvas.plate(Plate { bottom: canvas.accent.gamma_multiply(0.3), ..plate });
         canvas.write(
             &share_text(pieces, piece),
-            canvas.figure(17.0).colour(canvas.theme.label).centred(),
+            canvas.display(17.0).colour(canvas.theme.label).centred(),
             pos2(x, top - 13.0),
         );
     }

@@ -42,12 +42,12 @@ pub fn nameplate(canvas: &mut Canvas, rect: Rect, name: &str, tags: &str, clock:
     canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), canvas.accent);
     let mut area = area.with_min_x(area.left() + 22.0);
     if let Some(time) = clock {
-        let ink = canvas.figure((area.height() * 0.5).min(30.0)).colour(canvas.theme.label).right();
+        let ink = canvas.display((area.height() * 0.5).min(30.0)).colour(canvas.theme.label).right();
         area.max.x -= canvas.write(&time.to_string(), ink, area.right_center()) + 20.0;
     }
     canvas.write(
         name,
-        canvas.figure(area.height() * 0.6).within(area.width()),
+        canvas.display(area.height() * 0.6).within(area.width()),
         pos2(area.left(), area.top() + area.height() * 0.27),
     );
     canvas.write(tags, canvas.label().sized(15.0).within(area.width()), pos2(area.left(), area.bottom() - 7.0));
@@ -109,7 +109,7 @@ pub fn draw_banner(canvas: &mut Canvas, rect: Rect, banner: &Banner, now: Millis
     canvas.plate(highlighted(canvas, rect, banner.colour, 1.4 * arrived));
     let area = padded(rect);
     canvas.bar(underline(rect), 1.0 - progress, banner.colour);
-    let ink = canvas.figure(area.height() * 0.8).within(area.width() * 0.46);
+    let ink = canvas.display(area.height() * 0.8).within(area.width() * 0.46);
     let slide = vec2(area.width() * 0.03 * (1.0 - arrived), 0.0);
     canvas.write(
         banner.title,

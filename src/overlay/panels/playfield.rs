@@ -18,9 +18,9 @@ const CURTAIN_FALL: Millis = Millis(1200);
 
 /// The area of the cells.
 #[derive(Clone, Copy)]
-pub struct Grid(pub Rect);
+pub struct BoardGrid(pub Rect);
 
-impl Grid {
+impl BoardGrid {
     fn inside(rect: Rect) -> Self {
         Self(fit(rect.shrink(PADDING), vec2(COLUMNS as f32, ROWS as f32)))
     }
@@ -61,14 +61,16 @@ pub fn live(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         _ if view.is_waiting => Some("READY"),
         _ => shown.paused.then_some("PAUSED"),
     };
-    message.into_iter().for_each(|message| announce(canvas, grid, message));
+    if let Some(message) = message {
+        announce(canvas, grid, message);
+    }
 }
 
 /// Writes a word across the middle of the board.
-pub fn announce(canvas: &Canvas, grid: Grid, message: &str) {
+pub fn announce(canvas: &Canvas, grid: BoardGrid, message: &str) {
     let band = grid.row(8).union(grid.row(10));
     canvas.veil(band, 6.0, canvas.theme.ground.gamma_multiply(0.9));
-    canvas.write(message, canvas.figure(grid.side() * 1.2).centred().within(band.width() * 0.9), band.center());
+    canvas.write(message, canvas.display(grid.side() * 1.2).centred().within(band.width() * 0.9), band.center());
 }
 
 /// The board as the game ended, with no curtain.
@@ -78,9 +80,9 @@ pub fn final_board(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 }
 
 /// `glow` is from 0 to 1.
-pub fn well(canvas: &mut Canvas, rect: Rect, glow: f32) -> Grid {
+pub fn well(canvas: &mut Canvas, rect: Rect, glow: f32) -> BoardGrid {
     canvas.well(rect, glow);
-    let grid = Grid::inside(rect);
+    let grid = BoardGrid::inside(rect);
     let rule = canvas.theme.line.gamma_multiply(0.45);
     for x in (1..COLUMNS).map(|column| grid.cell(column, 0).left()) {
         canvas.plate(Plate::flat(Rect::from_x_y_ranges(x - 0.5..=x + 0.5, grid.0.y_range()), rule, 0.0));
@@ -91,7 +93,7 @@ pub fn well(canvas: &mut Canvas, rect: Rect, glow: f32) -> Grid {
     grid
 }
 
-fn blocks(canvas: &mut Canvas, grid: Grid, field: &Field, wipe: Option<Wipe>, now: Millis) {
+fn blocks(canvas: &mut Canvas, grid: BoardGrid, field: &Field, wipe: Option<Wipe>, now: Millis) {
     // The pairs of columns gone, with the next pair's going as a fraction.
     let wiping = wipe.and_then(|wipe| Some((wipe.rows, wipe.step?)));
     let wiping = wiping.map(|(rows, (step, at))| (rows, f32::from(step) + canvas.progress(now - at, WIPE_STEP) * 0.8));
@@ -119,7 +121,7 @@ fn blocks(canvas: &mut Canvas, grid: Grid, field: &Field, wipe: Option<Wipe>, no
 }
 
 /// Slats that close from the top, or from the floor; the last board shows through them.
-pub fn curtain(canvas: &Canvas, grid: Grid, fallen: f32, rises: bool) {
+pub fn curtain(canvas: &Canvas, grid: BoardGrid, fallen: f32, rises: bool) {
     let slat = canvas.theme.panel_top.lerp_to_gamma(canvas.accent, 0.12).gamma_multiply(0.86);
     for row in 0..ROWS {
         let closed = (fallen * ROWS as f32 - row as f32).min(1.0);

@@ -1,10 +1,10 @@
-//! The post-game headlines: the max-out, the milestone scores and the game in figures.
+//! The post-game headlines: the max-out, the milestone scores and the game's totals.
 
 use egui::{Rect, pos2};
 
 use super::Subject;
 use super::card::{
-    Labelled, big_figure, columns, heading, heading_in, highlighted, lines_text, or_unknown, padded, rows,
+    Labelled, big_number, columns, heading, heading_in, highlighted, lines_text, or_unknown, padded, rows,
 };
 use crate::game::tetris::{Level, Mode, Score};
 use crate::overlay::canvas::Canvas;
@@ -17,17 +17,17 @@ pub fn maxout(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     canvas.plate(highlighted(canvas, rect, theme.gold, if stats.maxout.is_some() { 0.8 } else { 0.0 }));
     if let Some((maxout, _)) = stats.maxout {
         let note = format!("at {:.2} lines", rounded_like_level_lines(maxout.lines()));
-        let body = heading_in(canvas, area, "Max-out level+lines", &note, canvas.figure(22.0).colour(theme.gold));
-        big_figure(canvas, body, &maxout.level_lines().to_string(), theme.gold);
+        let body = heading_in(canvas, area, "Max-out level+lines", &note, canvas.display(22.0).colour(theme.gold));
+        big_number(canvas, body, &maxout.level_lines().to_string(), theme.gold);
     } else if let Some(record) = stats.pal_record(subject.view.header.region) {
-        big_figure(
+        big_number(
             canvas,
             heading(canvas, area, "Level+lines reached", "PAL, no max-out"),
             &record.to_string(),
             theme.text,
         );
     } else if let Some(left) = stats.lines_left(stats.totals) {
-        big_figure(canvas, heading(canvas, area, "Lines left", "B-type"), &left.to_string(), theme.text);
+        big_number(canvas, heading(canvas, area, "Lines left", "B-type"), &left.to_string(), theme.text);
     } else {
         let (text, note) = match Score::CAP.0.checked_sub(score.0) {
             _ if stats.has_head_start() => ("Head start".to_owned(), "not counted"),
@@ -38,14 +38,14 @@ pub fn maxout(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         let (words, bar) = body.split_top_bottom_at_y(body.bottom() - 10.0);
         canvas.write(
             &text,
-            canvas.figure(words.height() * 0.55).colour(theme.label).within(words.width()),
+            canvas.display(words.height() * 0.55).colour(theme.label).within(words.width()),
             words.left_center(),
         );
         canvas.bar(bar, score.0 as f32 / Score::CAP.0 as f32, canvas.accent);
     }
 }
 
-/// Half up, as level+lines rounds, so that the two figures never disagree in their last digit.
+/// Half up, as level+lines rounds, so that the two numbers never disagree in their last digit.
 fn rounded_like_level_lines(lines: f64) -> f64 {
     (lines * 100.0 + 0.5 + 1e-7).floor() / 100.0
 }
@@ -71,7 +71,7 @@ pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         for (&target, row) in targets.iter().zip(rows(area, targets.len())) {
             canvas.write(&target.name().to_uppercase(), canvas.label().within(row.width() * 0.42), row.left_center());
             let colour = if stats.milestone(target).is_some() { canvas.theme.text } else { canvas.theme.faint };
-            let ink = canvas.figure((row.height() * 0.8).min(40.0)).colour(colour).right().within(row.width() * 0.55);
+            let ink = canvas.display((row.height() * 0.8).min(40.0)).colour(colour).right().within(row.width() * 0.55);
             canvas.write(&score(target), ink, pos2(row.right(), row.center().y));
         }
         return;
@@ -98,7 +98,7 @@ pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 }
 
 /// In one row if the panel is wide, else in two.
-pub fn figures(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+pub fn totals(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let stats = [Stat::Lines, Stat::Level, Stat::TetrisRate, Stat::TotalBurn, Stat::Efficiency, Stat::MaxDrought];
     canvas.plate(canvas.panel(rect));
     let area = padded(rect);

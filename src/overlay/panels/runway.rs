@@ -30,7 +30,7 @@ fn behind(subject: &Subject) -> Option<[Half; 2]> {
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let runway = subject.known(()).and_then(|()| subject.stats.coming_runway(subject.view.header.region));
-    let figures = if runway.is_some() { ahead(runway) } else { behind(subject).unwrap_or_else(|| ahead(None)) };
+    let values = if runway.is_some() { ahead(runway) } else { behind(subject).unwrap_or_else(|| ahead(None)) };
     canvas.plate(canvas.panel(rect));
     let area = padded(rect);
     let halves: Vec<Rect> = if area.height() > area.width() * 0.6 {
@@ -39,8 +39,8 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         columns(area, 2, 28.0).collect()
     };
     let colours = [canvas.theme.text, canvas.accent];
-    for ((half, (label, score, caption)), colour) in halves.into_iter().zip(figures).zip(colours) {
-        // Sized for seven digits, so that the two figures match whatever their lengths.
+    for ((half, (label, score, caption)), colour) in halves.into_iter().zip(values).zip(colours) {
+        // Sized for seven digits, so that the two numbers match whatever their lengths.
         Labelled { label, value: &or_unknown(score), caption: &caption, colour, max_size: half.width() / 5.0 }
             .draw(canvas, half);
     }

@@ -21,11 +21,11 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     canvas.plate(canvas.panel(rect));
     let area = padded(rect);
     let (rest, lamps) = area.split_left_right_at_x(area.right() - LAMPS_WIDTH);
-    let (figure, graph) = rest.split_left_right_at_x(rest.left() + 100.0);
+    let (number_area, graph) = rest.split_left_right_at_x(rest.left() + 100.0);
 
     let colour = if state.height >= DANGER { theme.caution } else { theme.text };
     Labelled { colour, ..Labelled::new(canvas, Stat::Height.label(), &subject.stat(Stat::Height), "") }
-        .draw(canvas, figure);
+        .draw(canvas, number_area);
     if graph.width() > 160.0 {
         let graph = Graph::new(canvas, graph.with_max_x(graph.right() - 26.0), ROWS as f32, |rows| rows.to_string());
         let recent = &stacks.heights()[stacks.heights().len().saturating_sub(RECENT)..];

@@ -36,12 +36,12 @@ pub(super) fn banner(canvas: &Canvas, bests: Option<&BestsView>, now: Millis) ->
         |new_best: &NewBest| if new_best.table == Table::Maxout { new_best.at + MAXOUT_BANNER } else { new_best.at };
     let new_best =
         bests.new_bests.iter().find(|new_best| (start(new_best)..start(new_best) + BANNER).contains(&now))?;
-    let figure = new_best.table.figure(&bests.figures)?;
+    let value = new_best.table.value_text(&bests.stats)?;
     let value = match new_best.table {
-        Table::Lines => format!("{figure} lines"),
-        Table::Level | Table::Stage => format!("{} {figure}", short_name(new_best.table)),
-        Table::Frames(_) => format!("{figure} frames"),
-        _ => figure,
+        Table::Lines => format!("{value} lines"),
+        Table::Level | Table::Stage => format!("{} {value}", short_name(new_best.table)),
+        Table::Frames(_) => format!("{value} frames"),
+        _ => value,
     };
     let title = if new_best.is_record { "NEW RECORD" } else { "PERSONAL BEST" };
     Some(Banner { title, value, colour: canvas.theme.gold, since: start(new_best), length: BANNER })

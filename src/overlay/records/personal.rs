@@ -8,7 +8,7 @@ use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::Subject;
 use crate::overlay::panels::card::{
-    Labelled, UNKNOWN, big_figure, card, columns, heading, highlighted, lines_text, or_unknown, padded, percent, rows,
+    Labelled, UNKNOWN, big_number, card, columns, heading, highlighted, lines_text, or_unknown, padded, percent, rows,
 };
 use crate::records::{Contest, Entry, Table};
 use crate::render::Plate;
@@ -17,7 +17,7 @@ use crate::view::BestsView;
 const GAME_ROW: f32 = 38.0;
 const SUMMARY_HEIGHT: f32 = 78.0;
 
-/// A best that the game on air has beaten shows its new figure, in gold.
+/// A best that the game on air has beaten shows its new value, in gold.
 pub fn bests(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
     let area = card(canvas, rect, "Personal bests", &bests.map(|bests| bests.category.to_string()).unwrap_or_default());
     let tables = bests.map_or(&[Table::Score][..], |bests| Table::of(&bests.category));
@@ -28,32 +28,31 @@ pub fn bests(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
     let cells = rows(area, tables.len().div_ceil(across).max(1)).flat_map(|row| columns(row, across, 24.0));
     for (&table, cell) in tables.iter().zip(cells) {
         let is_new = bests.is_some_and(|bests| bests.new_bests.iter().any(|new_best| new_best.table == table));
-        let figures = bests.and_then(|bests| match is_new {
-            true => Some(&bests.figures),
-            false => bests.personal.bests.get(table).map(|entry| &entry.record.figures),
+        let stats = bests.and_then(|bests| {
+            if is_new { Some(&bests.stats) } else { bests.personal.bests.get(table).map(|entry| &entry.record.figures) }
         });
-        let value = or_unknown(figures.and_then(|figures| table.figure(figures)));
+        let value = or_unknown(stats.and_then(|stats| table.value_text(stats)));
         canvas.write(&short_name(table), canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 9.0));
         let height = (cell.height() - 46.0).clamp(8.0, (cell.width() / 5.4).max(8.0));
         let body = Rect::from_min_size(cell.min + vec2(0.0, 25.0), vec2(cell.width(), height));
-        big_figure(canvas, body, &value, if is_new { canvas.theme.gold } else { canvas.theme.text });
+        big_number(canvas, body, &value, if is_new { canvas.theme.gold } else { canvas.theme.text });
     }
 }
 
-/// The session's figures, and under them as many of the day's games as fit, the newest first.
+/// The session's stats, and under them as many of the day's games as fit, the newest first.
 pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
     let games = bests.map_or(&[][..], |bests| &bests.personal.today);
     let note = format!("{} {}", games.len(), if games.len() == 1 { "game" } else { "games" });
     let area = card(canvas, rect, "Today", if games.is_empty() { "" } else { &note });
     let (summary, list) = area.split_top_bottom_at_y((area.top() + SUMMARY_HEIGHT).min(area.bottom()));
     let session = bests.and_then(|bests| bests.personal.session.as_ref());
-    let figures = [session.map(|it| it.best), session.map(|it| it.mean), session.map(|it| it.median)];
+    let results = [session.map(|it| it.best), session.map(|it| it.mean), session.map(|it| it.median)];
     let labels = ["Session best", "Mean", "Median"];
-    for ((label, figure), cell) in labels.into_iter().zip(figures).zip(columns(summary, 3, 20.0)) {
+    for ((label, value), cell) in labels.into_iter().zip(results).zip(columns(summary, 3, 20.0)) {
         canvas.write(label, canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 12.0));
         let height = (cell.height() - 46.0).clamp(8.0, (cell.width() / 5.4).max(8.0));
         let body = Rect::from_min_size(cell.min + vec2(0.0, 28.0), vec2(cell.width(), height));
-        big_figure(canvas, body, &or_unknown(figure.map(Score)), canvas.theme.text);
+        big_number(canvas, body, &or_unknown(value.map(Score)), canvas.theme.text);
     }
     let count = (list.height() / GAME_ROW) as usize;
     let (best, zone) =
@@ -65,7 +64,7 @@ pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
         canvas.plate(Plate::flat(row.shrink2(vec2(0.0, 2.0)), fill, 6.0));
         let Some(game) = game else { continue };
         let at = |share: f32| pos2(row.left() + row.width() * share, row.center().y);
-        let ink = canvas.figure(22.0).colour(canvas.theme.label).within(row.width() * 0.2);
+        let ink = canvas.display(22.0).colour(canvas.theme.label).within(row.width() * 0.2);
         let began = game.record.date.map(|date| zone.to_datetime(date).strftime("%H:%M").to_string());
         canvas.write(&began.unwrap_or_default(), ink, at(0.02));
         let [result, middle, last] = cells(game);
@@ -81,18 +80,16 @@ pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
 }
 
 fn cells(game: &Entry) -> [String; 3] {
-    let figures = &game.record.figures;
-    let figure = |table: Table| or_unknown(table.figure(figures));
+    let stats = &game.record.figures;
+    let value = |table: Table| or_unknown(table.value_text(stats));
     match game.record.category.contest {
         Contest::Tetris { .. } => [
-            figure(Table::Score),
-            or_unknown(figures.lines.map(|lines| lines_text(lines.0))),
-            if game.counts() { percent(figures.tetris_rate) } else { "practice".to_owned() },
+            value(Table::Score),
+            or_unknown(stats.lines.map(|lines| lines_text(lines.0))),
+            if game.counts() { percent(stats.tetris_rate) } else { "practice".to_owned() },
         ],
-        Contest::Flipull(_) => {
-            [figure(Table::Score), format!("{} cleared", figures.stages.len()), or_unknown(figures.time)]
-        }
-        Contest::Mob4 { .. } => [figure(Table::Level), figure(Table::Grade), figure(Table::Time)],
+        Contest::Flipull(_) => [value(Table::Score), format!("{} cleared", stats.stages.len()), or_unknown(stats.time)],
+        Contest::Mob4 { .. } => [value(Table::Level), value(Table::Grade), value(Table::Time)],
     }
 }
 
@@ -122,5 +119,5 @@ pub fn pace(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     canvas.plate(highlighted(canvas, rect, colour, if score == mark { 0.0 } else { 0.35 }));
     let area = heading(canvas, padded(rect), "Pace", &caption);
     let value = format!("{sign}{}", Score(score.0.abs_diff(mark.0)));
-    big_figure(canvas, area.with_max_y(area.bottom() - 6.0), &value, colour);
+    big_number(canvas, area.with_max_y(area.bottom() - 6.0), &value, colour);
 }

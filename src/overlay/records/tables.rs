@@ -45,7 +45,7 @@ pub fn draw(canvas: &mut Canvas, view: &RecordsView) {
         canvas.dot(pos2(RIGHT - 10.0 - (pages - 1 - index) as f32 * 30.0, 104.0), 8.0, colour);
     }
 
-    // Where each figure's column ends, and its room.
+    // Where each value's column ends, and its room.
     let widths: Vec<f32> = board.columns.iter().enumerate().skip(1).map(|(index, &it)| width(it, index == 1)).collect();
     let squeeze = ((RIGHT - 32.0 - NAME_LEFT - NAME_WIDTH) / widths.iter().sum::<f32>()).min(1.0);
     let mut edge = RIGHT - 32.0 - widths.iter().sum::<f32>() * squeeze;
@@ -72,26 +72,26 @@ pub fn draw(canvas: &mut Canvas, view: &RecordsView) {
         let wash = if is_new { (theme.good, 1.3) } else { (theme.gold, if is_first { 0.8 } else { 0.0 }) };
         canvas.plate(highlighted(canvas, slot, wash.0, wash.1));
         let lead = if is_first { theme.gold } else { theme.text };
-        let rank = canvas.figure(40.0).colour(if is_first { lead } else { theme.label }).centred().within(110.0);
+        let rank = canvas.display(40.0).colour(if is_first { lead } else { theme.label }).centred().within(110.0);
         canvas.write(&row.rank.to_string(), rank, pos2(LEFT + 66.0, y));
-        let Some((name, figures)) = row.cells.split_first() else { continue };
+        let Some((name, cells)) = row.cells.split_first() else { continue };
         let room = name_room - if is_new { 110.0 } else { 10.0 };
-        let width = canvas.write(name, canvas.figure(42.0).within(room), pos2(NAME_LEFT, y));
+        let width = canvas.write(name, canvas.display(42.0).within(room), pos2(NAME_LEFT, y));
         if is_new {
             let badge = Rect::from_center_size(pos2(NAME_LEFT + width + 62.0, y), vec2(80.0, 34.0));
             canvas.pill(badge, theme.good);
-            canvas.write("NEW", canvas.figure(22.0).colour(theme.ground).centred(), badge.center());
+            canvas.write("NEW", canvas.display(22.0).colour(theme.ground).centred(), badge.center());
         }
-        for (column, (cell, &(right, room))) in figures.iter().zip(&stops).enumerate() {
+        for (column, (cell, &(right, room))) in cells.iter().zip(&stops).enumerate() {
             let ink =
-                if column == 0 { canvas.figure(50.0).colour(lead) } else { canvas.figure(32.0).colour(theme.label) };
+                if column == 0 { canvas.display(50.0).colour(lead) } else { canvas.display(32.0).colour(theme.label) };
             canvas.write(cell, ink.right().within(room), pos2(right, y));
         }
     }
 }
 
 fn titles(canvas: &Canvas, title: &str, subtitle: &str) {
-    canvas.write(title, canvas.figure(76.0).within(1400.0), pos2(LEFT + 32.0, 84.0));
+    canvas.write(title, canvas.display(76.0).within(1400.0), pos2(LEFT + 32.0, 84.0));
     canvas.write(subtitle, canvas.label().sized(24.0).within(1400.0), pos2(LEFT + 34.0, 144.0));
 }
 

@@ -39,7 +39,7 @@ pub struct Caption {
 
 /// The latest change of the field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Change {
+pub struct FieldChange {
     pub at: Millis,
     pub before: Field,
     pub cause: Cause,
@@ -66,7 +66,7 @@ pub struct Stats {
     pub clears: [u32; 4],
     pub spins: u32,
     pub caption: Option<Caption>,
-    pub change: Option<Change>,
+    pub change: Option<FieldChange>,
     moments: Arc<Vec<(Millis, Moment)>>,
     grades: Arc<Vec<(Millis, Grade)>>,
     levels: Arc<Vec<(Millis, Level)>>,
@@ -105,7 +105,7 @@ impl Stats {
                 None if frame.locks != before.locks => Cause::Lock,
                 None => Cause::Collapse,
             };
-            self.change = Some(Change { at: self.time(), before: before.field, cause });
+            self.change = Some(FieldChange { at: self.time(), before: before.field, cause });
         }
         if self.rules.mode == Mode::Activation {
             self.follow_cards(&before);

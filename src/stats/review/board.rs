@@ -52,7 +52,7 @@ pub(super) fn mistakes(turns: &[Turn], topped_out: bool) -> Vec<Mistake> {
         quiet_until = index + 1 + stayed.min(LASTING);
         let covered = well(&turn.stack)
             .filter(|&(column, _)| holes_in(&next.stack, column) >= WELL_DEPTH + holes_in(&turn.stack, column));
-        let deed = match covered {
+        let cause = match covered {
             Some((_, rows)) => format!("{} over {} waiting", turn.piece, counted(rows, "row")),
             None => format!("{} covered {}", turn.piece, counted((holes[index + 1] - holes[index]) as usize, "cell")),
         };
@@ -66,7 +66,7 @@ pub(super) fn mistakes(turns: &[Turn], topped_out: bool) -> Vec<Mistake> {
         mistakes.push(Mistake {
             kind: if covered.is_some() { MistakeKind::CoveredWell } else { MistakeKind::Hole },
             at: turn.at,
-            detail: format!("{deed}; {aftermath}"),
+            detail: format!("{cause}; {aftermath}"),
             is_serious: stayed >= LASTING || mended[index].is_none(),
         });
     }
@@ -96,7 +96,7 @@ mod tests {
     use super::*;
     use crate::game::tetris::Field;
 
-    fn told(boards: &[&str], topped_out: bool) -> Vec<(MistakeKind, u32, String)> {
+    fn listed(boards: &[&str], topped_out: bool) -> Vec<(MistakeKind, u32, String)> {
         let turn = |(index, board): (u32, &&str)| Turn {
             at: Millis(index),
             piece: 'L',
@@ -114,7 +114,7 @@ mod tests {
     #[test]
     fn a_hole_is_told_once_from_the_piece_that_made_it() {
         let worse = "111111..../1111......";
-        let mistakes = told(&[CLEAN, CLEAN, HOLED, worse, worse, worse, CLEAN], false);
+        let mistakes = listed(&[CLEAN, CLEAN, HOLED, worse, worse, worse, CLEAN], false);
         assert_eq!(
             mistakes,
             [(MistakeKind::Hole, 1, "L covered 1 cell; took 4 pieces and 5 lines to mend".to_owned())]
@@ -123,14 +123,14 @@ mod tests {
 
     #[test]
     fn an_overhang_left_for_a_tuck_is_no_mistake() {
-        assert_eq!(told(&[CLEAN, HOLED, HOLED, CLEAN], false), []);
+        assert_eq!(listed(&[CLEAN, HOLED, HOLED, CLEAN], false), []);
     }
 
     #[test]
     fn a_covered_well_and_the_last_clean_board_explain_a_top_out() {
         let ready = "111111111./".repeat(4);
         let covered = format!("........11/{ready}");
-        let mistakes = told(&[CLEAN, &ready, &covered, &covered], true);
+        let mistakes = listed(&[CLEAN, &ready, &covered, &covered], true);
         assert_eq!(mistakes[0], (MistakeKind::LastCleanBoard, 1, "4 rows high; 3 pieces from the top-out".to_owned()));
         assert_eq!(mistakes[1], (MistakeKind::CoveredWell, 1, "L over 4 rows waiting; never mended".to_owned()));
     }

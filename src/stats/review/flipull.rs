@@ -48,8 +48,9 @@ pub(super) fn review(frames: &[Frame]) -> Review {
             _ => {}
         }
         is_new_position = !matches!(frame.phase, Phase::Ready | Phase::Moving { .. });
-        let is_told = review.mistakes.last().is_some_and(|it| (it.kind, it.at) == (MistakeKind::LostStage, chosen_at));
-        if let Some(reason) = frame.failure().filter(|_| !is_told) {
+        let is_listed =
+            review.mistakes.last().is_some_and(|it| (it.kind, it.at) == (MistakeKind::LostStage, chosen_at));
+        if let Some(reason) = frame.failure().filter(|_| !is_listed) {
             let detail =
                 format!("Stage {stage}: {reason}, with {}", counted(frame.position.pile.count().into(), "block"));
             review.mistakes.push(Mistake { kind: MistakeKind::LostStage, at: chosen_at, detail, is_serious: true });

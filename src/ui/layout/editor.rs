@@ -1,5 +1,7 @@
 //! A layout that is being edited, and the editor's sidebar. Nothing goes on air until it is saved.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use egui::{ComboBox, DragValue, Key, Modifiers, Rect, Ui, Vec2, pos2, vec2};
 
 use super::samples;
@@ -8,13 +10,13 @@ use crate::fs::write_whole;
 use crate::game::mob4::Mode;
 use crate::jobs::Job;
 use crate::output::styles::StyleFile;
-use crate::overlay::{Layout, LayoutScreen, Placement};
+use crate::overlay::{Layout, LayoutScreen, PanelBounds};
 use crate::ui::UiContext;
 use crate::ui::widgets::{choice, field, hint, prose, section, text_field, wide_button};
 use crate::view::AnyView;
 
 const MAX_UNDO: usize = 200;
-const SHEETS: [(LayoutScreen, &str); 12] = [
+const SCREENS: [(LayoutScreen, &str); 12] = [
     (LayoutScreen::Tetris { is_over: false, has_das: true }, "NES Tetris, with DAS and pad"),
     (LayoutScreen::Tetris { is_over: false, has_das: false }, "NES Tetris, with neither"),
     (LayoutScreen::Tetris { is_over: true, has_das: true }, "NES Tetris, post-game"),
@@ -31,7 +33,7 @@ const SHEETS: [(LayoutScreen, &str); 12] = [
 
 pub struct Editor {
     pub(super) draft: Layout,
-    pub(super) sheet: LayoutScreen,
+    pub(super) screen: LayoutScreen,
     /// The index of the panel that is chosen.
     pub(super) chosen: Option<usize>,
     /// While a panel is dragged: its place when the drag began, and which of its sides move.
@@ -50,25 +52,27 @@ impl Editor {
         let (mut draft, name) = (app.styles.layout().clone(), &app.status.settings.layout);
         if let Ok(full) = Layout::built_in("full") {
             // A match's layout is edited in its file.
-            draft = if draft.placements(SHEETS[0].0).is_some() { draft } else { full.clone() };
+            draft = if draft.placements(SCREENS[0].0).is_some() { draft } else { full.clone() };
             draft.complete_from(&full);
         }
         // A file that is broken, or a match's, is not what the draft came from, and must not be saved over unasked.
         let (folders, own) = (app.engine.folders(), Layout::own_names(app.engine.folders()));
-        let is_source = Layout::load(name, Some(folders)).is_ok_and(|mut it| it.placements(SHEETS[0].0).is_some());
+        let is_source = Layout::load(name, Some(folders)).is_ok_and(|mut it| it.placements(SCREENS[0].0).is_some());
         let opened_as = if is_source && own.contains(name) { name.clone() } else { String::new() };
         let fresh = std::iter::once("My layout".to_owned()).chain((2..).map(|number| format!("My layout {number}")));
         let mut names = [opened_as.clone()].into_iter().chain(fresh.filter(|name| !own.contains(name)));
         let name = names.find(|name| !name.is_empty()).unwrap_or_default();
         let (chosen, drag, history, sample, is_leaving) = Default::default();
-        let mut editor = Self { draft, sheet: SHEETS[0].0, chosen, drag, history, sample, name, opened_as, is_leaving };
-        editor.turn_to(SHEETS[0].0);
+        let mut editor =
+            Self { draft, screen: SCREENS[0].0, chosen, drag, history, sample, name, opened_as, is_leaving };
+        editor.select_screen(SCREENS[0].0);
         editor
     }
 
-    fn turn_to(&mut self, sheet: LayoutScreen) {
-        (self.sheet, self.chosen) = (sheet, None);
-        self.sample = Some(Job::start("layout sample", move |_| samples::view(sheet)));
+    fn select_screen(&mut self, screen: LayoutScreen) {
+        self.screen = screen;
+        self.chosen = None;
+        self.sample = Some(Job::start("layout sample", move |_| samples::view(screen)));
     }
 
     pub fn preview(&self) -> (&Layout, Vec<AnyView>) {
@@ -86,26 +90,26 @@ impl Editor {
         self.is_leaving = false;
     }
 
-    pub(super) fn placements(&mut self) -> Vec<Placement> {
-        self.draft.placements(self.sheet).unwrap_or_default()
+    pub(super) fn placements(&mut self) -> Vec<PanelBounds> {
+        self.draft.placements(self.screen).unwrap_or_default()
     }
 
-    /// Says whether the editor is to close.
-    pub fn side(&mut self, ui: &mut Ui, app: UiContext) -> bool {
+    /// Breaks when the editor is to close.
+    pub fn side(&mut self, ui: &mut Ui, app: UiContext) -> ControlFlow<()> {
         if self.sample.as_ref().is_some_and(Job::is_running) {
             ui.ctx().request_repaint_after_secs(0.1);
         }
         section(ui, "Screen");
-        let title = SHEETS.iter().find(|(sheet, _)| *sheet == self.sheet).map_or("", |&(_, title)| title);
-        ComboBox::from_id_salt("sheet").selected_text(title).width(ui.available_width()).height(480.0).show_ui(
+        let title = SCREENS.iter().find(|(screen, _)| *screen == self.screen).map_or("", |&(_, title)| title);
+        ComboBox::from_id_salt("screen").selected_text(title).width(ui.available_width()).height(480.0).show_ui(
             ui,
             |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                for (sheet, title) in SHEETS {
-                    if self.draft.placements(sheet).is_some()
-                        && ui.selectable_label(sheet == self.sheet, title).clicked()
+                for (screen, title) in SCREENS {
+                    if self.draft.placements(screen).is_some()
+                        && ui.selectable_label(screen == self.screen, title).clicked()
                     {
-                        self.turn_to(sheet);
+                        self.select_screen(screen);
                     }
                 }
             },
@@ -117,7 +121,8 @@ impl Editor {
         if (undo.inner.clicked() || has_keys && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Z)))
             && let Some(earlier) = self.history.pop()
         {
-            (self.draft, self.chosen) = (earlier, None);
+            self.draft = earlier;
+            self.chosen = None;
         }
         self.finish(ui, app)
     }
@@ -128,17 +133,17 @@ impl Editor {
             ui,
             |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                let mut kinds: Vec<_> = self.draft.panel_kinds(self.sheet).into_iter().zip(0..).collect();
+                let mut kinds: Vec<_> = self.draft.panel_kinds(self.screen).into_iter().zip(0..).collect();
                 kinds.sort();
                 for (name, kind) in kinds {
                     if ui.selectable_label(false, name).clicked() {
                         self.remember();
-                        self.chosen = self.draft.add(self.sheet, kind);
+                        self.chosen = self.draft.add(self.screen, kind);
                     }
                 }
             },
         );
-        let Some(Placement { index, name, rect }) =
+        let Some(PanelBounds { index, name, rect }) =
             self.placements().into_iter().find(|it| Some(it.index) == self.chosen)
         else {
             return hint(
@@ -146,14 +151,14 @@ impl Editor {
                 "Drag a panel to move it, and an edge or a corner to resize it. Hold Shift to leave the grid.",
             );
         };
-        let mut figures = [rect.left(), rect.top(), rect.width(), rect.height()];
+        let mut numbers = [rect.left(), rect.top(), rect.width(), rect.height()];
         let mut is_new_edit = false;
-        for (label, pair) in ["Place", "Size"].into_iter().zip(figures.chunks_mut(2)) {
+        for (label, pair) in ["Place", "Size"].into_iter().zip(numbers.chunks_mut(2)) {
             field(ui, label, |ui| {
                 let size = vec2(ui.available_width() / 2.0 - 4.0, 30.0);
-                for figure in pair {
+                for number in pair {
                     let response =
-                        ui.add_sized(size, DragValue::new(figure).max_decimals(0).update_while_editing(false));
+                        ui.add_sized(size, DragValue::new(number).max_decimals(0).update_while_editing(false));
                     is_new_edit |= response.drag_started() || (response.changed() && !response.dragged());
                 }
             });
@@ -161,20 +166,20 @@ impl Editor {
         if is_new_edit {
             self.remember();
         }
-        let [left, top, width, height] = figures;
+        let [left, top, width, height] = numbers;
         let edited = Rect::from_min_size(pos2(left, top), vec2(width, height));
         if edited != rect {
-            self.draft.place(self.sheet, index, edited);
+            self.draft.place(self.screen, index, edited);
         }
         let is_pressed = !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(Key::Delete));
         if wide_button(ui, &format!("Remove “{name}”"), false).on_hover_text("Delete").clicked() || is_pressed {
             self.remember();
-            self.draft.remove(self.sheet, index);
+            self.draft.remove(self.screen, index);
             self.chosen = None;
         }
     }
 
-    fn finish(&mut self, ui: &mut Ui, app: UiContext) -> bool {
+    fn finish(&mut self, ui: &mut Ui, app: UiContext) -> ControlFlow<()> {
         section(ui, "Save");
         ui.add(text_field(&mut self.name, "The layout's name").char_limit(40));
         let name = self.name.trim();
@@ -182,14 +187,12 @@ impl Editor {
         let is_plain =
             !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || " -_".contains(letter));
         let is_valid = is_plain && Layout::stock(name).is_none();
-        match () {
-            _ if !is_valid => {
-                prose(ui, "Use letters, digits, spaces and dashes, and no built-in name.", app.theme.caution)
-            }
-            _ if name != self.opened_as && path.exists() => {
-                prose(ui, "This replaces your layout of that name.", app.theme.caution)
-            }
-            _ => hint(ui, "It becomes one RON file, which you can share."),
+        if !is_valid {
+            prose(ui, "Use letters, digits, spaces and dashes, and no built-in name.", app.theme.caution);
+        } else if name != self.opened_as && path.exists() {
+            prose(ui, "This replaces your layout of that name.", app.theme.caution);
+        } else {
+            hint(ui, "It becomes one RON file, which you can share.");
         }
         if ui.add_enabled_ui(is_valid, |ui| wide_button(ui, "Save and put on air", true)).inner.clicked() {
             let text = self.draft.encode().map_err(std::io::Error::other);
@@ -199,14 +202,16 @@ impl Editor {
                 Ok(()) => Command::SetLayout(name.to_owned()),
                 Err(error) => Command::Notify(format!("{}: the layout could not be saved: {error}", path.display())),
             });
-            return written.is_ok();
+            return if written.is_ok() { Break(()) } else { Continue(()) };
         }
-        if !self.is_leaving {
+        let is_cancelled = if self.is_leaving {
+            let answer = choice(ui, None, &[(true, "Lose the changes"), (false, "Go on editing")]);
+            self.is_leaving = answer.is_none();
+            answer == Some(true)
+        } else {
             self.is_leaving = wide_button(ui, "Cancel", false).clicked();
-            return self.is_leaving && self.history.is_empty();
-        }
-        let answer = choice(ui, None, &[(true, "Lose the changes"), (false, "Go on editing")]);
-        self.is_leaving = answer.is_none();
-        answer == Some(true)
+            self.is_leaving && self.history.is_empty()
+        };
+        if is_cancelled { Break(()) } else { Continue(()) }
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, CursorIcon, FontId, Pos2, Rect, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use super::editor::Editor;
-use crate::overlay::{Layout, Placement, fit};
+use crate::overlay::{Layout, PanelBounds, fit};
 use crate::ui::UiContext;
 
 /// The built-in layouts' gaps are multiples of this.
@@ -56,7 +56,7 @@ impl Editor {
         let mut placements = self.placements();
         // The chosen one is on top, so that it can be pulled out from under another.
         placements.sort_by_key(|it| Some(it.index) == self.chosen);
-        for Placement { index, name, rect } in &placements {
+        for PanelBounds { index, name, rect } in &placements {
             let shown = on_screen(*rect);
             let response = ui.interact(shown.expand(2.0), ui.scope_id().with(index), Sense::CLICK | Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{name} panel")));
@@ -73,7 +73,7 @@ impl Editor {
             {
                 let step = if is_free { 1.0 } else { GRID };
                 let by = ((now - origin) / scale / step).round() * step;
-                self.draft.place(self.sheet, *index, dragged(from, sides, by, whole));
+                self.draft.place(self.screen, *index, dragged(from, sides, by, whole));
                 ui.ctx().set_cursor_icon(cursor(sides));
             } else if let Some(pointer) = response.hover_pos() {
                 ui.ctx().set_cursor_icon(cursor(sides(shown, pointer)));

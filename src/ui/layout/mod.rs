@@ -70,8 +70,9 @@ impl LayoutTab {
 
     pub fn side(&mut self, ui: &mut Ui, app: UiContext) {
         if let Some(editor) = &mut self.editor {
-            let is_done = editor.side(ui, app);
-            self.editor.take_if(|_| is_done);
+            if editor.side(ui, app).is_break() {
+                self.editor = None;
+            }
             return;
         }
         let (settings, folders) = (&app.status.settings, app.engine.folders());

@@ -14,9 +14,9 @@ use crate::view::{Advice, AnyView};
 const MOB4_FRAMES: u32 = 4200;
 
 /// It takes a moment, and so is not for the window's thread.
-pub fn view(sheet: LayoutScreen) -> Option<AnyView> {
+pub fn view(screen: LayoutScreen) -> Option<AnyView> {
     let header = Header { player: demo::BOT_NAME.to_owned(), source: Origin::Bot, ..Header::default() };
-    let (game, is_over) = match sheet {
+    let (game, is_over) = match screen {
         LayoutScreen::Tetris { is_over, has_das } => {
             // The bot taps, so it is given the charge of a player who holds a direction.
             let mut game = demo::recording();
@@ -37,7 +37,7 @@ pub fn view(sheet: LayoutScreen) -> Option<AnyView> {
             let problem = Stages::built_in().normal(0, Seed(0x1234), false).ok()?;
             (
                 AnyRecording::Flipull(flipull_line::recording(problem, &Advice::now(&problem).best()?.rows)),
-                sheet != LayoutScreen::Flipull,
+                screen != LayoutScreen::Flipull,
             )
         }
     };
@@ -45,7 +45,7 @@ pub fn view(sheet: LayoutScreen) -> Option<AnyView> {
     let time = if is_over { playback.end() + Millis(5000) } else { Millis(playback.duration().0 / 5 * 2) };
     playback.seek(time);
     let mut view = playback.views(time).pop()?;
-    if let (AnyView::Flipull(run), LayoutScreen::FlipullEnd) = (&mut view, sheet) {
+    if let (AnyView::Flipull(run), LayoutScreen::FlipullEnd) = (&mut view, screen) {
         run.frame.phase = Phase::Over;
     }
     SnapshotBuilder::for_export(None, false).build(vec![view]).players.pop()

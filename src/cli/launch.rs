@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 
-use super::args::{Common, Game, LiveArgs, WatchArgs, WindowArgs};
+use super::args::{Common, LiveArgs, PlayCommand, WatchArgs, WindowArgs};
 use super::event;
 use crate::app::{self, Display};
 use crate::config::token;
@@ -25,8 +25,12 @@ pub(super) fn folders(common: &Common) -> Result<Folders> {
 
 pub(super) fn start_engine(common: &Common, window: &WindowArgs) -> Result<Engine> {
     let (folders, WindowArgs { name, layout, theme, key_colour, .. }) = (folders(common)?, window.clone());
-    layout.iter().try_for_each(|name| Layout::load(name, Some(&folders)).map(drop))?;
-    theme.iter().try_for_each(|name| Theme::load(name, Some(&folders)).map(drop))?;
+    if let Some(name) = &layout {
+        Layout::load(name, Some(&folders))?;
+    }
+    if let Some(name) = &theme {
+        Theme::load(name, Some(&folders))?;
+    }
     Ok(Engine::start(folders, Overrides { name, region: common.region, layout, theme, key_colour })?)
 }
 
@@ -65,7 +69,9 @@ pub fn watch(common: &Common, args: &WatchArgs) -> Result<()> {
     let mut files = Vec::new();
     for path in &args.files {
         let loaded = file::load(path, engine.status().settings.region)?;
-        loaded.warning.into_iter().for_each(|warning| engine.send(Command::Notify(warning)));
+        if let Some(warning) = loaded.warning {
+            engine.send(Command::Notify(warning));
+        }
         files.push(loaded.games);
     }
     open_window(&engine, &args.window, Tab::Replays, || {
@@ -74,12 +80,14 @@ pub fn watch(common: &Common, args: &WatchArgs) -> Result<()> {
     })
 }
 
-pub fn play(common: &Common, game: &Game) -> Result<()> {
+pub fn play(common: &Common, game: &PlayCommand) -> Result<()> {
     let player = |is_bot| if is_bot { Player::Bot } else { Player::Keyboard };
     let (window, commands) = match game {
-        Game::Tetris(args) => (&args.window, vec![Command::Play { rules: args.rules(), player: player(args.bot) }]),
-        Game::Mob4(args) => return super::mob4::play(common, args),
-        Game::Flipull(args) => {
+        PlayCommand::Tetris(args) => {
+            (&args.window, vec![Command::Play { rules: args.rules(), player: player(args.bot) }])
+        }
+        PlayCommand::Mob4(args) => return super::mob4::play(common, args),
+        PlayCommand::Flipull(args) => {
             let mut commands = vec![Command::SetHints(args.hints)];
             if let Some((stages, warning)) = args.rom.as_deref().map(rom::load).transpose()? {
                 commands.push(Command::SetStages(stages));
@@ -140,10 +148,15 @@ fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders:
     };
     let listen = || {
         crate::server::listen(&engine, args.listen)?;
-        args.follow.iter().for_each(|url| engine.send(Command::Follow(Some(url.clone()))));
+        if let Some(url) = &args.follow {
+            engine.send(Command::Follow(Some(url.clone())));
+        }
         engine.send(Command::Capture(CaptureCommand::FeedStations(feeds_stations)));
-        let capture = input.map(CaptureCommand::Try).or((!args.headless).then_some(CaptureCommand::Resume));
-        capture.into_iter().for_each(|command| engine.send(Command::Capture(command)));
+        if let Some(input) = input {
+            engine.send(Command::Capture(CaptureCommand::Try(input)));
+        } else if !args.headless {
+            engine.send(Command::Capture(CaptureCommand::Resume));
+        }
         Ok(())
     };
     if !args.headless {

@@ -77,6 +77,6 @@ mod tests {
         };
         let flipull = PlayerRank::Flipull { stages: 9, frames: Reverse(1), blocks_to_go: Reverse(0) };
         let all = [heaven(9, 900, 10), heaven(10, 300, 99), heaven(9, 900, 9), heaven(9, 800, 1), flipull];
-        assert_eq!(all.map(|merit| merit.place_among(&all)), [(3, 4), (1, 4), (2, 4), (4, 4), (1, 1)]);
+        assert_eq!(all.map(|rank| rank.place_among(&all)), [(3, 4), (1, 4), (2, 4), (4, 4), (1, 1)]);
     }
 }

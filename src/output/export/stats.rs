@@ -12,7 +12,7 @@ use crate::stats::{Analysis, Run, Summary, mob4};
 use crate::timeline::{AnyRecording, Recording};
 use crate::view::Advice;
 
-/// These lead a sheet; the other stats follow by name.
+/// These are the first rows of the CSV; the other stats follow by name.
 const LEADING: [&str; 6] = ["name", "game", "score", "grade_name", "lines", "level"];
 
 /// One line.
