@@ -6,20 +6,20 @@ use egui::{Rect, Vec2, pos2, vec2};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use super::flipull::{self, Screen};
+use super::flipull::{self, FlipullScreen};
 use super::panels::{Panel, Subject};
 use super::{CANVAS, event, mob4};
 use crate::format::from_ron;
 use crate::game::Millis;
 use crate::game::mob4::Mode;
-use crate::view::{AnyView, FlipullView, Mob4View, TetrisView};
+use crate::view::{AnyView, FlipullView, Mob4View, Player, TetrisView};
 
 const VERSION: u32 = 1;
 pub(super) const MAX_PANELS: usize = 100;
 const MAX_SIDE: f32 = 8192.0;
 pub(super) const MIN_PANEL_SIDE: f32 = 64.0;
 /// How long the post-game panels take to appear.
-pub(super) const FADE_IN: Millis = Millis(450);
+const FADE_IN: Millis = Millis(450);
 
 const BUILT_IN: &[(&str, &[u8])] = &[
     ("full", include_bytes!("../../assets/layouts/full.ron")),
@@ -75,7 +75,7 @@ impl When {
         *self == Self::Always
     }
 
-    pub(super) fn holds(self, Conditions { has_das, has_pad, mob4_mode }: Conditions) -> bool {
+    pub(super) fn holds(self, GameTraits { has_das, has_pad, mob4_mode }: GameTraits) -> bool {
         match self {
             Self::Always => true,
             Self::WithDas => has_das,
@@ -93,25 +93,27 @@ impl When {
 
 /// What a [`When`] may ask about a game. The default is a game of Flipull.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Conditions {
+pub(super) struct GameTraits {
     pub has_das: bool,
     pub has_pad: bool,
     pub mob4_mode: Option<Mode>,
 }
 
-impl Conditions {
-    pub fn of_tetris(view: &TetrisView) -> Self {
-        Self { has_das: view.stats.das.is_used(), has_pad: view.taps.held().is_some(), mob4_mode: None }
-    }
-
-    pub fn of_mob4(mode: Mode) -> Self {
-        Self { mob4_mode: Some(mode), ..Self::default() }
+impl GameTraits {
+    fn of(view: &AnyView) -> Self {
+        match view {
+            AnyView::Tetris(game) => {
+                Self { has_das: game.stats.das.is_used(), has_pad: game.taps.held().is_some(), mob4_mode: None }
+            }
+            AnyView::Mob4(game) => Self { mob4_mode: Some(game.rules().mode), ..Self::default() },
+            AnyView::Flipull(_) | AnyView::Records(_) => Self::default(),
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Spot<P = Panel> {
+#[serde(deny_unknown_fields, rename = "Spot")]
+pub(super) struct PanelSpec<P = Panel> {
     pub panel: P,
     /// Left, top, width and height.
     pub at: (f32, f32, f32, f32),
@@ -119,10 +121,37 @@ pub(super) struct Spot<P = Panel> {
     pub when: When,
 }
 
-impl<P> Spot<P> {
+impl<P> PanelSpec<P> {
     pub fn rect(&self) -> Rect {
         Rect::from_min_size(pos2(self.at.0, self.at.1), vec2(self.at.2, self.at.3))
     }
+}
+
+/// The panels whose conditions hold for `player`, and their places.
+pub(super) fn visible<P: Copy>(specs: &[PanelSpec<P>], player: Player) -> impl Iterator<Item = (P, Rect)> {
+    let conditions = GameTraits::of(player.view);
+    specs.iter().filter(move |spec| spec.when.holds(conditions)).map(|spec| (spec.panel, spec.rect()))
+}
+
+/// The live panels until the `curtain` has fallen, and then the post-game ones, which fade in.
+pub(super) fn current_screen<'a, P>(
+    canvas: &mut Canvas,
+    [live, post_game]: [&'a [PanelSpec<P>]; 2],
+    since_end: Option<Millis>,
+    curtain: Millis,
+) -> &'a [PanelSpec<P>] {
+    let Some(since) = since_end else { return live };
+    if since < curtain {
+        canvas.is_moving = true;
+        return live;
+    }
+    canvas.opacity = canvas.progress(since - curtain, FADE_IN).mul_add(0.85, 0.15);
+    post_game
+}
+
+/// `rect` with left and right swapped, in a layout of `size`.
+pub(super) fn mirrored(rect: Rect, size: Vec2) -> Rect {
+    rect.translate(vec2(size.x - rect.right() - rect.left(), 0.0))
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -135,17 +164,17 @@ pub struct Layout {
     upright: bool,
     /// May be left out of a layout that has a `contest`.
     #[serde(default)]
-    pub(super) live: Vec<Spot>,
+    pub(super) live: Vec<PanelSpec>,
     /// If there is none, the live panels stay up after the game.
     #[serde(default)]
-    pub(super) post_game: Vec<Spot>,
+    pub(super) post_game: Vec<PanelSpec>,
     /// If there is none, the `full` layout shows Flipull.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) flipull: Option<FlipullScreens>,
     /// Likewise.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) mob4: Option<Mob4Screens>,
-    /// Where a player of MoB4 or Flipull is told their place among those on air.
+    /// Where a MoB4 or Flipull player's place among those on air is shown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) place: Option<(f32, f32, f32, f32)>,
     /// For NES Tetris players under a title strip.
@@ -156,28 +185,29 @@ pub struct Layout {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Mob4Screens {
-    pub(super) live: Vec<Spot<mob4::Panel>>,
-    pub(super) post_game: Vec<Spot<mob4::Panel>>,
+    pub(super) live: Vec<PanelSpec<mob4::Panel>>,
+    pub(super) post_game: Vec<PanelSpec<mob4::Panel>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct FlipullScreens {
-    pub(super) live: Vec<Spot<flipull::Panel>>,
-    pub(super) post_stage: Vec<Spot<flipull::Panel>>,
-    pub(super) post_game: Vec<Spot<flipull::Panel>>,
+    pub(super) live: Vec<PanelSpec<flipull::Panel>>,
+    pub(super) post_stage: Vec<PanelSpec<flipull::Panel>>,
+    pub(super) post_game: Vec<PanelSpec<flipull::Panel>>,
 }
 
 fn side_fits(side: f32) -> bool {
     (MIN_PANEL_SIDE..=MAX_SIDE).contains(&side)
 }
 
-fn check_screen<P: Debug>(spots: &[Spot<P>], size: Vec2) -> Result<(), LayoutError> {
+fn check_screen<P: Debug>(specs: &[PanelSpec<P>], size: Vec2) -> Result<(), LayoutError> {
     let bounds = Rect::from_min_size(pos2(0.0, 0.0), size);
-    let is_placed = |spot: &&Spot<P>| bounds.contains_rect(spot.rect()) && side_fits(spot.at.2) && side_fits(spot.at.3);
-    match spots.iter().find(|spot| !is_placed(spot)) {
-        _ if spots.len() > MAX_PANELS => Err(LayoutError::OutOfLimits),
-        Some(spot) => Err(LayoutError::Misplaced { line: None, panel: format!("{:?}", spot.panel), at: spot.at }),
+    let is_placed =
+        |spec: &&PanelSpec<P>| bounds.contains_rect(spec.rect()) && side_fits(spec.at.2) && side_fits(spec.at.3);
+    match specs.iter().find(|spec| !is_placed(spec)) {
+        _ if specs.len() > MAX_PANELS => Err(LayoutError::OutOfLimits),
+        Some(spec) => Err(LayoutError::Misplaced { line: None, panel: format!("{:?}", spec.panel), at: spec.at }),
         None => Ok(()),
     }
 }
@@ -232,17 +262,17 @@ impl Layout {
         {
             return Err(LayoutError::OutOfLimits);
         }
-        [&self.live, &self.post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
+        [&self.live, &self.post_game].into_iter().try_for_each(|specs| check_screen(specs, size))?;
         if let Some(FlipullScreens { live, post_stage, post_game }) = &self.flipull {
-            [live, post_stage, post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
+            [live, post_stage, post_game].into_iter().try_for_each(|specs| check_screen(specs, size))?;
         }
         if let Some(Mob4Screens { live, post_game }) = &self.mob4 {
-            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
+            [live, post_game].into_iter().try_for_each(|specs| check_screen(specs, size))?;
         }
         if let Some(event::Screens { live, post_game, .. }) = &self.contest {
-            [live, post_game].into_iter().try_for_each(|spots| check_screen(spots, size))?;
+            [live, post_game].into_iter().try_for_each(|specs| check_screen(specs, size))?;
         }
-        check_screen(self.place_spot().as_slice(), size)
+        check_screen(self.place_spec().as_slice(), size)
     }
 
     /// A panel a line.
@@ -260,12 +290,8 @@ impl Layout {
         if self.upright { vec2(CANVAS.y, CANVAS.x) } else { CANVAS }
     }
 
-    pub(super) fn contest(&self) -> Option<&event::Screens> {
-        self.contest.as_ref()
-    }
-
-    pub(super) fn place_spot(&self) -> Option<Spot<&'static str>> {
-        self.place.map(|at| Spot { panel: "place", at, when: When::Always })
+    pub(super) fn place_spec(&self) -> Option<PanelSpec<&'static str>> {
+        self.place.map(|at| PanelSpec { panel: "place", at, when: When::Always })
     }
 
     pub(super) fn shows(&self, view: &AnyView) -> bool {
@@ -277,30 +303,25 @@ impl Layout {
         }
     }
 
-    pub(super) fn draw_mob4(&self, canvas: &mut Canvas, view: &Mob4View) {
-        let Some(screens) = &self.mob4 else { return };
-        let (mode, mut spots) = (view.rules().mode, &screens.live);
-        if let Some(since) = view.since_end().filter(|_| view.is_post_game()) {
-            canvas.opacity = canvas.progress(since - Mob4View::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
-            spots = &screens.post_game;
-        }
-        canvas.is_moving |= view.since_end().is_some() && !view.is_post_game();
-        canvas.accent = canvas.theme.mode(mode);
-        for spot in spots.iter().filter(|spot| spot.when.holds(Conditions::of_mob4(mode))) {
-            spot.panel.draw(canvas, spot.rect(), view);
+    pub(super) fn draw_mob4(&self, canvas: &mut Canvas, view: &Mob4View, player: Player) {
+        let Some(Mob4Screens { live, post_game }) = &self.mob4 else { return };
+        canvas.accent = canvas.theme.mode(view.rules().mode);
+        let specs = current_screen(canvas, [live, post_game], view.since_end(), Mob4View::CURTAIN);
+        for (panel, rect) in visible(specs, player) {
+            panel.draw(canvas, rect, view, player);
         }
     }
 
-    pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &FlipullView) {
+    pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &FlipullView, player: Player) {
         let Some(screens) = &self.flipull else { return };
-        let spots = match Screen::of(view) {
-            Screen::Live => &screens.live,
-            Screen::PostStage => &screens.post_stage,
-            Screen::PostGame => &screens.post_game,
+        let specs = match FlipullScreen::of(view) {
+            FlipullScreen::Live => &screens.live,
+            FlipullScreen::PostStage => &screens.post_stage,
+            FlipullScreen::PostGame => &screens.post_game,
         };
         canvas.accent = canvas.theme.flipull;
-        for spot in spots.iter().filter(|spot| spot.when.holds(Conditions::default())) {
-            spot.panel.draw(canvas, spot.rect(), view);
+        for (panel, rect) in visible(specs, player) {
+            panel.draw(canvas, rect, view, player);
         }
     }
 
@@ -308,22 +329,13 @@ impl Layout {
         self.size.into()
     }
 
-    /// `mirrored` swaps left and right during play, so that two players' playfields face each other.
-    pub(super) fn draw(&self, canvas: &mut Canvas, subject: &Subject, mirrored: bool) {
+    /// `faces_right` mirrors the layout during play, so that two players' playfields face each other.
+    pub(super) fn draw_tetris(&self, canvas: &mut Canvas, subject: &Subject, faces_right: bool) {
         let since_end = subject.view.since_end().filter(|_| !self.post_game.is_empty());
-        let (spots, mirrored) = match since_end {
-            Some(since) if subject.view.is_post_game() => {
-                canvas.opacity = canvas.progress(since - TetrisView::CURTAIN, FADE_IN).mul_add(0.85, 0.15);
-                (&self.post_game, false)
-            }
-            _ => (&self.live, mirrored),
-        };
-        canvas.is_moving |= since_end.is_some() && !subject.view.is_post_game();
-        let conditions = Conditions::of_tetris(subject.view);
-        for spot in spots.iter().filter(|spot| spot.when.holds(conditions)) {
-            let rect = spot.rect();
-            let shift = if mirrored { self.size.0 - rect.right() - rect.left() } else { 0.0 };
-            spot.panel.draw(canvas, rect.translate(vec2(shift, 0.0)), subject);
+        let is_mirrored = faces_right && since_end.is_none_or(|since| since < TetrisView::CURTAIN);
+        let specs = current_screen(canvas, [&self.live, &self.post_game], since_end, TetrisView::CURTAIN);
+        for (panel, rect) in visible(specs, subject.player) {
+            panel.draw(canvas, if is_mirrored { mirrored(rect, self.size()) } else { rect }, subject);
         }
     }
 }

@@ -8,9 +8,9 @@ mod clears;
 mod das;
 mod lead;
 mod maxout;
-mod merit;
 pub mod mob4;
 mod pieces;
+mod player_rank;
 pub mod review;
 mod run;
 mod runway;
@@ -23,15 +23,15 @@ pub use clears::{ClearMark, Clears};
 pub use das::{Das, DasGrade};
 pub use lead::{Lead, tetrises_needed};
 pub use maxout::{LevelLines, MaxOut};
-pub use merit::PlayerRank;
 pub use pieces::{DROUGHT_ALARM, Drought, Pieces};
-pub use run::{Attempt, Played, Run, Split, StageResult};
+pub use player_rank::PlayerRank;
+pub use run::{Attempt, PlayedThrow, Run, Split, StageResult};
 pub use runway::{Runway, Target};
 pub use stack::{StackState, Stacks};
 pub use summary::Summary;
 pub use taps::{Burst, Taps};
 
-use crate::game::tetris::{Level, LevelRule, Lines, Mode, Progression, Score};
+use crate::game::tetris::{Level, LevelRule, Lines, Mode, Piece, Progression, Score};
 use crate::game::{Millis, Region};
 use crate::timeline::{Ending, Event, Practice, Tally, Totals};
 
@@ -192,6 +192,10 @@ impl Stats {
     /// Whether some clears went unseen, so that rates and counts cover only part of the game.
     pub fn clears_are_partial(&self) -> bool {
         self.clears.lines() != self.lines_played()
+    }
+
+    pub fn is_drought_alarming(&self) -> bool {
+        self.pieces.drought(Piece::I).current >= DROUGHT_ALARM && self.end.is_none()
     }
 
     pub fn is_partial(&self) -> bool {

@@ -5,10 +5,11 @@ use strum::VariantArray;
 
 use super::widgets::{card, choice, field, hint, lamp, name_field, section, wide_button};
 use super::{Request, UiContext};
-use crate::config::preferences::{Backdrop, KeyColour, Preference, Stat};
+use crate::config::preferences::{Backdrop, KeyColour, Preference};
 use crate::config::token;
 use crate::engine::Command;
 use crate::sound;
+use crate::view::Stat;
 
 /// What each is called, and the end of its address.
 const COMMANDS: [(&str, &str); 8] = [
@@ -160,9 +161,9 @@ fn text_files(ui: &mut Ui, app: UiContext) {
         let size = vec2((ui.available_width() - 8.0) / 3.0, 30.0);
         for row in Stat::VARIANTS.chunks(3) {
             ui.horizontal(|ui| {
-                for figure in row {
-                    if ui.add_sized(size, Button::new(figure.name()).selected(chosen.contains(figure))).clicked() {
-                        let kept = Stat::VARIANTS.iter().filter(|&it| chosen.contains(it) != (it == figure));
+                for stat in row {
+                    if ui.add_sized(size, Button::new(stat.label()).selected(chosen.contains(stat))).clicked() {
+                        let kept = Stat::VARIANTS.iter().filter(|&it| chosen.contains(it) != (it == stat));
                         app.prefer(Preference::TextFiles(kept.copied().collect()));
                     }
                 }

@@ -22,7 +22,15 @@ pub struct BestsView {
     pub category: Category,
     pub personal: Arc<Personal>,
     /// Of the game on air, so far.
-    pub figures: RecordStats,
+    pub stats: RecordStats,
     /// In the order of their tables.
     pub new_bests: Vec<NewBest>,
+}
+
+impl BestsView {
+    /// The best in the category's first table: the score, or in MoB4 the grade.
+    pub fn main_best(&self) -> Option<String> {
+        let (table, entry) = self.personal.bests.tables.first()?;
+        table.value_text(&entry.record.figures)
+    }
 }

@@ -1,19 +1,21 @@
 //! What a picture is drawn from. The overlay and the sound know these types, and never the engine.
 
 mod bests;
-mod contest;
 mod flipull;
 mod match_context;
+mod match_state;
 mod mob4;
 mod records;
+mod stat;
 mod tetris;
 
 pub use bests::{BestsView, NewBest};
-pub use contest::{Contest, Contestant};
 pub use flipull::{Advice, FlipullView};
-pub use match_context::{EventBoard, Hearts, MatchContext, Pairing, PlayerContext, Snapshot};
+pub use match_context::{EventBoard, Hearts, MatchContext, Pairing, Player, PlayerContext, Snapshot};
+pub use match_state::{Contestant, MatchState};
 pub use mob4::Mob4View;
 pub use records::{RecordsPage, RecordsView};
+pub use stat::Stat;
 pub use tetris::TetrisView;
 
 use crate::game::Millis;
@@ -43,15 +45,26 @@ impl AnyView {
         }
     }
 
+    pub fn bests(&self) -> Option<&BestsView> {
+        match self {
+            Self::Tetris(view) => view.bests.as_deref(),
+            Self::Flipull(view) => view.bests.as_deref(),
+            Self::Mob4(view) => view.bests.as_deref(),
+            Self::Records(_) => None,
+        }
+    }
+
     /// A game that is over, as it looks once every animation has ended.
     pub fn settled(mut self) -> Self {
         const LATER: Millis = Millis(20_000);
-        match &mut self {
-            Self::Tetris(view) => (view.now, view.is_spent) = (view.now + LATER, true),
-            Self::Flipull(view) => (view.now, view.is_spent) = (view.now + LATER, true),
-            Self::Mob4(view) => (view.now, view.is_spent) = (view.now + LATER, true),
-            Self::Records(_) => {}
-        }
+        let (now, is_spent) = match &mut self {
+            Self::Tetris(view) => (&mut view.now, &mut view.is_spent),
+            Self::Flipull(view) => (&mut view.now, &mut view.is_spent),
+            Self::Mob4(view) => (&mut view.now, &mut view.is_spent),
+            Self::Records(_) => return self,
+        };
+        *now = *now + LATER;
+        *is_spent = true;
         self
     }
 

@@ -58,7 +58,7 @@ impl OpenEvent {
             (other_game.unwrap_or(AnyView::Tetris(view)), player_context)
         };
         let (players, entrants) = players.into_iter().map(view).unzip();
-        Snapshot { players, match_context: MatchContext { entrants, ..match_context } }
+        Snapshot { players, match_context: MatchContext { entrants, ..match_context }, ..Default::default() }
     }
 
     fn game_at(&self, station: &Station) -> Option<&Game> {

@@ -1,27 +1,26 @@
-//! A contestant's figures: the counted score, the vitals, and where they stand in qualifying.
+//! A contestant's numbers: the counted score, the vitals, and where they stand in qualifying.
 
 use egui::{Rect, pos2, vec2};
 
-use crate::game::tetris::{Piece, Score};
+use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
+use crate::overlay::panels::Subject;
 use crate::overlay::panels::card::{
-    big_figure, card, columns, heading_in, highlighted, or_unknown, padded, percent, rows, tile,
+    big_number, card, columns, heading_in, highlighted, or_unknown, padded, rows, tile,
 };
 use crate::overlay::panels::lead::signed;
-use crate::stats::DROUGHT_ALARM;
 use crate::tournament::Progress;
-use crate::view::{Contest, TetrisView};
+use crate::view::{Contestant, MatchContext, MatchState, Stat};
 
 /// Opposite the label stands the true score where that differs, or else the runway or the gap.
-pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, with_runway: bool) {
-    let Some(player) = contest.players.get(index) else { return };
+pub fn score(canvas: &mut Canvas, rect: Rect, state: &MatchState, player: &Contestant, with_runway: bool) {
     let (theme, stats, score) = (canvas.theme, &player.view.stats, player.totals.score);
     let is_over = player.counted_score.progress != Progress::Playing;
     let true_score = player.view.shown.map(|shown| shown.totals.score);
-    let is_capped = contest.match_context.level_39.ends_at(player.totals.level) && true_score > Some(score);
+    let is_capped = player.level_39.ends_at(player.totals.level) && true_score > Some(score);
     let runway = stats.coming_runway(player.view.header.region);
-    let runway = runway.filter(|_| player.has_game() && !is_over && !contest.match_context.is_qualifying);
-    let (note, colour) = match (runway.filter(|_| with_runway), contest.lead(index).filter(|_| !with_runway)) {
+    let runway = runway.filter(|_| player.has_game() && !is_over && !state.is_qualifying);
+    let (note, colour) = match (runway.filter(|_| with_runway), player.lead.filter(|_| !with_runway)) {
         _ if is_capped => (format!("True {}", or_unknown(true_score)), theme.label),
         (Some(runway), _) => (format!("Runway {}", runway.best), theme.label),
         (_, Some(lead)) if lead.points != 0 => {
@@ -38,66 +37,62 @@ pub fn score(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize, w
     };
     canvas.plate(highlighted(canvas, rect, if is_maxed { theme.gold } else { canvas.accent }, 0.55));
     let area = padded(rect).expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 0.0));
-    let note_ink = canvas.figure(if rect.width() < 300.0 { 16.0 } else { 22.0 }).colour(colour);
+    let note_ink = canvas.display(if rect.width() < 300.0 { 16.0 } else { 22.0 }).colour(colour);
     let body = heading_in(canvas, area, &label, &note, note_ink);
-    big_figure(canvas, body, &or_unknown(player.has_game().then_some(score)), theme.text);
+    big_number(canvas, body, &or_unknown(player.has_game().then_some(score)), theme.text);
 }
 
-/// The next piece and five figures: in a column if the panel is tall, else three by two.
-pub fn vitals(canvas: &mut Canvas, rect: Rect, view: &TetrisView) {
-    let (theme, stats, totals) = (canvas.theme, &view.stats, view.shown.map(|shown| shown.totals));
-    let drought = stats.pieces.drought(Piece::I).current;
-    let is_alarming = drought >= DROUGHT_ALARM && stats.end.is_none();
-    let figures = [
+/// The next piece and five numbers: in a column if the panel is tall, else three by two.
+pub fn vitals(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
+    let (theme, stats, totals) = (canvas.theme, subject.stats, subject.totals());
+    let is_alarming = stats.is_drought_alarming();
+    let values = [
         ("NEXT", String::new(), theme.text),
         ("LINES", or_unknown(totals.map(|totals| totals.lines)), theme.text),
         ("LEVEL", or_unknown(totals.map(|totals| totals.level)), canvas.accent),
-        ("TRT", percent(stats.clears.tetris_rate()), theme.text),
-        ("DROUGHT", or_unknown(totals.map(|_| drought)), if is_alarming { theme.alarm } else { theme.text }),
-        ("BURN", or_unknown(totals.map(|_| stats.clears.running_burn())), theme.text),
+        ("TRT", subject.stat(Stat::TetrisRate), theme.text),
+        ("DROUGHT", subject.stat(Stat::Drought), if is_alarming { theme.alarm } else { theme.text }),
+        ("BURN", subject.stat(Stat::Burn), theme.text),
     ];
     canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 0.6 } else { 0.0 }));
     let across = if rect.height() > rect.width() * 2.0 { 1 } else { 3 };
     let cells = rows(rect.shrink(6.0), 6 / across).flat_map(|row| columns(row, across, 0.0));
-    for ((label, value, colour), cell) in figures.into_iter().zip(cells) {
+    for ((label, value, colour), cell) in values.into_iter().zip(cells) {
         let (small, large) = ((cell.height() * 0.2).min(15.0), (cell.height() * 0.5).min(44.0));
         let at = |share: f32| pos2(cell.center().x, cell.top() + cell.height() * share);
         canvas.write(label, canvas.label().sized(small).centred().within(cell.width() - 4.0), at(0.22));
-        canvas.write(&value, canvas.figure(large).colour(colour).centred().within(cell.width() - 8.0), at(0.63));
-        if let Some(piece) = view.shown.and_then(|shown| shown.next).filter(|_| value.is_empty()) {
+        canvas.write(&value, canvas.display(large).colour(colour).centred().within(cell.width() - 8.0), at(0.63));
+        if let Some(piece) = subject.view.shown.and_then(|shown| shown.next).filter(|_| value.is_empty()) {
             canvas.piece(piece, at(0.65), (cell.width() / 4.6).min(cell.height() / 4.0));
         }
     }
 }
 
 /// The player's qualifying result so far.
-pub fn standing(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
-    let Some(((results, _), player)) = contest.match_context.event.as_ref().zip(contest.players.get(index)) else {
-        return;
-    };
-    let ([first, second], standing) = (results.format.headings(), contest.standing(player));
+pub fn standing(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, player: &Contestant) {
+    let Some((results, _)) = &match_context.event else { return };
+    let ([first, second], standing) = (results.format.headings(), player.standing.as_ref());
     let values = [standing.map(|standing| Score(standing.result)), standing.map(|standing| standing.tie_break)];
     if rect.width() < 200.0 {
         return tile(canvas, rect, first, &or_unknown(values[0]), "");
     }
     canvas.plate(canvas.panel(rect));
     let area = padded(rect).expand2(vec2(9.0, 0.0));
-    let (label, figure) = (canvas.label().sized(15.0), canvas.figure(32.0));
-    let (label, figure) = (label.within(area.width() * 0.52), figure.within(area.width() * 0.47));
+    let (label, number_area) = (canvas.label().sized(15.0), canvas.display(32.0));
+    let (label, number_area) = (label.within(area.width() * 0.52), number_area.within(area.width() * 0.47));
     let (top, middle) = (area.top() + 7.0, area.center().y + 13.0);
     canvas.write(&first.to_uppercase(), label, pos2(area.left(), top));
     canvas.write(&second.to_uppercase(), label.right(), pos2(area.right(), top));
-    let taken = canvas.write(&or_unknown(values[0]), figure, pos2(area.left(), middle));
+    let taken = canvas.write(&or_unknown(values[0]), number_area, pos2(area.left(), middle));
     canvas.write(
         &or_unknown(values[1]),
-        figure.right().within(area.width() - taken - 12.0),
+        number_area.right().within(area.width() - taken - 12.0),
         pos2(area.right(), middle),
     );
 }
 
-pub fn best_games(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usize) {
-    let standing = contest.players.get(index).and_then(|player| contest.standing(player));
-    let scores = standing.map_or(&[][..], |standing| &standing.scores);
+pub fn best_games(canvas: &mut Canvas, rect: Rect, player: &Contestant) {
+    let scores = player.standing.as_ref().map_or(&[][..], |standing| &standing.scores);
     let body = card(canvas, rect, "Best", &format!("of {} played", scores.len()));
     let cells = rows(body, 2).flat_map(|row| columns(row, 2, 10.0));
     for (place, cell) in cells.enumerate() {
@@ -107,7 +102,7 @@ pub fn best_games(canvas: &mut Canvas, rect: Rect, contest: &Contest, index: usi
             Some(_) => canvas.theme.text,
             None => canvas.theme.faint,
         };
-        let ink = canvas.figure((cell.height() * 0.85).min(28.0)).colour(colour).within(cell.width());
+        let ink = canvas.display((cell.height() * 0.85).min(28.0)).colour(colour).within(cell.width());
         canvas.write(&or_unknown(score), ink, cell.left_center());
     }
 }

@@ -9,7 +9,7 @@ use crate::overlay::panels::card::{columns, highlighted, padded, underline};
 use crate::overlay::panels::lead::signed;
 use crate::stats::Target;
 use crate::tournament::{Chase, Side, Verdict};
-use crate::view::{Contest, Contestant, Pairing};
+use crate::view::{Contestant, MatchState, Pairing};
 
 #[derive(Default)]
 struct Headline {
@@ -33,9 +33,9 @@ fn plain(label: Option<String>, value: &str) -> Headline {
     Headline { label: label.unwrap_or_else(|| "Match".to_owned()), value: value.to_owned(), ..Headline::default() }
 }
 
-fn lead(contest: &Contest, pair: [Contestant; 2], pairing: &Pairing) -> Headline {
+fn lead(pair: &[Contestant; 2], pairing: &Pairing) -> Headline {
     let label = game_name(pairing).map_or_else(|| "Lead".to_owned(), |game| format!("{game} · Lead"));
-    let Some(lead) = contest.lead(0).filter(|lead| lead.points != 0) else { return plain(Some(label), "Tied") };
+    let Some(lead) = pair[Side::Left].lead.filter(|lead| lead.points != 0) else { return plain(Some(label), "Tied") };
     let side = if lead.points > 0 { Side::Left } else { Side::Right };
     let is_past_29 = pair.iter().all(|player| player.totals.level.0 >= 29);
     let target = if is_past_29 { Target::Level39 } else { Target::killscreen(pair[side].view.header.region) };
@@ -53,11 +53,10 @@ fn lead(contest: &Contest, pair: [Contestant; 2], pairing: &Pairing) -> Headline
     }
 }
 
-fn chase(pair: [Contestant; 2], side: Side, theme: &Theme) -> Headline {
-    let (chaser, ahead) = (pair[side], pair[side.other()]);
+fn chase(pair: &[Contestant; 2], side: Side, theme: &Theme) -> Headline {
+    let (chaser, ahead) = (&pair[side], &pair[side.other()]);
     let chase = Chase::of(chaser.totals, ahead.counted_score.score);
-    let start =
-        ahead.live_score.ended_at.and_then(|at| chaser.score_at(at)).unwrap_or_default().min(chaser.totals.score);
+    let start = ahead.ended_at.and_then(|at| chaser.score_at(at)).unwrap_or_default().min(chaser.totals.score);
     let tetrises = chase.whole_tetrises();
     Headline {
         label: "Chase-down".to_owned(),
@@ -70,12 +69,10 @@ fn chase(pair: [Contestant; 2], side: Side, theme: &Theme) -> Headline {
     }
 }
 
-fn win(pair: [Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Headline {
-    let (winner, loser) = (pair[side], pair[side.other()]);
-    let outlived =
-        |later: Contestant, earlier: Contestant| earlier.live_score.ended_at.is_some_and(|at| later.duration() > at);
-    let was_behind =
-        loser.live_score.ended_at.and_then(|at| winner.score_at(at)).is_some_and(|score| score <= loser.totals.score);
+fn win(pair: &[Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> Headline {
+    let (winner, loser) = (&pair[side], &pair[side.other()]);
+    let outlived = |later: &Contestant, earlier: &Contestant| earlier.ended_at.is_some_and(|at| later.duration() > at);
+    let was_behind = loser.ended_at.and_then(|at| winner.score_at(at)).is_some_and(|score| score <= loser.totals.score);
     let margin = winner.totals.score.0.checked_sub(loser.totals.score.0).filter(|&margin| margin > 0).map(Score);
     let how = match margin {
         Some(_) if outlived(winner, loser) && was_behind => Some("Chase-down won"),
@@ -99,10 +96,10 @@ fn win(pair: [Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> H
     }
 }
 
-pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
-    let Some((pair, pairing)) = contest.pair().zip(contest.pairing) else { return };
+pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
+    let Some((pair, pairing)) = state.pair().zip(state.pairing.as_ref()) else { return };
     let theme = canvas.theme;
-    let call = match (contest.verdict, pairing.winner) {
+    let headline = match (state.verdict, pairing.winner) {
         (Some(Verdict::Won(side)), Some(winner)) if side != winner && pairing.counts.is_some() => {
             Headline { caption: String::new(), details: Vec::new(), ..win(pair, winner, pairing, theme) }
         }
@@ -112,53 +109,53 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, contest: &Contest) {
         }
         // After a restart, a game is unknown until its station is back.
         (Some(_), _) if !pair.iter().all(Contestant::has_game) => plain(game_name(pairing), "Back shortly"),
-        (Some(Verdict::Open), _) => lead(contest, pair, pairing),
+        (Some(Verdict::Open), _) => lead(pair, pairing),
         (Some(Verdict::Chasing(side)), _) => chase(pair, side, theme),
         (Some(Verdict::Tie), _) => plain(game_name(pairing), "A tie"),
         (Some(Verdict::Doubtful), _) => plain(game_name(pairing), "Under review"),
         (None, _) => plain(game_name(pairing), "Starting soon"),
     };
-    let colour = call.side.map_or(theme.label, |side| theme.sides[side]);
-    let strength = if call.highlight.is_some() { 1.1 } else { 0.3 };
-    canvas.plate(highlighted(canvas, rect, call.highlight.unwrap_or(colour), strength));
+    let colour = headline.side.map_or(theme.label, |side| theme.sides[side]);
+    let strength = if headline.highlight.is_some() { 1.1 } else { 0.3 };
+    canvas.plate(highlighted(canvas, rect, headline.highlight.unwrap_or(colour), strength));
     let area = padded(rect);
     let is_tall = area.height() >= 170.0;
     let label_ink =
-        canvas.label().colour(call.highlight.map_or(theme.label, |lit| lit.lerp_to_gamma(theme.text, 0.35)));
-    let (label, top) = (call.label.to_uppercase(), area.top() + 7.0);
+        canvas.label().colour(headline.highlight.map_or(theme.label, |lit| lit.lerp_to_gamma(theme.text, 0.35)));
+    let (label, top) = (headline.label.to_uppercase(), area.top() + 7.0);
     let mut body = area.with_min_y(area.top() + 24.0);
-    if is_tall || call.caption.is_empty() {
+    if is_tall || headline.caption.is_empty() {
         let size = if is_tall { 22.0 } else { 16.0 };
         canvas.write(&label, label_ink.sized(size).centred().within(area.width()), pos2(area.center().x, top));
     } else {
         let taken = canvas.write(&label, label_ink.within(area.width() * 0.45), pos2(area.left(), top));
         let ink = canvas.caption().sized(19.0).colour(theme.text).right().within(area.width() - taken - 24.0);
-        canvas.write(&call.caption, ink, pos2(area.right(), top));
+        canvas.write(&headline.caption, ink, pos2(area.right(), top));
     }
-    if is_tall && !call.details.is_empty() {
+    if is_tall && !headline.details.is_empty() {
         let footer = area.with_min_y(area.bottom() - 84.0);
         body.max.y = footer.top();
-        for ((label, value), cell) in call.details.iter().zip(columns(footer, call.details.len(), 16.0)) {
+        for ((label, value), cell) in headline.details.iter().zip(columns(footer, headline.details.len(), 16.0)) {
             let at = |y: f32| pos2(cell.center().x, cell.top() + y);
             canvas.write(&label.to_uppercase(), canvas.label().centred().within(cell.width()), at(12.0));
-            canvas.write(value, canvas.figure(46.0).centred().within(cell.width()), at(54.0));
+            canvas.write(value, canvas.display(46.0).centred().within(cell.width()), at(54.0));
         }
     }
 
     let size = body.height().min(88.0);
     let arrow = (size * 0.42).min(30.0);
-    let ink = if call.highlight.is_some() { theme.text } else { colour };
+    let ink = if headline.highlight.is_some() { theme.text } else { colour };
     let ink = canvas
-        .figure(size * if call.value.is_ascii() { 0.95 } else { 0.8 })
+        .display(size * if headline.value.is_ascii() { 0.95 } else { 0.8 })
         .colour(ink)
         .centred()
         .within(body.width() - arrow * 2.6);
-    canvas.write_name(&call.value, ink, body.center());
-    if let Some(side) = call.side {
+    canvas.write_name(&headline.value, ink, body.center());
+    if let Some(side) = headline.side {
         let (glyph, edge, inward) = [("◀", body.left_center(), 0.5), ("▶", body.right_center(), -0.5)][side];
         canvas.write(glyph, canvas.caption().sized(arrow).colour(colour).centred(), edge + vec2(arrow * inward, 0.0));
     }
-    if let Some(progress) = call.progress {
+    if let Some(progress) = headline.progress {
         canvas.bar(underline(rect), progress, theme.alarm);
     }
 }

@@ -11,18 +11,18 @@ use egui::{Color32, Rect};
 use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use super::panels::card::or_unknown;
+use super::panels::card::{or_unknown, stat_tile};
 use crate::game::Millis;
 use crate::game::flipull::{Kind, Phase};
 use crate::render::BlockMark;
 use crate::stats::{Attempt, StageResult};
-use crate::view::{Advice, FlipullView};
+use crate::view::{Advice, FlipullView, Player, Stat};
 
 /// How long a lost position stays on screen.
-const LAST_LOOK: Millis = Millis(2400);
+const FINAL_HOLD: Millis = Millis(2400);
 
 /// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::EnumIter)]
 pub enum Panel {
     Field,
     Player,
@@ -42,10 +42,12 @@ pub enum Panel {
     Bests,
     Today,
     Camera,
+    #[strum(disabled)]
+    Stat(Stat),
 }
 
 impl Panel {
-    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
+    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &FlipullView, player: Player) {
         let draw = match self {
             Self::Field => field::draw,
             Self::Player => numbers::player,
@@ -62,27 +64,28 @@ impl Panel {
             Self::Comparison => lines::comparison,
             Self::Totals => splits::totals,
             Self::Splits => splits::table,
-            Self::Bests => return super::records::bests(canvas, rect, view.bests.as_deref()),
-            Self::Today => return super::records::today(canvas, rect, view.bests.as_deref()),
+            Self::Bests => return super::records::bests(canvas, rect, player.view.bests()),
+            Self::Today => return super::records::today(canvas, rect, player.view.bests()),
             Self::Camera => return super::panels::camera_frame(canvas, rect),
+            Self::Stat(stat) => return stat_tile(canvas, rect, stat, player),
         };
         draw(canvas, rect, view);
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Screen {
+pub(super) enum FlipullScreen {
     Live,
     PostStage,
     PostGame,
 }
 
-impl Screen {
+impl FlipullScreen {
     pub fn of(view: &FlipullView) -> Self {
         let attempts = view.run.attempts().len();
         let ended_at = view.run.attempts().last().and_then(|attempt| attempt.result).map(|split| split.at);
         match view.frame.phase {
-            Phase::Failed | Phase::Over if ended_at.is_some_and(|at| view.now - at < LAST_LOOK) => Self::Live,
+            Phase::Failed | Phase::Over if ended_at.is_some_and(|at| view.now - at < FINAL_HOLD) => Self::Live,
             // A stage that was joined late has no line to compare.
             Phase::Cleared if attempts == 0 => Self::Live,
             // A run of one stage has no splits to speak of, so it ends on the two lines.

@@ -9,7 +9,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, card, columns, heading, highlighted, padded, rows, tile, underline};
 use crate::render::Plate;
 use crate::stats::mob4::Moment;
-use crate::view::Mob4View;
+use crate::view::{Mob4View, Stat};
 
 const CAPTION: Millis = Millis(2000);
 /// The block colours of a medal's tiers: red, orange, yellow, green, blue, magenta.
@@ -24,28 +24,32 @@ pub fn level(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let is_stopped = level == level.stop() && view.since_end().is_none();
     let colour = if is_stopped { canvas.theme.caution } else { canvas.accent };
     canvas.plate(highlighted(canvas, rect, colour, f32::from(u8::from(is_stopped))));
-    let stop = match () {
-        _ if level >= Level::OMEGA => String::new(),
-        _ if is_stopped => "clear a line".to_owned(),
-        _ => format!("stop {}", level.stop()),
+    let stop = if level >= Level::OMEGA {
+        String::new()
+    } else if is_stopped {
+        "clear a line".to_owned()
+    } else {
+        format!("stop {}", level.stop())
     };
     Labelled::new(canvas, "Level", &level.to_string(), &stop).draw(canvas, padded(rect));
     canvas.bar(underline(rect), if level >= Level::OMEGA { 1.0 } else { f32::from(level.0 % 100) / 99.0 }, colour);
 }
 
-pub fn time(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    tile(canvas, rect, "Time", &view.frame().clock.to_string(), "");
-}
-
-/// Small figures over their names, side by side.
-fn strip(canvas: &Canvas, area: Rect, figures: &[(&str, String)]) {
-    for (column, (name, value)) in columns(area, figures.len(), 8.0).zip(figures) {
+/// Small numbers over their names, side by side.
+fn strip(canvas: &Canvas, area: Rect, values: &[(&str, String)]) {
+    for (column, (name, value)) in columns(area, values.len(), 8.0).zip(values) {
         let size = (column.height() - 22.0).min(48.0);
         let middle = column.center().y - 10.0;
-        canvas.write(value, canvas.figure(size).centred().within(column.width()), pos2(column.center().x, middle));
+        canvas.write(value, canvas.display(size).centred().within(column.width()), pos2(column.center().x, middle));
         let ink = canvas.caption().sized(15.0).centred().within(column.width());
         canvas.write(name, ink, pos2(column.center().x, middle + size * 0.5 + 12.0));
     }
+}
+
+/// A strip of those of `stats` that have a value.
+fn stat_strip(canvas: &Canvas, area: Rect, view: &Mob4View, stats: &[Stat]) {
+    let values: Vec<_> = stats.iter().filter_map(|stat| Some((stat.label(), stat.of_mob4(view)?))).collect();
+    strip(canvas, area, &values);
 }
 
 pub fn speed(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
@@ -68,13 +72,7 @@ pub fn caption(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let (stats, area) = (&view.stats, padded(rect));
     let Some(caption) = stats.caption.filter(|caption| view.now - caption.at < CAPTION) else {
         canvas.plate(canvas.panel(rect));
-        let counts = [
-            ("Lines", stats.frame.lines),
-            ("Pieces", stats.frame.locks),
-            ("Jaftaws", stats.clears[3]),
-            ("Spins", stats.spins),
-        ];
-        return strip(canvas, area, &counts.map(|(name, count)| (name, count.to_string())));
+        return stat_strip(canvas, area, view, &[Stat::Lines, Stat::Pieces, Stat::Jaftaws, Stat::Spins]);
     };
     let fade = 1.0 - canvas.progress(view.now - caption.at, CAPTION).powi(4);
     let colour = if caption.lock.is_hard() { canvas.theme.gold } else { canvas.theme.text };
@@ -84,27 +82,17 @@ pub fn caption(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         (caption.chain > 0).then(|| format!("{}-CHAIN", caption.chain)),
         (caption.combo > 0).then(|| format!("+{}", caption.combo)),
     ];
-    let ink = canvas.figure(area.height().min(60.0) * 0.85).within(area.width() * 0.48);
+    let ink = canvas.display(area.height().min(60.0) * 0.85).within(area.width() * 0.48);
     canvas.write(caption.lock.name().unwrap_or_default(), ink.colour(colour.gamma_multiply(fade)), area.left_center());
     let ink = ink.sized(area.height().min(60.0) * 0.48).right().colour(canvas.theme.text.gamma_multiply(fade));
     canvas.write(&extras.into_iter().flatten().collect::<Vec<_>>().join("  "), ink, area.right_center());
 }
 
-pub fn figures(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    let (stats, frame) = (&view.stats, view.frame());
+pub fn totals(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
+    let frame = view.frame();
     let area = card(canvas, rect, "Clears", &format!("{} lines, {} pieces", frame.lines, frame.locks));
-    let [singles, doubles, triples, jaftaws] = stats.clears;
-    let mut counts = vec![
-        ("Singles", singles),
-        ("Doubles", doubles),
-        ("Triples", triples),
-        ("Jaftaws", jaftaws),
-        ("Spins", stats.spins),
-    ];
-    counts.extend(
-        frame.roll.filter(|_| view.rules().mode == Mode::Heaven).map(|roll| ("Roll points", roll.points.into())),
-    );
-    strip(canvas, area, &counts.into_iter().map(|(name, count)| (name, count.to_string())).collect::<Vec<_>>());
+    let stats = [Stat::Singles, Stat::Doubles, Stat::Triples, Stat::Jaftaws, Stat::Spins, Stat::RollPoints];
+    stat_strip(canvas, area, view, &stats);
 }
 
 pub fn medals(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
@@ -121,7 +109,7 @@ pub fn medals(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         let fill =
             colour.map_or(canvas.theme.line.gamma_multiply(0.5), |colour| colour.gamma_multiply(0.16 + 0.5 * glow));
         canvas.plate(Plate::flat(place, fill, 8.0));
-        let ink = canvas.figure(place.height() * 0.42).colour(colour.unwrap_or(canvas.theme.faint));
+        let ink = canvas.display(place.height() * 0.42).colour(colour.unwrap_or(canvas.theme.faint));
         canvas.write(
             medal.name(),
             ink.centred().within(place.width() - 12.0),
