@@ -59,15 +59,15 @@ impl EguiLayer {
     }
 
     fn set_textures(&mut self, gpu: &Gpu, meshes: &Meshes) {
-        let deltas =
-            || meshes.textures.set.iter().flat_map(|(&id, deltas)| deltas.iter().map(move |delta| (id, delta)));
-        for (id, delta) in deltas() {
-            match delta.pos.zip(self.textures.get_mut(&id)) {
-                Some((at, whole)) => patch(&mut whole.image, &delta.image, at),
-                None => drop(self.textures.insert(id, delta.clone())),
+        for (&id, deltas) in &meshes.textures.set {
+            for delta in deltas {
+                match delta.pos.zip(self.textures.get_mut(&id)) {
+                    Some((at, whole)) => patch(&mut whole.image, &delta.image, at),
+                    None => drop(self.textures.insert(id, delta.clone())),
+                }
+                self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta);
             }
         }
-        deltas().for_each(|(id, delta)| self.renderer.update_texture(&gpu.device, &gpu.queue, id, delta));
     }
 
     fn free_textures(&mut self, meshes: &Meshes) {

@@ -55,6 +55,32 @@ impl Gpu {
         Ok(Self { adapter, device, queue })
     }
 
+    /// A pipeline that draws triangle strips, with no depth and no multisampling.
+    pub(super) fn strip_pipeline(
+        &self,
+        layout: Option<&wgpu::PipelineLayout>,
+        vertex: wgpu::VertexState,
+        fragment_entry: Option<&str>,
+        target: wgpu::ColorTargetState,
+    ) -> wgpu::RenderPipeline {
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: fragment_entry,
+            layout,
+            fragment: Some(wgpu::FragmentState {
+                module: vertex.module,
+                entry_point: fragment_entry,
+                targets: &[Some(target)],
+                compilation_options: Default::default(),
+            }),
+            vertex,
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
     /// The longest side of a texture.
     pub fn max_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d

@@ -11,27 +11,9 @@ pub struct Inset(wgpu::RenderPipeline);
 impl Inset {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("../../shaders/inset.wgsl"));
-        Self(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("inset"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                buffers: &[],
-                compilation_options: Default::default(),
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                targets: &[Some(format.into())],
-                compilation_options: Default::default(),
-            }),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        }))
+        let vertex =
+            wgpu::VertexState { module, entry_point: None, buffers: &[], compilation_options: Default::default() };
+        Self(gpu.strip_pipeline(None, vertex, None, format.into()))
     }
 
     /// `at` is the top left corner, in pixels. It leaves the viewport there.

@@ -17,6 +17,9 @@ struct Instance {
     params: [f32; 3],
 }
 
+const ATTRIBUTES: [wgpu::VertexAttribute; 5] =
+    wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Float32x3];
+
 impl Instance {
     fn new(rect: Rect, colours: [Color32; 3], params: [f32; 3]) -> Self {
         Self {
@@ -118,37 +121,22 @@ impl SceneLayer {
             bind_group_layouts: &[Some(&bindings_layout)],
             immediate_size: 0,
         });
+        let instances = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Instance>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &ATTRIBUTES,
+        };
         let pipeline = |&kind: &Pipeline| {
-            let (vertex, fragment) = kind.entry_points();
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(fragment),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: Some(vertex),
-                    buffers: &[Some(wgpu::VertexBufferLayout {
-                        array_stride: size_of::<Instance>() as u64,
-                        step_mode: wgpu::VertexStepMode::Instance,
-                        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Float32x3],
-                    })],
-                    compilation_options: Default::default(),
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some(fragment),
-                    targets: &[Some(wgpu::ColorTargetState {
-                        format,
-                        blend: (kind != Pipeline::OpaqueCore).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                        write_mask: wgpu::ColorWrites::ALL,
-                    })],
-                    compilation_options: Default::default(),
-                }),
-                primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+            let (vertex_entry, fragment_entry) = kind.entry_points();
+            let vertex = wgpu::VertexState {
+                module: &module,
+                entry_point: Some(vertex_entry),
+                buffers: &[Some(instances.clone())],
+                compilation_options: Default::default(),
+            };
+            let blend = (kind != Pipeline::OpaqueCore).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            let target = wgpu::ColorTargetState { blend, ..format.into() };
+            gpu.strip_pipeline(Some(&layout), vertex, Some(fragment_entry), target)
         };
         let viewport = buffer(gpu, size_of::<[f32; 4]>() as u64, wgpu::BufferUsages::UNIFORM);
         Self {
@@ -178,11 +166,8 @@ impl SceneLayer {
             self.instances = buffer(gpu, bytes.len().next_power_of_two() as u64, wgpu::BufferUsages::VERTEX);
         }
         gpu.queue.write_buffer(&self.instances, 0, bytes);
-        gpu.queue.write_buffer(
-            &self.viewport,
-            0,
-            bytemuck::bytes_of(&[size.width as f32, size.height as f32, 0.0, 0.0]),
-        );
+        let viewport = [size.width as f32, size.height as f32, 0.0, 0.0];
+        gpu.queue.write_buffer(&self.viewport, 0, bytemuck::bytes_of(&viewport));
     }
 
     /// Draws the scene that was last uploaded.
