@@ -1,5 +1,8 @@
 //! A Flipull frame as a fixed row of bytes. A replay stores only the bytes that change.
 
+use std::mem::discriminant;
+
+use super::bytes::{pack_flags, padded, take, unpack_flags};
 use crate::game::Millis;
 use crate::game::flipull::rng::Trap;
 use crate::game::flipull::{Frame, Goal, Kind, Layout, Phase, Pile, Problem, RngState, Row, Seed};
@@ -29,7 +32,7 @@ pub fn encode(frame: &Frame) -> Bytes {
         Goal::Normal { target } => (false, target),
         Goal::Advance { throws } => (true, throws),
     };
-    let phase = PHASES.iter().position(|known| std::mem::discriminant(known) == std::mem::discriminant(&frame.phase));
+    let phase = PHASES.iter().position(|phase| discriminant(phase) == discriminant(&frame.phase));
     let from = if let Phase::Moving { from } = frame.phase { from.number() } else { 0 };
     let flags = [
         is_advance,
@@ -48,13 +51,7 @@ pub fn encode(frame: &Frame) -> Bytes {
         Some(Trap::Frozen { at }) => [3, at, 0],
     };
     let parts: [&[u8]; 10] = [
-        &[
-            flags.iter().rfold(0, |bits, &flag| bits << 1 | u8::from(flag)),
-            frame.stage,
-            limit,
-            position.held as u8,
-            position.row.number(),
-        ],
+        &[pack_flags(flags), frame.stage, limit, position.held as u8, position.row.number()],
         &[phase.unwrap_or(0) as u8, from, frame.progress.0, frame.progress.1, frame.seconds.unwrap_or(0), frame.lives],
         &frame.spent.to_le_bytes(),
         &frame.score.to_le_bytes(),
@@ -65,19 +62,13 @@ pub fn encode(frame: &Frame) -> Bytes {
         &position.layout.pipes,
         &position.pile.to_bytes(),
     ];
-    let mut bytes = [0; SIZE];
-    bytes.iter_mut().zip(parts.into_iter().flatten()).for_each(|(byte, &value)| *byte = value);
-    bytes
+    padded(&parts.concat())
 }
 
 pub fn decode(bytes: &Bytes, time: Millis) -> Option<Frame> {
-    fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
-        bytes.split_off(..N)?.try_into().ok()
-    }
     let bytes = &mut bytes.as_slice();
     let [flags, stage, limit, held, row, phase, from, passed, length, seconds, lives] = take(bytes)?;
-    let [is_advance, is_dealt, is_timed, had_miss, paused, wildcard_next, just_clear, is_single] =
-        std::array::from_fn(|bit| flags >> bit & 1 == 1);
+    let [is_advance, is_dealt, is_timed, had_miss, paused, wildcard_next, just_clear, is_single] = unpack_flags(flags);
     let (spent, score) = (u32::from_le_bytes(take(bytes)?), u32::from_le_bytes(take(bytes)?));
     let (dealt_from, seed) = (Seed(u16::from_le_bytes(take(bytes)?)), Seed(u16::from_le_bytes(take(bytes)?)));
     let trap = match take(bytes)? {

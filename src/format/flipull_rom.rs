@@ -2,11 +2,10 @@
 //!
 //! The offsets are those of version 1.0.
 
+use super::nrom_program::{HEADER_BYTES, MAGIC};
 use crate::game::flipull::stages::{AdvanceStage, NormalStage, Stages};
 use crate::game::flipull::{Kind, Layout, Pile};
 
-const MAGIC: &[u8] = b"NES\x1a";
-const HEADER_BYTES: usize = 16;
 const PRG_BYTES: usize = 0x8000;
 const BANK_BYTES: usize = 0x2000;
 const FILE_BYTES: usize = HEADER_BYTES + PRG_BYTES + 4 * BANK_BYTES;

@@ -4,8 +4,8 @@
 
 use serde_json::{Map, Value};
 
+use super::bytes::hex_digit;
 use super::{Message, packed_field};
-use crate::game::Millis;
 use crate::game::tetris::{COLUMNS, Field, Frame, Level, Lines, Piece, ROWS, Score};
 use crate::timeline::{CLOCK_WRAP, Stamped};
 
@@ -31,7 +31,6 @@ fn frame(keys: &Map<String, Value>) -> Option<Message> {
     let get = |key: &str| keys.get(key).unwrap_or(&Value::Null);
     let piece = |key| Piece::from_letter(get(key).as_str()?);
     let frame = Frame {
-        time: Millis(0),
         score: number(get("score")).map(Score),
         lines: number(get("lines")).map(Lines),
         level: level(get("level")),
@@ -40,10 +39,8 @@ fn frame(keys: &Map<String, Value>) -> Option<Message> {
         counts: Piece::ALL.map(|piece| number(get(piece.letter()))),
         das: number(get("instant_das")),
         spawn_das: number(get("cur_piece_das")),
-        pad: None,
-        gym_mode: None,
-        is_from_saved_state: false,
         field: field(get("field"))?,
+        ..Frame::default()
     };
     let millis = get("ctime").as_f64().or_else(|| Some(get("time").as_f64()? * 1000.0));
     let stamped = Stamped {
@@ -67,10 +64,7 @@ fn number<T: TryFrom<u64>>(value: &Value) -> Option<T> {
 
 fn level(value: &Value) -> Option<Level> {
     match value.as_str().map(str::as_bytes) {
-        Some(&[high, low]) => {
-            let digit = |glyph: u8| char::from(glyph).to_digit(16).map(|digit| digit as u8);
-            level_from_digits(digit(high)?, digit(low)?)
-        }
+        Some(&[high, low]) => level_from_digits(hex_digit(high)?, hex_digit(low)?),
         _ => number(value).map(Level),
     }
 }
@@ -97,11 +91,7 @@ fn field(value: &Value) -> Option<Field> {
     if cells.len() != ROWS * COLUMNS || cells.iter().any(|&cell| cell > 3) {
         return None;
     }
-    let mut field = Field::default();
-    for (index, cell) in cells.into_iter().enumerate() {
-        field.set(index % COLUMNS, index / COLUMNS, packed_field::style(cell as u8));
-    }
-    Some(field)
+    Some(Field::from_cells(cells.into_iter().map(|cell| packed_field::style(cell as u8))))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Codecs: bytes in, values out, and back. `docs/formats.md` and `docs/protocols.md` describe them.
 
 pub mod bridge_script;
+mod bytes;
 pub mod column_choice;
 pub mod emulator;
 pub mod event;

@@ -2,8 +2,8 @@
 
 use crate::nes::Prg;
 
-pub(super) const MAGIC: &[u8] = b"NES\x1a";
-const HEADER_BYTES: usize = 16;
+pub const MAGIC: &[u8] = b"NES\x1a";
+pub(super) const HEADER_BYTES: usize = 16;
 const TRAINER_BYTES: usize = 512;
 const BANK_BYTES: usize = 0x4000;
 

@@ -2,8 +2,8 @@
 //!
 //! Fields are packed most significant bit first, and one with all its bits set is unknown.
 
+use super::bytes::padded;
 use super::packed_field;
-use crate::game::Millis;
 use crate::game::tetris::{Frame, Level, Lines, Piece, Score};
 use crate::timeline::Stamped;
 
@@ -81,9 +81,7 @@ impl Layout {
 
     /// Missing bytes count as zeros.
     pub fn decode(&self, bytes: &[u8]) -> Stamped {
-        let mut head = [0; MAX_HEAD_BYTES + 8];
-        let known = bytes.len().min(MAX_HEAD_BYTES);
-        head[..known].copy_from_slice(&bytes[..known]);
+        let head = padded::<{ MAX_HEAD_BYTES + 8 }>(bytes);
         let bits = |(offset, width): Span| {
             let word = u64::from_be_bytes(head[offset / 8..].first_chunk().copied().unwrap_or_default());
             (word >> (63 - offset % 8 - width) >> 1 & ((1 << width) - 1)) as u32
@@ -94,7 +92,6 @@ impl Layout {
         let value = |span| split([ABSENT, span]);
         let piece = |span| Piece::from_index(value(span)? as usize);
         let frame = Frame {
-            time: Millis(0),
             score: split(self.score).map(Score),
             lines: split(self.lines).map(|lines| Lines(lines as u16)),
             level: value(self.level).map(|level| Level(level as u8)),
@@ -103,10 +100,8 @@ impl Layout {
             counts: std::array::from_fn(|index| value(self.counter(index)).map(|count| count as u16)),
             das: value(self.das).map(|das| das as u8),
             spawn_das: value(self.spawn_das).map(|das| das as u8),
-            pad: None,
-            gym_mode: None,
-            is_from_saved_state: false,
             field: packed_field::decode(bytes.get(self.field..).unwrap_or_default()),
+            ..Frame::default()
         };
         Stamped { game_id: Some(bits(self.game_id) as u16), clock: Some(bits(self.time)), frame }
     }
@@ -151,6 +146,7 @@ pub fn decode_message(bytes: &[u8]) -> Option<Stamped> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Millis;
     use crate::game::tetris::Style;
 
     fn hex(text: &str) -> Vec<u8> {

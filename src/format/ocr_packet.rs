@@ -1,5 +1,6 @@
 //! The binary packet of NESTrisOCR: a 16-bit mask, then the parts that it names, all big-endian.
 
+use super::bytes::take;
 use super::json_frame::level_from_digits;
 use super::{Message, packed_field};
 use crate::game::tetris::{Lines, Piece, Score};
@@ -12,9 +13,6 @@ const MAX_PRECISE_SECONDS: f32 = 262_144.0;
 const KNOWN_PARTS: u16 = 0x81FF;
 
 pub fn decode(mut bytes: &[u8]) -> Option<Message> {
-    fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
-        bytes.split_off(..N)?.try_into().ok()
-    }
     let count =
         |bytes: &mut &[u8]| Some(Some(u16::from_be_bytes(take(bytes)?)).filter(|&count| count != UNKNOWN_COUNT));
     let bytes = &mut bytes;

@@ -2,6 +2,7 @@
 //!
 //! They number the two solid styles the other way round from the game: 2 is J and S, 3 is Z and L.
 
+use super::bytes::padded;
 use crate::game::tetris::{COLUMNS, Field, Style};
 
 pub const BYTES: usize = 50;
@@ -32,9 +33,7 @@ const HALF_ROWS: [(u8, u8); 1024] = {
 
 /// Missing bytes count as empty cells.
 pub fn decode(bytes: &[u8]) -> Field {
-    let mut padded = [0; BYTES];
-    let known = bytes.len().min(BYTES);
-    padded[..known].copy_from_slice(&bytes[..known]);
+    let padded = padded::<BYTES>(bytes);
     let mut field = Field::default();
     for (pair, &[a, b, c, d, e]) in padded.as_chunks().0.iter().enumerate() {
         let bits = u64::from_be_bytes([0, 0, 0, a, b, c, d, e]);

@@ -50,10 +50,12 @@ fn slots(frame: &Frame) -> Slots {
     })
 }
 
+/// The value of a number that is stored as one more than it is, with 0 for none.
+fn value<T: TryFrom<u64>>(stored: u64) -> Option<T> {
+    stored.checked_sub(1)?.try_into().ok()
+}
+
 fn set_slots(frame: &mut Frame, slots: &Slots) {
-    fn value<T: TryFrom<u64>>(slot: u64) -> Option<T> {
-        slot.checked_sub(1)?.try_into().ok()
-    }
     let [das, spawn_das, next, current, score, lines, level, counts @ ..] = *slots;
     frame.das = value(das);
     frame.spawn_das = value(spawn_das);
@@ -324,21 +326,14 @@ fn apply_changes(mut frames: &mut [Frame], mut changes: &[u8], set: impl Fn(&mut
     let mut number = 0;
     while let Some((count, next)) = take_number(&mut changes).zip(take_number(&mut changes)) {
         let count = usize::try_from(count).unwrap_or(usize::MAX).min(frames.len());
-        if let Some(run) = frames.split_off_mut(..count) {
-            for frame in run {
-                set(frame, number);
-            }
+        for frame in frames.split_off_mut(..count).into_iter().flatten() {
+            set(frame, number);
         }
         number = next;
     }
     for frame in frames {
         set(frame, number);
     }
-}
-
-/// From a number that is one more than the byte, or 0 for none.
-fn byte_of(number: u64) -> Option<u8> {
-    number.checked_sub(1)?.try_into().ok()
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
@@ -377,16 +372,19 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
             Some(_) => {}
         }
     };
-    apply_changes(&mut tetris, &pads, |frame, number| frame.pad = byte_of(number).map(Pad));
+    apply_changes(&mut tetris, &pads, |frame, number| frame.pad = value(number).map(Pad));
     apply_changes(&mut tetris, &modes, |frame, number| {
-        frame.gym_mode = byte_of(number >> 1).map(GymMode::from_number);
+        frame.gym_mode = value(number >> 1).map(GymMode::from_number);
         frame.is_from_saved_state = number & 1 == 1;
     });
-    let game = match (tetris.iter().any(Frame::is_in_game), flipull.is_empty()) {
-        (true, _) => AnyRecording::Tetris(Recording { header, frames: tetris }),
-        (false, false) => AnyRecording::Flipull(Recording { header, frames: flipull }),
-        (false, true) if !mob4.is_empty() => AnyRecording::Mob4(Recording { header, frames: mob4 }),
-        (false, true) => return Err(if damage.is_some() { FormatError::NoWholeFrame } else { FormatError::NoGame }),
+    let game = if tetris.iter().any(Frame::is_in_game) {
+        AnyRecording::Tetris(Recording { header, frames: tetris })
+    } else if !flipull.is_empty() {
+        AnyRecording::Flipull(Recording { header, frames: flipull })
+    } else if !mob4.is_empty() {
+        AnyRecording::Mob4(Recording { header, frames: mob4 })
+    } else {
+        return Err(if damage.is_some() { FormatError::NoWholeFrame } else { FormatError::NoGame });
     };
     Ok(Contents { games: vec![game], damage })
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::{FileError, draft_for, make_private, private, write_private, write_whole};
 use crate::format::event::journal;
-use crate::format::{self, MAX_FILE_BYTES, flipull_text, ngf, replay, without_bom};
+use crate::format::{self, MAX_FILE_BYTES, flipull_text, ngf, nrom_program, replay, without_bom};
 use crate::game::tetris::Score;
 use crate::stats::Analysis;
 use crate::timeline::AnyRecording;
@@ -129,7 +129,8 @@ impl Destination {
         if let Ok(contents) = ngf::decode(&bytes) {
             return Ok(Some(contents.games));
         }
-        if bytes.starts_with(b"NES\x1a") || format::decode(&bytes).is_ok() || flipull_text::decode(&bytes).is_ok() {
+        let is_rom = bytes.starts_with(nrom_program::MAGIC);
+        if is_rom || format::decode(&bytes).is_ok() || flipull_text::decode(&bytes).is_ok() {
             return Err(Refusal::Playable);
         }
         Ok(None)

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 /// A time since the game's first frame, or a span of it. Arithmetic saturates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -76,8 +77,9 @@ impl FromStr for Millis {
 }
 
 /// The television standard of a console, which sets its frame rate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Region {
     #[default]
     #[serde(alias = "NTSC", alias = "Ntsc")]
@@ -100,10 +102,7 @@ impl Region {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Ntsc => "NTSC",
-            Self::Pal => "PAL",
-        }
+        self.into()
     }
 }
 

@@ -5,9 +5,11 @@
 mod clock;
 pub mod flipull;
 pub mod mob4;
+mod repeats;
 pub mod tetris;
 
 pub use clock::{Millis, Region};
+pub use repeats::Repeats;
 
 pub use crate::nes::Pad;
 

@@ -1,12 +1,12 @@
-//! How long a reading has stayed the same.
+//! How long a value that is read from each frame has stayed the same.
 
-use crate::game::Millis;
+use super::Millis;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Repeats<T> {
+pub struct Repeats<T> {
     pub value: T,
     pub since: Millis,
-    frames: u32,
+    pub frames: u32,
     latest: Millis,
 }
 

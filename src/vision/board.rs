@@ -35,8 +35,7 @@ pub(super) struct Tones {
 
 impl Tones {
     pub fn measure(sampler: &Sampler, contrast: f32) -> Self {
-        let colour =
-            |area| [Channel::Luma, Channel::Blue, Channel::Red].map(|channel| mean(&sampler.area(channel, area)));
+        let colour = |area| Channel::ALL.map(|channel| mean(&sampler.area(channel, area)));
         let [first, second] = layout::BLACKS.map(colour);
         Self { black: if first[0] < second[0] { first } else { second }, contrast }
     }
@@ -51,8 +50,7 @@ impl Tones {
 
     /// The same for [`strength`].
     pub fn strengths(&self, sampler: &Sampler, xs: &[f32], ys: &[f32]) -> Vec<f32> {
-        let [lumas, blues, reds] =
-            [Channel::Luma, Channel::Blue, Channel::Red].map(|it| self.grid(sampler, it, xs, ys));
+        let [lumas, blues, reds] = Channel::ALL.map(|it| self.grid(sampler, it, xs, ys));
         lumas.into_iter().zip(blues).zip(reds).map(|((luma, blue), red)| strength([luma, blue, red])).collect()
     }
 }
@@ -69,15 +67,13 @@ pub(super) fn in_cells(start: f32, cells: usize, places: &[f32]) -> Vec<f32> {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cells {
-    blocks: Shape,
-    curtain: usize,
+    /// The blocks that the curtain leaves in view.
+    pub blocks: Shape,
+    /// The rows from the top that the curtain covers.
+    pub curtain: usize,
 }
 
 impl Cells {
-    pub fn new(blocks: Shape, curtain: usize) -> Self {
-        Self { blocks, curtain }
-    }
-
     pub fn measure(sampler: &Sampler, tones: &Tones) -> Self {
         let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &XS), in_cells(BOARD.y, ROWS, &YS));
         let values = tones.grid(sampler, Channel::Luma, &xs, &ys);
@@ -103,20 +99,6 @@ impl Cells {
         cells
     }
 
-    /// Those that the curtain leaves in view.
-    pub fn blocks(&self) -> Shape {
-        self.blocks
-    }
-
-    pub fn remove(&mut self, cells: &Shape) {
-        self.blocks = self.blocks.without(cells);
-    }
-
-    /// The rows from the top that the curtain covers.
-    pub fn curtain(&self) -> usize {
-        self.curtain
-    }
-
     /// Sees PAUSE in front of a tall stack: the feet of its letters stand in the black between two rows of blocks.
     pub fn shows_pause_in_gaps(&self, sampler: &Sampler, tones: &Tones) -> bool {
         const FEET: Area = Area { y: GYM_PAUSE.area.y + 6.0, height: 1, ..GYM_PAUSE.area };
@@ -127,7 +109,7 @@ impl Cells {
         if self.blocks.0[PAUSE_ROW] == 0 {
             return false;
         }
-        let seen = Pattern::new(sampler.area(Channel::Luma, FEET));
+        let seen = sampler.pattern(FEET);
         PATTERN.likeness(&seen) > 0.75 && PATTERN.contrast(&seen) > 0.15 * tones.contrast
     }
 

@@ -14,7 +14,7 @@ use super::picture::{Channel, Parity, Picture};
 use super::piece_box::PieceReader;
 use super::reading::{Confidence, Reading, Rom, Screen};
 use super::sampler::{Sampler, centres};
-use crate::game::tetris::{Field, Frame, Level, Shape};
+use crate::game::tetris::{Frame, Level, Shape};
 
 /// A word is in its place if it correlates this well.
 const WORD_LIKENESS: f32 = 0.62;
@@ -38,12 +38,8 @@ impl Sign {
         Self { area: word.area, pattern: Pattern::of_text(word.text, Area { x: 0.0, y: 0.0, ..word.area }, blur) }
     }
 
-    fn seen(&self, sampler: &Sampler) -> Pattern {
-        Pattern::new(sampler.area(Channel::Luma, self.area))
-    }
-
     fn is_shown(&self, sampler: &Sampler) -> bool {
-        let seen = self.seen(sampler);
+        let seen = sampler.pattern(self.area);
         self.pattern.likeness(&seen) > WORD_LIKENESS && self.pattern.contrast(&seen) > MIN_CONTRAST / 2.0
     }
 }
@@ -174,7 +170,7 @@ impl Calibration {
         let best_palette = self.glitched.read(&sampler, &tones, &levels);
         let glitched = best_palette.filter(|board| glitched::is_glitched(board.level));
         let mut cells = match glitched {
-            Some(board) => Cells::new(board.field.shape(), board.curtain),
+            Some(board) => Cells { blocks: board.field.shape(), curtain: board.curtain },
             None => Cells::measure(&sampler, &tones),
         };
         let is_covered = self.gym_pause.is_shown(&sampler) || cells.shows_pause_in_gaps(&sampler, &tones);
@@ -185,21 +181,21 @@ impl Calibration {
             Some(board) => frame.next = board.next,
             // PAUSE changes the look of the blocks behind it.
             None if is_covered => {}
-            None => cells.remove(&self.lettering.find(&sampler, cells.blocks())),
+            None => cells.blocks = cells.blocks.without(&self.lettering.find(&sampler, cells.blocks)),
         }
 
-        let swatches = Swatches::measure(&sampler, &tones, cells.blocks(), frame.next);
+        let swatches = Swatches::measure(&sampler, &tones, cells.blocks, frame.next);
         let seeming = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
         frame.level = seeming.filter(|&it| rom == Rom::Gym || level::is_meant(it, frame.lines, before));
         let palette = frame.level.is_none().then(|| glitched.map_or_else(|| swatches.likeliest(), |board| board.level));
         frame.field = match glitched {
-            Some(board) => only(&board.field, cells.blocks()),
+            Some(board) => board.field.within(&cells.blocks),
             None => swatches.field(frame.level.or(palette).unwrap_or_default()),
         };
-        (0..cells.curtain()).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));
+        (0..cells.curtain).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));
         let screen = if is_covered || (is_das_trainer && self.trainer_pause.is_shown(&sampler)) {
             Screen::Pause
-        } else if cells.curtain() > 0 {
+        } else if cells.curtain > 0 {
             Screen::Curtain
         } else {
             Screen::Play
@@ -239,15 +235,6 @@ pub(super) fn is_bare_pause(picture: &Picture) -> bool {
     })
 }
 
-/// The blocks of `field` that are in `cells`.
-fn only(field: &Field, cells: Shape) -> Field {
-    let mut kept = Field::default();
-    for (column, row, style) in field.blocks().filter(|&(column, row, _)| cells.is_filled(column, row)) {
-        kept.set(column, row, Some(style));
-    }
-    kept
-}
-
 /// From the darkest to the brightest.
 fn range(values: &[f32]) -> f32 {
     let (low, high) = values.iter().fold((f32::MAX, 0.0_f32), |(low, high), &it| (low.min(it), high.max(it)));
@@ -257,7 +244,7 @@ fn range(values: &[f32]) -> f32 {
 /// The mean likeness of the three best words, and their contrast if all three are there.
 fn match_anchors(anchors: &[Sign; 4], sampler: &Sampler) -> (Confidence, Option<f32>) {
     let mut words = anchors.each_ref().map(|sign| {
-        let seen = sign.seen(sampler);
+        let seen = sampler.pattern(sign.area);
         (sign.pattern.likeness(&seen), sign.pattern.contrast(&seen))
     });
     words.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -14,8 +14,6 @@ use crate::game::tetris::{COLUMNS, Field, Level, Palette, Piece, ROWS, Shape, St
 /// Luma and the two chromas, where black is 0 and white's luma is 1.
 type Colour = [f32; 3];
 
-const STYLES: [Style; 3] = [Style::Framed, Style::Second, Style::Third];
-const CHANNELS: [Channel; 3] = [Channel::Luma, Channel::Blue, Channel::Red];
 /// From a block's corner: clear of the glint, and still inside a framed block's white.
 const BODY: (f32, f32) = (4.0, 3.5);
 /// The palette counts as this many blocks of each style.
@@ -31,7 +29,7 @@ fn nearest(colour: &Colour, references: &[Colour; 3]) -> (usize, f32) {
     distances.fold((0, f32::MAX), |best, it| if it.1 < best.1 { it } else { best })
 }
 
-/// In the order of [`STYLES`], as a capture tends to show them: paler than an emulator's, and the white tinted.
+/// In the order of [`Style::ALL`], as a capture tends to show them: paler than an emulator's, and the white tinted.
 fn references(level: Level) -> [Colour; 3] {
     let Palette { light, second, third } = Palette::of(level, Region::Ntsc);
     let [light, second, third] = [light, second, third].map(|rgb| {
@@ -46,7 +44,7 @@ fn references(level: Level) -> [Colour; 3] {
 pub(super) struct Swatches {
     /// With their columns and rows.
     blocks: Vec<(usize, usize, Colour)>,
-    /// The next piece's, whose style is known: an index into [`STYLES`].
+    /// The next piece's, whose style is known: an index into [`Style::ALL`].
     next: Option<(usize, Colour)>,
 }
 
@@ -54,14 +52,14 @@ impl Swatches {
     pub fn measure(sampler: &Sampler, tones: &Tones, shape: Shape, next: Option<Piece>) -> Self {
         let top = shape.0.iter().position(|&row| row != 0).unwrap_or(ROWS);
         let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &[BODY.0]), in_cells(BOARD.y, ROWS, &[BODY.1]));
-        let planes = CHANNELS.map(|channel| tones.grid(sampler, channel, &xs, &ys[top..]));
+        let planes = Channel::ALL.map(|channel| tones.grid(sampler, channel, &xs, &ys[top..]));
         let cells = (0..planes[0].len()).map(|index| (index % COLUMNS, top + index / COLUMNS, index));
         let blocks = cells.filter(|&(column, row, _)| shape.is_filled(column, row));
         let next = next.map(|piece| {
             let corners = block_corners(piece, NEXT).map(|(x, y)| (NEXT.area.x + x as f32, NEXT.area.y + y as f32));
             let body =
                 |channel| mean(&corners.map(|(x, y)| tones.grid(sampler, channel, &[x + BODY.0], &[y + BODY.1])[0]));
-            (piece.style() as usize - 1, CHANNELS.map(body))
+            (piece.style() as usize - 1, Channel::ALL.map(body))
         });
         Self {
             blocks: blocks.map(|(column, row, at)| (column, row, planes.each_ref().map(|it| it[at]))).collect(),
@@ -98,7 +96,7 @@ impl Swatches {
         }
         let mut field = Field::default();
         for (column, row, colour) in &self.blocks {
-            field.set(*column, *row, Some(STYLES[nearest(colour, &references).0]));
+            field.set(*column, *row, Some(Style::ALL[nearest(colour, &references).0]));
         }
         field
     }

@@ -5,7 +5,7 @@ use super::level::Shown;
 use super::pattern::{Blur, Pattern};
 use super::picture::Channel;
 use super::sampler::{Sampler, mean};
-use crate::game::tetris::{Lines, Piece, Score};
+use crate::game::tetris::{Frame, Lines, Piece, Score};
 
 /// In the order of their values, as the leading digit of a score counts them, and then the dash.
 pub(super) const CHARACTERS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-";
@@ -33,7 +33,6 @@ const COUNT_LIKENESS: f32 = 0.45;
 /// Chroma's weight in the choice of a red digit.
 const CHROMA_SAY: f32 = 0.35;
 const CLOSE_CALL: f32 = 0.12;
-const FULL_CHARGE: u32 = 16;
 const WINDOW: Area = Area::new(0, 0, PITCH - 1, PITCH - 1);
 
 #[derive(Clone, Debug)]
@@ -61,10 +60,6 @@ pub(super) struct Digits {
     glyphs: Vec<Glyph>,
     /// The decimal digits as chroma carries them.
     smeared: Vec<Glyph>,
-}
-
-fn seen(sampler: &Sampler, place: Area) -> Pattern {
-    Pattern::new(sampler.area(Channel::Luma, place))
 }
 
 fn best(likenesses: impl Iterator<Item = f32>) -> Guess {
@@ -98,7 +93,7 @@ impl Digits {
 
     /// How like each of [`CHARACTERS`] a place is. None if it holds nothing bright.
     pub fn characters(&self, sampler: &Sampler, place: Area, contrast: f32) -> Option<[f32; CHARACTERS.len()]> {
-        let seen = seen(sampler, place);
+        let seen = sampler.pattern(place);
         let likenesses = std::array::from_fn(|value| self.glyphs[value].likeness(&seen));
         let guess = best(likenesses.into_iter());
         (self.glyphs[usize::from(guess.value)].0[0].contrast(&seen) > BLANK * contrast).then_some(likenesses)
@@ -108,13 +103,13 @@ impl Digits {
     fn number(&self, sampler: &Sampler, area: Area, leading: usize, contrast: f32) -> Option<u32> {
         (0..area.letters() as i8).try_fold(0, |number, place| {
             let choices = if place == 0 { leading } else { DECIMAL };
-            Some(number * 10 + u32::from(self.white(&seen(sampler, area.letter(place)), choices, contrast)?.value))
+            Some(number * 10 + u32::from(self.white(&sampler.pattern(area.letter(place)), choices, contrast)?.value))
         })
     }
 
     /// A digit that only large numbers have, where there is otherwise black, a dash or the side of a box.
     fn extra(&self, sampler: &Sampler, place: Area, contrast: f32) -> Option<u32> {
-        let seen = seen(sampler, place);
+        let seen = sampler.pattern(place);
         let guess = self.white(&seen, DECIMAL, contrast)?;
         let column = |x: usize| seen.values().iter().skip(x).step_by(WINDOW.width).sum::<f32>();
         let like_a_wall = ((0..WINDOW.width).map(|x| column(x).powi(2)).sum::<f32>() / WINDOW.height as f32).sqrt();
@@ -140,7 +135,7 @@ impl Digits {
     }
 
     pub fn level(&self, sampler: &Sampler, contrast: f32) -> Option<Shown> {
-        let [high, low] = [0, 1].map(|place| seen(sampler, layout::LEVEL.letter(place)));
+        let [high, low] = [0, 1].map(|place| sampler.pattern(layout::LEVEL.letter(place)));
         if let Some(first) = self.extra(sampler, layout::LEVEL.letter(-1), contrast) {
             let two = first * 10 + u32::from(self.white(&high, DECIMAL, contrast)?.value);
             // TetrisGYM's B-type has the level a place to the left, and then a dash and the height.
@@ -163,7 +158,7 @@ impl Digits {
 
     /// One of DAS Trainer's two charges.
     pub fn charge(&self, sampler: &Sampler, area: Area, contrast: f32) -> Option<u8> {
-        self.number(sampler, area, 2, contrast).filter(|&charge| charge <= FULL_CHARGE).map(|charge| charge as u8)
+        self.number(sampler, area, 2, contrast)?.try_into().ok().filter(|&charge| charge <= Frame::FULL_CHARGE)
     }
 
     /// All seven, or none: a panel that lacks some holds other things.
@@ -177,7 +172,7 @@ impl Digits {
     fn count(&self, sampler: &Sampler, area: Area, contrast: f32) -> Option<u16> {
         let (mut count, mut likenesses, mut shares) = (0, Vec::new(), Vec::new());
         for place in (0..area.letters() as i8).map(|place| area.letter(place)) {
-            let luma = seen(sampler, place);
+            let luma = sampler.pattern(place);
             let sharp: [f32; DECIMAL] = std::array::from_fn(|value| self.glyphs[value].likeness(&luma));
             let mut guess = best(sharp.into_iter());
             if sharp.iter().filter(|&&likeness| likeness > guess.likeness - CLOSE_CALL).count() > 1 {

@@ -4,10 +4,10 @@
 //! numbers that cannot follow the last ones, once they have lasted.
 
 use super::hidden_level::HiddenLevel;
-use super::mode_name::{ModeName, SteadyName};
+use super::mode_name::ModeName;
 use super::reading::{Reading, Screen};
-use crate::game::Millis;
 use crate::game::tetris::{Frame, Level, Lines, Score};
+use crate::game::{Millis, Repeats};
 
 /// How long another game's numbers must last, and how long the game must be gone to count as paused.
 const DOUBT: Millis = Millis(200);
@@ -20,8 +20,6 @@ const QUICKEST_LINE: Millis = Millis(500);
 /// A screen that has stood still this long is passed on only now and then.
 const STILL: Millis = Millis(1500);
 const HEARTBEAT: Millis = Millis(250);
-/// Every piece spawns with a block in this column of the top row.
-const SPAWN_COLUMN: usize = 5;
 
 /// Changes with each game on one console.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,7 +91,8 @@ pub(super) struct Games {
     /// When the title screen, or the demo that followed it, was last seen.
     title_at: Option<Millis>,
     level: HiddenLevel,
-    mode: SteadyName,
+    /// Frames whose name cannot be read are left out.
+    mode: Repeats<Option<ModeName>>,
 }
 
 impl Games {
@@ -103,8 +102,10 @@ impl Games {
         let mut frame = Frame { time: now, ..reading.frame };
         if matches!(reading.screen, Screen::Play | Screen::Curtain) {
             frame.level = self.level.fill_in(&frame, reading.palette);
-            self.mode.push(reading.mode, now);
-            frame.gym_mode = reading.mode.filter(|&name| self.mode.is_steady(name)).and_then(ModeName::gym_mode);
+            if reading.mode.is_some() {
+                self.mode.update(reading.mode, now);
+            }
+            frame.gym_mode = reading.mode.filter(|name| name.is_steady_in(&self.mode)).and_then(ModeName::gym_mode);
             if frame.is_in_game() {
                 return self.play(Seen { frame, screen: reading.screen, mode: reading.mode }, emit);
             }
@@ -117,12 +118,12 @@ impl Games {
         self.gap = self.gap.max(gap);
         if gap != Gap::None {
             self.level.interrupt();
-            self.mode = SteadyName::default();
+            self.mode = Repeats::default();
         }
         if self.last.is_in_game() && (reading.screen == Screen::Pause || now - self.seen_at >= DOUBT) {
             // On ROMs with no curtain, a player may leave a top-out before the tracker is sure of it.
             let cells = self.last.field.shape();
-            if gap == Gap::Menu && cells.reaches_top() && cells.is_filled(SPAWN_COLUMN, 0) {
+            if gap == Gap::Menu && cells.reaches_top() && cells.covers_spawn_cell() {
                 self.begin_next();
             }
             self.doubted.clear();
@@ -187,7 +188,7 @@ impl Games {
             // One misread frame is no curtain.
             let is_curtained = screen == Screen::Curtain && self.last.field.shape().full_rows().count() > 4;
             // One misread name must not make the right one seem another game's.
-            let steady_mode = mode.filter(|&name| self.mode.is_steady(name));
+            let steady_mode = mode.filter(|name| name.is_steady_in(&self.mode));
             let mode = steady_mode.or(self.standing.and_then(|standing| standing.mode));
             self.standing = Some(KnownGame { frame, is_curtained, mode });
             self.gap = Gap::None;

@@ -30,7 +30,6 @@ const CHROMA_WEIGHT: f32 = 2.5;
 const GAINS: (f32, f32) = (0.7, 1.2);
 /// The faintest curtain has this mean luma, where white has 1.
 const FAINTEST_CURTAIN: f32 = 0.05;
-const STYLES: [Style; 3] = [Style::Framed, Style::Second, Style::Third];
 
 /// The lumas of a cell, and then its two chromas.
 type Samples = [f32; LUMAS + 2];
@@ -48,7 +47,7 @@ pub(super) fn levels_at(lines: Lines) -> Vec<Level> {
     if levels.iter().any(|&level| level >= FIRST_GLITCHED) { levels } else { Vec::new() }
 }
 
-/// A palette's blocks, in the order of [`STYLES`].
+/// A palette's blocks, in the order of [`Style::ALL`].
 struct Blocks([Samples; 3]);
 
 impl Blocks {
@@ -62,7 +61,7 @@ impl Blocks {
 
     /// The block that a cell holds, and the evidence for it.
     fn best(&self, seen: &Samples) -> Option<(Style, f32)> {
-        let styles = STYLES.into_iter().enumerate().map(|(index, style)| (style, self.evidence(index, seen)));
+        let styles = Style::ALL.into_iter().enumerate().map(|(index, style)| (style, self.evidence(index, seen)));
         styles.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, evidence)| evidence > 0.0)
     }
 
@@ -89,7 +88,7 @@ pub(super) struct GlitchedBoard {
 
 #[derive(Clone, Debug)]
 pub(super) struct GlitchedReader {
-    /// In the order of [`STYLES`].
+    /// In the order of [`Style::ALL`].
     lumas: [Shares; 3],
     chromas: [Shares; 3],
 }
@@ -97,8 +96,8 @@ pub(super) struct GlitchedReader {
 impl GlitchedReader {
     pub fn new(blur: Blur) -> Self {
         Self {
-            lumas: STYLES.map(|style| Shares::new(style, &PLACES, &PLACES, blur)),
-            chromas: STYLES.map(|style| Shares::new(style, &[MIDDLE], &[MIDDLE], blur.of_chroma())),
+            lumas: Style::ALL.map(|style| Shares::new(style, &PLACES, &PLACES, blur)),
+            chromas: Style::ALL.map(|style| Shares::new(style, &[MIDDLE], &[MIDDLE], blur.of_chroma())),
         }
     }
 
@@ -106,7 +105,7 @@ impl GlitchedReader {
         let colour = |rgb| ycbcr(rgb).map(|value| value / 252.0);
         let light = colour(palette.light);
         Blocks(std::array::from_fn(|index| {
-            let body = colour(if STYLES[index] == Style::Second { palette.second } else { palette.third });
+            let body = colour(if Style::ALL[index] == Style::Second { palette.second } else { palette.third });
             let chromas = (1..3).flat_map(|channel| self.chromas[index].mix(light[channel], body[channel]));
             let mut values = self.lumas[index].mix(light[0], body[0]).chain(chromas.map(|it| CHROMA_WEIGHT * it));
             std::array::from_fn(|_| values.next().unwrap_or_default())

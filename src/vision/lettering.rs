@@ -5,7 +5,6 @@
 use super::block_art::Shares;
 use super::layout::{Area, BOARD, PITCH};
 use super::pattern::{Blur, Pattern};
-use super::picture::Channel;
 use super::sampler::{Sampler, centres, mean};
 use crate::game::tetris::{COLUMNS, ROWS, Shape, Style};
 
@@ -54,8 +53,7 @@ impl Lettering {
 
     fn likeness(&self, sampler: &Sampler, column: usize, row: usize) -> f32 {
         let (x, y) = (BOARD.x + (column * PITCH) as f32, BOARD.y + (row * PITCH) as f32);
-        let seen =
-            Pattern::new(sampler.area(Channel::Luma, Area { x, y, width: PITCH - 1, height: PITCH - 1 }.grown(1, 1)));
+        let seen = sampler.pattern(Area { x, y, width: PITCH - 1, height: PITCH - 1 }.grown(1, 1));
         self.blocks.iter().map(|block| block.likeness(&seen)).fold(-1.0, f32::max)
     }
 }

@@ -5,8 +5,8 @@
 use super::digits::{CHARACTERS, Digits, HEXADECIMAL};
 use super::layout::MODE_NAME;
 use super::sampler::{Sampler, mean};
-use crate::game::Millis;
 use crate::game::tetris::GymMode;
+use crate::game::{Millis, Repeats};
 
 const A_TYPE: &str = "A-TYPE";
 const LETTERS: usize = 6;
@@ -36,6 +36,11 @@ impl ModeName {
 
     pub(super) fn gym_mode(self) -> Option<GymMode> {
         if let Self::Gym(mode) = self { Some(mode) } else { None }
+    }
+
+    /// Whether the names of the latest frames have been this one for long enough.
+    pub(super) fn is_steady_in(self, names: &Repeats<Option<Self>>) -> bool {
+        names.value == Some(self) && names.frames >= STEADY.0 && names.has_lasted(STEADY.1)
     }
 
     pub(super) fn read(digits: &Digits, sampler: &Sampler, contrast: f32) -> Option<Self> {
@@ -73,32 +78,5 @@ impl Place {
     /// The best likeness of the first `count` characters.
     fn best_of(&self, count: usize) -> f32 {
         self.0.iter().flatten().take(count).copied().fold(0.0, f32::max)
-    }
-}
-
-/// Follows the name from picture to picture.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct SteadyName {
-    /// The last name that was read, how often, and between which times.
-    name: Option<ModeName>,
-    readings: u32,
-    first: Millis,
-    last: Millis,
-}
-
-impl SteadyName {
-    pub fn push(&mut self, name: Option<ModeName>, now: Millis) {
-        if name.is_none() {
-            return;
-        }
-        if name != self.name {
-            *self = Self { name, first: now, ..Self::default() };
-        }
-        self.readings = self.readings.saturating_add(1);
-        self.last = now;
-    }
-
-    pub fn is_steady(&self, name: ModeName) -> bool {
-        self.name == Some(name) && self.readings >= STEADY.0 && self.last - self.first >= STEADY.1
     }
 }

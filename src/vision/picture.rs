@@ -47,6 +47,10 @@ pub(super) enum Channel {
     Red,
 }
 
+impl Channel {
+    pub const ALL: [Self; 3] = [Self::Luma, Self::Blue, Self::Red];
+}
+
 /// A size within the limits, and how the planes are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Raster {
@@ -163,7 +167,7 @@ impl Picture {
     pub fn thumbnail(&self, longest: usize) -> ([usize; 2], Vec<[u8; 3]>) {
         let Raster { width, height, .. } = self.raster;
         let step = width.max(height).div_ceil(longest.max(1));
-        let [luma, blue, red] = [Channel::Luma, Channel::Blue, Channel::Red].map(|channel| self.plane(channel));
+        let [luma, blue, red] = Channel::ALL.map(|channel| self.plane(channel));
         let mut pixels = Vec::with_capacity(width.div_ceil(step) * height.div_ceil(step));
         for y in (0..height).step_by(step) {
             let (lumas, blues, reds) = (luma.row(y), blue.row(y / blue.steps.1), red.row(y / red.steps.1));

@@ -2,6 +2,7 @@
 
 use super::fit::Fit;
 use super::layout::Area;
+use super::pattern::Pattern;
 use super::picture::{Channel, Parity, Picture, Plane};
 
 /// The centres of `pixels` pixels from `start` on, or of their parts if `parts` is above 1.
@@ -44,6 +45,11 @@ impl<'a> Sampler<'a> {
     /// A value for each pixel of `area`, row by row.
     pub fn area(&self, channel: Channel, area: Area) -> Vec<f32> {
         self.grid(channel, &centres(area.x, area.width, 1), &centres(area.y, area.height, 1))
+    }
+
+    /// The luma of `area`, ready to be compared with a template.
+    pub fn pattern(&self, area: Area) -> Pattern {
+        Pattern::new(self.area(Channel::Luma, area))
     }
 
     /// The value at each of `xs` in each of `ys`.

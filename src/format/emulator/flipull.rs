@@ -39,11 +39,9 @@ pub(super) fn read(bytes: &Ram, frame: u32, counter: Option<u16>) -> Option<Flip
         let has_wildcard = pile.blocks().any(|(_, kind)| kind == Kind::Wild);
         pile.count() > 0 && check_placement(&layout, pile).is_ok() && !(game.advance && has_wildcard)
     };
-    let position =
-        match (Pile::from_bytes(&bytes.bytes(PILE)?).filter(is_possible), Kind::from_number(bytes.byte(HELD)?), row) {
-            (Some(pile), Some(held), Some(row)) => Some(Problem { goal, layout, pile, held, row }),
-            _ => None,
-        };
+    let pile = Pile::from_bytes(&bytes.bytes(PILE)?).filter(is_possible);
+    let held = Kind::from_number(bytes.byte(HELD)?);
+    let position = pile.zip(held).zip(row).map(|((pile, held), row)| Problem { goal, layout, pile, held, row });
     let [pad, _]: [Pad; 2] = start.pads();
     Some(FlipullReading {
         rng: RngSnapshot { start, passes, frame },

@@ -10,6 +10,7 @@ pub use program::Emulator;
 
 use serde::Deserialize;
 
+use super::bytes::hex_digit;
 use crate::game::Region;
 use crate::nes::RAM_BYTES;
 use crate::timeline::{FlipullReading, TetrisReading};
@@ -65,11 +66,10 @@ struct Ram([Option<u8>; RAM_BYTES]);
 impl Ram {
     fn of(ranges: &[(usize, &str)]) -> Option<Self> {
         let mut ram = Self([None; RAM_BYTES]);
-        let digit = |letter: u8| char::from(letter).to_digit(16).map(|digit| digit as u8);
         for &(address, hex) in ranges {
             let (pairs, []) = hex.as_bytes().as_chunks() else { return None };
             for (byte, &[high, low]) in ram.0.get_mut(address..)?.get_mut(..pairs.len())?.iter_mut().zip(pairs) {
-                *byte = Some(digit(high)? << 4 | digit(low)?);
+                *byte = Some(hex_digit(high)? << 4 | hex_digit(low)?);
             }
         }
         Some(ram)

@@ -38,7 +38,6 @@ mod gym {
 
 const EMPTY: u8 = 0xEF;
 const CURTAIN: u8 = 0x4F;
-const FULL_CHARGE: u8 = 16;
 
 /// Low byte first. A digit may pass 9, as the score's first does under a Game Genie code.
 fn decimal(bytes: &[u8]) -> u32 {
@@ -67,10 +66,10 @@ pub(super) fn read(ram: &Ram, is_gym: bool, game_id: u32, region: Region) -> Opt
         next: orientation(ram.byte(NEXT)?).map(Orientation::piece).filter(|_| is_next_shown),
         current: piece.map(Orientation::piece),
         counts: Piece::ALL.map(|piece| Some(decimal(&counts[2 * piece as usize..][..2]) as u16)),
-        das: Some(ram.byte(DAS)?).filter(|&charge| charge <= FULL_CHARGE),
+        das: Some(ram.byte(DAS)?).filter(|&charge| charge <= Frame::FULL_CHARGE),
         pad: Some(Pad(ram.byte(HELD)?)),
         gym_mode: if is_gym { Some(GymMode::from_number(ram.byte(gym::TYPE)?)) } else { None },
-        field: board(&tiles),
+        field: Field::from_cells(tiles.map(style)),
         ..Frame::default()
     };
     let render_mode = ram.byte(RENDER_MODE)?;
@@ -101,19 +100,13 @@ pub(super) fn read(ram: &Ram, is_gym: bool, game_id: u32, region: Region) -> Opt
     })
 }
 
-fn board(tiles: &[u8; COLUMNS * ROWS]) -> Field {
-    let mut field = Field::default();
-    for (cell, &tile) in tiles.iter().enumerate().filter(|&(_, &tile)| tile != EMPTY) {
-        let style = Style::from_number(tile.wrapping_sub(0x7A)).unwrap_or(Style::Framed);
-        field.set(cell % COLUMNS, cell / COLUMNS, Some(style));
-    }
-    field
+fn style(tile: u8) -> Option<Style> {
+    (tile != EMPTY).then(|| Style::from_number(tile.wrapping_sub(0x7A)).unwrap_or(Style::Framed))
 }
 
 /// The B-type height that a new game's garbage has. Versions of TetrisGYM keep the setting at different addresses.
 fn garbage_height(field: &Field) -> u8 {
-    const ROWS_AT_HEIGHT: [usize; 6] = [0, 3, 5, 8, 10, 12];
-    ROWS_AT_HEIGHT.partition_point(|&rows| rows < field.shape().height()) as u8
+    Rules::GARBAGE_ROWS.partition_point(|&rows| rows < field.shape().height()) as u8
 }
 
 fn rules(ram: &Ram, frame: &Frame) -> Option<Rules> {

@@ -2,7 +2,7 @@
 
 use crate::format::sheet;
 use crate::game::tetris::Score;
-use crate::tournament::{Author, Event, Force, Game, Journal, LogLine, MatchResult, Results, Side, Standing, Station};
+use crate::tournament::{Event, Force, Game, Journal, LogLine, MatchResult, Results, Side, Standing, Station};
 
 fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
@@ -85,16 +85,8 @@ pub fn games(event: &Event) -> Vec<u8> {
 
 pub fn log(journal: &Journal) -> Vec<u8> {
     let row = |line: &LogLine| {
-        let by = match line.entry.by {
-            Author::Desk => "desk",
-            Author::Station => "station",
-            Author::Rules => "rules",
-        };
-        let force = match line.force {
-            Force::Applied => "",
-            Force::Undone => "undone",
-            Force::Lapsed => "lapsed",
-        };
+        let by: &str = line.entry.by.into();
+        let force: &str = if line.force == Force::Applied { "" } else { line.force.into() };
         vec![line.id.to_string(), format!("{:.0}", line.entry.at), by.to_owned(), line.text.clone(), force.to_owned()]
     };
     table("Entry,Time,By,Action,Note", journal.lines().iter().map(row))

@@ -4,6 +4,7 @@
 
 use serde::Deserialize;
 
+use crate::format::bytes::pack_flags;
 use crate::game::mob4::{
     Active, Attack, Buttons, COLUMNS, Card, Cards, Class, Colour, Conditions, Deck, Difficulty, Exam, Field, Frame,
     Grading, Kind, Level, Lock, Medals, Mode, Piece, Placed, Roll, Rules, Standby, Step, Switches, System, TOP, Ticks,
@@ -242,7 +243,7 @@ impl Globals {
                 None => None,
             },
             is_hold_used: self.held == Some(true),
-            held: Buttons(names.into_iter().rfold(0, |bits, name| bits << 1 | u8::from(is_held(name)))),
+            held: Buttons(pack_flags(names.map(is_held))),
             last_lock: Lock { lines: 0, spin: self.spin.and_then(|kind| Kind::ALL.get(kind.checked_sub(1)?).copied()) },
             combo: self.combo.unwrap_or(0),
             chain: self.chain.unwrap_or(0),

@@ -1,5 +1,8 @@
-//! A frame as a list of numbers, of which a replay stores those that change. `docs/formats.md` has the list.
+//! An MoB4 frame as a fixed list of numbers, called slots. A replay stores only the slots that change.
+//!
+//! The order in [`encode`] is the stored format.
 
+use crate::format::bytes::{pack_flags, unpack_flags};
 use crate::game::mob4::{
     Active, Attack, Buttons, Card, Cards, Colour, Deck, Ending, Field, Frame, Grading, Kind, Laser, Level, Lock,
     Medals, Phase, Piece, Placed, Roll, Rows, Standby, Step, System, Ticks,
@@ -26,14 +29,6 @@ fn piece_of(byte: u8) -> Option<Piece> {
         disguise: Kind::ALL[number / 7 % 7],
         system: *System::ALL.get(number / 49)?,
     })
-}
-
-fn bits<const N: usize>(flags: [bool; N]) -> u8 {
-    flags.into_iter().rfold(0, |bits, flag| bits << 1 | u8::from(flag))
-}
-
-fn flags<const N: usize>(bits: u8) -> [bool; N] {
-    std::array::from_fn(|bit| bits >> bit & 1 == 1)
 }
 
 pub fn encode(frame: &Frame) -> Slots {
@@ -63,7 +58,7 @@ pub fn encode(frame: &Frame) -> Slots {
         ]),
         active.budget.map_or(0, |budget| u32::from(budget) + 1),
         pack([first, second, third, piece_byte(frame.hold)]),
-        pack([bits([frame.is_hold_used, active.placed.is_big, frame.is_partial]), phase, 0, 0]),
+        pack([pack_flags([frame.is_hold_used, active.placed.is_big, frame.is_partial]), phase, 0, 0]),
         frame.level.0.into(),
         frame.locks,
         frame.lines,
@@ -73,7 +68,7 @@ pub fn encode(frame: &Frame) -> Slots {
         pack(grading.parts()),
         pack([grading.spin_credit, grading.section_cools, grading.boosts, 0]),
         u32::from(frame.roll.map_or(0, |roll| roll.points)) | u32::from(grading.mark.0) << 16,
-        pack([cards.counter as u8, endless, instant, bits([block, discount, amulet, big])]),
+        pack([cards.counter as u8, endless, instant, pack_flags([block, discount, amulet, big])]),
         attack.map_or(0, |attack| pack([attack.frame, attack.step as u8, attack.card.number(), 0])),
         laser.map_or(0, |laser| pack([laser.column as u8, laser.mirror.number(), 0, 0])),
         laser.map_or(0, |laser| laser.choices),
@@ -96,12 +91,12 @@ pub fn decode(slots: &Slots) -> Option<Frame> {
     let [y, x, turn, piece] = place.to_le_bytes();
     let [first, second, third, hold] = pieces.to_le_bytes().map(piece_of);
     let [state_bits, phase, ..] = state.to_le_bytes();
-    let [is_hold_used, is_big, is_partial] = flags(state_bits);
+    let [is_hold_used, is_big, is_partial] = unpack_flags(state_bits);
     let [lock_lines, spin, ..] = last_lock.to_le_bytes();
     let [internal, segment_cools, tetris_cools, survival] = parts.to_le_bytes();
     let [spin_credit, section_cools, boosts, _] = section.to_le_bytes();
     let [counter, endless, instant, waiting] = waiting.to_le_bytes();
-    let [block, discount, amulet, big] = flags(waiting);
+    let [block, discount, amulet, big] = unpack_flags(waiting);
     let [frame, step, card, _] = attack.to_le_bytes();
     let [column, mirror, ..] = laser.to_le_bytes();
     let step = *Step::ALL.get(usize::from(step))?;

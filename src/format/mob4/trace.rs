@@ -145,7 +145,7 @@ fn kinds(letters: &str, key: &str) -> Result<Vec<Kind>, FormatError> {
 }
 
 impl Trace {
-    /// Whether JSON is meant as an MoB4 trace and not as one of NES Tetris.
+    /// Whether JSON has the keys of an MoB4 trace, as opposed to one of NES Tetris. It may still be invalid.
     pub fn is_meant(bytes: &[u8]) -> bool {
         #[derive(Deserialize)]
         struct Telling {
@@ -191,12 +191,8 @@ impl Trace {
         let mut console = self.console();
         for held in self.buttons() {
             console.step(held);
-            match console.has_run_out() {
-                (false, false) => {}
-                (pieces, _) => {
-                    let what = if pieces { "pieces" } else { "draws" };
-                    return Err(invalid(format!("its {what} run out in frame {}", console.frame().tick.0)));
-                }
+            if let Some(supply) = console.exhausted_supply() {
+                return Err(invalid(format!("its {supply} run out in frame {}", console.frame().tick.0)));
             }
         }
         Ok(())

@@ -1,8 +1,6 @@
 //! What a result may be compared with. Results of different categories never share a record.
 
-use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
@@ -11,14 +9,15 @@ use crate::game::tetris::{Level, Mode};
 use crate::game::{Region, flipull, mob4};
 use crate::timeline::{Header, Origin};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Categories are listed in their derived order, so the order of fields and variants matters.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Category {
     /// The bot, the demo, the solver or a trace's scripted inputs.
     pub is_bot: bool,
     pub contest: Contest,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Contest {
     Tetris {
@@ -32,14 +31,14 @@ pub enum Contest {
     Flipull(FlipullMode),
     /// Each by its name. `cheats` is empty if there were none.
     Mob4 {
+        cheats: String,
+        rules: String,
         mode: String,
         rotation: String,
-        rules: String,
-        cheats: String,
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 pub enum FlipullMode {
     Normal,
@@ -130,39 +129,6 @@ impl Category {
             Contest::Flipull(_) => "Flipull",
             Contest::Mob4 { .. } => "MoB4",
         }
-    }
-
-    /// The order in which categories are listed.
-    fn key(&self) -> (bool, [u16; 5], [&str; 4]) {
-        let known = |number: Option<u8>| number.map_or(0, |number| u16::from(number) + 1);
-        let (numbers, names) = match &self.contest {
-            &Contest::Tetris { region, mode, start, height } => {
-                ([0, region as u16, mode as u16, known(start.map(|level| level.0)), known(height)], [""; 4])
-            }
-            &Contest::Flipull(mode) => ([1, mode as u16, 0, 0, 0], [""; 4]),
-            Contest::Mob4 { mode, rotation, rules, cheats } => {
-                ([2, 0, 0, 0, 0], [cheats, rules, mode, rotation].map(String::as_str))
-            }
-        };
-        (self.is_bot, numbers, names)
-    }
-}
-
-impl Ord for Category {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.key().cmp(&other.key())
-    }
-}
-
-impl PartialOrd for Category {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Hash for Category {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key().hash(state);
     }
 }
 

@@ -2,102 +2,76 @@
 
 use std::str::FromStr;
 
-use strum::IntoStaticStr;
+use strum::{EnumIter, EnumProperty, IntoEnumIterator, IntoStaticStr};
 
 use crate::format::column_choice::UnknownMeaning;
 use crate::format::sheet::plain;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+/// In the order of an export, with the community sheet's columns first. `aliases` are other headings that are read
+/// as the column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, EnumProperty, IntoStaticStr)]
 pub enum Column {
+    #[strum(props(aliases = "player playername username nickname"))]
     Name,
-    #[strum(serialize = "Cr")]
+    #[strum(to_string = "Cr", props(aliases = "crash crashed"))]
     Crash,
+    #[strum(props(aliases = "points"))]
     Score,
+    #[strum(props(aliases = "emucons"))]
     Platform,
+    #[strum(props(aliases = "tapdas playstyle"))]
     Style,
+    #[strum(props(aliases = "prooftype prooflevel"))]
     Proof,
-    #[strum(serialize = "Vid PB")]
+    #[strum(to_string = "Vid PB", props(aliases = "videopb"))]
     VideoBest,
+    #[strum(props(aliases = "note comment comments"))]
     Notes,
-    #[strum(serialize = "Proof Link")]
+    #[strum(to_string = "Proof Link", props(aliases = "link url"))]
     Link,
     Game,
     Region,
+    #[strum(props(aliases = "gametype"))]
     Mode,
-    #[strum(serialize = "Start level")]
+    #[strum(to_string = "Start level", props(aliases = "start startinglevel levelstart"))]
     StartLevel,
     Height,
-    #[strum(serialize = "Played by")]
+    #[strum(to_string = "Played by")]
     PlayedBy,
     Lines,
+    #[strum(props(aliases = "lvl lv"))]
     Level,
-    #[strum(serialize = "Max-out")]
+    #[strum(to_string = "Max-out", props(aliases = "levellines lvllines maxoutlevellines"))]
     Maxout,
-    #[strum(serialize = "Max-out lines")]
+    #[strum(to_string = "Max-out lines")]
     MaxoutLines,
-    #[strum(serialize = "Tetris rate")]
+    #[strum(to_string = "Tetris rate", props(aliases = "trt"))]
     TetrisRate,
+    #[strum(props(aliases = "datetime dateandtime dateplayed dateachieved"))]
     Date,
+    #[strum(props(aliases = "duration"))]
     Time,
     Outcome,
+    #[strum(props(aliases = "rotationsystem"))]
     Rotation,
+    #[strum(props(aliases = "ruleset"))]
     Rules,
     Cheats,
     Grade,
     Stage,
     Frames,
     Practice,
-    #[strum(serialize = "Pre-max score")]
+    #[strum(to_string = "Pre-max score", props(aliases = "prescore"))]
     PreScore,
-    #[strum(serialize = "Pre-max lines")]
+    #[strum(to_string = "Pre-max lines", props(aliases = "prelines"))]
     PreLines,
-    #[strum(serialize = "Post-max lines")]
+    #[strum(to_string = "Post-max lines", props(aliases = "postlines"))]
     PostLines,
-    #[strum(serialize = "Post-max level")]
+    #[strum(to_string = "Post-max level", props(aliases = "postlevel"))]
     PostLevel,
-    #[strum(serialize = "Time in ms")]
+    #[strum(to_string = "Time in ms", props(aliases = "milliseconds timems durationms"))]
     Milliseconds,
 }
-
-/// Each column, with the headers that are read as it besides its own. The community sheet's columns come first.
-#[rustfmt::skip]
-const HEADERS: [(Column, &[&str]); 35] = [
-    (Column::Name, &["player", "playername", "username", "nickname"]),
-    (Column::Crash, &["crash", "crashed"]),
-    (Column::Score, &["points"]),
-    (Column::Platform, &["emucons"]),
-    (Column::Style, &["tapdas", "playstyle"]),
-    (Column::Proof, &["prooftype", "prooflevel"]),
-    (Column::VideoBest, &["videopb"]),
-    (Column::Notes, &["note", "comment", "comments"]),
-    (Column::Link, &["link", "url"]),
-    (Column::Game, &[]),
-    (Column::Region, &[]),
-    (Column::Mode, &["gametype"]),
-    (Column::StartLevel, &["start", "startinglevel", "levelstart"]),
-    (Column::Height, &[]),
-    (Column::PlayedBy, &[]),
-    (Column::Lines, &[]),
-    (Column::Level, &["lvl", "lv"]),
-    (Column::Maxout, &["levellines", "lvllines", "maxoutlevellines"]),
-    (Column::MaxoutLines, &[]),
-    (Column::TetrisRate, &["trt"]),
-    (Column::Date, &["datetime", "dateandtime", "dateplayed", "dateachieved"]),
-    (Column::Time, &["duration"]),
-    (Column::Outcome, &[]),
-    (Column::Rotation, &["rotationsystem"]),
-    (Column::Rules, &["ruleset"]),
-    (Column::Cheats, &[]),
-    (Column::Grade, &[]),
-    (Column::Stage, &[]),
-    (Column::Frames, &[]),
-    (Column::Practice, &[]),
-    (Column::PreScore, &["prescore"]),
-    (Column::PreLines, &["prelines"]),
-    (Column::PostLines, &["postlines"]),
-    (Column::PostLevel, &["postlevel"]),
-    (Column::Milliseconds, &["milliseconds", "timems", "durationms"]),
-];
 
 /// A heading with one of these words is about a result, and is not the result itself.
 const OTHER_FIGURES: [&str; 22] = [
@@ -143,7 +117,7 @@ pub(super) enum Certainty {
 impl Column {
     /// All but the calculator's inputs, and the time in milliseconds.
     pub(super) fn exported() -> impl Iterator<Item = Self> {
-        HEADERS.into_iter().map(|(column, _)| column).take_while(|&column| column != Self::PreScore)
+        Self::iter().take_while(|&column| column != Self::PreScore)
     }
 
     pub fn header(self) -> &'static str {
@@ -165,13 +139,17 @@ impl Column {
     }
 
     fn named(letters: &str) -> Option<(Self, Certainty)> {
-        HEADERS.iter().find_map(|&(column, others)| {
+        Self::iter().find_map(|column| {
             let name =
                 column.header().bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase());
             if name.eq(letters.bytes()) {
                 Some((column, Certainty::Exact))
             } else {
-                others.contains(&letters).then_some((column, Certainty::Alias))
+                column
+                    .get_str("aliases")?
+                    .split(' ')
+                    .any(|alias| alias == letters)
+                    .then_some((column, Certainty::Alias))
             }
         })
     }
@@ -214,8 +192,8 @@ impl FromStr for Column {
     type Err = UnknownMeaning;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let known = || HEADERS.iter().map(|&(column, _)| column.header()).collect();
-        Self::named(&plain(text)).map(|(column, _)| column).ok_or_else(|| UnknownMeaning(known()))
+        let headers = || Self::iter().map(Self::header).collect();
+        Self::named(&plain(text)).map(|(column, _)| column).ok_or_else(|| UnknownMeaning(headers()))
     }
 }
 
@@ -237,7 +215,7 @@ mod tests {
 
     #[test]
     fn each_column_is_found_by_its_own_header() {
-        for (column, _) in HEADERS {
+        for column in Column::iter() {
             assert_eq!(Column::of_heading(column.header()), Some((column, Certainty::Exact)));
         }
     }

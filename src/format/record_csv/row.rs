@@ -235,7 +235,6 @@ fn mob4(cells: &Cells, figures: &mut RecordStats) -> Result<Contest, String> {
     };
     let switches = cells.get(Column::Rules, "v1.5 or Wiki", rule_set)?.unwrap_or_default();
     let cheats = cells.get(Column::Cheats, "a list of Big Block, 20G and a difficulty", cheats)?.unwrap_or_default();
-    figures.lines = cells.number(Column::Lines, u16::MAX.into())?.map(Lines);
     figures.level = match mode {
         mob4::Mode::Activation => cells.number(Column::Level, mob4::Rules::STAGES.into())?,
         _ if cells.text(Column::Level) == "Ω" => Some(mob4::Level::OMEGA.0),

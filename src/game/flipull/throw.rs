@@ -28,7 +28,6 @@ pub struct Throw {
     pub swap: Option<Cell>,
     /// The last cell of its path before the swap, or the floor.
     pub last: Cell,
-    pub hits_wildcard_first: bool,
     /// The pile afterwards, settled, and the block that comes back.
     pub pile: Pile,
     pub held: Kind,
@@ -62,7 +61,7 @@ impl Throw {
             last = Some(cell);
         }
         pile.settle();
-        Some(Self { from, kind, erased, swap, last: last?, hits_wildcard_first: first == Kind::Wild, pile, held })
+        Some(Self { from, kind, erased, swap, last: last?, pile, held })
     }
 
     pub fn frames(&self) -> u32 {

@@ -99,9 +99,9 @@ impl Console {
         Speed::of(&self.rules, &self.frame)
     }
 
-    /// Whether scripted pieces, and scripted draws, have run out.
-    pub fn has_run_out(&self) -> (bool, bool) {
-        (self.dealer.has_run_out(), self.dice.has_run_out())
+    /// Names the part of a script that has run out, if one has.
+    pub fn exhausted_supply(&self) -> Option<&'static str> {
+        if self.dealer.has_run_out() { Some("pieces") } else { self.dice.has_run_out().then_some("draws") }
     }
 
     pub fn roll_length(rules: &Rules) -> Ticks {

@@ -131,15 +131,4 @@ impl Field {
             (FLOOR + 1 - self.height() as i8..=FLOOR).map(|row| COLUMNS.map(|column| cell(column, row)).collect());
         rows.collect::<Vec<String>>().join("/")
     }
-
-    /// The reverse of [`Self::to_text`]. Anything but a colour number is an empty cell.
-    pub fn from_text(text: &str) -> Self {
-        let mut field = Self::default();
-        for (row, cells) in (TOP..=FLOOR).rev().zip(text.rsplit('/')) {
-            for (column, cell) in COLUMNS.zip(cells.bytes()) {
-                field.set(column, row, Colour::new(cell.wrapping_sub(b'0')));
-            }
-        }
-        field
-    }
 }

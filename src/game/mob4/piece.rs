@@ -22,15 +22,7 @@ impl Kind {
     pub const ALL: [Self; 7] = [Self::J, Self::I, Self::Z, Self::L, Self::O, Self::T, Self::S];
 
     pub fn letter(self) -> char {
-        match self {
-            Self::J => 'J',
-            Self::I => 'I',
-            Self::Z => 'Z',
-            Self::L => 'L',
-            Self::O => 'O',
-            Self::T => 'T',
-            Self::S => 'S',
-        }
+        ['J', 'I', 'Z', 'L', 'O', 'T', 'S'][self as usize]
     }
 
     pub fn from_letter(letter: char) -> Option<Self> {

@@ -24,7 +24,6 @@ impl Board {
     /// The B-type garbage. All twelve rows are dealt whatever the height, which moves `rng` on.
     pub(super) fn with_garbage(height: u8, rng: &mut Rng) -> Self {
         const STYLES: [u8; 8] = [0, 1, 0, 2, 3, 3, 0, 0];
-        const ROWS_KEPT: [usize; 6] = [0, 3, 5, 8, 10, 12];
         let mut cells = [None; 256];
         for row in cells[8 * COLUMNS..ROWS * COLUMNS].chunks_mut(COLUMNS) {
             rng.step();
@@ -35,7 +34,7 @@ impl Board {
             row[gap.unwrap_or(0)] = None;
         }
         // The cartridge empties one cell too many: the first of the highest row kept.
-        let kept = ROWS_KEPT[usize::from(height.min(Rules::MAX_HEIGHT))];
+        let kept = Rules::GARBAGE_ROWS[usize::from(height.min(Rules::MAX_HEIGHT))];
         cells[..=(ROWS - kept) * COLUMNS].fill(None);
         Self(cells)
     }

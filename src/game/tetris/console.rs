@@ -269,9 +269,8 @@ impl Console {
             das: Some(self.control.das),
             spawn_das: Some(self.spawn_das),
             pad: Some(self.held),
-            gym_mode: None,
-            is_from_saved_state: false,
             field: self.screen(),
+            ..Frame::default()
         }
     }
 

@@ -1,5 +1,7 @@
 //! The visible playfield, as bit masks: bit `c` of a row is column `c`, and row 0 is the top.
 
+use strum::FromRepr;
+
 use super::{Orientation, Piece, Placement};
 
 pub const COLUMNS: usize = 10;
@@ -7,7 +9,8 @@ pub const ROWS: usize = 20;
 const FULL_ROW: u16 = (1 << COLUMNS) - 1;
 
 /// The three looks of a block, numbered as in the game's RAM.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRepr)]
+#[repr(u8)]
 pub enum Style {
     /// T, O and I: a white centre in a frame of the palette's third colour.
     Framed = 1,
@@ -18,14 +21,11 @@ pub enum Style {
 }
 
 impl Style {
+    pub const ALL: [Self; 3] = [Self::Framed, Self::Second, Self::Third];
+
     /// 0 and anything above 3 is no block.
     pub fn from_number(number: u8) -> Option<Self> {
-        match number {
-            1 => Some(Self::Framed),
-            2 => Some(Self::Second),
-            3 => Some(Self::Third),
-            _ => None,
-        }
+        Self::from_repr(number)
     }
 }
 
@@ -79,6 +79,11 @@ impl Shape {
     /// Whether there is a block in every row, as there is after a top-out.
     pub fn reaches_top(&self) -> bool {
         !self.0.contains(&0)
+    }
+
+    /// Whether there is a block in the cell of the top row that every piece covers when it spawns.
+    pub fn covers_spawn_cell(&self) -> bool {
+        self.is_filled(5, 0)
     }
 
     /// The cells that are filled here and not in `other`.
@@ -171,6 +176,15 @@ pub struct Field {
 }
 
 impl Field {
+    /// From the styles of the 200 cells, in reading order.
+    pub fn from_cells(cells: impl IntoIterator<Item = Option<Style>>) -> Self {
+        let mut field = Self::default();
+        for (cell, style) in (0..ROWS * COLUMNS).zip(cells) {
+            field.set(cell % COLUMNS, cell / COLUMNS, style);
+        }
+        field
+    }
+
     pub fn get(&self, column: usize, row: usize) -> Option<Style> {
         Style::from_number(u8::from(self.high.is_filled(column, row)) << 1 | u8::from(self.low.is_filled(column, row)))
     }
@@ -223,6 +237,12 @@ impl Field {
 
     pub fn collapsed(&self, rows: Rows) -> Self {
         Self { low: self.low.collapsed(rows), high: self.high.collapsed(rows) }
+    }
+
+    /// Only the blocks that are in `cells`.
+    pub fn within(&self, cells: &Shape) -> Self {
+        let outside = self.shape().without(cells);
+        Self { low: self.low.without(&outside), high: self.high.without(&outside) }
     }
 
     /// This field's blocks, in the styles of `other` wherever that has a block too.

@@ -29,6 +29,9 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The highest DAS charge.
+    pub const FULL_CHARGE: u8 = 16;
+
     /// False for a menu, a pause or an unreadable picture, whose other fields are junk. A player may hide the score.
     pub fn is_in_game(&self) -> bool {
         self.lines.is_some() && self.level.is_some()
@@ -47,7 +50,7 @@ impl Frame {
         let used = self.lines.map_or(0, |lines| 10 * u32::from(lines.0)) + shape.count();
         let floating = shape.count() - shape.stack().count();
         let is_noise = floating > 12 || (shape.reaches_top() && dealt.abs_diff(used) > 40);
-        !is_noise && [self.das, self.spawn_das].iter().flatten().all(|&charge| charge <= 16)
+        !is_noise && [self.das, self.spawn_das].iter().flatten().all(|&charge| charge <= Self::FULL_CHARGE)
     }
 
     /// Whether the two show the same, whatever their times.

@@ -1,41 +1,54 @@
 //! The modes of TetrisGYM, by the name in the top left box of its screen.
 
-use strum::{EnumIter, FromRepr, IntoEnumIterator, IntoStaticStr};
+use strum::{EnumIter, EnumMessage, FromRepr, IntoEnumIterator, IntoStaticStr};
 
 /// The numbers are those in the RAM of version 6, and are stored in replays.
-/// As text, a mode is the short reason that a game is practice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, FromRepr, IntoStaticStr)]
+/// As text, a mode is the short reason that a game is practice. Its `message` is its [`Self::label`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, EnumMessage, FromRepr, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[repr(u8)]
 pub enum GymMode {
+    #[strum(message = "TETRIS")]
     Tetris,
-    #[strum(serialize = "t-spins")]
+    #[strum(serialize = "t-spins", message = "TSPINS")]
     TSpins,
+    #[strum(message = " SEED ")]
     Seed,
+    #[strum(message = "STACKN")]
     Stacking,
+    #[strum(message = " PACE ")]
     Pace,
+    #[strum(message = "SETUPS")]
     Setups,
-    #[strum(serialize = "b-type")]
+    #[strum(serialize = "b-type", message = "B-TYPE")]
     BType,
+    #[strum(message = "FLOOR ")]
     Floor,
+    #[strum(message = "CRUNCH")]
     Crunch,
-    #[strum(serialize = "quick tap")]
+    #[strum(serialize = "quick tap", message = "QCKTAP")]
     QuickTap,
+    #[strum(message = "TRNSTN")]
     Transition,
+    #[strum(message = "MARTHN")]
     Marathon,
-    #[strum(serialize = "tap quantity")]
+    #[strum(serialize = "tap quantity", message = "TAPQTY")]
     TapQuantity,
+    #[strum(message = "CKRBRD")]
     Checkerboard,
+    #[strum(message = "GARBGE")]
     Garbage,
+    #[strum(message = "LOBARS")]
     Drought,
-    #[strum(serialize = "DAS delay")]
+    #[strum(serialize = "DAS delay", message = "DASDLY")]
     DasDelay,
-    #[strum(serialize = "low stack")]
+    #[strum(serialize = "low stack", message = "LOWSTK")]
     LowStack,
-    #[strum(serialize = "double killscreen")]
+    #[strum(serialize = "double killscreen", message = "KILLX2")]
     DoubleKillscreen,
+    #[strum(message = "INVZBL")]
     Invisible,
-    #[strum(serialize = "hard drop")]
+    #[strum(serialize = "hard drop", message = "HRDDRP")]
     HardDrop,
     /// A mode that a later version adds.
     #[strum(serialize = "trainer")]
@@ -55,30 +68,7 @@ impl GymMode {
 
     /// The six letters in the top left box.
     pub fn label(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Tetris => "TETRIS",
-            Self::TSpins => "TSPINS",
-            Self::Seed => " SEED ",
-            Self::Stacking => "STACKN",
-            Self::Pace => " PACE ",
-            Self::Setups => "SETUPS",
-            Self::BType => "B-TYPE",
-            Self::Floor => "FLOOR ",
-            Self::Crunch => "CRUNCH",
-            Self::QuickTap => "QCKTAP",
-            Self::Transition => "TRNSTN",
-            Self::Marathon => "MARTHN",
-            Self::TapQuantity => "TAPQTY",
-            Self::Checkerboard => "CKRBRD",
-            Self::Garbage => "GARBGE",
-            Self::Drought => "LOBARS",
-            Self::DasDelay => "DASDLY",
-            Self::LowStack => "LOWSTK",
-            Self::DoubleKillscreen => "KILLX2",
-            Self::Invisible => "INVZBL",
-            Self::HardDrop => "HRDDRP",
-            Self::Other => return None,
-        })
+        self.get_message()
     }
 
     pub fn is_trainer(self) -> bool {

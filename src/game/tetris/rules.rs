@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Level, Seed};
 use crate::game::Region;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Mode {
     /// Endless, for points.
     #[default]
@@ -16,7 +16,7 @@ pub enum Mode {
     B,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rules {
     pub mode: Mode,
@@ -33,14 +33,10 @@ pub struct Rules {
 
 impl Rules {
     pub const MAX_HEIGHT: u8 = 5;
+    /// The rows of garbage at each height.
+    pub const GARBAGE_ROWS: [usize; 6] = [0, 3, 5, 8, 10, 12];
     /// Where tournaments switch on double speed.
     pub const DOUBLE_SPEED_LEVEL: Level = Level(39);
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self { mode: Mode::A, start_level: Level(0), height: 0, score_cap: false, seed: None, double_speed_level: None }
-    }
 }
 
 /// Gravity as (first level, frames per row on NTSC, on PAL). Each entry holds until the next.

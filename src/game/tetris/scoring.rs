@@ -62,7 +62,7 @@ impl fmt::Display for Lines {
 }
 
 /// The true level, also where the cartridge shows other digits. Level 255 is followed by 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Level(pub u8);
 
 impl Level {
@@ -138,12 +138,7 @@ impl Clear {
     }
 
     pub fn plural(self) -> &'static str {
-        match self {
-            Self::Single => "Singles",
-            Self::Double => "Doubles",
-            Self::Triple => "Triples",
-            Self::Tetris => "Tetrises",
-        }
+        ["Singles", "Doubles", "Triples", "Tetrises"][self as usize]
     }
 }
 

@@ -6,7 +6,6 @@ use crate::timeline::Event;
 
 /// DAS Trainer redraws its "at spawn" box a frame or two after the piece appears.
 const BOX_DELAY: Millis = Millis(100);
-const FULL_CHARGE: u8 = 16;
 /// An auto-shift leaves the charge at 10, or on PAL at 8. A tap takes it to 0.
 const LEAST_AFTER_SHIFT: u8 = 8;
 
@@ -22,7 +21,7 @@ pub(super) struct DasWatch {
 
 impl DasWatch {
     pub fn observe(&mut self, frame: &Frame, spawned: bool, events: &mut Vec<Event>) {
-        let valid = |charge: Option<u8>| charge.filter(|&charge| charge <= FULL_CHARGE);
+        let valid = |charge: Option<u8>| charge.filter(|&charge| charge <= Frame::FULL_CHARGE);
         if spawned {
             self.close_piece(events);
             let charge = valid(frame.das);

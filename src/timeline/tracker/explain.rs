@@ -47,7 +47,7 @@ pub(super) enum ScoreFit {
 }
 
 /// The true totals at one moment, with what is needed to judge the next reading.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ScoreState {
     pub mode: Mode,
     pub totals: Totals,
@@ -66,7 +66,7 @@ impl ScoreState {
         let lines = if mode == Mode::B { Lines(0) } else { reading.lines };
         let totals = Totals { score: reading.score.unwrap_or_default(), lines, level: reading.level };
         let drops = if lines == Lines(0) { totals.score.0 } else { 0 };
-        Self { mode, totals, progression: Progression::default(), origin: (lines, reading.level), unshown: 0, drops }
+        Self { mode, totals, origin: (lines, reading.level), drops, ..Self::default() }
     }
 
     pub fn shows_lines(&self, reading: ShownTotals) -> bool {

@@ -8,7 +8,6 @@ mod das;
 mod explain;
 mod placements;
 mod practice;
-mod run;
 mod score_tracker;
 mod screen;
 mod spawns;
@@ -19,14 +18,13 @@ pub use top_out::STILL_TOP;
 
 use super::play::has_playable_board;
 use super::{Ending, Event, Origin, Totals};
-use crate::game::Millis;
 use crate::game::tetris::{Field, Frame, Level, Lines, Mode, Piece, Score, Shape};
+use crate::game::{Millis, Repeats};
 use clock::PlayClock;
 use das::DasWatch;
 use explain::ShownTotals;
 use placements::PlacementWatch;
 use practice::PracticeWatch;
-use run::Repeats;
 use score_tracker::{ScoreTracker, Trust};
 use screen::BoardTracker;
 use spawns::SpawnWatch;
@@ -146,13 +144,12 @@ impl Tracker {
 
     fn reading(&self, frame: &Frame) -> Option<ShownTotals> {
         // NestrisChamps frames cannot tell level 255 from an unknown level.
-        let last_level = || {
-            self.score_tracker
-                .as_ref()
-                .filter(|score_tracker| score_tracker.totals().level >= Level(254))
-                .map(|_| Level(255))
-        };
-        Some(ShownTotals { score: frame.score, lines: frame.lines?, level: frame.level.or_else(last_level)? })
+        let is_near_255 = self.score_tracker.as_ref().is_some_and(|scores| scores.totals().level >= Level(254));
+        Some(ShownTotals {
+            score: frame.score,
+            lines: frame.lines?,
+            level: frame.level.or(is_near_255.then_some(Level(255)))?,
+        })
     }
 
     /// No more frames will come.
@@ -185,11 +182,9 @@ impl Tracker {
 
     /// `now` may be later than the newest frame: what is held back against flicker then runs out.
     pub fn shown(&self, now: Millis) -> Option<ShownState> {
+        let scores = self.score_tracker.as_ref()?;
         Some(ShownState {
-            totals: self
-                .score_tracker
-                .as_ref()
-                .map(|score_tracker| if self.is_final { score_tracker.totals() } else { score_tracker.shown() })?,
+            totals: if self.is_final { scores.totals() } else { scores.shown() },
             field: self.screen.field(now),
             wipe: self.screen.wipe(now),
             next: self.last.next,

@@ -1,8 +1,7 @@
 //! Sees whether frames are a game at all, and the signs that it is practice.
 
-use super::run::Repeats;
-use crate::game::Millis;
 use crate::game::tetris::Frame;
+use crate::game::{Millis, Repeats};
 use crate::timeline::play::{PlayWatch, shows_first_piece};
 use crate::timeline::{Event, Practice};
 

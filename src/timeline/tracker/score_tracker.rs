@@ -5,15 +5,14 @@
 //! tail, which is shown but retracted when a later reading fits an earlier state better.
 
 use super::explain::{ScoreFit, ScoreState, ShownTotals};
-use super::run::Repeats;
-use crate::game::Millis;
 use crate::game::tetris::{Clear, Level, Lines, Mode, Score};
+use crate::game::{Millis, Repeats};
 use crate::timeline::{Event, Totals};
 
 const MAX_DROP: u32 = Score::MAX_DROP;
 const MAX_TAIL: usize = 8;
 /// No two clears come closer together, and no piece is placed faster.
-const QUICKEST_PIECE: Millis = Millis(300);
+pub(super) const QUICKEST_PIECE: Millis = Millis(300);
 /// How long a reading must last to count on its own.
 const DOUBT: Millis = Millis(250);
 /// How long a reading must last to count against the board, or against a long agreement.
@@ -62,7 +61,7 @@ struct PendingStep {
     at: Millis,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct ScoreTracker {
     committed: ScoreState,
     tail: Vec<PendingStep>,
@@ -99,23 +98,13 @@ impl ScoreTracker {
         events.push(Event::Start { mode: committed.mode, totals: committed.totals });
         Self {
             committed,
-            tail: Vec::new(),
-            reading: Repeats::default(),
-            trust: Trust::default(),
-            level: Repeats::default(),
-            other_level: Repeats::default(),
             is_score_seen: true,
-            wipe: None,
-            has_seen_wipe: false,
-            missed_wipes: 0,
             opened_at: now,
             score_agreed_at: now,
             agreed_at: now,
-            disputed_at: None,
-            cleared_at: None,
             quickest_clear: QUICKEST_PIECE,
-            proven: false,
             from_start: committed.totals.lines == Lines(0),
+            ..Self::default()
         }
     }
 

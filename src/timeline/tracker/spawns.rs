@@ -4,9 +4,9 @@
 //! preview changes, and so does the current-piece box. A source may lack any of them, they may
 //! come a frame apart, and the last piece of a game may change no cell at all.
 
-use super::run::Repeats;
-use crate::game::Millis;
+use super::score_tracker::QUICKEST_PIECE;
 use crate::game::tetris::{Frame, Lines, Mode, Piece, Shape};
+use crate::game::{Millis, Repeats};
 use crate::timeline::Event;
 
 /// The signs of one spawn all appear within this time, and no second spawn can follow in it.
@@ -15,7 +15,6 @@ const WINDOW: Millis = Millis(150);
 const SETTLE: Millis = Millis(600);
 /// How long a counter must disagree before it is believed over the spawns seen.
 const RECOUNT: Millis = Millis(1500);
-const QUICKEST_PIECE: Millis = Millis(300);
 /// The game's counters have three digits.
 const COUNTER_WRAP: u32 = 1000;
 /// A new piece is found in these rows, even at two rows a frame.
@@ -201,12 +200,8 @@ impl SpawnWatch {
     }
 
     fn by_counter(&self, shape: &Shape, now: Millis) -> Option<Piece> {
-        if self
-            .counters
-            .iter()
-            .zip(self.counts)
-            .all(|(run, count)| run.value.is_none_or(|shown| u32::from(shown) == count))
-        {
+        let mut counters = self.counters.iter().zip(self.counts);
+        if counters.all(|(counter, count)| counter.value.is_none_or(|shown| u32::from(shown) == count)) {
             return None;
         }
         let is_seconded = self.grown.value || self.preview_changed() || !self.board_moves;
@@ -279,9 +274,6 @@ impl SpawnWatch {
         }
         for piece in Piece::ALL {
             let (run, count) = (self.counters[piece as usize], self.counts[piece as usize]);
-            if run.value.map(u32::from) == Some(count) {
-                continue;
-            }
             let Some(shown) = run.value.map(u32::from).filter(|shown| shown % COUNTER_WRAP != count % COUNTER_WRAP)
             else {
                 continue;

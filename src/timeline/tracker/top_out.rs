@@ -1,15 +1,12 @@
 //! Sees the end of a game: the curtain, or a full-height stack that no longer moves.
 
-use super::run::Repeats;
-use crate::game::Millis;
 use crate::game::tetris::Shape;
+use crate::game::{Millis, Repeats};
 
 /// On ROMs with no curtain, the top of the board stands still this long after a top-out.
 pub const STILL_TOP: Millis = Millis(1150);
 /// A clear of the top row itself is over sooner than this.
 const FULL_TOP: Millis = Millis(700);
-/// Every piece spawns with a block in this column of the top row.
-const SPAWN_COLUMN: usize = 5;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct TopOutWatch {
@@ -37,7 +34,7 @@ impl TopOutWatch {
                 || self.top_row_full.has_lasted(FULL_TOP);
         }
         // Beside a tower that reaches the top, a slow piece may still be falling.
-        let is_stuck = shape.is_filled(SPAWN_COLUMN, 0) || self.whole.has_lasted(STILL_TOP);
+        let is_stuck = shape.covers_spawn_cell() || self.whole.has_lasted(STILL_TOP);
         self.top.value.is_some() && self.top.has_lasted(STILL_TOP) && is_stuck
     }
 

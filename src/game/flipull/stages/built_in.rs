@@ -15,7 +15,7 @@ pub fn stages() -> Stages {
         let (held, layout, pile) = field(ADVANCE, index)?;
         Some(AdvanceStage { layout, pile, held: Kind::from_number(held)?, throws: pile.count().checked_sub(PERFECT)? })
     };
-    Stages::new(&table(), normal, advance)
+    Stages { is_built_in: true, ..Stages::from_rom(&table(), normal, advance) }
 }
 
 /// The top bytes of Knuth's 64-bit linear congruential generator. Recorded games depend on them, so they are fixed.

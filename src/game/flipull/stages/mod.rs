@@ -62,14 +62,6 @@ impl Stages {
         normal: impl Fn(u8) -> Option<NormalStage>,
         advance: impl Fn(u8) -> Option<AdvanceStage>,
     ) -> Self {
-        Self { is_built_in: false, ..Self::new(table, normal, advance) }
-    }
-
-    fn new(
-        table: &[u8; TABLE_BYTES],
-        normal: impl Fn(u8) -> Option<NormalStage>,
-        advance: impl Fn(u8) -> Option<AdvanceStage>,
-    ) -> Self {
         let normal = |index| {
             let stage = normal(index).ok_or(StageError::Damaged)?;
             check_placement(&stage.layout, &deal::outline(index))?;
@@ -82,7 +74,7 @@ impl Stages {
             Ok(stage)
         };
         let (normal, advance) = ((0..LAYOUTS).map(normal).collect(), (0..STAGES).map(advance).collect());
-        Self { table: Box::new(*table), normal, advance, is_built_in: true }
+        Self { table: Box::new(*table), normal, advance, is_built_in: false }
     }
 
     pub fn is_built_in(&self) -> bool {
