@@ -74,7 +74,7 @@ fn version_1_player_files_of_mob4_open_whole_however_they_are_saved() {
         assert_eq!((options.sonic, options.opens_all), ([true, false, false], true));
         let standing = |mode, difficulty| {
             let conditions = mob4::Conditions { difficulty, ..Default::default() };
-            player.progress(mode, conditions).standing(mob4::System::SrsX).clone()
+            player.progress(mode, conditions).record(mob4::System::SrsX).clone()
         };
         assert_eq!(standing(mob4::Mode::Heaven, mob4::Difficulty::Standard).exam.series, [mob4::Class(0)]);
         assert_eq!(standing(mob4::Mode::Pandemonium, mob4::Difficulty::Life).pandemonium, mob4::Level(11));

@@ -203,7 +203,7 @@ impl Console {
                 self.end_phase();
             }
         } else if state.phase == Phase::Ready && state.seconds == Some(0) {
-            self.judge();
+            self.check_stage_end();
         }
     }
 
@@ -246,7 +246,7 @@ impl Console {
             Phase::Clearing => return self.finish_stage(),
             _ => {}
         }
-        self.judge();
+        self.check_stage_end();
     }
 
     fn land(&mut self, after: Problem, throw: &Throw) {
@@ -260,7 +260,7 @@ impl Console {
     }
 
     /// Play goes on past the target. Only being stuck, or out of time or throws, ends it.
-    fn judge(&mut self) {
+    fn check_stage_end(&mut self) {
         let state = self.state;
         let (goal, left) = (state.position.goal, state.position.pile.count());
         let is_spent = state.seconds == Some(0) || goal == Goal::Advance { throws: 0 };

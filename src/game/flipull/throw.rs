@@ -8,10 +8,12 @@ pub const MOVE_FRAMES: u32 = 16;
 /// Frames from the press of A to the next accepted input, for a throw whose last cell is `last`.
 pub fn throw_frames(from: Row, last: Cell) -> u32 {
     let (start, column, row) = (u32::from(from.number()), u32::from(last.column), u32::from(last.row.number()));
-    let early_stop = match (from >= Row::PILE_TOP && column > 0, last.row == Row::FLOOR) {
-        (true, _) => 2,
-        (false, true) => 5,
-        (false, false) => 0,
+    let early_stop = if from >= Row::PILE_TOP && column > 0 {
+        2
+    } else if last.row == Row::FLOOR {
+        5
+    } else {
+        0
     };
     (69 + 6 * row + u32::from((2..=5).contains(&start))).saturating_sub(4 * start + 4 * column + early_stop)
 }

@@ -26,7 +26,7 @@ impl Bot {
         let (frame, speed) = (console.frame(), console.speed());
         let Some(active) = frame.active.filter(|_| frame.cards.attack.is_none()) else { return Buttons::NONE };
         // From a row a frame, it lets the piece land and plays as at 20G.
-        let search = Search { console, is_heavy: speed.gravity >= Speed::ROW };
+        let search = LandingSearch { console, is_heavy: speed.gravity >= Speed::ROW };
         self.rest = self.rest.saturating_sub(1);
         if self.rest > 0 || (search.is_heavy && !frame.field.is_grounded(active.placed)) {
             return Buttons::NONE;
@@ -58,18 +58,18 @@ impl Bot {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Place {
+struct Landing {
     landing: Placed,
     /// None if the piece is already above it.
     first_press: Option<Buttons>,
 }
 
-struct Search<'a> {
+struct LandingSearch<'a> {
     console: &'a Console,
     is_heavy: bool,
 }
 
-impl Search<'_> {
+impl LandingSearch<'_> {
     fn after(&self, field: &Field, from: Placed, press: Buttons) -> Option<Placed> {
         let rules = self.console.rules();
         let step = if rules.conditions.big_block { 2 } else { 1 };
@@ -85,42 +85,43 @@ impl Search<'_> {
     }
 
     /// Breadth first, so each place comes with a shortest way to it.
-    fn places(&self, field: &Field, start: Placed) -> Vec<Place> {
+    fn places(&self, field: &Field, start: Placed) -> Vec<Landing> {
         let start = if self.is_heavy { field.dropped(start) } else { start };
         let mut seen = vec![(start, None, 0)];
         let mut next = 0;
         while let Some(&(from, first, presses)) = seen.get(next).filter(|&&(.., presses)| presses < MAX_PRESSES) {
             for press in [Buttons::LEFT, Buttons::RIGHT, Buttons::CW, Buttons::CCW, Buttons::FLIP] {
-                let to = self.after(field, from, press).filter(|to| seen.iter().all(|(known, ..)| known != to));
+                let to = self.after(field, from, press).filter(|to| seen.iter().all(|(visited, ..)| visited != to));
                 seen.extend(to.map(|to| (to, first.or(Some(press)), presses + 1)));
             }
             next += 1;
         }
-        let mut places: Vec<Place> = Vec::new();
+        let mut places: Vec<Landing> = Vec::new();
         for (placed, first_press, _) in seen {
             let landing = field.dropped(placed);
-            let is_same = |place: &Place| landing.cells().all(|cell| place.landing.cells().any(|other| other == cell));
+            let is_same =
+                |place: &Landing| landing.cells().all(|cell| place.landing.cells().any(|other| other == cell));
             if !places.iter().any(is_same) {
-                places.push(Place { landing, first_press });
+                places.push(Landing { landing, first_press });
             }
         }
         places
     }
 
-    fn places_of_new(&self, field: &Field, piece: Piece, is_big: bool) -> Vec<Place> {
+    fn places_of_new(&self, field: &Field, piece: Piece, is_big: bool) -> Vec<Landing> {
         entering(field, Placed::spawn(piece, is_big), 0).map_or_else(Vec::new, |start| self.places(field, start))
     }
 
     /// The place whose best follow-up with `next` leaves the best stack.
-    fn best(&self, places: &[Place], next: Piece) -> Option<(i32, Place)> {
+    fn best(&self, places: &[Landing], next: Piece) -> Option<(i32, Landing)> {
         let (field, rules) = (&self.console.frame().field, self.console.rules());
-        let judge = Weights::new(if rules.mode == Mode::Heaven { 3 } else { 2 }, field.height().into());
-        let play = |mut field: Field, place: &Place| {
+        let weights = Weights::new(if rules.mode == Mode::Heaven { 3 } else { 2 }, field.height().into());
+        let play = |mut field: Field, place: &Landing| {
             field.put(place.landing);
             let rows = field.full_rows();
             field.remove(rows);
-            let reward = judge.clear(rows.count().min(4).into());
-            (reward + judge.stack(&shape(&field)), reward, field)
+            let reward = weights.clear(rows.count().min(4).into());
+            (reward + weights.stack(&shape(&field)), reward, field)
         };
         let mut played: Vec<_> = places.iter().map(|place| (play(*field, place), *place)).collect();
         played.sort_by_key(|((merit, ..), _)| -merit);

@@ -251,7 +251,7 @@ fn spend(count: &mut u8) -> bool {
     std::mem::replace(count, count.saturating_sub(1)) > 0
 }
 
-/// Counts a wait down, and says whether it has just ended.
+/// Counts a wait down. True only in the frame in which it reaches 0.
 fn expires(wait: &mut u8) -> bool {
     spend(wait) && *wait == 0
 }

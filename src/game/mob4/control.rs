@@ -1,9 +1,18 @@
 //! One frame of the active piece: gravity, drops, turns and shifts.
 
+use std::ops::ControlFlow;
+
 use super::{Active, Buttons, Console, Mode, Placed, Speed, Switch, System, kicks};
 
 /// Each direction's button and its step. The order is that of `Console::das`.
 const SIDES: [(Buttons, i8); 2] = [(Buttons::LEFT, -1), (Buttons::RIGHT, 1)];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    Plain,
+    /// It has moved sideways too, so the piece does not shift in this frame.
+    DasKicked,
+}
 
 impl Active {
     /// A turn or a shift refills the lock timer, as far as the budget lasts.
@@ -31,7 +40,7 @@ impl Console {
     }
 
     pub(super) fn control(&mut self, mut active: Active) {
-        if self.fall(&mut active) {
+        if self.fall(&mut active).is_break() {
             return self.lock(active);
         }
         if self.pressed.any(Buttons::HOLD) && !self.frame.is_hold_used {
@@ -40,20 +49,23 @@ impl Console {
         let is_due = self.frame.cards.counter <= Self::self_draw_at(&self.rules);
         if self.rules.mode == Mode::Activation && (is_due || self.pressed.any(Buttons::FLIP)) {
             self.request_card();
-        } else if self.turns(self.pressed, self.rules.reverse).find_map(|by| self.turn(&mut active, by)) != Some(true) {
-            self.shift(&mut active);
+        } else {
+            let turn = self.turns(self.pressed, self.rules.reverse).find_map(|by| self.turn(&mut active, by));
+            if turn != Some(Turn::DasKicked) {
+                self.shift(&mut active);
+            }
         }
         self.frame.active = Some(active);
     }
 
-    /// Returns true if the piece locks.
-    fn fall(&mut self, active: &mut Active) -> bool {
+    /// Breaks if the piece locks.
+    fn fall(&mut self, active: &mut Active) -> ControlFlow<()> {
         let gravity = self.speed().gravity;
         let (field, handling, is_down) = (&self.frame.field, &mut self.handling, self.frame.held.any(Buttons::DOWN));
         handling.is_soft_lock_armed |= self.pressed.any(Buttons::DOWN);
         if field.is_grounded(active.placed) {
             if active.timer == 0 || (self.rules.sonic && is_down && handling.is_soft_lock_armed) {
-                return true;
+                return ControlFlow::Break(());
             }
             handling.store = 0;
             active.timer -= 1;
@@ -67,9 +79,11 @@ impl Console {
         }
         if self.pressed.any(Buttons::UP) {
             active.placed = field.dropped(active.placed);
-            return !self.rules.sonic;
+            if !self.rules.sonic {
+                return ControlFlow::Break(());
+            }
         }
-        false
+        ControlFlow::Continue(())
     }
 
     fn step_width(&self) -> i8 {
@@ -85,8 +99,8 @@ impl Console {
         applies.then(|| side * self.step_width())
     }
 
-    /// None if the piece cannot turn. Otherwise says whether it took a DAS kick.
-    fn turn(&mut self, active: &mut Active, by: u8) -> Option<bool> {
+    /// None if the piece cannot turn.
+    fn turn(&mut self, active: &mut Active, by: u8) -> Option<Turn> {
         let (field, turned) = (&self.frame.field, active.placed.turned(by));
         let first_fit = |aside: i8| {
             let tried = kicks::offsets(active.placed, by).map(|(right, down)| turned.moved(right + aside, down));
@@ -103,7 +117,7 @@ impl Console {
             }
         };
         active.move_to(placed);
-        Some(das_kicked.is_some())
+        Some(if das_kicked.is_some() { Turn::DasKicked } else { Turn::Plain })
     }
 
     fn shift(&self, active: &mut Active) {

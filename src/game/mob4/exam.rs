@@ -74,7 +74,7 @@ impl Exam {
     }
 
     /// Enters a finished game. The strict exam is the wiki's.
-    pub fn sit(&mut self, result: Class, is_strict: bool) -> ExamResult {
+    pub fn enter(&mut self, result: Class, is_strict: bool) -> ExamResult {
         self.series.push(result);
         let (average, is_full) = (Self::average(&self.series), self.series.len() >= Self::SERIES);
         let has_passed = self.target(is_strict).is_some_and(|target| average >= target) && (is_full || !is_strict);

@@ -39,7 +39,7 @@ pub use grading::{Grading, segment_limit};
 pub use laser::Laser;
 pub use medals::{Medal, Medals};
 pub use piece::{Colour, Kind, Piece, Placed, System};
-pub use player::{ClassProgress, Outcome, PlayerFile, Progress};
+pub use player::{Outcome, PlayerFile, PlayerProgress, SystemRecord};
 pub use rules::{Conditions, Difficulty, Mode, Rules, Switch, Switches};
 pub use setup::{Awards, Setup};
 pub use speed::Speed;

@@ -24,7 +24,7 @@ impl Outcome {
 /// A player's record with one rotation system.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct ClassProgress {
+pub struct SystemRecord {
     pub heaven: Grade,
     pub exam: Exam,
     /// The grades of these two follow from the level.
@@ -37,24 +37,25 @@ pub struct ClassProgress {
 /// What a player has done under one set of cheats and switches.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Progress {
+pub struct PlayerProgress {
     pub conditions: Conditions,
     pub points: u32,
     pub has_pandemonium: bool,
     pub has_activation: bool,
     /// In the order of [`System::ALL`].
-    pub standings: [ClassProgress; 3],
+    #[serde(rename = "standings")]
+    pub systems: [SystemRecord; 3],
 }
 
-impl Progress {
+impl PlayerProgress {
     const PANDEMONIUM_POINTS: u32 = 5000;
     const ACTIVATION_POINTS: u32 = 10_000;
     /// A Hell game that ends at this level opens Pandemonium at once, with a gift of points.
     pub const HELL_SHORTCUT: Level = Level(500);
     const SHORTCUT_POINTS: u32 = 2500;
 
-    pub fn standing(&self, system: System) -> &ClassProgress {
-        &self.standings[system as usize]
+    pub fn record(&self, system: System) -> &SystemRecord {
+        &self.systems[system as usize]
     }
 
     pub fn is_open(&self, mode: Mode) -> bool {
@@ -78,24 +79,24 @@ impl Progress {
     /// Returns the mode that the game has opened. A game opens at most one.
     fn enter(&mut self, outcome: &Outcome) -> Option<Mode> {
         let Outcome { rules, grade, level, .. } = *outcome;
-        let standing = &mut self.standings[rules.system as usize];
+        let record = &mut self.systems[rules.system as usize];
         let points = match rules.mode {
             Mode::Heaven => {
-                standing.heaven = standing.heaven.max(grade.stored());
-                standing.exam.sit(grade.class(), rules.has(Switch::StrictExam));
+                record.heaven = record.heaven.max(grade.stored());
+                record.exam.enter(grade.class(), rules.has(Switch::StrictExam));
                 5 * u32::from(grade.stored().0)
             }
             Mode::Hell => {
-                standing.hell = standing.hell.max(level);
+                record.hell = record.hell.max(level);
                 u32::from(level.0 / 2)
             }
             Mode::Pandemonium => {
-                standing.pandemonium = standing.pandemonium.max(level);
+                record.pandemonium = record.pandemonium.max(level);
                 2 * u32::from(level.0)
             }
             Mode::Activation => {
                 // A stage that was only open for practice opens no others.
-                standing.stage += u8::from(outcome.is_cleared && rules.stage.checked_sub(1) == Some(standing.stage));
+                record.stage += u8::from(outcome.is_cleared && rules.stage.checked_sub(1) == Some(record.stage));
                 0
             }
         };
@@ -116,7 +117,7 @@ impl Progress {
 #[serde(default)]
 pub struct PlayerFile {
     pub name: String,
-    progress: Vec<Progress>,
+    progress: Vec<PlayerProgress>,
 }
 
 impl PlayerFile {
@@ -125,10 +126,10 @@ impl PlayerFile {
     }
 
     /// The progress that counts for `mode` under `conditions`.
-    pub fn progress(&self, mode: Mode, conditions: Conditions) -> Progress {
+    pub fn progress(&self, mode: Mode, conditions: Conditions) -> PlayerProgress {
         let conditions = conditions.for_mode(mode);
         let kept = self.progress.iter().find(|progress| progress.conditions == conditions);
-        kept.cloned().unwrap_or_else(|| Progress { conditions, ..Progress::default() })
+        kept.cloned().unwrap_or_else(|| PlayerProgress { conditions, ..PlayerProgress::default() })
     }
 
     /// Enters a finished game, and returns the mode that it has opened.

@@ -32,6 +32,6 @@ impl Setup {
     /// What a game that ended on `frame` did to the exam, and the exam after it.
     pub fn exam_after(&self, frame: &Frame) -> Option<(ExamResult, Exam)> {
         let mut exam = self.exam.clone().filter(|_| self.rules.mode == Mode::Heaven && frame.ending().is_some())?;
-        Some((exam.sit(frame.grade(&self.rules).class(), self.rules.has(Switch::StrictExam)), exam))
+        Some((exam.enter(frame.grade(&self.rules).class(), self.rules.has(Switch::StrictExam)), exam))
     }
 }

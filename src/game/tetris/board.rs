@@ -62,17 +62,17 @@ impl Board {
         }
     }
 
-    /// Removes `row` if it is full, and says whether it was.
+    /// Removes `row` if it is full, and returns the number of rows removed.
     ///
     /// For row 0 the cartridge's loop runs over all 256 cells, so the whole board sinks.
-    pub(super) fn remove_if_full(&mut self, row: usize) -> bool {
+    pub(super) fn remove_if_full(&mut self, row: usize) -> u16 {
         let start = row * COLUMNS;
         if self.0[start..start + COLUMNS].contains(&None) {
-            return false;
+            return 0;
         }
         let above = if row == 0 { self.0.len() - COLUMNS } else { start };
         self.0.copy_within(..above, COLUMNS);
         self.0[..COLUMNS].fill(None);
-        true
+        1
     }
 }

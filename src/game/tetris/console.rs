@@ -3,7 +3,7 @@
 //! The entry delay is no timer: it is the wait for the playfield to be copied to the screen,
 //! four rows a frame. The cartridge's slow frames and crashes past level 155 are left out.
 
-use super::control::{Control, Input};
+use super::control::{PadInput, PieceControl};
 use super::rng::{Dealer, Rng};
 use super::rules::{gravity, timing};
 use super::{Board, Clear, Field, Frame, Level, Lines, Mode, Piece, Placement, ROWS, Rules, Score, Shape};
@@ -68,7 +68,7 @@ pub struct Console {
     board: Board,
     /// The board before full rows were removed, which stays on screen during the wipe.
     locked: Field,
-    control: Control,
+    control: PieceControl,
     next: Piece,
     phase: Phase,
     score: Score,
@@ -107,7 +107,7 @@ impl Console {
             dealer,
             board,
             locked: Field::default(),
-            control: Control::new(first.spawn(), setup.das, region),
+            control: PieceControl::new(first.spawn(), setup.das, region),
             next,
             phase: Phase::Control,
             score: Score(0),
@@ -143,7 +143,7 @@ impl Console {
         }
         self.frame_counter = self.frame_counter.wrapping_add(1);
         self.rng.step();
-        let input = Input { held, pressed: held.without(self.held) };
+        let input = PadInput { held, pressed: held.without(self.held) };
         self.held = held;
 
         if self.paused {
@@ -176,7 +176,7 @@ impl Console {
         (self.control.piece.y - 2).max(0) as u8
     }
 
-    fn run_phase(&mut self, input: Input) {
+    fn run_phase(&mut self, input: PadInput) {
         let settled = self.redraw == SETTLED;
         match self.phase {
             Phase::Control => self.steer(input),
@@ -199,7 +199,7 @@ impl Console {
         }
     }
 
-    fn steer(&mut self, input: Input) {
+    fn steer(&mut self, input: PadInput) {
         self.control.shift(&self.board, input, &timing(self.region));
         self.control.rotate(&self.board, input);
         let gravity = self.gravity();
@@ -208,7 +208,7 @@ impl Console {
             if run < forced_drops {
                 self.control.fall = gravity;
             }
-            if self.control.descend(&self.board, input, gravity) {
+            if self.control.descend(&self.board, input, gravity).is_break() {
                 self.redraw = self.redraw.min(self.top());
                 self.phase = Phase::Lock;
             }
@@ -216,7 +216,7 @@ impl Console {
     }
 
     fn scan(&mut self, done: u8) {
-        self.removed += u16::from(self.board.remove_if_full(usize::from(self.top() + done)));
+        self.removed += self.board.remove_if_full(usize::from(self.top() + done));
         if done < 3 {
             self.phase = Phase::Scan(done + 1);
         } else {
@@ -246,7 +246,7 @@ impl Console {
     fn spawn(&mut self) {
         let count = &mut self.counts[self.next as usize];
         *count = count.saturating_add(1);
-        self.control = Control { piece: self.next.spawn(), fall: 0, soft: 0, ..self.control };
+        self.control = PieceControl { piece: self.next.spawn(), fall: 0, soft: 0, ..self.control };
         self.spawn_das = self.control.das;
         self.next = self.dealer.draw(&mut self.rng);
         self.phase = Phase::Control;

@@ -1,12 +1,14 @@
 //! Steering the falling piece: shift, rotate and drop, in the cartridge's order.
 
+use std::ops::ControlFlow;
+
 use super::rules::{Timing, timing};
 use super::{Board, Placement};
 use crate::game::{Pad, Region};
 
 /// The pad in one frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Input {
+pub(super) struct PadInput {
     pub held: Pad,
     /// Held now and not in the frame before.
     pub pressed: Pad,
@@ -15,7 +17,7 @@ pub(super) struct Input {
 const SIDEWAYS: Pad = Pad(Pad::LEFT.0 | Pad::RIGHT.0);
 
 #[derive(Clone, Debug)]
-pub(super) struct Control {
+pub(super) struct PieceControl {
     pub piece: Placement,
     /// The auto-shift charge. It changes only here, so it survives from piece to piece.
     pub das: u8,
@@ -27,7 +29,7 @@ pub(super) struct Control {
     pub pushed: u8,
 }
 
-impl Control {
+impl PieceControl {
     pub fn new(piece: Placement, das: u8, region: Region) -> Self {
         Self { piece, das, fall: 0, soft: -timing(region).first_piece_delay, pushed: 0 }
     }
@@ -40,7 +42,7 @@ impl Control {
         fits
     }
 
-    pub fn shift(&mut self, board: &Board, input: Input, timing: &Timing) {
+    pub fn shift(&mut self, board: &Board, input: PadInput, timing: &Timing) {
         if input.held.any(Pad::DOWN) || !input.held.any(SIDEWAYS) {
             return;
         }
@@ -59,7 +61,7 @@ impl Control {
         }
     }
 
-    pub fn rotate(&mut self, board: &Board, input: Input) {
+    pub fn rotate(&mut self, board: &Board, input: PadInput) {
         let orientation = self.piece.orientation;
         if input.pressed.any(Pad::A) {
             self.try_move(board, self.piece.turned(orientation.clockwise()));
@@ -68,24 +70,24 @@ impl Control {
         }
     }
 
-    /// Applies soft drop and `gravity` (frames per row), and says whether the piece has landed.
-    pub fn descend(&mut self, board: &Board, input: Input, gravity: u8) -> bool {
+    /// Applies soft drop and `gravity` (frames per row). Breaks when the piece has landed.
+    pub fn descend(&mut self, board: &Board, input: PadInput, gravity: u8) -> ControlFlow<()> {
         if self.soft < 0 {
             if !input.pressed.any(Pad::DOWN) {
                 self.soft += 1;
-                return false;
+                return ControlFlow::Continue(());
             }
             self.soft = 0;
         }
-        if !self.soft_step(input) && self.fall < gravity {
-            return false;
+        if self.soft_step(input) == 0 && self.fall < gravity {
+            return ControlFlow::Continue(());
         }
         self.fall = 0;
-        !self.try_move(board, self.piece.moved(0, 1))
+        if self.try_move(board, self.piece.moved(0, 1)) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
-    /// Advances the soft-drop rhythm, and says whether it moves the piece in this frame.
-    fn soft_step(&mut self, input: Input) -> bool {
+    /// Advances the soft-drop rhythm, and returns the rows that it drops the piece in this frame: 0 or 1.
+    fn soft_step(&mut self, input: PadInput) -> u8 {
         let only_down = |buttons: Pad| buttons & Pad::DIRECTIONS == Pad::DOWN;
         match self.soft {
             0 => self.soft = i8::from(only_down(input.pressed) && !input.held.any(SIDEWAYS)),
@@ -97,9 +99,9 @@ impl Control {
             _ => {
                 self.soft = 1;
                 self.pushed = self.pushed.wrapping_add(1);
-                return true;
+                return 1;
             }
         }
-        false
+        0
     }
 }

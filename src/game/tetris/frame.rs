@@ -32,7 +32,7 @@ impl Frame {
     /// The highest DAS charge.
     pub const FULL_CHARGE: u8 = 16;
 
-    /// False for a menu, a pause or an unreadable picture, whose other fields are junk. A player may hide the score.
+    /// False for a menu, a pause or an unreadable video frame, whose other fields are junk. A player may hide the score.
     pub fn is_in_game(&self) -> bool {
         self.lines.is_some() && self.level.is_some()
     }

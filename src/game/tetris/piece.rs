@@ -51,10 +51,10 @@ impl Piece {
 pub struct Orientation(u8);
 
 /// The piece, its cells as (dx, dy) from the pivot with y down, and the ids that A and B turn it to.
-type Row = (Piece, [(i8, i8); 4], u8, u8);
+type OrientationRow = (Piece, [(i8, i8); 4], u8, u8);
 
 #[rustfmt::skip]
-const ORIENTATIONS: [Row; 19] = [
+const ORIENTATIONS: [OrientationRow; 19] = [
     (Piece::T, [( 0, -1), (-1,  0), ( 0, 0), ( 1, 0)],  1,  3),
     (Piece::T, [( 0, -1), ( 0,  0), ( 1, 0), ( 0, 1)],  2,  0),
     (Piece::T, [(-1,  0), ( 0,  0), ( 1, 0), ( 0, 1)],  3,  1),
@@ -81,7 +81,7 @@ impl Orientation {
         (0..ORIENTATIONS.len() as u8).map(Self)
     }
 
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static OrientationRow {
         &ORIENTATIONS[usize::from(self.0)]
     }
 

@@ -53,7 +53,7 @@ fn the_lowest_cap_holds_a_perfect_game_down() {
 #[track_caller]
 fn sit(precedent: Option<u8>, results: &[u8]) -> (ExamResult, u8, Option<u8>) {
     let mut exam = Exam { qualified: Class(10), precedent: precedent.map(Class), series: Vec::new() };
-    let mut verdicts: Vec<ExamResult> = results.iter().map(|&class| exam.sit(Class(class), false)).collect();
+    let mut verdicts: Vec<ExamResult> = results.iter().map(|&class| exam.enter(Class(class), false)).collect();
     let last = verdicts.pop().unwrap();
     assert!(verdicts.iter().all(|&verdict| verdict == ExamResult::Open), "{verdicts:?}");
     assert_eq!(exam.series.len(), if last == ExamResult::Open { results.len() } else { 0 });

@@ -60,7 +60,7 @@ fn the_menu_leads_to_a_game_whose_result_goes_to_the_file_and_the_library() {
     let screen = Screen::open(engine(&data), Tab::Library);
     let save = screen.engine.status().mob4;
     assert_eq!(
-        save.file("Player 1").unwrap().progress(Mode::Hell, order.rules.conditions).standing(System::Krs).hell,
+        save.file("Player 1").unwrap().progress(Mode::Hell, order.rules.conditions).record(System::Krs).hell,
         level
     );
     assert_eq!(screen.engine.settings().keys.of(GameKind::Mob4), keys);

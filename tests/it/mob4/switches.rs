@@ -82,7 +82,7 @@ fn strict_exam_wants_five_games_and_a_higher_average_and_never_demotes() {
                 file.enter(&Outcome { rules, grade, level: Level(0), time: Ticks(0), is_cleared: false });
             }
             let Exam { qualified, precedent, .. } =
-                file.progress(rules.mode, rules.conditions).standing(rules.system).exam;
+                file.progress(rules.mode, rules.conditions).record(rules.system).exam;
             (qualified.0, precedent.map(|Class(class)| class))
         })
     };

@@ -46,12 +46,12 @@ pub enum Failure {
     Stopped(Progress),
 }
 
-/// Tries at most `max_tries` frames. `watch` is told the progress often, and can stop the search.
+/// Tries at most `max_tries` frames. `on_progress` is called often, and can stop the search.
 pub fn steer(
     start: &Machine,
     wanted: Seed,
     max_tries: u64,
-    mut watch: impl FnMut(Progress) -> ControlFlow<()>,
+    mut on_progress: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Route, Failure> {
     if start.seed() == wanted && start.cycle_in_frame() == 0 {
         return Ok(Route::new());
@@ -69,7 +69,7 @@ pub fn steer(
         progress.frames += 1;
         let (mut next_states, mut seen) = (Vec::new(), HashSet::new());
         for (state, path) in &states {
-            if watch(progress).is_break() {
+            if on_progress(progress).is_break() {
                 return Err(Failure::Stopped(progress));
             }
             for &pads in if next_states.len() < WIDTH { &inputs } else { &finishers } {

@@ -42,14 +42,14 @@ const UPWARDS: [Cells; CELLS] = {
 };
 
 #[derive(Clone, Copy, Default)]
-pub struct Board {
+pub struct Bitboard {
     /// The blocks that each ordinary kind erases. A wildcard is in all four.
     pub planes: [Cells; 4],
     /// The index of a plane, or [`WILD`].
     pub held: usize,
 }
 
-impl Board {
+impl Bitboard {
     pub fn new(pile: &Pile, held: Kind) -> Self {
         let index = |kind| kind as usize - 1;
         let mut planes = [0; 4];

@@ -6,11 +6,11 @@
 
 use std::array::from_fn;
 
-use super::Rules;
+use super::SearchRules;
 use super::board::{CELLS, Cells, SIDE, column_cells, first_of};
 use super::costs::{Frames, NEVER, ROWS, RowSet, WALK};
 use super::paths::Paths;
-use super::shape::Shape;
+use super::shape::Heights;
 
 /// Column A's seven heights, and one to fill the vector.
 const LANES: usize = 8;
@@ -21,9 +21,9 @@ const REFUND: Frames = -200;
 type ByHeight = [Frames; LANES];
 
 pub struct Bound {
-    pub rules: Rules,
+    pub rules: SearchRules,
     pub paths: Paths,
-    /// By [`Shape::rest`] and the player's row, with at least one throw to come. All zero until worked out.
+    /// By [`Heights::rest`] and the player's row, with at least one throw to come. All zero until worked out.
     table: Vec<[ByHeight; ROWS]>,
     /// What ending the stage adds to the final throw, by the blocks left.
     endings: [Frames; CELLS + LANES],
@@ -32,7 +32,7 @@ pub struct Bound {
 }
 
 impl Bound {
-    pub fn new(rules: Rules, paths: Paths) -> Self {
+    pub fn new(rules: SearchRules, paths: Paths) -> Self {
         let endings = from_fn(|left| match (rules.clears(left as u8), rules.last_stage) {
             (true, true) => REFUND,
             (true, false) => rules.goal.clear_frames(left as u8) as Frames,
@@ -49,13 +49,13 @@ impl Bound {
 
     /// `shape` must have been prepared.
     #[inline]
-    pub fn of(&self, shape: Shape, row: usize) -> Frames {
+    pub fn of(&self, shape: Heights, row: usize) -> Frames {
         self.table[usize::from(shape.rest)][row][usize::from(shape.far) % LANES]
     }
 
     /// Works out the bound for the settled pile `blocks`, and for every shape that can come of it.
     pub fn prepare(&mut self, blocks: Cells) {
-        let rest = usize::from(Shape::of(blocks).rest);
+        let rest = usize::from(Heights::of(blocks).rest);
         if self.table.len() <= rest {
             self.table.resize(rest + 1, [[0; LANES]; ROWS]);
         }
@@ -67,7 +67,7 @@ impl Bound {
     /// Builds on `blocks` from `column` down to B, up to `outline`. Each shape comes after all those within it.
     fn fill(&mut self, outline: Cells, column: usize, mut blocks: Cells) {
         if column == 0 {
-            let shape = Shape::of(blocks);
+            let shape = Heights::of(blocks);
             self.table[usize::from(shape.rest)] = self.work_out(blocks, shape);
             return;
         }
@@ -79,7 +79,7 @@ impl Bound {
     }
 
     /// `blocks` and `shape` have nothing in column A.
-    fn work_out(&self, blocks: Cells, shape: Shape) -> [ByHeight; ROWS] {
+    fn work_out(&self, blocks: Cells, shape: Heights) -> [ByHeight; ROWS] {
         let mut costs = from_fn(|row| self.hitting_first(self.paths.cells[row] & blocks, shape, row));
         let goes_far = |&row: &usize| self.paths.cells[row] & blocks == 0 && self.far_throws[row].len() > 1;
         let far_rows = RowSet((0..ROWS).filter(goes_far).map(|row| 1 << row).sum());
@@ -102,7 +102,7 @@ impl Bound {
 
     /// The cost of the best line whose first throw is from `row`, and hits the first of the blocks `ahead`.
     #[inline]
-    fn hitting_first(&self, mut ahead: Cells, mut shape: Shape, row: usize) -> ByHeight {
+    fn hitting_first(&self, mut ahead: Cells, mut shape: Heights, row: usize) -> ByHeight {
         let (mut cheapest, mut spare) = ([NEVER; LANES], usize::from(self.rules.most_erased));
         let mut offer = |frames: &ByHeight, onward: &[Frames]| {
             let onward = &onward[..LANES];

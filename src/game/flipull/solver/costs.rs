@@ -30,8 +30,8 @@ pub const WALK: [Costs; ROWS] = {
 /// Lowers `costs` to what they are for a player who is on `row` at `cost`, and walks on.
 #[inline]
 pub fn walk_from(costs: &mut Costs, row: usize, cost: Frames) {
-    for (known, walk) in costs.iter_mut().zip(WALK[row]) {
-        *known = (*known).min(cost + walk);
+    for (best, walk) in costs.iter_mut().zip(WALK[row]) {
+        *best = (*best).min(cost + walk);
     }
 }
 

@@ -18,7 +18,7 @@ use super::{Options, Problem, Solution};
 use bound::Bound;
 use paths::Paths;
 use search::{Search, Want};
-use seen::Seen;
+use seen::TranspositionTable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cancelled")]
@@ -33,7 +33,7 @@ pub fn solve(problem: &Problem, options: Options, cancel: &AtomicBool) -> Result
 #[derive(Default)]
 pub struct Solver {
     bound: Option<Bound>,
-    seen: Seen,
+    seen: TranspositionTable,
 }
 
 impl Solver {
@@ -66,7 +66,7 @@ impl Solver {
         if problem.is_stuck() {
             return Ok(problem.replay(&[], options).map(|cost| Solution { cost, rows: Vec::new() }));
         }
-        let rules = Rules::new(problem, options);
+        let rules = SearchRules::new(problem, options);
         self.bound.take_if(|bound| bound.rules != rules);
         let bound = self.bound.get_or_insert_with(|| Bound::new(rules, Paths::new(&problem.layout)));
         Search::run(problem, options.max_cost, want, bound, &mut self.seen, cancel)
@@ -75,7 +75,7 @@ impl Solver {
 
 /// All that decides what a line costs and whether it clears, apart from the position.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Rules {
+struct SearchRules {
     layout: super::Layout,
     goal: super::Goal,
     /// A clear leaves fewer blocks than this.
@@ -84,7 +84,7 @@ struct Rules {
     last_stage: bool,
 }
 
-impl Rules {
+impl SearchRules {
     fn new(problem: &Problem, options: Options) -> Self {
         Self {
             layout: problem.layout,

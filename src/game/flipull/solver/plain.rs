@@ -10,17 +10,17 @@ const WILD: u32 = Kind::Wild as u32;
 const LEAST_FRAMES_A_BLOCK: u32 = 9;
 
 /// A column each, with four bits a block from the floor up.
-type Columns = [u32; 6];
+type PackedPile = [u32; 6];
 
 /// A cell of a path.
-struct Stop {
+struct PathCell {
     column: usize,
     shift: u32,
     /// Of a throw whose last cell this is.
     frames: u32,
 }
 
-struct Plain {
+struct PlainSearch {
     goal: Goal,
     options: Options,
     line: Vec<Row>,
@@ -32,28 +32,35 @@ pub fn solve(problem: &Problem, options: Options) -> Option<Solution> {
     let shift = |cell: Cell| 4 * cell.row.distance(Row::FLOOR);
     let path = |row| {
         let stop =
-            |cell: Cell| Stop { column: cell.column.into(), shift: shift(cell), frames: throw_frames(row, cell) };
+            |cell: Cell| PathCell { column: cell.column.into(), shift: shift(cell), frames: throw_frames(row, cell) };
         (row, problem.layout.path(row).map(stop).collect())
     };
     let paths: Vec<_> = Row::all().rev().map(path).collect();
-    let mut columns = Columns::default();
+    let mut columns = PackedPile::default();
     problem.pile.blocks().for_each(|(cell, kind)| columns[usize::from(cell.column)] |= (kind as u32) << shift(cell));
     let ceiling = options.max_cost.map_or(u32::MAX, |most| most.saturating_add(1));
-    let mut plain = Plain { goal: problem.goal, options, line: Vec::new(), ceiling, best: None };
+    let mut plain = PlainSearch { goal: problem.goal, options, line: Vec::new(), ceiling, best: None };
     plain.visit(&paths, (columns, problem.held as u32, problem.pile.count()), problem.row, 0, 0);
     plain.best
 }
 
-impl Plain {
+impl PlainSearch {
     /// `if_last` is what `spent` would be on the last stage, were the previous throw the final one.
-    fn visit(&mut self, paths: &[(Row, Vec<Stop>)], state: (Columns, u32, u8), at: Row, spent: u32, if_last: u32) {
+    fn visit(
+        &mut self,
+        paths: &[(Row, Vec<PathCell>)],
+        state: (PackedPile, u32, u8),
+        at: Row,
+        spent: u32,
+        if_last: u32,
+    ) {
         let (columns, held, count) = state;
         let least = if self.options.last_stage { if_last } else { spent + LEAST_FRAMES_A_BLOCK * u32::from(count) };
         if least >= self.ceiling {
             return;
         }
-        let block = |stop: &Stop| columns[stop.column] >> stop.shift & 15;
-        let first = |path: &[Stop]| path.iter().map(block).find(|&block| block != 0);
+        let block = |stop: &PathCell| columns[stop.column] >> stop.shift & 15;
+        let first = |path: &[PathCell]| path.iter().map(block).find(|&block| block != 0);
         let hits = |first| first != WILD && (first == held || held == WILD);
         if !paths.iter().any(|(_, path)| first(path).is_some_and(hits)) {
             let cost = if self.options.last_stage { if_last } else { spent + self.goal.clear_frames(count) };

@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Cancelled;
-use super::board::{Board, CELLS, Cells, WILD, first_of};
+use super::board::{Bitboard, CELLS, Cells, WILD, first_of};
 use super::bound::Bound;
 use super::costs::{Costs, Frames, NEVER, ROWS, RowSet, WALK, walk_from};
-use super::seen::Seen;
-use super::shape::Shape;
+use super::seen::TranspositionTable;
+use super::shape::Heights;
 use crate::game::flipull::{Goal, Problem, Row, Solution};
 
 /// About what the bound falls short by, in frames for each block still to be erased.
@@ -21,9 +21,9 @@ pub enum Want {
     Any,
 }
 
-/// A throw of the line under study.
+/// A throw of the line that is being searched.
 #[derive(Clone, Copy, Default)]
-struct Step {
+struct LineStep {
     /// The frames spent before it, by the row that it is made from.
     before: Costs,
     rows: RowSet,
@@ -32,7 +32,7 @@ struct Step {
 
 pub struct Search<'a> {
     bound: &'a Bound,
-    seen: &'a mut Seen,
+    seen: &'a mut TranspositionTable,
     cancel: &'a AtomicBool,
     throws: usize,
     /// No kind vanishes from pile and hand, so this many blocks always stay.
@@ -40,7 +40,7 @@ pub struct Search<'a> {
     want: Want,
     /// Frames added to the bound for each block beyond the target. Above zero, solutions may be missed.
     greed: Frames,
-    line: [Step; CELLS],
+    line: [LineStep; CELLS],
     /// Only lines that cost less than this are of interest.
     ceiling: Frames,
     best: Option<Solution>,
@@ -53,12 +53,12 @@ impl<'a> Search<'a> {
         max_cost: Option<u32>,
         want: Want,
         bound: &'a mut Bound,
-        seen: &'a mut Seen,
+        seen: &'a mut TranspositionTable,
         cancel: &'a AtomicBool,
     ) -> Result<Option<Solution>, Cancelled> {
         let mut pile = problem.pile;
         pile.settle();
-        let board = Board::new(&pile, problem.held);
+        let board = Bitboard::new(&pile, problem.held);
         bound.prepare(board.blocks());
         let kinds = (0..WILD).filter(|&kind| board.planes[kind] != board.wildcards() || board.held == kind).count();
         let fewest_left = kinds.saturating_sub(1) as u8;
@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
             fewest_left,
             want,
             greed: 0,
-            line: [Step::default(); CELLS],
+            line: [LineStep::default(); CELLS],
             ceiling: max_cost.map_or(NEVER, |most| most.min(NEVER as u32 - 1) as Frames + 1),
             best: None,
         };
@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
         for greed in quick.into_iter().chain([0]) {
             search.greed = greed;
             search.seen.forget();
-            search.visit(&board, Shape::of(board.blocks()), WALK[usize::from(problem.row.number() - 1)], NEVER, 0)?;
+            search.visit(&board, Heights::of(board.blocks()), WALK[usize::from(problem.row.number() - 1)], NEVER, 0)?;
         }
         Ok(search.best)
     }
@@ -92,8 +92,8 @@ impl<'a> Search<'a> {
     /// `slack` is how far that cost and the bound stay under the ceiling.
     fn visit(
         &mut self,
-        board: &Board,
-        shape: Shape,
+        board: &Bitboard,
+        shape: Heights,
         mut spent: Costs,
         slack: Frames,
         depth: usize,
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
             if shape.count - left.count > rules.most_erased {
                 continue;
             }
-            let step = Step { before: spent, rows: lane.rows, swap };
+            let step = LineStep { before: spent, rows: lane.rows, swap };
             if rules.clears(left.count) {
                 self.try_ending(&board.after(kind, erased, swap), left.count, step, depth);
             }
@@ -143,7 +143,7 @@ impl<'a> Search<'a> {
     }
 
     /// Keeps the line if `step`, which leaves `board`, ends it more cheaply than the best so far.
-    fn try_ending(&mut self, board: &Board, left: u8, step: Step, depth: usize) {
+    fn try_ending(&mut self, board: &Bitboard, left: u8, step: LineStep, depth: usize) {
         let Bound { rules, paths, .. } = self.bound;
         let ending = |row| (step.before[row] + rules.ending(paths.frames(row, step.swap), left), row);
         let Some((cost, mut row)) = step.rows.map(ending).min().filter(|&(cost, _)| cost < self.ceiling) else {

@@ -2,7 +2,7 @@
 //!
 //! Keys are whole, so a hit is never false. A new entry evicts whatever has its slot, which only costs time.
 
-use super::board::Board;
+use super::board::Bitboard;
 use super::costs::{Costs, NEVER};
 
 const FEWEST_SLOTS: usize = 1 << 9;
@@ -12,7 +12,7 @@ const MOST_SLOTS: usize = 1 << 20;
 /// keeps everything. It grows only after this many positions a slot.
 const TURNOVER: usize = 32;
 const THROWS_BITS: usize = 6;
-const ROUND_SHIFT: usize = Board::KEY_BITS + THROWS_BITS;
+const ROUND_SHIFT: usize = Bitboard::KEY_BITS + THROWS_BITS;
 const ROUNDS: u32 = 1 << (128 - ROUND_SHIFT);
 
 #[derive(Clone, Copy, Default)]
@@ -23,14 +23,14 @@ struct Slot {
 }
 
 #[derive(Default)]
-pub struct Seen {
+pub struct TranspositionTable {
     slots: Vec<Slot>,
     /// Part of every key, so that forgetting needs no sweep.
     round: u32,
     added: usize,
 }
 
-impl Seen {
+impl TranspositionTable {
     /// Must come before each search.
     pub fn forget(&mut self) {
         self.round += 1;
@@ -43,8 +43,8 @@ impl Seen {
 
     /// Notes a visit with `throws` left, and sets to [`NEVER`] each of `costs` that an earlier one matched.
     #[inline]
-    pub fn visit(&mut self, board: &Board, throws: u8, costs: &mut Costs) {
-        let key = board.key() | u128::from(throws) << Board::KEY_BITS | u128::from(self.round) << ROUND_SHIFT;
+    pub fn visit(&mut self, board: &Bitboard, throws: u8, costs: &mut Costs) {
+        let key = board.key() | u128::from(throws) << Bitboard::KEY_BITS | u128::from(self.round) << ROUND_SHIFT;
         let key = [key as u64, (key >> 64) as u64];
         let index = slot_of(key, self.slots.len());
         let slot = &mut self.slots[index];

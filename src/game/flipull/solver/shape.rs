@@ -2,7 +2,7 @@
 
 use super::board::{Cells, SIDE, column_cells};
 
-/// What a block adds to [`Shape::rest`], by its column.
+/// What a block adds to [`Heights::rest`], by its column.
 const WEIGHT: [u16; SIDE] = [0, 1, 7, 49, 343, 2401];
 
 /// By the cells of one column. Quicker than `count_ones` on a target that has no instruction for it.
@@ -17,7 +17,7 @@ const BLOCKS_IN: [u8; 1 << SIDE] = {
 };
 
 #[derive(Clone, Copy, Default)]
-pub struct Shape {
+pub struct Heights {
     /// The heights of columns B to F, as digits in base 7.
     pub rest: u16,
     /// The height of column A.
@@ -25,7 +25,7 @@ pub struct Shape {
     pub count: u8,
 }
 
-impl Shape {
+impl Heights {
     #[inline]
     pub fn of(blocks: Cells) -> Self {
         let height = |column| BLOCKS_IN[(blocks >> (column * SIDE) & column_cells(0)) as usize];

@@ -12,7 +12,7 @@ const MOST_DRAWS: usize = 1 << 16;
 
 type Quota = [u8; 4];
 
-struct Size {
+struct PileSize {
     width: u8,
     height: u8,
     /// The quotas of rim and core, by bits 3-2 of rand0.
@@ -20,20 +20,20 @@ struct Size {
 }
 
 #[rustfmt::skip]
-const SMALL: Size = Size { width: 5, height: 5, mixes: [
+const SMALL: PileSize = PileSize { width: 5, height: 5, mixes: [
     ([3, 2, 2, 2], [4; 4]), ([2, 3, 2, 2], [4; 4]), ([2, 2, 3, 2], [4; 4]), ([2, 2, 2, 3], [4; 4]),
 ] };
 #[rustfmt::skip]
-const TALL: Size = Size { width: 5, height: 6, mixes: [
+const TALL: PileSize = PileSize { width: 5, height: 6, mixes: [
     ([2, 2, 3, 3], [5; 4]), ([3, 3, 2, 2], [5; 4]), ([2, 3, 2, 3], [5; 4]), ([3, 2, 3, 2], [5; 4]),
 ] };
 #[rustfmt::skip]
-const LARGE: Size = Size { width: 6, height: 6, mixes: [
+const LARGE: PileSize = PileSize { width: 6, height: 6, mixes: [
     ([2, 3, 3, 3], [7, 6, 6, 6]), ([3, 2, 3, 3], [6, 7, 6, 6]),
     ([3, 3, 2, 3], [6, 6, 7, 6]), ([3, 3, 3, 2], [6, 6, 6, 7]),
 ] };
 
-impl Size {
+impl PileSize {
     fn of(stage: u8) -> &'static Self {
         match stage % LAYOUTS {
             0..=2 | 29 => &SMALL,
@@ -74,7 +74,7 @@ impl Generator<'_> {
 /// A pile of the stage's size, all of one kind.
 pub fn outline(stage: u8) -> Pile {
     let mut pile = Pile::default();
-    Size::of(stage).cells().for_each(|(cell, _)| pile.set(cell, Some(Kind::Circle)));
+    PileSize::of(stage).cells().for_each(|(cell, _)| pile.set(cell, Some(Kind::Circle)));
     pile
 }
 
@@ -83,7 +83,7 @@ pub fn deal(table: &[u8; TABLE_BYTES], stage: u8, seed: Seed, wild: bool) -> Opt
     let (rising, falling) = (seed.rand0(), seed.rand1());
     let pointer = 256 * usize::from(rising % 32) + usize::from(32 * (falling % 8) + 8 * (stage & 2) + falling / 16);
     let mut generator = Generator { table, rising, falling, pointer };
-    let (size, mut pile) = (Size::of(stage), Pile::default());
+    let (size, mut pile) = (PileSize::of(stage), Pile::default());
     let (rim, core) = size.mixes[usize::from(rising >> 2 & 3)];
     for (mut quota, is_rim) in [(rim, true), (core, false)] {
         for (cell, _) in size.cells().filter(|&(_, on_rim)| on_rim == is_rim) {

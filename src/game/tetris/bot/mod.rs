@@ -8,13 +8,13 @@ mod weights;
 
 use super::{Console, Phase, Piece, Shape};
 use crate::game::Pad;
-use route::{Route, Speed};
+use route::{FallSpeed, TapPlan};
 pub(crate) use weights::Weights;
 
 #[derive(Clone, Debug, Default)]
 pub struct Bot {
     /// The way for the current piece, and the frames spent on it so far.
-    plan: Option<(Route, u32)>,
+    plan: Option<(TapPlan, u32)>,
 }
 
 impl Bot {
@@ -26,25 +26,25 @@ impl Bot {
         }
         let (route, frame) = self.plan.get_or_insert_with(|| (choose(console), 0));
         *frame += 1;
-        route.pad(*frame - 1, Speed::of(console))
+        route.pad(*frame - 1, FallSpeed::of(console))
     }
 }
 
 /// The route whose best follow-up with the next piece leaves the best board.
-fn choose(console: &Console) -> Route {
-    let speed = Speed::of(console);
+fn choose(console: &Console) -> TapPlan {
+    let speed = FallSpeed::of(console);
     let stack = console.board().field().shape();
-    let judge = Weights::new(speed.frames_per_row, stack.height());
+    let weights = Weights::new(speed.frames_per_row, stack.height());
     let outcomes = |stack: Shape, piece: Piece| {
-        Route::all(piece).filter_map(move |route| {
+        TapPlan::all(piece).filter_map(move |route| {
             let (after, rows) = route.play(&stack, piece, speed)?;
-            Some((route, after, judge.clear(rows)))
+            Some((route, after, weights.clear(rows)))
         })
     };
     outcomes(stack, console.piece().orientation.piece())
         .max_by_key(|&(_, after, reward)| {
-            let follow_ups = outcomes(after, console.next()).map(|(_, last, reward)| reward + judge.stack(&last));
+            let follow_ups = outcomes(after, console.next()).map(|(_, last, reward)| reward + weights.stack(&last));
             reward + follow_ups.max().unwrap_or(i32::MIN / 2)
         })
-        .map_or_else(Route::default, |(route, ..)| route)
+        .map_or_else(TapPlan::default, |(route, ..)| route)
 }

@@ -7,27 +7,27 @@ use crate::game::tetris::{Console, Piece, Shape};
 const FRAMES_PER_TAP: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Speed {
+pub(super) struct FallSpeed {
     pub frames_per_row: u32,
     /// Two at double speed.
     pub rows_per_fall: u32,
 }
 
-impl Speed {
+impl FallSpeed {
     pub fn of(console: &Console) -> Self {
         Self { frames_per_row: console.gravity().into(), rows_per_fall: 1 + u32::from(console.is_double_speed()) }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Route {
+pub(super) struct TapPlan {
     /// Columns to the right.
     shift: i8,
     /// Quarter turns clockwise.
     turns: i8,
 }
 
-impl Route {
+impl TapPlan {
     pub fn all(piece: Piece) -> impl Iterator<Item = Self> {
         let turns = match piece {
             Piece::O => 0..=0,
@@ -43,7 +43,7 @@ impl Route {
     }
 
     /// The buttons for a piece's `frame`th frame.
-    pub fn pad(self, frame: u32, speed: Speed) -> Pad {
+    pub fn pad(self, frame: u32, speed: FallSpeed) -> Pad {
         if frame >= self.frames() {
             // Pushing down only helps where gravity is slower than it.
             return if speed.frames_per_row > 3 { Pad::DOWN } else { Pad::NONE };
@@ -60,7 +60,7 @@ impl Route {
     }
 
     /// The stack after the piece has gone this way, and the rows it cleared; none if it cannot.
-    pub fn play(self, stack: &Shape, piece: Piece, speed: Speed) -> Option<(Shape, u16)> {
+    pub fn play(self, stack: &Shape, piece: Piece, speed: FallSpeed) -> Option<(Shape, u16)> {
         let fitting = |placement| stack.fits(placement).then_some(placement);
         let mut at = fitting(piece.spawn())?;
         let mut fallen = 0;

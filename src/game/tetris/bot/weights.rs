@@ -49,16 +49,16 @@ impl Weights {
             burn: 40,
             tetris: 1200,
         };
-        let judge = match frames_per_row {
+        let weights = match frames_per_row {
             1 => Self { safe_height: 4, burn: 25, blocked_well: 32, ..calm },
             2 => Self { safe_height: 8, burn: 43, ..calm },
             _ => calm,
         };
         // High up, surviving comes first: burns are free, and the well may be filled.
-        if height as i32 > judge.safe_height + 2 {
-            Self { burn: 0, blocked_well: 0, ready_row: 0, danger: 10, ..judge }
+        if height as i32 > weights.safe_height + 2 {
+            Self { burn: 0, blocked_well: 0, ready_row: 0, danger: 10, ..weights }
         } else {
-            judge
+            weights
         }
     }
 
