@@ -3,7 +3,7 @@
 use super::{Cpu, Nrom, Step};
 
 /// Ten seconds of console time.
-const PATIENCE: u64 = 17_897_730;
+const NMI_TIMEOUT: u64 = 17_897_730;
 
 /// Why no NMI came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,7 +31,7 @@ impl Console {
 
     /// Stops just before the NMI handler's first instruction.
     pub fn run_to_nmi(&mut self) -> Result<(), Halt> {
-        let limit = self.bus.cycles() + PATIENCE;
+        let limit = self.bus.cycles() + NMI_TIMEOUT;
         // A copy can stay in the host's registers.
         let mut cpu = self.cpu;
         let outcome = loop {

@@ -13,7 +13,7 @@ const RISE_TO_FALL: u64 = 20 * LINE;
 const RISE_TO_SKIP: u64 = RISE_TO_FALL + 338;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Event {
+enum VblankEvent {
     Rise,
     Fall,
     Skip,
@@ -22,7 +22,7 @@ enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vblank {
     cycles: u64,
-    next: Event,
+    next: VblankEvent,
     next_cycle: u64,
     /// The dot of the rise that `next` is, or follows.
     rise: u64,
@@ -36,7 +36,7 @@ pub struct Vblank {
 impl Vblank {
     pub const POWER_ON: Self = Self {
         cycles: 0,
-        next: Event::Rise,
+        next: VblankEvent::Rise,
         next_cycle: FIRST_RISE / DOTS_PER_CYCLE,
         rise: FIRST_RISE,
         is_short_frame: true,
@@ -52,7 +52,7 @@ impl Vblank {
 
     /// Cycles that are sure to pass before the one in which the flag next rises.
     pub fn cycles_to_rise(&self) -> u64 {
-        let dot = if self.next == Event::Rise { self.rise } else { self.rise + FRAME - 1 };
+        let dot = if self.next == VblankEvent::Rise { self.rise } else { self.rise + FRAME - 1 };
         dot / DOTS_PER_CYCLE - self.cycles
     }
 
@@ -72,14 +72,14 @@ impl Vblank {
     #[cold]
     fn catch_up(&mut self) {
         while self.cycles > self.next_cycle {
-            self.set_flag(self.next == Event::Rise);
+            self.set_flag(self.next == VblankEvent::Rise);
             let (next, dot) = match self.next {
-                Event::Rise => (Event::Fall, self.rise + RISE_TO_FALL),
-                Event::Fall => (Event::Skip, self.rise + RISE_TO_SKIP),
-                Event::Skip => {
+                VblankEvent::Rise => (VblankEvent::Fall, self.rise + RISE_TO_FALL),
+                VblankEvent::Fall => (VblankEvent::Skip, self.rise + RISE_TO_SKIP),
+                VblankEvent::Skip => {
                     self.rise += FRAME - u64::from(self.is_short_frame && self.is_rendering);
                     self.is_short_frame = !self.is_short_frame;
-                    (Event::Rise, self.rise)
+                    (VblankEvent::Rise, self.rise)
                 }
             };
             self.next = next;

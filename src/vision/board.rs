@@ -66,14 +66,14 @@ pub(super) fn in_cells(start: f32, cells: usize, places: &[f32]) -> Vec<f32> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cells {
+pub(super) struct BoardCells {
     /// The blocks that the curtain leaves in view.
     pub blocks: Shape,
     /// The rows from the top that the curtain covers.
     pub curtain: usize,
 }
 
-impl Cells {
+impl BoardCells {
     pub fn measure(sampler: &Sampler, tones: &Tones) -> Self {
         let (xs, ys) = (in_cells(BOARD.x, COLUMNS, &XS), in_cells(BOARD.y, ROWS, &YS));
         let values = tones.grid(sampler, Channel::Luma, &xs, &ys);
@@ -99,7 +99,7 @@ impl Cells {
         cells
     }
 
-    /// Sees PAUSE in front of a tall stack: the feet of its letters stand in the black between two rows of blocks.
+    /// Detects PAUSE in front of a tall stack: the feet of its letters stand in the black between two rows of blocks.
     pub fn shows_pause_in_gaps(&self, sampler: &Sampler, tones: &Tones) -> bool {
         const FEET: Area = Area { y: GYM_PAUSE.area.y + 6.0, height: 1, ..GYM_PAUSE.area };
         static PATTERN: LazyLock<Pattern> = LazyLock::new(|| {

@@ -1,6 +1,6 @@
 //! A game that has been found: its fit, and templates made to match its source. Reads a picture with them.
 
-use super::board::{Cells, Tones};
+use super::board::{BoardCells, Tones};
 use super::colours::Swatches;
 use super::digits::Digits;
 use super::fit::{Fit, Point};
@@ -28,12 +28,12 @@ const CLEARLY_BETTER: f32 = 0.015;
 const BLURS: [f32; 7] = [0.2, 0.35, 0.5, 0.65, 0.8, 1.0, 1.25];
 
 #[derive(Clone, Debug)]
-struct Sign {
+struct WordTemplate {
     area: Area,
     pattern: Pattern,
 }
 
-impl Sign {
+impl WordTemplate {
     fn new(word: Word, blur: Blur) -> Self {
         Self { area: word.area, pattern: Pattern::of_text(word.text, Area { x: 0.0, y: 0.0, ..word.area }, blur) }
     }
@@ -50,14 +50,14 @@ pub struct Calibration {
     /// This was measured in the picture that the calibration was made from.
     confidence: Confidence,
     /// The user says that the game is here, so the numbers are read even where the words are not found.
-    is_vouched_for: bool,
-    anchors: [Sign; 4],
-    game_type: Sign,
-    original_pause: Sign,
-    gym_pause: Sign,
-    trainer_pause: Sign,
-    trainer: Sign,
-    title: Sign,
+    is_pinned: bool,
+    anchors: [WordTemplate; 4],
+    game_type: WordTemplate,
+    original_pause: WordTemplate,
+    gym_pause: WordTemplate,
+    trainer_pause: WordTemplate,
+    trainer: WordTemplate,
+    title: WordTemplate,
     digits: Digits,
     next: PieceReader,
     current: PieceReader,
@@ -70,27 +70,27 @@ impl Calibration {
     pub(super) fn confirmed(picture: &Picture, fit: Fit) -> Option<Self> {
         let sampler = Sampler::whole(picture, &fit);
         let blur = measure_blur(&sampler);
-        let (confidence, contrast) = match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), &sampler);
-        contrast.map(|_| Self { confidence, is_vouched_for: false, ..Self::vouched_for(fit, blur) })
+        let (confidence, contrast) = match_anchors(&ANCHORS.map(|word| WordTemplate::new(word, blur)), &sampler);
+        contrast.map(|_| Self { confidence, is_pinned: false, ..Self::pinned(fit, blur) })
     }
 
     /// For corners that the user has placed, whatever the picture shows there.
     pub(super) fn by_hand(fit: Fit) -> Self {
-        Self::vouched_for(fit, Blur::TYPICAL)
+        Self::pinned(fit, Blur::TYPICAL)
     }
 
-    fn vouched_for(fit: Fit, blur: Blur) -> Self {
+    fn pinned(fit: Fit, blur: Blur) -> Self {
         Self {
             fit,
             confidence: Confidence(0.0),
-            is_vouched_for: true,
-            anchors: ANCHORS.map(|word| Sign::new(word, blur)),
-            game_type: Sign::new(layout::TYPE, blur),
-            original_pause: Sign::new(layout::ORIGINAL_PAUSE, blur),
-            gym_pause: Sign::new(layout::GYM_PAUSE, blur),
-            trainer_pause: Sign::new(layout::TRAINER_PAUSE, blur),
-            trainer: Sign::new(layout::TRAINER, blur),
-            title: Sign::new(layout::TITLE, blur),
+            is_pinned: true,
+            anchors: ANCHORS.map(|word| WordTemplate::new(word, blur)),
+            game_type: WordTemplate::new(layout::TYPE, blur),
+            original_pause: WordTemplate::new(layout::ORIGINAL_PAUSE, blur),
+            gym_pause: WordTemplate::new(layout::GYM_PAUSE, blur),
+            trainer_pause: WordTemplate::new(layout::TRAINER_PAUSE, blur),
+            trainer: WordTemplate::new(layout::TRAINER, blur),
+            title: WordTemplate::new(layout::TITLE, blur),
             digits: Digits::new(blur),
             next: PieceReader::new(layout::NEXT, blur),
             current: PieceReader::new(layout::CURRENT, blur),
@@ -103,8 +103,8 @@ impl Calibration {
         &self.fit
     }
 
-    pub(super) fn is_vouched_for(&self) -> bool {
-        self.is_vouched_for
+    pub(super) fn is_pinned(&self) -> bool {
+        self.is_pinned
     }
 
     pub(super) fn is_better_than(&self, other: &Self) -> bool {
@@ -119,7 +119,7 @@ impl Calibration {
 
     /// Whether `found`, which was made from `picture`, fits it clearly better than this does.
     pub(super) fn yields_to(&self, found: &Self, picture: &Picture) -> bool {
-        self.is_vouched_for || self.confidence_in(picture).is_none_or(|it| found.confidence.0 > it.0 + CLEARLY_BETTER)
+        self.is_pinned || self.confidence_in(picture).is_none_or(|it| found.confidence.0 > it.0 + CLEARLY_BETTER)
     }
 
     fn match_words(&self, sampler: &Sampler) -> (Confidence, Option<f32>) {
@@ -137,8 +137,7 @@ impl Calibration {
     pub fn read(&self, picture: &Picture, field: Option<Parity>, before: Option<Level>) -> Reading {
         let sampler = Sampler { picture, fit: &self.fit, field };
         let (confidence, contrast) = self.match_words(&sampler);
-        let Some(contrast) = contrast.or_else(|| self.is_vouched_for.then(|| self.match_numbers(&sampler)).flatten())
-        else {
+        let Some(contrast) = contrast.or_else(|| self.is_pinned.then(|| self.match_numbers(&sampler)).flatten()) else {
             return Reading { screen: self.other_screen(&sampler), confidence, ..Reading::default() };
         };
         let tones = Tones::measure(&sampler, contrast);
@@ -170,8 +169,8 @@ impl Calibration {
         let best_palette = self.glitched.read(&sampler, &tones, &levels);
         let glitched = best_palette.filter(|board| glitched::is_glitched(board.level));
         let mut cells = match glitched {
-            Some(board) => Cells { blocks: board.field.shape(), curtain: board.curtain },
-            None => Cells::measure(&sampler, &tones),
+            Some(board) => BoardCells { blocks: board.field.shape(), curtain: board.curtain },
+            None => BoardCells::measure(&sampler, &tones),
         };
         let is_covered = self.gym_pause.is_shown(&sampler) || cells.shows_pause_in_gaps(&sampler, &tones);
         if is_covered {
@@ -185,8 +184,8 @@ impl Calibration {
         }
 
         let swatches = Swatches::measure(&sampler, &tones, cells.blocks, frame.next);
-        let seeming = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
-        frame.level = seeming.filter(|&it| rom == Rom::Gym || level::is_meant(it, frame.lines, before));
+        let apparent = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
+        frame.level = apparent.filter(|&it| rom == Rom::Gym || level::is_meant(it, frame.lines, before));
         let palette = frame.level.is_none().then(|| glitched.map_or_else(|| swatches.likeliest(), |board| board.level));
         frame.field = match glitched {
             Some(board) => board.field.within(&cells.blocks),
@@ -231,7 +230,9 @@ pub(super) fn is_bare_pause(picture: &Picture) -> bool {
         let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
         let corners = corners.map(|(x, y)| Point { x: x as f32, y: y as f32 });
         let fit = Fit::from_corners(layout::ORIGINAL_PAUSE.area, corners);
-        fit.is_some_and(|fit| Sign::new(layout::ORIGINAL_PAUSE, Blur::TYPICAL).is_shown(&Sampler::whole(picture, &fit)))
+        fit.is_some_and(|fit| {
+            WordTemplate::new(layout::ORIGINAL_PAUSE, Blur::TYPICAL).is_shown(&Sampler::whole(picture, &fit))
+        })
     })
 }
 
@@ -242,10 +243,10 @@ fn range(values: &[f32]) -> f32 {
 }
 
 /// The mean likeness of the three best words, and their contrast if all three are there.
-fn match_anchors(anchors: &[Sign; 4], sampler: &Sampler) -> (Confidence, Option<f32>) {
-    let mut words = anchors.each_ref().map(|sign| {
-        let seen = sampler.pattern(sign.area);
-        (sign.pattern.likeness(&seen), sign.pattern.contrast(&seen))
+fn match_anchors(anchors: &[WordTemplate; 4], sampler: &Sampler) -> (Confidence, Option<f32>) {
+    let mut words = anchors.each_ref().map(|word| {
+        let seen = sampler.pattern(word.area);
+        (word.pattern.likeness(&seen), word.pattern.contrast(&seen))
     });
     words.sort_by(|a, b| b.0.total_cmp(&a.0));
     let [a, b, c, _] = words;
@@ -256,7 +257,7 @@ fn match_anchors(anchors: &[Sign; 4], sampler: &Sampler) -> (Confidence, Option<
 
 /// The blur under which the words look most as they are seen.
 fn measure_blur(sampler: &Sampler) -> Blur {
-    let likeness = |blur: Blur| match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), sampler).0.0;
+    let likeness = |blur: Blur| match_anchors(&ANCHORS.map(|word| WordTemplate::new(word, blur)), sampler).0.0;
     let best = |blurs: [Blur; BLURS.len()]| {
         let rated = blurs.into_iter().map(|blur| (likeness(blur), blur));
         rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Blur::TYPICAL, |(_, blur)| blur)

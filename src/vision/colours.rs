@@ -12,25 +12,25 @@ use crate::game::Region;
 use crate::game::tetris::{COLUMNS, Field, Level, Palette, Piece, ROWS, Shape, Style};
 
 /// Luma and the two chromas, where black is 0 and white's luma is 1.
-type Colour = [f32; 3];
+type Ycbcr = [f32; 3];
 
 /// From a block's corner: clear of the glint, and still inside a framed block's white.
 const BODY: (f32, f32) = (4.0, 3.5);
 /// The palette counts as this many blocks of each style.
 const PALETTE_WEIGHT: f32 = 1.5;
 
-fn distance(a: &Colour, b: &Colour) -> f32 {
+fn distance(a: &Ycbcr, b: &Ycbcr) -> f32 {
     (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) + (a[2] - b[2]).powi(2)
 }
 
 /// The index of the nearest of `references`, and how far it is.
-fn nearest(colour: &Colour, references: &[Colour; 3]) -> (usize, f32) {
+fn nearest(colour: &Ycbcr, references: &[Ycbcr; 3]) -> (usize, f32) {
     let distances = references.iter().map(|reference| distance(colour, reference)).enumerate();
     distances.fold((0, f32::MAX), |best, it| if it.1 < best.1 { it } else { best })
 }
 
 /// In the order of [`Style::ALL`], as a capture tends to show them: paler than an emulator's, and the white tinted.
-fn references(level: Level) -> [Colour; 3] {
+fn references(level: Level) -> [Ycbcr; 3] {
     let Palette { light, second, third } = Palette::of(level, Region::Ntsc);
     let [light, second, third] = [light, second, third].map(|rgb| {
         let [luma, blue, red] = ycbcr(rgb).map(|value| value / 252.0);
@@ -43,9 +43,9 @@ fn references(level: Level) -> [Colour; 3] {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Swatches {
     /// With their columns and rows.
-    blocks: Vec<(usize, usize, Colour)>,
+    blocks: Vec<(usize, usize, Ycbcr)>,
     /// The next piece's, whose style is known: an index into [`Style::ALL`].
-    next: Option<(usize, Colour)>,
+    next: Option<(usize, Ycbcr)>,
 }
 
 impl Swatches {

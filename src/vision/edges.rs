@@ -35,13 +35,13 @@ struct Edge {
     step: f32,
 }
 
-struct Level {
+struct PyramidLevel {
     samples: Vec<u8>,
     width: usize,
     height: usize,
 }
 
-impl Level {
+impl PyramidLevel {
     fn plane(&self) -> Plane<'_> {
         Plane { samples: &self.samples, width: self.width, height: self.height, steps: (1, 1) }
     }
@@ -76,17 +76,17 @@ impl Level {
 
 /// At full size and at each half of it, since a large game has soft edges and a small one has fine ones.
 pub(super) fn outlines(luma: Plane) -> Vec<Outline> {
-    let (mut found, mut smaller, mut scale) = (Vec::new(), None::<Level>, 1.0);
+    let (mut found, mut smaller, mut scale) = (Vec::new(), None::<PyramidLevel>, 1.0);
     loop {
-        let plane = smaller.as_ref().map_or(luma, Level::plane);
+        let plane = smaller.as_ref().map_or(luma, PyramidLevel::plane);
         if plane.width < MIN_WIDTH || plane.height < MIN_HEIGHT {
             return found;
         }
-        let (sides, ends) = (edges(plane, MIN_HEIGHT), edges(Level::transposed(plane).plane(), MIN_WIDTH));
+        let (sides, ends) = (edges(plane, MIN_HEIGHT), edges(PyramidLevel::transposed(plane).plane(), MIN_WIDTH));
         for side in &sides {
             found.extend(ends.iter().filter_map(|end| corner(side, end, scale)));
         }
-        smaller = Some(Level::halved(plane));
+        smaller = Some(PyramidLevel::halved(plane));
         scale *= 2.0;
     }
 }

@@ -1,6 +1,6 @@
 //! Cuts one console's readings into games, and leaves out its demo.
 //!
-//! A capture has no game id, and a video may cut straight from one game into another. So a new game is told by
+//! A capture has no game id, and a video may cut straight from one game into another. So a new game is recognised by
 //! numbers that cannot follow the last ones, once they have lasted.
 
 use super::hidden_level::HiddenLevel;
@@ -34,9 +34,9 @@ enum Gap {
     Menu,
 }
 
-/// A frame of a game, and what else its picture shows.
+/// A frame of a game, and what else the video shows.
 #[derive(Clone, Copy, Debug)]
-struct Seen {
+struct GameFrame {
     frame: Frame,
     screen: Screen,
     mode: Option<ModeName>,
@@ -51,7 +51,7 @@ struct KnownGame {
 }
 
 impl KnownGame {
-    fn is_followed_by(&self, Seen { frame: new, screen, mode }: &Seen, gap: Gap) -> bool {
+    fn is_followed_by(&self, GameFrame { frame: new, screen, mode }: &GameFrame, gap: Gap) -> bool {
         let old = self.frame;
         let (old_cells, new_cells) = (old.field.shape(), new.field.shape());
         let gained = new.lines.zip(old.lines).map_or(0, |(new, old)| i64::from(new.0) - i64::from(old.0));
@@ -77,11 +77,11 @@ impl KnownGame {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Games {
+pub(super) struct GameSplitter {
     number: GameNumber,
-    standing: Option<KnownGame>,
+    known: Option<KnownGame>,
     /// Frames that seem to be another game's.
-    doubted: Vec<Seen>,
+    doubted: Vec<GameFrame>,
     gap: Gap,
     /// The latest frame passed on, for how many its numbers have stood, and when the screen last changed.
     last: Frame,
@@ -95,7 +95,7 @@ pub(super) struct Games {
     mode: Repeats<Option<ModeName>>,
 }
 
-impl Games {
+impl GameSplitter {
     /// Marks `reading` if it is of the demo, and gives `emit` the frames that it settles. An empty frame is a pause.
     pub fn push(&mut self, reading: &mut Reading, now: Millis, mut emit: impl FnMut(GameNumber, Frame)) {
         self.mark_demo(reading, now);
@@ -107,7 +107,7 @@ impl Games {
             }
             frame.gym_mode = reading.mode.filter(|name| name.is_steady_in(&self.mode)).and_then(ModeName::gym_mode);
             if frame.is_in_game() {
-                return self.play(Seen { frame, screen: reading.screen, mode: reading.mode }, emit);
+                return self.play(GameFrame { frame, screen: reading.screen, mode: reading.mode }, emit);
             }
         }
         let gap = match reading.screen {
@@ -134,7 +134,7 @@ impl Games {
 
     /// Whether `frame`, found somewhere else in the picture, is this game a moment later.
     pub fn is_continued_by(&self, frame: &Frame) -> bool {
-        self.standing.is_some_and(|KnownGame { frame: old, is_curtained, .. }| {
+        self.known.is_some_and(|KnownGame { frame: old, is_curtained, .. }| {
             let (old_cells, new_cells) = (old.field.shape(), frame.field.shape());
             let is_near = frame.lines.zip(old.lines).is_some_and(|(new, old)| new.0.wrapping_sub(old.0) <= 4);
             let is_under_way = old.score > Some(Score(0)) || old.lines > Some(Lines(0)) || old_cells.count() > 4;
@@ -162,13 +162,13 @@ impl Games {
 
     fn begin_next(&mut self) {
         self.number = GameNumber(self.number.0.wrapping_add(1));
-        self.standing = None;
+        self.known = None;
         self.repeats = 0;
     }
 
-    fn play(&mut self, seen: Seen, mut emit: impl FnMut(GameNumber, Frame)) {
+    fn play(&mut self, seen: GameFrame, mut emit: impl FnMut(GameNumber, Frame)) {
         self.seen_at = seen.frame.time;
-        if self.standing.is_none_or(|standing| standing.is_followed_by(&seen, self.gap)) {
+        if self.known.is_none_or(|known| known.is_followed_by(&seen, self.gap)) {
             self.doubted.clear();
             return self.pass_on(seen, &mut emit);
         }
@@ -181,7 +181,7 @@ impl Games {
         }
     }
 
-    fn pass_on(&mut self, Seen { frame, screen, mode }: Seen, emit: &mut impl FnMut(GameNumber, Frame)) {
+    fn pass_on(&mut self, GameFrame { frame, screen, mode }: GameFrame, emit: &mut impl FnMut(GameNumber, Frame)) {
         let is_repeat = (frame.score, frame.lines) == (self.last.score, self.last.lines);
         self.repeats = if is_repeat { self.repeats.saturating_add(1) } else { 1 };
         if self.repeats >= STEADY {
@@ -189,8 +189,8 @@ impl Games {
             let is_curtained = screen == Screen::Curtain && self.last.field.shape().full_rows().count() > 4;
             // One misread name must not make the right one seem another game's.
             let steady_mode = mode.filter(|name| name.is_steady_in(&self.mode));
-            let mode = steady_mode.or(self.standing.and_then(|standing| standing.mode));
-            self.standing = Some(KnownGame { frame, is_curtained, mode });
+            let mode = steady_mode.or(self.known.and_then(|known| known.mode));
+            self.known = Some(KnownGame { frame, is_curtained, mode });
             self.gap = Gap::None;
         }
         if !frame.looks_like(&self.last) {

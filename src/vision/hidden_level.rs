@@ -4,7 +4,7 @@ use crate::game::tetris::{Clear, Frame, Level, Lines, Palette, Score};
 use crate::game::{Millis, Region};
 
 /// A game's first frames have no level yet, so nothing is guessed this soon.
-const PATIENCE: Millis = Millis(500);
+const GUESS_AFTER: Millis = Millis(500);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct HiddenLevel {
@@ -20,7 +20,7 @@ impl HiddenLevel {
             let since = *self.missing_since.get_or_insert(frame.time);
             let lowest = u8::try_from(lines.0 / 10).unwrap_or(u8::MAX);
             let colours = |level| Palette::of(level, Region::Ntsc);
-            let shown = colours(palette.filter(|_| frame.time - since >= PATIENCE)?);
+            let shown = colours(palette.filter(|_| frame.time - since >= GUESS_AFTER)?);
             (lowest..=u8::MAX).map(Level).find(|&level| colours(level) == shown)
         })?;
         // The score may come a frame after the lines, and it takes both to tell a level.

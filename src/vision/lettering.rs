@@ -26,8 +26,8 @@ impl Lettering {
     pub fn new(blur: Blur) -> Self {
         let places = centres(-1.0, PITCH + 1, 1);
         let styles = [Style::Framed, Style::Second].map(|style| Shares::new(style, &places, &places, blur));
-        let looks = |shares: &Shares| BODIES.map(|body| Pattern::new(shares.mix(1.0, body).collect()));
-        Self { blocks: styles.iter().flat_map(looks).collect() }
+        let patterns = |shares: &Shares| BODIES.map(|body| Pattern::new(shares.mix(1.0, body).collect()));
+        Self { blocks: styles.iter().flat_map(patterns).collect() }
     }
 
     /// Those of the `bright` cells that are lettering.

@@ -1,4 +1,4 @@
-//! Picture in, frame out: finds NES Tetris in any picture and reads it. `docs/capture.md` tells how.
+//! Picture in, frame out: finds NES Tetris in any picture and reads it. `docs/capture.md` describes how.
 //!
 //! [`search`] finds the games in a picture, and each [`Calibration`] then reads pictures quickly. A [`Watcher`]
 //! does both for a stream, and cuts what it reads into games.

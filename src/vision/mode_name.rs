@@ -44,8 +44,9 @@ impl ModeName {
     }
 
     pub(super) fn read(digits: &Digits, sampler: &Sampler, contrast: f32) -> Option<Self> {
-        let places: [Place; LETTERS] =
-            std::array::from_fn(|place| Place(digits.characters(sampler, MODE_NAME.letter(place as i8), contrast)));
+        let places: [LetterScores; LETTERS] = std::array::from_fn(|place| {
+            LetterScores(digits.characters(sampler, MODE_NAME.letter(place as i8), contrast))
+        });
         let spelled = |(name, text): (Self, &str)| {
             let mut letters = text.chars();
             (name, places.each_ref().map(|place| place.likeness(letters.next().unwrap_or(' '))))
@@ -58,15 +59,16 @@ impl ModeName {
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         let [(best, name, letters), (second, ..), ..] = rated[..] else { return None };
-        let is_clear = |(place, likeness): (&Place, f32)| likeness > LIKENESS.max(place.best_of(usize::MAX) - RIVAL);
+        let is_clear =
+            |(place, likeness): (&LetterScores, f32)| likeness > LIKENESS.max(place.best_of(usize::MAX) - RIVAL);
         (best > second + LEAD && places.iter().zip(letters).all(is_clear)).then_some(name)
     }
 }
 
 /// How like each of [`CHARACTERS`] one place is. None if it is blank.
-struct Place(Option<[f32; CHARACTERS.len()]>);
+struct LetterScores(Option<[f32; CHARACTERS.len()]>);
 
-impl Place {
+impl LetterScores {
     fn likeness(&self, letter: char) -> f32 {
         match (&self.0, CHARACTERS.find(letter)) {
             (Some(likenesses), Some(index)) => likenesses[index],

@@ -10,7 +10,7 @@ pub enum Screen {
     Play,
     Pause,
     Curtain,
-    /// The cartridge plays by itself. One picture cannot show this; it takes the title screen before it.
+    /// The cartridge plays by itself. One video frame cannot show this; it takes the title screen before it.
     Demo,
     Title,
     /// Any other screen, and anything that is not the console's.
@@ -67,7 +67,7 @@ pub struct Reading {
     pub in_game: bool,
     pub confidence: Confidence,
     pub rom: Option<Rom>,
-    /// The name in the top left box. A frame gets its mode only once several pictures have shown the same.
+    /// The name in the top left box. A frame gets its mode only once several video frames have shown the same.
     pub mode: Option<ModeName>,
     /// Where the level cannot be read: one whose colours the blocks have.
     pub palette: Option<Level>,

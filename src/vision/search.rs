@@ -26,18 +26,20 @@ static WORDS: LazyLock<[Pattern; 4]> = LazyLock::new(|| {
     ANCHORS.map(|word| Pattern::of_text(word.text, Area { x: 0.0, y: 0.0, ..word.area }.grown(1, 1), Blur::TYPICAL))
 });
 
-/// The games on show, in rows from the top, and in each from the left.
+/// The games in the picture, in rows from the top, and in each from the left.
 pub fn search(picture: &Picture) -> Vec<Calibration> {
     let mut outlines = outlines(picture.plane(Channel::Luma));
     outlines.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    let (mut locks, mut tried, mut refinements) = (Vec::<Calibration>::new(), Vec::<Outline>::new(), 0);
+    let (mut calibrations, mut tried, mut refinements) = (Vec::<Calibration>::new(), Vec::<Outline>::new(), 0);
     for outline in outlines {
-        if locks.len() == MAX_GAMES || tried.len() == MAX_TRIES || refinements == MAX_REFINEMENTS {
+        if calibrations.len() == MAX_GAMES || tried.len() == MAX_TRIES || refinements == MAX_REFINEMENTS {
             break;
         }
         let rough = fit_of(&outline);
-        let is_taken = |fit: &Fit| locks.iter().any(|lock| lock.fit().overlaps(fit));
-        if locks.iter().any(|lock| holds(lock.fit(), &outline)) || tried.iter().any(|old| is_alike(old, &outline)) {
+        let is_taken = |fit: &Fit| calibrations.iter().any(|calibration| calibration.fit().overlaps(fit));
+        if calibrations.iter().any(|calibration| holds(calibration.fit(), &outline))
+            || tried.iter().any(|old| is_alike(old, &outline))
+        {
             continue;
         }
         tried.push(outline);
@@ -48,10 +50,10 @@ pub fn search(picture: &Picture) -> Vec<Calibration> {
             let leaning = upright.as_ref().map(Calibration::fit).filter(|fit| leans(picture, fit));
             let slanted =
                 leaning.and_then(|&fit| Calibration::confirmed(picture, refine(picture, fit, Freedom::Perspective)));
-            locks.extend(better(upright, slanted));
+            calibrations.extend(better(upright, slanted));
         }
     }
-    in_reading_order(locks)
+    in_reading_order(calibrations)
 }
 
 /// The game at or near `rough`, which a user has placed by hand and which may be slanted.
@@ -152,14 +154,14 @@ fn slide(sampler: &Sampler, area: Area, pattern: &Pattern) -> Option<(f32, f32)>
     best.1
 }
 
-fn in_reading_order(mut locks: Vec<Calibration>) -> Vec<Calibration> {
-    locks.sort_by(|a, b| a.fit().board()[0].y.total_cmp(&b.fit().board()[0].y));
+fn in_reading_order(mut calibrations: Vec<Calibration>) -> Vec<Calibration> {
+    calibrations.sort_by(|a, b| a.fit().board()[0].y.total_cmp(&b.fit().board()[0].y));
     let shares_a_row = |a: &Calibration, b: &Calibration| {
         let [top, _, bottom, _] = a.fit().board();
         b.fit().board()[0].y < top.y.midpoint(bottom.y)
     };
-    for row in locks.chunk_by_mut(shares_a_row) {
+    for row in calibrations.chunk_by_mut(shares_a_row) {
         row.sort_by(|a, b| a.fit().board()[0].x.total_cmp(&b.fit().board()[0].x));
     }
-    locks
+    calibrations
 }

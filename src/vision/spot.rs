@@ -1,25 +1,25 @@
-//! One console's place in the picture, followed from picture to picture.
+//! One console's place in the picture, followed from one video frame to the next.
 
 use super::calibration::Calibration;
 use super::fit::Fit;
-use super::games::{GameNumber, Games};
+use super::games::{GameNumber, GameSplitter};
 use super::picture::{Parity, Picture};
 use super::reading::Reading;
 use super::weave::Weave;
 use crate::game::Millis;
 use crate::game::tetris::{Frame, Level};
 
-/// After a refit, pictures from before the move may still come for this long.
+/// After a refit, video frames from before the move may still come for this long.
 const HANDOVER: Millis = Millis(2000);
 
 #[derive(Clone, Debug)]
 pub struct Spot {
-    pub(super) lock: Calibration,
+    pub(super) calibration: Calibration,
     /// The calibration before the last refit, and when that was.
     former: Option<(Calibration, Millis)>,
     /// The corners that the user has placed, if any.
     pub(super) pin: Option<Fit>,
-    pub(super) games: Games,
+    pub(super) games: GameSplitter,
     weave: Weave,
     is_woven: bool,
     reading: Reading,
@@ -28,16 +28,26 @@ pub struct Spot {
 }
 
 impl Spot {
-    pub(super) fn new(lock: Calibration) -> Self {
+    pub(super) fn new(calibration: Calibration) -> Self {
         let (games, weave, reading) = Default::default();
-        Self { lock, former: None, pin: None, games, weave, is_woven: false, reading, level: None, now: Millis(0) }
+        Self {
+            calibration,
+            former: None,
+            pin: None,
+            games,
+            weave,
+            is_woven: false,
+            reading,
+            level: None,
+            now: Millis(0),
+        }
     }
 
     pub fn fit(&self) -> &Fit {
-        self.lock.fit()
+        self.calibration.fit()
     }
 
-    /// Of the latest picture, or of its later field.
+    /// Of the latest video frame, or of its later field.
     pub fn reading(&self) -> &Reading {
         &self.reading
     }
@@ -46,11 +56,11 @@ impl Spot {
         self.is_woven
     }
 
-    pub(super) fn refit(&mut self, lock: Calibration) {
-        self.former = Some((std::mem::replace(&mut self.lock, lock), self.now));
+    pub(super) fn refit(&mut self, calibration: Calibration) {
+        self.former = Some((std::mem::replace(&mut self.calibration, calibration), self.now));
     }
 
-    /// `period` is the time from this picture to the next.
+    /// `period` is the time from this video frame to the next.
     pub(super) fn watch(
         &mut self,
         picture: &Picture,
@@ -59,12 +69,12 @@ impl Spot {
         mut emit: impl FnMut(GameNumber, Frame),
     ) {
         self.former.take_if(|(_, at)| now - *at > HANDOVER);
-        let lock = match &self.former {
-            Some((former, _)) if former.confidence_in(picture) > self.lock.confidence_in(picture) => former,
-            _ => &self.lock,
+        let calibration = match &self.former {
+            Some((former, _)) if former.confidence_in(picture) > self.calibration.confidence_in(picture) => former,
+            _ => &self.calibration,
         };
-        self.is_woven = self.weave.detect(picture, lock.fit(), now);
-        let read = |field| lock.read(picture, field, self.level);
+        self.is_woven = self.weave.detect(picture, calibration.fit(), now);
+        let read = |field| calibration.read(picture, field, self.level);
         let readings = if self.is_woven {
             let fields = [Parity::Top, Parity::Bottom].map(|field| read(Some(field)));
             let first = self.weave.first_field(fields.map(|it| it.frame.field.shape()), picture.first_field());

@@ -1,4 +1,4 @@
-//! Follows every game in a stream of pictures. Each keeps its slot through menus, pauses and moves.
+//! Follows every game in a video. Each keeps its slot through menus, pauses and moves.
 //!
 //! Reading is quick and searching is not, so a search is a [`Survey`]: a job that the caller runs where it likes.
 
@@ -18,13 +18,13 @@ use crate::game::tetris::Frame;
 /// Between searches while a game is missing, and while all are in view. A first piece waits longer than either.
 const EAGER: Millis = Millis(250);
 const IDLE: Millis = Millis(1000);
-/// A few past pictures are kept, to see whether a game that is newly found came from the title screen.
+/// A few past video frames are kept, to see whether a game that is newly found came from the title screen.
 const MAX_PAST: usize = 8;
 const MAX_PAST_BYTES: usize = 48 << 20;
 /// The tiles of a multiviewer differ in size by less than this share.
 const SAME_SIZE: f32 = 0.1;
 
-/// A picture in its stream.
+/// A video frame and its time.
 #[derive(Clone, Debug)]
 pub struct Shot {
     pub picture: Arc<Picture>,
@@ -53,17 +53,17 @@ pub struct Survey {
 pub struct Findings {
     survey: Survey,
     /// With pins, one for each.
-    locks: Vec<Option<Calibration>>,
+    calibrations: Vec<Option<Calibration>>,
 }
 
 impl Survey {
     pub fn run(self) -> Findings {
-        let locks = if self.pins.is_empty() {
+        let calibrations = if self.pins.is_empty() {
             search(&self.picture).into_iter().map(Some).collect()
         } else {
             self.pins.iter().map(|&pin| search_near(&self.picture, pin)).collect()
         };
-        Findings { survey: self, locks }
+        Findings { survey: self, calibrations }
     }
 }
 
@@ -109,7 +109,7 @@ impl Watcher {
         for (slot, &pin) in pins.iter().enumerate().take(MAX_GAMES) {
             match self.spots.get_mut(slot) {
                 Some(spot) if spot.pin == Some(pin) => continue,
-                Some(spot) => spot.lock = Calibration::by_hand(pin),
+                Some(spot) => spot.calibration = Calibration::by_hand(pin),
                 None => self.spots.push(Spot::new(Calibration::by_hand(pin))),
             }
             self.spots[slot].pin = Some(pin);
@@ -117,13 +117,15 @@ impl Watcher {
     }
 
     /// Gives a slot to each game that is new, and refits those that have moved.
-    pub fn adopt(&mut self, Findings { survey: Survey { picture, pins }, locks }: Findings) {
+    pub fn adopt(&mut self, Findings { survey: Survey { picture, pins }, calibrations }: Findings) {
         if pins != self.pins() {
             return;
         }
         let mut taken = Vec::new();
-        let mut strangers = Vec::new();
-        for (index, found) in locks.into_iter().enumerate().filter_map(|(index, lock)| Some((index, lock?))) {
+        let mut unplaced = Vec::new();
+        for (index, found) in
+            calibrations.into_iter().enumerate().filter_map(|(index, calibration)| Some((index, calibration?)))
+        {
             let overlapping = || {
                 let slots = (0..self.spots.len()).filter(|slot| !taken.contains(slot));
                 let apart = |&slot: &usize| self.spots[slot].fit().board()[0].distance(found.fit().board()[0]);
@@ -133,14 +135,14 @@ impl Watcher {
             match if pins.is_empty() { overlapping() } else { Some(index) } {
                 Some(slot) => {
                     taken.push(slot);
-                    if self.spots[slot].lock.yields_to(&found, &picture) {
+                    if self.spots[slot].calibration.yields_to(&found, &picture) {
                         self.spots[slot].refit(found);
                     }
                 }
-                None => strangers.push(found),
+                None => unplaced.push(found),
             }
         }
-        for found in strangers {
+        for found in unplaced {
             let slot = self.moved_from(&found, &picture, &taken);
             taken.push(slot.unwrap_or(self.spots.len()));
             match slot {
@@ -156,23 +158,23 @@ impl Watcher {
     /// A game of the same size that does not go on with a lost one is another tile of a multiviewer.
     fn moved_from(&self, found: &Calibration, picture: &Picture, taken: &[usize]) -> Option<usize> {
         let is_lost =
-            |(slot, spot): &(usize, &Spot)| !taken.contains(slot) && spot.lock.confidence_in(picture).is_none();
+            |(slot, spot): &(usize, &Spot)| !taken.contains(slot) && spot.calibration.confidence_in(picture).is_none();
         let lost: Vec<_> = self.spots.iter().enumerate().filter(is_lost).collect();
         let frame = found.read(picture, None, None).frame;
         let is_unlike = |spot: &Spot| {
             let is_full = self.spots.len() == MAX_GAMES;
             is_full
-                || spot.lock.is_vouched_for()
+                || spot.calibration.is_pinned()
                 || (spot.fit().scale().1 / found.fit().scale().1 - 1.0).abs() > SAME_SIZE
         };
         let continued = lost.iter().find(|(_, spot)| spot.games.is_continued_by(&frame));
         continued.or_else(|| lost.iter().find(|(_, spot)| is_unlike(spot))).map(|&(slot, _)| slot)
     }
 
-    fn add_spot(&mut self, lock: Calibration) {
-        let mut spot = Spot::new(lock);
+    fn add_spot(&mut self, calibration: Calibration) {
+        let mut spot = Spot::new(calibration);
         for shot in &self.past {
-            let reading = spot.lock.read(&shot.picture, None, None);
+            let reading = spot.calibration.read(&shot.picture, None, None);
             if !reading.in_game {
                 spot.take(reading, shot.time, |_, _| {});
             }
@@ -180,7 +182,7 @@ impl Watcher {
         self.spots.push(spot);
     }
 
-    /// Reads the next picture, and appends the frames that it settles.
+    /// Reads the next video frame, and appends the frames that it settles.
     pub fn watch(&mut self, shot: &Shot, sightings: &mut Vec<Sighting>) {
         for (slot, spot) in self.spots.iter_mut().enumerate() {
             spot.watch(&shot.picture, shot.time, shot.period, |game, frame| {

@@ -1,6 +1,6 @@
-//! Woven interlacing: a card takes two of the console's pictures for the fields of one frame.
+//! Woven interlacing: a card takes two of the console's frames for the fields of one video frame.
 //!
-//! It is told from the picture, since sources flag it wrongly both ways, and so is the order of the fields.
+//! It is detected from the pixels, since sources flag it wrongly both ways, and so is the order of the fields.
 
 use super::fit::Fit;
 use super::layout::{BOARD, BOARD_FRAME, PITCH};
@@ -40,9 +40,9 @@ fn is_combed(picture: &Picture, fit: &Fit) -> bool {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Weave {
     combed_at: Option<Millis>,
-    /// The boards of the last picture's top and bottom fields.
+    /// The boards of the last video frame's top and bottom fields.
     last: Option<[Shape; 2]>,
-    /// By how many pictures the evidence favours the top field as the first.
+    /// By how many video frames the evidence favours the top field as the first.
     lead: i8,
 }
 
@@ -61,7 +61,7 @@ impl Weave {
 
     /// Takes the boards of the top and the bottom field, and gives the field that came first.
     ///
-    /// The second field of one picture and the first of the next are neighbours in time, and so differ least.
+    /// The second field of one video frame and the first of the next are neighbours in time, and so differ least.
     pub fn first_field(&mut self, boards: [Shape; 2], flagged: Option<Parity>) -> Parity {
         let apart = |a: &Shape, b: &Shape| a.without(b).count() + b.without(a).count();
         if let Some([top, bottom]) = self.last.replace(boards) {

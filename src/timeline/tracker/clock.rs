@@ -8,7 +8,7 @@ const LONGEST_STILL: Millis = Millis(2500);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PlayClock {
-    /// Up to `since`, when the picture last changed.
+    /// Up to `since`, when the frame last changed.
     counted: Millis,
     since: Millis,
     /// How long the clock runs on from there.

@@ -10,7 +10,7 @@ const BOX_DELAY: Millis = Millis(100);
 const LEAST_AFTER_SHIFT: u8 = 8;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct DasWatch {
+pub(super) struct DasDetector {
     /// When the piece in play spawned, until its charge is reported.
     spawned_at: Option<Millis>,
     charge: Option<u8>,
@@ -19,7 +19,7 @@ pub(super) struct DasWatch {
     latest_charge: Option<u8>,
 }
 
-impl DasWatch {
+impl DasDetector {
     pub fn observe(&mut self, frame: &Frame, spawned: bool, events: &mut Vec<Event>) {
         let valid = |charge: Option<u8>| charge.filter(|&charge| charge <= Frame::FULL_CHARGE);
         if spawned {

@@ -31,7 +31,7 @@ impl ShownTotals {
         }
     }
 
-    /// Whether the score is hidden or at its cap, so that only the lines and the board tell of clears.
+    /// Whether the score is hidden or at its cap, so that only the lines and the board show clears.
     pub fn lacks_score(self) -> bool {
         self.score.is_none_or(|score| score == Score::CAP)
     }
@@ -192,7 +192,7 @@ impl ScoreState {
     /// The other level rule, if there is one, that leads to the level on screen.
     pub fn by_shown_level(&self, shown: Level) -> Option<(Event, Self)> {
         let changes = LevelRule::ALL.map(|level_rule| self.under(Progression { level_rule, ..self.progression }));
-        changes.into_iter().find(|(_, standing)| self.mode == Mode::A && standing.totals.level == shown)
+        changes.into_iter().find(|(_, state)| self.mode == Mode::A && state.totals.level == shown)
     }
 
     /// One clear that fits lines and score, but only on the level that the reading shows.
@@ -247,24 +247,24 @@ impl ScoreState {
 
     /// The reading at face value, keeping what this state already shows.
     pub fn replaced_by(&self, reading: ShownTotals) -> Self {
-        let mut standing = *self;
+        let mut state = *self;
         if let ScoreFit::Off(off) = self.score_fit(reading)
             && let Some(shown) = reading.score.filter(|_| off != 0)
         {
             // A score that is only a little off keeps the wraps that it has had.
             let is_near = off.abs() < NEAR && self.shows_lines(reading) && self.totals.score > Score::CAP;
             let corrected = u32::try_from(i64::from(self.totals.score.0) + off).ok().filter(|_| is_near);
-            standing.totals.score = corrected.map_or(shown, Score);
-            standing.unshown = if is_near { self.unshown } else { 0 };
+            state.totals.score = corrected.map_or(shown, Score);
+            state.unshown = if is_near { self.unshown } else { 0 };
         }
         if !self.shows_lines(reading) {
             let counts_down = Lines::GOAL.0.checked_sub(reading.lines.0).filter(|_| self.mode == Mode::B);
-            standing.totals.lines = counts_down.map_or(reading.lines, Lines);
-            if standing.totals.lines.0 / 10 != self.totals.lines.0 / 10 {
-                standing.totals.level = reading.level;
-                standing.origin = (standing.totals.lines, reading.level);
+            state.totals.lines = counts_down.map_or(reading.lines, Lines);
+            if state.totals.lines.0 / 10 != self.totals.lines.0 / 10 {
+                state.totals.level = reading.level;
+                state.origin = (state.totals.lines, reading.level);
             }
         }
-        standing
+        state
     }
 }

@@ -1,4 +1,4 @@
-//! Turns one game's frames, with their misreads, gaps and half-drawn pictures, into events.
+//! Turns one game's frames, with their misreads, gaps and half-drawn boards, into events.
 //!
 //! No single reading is trusted: a change counts when two witnesses agree on it, or when it lasts.
 //! All waiting is measured in frame times, since senders keep no steady rate.
@@ -21,14 +21,14 @@ use super::{Ending, Event, Origin, Totals};
 use crate::game::tetris::{Field, Frame, Level, Lines, Mode, Piece, Score, Shape};
 use crate::game::{Millis, Repeats};
 use clock::PlayClock;
-use das::DasWatch;
+use das::DasDetector;
 use explain::ShownTotals;
-use placements::PlacementWatch;
-use practice::PracticeWatch;
+use placements::PlacementDetector;
+use practice::PracticeDetector;
 use score_tracker::{ScoreTracker, Trust};
 use screen::BoardTracker;
-use spawns::SpawnWatch;
-use top_out::TopOutWatch;
+use spawns::SpawnDetector;
+use top_out::TopOutDetector;
 
 /// How long a score that was hidden must stand to be believed.
 const REVEAL: Millis = Millis(100);
@@ -54,11 +54,11 @@ pub struct Tracker {
     /// Made by the first frame that is in a game.
     score_tracker: Option<ScoreTracker>,
     screen: BoardTracker,
-    spawns: SpawnWatch,
-    placements: PlacementWatch,
-    das: DasWatch,
-    top_out: TopOutWatch,
-    practice: PracticeWatch,
+    spawns: SpawnDetector,
+    placements: PlacementDetector,
+    das: DasDetector,
+    top_out: TopOutDetector,
+    practice: PracticeDetector,
     clock: PlayClock,
     is_score_hidden: bool,
     /// A hidden score as it is shown after the game.
@@ -66,16 +66,16 @@ pub struct Tracker {
     last: Frame,
     paused: bool,
     ended: bool,
-    /// The game ended by its rules, so the last reading is no news.
+    /// The game ended by its rules, so the totals are shown and not the last reading.
     is_final: bool,
 }
 
 impl Tracker {
     pub fn new(origin: Origin) -> Self {
-        Self { is_exact: origin.is_exact(), spawns: SpawnWatch::new(origin.is_exact()), ..Self::default() }
+        Self { is_exact: origin.is_exact(), spawns: SpawnDetector::new(origin.is_exact()), ..Self::default() }
     }
 
-    /// Takes the next frame, appends what it settles to `events`, and says whether it was in a game.
+    /// Appends what the next frame settles to `events`. Returns false for a frame that is not in a game.
     pub fn push(&mut self, frame: &Frame, events: &mut Vec<Event>) -> bool {
         let Some(reading) = self.reading(frame) else {
             self.paused = !self.ended;
@@ -88,8 +88,8 @@ impl Tracker {
             self.reveal_score(reading, frame.time, events);
             return true;
         }
-        let is_new_picture = was_paused || !frame.looks_like(&self.last);
-        if is_new_picture {
+        let is_new_frame = was_paused || !frame.looks_like(&self.last);
+        if is_new_frame {
             self.clock.run(frame);
         }
         let shape = frame.field.shape();
@@ -170,7 +170,9 @@ impl Tracker {
         self.das.close_piece(events);
         self.clock.stop(self.last.time);
         events.push(Event::End(ending));
-        (self.ended, self.paused, self.is_final) = (true, false, ending != Ending::Abandoned);
+        self.ended = true;
+        self.paused = false;
+        self.is_final = ending != Ending::Abandoned;
     }
 
     /// Whether the newest piece spawned into the stack and is still there.

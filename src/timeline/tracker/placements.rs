@@ -4,12 +4,12 @@ use crate::game::tetris::{COLUMNS, Level, Orientation, Piece, Placement, ROWS, S
 use crate::timeline::{Event, PlacedPiece};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct PlacementWatch {
+pub(super) struct PlacementDetector {
     /// The piece in play, with the stack and the level at its spawn.
     in_play: Option<(Piece, Shape, Level)>,
 }
 
-impl PlacementWatch {
+impl PlacementDetector {
     /// Call when a spawn has just been added to `events`. Puts the previous piece's placement before it.
     pub fn observe_spawn(&mut self, level: Level, events: &mut Vec<Event>) {
         let Some(&Event::Spawn { piece: next, stack: after }) = events.last() else { return };

@@ -1,4 +1,4 @@
-//! Sees whether frames are a game at all, and the signs that it is practice.
+//! Detects whether frames are a game at all, and the signs that it is practice.
 
 use crate::game::tetris::Frame;
 use crate::game::{Millis, Repeats};
@@ -9,7 +9,7 @@ use crate::timeline::{Event, Practice};
 const RESET: Millis = Millis(250);
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct PracticeWatch {
+pub(super) struct PracticeDetector {
     play: PlayWatch,
     /// The first piece has been seen, or it is too late for that.
     is_past_opening: bool,
@@ -17,7 +17,7 @@ pub(super) struct PracticeWatch {
     saved_state: Repeats<bool>,
 }
 
-impl PracticeWatch {
+impl PracticeDetector {
     pub fn observe(&mut self, frame: &Frame, events: &mut Vec<Event>) {
         if !self.play.is_played {
             self.play.observe(frame);

@@ -19,7 +19,7 @@ const DOUBT: Millis = Millis(250);
 const STRONG_DOUBT: Millis = Millis(3000);
 /// How long a reading must last at the cap, where taking a misread for a clear spoils the score for good.
 const CAPPED_DOUBT: Millis = Millis(5000);
-/// Senders repeat a still picture sooner than this.
+/// Senders repeat a still frame sooner than this.
 const LOST_FRAMES: Millis = Millis(600);
 /// How long after it began a wipe still counts as evidence of a clear.
 const WIPE_MEMORY: Millis = Millis(1500);
@@ -132,11 +132,11 @@ impl ScoreTracker {
     }
 
     fn current(&self) -> ScoreState {
-        self.standing(self.tail.len())
+        self.state_after(self.tail.len())
     }
 
     /// The state after the first `kept` steps of the tail.
-    fn standing(&self, kept: usize) -> ScoreState {
+    fn state_after(&self, kept: usize) -> ScoreState {
         self.tail[..kept].last().map_or(self.committed, |step| step.after)
     }
 
@@ -191,10 +191,10 @@ impl ScoreTracker {
         if is_other
             && is_lasting
             && self.tail.is_empty()
-            && let Some((event, standing)) = self.committed.by_shown_level(shown)
+            && let Some((event, state)) = self.committed.by_shown_level(shown)
         {
             events.push(event);
-            self.committed = standing;
+            self.committed = state;
         }
     }
 
@@ -297,7 +297,7 @@ impl ScoreTracker {
 
     /// Every state on the tail with the number of steps that lead to it, newest first.
     fn anchors(&self) -> impl Iterator<Item = (usize, ScoreState)> {
-        (0..=self.tail.len()).rev().map(|kept| (kept, self.standing(kept)))
+        (0..=self.tail.len()).rev().map(|kept| (kept, self.state_after(kept)))
     }
 
     fn on_top(&self, evidence: Evidence, step: (Event, ScoreState)) -> Option<Explanation> {
@@ -337,7 +337,7 @@ impl ScoreTracker {
         }
         // No piece is tallied during a wipe, so drop points since it began were misread.
         let kept = self.tail.partition_point(|step| step.at < wiped_at);
-        let (before, after) = (self.standing(kept), self.standing(kept).cleared(clear));
+        let (before, after) = (self.state_after(kept), self.state_after(kept).cleared(clear));
         let drop = after.drop_within(reading, 0..=MAX_DROP.into());
         // A change that fits neither counter may be the tally misread, but not while the wipe is young.
         let is_tally = drop.is_some() || after.shows_lines(reading) || now - wiped_at >= QUICKEST_PIECE;
@@ -385,7 +385,7 @@ impl ScoreTracker {
         // A step too young to have been a clear of its own was this clear misread.
         let merged = self.tail.last().filter(|step| now - step.at < self.quickest_clear).map(|_| self.tail.len() - 1);
         merged.into_iter().chain([self.tail.len()]).find_map(|kept| {
-            let anchor = self.standing(kept);
+            let anchor = self.state_after(kept);
             let fits = |clear: &Clear| {
                 let after = anchor.cleared(*clear);
                 after.shows_lines(reading) && after.score_fit(reading) == ScoreFit::Unknown

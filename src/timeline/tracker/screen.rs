@@ -29,7 +29,7 @@ pub(super) struct BoardTracker {
     /// `raw` in the styles shown before, and since when they have differed.
     restyled: Option<(Field, Millis)>,
     wipe: Option<Wipe>,
-    /// The board with its full rows, for as long as the picture is predicted from it.
+    /// The board with its full rows, for as long as the board is predicted from it.
     before_clear: Option<Field>,
     after_clear: Field,
 }
@@ -128,7 +128,7 @@ impl BoardTracker {
     }
 }
 
-/// If a clear has begun between two pictures: the board just before it, and its rows.
+/// If a clear has begun between two frames: the board just before it, and its rows.
 fn find_wipe(previous: &Field, field: &Field) -> Option<(Field, Rows)> {
     let (old, new) = (previous.shape(), field.shape());
     // A piece that falls through a gap fills rows and leaves them again, but takes no cells away.
@@ -140,7 +140,7 @@ fn find_wipe(previous: &Field, field: &Field) -> Option<(Field, Rows)> {
     };
     let opening = Rows::matching(is_opening);
     if opening.iter().any(was_full) && lost + 1 >= 2 * u32::from(opening.count()) {
-        // The last picture may be from just before the piece landed, so the new one is the base.
+        // The last frame may be from just before the piece landed, so the new one is the base.
         let is_misread = |row: usize| old.0[row].count_ones() >= 9 && old.0[row] & !new.0[row] & !WIPE_STEPS[0] != 0;
         let rows = Rows::matching(|row| is_opening(row) || is_misread(row) || new.0[row] == Shape::FULL_ROW);
         let mut before = field.styled_like(previous);
@@ -151,7 +151,7 @@ fn find_wipe(previous: &Field, field: &Field) -> Option<(Field, Rows)> {
         }
         return (rows.count() <= 4).then_some((before, rows));
     }
-    // The whole wipe fell between the two pictures, and perhaps the next piece's spawn as well.
+    // The whole wipe fell between the two frames, and perhaps the next piece's spawn as well.
     let rows = old.full_rows();
     let is_gone = (1..=4).contains(&rows.count()) && new.full_rows().is_empty();
     (is_gone && lost + 4 >= 10 * u32::from(rows.count())).then_some((*previous, rows))

@@ -32,7 +32,7 @@ enum SpawnPhase {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct SpawnWatch {
+pub(super) struct SpawnDetector {
     is_exact: bool,
     phase: SpawnPhase,
     counts: [u32; 7],
@@ -75,7 +75,7 @@ fn covers_spawn(shape: &Shape, piece: Piece) -> bool {
     piece.spawn().cells().into_iter().all(|(column, row)| shape.is_filled(column as usize, row as usize))
 }
 
-impl SpawnWatch {
+impl SpawnDetector {
     pub fn new(is_exact: bool) -> Self {
         Self { is_exact, ..Self::default() }
     }
@@ -97,7 +97,7 @@ impl SpawnWatch {
         let piece = match self.phase {
             SpawnPhase::Opening => self.first_piece(frame, &shape),
             _ if self.is_exact && self.counter_sum() > 0 => Piece::ALL.into_iter().find(|&it| self.counter_rose(it)),
-            _ => self.by_counter(&shape, now).or_else(|| self.by_picture(&shape, now)),
+            _ => self.by_counter(&shape, now).or_else(|| self.by_board(&shape, now)),
         };
         if let Some(piece) = piece {
             self.count_blocks(lines, events);
@@ -117,8 +117,8 @@ impl SpawnWatch {
 
     fn take_readings(&mut self, frame: &Frame, shape: &Shape) {
         let now = frame.time;
-        for (run, count) in self.counters.iter_mut().zip(frame.counts) {
-            run.update(count, now);
+        for (counter, count) in self.counters.iter_mut().zip(frame.counts) {
+            counter.update(count, now);
         }
         let longest = Piece::ALL.into_iter().max_by_key(|&piece| self.previewed_for[piece as usize]);
         self.expected = longest.filter(|&piece| self.previewed_for[piece as usize] > Millis(0)).or(self.preview.value);
@@ -145,7 +145,7 @@ impl SpawnWatch {
     }
 
     fn counter_sum(&self) -> u32 {
-        self.counters.iter().filter_map(|run| run.value).map(u32::from).sum()
+        self.counters.iter().filter_map(|counter| counter.value).map(u32::from).sum()
     }
 
     fn begin(&mut self, frame: &Frame, shape: &Shape, opens: Option<Mode>, events: &mut Vec<Event>) {
@@ -221,7 +221,7 @@ impl SpawnWatch {
     }
 
     /// For sources with no counters, and for a counter that fails to rise.
-    fn by_picture(&self, shape: &Shape, now: Millis) -> Option<Piece> {
+    fn by_board(&self, shape: &Shape, now: Millis) -> Option<Piece> {
         if now - self.spawned_at < WINDOW {
             return None;
         }
@@ -273,15 +273,15 @@ impl SpawnWatch {
             return;
         }
         for piece in Piece::ALL {
-            let (run, count) = (self.counters[piece as usize], self.counts[piece as usize]);
-            let Some(shown) = run.value.map(u32::from).filter(|shown| shown % COUNTER_WRAP != count % COUNTER_WRAP)
+            let (counter, count) = (self.counters[piece as usize], self.counts[piece as usize]);
+            let Some(shown) = counter.value.map(u32::from).filter(|shown| shown % COUNTER_WRAP != count % COUNTER_WRAP)
             else {
                 continue;
             };
             let shown = shown.max(shown % COUNTER_WRAP + count / COUNTER_WRAP * COUNTER_WRAP);
             let could_be_missed =
                 (count.saturating_sub(1)..=count + 1 + self.longest_blackout.0 / QUICKEST_PIECE.0).contains(&shown);
-            if run.has_lasted(RECOUNT) && (self.counts_were_read || could_be_missed) {
+            if counter.has_lasted(RECOUNT) && (self.counts_were_read || could_be_missed) {
                 self.counts_were_read = true;
                 self.recount(piece, shown, events);
             }

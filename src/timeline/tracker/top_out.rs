@@ -1,4 +1,4 @@
-//! Sees the end of a game: the curtain, or a full-height stack that no longer moves.
+//! Detects the end of a game: the curtain, or a full-height stack that no longer moves.
 
 use crate::game::tetris::Shape;
 use crate::game::{Millis, Repeats};
@@ -9,7 +9,7 @@ pub const STILL_TOP: Millis = Millis(1150);
 const FULL_TOP: Millis = Millis(700);
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct TopOutWatch {
+pub(super) struct TopOutDetector {
     previous: Shape,
     top_row_full: Repeats<bool>,
     is_covered: bool,
@@ -18,7 +18,7 @@ pub(super) struct TopOutWatch {
     whole: Repeats<Shape>,
 }
 
-impl TopOutWatch {
+impl TopOutDetector {
     /// Returns true if the game is over.
     pub fn observe(&mut self, now: Millis, shape: &Shape) -> bool {
         let previous = std::mem::replace(&mut self.previous, *shape);
@@ -38,7 +38,7 @@ impl TopOutWatch {
         self.top.value.is_some() && self.top.has_lasted(STILL_TOP) && is_stuck
     }
 
-    /// Whether the latest picture has something over the board, and so says nothing of it.
+    /// Whether the latest frame has something over the board, and so says nothing of it.
     pub fn is_covered(&self) -> bool {
         self.is_covered
     }
