@@ -9,11 +9,11 @@ use crate::game::flipull::{COLUMNS, Cell, Goal, Kind, Layout, Obstacle, Pile, Pr
 pub struct TextError {
     /// From 1.
     pub line: usize,
-    fault: Fault,
+    fault: TextFault,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-enum Fault {
+enum TextFault {
     #[error("a Flipull problem begins with `normal` or `advance`")]
     Mode,
     #[error("expected the target, a number from 0 to 255")]
@@ -62,7 +62,7 @@ pub fn decode(bytes: &[u8]) -> Result<Problem, TextError> {
         (text, move |fault| TextError { line, fault })
     };
     let (mode, error) = next();
-    let is_advance = is_advance(mode).ok_or(error(Fault::Mode))?;
+    let is_advance = is_advance(mode).ok_or(error(TextFault::Mode))?;
     let (text, error) = next();
     let (goal, held) = goal(text, is_advance).map_err(error)?;
     let mut problem = Problem { goal, layout: Layout::default(), pile: Pile::default(), held, row: Row::FLOOR };
@@ -73,41 +73,43 @@ pub fn decode(bytes: &[u8]) -> Result<Problem, TextError> {
         errors.push(error);
     }
     if let Err(misplaced) = check_placement(&problem.layout, &problem.pile) {
-        return Err(errors[usize::from(misplaced.cell.row.number() - 1)](Fault::Misplaced(misplaced)));
+        return Err(errors[usize::from(misplaced.cell.row.number() - 1)](TextFault::Misplaced(misplaced)));
     }
     let (rest, error) = next();
-    if rest.is_empty() { Ok(problem) } else { Err(error(Fault::Long)) }
+    if rest.is_empty() { Ok(problem) } else { Err(error(TextFault::Long)) }
 }
 
-fn goal(text: &[u8], is_advance: bool) -> Result<(Goal, Kind), Fault> {
+fn goal(text: &[u8], is_advance: bool) -> Result<(Goal, Kind), TextFault> {
     let words = str::from_utf8(text).unwrap_or_default().split_ascii_whitespace();
     match (is_advance, &words.take(3).map(str::parse).collect::<Vec<Result<u8, _>>>()[..]) {
         (false, &[Ok(target)]) => Ok((Goal::Normal { target }, Kind::Wild)),
-        (false, _) => Err(Fault::Target),
+        (false, _) => Err(TextFault::Target),
         (true, &[Ok(held), Ok(throws)]) => {
-            Ok((Goal::Advance { throws }, Kind::from_number(held).ok_or(Fault::HeldAndLimit)?))
+            Ok((Goal::Advance { throws }, Kind::from_number(held).ok_or(TextFault::HeldAndLimit)?))
         }
-        (true, _) => Err(Fault::HeldAndLimit),
+        (true, _) => Err(TextFault::HeldAndLimit),
     }
 }
 
-fn read_row(problem: &mut Problem, row: Row, text: &[u8]) -> Result<(), Fault> {
+fn read_row(problem: &mut Problem, row: Row, text: &[u8]) -> Result<(), TextFault> {
     for (column, &symbol) in (0..COLUMNS).zip(text) {
         let cell = Cell { column, row };
         match (symbol, Kind::from_number(symbol.wrapping_sub(b'0'))) {
             (b'.', _) => {}
             (b'#', _) => problem.layout.add(cell, Obstacle::Wall),
             (b'|', _) => problem.layout.add(cell, Obstacle::Pipe),
-            (_, None) => return Err(Fault::Symbol(cell)),
-            _ if !cell.is_in_pile_area() => return Err(Fault::Outside(cell)),
-            (_, Some(Kind::Wild)) if matches!(problem.goal, Goal::Advance { .. }) => return Err(Fault::Wildcard(cell)),
+            (_, None) => return Err(TextFault::Symbol(cell)),
+            _ if !cell.is_in_pile_area() => return Err(TextFault::Outside(cell)),
+            (_, Some(Kind::Wild)) if matches!(problem.goal, Goal::Advance { .. }) => {
+                return Err(TextFault::Wildcard(cell));
+            }
             (_, kind) => problem.pile.set(cell, kind),
         }
     }
     match text.len() {
-        0 => Err(Fault::Short(row)),
+        0 => Err(TextFault::Short(row)),
         width if width == usize::from(COLUMNS) => Ok(()),
-        _ => Err(Fault::Width(row)),
+        _ => Err(TextFault::Width(row)),
     }
 }
 

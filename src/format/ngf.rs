@@ -1,6 +1,6 @@
 //! The `.ngf` file of NestrisChamps: frames back to back, usually in gzip.
 //!
-//! It has no header or magic number, so a foreign file is told by frames that do not hang together.
+//! It has no header or magic number, so a foreign file is recognised by frames that do not hang together.
 
 use std::io::{self, ErrorKind, Read, Write};
 

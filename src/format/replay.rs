@@ -89,14 +89,14 @@ fn take_number(bytes: &mut &[u8]) -> Option<u64> {
 
 /// A number that each frame has and that seldom changes, written as pairs: the frames since the last change, and the new number.
 #[derive(Clone, Debug, Default)]
-struct Changes {
+struct ChangeList {
     /// The pairs that are not yet in a chunk.
     bytes: Vec<u8>,
     number: u64,
     frames_since: u64,
 }
 
-impl Changes {
+impl ChangeList {
     fn push(&mut self, number: u64) {
         if number != self.number {
             put_number(&mut self.bytes, std::mem::take(&mut self.frames_since));
@@ -116,8 +116,8 @@ pub struct Encoder {
     /// Their kind of chunk.
     kind: u8,
     previous: Frame,
-    pads: Changes,
-    modes: Changes,
+    pads: ChangeList,
+    modes: ChangeList,
     previous_flipull: (Millis, flipull_frame::Bytes),
     previous_mob4: mob4_slots::Slots,
     mob4_frames: usize,
@@ -131,8 +131,8 @@ impl Encoder {
             frames: Vec::new(),
             kind: FRAMES,
             previous: Frame::default(),
-            pads: Changes::default(),
-            modes: Changes::default(),
+            pads: ChangeList::default(),
+            modes: ChangeList::default(),
             previous_flipull: (Millis(0), [0; flipull_frame::SIZE]),
             previous_mob4: [0; mob4_slots::COUNT],
             mob4_frames: 0,
@@ -321,7 +321,7 @@ fn take_frame(bytes: &mut &[u8], previous: Option<&Frame>) -> Option<Frame> {
     Some(frame)
 }
 
-/// Gives each frame its number from [`Changes`]. `changes` is every chunk of one kind, joined.
+/// Gives each frame its number from [`ChangeList`]. `changes` is every chunk of one kind, joined.
 fn apply_changes(mut frames: &mut [Frame], mut changes: &[u8], set: impl Fn(&mut Frame, u64)) {
     let mut number = 0;
     while let Some((count, next)) = take_number(&mut changes).zip(take_number(&mut changes)) {

@@ -100,8 +100,8 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Row>, SheetError> {
     let text = to_text(bytes)?.replace("\r\n", "\n").replace('\r', "\n") + "\n" + SENTINEL;
     let (first_line, rest) = text.split_once('\n').unwrap_or_default();
     let (mut fields, lines_above) = match declared_separator(first_line) {
-        Some(separator) => (Fields::new(rest, separator), 1),
-        None => (Fields::new(&text, likeliest_separator(&text)), 0),
+        Some(separator) => (CellReader::new(rest, separator), 1),
+        None => (CellReader::new(&text, likeliest_separator(&text)), 0),
     };
     let mut rows = Vec::new();
     loop {
@@ -199,7 +199,7 @@ fn likeliest_separator(text: &str) -> u8 {
 
 /// The number of cells in each of the first rows that `separator` splits.
 fn sample_widths(text: &str, separator: u8) -> Vec<usize> {
-    let mut fields = Fields::new(text, separator);
+    let mut fields = CellReader::new(text, separator);
     let mut widths = Vec::new();
     for _ in 0..SAMPLE_ROWS {
         let (mut width, mut torn) = (0, 0);
@@ -219,13 +219,13 @@ fn sample_widths(text: &str, separator: u8) -> Vec<usize> {
 }
 
 /// Reads one cell at a time, so that a row of millions of empty cells is never held whole.
-struct Fields<'a> {
+struct CellReader<'a> {
     reader: csv_core::Reader,
     rest: &'a [u8],
     buffer: Vec<u8>,
 }
 
-impl<'a> Fields<'a> {
+impl<'a> CellReader<'a> {
     fn new(text: &'a str, separator: u8) -> Self {
         let reader = csv_core::ReaderBuilder::new().delimiter(separator).build();
         Self { reader, rest: text.as_bytes(), buffer: vec![0; 256] }

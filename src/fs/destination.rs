@@ -15,12 +15,12 @@ use crate::stats::Analysis;
 use crate::timeline::AnyRecording;
 
 /// The first bytes of a library, a replay and an event file.
-const MARKS: [&[u8]; 3] = [b"SQLite format 3", replay::MAGIC, b"Stackcast event"];
+const MAGICS: [&[u8]; 3] = [b"SQLite format 3", replay::MAGIC, b"Stackcast event"];
 /// Those files are also recognized by extension, since a damaged one may have lost its first bytes.
 const EXTENSIONS: [&str; 3] = ["sqlite", replay::EXTENSION, journal::EXTENSION];
 
 #[derive(Debug, thiserror::Error)]
-enum Refusal {
+enum OverwriteError {
     #[error("this is a folder")]
     Folder,
     #[error("this is one of the games or files that are being read; choose another name")]
@@ -49,9 +49,9 @@ impl Destination {
         if let Ok(real) = path.canonicalize()
             && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real))
         {
-            return Err(destination.error(Refusal::Input));
+            return Err(destination.error(OverwriteError::Input));
         }
-        destination.games_to_replace().map_err(|refusal| destination.error(refusal))?;
+        destination.games_to_replace().map_err(|error| destination.error(error))?;
         Ok(destination)
     }
 
@@ -69,29 +69,29 @@ impl Destination {
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<(), FileError> {
-        self.replace(bytes).map_err(|refusal| self.error(refusal))
+        self.replace(bytes).map_err(|error| self.error(error))
     }
 
     /// For what is too large for memory: `write` makes a draft, which takes the file's place if all goes well.
     pub fn write_draft(&self, write: impl FnOnce(&Path) -> anyhow::Result<()>) -> Result<(), FileError> {
         let draft = draft_for(&self.path);
         let written = write(&draft).and_then(|()| match self.games_to_replace()? {
-            Some(_) => Err(Refusal::Playable.into()),
+            Some(_) => Err(OverwriteError::Playable.into()),
             None => Ok(fs::rename(&draft, &self.path)?),
         });
         written.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(|error| self.error(format!("{error:#}")))
     }
 
-    fn replace(&self, bytes: &[u8]) -> Result<(), Refusal> {
+    fn replace(&self, bytes: &[u8]) -> Result<(), OverwriteError> {
         if let Some(old) = self.games_to_replace()? {
-            let new = ngf::decode(bytes).map_err(|_| Refusal::Playable)?.games;
+            let new = ngf::decode(bytes).map_err(|_| OverwriteError::Playable)?.games;
             // The file may be where these games came from, and then it can hold more than is written back.
             if new == old {
                 return Ok(());
             }
             let (old, new) = (Extent::of(&old), Extent::of(&new));
             if new.games < old.games || new.frames < old.frames || new.best < old.best {
-                return Err(Refusal::Smaller { old, new });
+                return Err(OverwriteError::Smaller { old, new });
             }
         }
         // A device, a pipe or a link is written to, and not replaced.
@@ -111,9 +111,9 @@ impl Destination {
     }
 
     /// Refuses a file that is never replaced. An `.ngf` file may be replaced, so its games are returned.
-    fn games_to_replace(&self) -> Result<Option<Vec<AnyRecording>>, Refusal> {
+    fn games_to_replace(&self) -> Result<Option<Vec<AnyRecording>>, OverwriteError> {
         if self.path.is_dir() {
-            return Err(Refusal::Folder);
+            return Err(OverwriteError::Folder);
         }
         if !self.path.is_file() {
             return Ok(None);
@@ -121,17 +121,17 @@ impl Destination {
         let mut bytes = Vec::new();
         File::open(&self.path)?.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
         let extension = self.path.extension().unwrap_or_default();
-        if MARKS.iter().any(|mark| without_bom(&bytes).starts_with(mark))
+        if MAGICS.iter().any(|mark| without_bom(&bytes).starts_with(mark))
             || EXTENSIONS.iter().any(|stored| extension.eq_ignore_ascii_case(stored))
         {
-            return Err(Refusal::Stored);
+            return Err(OverwriteError::Stored);
         }
         if let Ok(contents) = ngf::decode(&bytes) {
             return Ok(Some(contents.games));
         }
         let is_rom = bytes.starts_with(nrom_program::MAGIC);
         if is_rom || format::decode(&bytes).is_ok() || flipull_text::decode(&bytes).is_ok() {
-            return Err(Refusal::Playable);
+            return Err(OverwriteError::Playable);
         }
         Ok(None)
     }

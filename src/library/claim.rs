@@ -1,4 +1,4 @@
-//! Tells a replay that is still being written from one that a crash left behind.
+//! Distinguishes a replay that is still being written from one that a crash left behind.
 //!
 //! The writer locks a marker file of the same name, and the system lifts that lock when the process
 //! dies. The replay itself is not locked, since on Windows that would keep its readers out.

@@ -12,12 +12,12 @@ impl Library {
     ///
     /// A whole replay may lower its entry: that is a stat which a later release works out better.
     pub(super) fn check_for_loss(&self, name: &str, filed: Option<&Filed>) -> Result<Option<FileError>, LibraryError> {
-        let figures = filed.map(|filed| filed.game.record.figures.clone()).unwrap_or_default();
+        let stats = filed.map(|filed| filed.game.record.figures.clone()).unwrap_or_default();
         let lowered_length: Option<i64> = self.read(|database| {
             let query = "SELECT replay_bytes FROM entries WHERE replay = ?1 AND (score > coalesce(?2, -1)
                 OR lines > coalesce(?3, -1) OR level > coalesce(?4, -1) OR time > coalesce(?5, -1))";
-            let (score, lines) = (figures.score.map(|score| score.0), figures.lines.map(|lines| lines.0));
-            let values = (name, score, lines, figures.level, figures.time.map(|time| time.0));
+            let (score, lines) = (stats.score.map(|score| score.0), stats.lines.map(|lines| lines.0));
+            let values = (name, score, lines, stats.level, stats.time.map(|time| time.0));
             database.prepare_cached(query)?.query_row(values, |row| row.get(0)).optional()
         })?;
         let Some(filed_length) = lowered_length else { return Ok(None) };

@@ -21,10 +21,10 @@ pub(super) const BATCH: usize = 100;
 
 /// Whether another file of this game has an entry. Equal games that began at different moments
 /// are different games, but a file that is imported with no date of its own matches any.
-pub(super) fn is_known(database: &Connection, print: Fingerprint, source: Source) -> rusqlite::Result<bool> {
+pub(super) fn is_known(database: &Connection, fingerprint: Fingerprint, source: Source) -> rusqlite::Result<bool> {
     let query = "SELECT 1 FROM entries
         WHERE screens = ?1 AND (began IS ?2 OR (?3 AND (began IS NULL OR ?2 IS NULL)))";
-    database.prepare_cached(query)?.exists((print.screens, print.began, source == Source::Imported))
+    database.prepare_cached(query)?.exists((fingerprint.screens, fingerprint.began, source == Source::Imported))
 }
 
 /// None for a file that was cut off before its game began.
@@ -89,9 +89,9 @@ impl Library {
         let mut report = Report::default();
         progress.expect(names.len());
         for batch in names.chunks(BATCH).take_while(|_| !progress.is_cancelled()) {
-            let read = |name: &String| (measure(&self.folders, name), progress.step()).0;
+            let measured = batch.par_iter().map(|name| measure(&self.folders, name)).inspect(|_| progress.step());
             let mut games = Vec::new();
-            for (name, measured) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
+            for (name, measured) in batch.iter().zip(measured.collect::<Vec<_>>()) {
                 match measured {
                     Ok(game) => match self.check_for_loss(name, game.as_ref())? {
                         Some(loss) => report.warnings.push(loss.to_string()),
@@ -128,8 +128,9 @@ impl Library {
             }
             Ok(())
         })?;
-        (report.added, report.rebuilt, report.known) =
-            (after.added, report.rebuilt + after.rebuilt, report.known + after.known);
+        report.added = after.added;
+        report.rebuilt += after.rebuilt;
+        report.known += after.known;
         Ok(())
     }
 }

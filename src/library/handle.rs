@@ -1,4 +1,4 @@
-//! The library for a running show: one thread does the work, and everybody else reads snapshots.
+//! The library for a running engine: one thread does the work, and everybody else reads snapshots.
 //!
 //! No method waits for the database. While that cannot be used, the last snapshot stands, and the
 //! games recorded meanwhile are filed from their replays once it can.
@@ -28,8 +28,8 @@ const POLL: Duration = Duration::from_secs(1);
 const RETRY: Duration = Duration::from_secs(5);
 /// Days and sessions end with no change to the library.
 const CLOCK_REFRESH: Duration = Duration::from_secs(30);
-/// The questions about players whose answers are kept. The least recently asked goes first.
-const MAX_QUESTIONS: usize = 128;
+/// The queries about players whose answers are kept. The least recently asked goes first.
+const MAX_QUERIES: usize = 128;
 
 #[derive(Clone, Debug)]
 pub enum Edit {
@@ -53,7 +53,7 @@ pub struct LibrarySnapshot {
     pub fault: Option<String>,
 }
 
-enum Request {
+enum WorkerRequest {
     File(String),
     Edit(Edit),
     SetResetLines(Lines),
@@ -62,7 +62,7 @@ enum Request {
 }
 
 #[derive(Clone, PartialEq)]
-struct Question {
+struct PersonalQuery {
     player: String,
     category: Category,
     began: Option<Timestamp>,
@@ -71,11 +71,11 @@ struct Question {
 struct Shared {
     folders: Folders,
     snapshot: Mutex<Arc<LibrarySnapshot>>,
-    answers: Mutex<Vec<(Question, Option<Arc<Personal>>)>>,
+    answers: Mutex<Vec<(PersonalQuery, Option<Arc<Personal>>)>>,
     jobs: Mutex<Vec<Arc<Job<Report>>>>,
     /// Of the search for crashed games.
     recovery: Progress,
-    /// Leaves a core to the show.
+    /// Leaves a core for the outputs.
     pool: rayon::ThreadPool,
     warn: Box<dyn Fn(String) + Send + Sync>,
     changed: Box<dyn Fn() + Send + Sync>,
@@ -85,7 +85,7 @@ struct Shared {
 #[derive(Clone)]
 pub struct LibraryHandle {
     shared: Arc<Shared>,
-    requests: Sender<Request>,
+    requests: Sender<WorkerRequest>,
     thread: Arc<Mutex<Option<JoinHandle<()>>>>,
 }
 
@@ -126,12 +126,12 @@ impl LibraryHandle {
         let jobs = std::mem::take(&mut *self.shared.jobs.lock());
         jobs.iter().for_each(|job| job.progress().cancel());
         jobs.iter().for_each(|job| job.wait());
-        self.send(Request::Close);
+        self.send(WorkerRequest::Close);
         let thread = self.thread.lock().take();
         drop(thread.map(JoinHandle::join));
     }
 
-    fn send(&self, request: Request) {
+    fn send(&self, request: WorkerRequest) {
         let _ = self.requests.send(request);
     }
 
@@ -145,19 +145,20 @@ impl LibraryHandle {
     }
 
     /// `began` is the date in the header of the game on air. None until the answer to a new
-    /// question is ready, which `changed` then tells.
+    /// query is ready; `changed` is called then.
     pub fn personal(&self, player: &str, category: &Category, began: Option<Timestamp>) -> Option<Arc<Personal>> {
         let mut answers = self.shared.answers.lock();
-        let is_same = |asked: &Question| asked.began == began && asked.player == player && asked.category == *category;
+        let is_same =
+            |asked: &PersonalQuery| asked.began == began && asked.player == player && asked.category == *category;
         if let Some(index) = answers.iter().rposition(|(asked, _)| is_same(asked)) {
             answers[index..].rotate_left(1);
             return answers.last()?.1.clone();
         }
-        if answers.len() == MAX_QUESTIONS {
+        if answers.len() == MAX_QUERIES {
             answers.remove(0);
         }
-        answers.push((Question { player: player.to_owned(), category: category.clone(), began }, None));
-        self.send(Request::Wake);
+        answers.push((PersonalQuery { player: player.to_owned(), category: category.clone(), began }, None));
+        self.send(WorkerRequest::Wake);
         None
     }
 
@@ -168,12 +169,12 @@ impl LibraryHandle {
 
     /// See [`Entry::is_averaged`].
     pub fn set_reset_lines(&self, lines: Lines) {
-        self.send(Request::SetResetLines(lines));
+        self.send(WorkerRequest::SetResetLines(lines));
     }
 
-    /// A failure is told to `warn`.
+    /// A failure goes to `warn`.
     pub fn edit(&self, edit: Edit) {
-        self.send(Request::Edit(edit));
+        self.send(WorkerRequest::Edit(edit));
     }
 
     /// For the recorder: marks a replay as being written. None if another writer has the name.
@@ -183,7 +184,7 @@ impl LibraryHandle {
 
     /// For the recorder: the replay is whole, or has grown.
     pub(super) fn file(&self, name: &str) {
-        self.send(Request::File(name.to_owned()));
+        self.send(WorkerRequest::File(name.to_owned()));
     }
 
     pub fn import(&self, paths: Vec<PathBuf>, options: ImportOptions) -> Arc<Job<Report>> {
@@ -211,7 +212,7 @@ impl LibraryHandle {
         let job = Arc::new(Job::start("library job", move |progress| {
             let Shared { folders, pool, changed, .. } = &*library.shared;
             let report = pool.install(|| work(folders, progress));
-            library.send(Request::Wake);
+            library.send(WorkerRequest::Wake);
             changed();
             report.unwrap_or_else(|error| failure(&error))
         }));
@@ -236,17 +237,16 @@ struct LibraryWorker {
     reset_lines: Lines,
     /// Replays that were handed over and are not yet filed.
     unfiled: Vec<String>,
-    /// So that a fault that lasts is told once.
+    /// So that a fault that lasts is reported once.
     last_warning: Option<String>,
 }
 
 impl LibraryWorker {
     fn new(shared: Arc<Shared>) -> Self {
-        let now = Instant::now();
         Self {
             shared,
             library: None,
-            retry_at: now,
+            retry_at: Instant::now(),
             answered_at: None,
             reset_lines: Lines(0),
             unfiled: Vec::new(),
@@ -254,7 +254,7 @@ impl LibraryWorker {
         }
     }
 
-    fn run(&mut self, requests: &Receiver<Request>) {
+    fn run(&mut self, requests: &Receiver<WorkerRequest>) {
         let mut wait = Duration::ZERO;
         loop {
             let first = requests.recv_timeout(std::mem::replace(&mut wait, POLL));
@@ -262,14 +262,14 @@ impl LibraryWorker {
             let mut edits = Vec::new();
             for request in first.into_iter().chain(requests.try_iter()) {
                 match request {
-                    Request::File(name) if !self.unfiled.contains(&name) => self.unfiled.push(name),
-                    Request::Edit(edit) => edits.push(edit),
-                    Request::SetResetLines(lines) => {
+                    WorkerRequest::File(name) if !self.unfiled.contains(&name) => self.unfiled.push(name),
+                    WorkerRequest::Edit(edit) => edits.push(edit),
+                    WorkerRequest::SetResetLines(lines) => {
                         self.reset_lines = lines;
                         self.answered_at = None;
                     }
-                    Request::Close => is_closing = true,
-                    Request::File(_) | Request::Wake => {}
+                    WorkerRequest::Close => is_closing = true,
+                    WorkerRequest::File(_) | WorkerRequest::Wake => {}
                 }
             }
             let has_edits = !edits.is_empty();
@@ -312,12 +312,13 @@ impl LibraryWorker {
                 (shared.warn)(format!("Not filed: {first}{others}"));
             }
         }
-        if library.refresh()? || shared.snapshot.lock().fault.is_some() {
+        if library.refresh()? > 0 || shared.snapshot.lock().fault.is_some() {
             self.publish(&mut library)?;
-        } else if self.answer(&library, self.answered_at.is_none_or(|at| at.elapsed() > CLOCK_REFRESH))? {
+        } else if self.answer(&library, self.answered_at.is_none_or(|at| at.elapsed() > CLOCK_REFRESH))? > 0 {
             (shared.changed)();
         }
-        (self.library, self.last_warning) = (Some(library), None);
+        self.library = Some(library);
+        self.last_warning = None;
         Ok(())
     }
 
@@ -365,25 +366,26 @@ impl LibraryWorker {
         Ok(())
     }
 
-    /// Answers the new questions, or all of them. Says whether any answer is new.
-    fn answer(&mut self, library: &Library, all: bool) -> Result<bool, LibraryError> {
+    /// Answers the new queries, or all of them. Returns how many answers have changed.
+    fn answer(&mut self, library: &Library, all: bool) -> Result<usize, LibraryError> {
         if all {
             self.answered_at = Some(Instant::now());
         }
         let catalogue = Arc::clone(&self.shared.snapshot.lock().catalogue);
         let asked = self.shared.answers.lock().clone();
-        let mut has_changed = false;
-        for (question, old) in asked.into_iter().rev().filter(|(_, answer)| all || answer.is_none()) {
-            let Question { player, category, began } = &question;
+        let mut changed = 0;
+        for (query, old) in asked.into_iter().rev().filter(|(_, answer)| all || answer.is_none()) {
+            let PersonalQuery { player, category, began } = &query;
             let mut personal = Personal::of(&catalogue, player, category, *began, &Zoned::now(), self.reset_lines);
             let best = personal.before.get(Table::Score).map(|entry| library.pace(entry.id)).transpose()?;
             personal.pace = best.flatten().filter(|pace| !pace.clears().is_empty());
             if old.as_deref() != Some(&personal)
-                && let Some((_, answer)) = self.shared.answers.lock().iter_mut().find(|(it, _)| *it == question)
+                && let Some((_, answer)) = self.shared.answers.lock().iter_mut().find(|(it, _)| *it == query)
             {
-                (*answer, has_changed) = (Some(Arc::new(personal)), true);
+                *answer = Some(Arc::new(personal));
+                changed += 1;
             }
         }
-        Ok(has_changed)
+        Ok(changed)
     }
 }

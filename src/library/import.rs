@@ -49,12 +49,12 @@ pub struct ImportOptions {
     pub columns: Vec<ColumnChoice<Column>>,
 }
 
-struct Candidate {
+struct ImportFile {
     path: PathBuf,
     is_doubtful: bool,
 }
 
-enum Found {
+enum FileContents {
     /// The games that are new, with their replays written, and the number of the others.
     Games {
         new: Vec<Filed>,
@@ -71,7 +71,7 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 /// The files under `folder`, by name. Hidden ones, and links to folders, are left out.
-fn search(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Result<Vec<Candidate>, FileError> {
+fn search(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Result<Vec<ImportFile>, FileError> {
     let (mut folders, mut found, mut items) = (vec![folder.to_owned()], Vec::new(), 0);
     while let Some(next) = folders.pop().filter(|_| !progress.is_cancelled()) {
         let listing = fs::read_dir(&next).map_err(|error| warnings.push(FileError::new(&next, error).to_string()));
@@ -87,7 +87,7 @@ fn search(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
             } else if item.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(path);
             } else if (is_doubtful || has_extension(&path, &GAME_EXTENSIONS)) && path.is_file() {
-                found.push(Candidate { path, is_doubtful });
+                found.push(ImportFile { path, is_doubtful });
             }
         }
     }
@@ -111,15 +111,12 @@ fn load(path: &Path, bytes: &[u8], options: &ImportOptions) -> Result<Loaded, Fi
         date = date.and_then(|end| end.checked_sub(SignedDuration::from_millis(game.duration().0.into())).ok());
         let header = game.header_mut();
         header.date = header.date.or(date.filter(|_| is_undated(header)));
-        if let Some(player) = options.player.as_deref().map(clean_name).filter(|name| !name.is_empty()) {
-            header.player = player;
-        }
     }
     Ok(loaded)
 }
 
 /// What the threads of one batch share.
-struct Intake<'a> {
+struct BatchImporter<'a> {
     library: Mutex<&'a mut Library>,
     folders: Folders,
     options: &'a ImportOptions,
@@ -127,8 +124,8 @@ struct Intake<'a> {
     written: Mutex<HashSet<Fingerprint>>,
 }
 
-impl Intake<'_> {
-    fn scan(&self, path: &Path, progress: &Progress) -> Result<Found, LibraryError> {
+impl BatchImporter<'_> {
+    fn scan(&self, path: &Path, progress: &Progress) -> Result<FileContents, LibraryError> {
         let part = Cell::new(0);
         let scanned = capture::games_in(path, self.options.region, |share| {
             let new = (share.min(1.0) * 1000.0) as usize;
@@ -136,29 +133,20 @@ impl Intake<'_> {
             !progress.is_cancelled()
         });
         progress.advance(part.get(), 0);
-        let mut loaded = match scanned {
-            Ok(loaded) => loaded,
-            Err(error) => return Ok(Found::Nothing(error)),
-        };
-        if let Some(player) = self.options.player.as_deref().map(clean_name).filter(|name| !name.is_empty()) {
-            loaded.games.iter_mut().for_each(|game| game.header_mut().player.clone_from(&player));
-        }
-        self.copy(loaded)
+        scanned.map_or_else(|error| Ok(FileContents::Nothing(error)), |loaded| self.copy(loaded))
     }
 
-    fn read(&self, path: &Path, progress: &Progress) -> Result<Found, LibraryError> {
+    fn read(&self, path: &Path, progress: &Progress) -> Result<FileContents, LibraryError> {
         if capture::is_video(path) {
             return self.scan(path, progress);
         }
         let bytes = match crate::fs::read(path) {
             Ok(bytes) => bytes,
-            Err(error) => return Ok(Found::Nothing(error)),
+            Err(error) => return Ok(FileContents::Nothing(error)),
         };
         if self.is_being_recorded(path) {
-            return Ok(Found::Nothing(FileError::new(
-                path,
-                "this game is still being recorded, and is filed at its end",
-            )));
+            let cause = "this game is still being recorded, and is filed at its end";
+            return Ok(FileContents::Nothing(FileError::new(path, cause)));
         }
         let unplayable = match load(path, &bytes, self.options) {
             Ok(loaded) => return self.copy(loaded),
@@ -171,9 +159,9 @@ impl Intake<'_> {
         let hints =
             Hints { player: self.options.player.as_deref().filter(|_| is_sheet), columns: &self.options.columns };
         Ok(match record_csv::read(&bytes, &path.file_stem().unwrap_or_default().to_string_lossy(), context, hints) {
-            Ok(rows) => Found::Sheet(rows),
-            Err(error) if is_sheet || error.has_table() => Found::NoSheet(error),
-            Err(_) => Found::Nothing(unplayable),
+            Ok(rows) => FileContents::Sheet(rows),
+            Err(error) if is_sheet || error.has_table() => FileContents::NoSheet(error),
+            Err(_) => FileContents::Nothing(unplayable),
         })
     }
 
@@ -185,27 +173,30 @@ impl Intake<'_> {
         })
     }
 
-    fn copy(&self, Loaded { games, warning }: Loaded) -> Result<Found, LibraryError> {
+    fn copy(&self, Loaded { games, warning }: Loaded) -> Result<FileContents, LibraryError> {
         let (mut new, mut known) = (Vec::new(), 0);
         let folder = self.folders.replays.join(IMPORTED);
         for mut game in games {
-            let print = Fingerprint::of(&game);
-            if self.library.lock().read(|database| is_known(database, print, Source::Imported))?
-                || !self.written.lock().insert(print)
+            if let Some(player) = self.options.player.as_deref().map(clean_name).filter(|name| !name.is_empty()) {
+                game.header_mut().player = player;
+            }
+            let fingerprint = Fingerprint::of(&game);
+            if self.library.lock().read(|database| is_known(database, fingerprint, Source::Imported))?
+                || !self.written.lock().insert(fingerprint)
             {
                 known += 1;
                 continue;
             }
             let Some(measured) = Measured::of(&game, false) else { continue };
-            let hash = u128::from_le_bytes(print.screens) as u64 ^ print.began.unwrap_or(0) as u64;
+            let hash = u128::from_le_bytes(fingerprint.screens) as u64 ^ fingerprint.began.unwrap_or(0) as u64;
             let replay = format!("{IMPORTED}/{}_{hash:016x}.{}", file_stem(game.header_mut()), replay::EXTENSION);
             let bytes = crate::format::replay::encode_any(&game);
             fs::create_dir_all(&folder)
                 .and_then(|()| write_whole(&self.folders.replays.join(&replay), &bytes))
                 .map_err(|error| LibraryError::of_file(&folder, &error))?;
-            new.push(Filed { game: measured, fingerprint: print, replay, bytes: bytes.len() as u64 });
+            new.push(Filed { game: measured, fingerprint: fingerprint, replay, bytes: bytes.len() as u64 });
         }
-        Ok(Found::Games { new, known, warning })
+        Ok(FileContents::Games { new, known, warning })
     }
 }
 
@@ -216,7 +207,7 @@ impl Library {
         let (mut report, mut files) = (Report::default(), Vec::new());
         for path in paths {
             match path.is_dir().then(|| search(path, progress, &mut report.warnings)) {
-                None => files.push(Candidate { path: path.clone(), is_doubtful: false }),
+                None => files.push(ImportFile { path: path.clone(), is_doubtful: false }),
                 Some(Ok(found)) if !found.is_empty() => files.extend(found),
                 Some(Ok(_)) => report.errors.push(FileError::new(path, "the folder holds no replays").to_string()),
                 Some(Err(error)) => report.errors.push(error.to_string()),
@@ -232,24 +223,28 @@ impl Library {
 
     fn import_batch(
         &mut self,
-        batch: &[Candidate],
+        batch: &[ImportFile],
         options: &ImportOptions,
         progress: &Progress,
         report: &mut Report,
     ) -> Result<(), LibraryError> {
-        let intake =
-            Intake { folders: self.folders.clone(), library: Mutex::new(self), options, written: Mutex::default() };
-        let read = |file: &Candidate| (intake.read(&file.path, progress), progress.step()).0;
-        let found: Vec<Found> = batch.par_iter().map(read).collect::<Result<_, _>>()?;
+        let importer = BatchImporter {
+            folders: self.folders.clone(),
+            library: Mutex::new(self),
+            options,
+            written: Mutex::default(),
+        };
+        let found = batch.par_iter().map(|file| importer.read(&file.path, progress)).inspect(|_| progress.step());
+        let found: Vec<FileContents> = found.collect::<Result<_, _>>()?;
         let (mut games, mut sheets) = (Vec::new(), Vec::new());
-        for (Candidate { path, is_doubtful }, found) in batch.iter().zip(found) {
+        for (ImportFile { path, is_doubtful }, found) in batch.iter().zip(found) {
             match found {
-                Found::Games { new, known, warning } => {
+                FileContents::Games { new, known, warning } => {
                     games.extend(new);
                     report.known += known;
                     report.warnings.extend(warning);
                 }
-                Found::Sheet(rows) => {
+                FileContents::Sheet(rows) => {
                     let unused = rows.unused.iter().map(|choice| FileError::new(path, NoSuchColumn(choice.clone())));
                     let unused = unused.map(|error| error.to_string());
                     // The sheets of a folder need not all have the same columns.
@@ -260,12 +255,14 @@ impl Library {
                         report.errors.extend(unused);
                     }
                 }
-                Found::NoSheet(error) if *is_doubtful && !error.has_table() => {
+                FileContents::NoSheet(error) if *is_doubtful && !error.has_table() => {
                     report.warnings.push(format!("{}; the file is left out", FileError::new(path, error)));
                 }
-                Found::NoSheet(error) => report.errors.push(FileError::new(path, error).to_string()),
-                Found::Nothing(error) if *is_doubtful => report.notes.push(format!("{error}; the file is left out")),
-                Found::Nothing(error) => report.errors.push(error.to_string()),
+                FileContents::NoSheet(error) => report.errors.push(FileError::new(path, error).to_string()),
+                FileContents::Nothing(error) if *is_doubtful => {
+                    report.notes.push(format!("{error}; the file is left out"))
+                }
+                FileContents::Nothing(error) => report.errors.push(error.to_string()),
             }
         }
         if !games.is_empty() {

@@ -12,7 +12,7 @@ use crate::timeline::{AnyRecording, Header, NO_GAME, Origin, Recording, clean_na
 
 const NO_NAME: &str = "Unknown";
 
-/// Tells whether two files hold the same game.
+/// Equal for two files that hold the same game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Fingerprint {
     /// A hash of what was on the screen, which an `.ngf` export keeps.
@@ -67,11 +67,11 @@ impl Measured {
         self.record.figures.practice.as_deref() != Some(NO_GAME)
     }
 
-    fn new(header: &Header, category: Category, figures: RecordStats) -> Self {
+    fn new(header: &Header, category: Category, stats: RecordStats) -> Self {
         let player = Some(clean_name(&header.player).trim().to_owned()).filter(|name| !name.is_empty());
         let player = player.unwrap_or_else(|| NO_NAME.to_owned());
         let date = header.date.and_then(|date| Timestamp::from_millisecond(date.as_millisecond()).ok());
-        let record = Record { player, category, date, note: String::new(), figures, credits: None };
+        let record = Record { player, category, date, note: String::new(), figures: stats, credits: None };
         Self { record, pace: Pace::default() }
     }
 }
@@ -79,14 +79,14 @@ impl Measured {
 fn tetris(game: &Recording) -> Measured {
     let analysis = Analysis::of(game);
     let stats = analysis.stats();
-    let mut figures = RecordStats::of_tetris(stats);
-    figures.time = figures.time.or(Some(analysis.duration()));
+    let mut result = RecordStats::of_tetris(stats);
+    result.time = result.time.or(Some(analysis.duration()));
     if !stats.is_played {
-        figures.practice = Some(NO_GAME.to_owned());
+        result.practice = Some(NO_GAME.to_owned());
     }
     let category = Category::tetris(&game.header, stats.mode, stats.start_level);
     let pace = Pace(stats.clears.history().iter().map(|mark| (mark.after.lines, mark.after.score)).collect());
-    Measured { pace, ..Measured::new(&game.header, category, figures) }
+    Measured { pace, ..Measured::new(&game.header, category, result) }
 }
 
 /// Of each new playfield in the game, and its score. Times, repeats and pauses are left out.
@@ -109,8 +109,8 @@ fn flipull(game: &Recording<flipull::Frame>) -> Option<Measured> {
     let last = game.frames.last()?;
     // A continue starts again from no score.
     let score = game.frames.iter().map(|frame| Score(frame.score)).max();
-    let figures = RecordStats { score, ..RecordStats::of_flipull(&Run::of(&game.frames), last) };
-    Some(Measured::new(&game.header, Category::flipull(&game.header, last), figures))
+    let stats = RecordStats { score, ..RecordStats::of_flipull(&Run::of(&game.frames), last) };
+    Some(Measured::new(&game.header, Category::flipull(&game.header, last), stats))
 }
 
 /// Of the frames as a replay holds them, for a game that has no other kind of file.

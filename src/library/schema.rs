@@ -101,7 +101,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     };
     let Details { outcome, grade, stages, credits, practice, corrected_practice } = from_json(row, 17)?;
     let maxout_lines = row.get(14)?;
-    let figures = RecordStats {
+    let stats = RecordStats {
         score: row.get::<_, Option<u32>>(10)?.map(Score),
         lines: row.get::<_, Option<u16>>(11)?.map(Lines),
         level: row.get(12)?,
@@ -114,7 +114,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
         practice,
     };
     let (player, note, category) = (row.get(6)?, row.get(8)?, from_json(row, 9)?);
-    let record = Record { player, category, date: date(7)?, note, figures, credits };
+    let record = Record { player, category, date: date(7)?, note, figures: stats, credits };
     let correction = Correction {
         player: row.get(18)?,
         region: row.get::<_, Option<String>>(19)?.and_then(|name| name.parse().ok()),
@@ -124,7 +124,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     };
     let original = (correction != Correction::default()).then(|| Box::new(record.clone()));
     let source = row.get_ref(2)?.as_str().unwrap_or_default();
-    let source = Source::ALL.into_iter().find(|known| known.key() == source).unwrap_or(Source::Imported);
+    let source = Source::ALL.into_iter().find(|it| it.key() == source).unwrap_or(Source::Imported);
     let entry = Entry::new(EntryId(row.get(0)?), source, date(3)?.unwrap_or_default(), correction.applied_to(record));
     Ok((Entry { original, is_deleted: row.get(4)?, replay: row.get(5)?, ..entry }, row.get(1)?))
 }
@@ -160,8 +160,8 @@ pub(super) fn put(
         ":added": Timestamp::now().as_millisecond(),
         ":replay": filed.map(|filed| &filed.replay),
         ":bytes": filed.map(|filed| filed.bytes as i64),
-        ":screens": fingerprint.map(|print| print.screens),
-        ":began": fingerprint.and_then(|print| print.began),
+        ":screens": fingerprint.map(|fingerprint| fingerprint.screens),
+        ":began": fingerprint.and_then(|fingerprint| fingerprint.began),
         ":player": record.player,
         ":date": record.date.map(Timestamp::as_millisecond),
         ":note": record.note,

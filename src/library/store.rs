@@ -17,17 +17,17 @@ use crate::timeline::clean_name;
 
 const FILE_NAME: &str = "library.sqlite";
 /// How long a change waits for that of another running copy.
-const PATIENCE: Duration = Duration::from_secs(20);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct LibraryError {
     path: PathBuf,
-    cause: Fault,
+    cause: LibraryFault,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum LibraryFault {
     #[error("the library is version {0}, and Stackcast reads up to version {VERSION}; update Stackcast")]
     Newer(i32),
     #[error(
@@ -49,7 +49,7 @@ pub(super) enum Fault {
     Other(String),
 }
 
-impl From<rusqlite::Error> for Fault {
+impl From<rusqlite::Error> for LibraryFault {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType};
         match (error.sqlite_error_code(), &error) {
@@ -66,11 +66,14 @@ impl From<rusqlite::Error> for Fault {
 impl LibraryError {
     pub(super) fn of_file(path: &Path, error: &std::io::Error) -> Self {
         let is_full = error.kind() == std::io::ErrorKind::StorageFull;
-        Self { path: path.to_owned(), cause: if is_full { Fault::Full } else { Fault::Other(error.to_string()) } }
+        Self {
+            path: path.to_owned(),
+            cause: if is_full { LibraryFault::Full } else { LibraryFault::Other(error.to_string()) },
+        }
     }
 
     pub(super) fn is_about_an_entry(&self) -> bool {
-        matches!(self.cause, Fault::NoEntry(_))
+        matches!(self.cause, LibraryFault::NoEntry(_))
     }
 }
 
@@ -83,29 +86,29 @@ pub struct Library {
     revision: i64,
 }
 
-/// Says whether the database has its tables yet.
-fn check_version(database: &Connection) -> Result<bool, Fault> {
+/// An error if the database is foreign, newer or damaged.
+fn has_tables(database: &Connection) -> Result<bool, LibraryFault> {
     let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
         FROM pragma_application_id, pragma_user_version";
     match database.query_row(query, [], |row| <(i32, i32, i64)>::try_from(row))? {
         (APPLICATION_ID, VERSION, _) => Ok(true),
-        (APPLICATION_ID, found, _) if found > VERSION => Err(Fault::Newer(found)),
-        (APPLICATION_ID, ..) => Err(Fault::Damaged),
+        (APPLICATION_ID, found, _) if found > VERSION => Err(LibraryFault::Newer(found)),
+        (APPLICATION_ID, ..) => Err(LibraryFault::Damaged),
         (0, 0, 0) => Ok(false),
-        _ => Err(Fault::Foreign),
+        _ => Err(LibraryFault::Foreign),
     }
 }
 
-fn connect(path: &Path) -> Result<Connection, Fault> {
+fn connect(path: &Path) -> Result<Connection, LibraryFault> {
     let mut database = Connection::open(path)?;
-    database.busy_timeout(PATIENCE)?;
-    if check_version(&database)? {
+    database.busy_timeout(BUSY_TIMEOUT)?;
+    if has_tables(&database)? {
         let verdict: String = database.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        return if verdict == "ok" { Ok(database) } else { Err(Fault::Damaged) };
+        return if verdict == "ok" { Ok(database) } else { Err(LibraryFault::Damaged) };
     }
     let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Another copy may have been quicker.
-    if !check_version(&transaction)? {
+    if !has_tables(&transaction)? {
         transaction.execute_batch(schema::TABLES)?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", VERSION)?;
@@ -116,7 +119,7 @@ fn connect(path: &Path) -> Result<Connection, Fault> {
 
 impl Library {
     pub fn exists(folders: &Folders) -> bool {
-        folders.data.join(FILE_NAME).exists()
+        Self::path(folders).exists()
     }
 
     pub fn path(folders: &Folders) -> PathBuf {
@@ -131,7 +134,7 @@ impl Library {
         Ok(Self { folders: folders.clone(), database, entries: Vec::new(), revision: 0 })
     }
 
-    fn error(&self, cause: impl Into<Fault>) -> LibraryError {
+    fn error(&self, cause: impl Into<LibraryFault>) -> LibraryError {
         LibraryError { path: Self::path(&self.folders), cause: cause.into() }
     }
 
@@ -142,12 +145,12 @@ impl Library {
     /// Runs `change` as one transaction, with the revision that its rows get.
     pub(super) fn write<T>(
         &mut self,
-        change: impl FnOnce(&Connection, i64) -> Result<T, Fault>,
+        change: impl FnOnce(&Connection, i64) -> Result<T, LibraryFault>,
     ) -> Result<T, LibraryError> {
-        let transact = |database: &mut Connection| -> Result<T, Fault> {
+        let transact = |database: &mut Connection| -> Result<T, LibraryFault> {
             let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
             // A newer copy may have upgraded it meanwhile.
-            check_version(&transaction)?;
+            has_tables(&transaction)?;
             let next = "SELECT coalesce(max(revision), 0) + 1 FROM entries";
             let result = change(&transaction, transaction.query_row(next, [], |row| row.get(0))?)?;
             transaction.commit()?;
@@ -156,21 +159,21 @@ impl Library {
         transact(&mut self.database).map_err(|fault| self.error(fault))
     }
 
-    /// Catches up with the changes of any running copy, and says whether there were some.
-    pub(super) fn refresh(&mut self) -> Result<bool, LibraryError> {
+    /// Catches up with the changes of any running copy, and returns how many entries have changed.
+    pub(super) fn refresh(&mut self) -> Result<usize, LibraryError> {
         let mut changed = self.read(|database| changes_since(database, self.revision))?;
-        let has_changed = !changed.is_empty();
+        let count = changed.len();
         changed.sort_by_key(|(entry, _)| entry.id);
         for (entry, revision) in changed {
             self.revision = self.revision.max(revision);
             let is_newest = self.entries.last().is_none_or(|last| last.id < entry.id);
-            let find = || self.entries.binary_search_by_key(&entry.id, |known| known.id);
+            let find = || self.entries.binary_search_by_key(&entry.id, |stored| stored.id);
             match if is_newest { Err(self.entries.len()) } else { find() } {
                 Ok(index) => self.entries[index] = entry,
                 Err(index) => self.entries.insert(index, entry),
             }
         }
-        Ok(has_changed)
+        Ok(count)
     }
 
     /// The library as it is now.
@@ -242,7 +245,7 @@ impl Library {
     ) -> Result<(), LibraryError> {
         self.write(|database, revision| {
             ids.iter().try_for_each(|id| match update(database, id.0, revision)? {
-                0 => Err(Fault::NoEntry(id.0)),
+                0 => Err(LibraryFault::NoEntry(id.0)),
                 _ => Ok(()),
             })
         })

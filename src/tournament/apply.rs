@@ -40,7 +40,7 @@ impl Event {
     pub(super) fn skip(&mut self, action: &Action) {
         self.issued.count(action);
         if let Action::Award { r#match, game: Some(game), .. } = *action
-            && let Some(match_game) = self.match_mut(r#match).ok().and_then(|known| known.match_game_of(game))
+            && let Some(match_game) = self.match_mut(r#match).ok().and_then(|match_| match_.match_game_of(game))
         {
             match_game.is_contested = true;
         }
@@ -59,16 +59,12 @@ impl Event {
             Action::SetRules { ref rules } => self.set_rules(rules)?,
             Action::SetLan { on } => self.is_on_lan = on,
             Action::AlignStarts { on } => self.aligns_starts = on,
-            Action::Show { ref scene } => self.show(scene)?,
+            Action::Show { ref scene } => self.set_scene(scene)?,
 
             Action::AddPlayers { ref names } => self.add_players(names)?,
             Action::RenamePlayer { player, ref name } => {
                 let name = named(name)?;
-                if self
-                    .players
-                    .iter()
-                    .any(|other| other.id != player && other.name.to_lowercase() == name.to_lowercase())
-                {
+                if self.has_namesake(player, &name, str::to_lowercase) {
                     return Err(Refusal::Namesake(name));
                 }
                 self.player_mut(player)?.name = name;
@@ -78,7 +74,7 @@ impl Event {
             Action::InstallStations { ref secrets } => self.install(secrets)?,
             Action::RemoveStation { station } => {
                 self.station_mut(station)?;
-                self.stations.retain(|known| known.id != station);
+                self.stations.retain(|other| other.id != station);
             }
             Action::SetSecret { station, ref secret } => {
                 self.check_secrets(std::slice::from_ref(secret))?;
@@ -100,10 +96,10 @@ impl Event {
                 self.clock.pause(at);
             }
             Action::EndClock => self.clock.end(at),
-            Action::AddTime { minutes } => require(self.clock.add(minutes, at), "The clock has no limit to move")?,
+            Action::AddTime { minutes } => self.clock.add(minutes, at)?,
 
             Action::GameBegan { station, ago_ms } => self.begin_game(station, ago_ms, at)?,
-            Action::GameEnded { game, ref figures } => self.end_game(game, figures)?,
+            Action::GameEnded { game, figures: ref stats } => self.end_game(game, stats)?,
             Action::EnterScore { player, score } => self.enter_score(player, score, at)?,
             Action::Correct { game, score } => self.correct(game, score)?,
             Action::Reassign { game, player } => self.reassign(game, player)?,
@@ -135,16 +131,16 @@ impl Event {
     /// A match that has begun keeps its length.
     fn set_rules(&mut self, rules: &EventRules) -> Result<(), Refusal> {
         rules.check()?;
-        for known in self.matches.iter_mut().filter(|known| !known.has_begun()) {
-            if rules.best_of_in(known.round) != self.rules.best_of_in(known.round) {
-                known.best_of = rules.best_of_in(known.round);
+        for match_ in self.matches.iter_mut().filter(|match_| !match_.has_begun()) {
+            if rules.best_of_in(match_.round) != self.rules.best_of_in(match_.round) {
+                match_.best_of = rules.best_of_in(match_.round);
             }
         }
         self.rules = rules.clone();
         Ok(())
     }
 
-    fn show(&mut self, scene: &Scene) -> Result<(), Refusal> {
+    fn set_scene(&mut self, scene: &Scene) -> Result<(), Refusal> {
         match scene {
             Scene::Stations(stations) => {
                 require(stations.len() <= Scene::MAX_STATIONS, "At most eight stations are on air at once")?;
@@ -170,21 +166,23 @@ impl Event {
         let namesake = match action {
             Action::AddPlayers { names } => self.sort_out(names).1.into_iter().next(),
             Action::RenamePlayer { player, name } => {
-                let name = clean_name(name);
-                let is_namesake = |other: &Entrant| other.id != *player && fold_name(&other.name) == fold_name(&name);
-                self.players.iter().any(is_namesake).then_some(name)
+                Some(clean_name(name)).filter(|name| self.has_namesake(*player, name, fold_name))
             }
             _ => None,
         };
         namesake.map_or(Ok(()), |name| Err(Refusal::Namesake(name)))
     }
 
+    fn has_namesake(&self, player: PlayerId, name: &str, key: fn(&str) -> String) -> bool {
+        self.players.iter().any(|other| other.id != player && key(&other.name) == key(name))
+    }
+
     fn add_players(&mut self, names: &[String]) -> Result<(), Refusal> {
         if self.players.len() + names.len() > MAX_PLAYERS {
             return Err(Refusal::TooMany(MAX_PLAYERS, "players"));
         }
-        let (new, known) = self.sort_out_by(names, str::to_lowercase);
-        if let Some(name) = known.into_iter().next() {
+        let (new, namesakes) = self.partition_names(names, str::to_lowercase);
+        if let Some(name) = namesakes.into_iter().next() {
             return Err(Refusal::Namesake(name));
         }
         require(!new.is_empty() && new.len() == names.len(), "A name cannot be empty")?;
@@ -220,10 +218,8 @@ impl Event {
         require(wiring.room_seat.is_none_or(|seat| (1..=ROOM_SEATS).contains(&seat)), "A room has seats 1 to 8")?;
         for other in self.stations.iter().filter(|other| other.id != station).map(|other| other.wiring) {
             require(wiring.address.is_none() || other.address != wiring.address, "Another station has that address")?;
-            require(
-                wiring.room_seat.is_none() || other.room_seat != wiring.room_seat,
-                "Another station has that seat",
-            )?;
+            let is_seat_free = wiring.room_seat.is_none() || other.room_seat != wiring.room_seat;
+            require(is_seat_free, "Another station has that seat")?;
         }
         self.station_mut(station)?.wiring = wiring;
         Ok(())
@@ -233,7 +229,9 @@ impl Event {
     fn seat(&mut self, seats: &[(StationId, Option<PlayerId>)]) -> Result<(), Refusal> {
         for &(station, player) in seats {
             self.station_mut(station)?;
-            player.map(|player| self.player_mut(player)).transpose()?;
+            if let Some(player) = player {
+                self.player_mut(player)?;
+            }
         }
         for &(id, player) in seats {
             for station in self.stations.iter_mut().filter(|station| station.id == id || station.player == player) {

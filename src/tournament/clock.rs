@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::Refusal;
 use crate::game::Millis;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,17 +64,17 @@ impl Clock {
         }
     }
 
-    /// Moves the time limit, and returns false if there is none.
-    pub(super) fn add(&mut self, minutes: i16, now: Timestamp) -> bool {
+    /// Moves the time limit.
+    pub(super) fn add(&mut self, minutes: i16, now: Timestamp) -> Result<(), Refusal> {
         let extra = SignedDuration::from_mins(minutes.into());
         let moved = |left: Millis| Millis((i128::from(left.0) + extra.as_millis()).clamp(0, u32::MAX.into()) as u32);
         match (self.state(now), self.spans.last_mut()) {
             (ClockState::Paused(Some(left)), _) => self.paused = Some(Some(moved(left))),
             (ClockState::Running(Some(left)), Some(span)) => span.end = after(now, Some(moved(left))),
             (ClockState::Over, _) if minutes > 0 => self.start(Some(moved(Millis(0))), now),
-            _ => return false,
+            _ => return Err(Refusal::Because("The clock has no limit to move")),
         }
-        true
+        Ok(())
     }
 }
 

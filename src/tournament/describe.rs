@@ -11,7 +11,7 @@ impl Event {
     pub(super) fn describe(&self, action: &Action) -> String {
         let name = |player| self.name_of(player);
         let game = |id: GameId| format!("game {id} ({})", name(self.game(id).and_then(|game| game.player)));
-        let fixture = |id: MatchId| match self.find_match(id).map(|known| known.players.map(name)) {
+        let match_name = |id: MatchId| match self.find_match(id).map(|match_| match_.players.map(name)) {
             Some([left, right]) => format!("{left} v {right}"),
             None => format!("match {id}"),
         };
@@ -25,7 +25,7 @@ impl Event {
             Action::Show { ref scene } => match scene {
                 Scene::Stations(_) => "Showed the stations".to_owned(),
                 Scene::Matches(matches) => {
-                    format!("Showed {}", matches.iter().map(|&id| fixture(id)).collect::<Vec<_>>().join(", "))
+                    format!("Showed {}", matches.iter().map(|&id| match_name(id)).collect::<Vec<_>>().join(", "))
                 }
                 Scene::Standings => "Showed the standings".to_owned(),
                 Scene::Bracket => "Showed the bracket".to_owned(),
@@ -54,8 +54,8 @@ impl Event {
                 let player = name(self.station(station).and_then(|station| station.player));
                 format!("{player} began game {} at station {station}", self.issued.games + 1)
             }
-            Action::GameEnded { game: id, ref figures } => {
-                format!("The end of {}: {}", game(id), figures.score)
+            Action::GameEnded { game: id, figures: ref stats } => {
+                format!("The end of {}: {}", game(id), stats.score)
             }
             Action::EnterScore { player, score } => format!("Entered {score} for {}", name(Some(player))),
             Action::Correct { game: id, score: Some(score) } => format!("Corrected {} to {score}", game(id)),
@@ -67,13 +67,13 @@ impl Event {
             Action::Exhibition { players: [left, right] } => {
                 format!("Added the exhibition {} v {}", name(Some(left)), name(Some(right)))
             }
-            Action::Call { r#match } => format!("Started {}", fixture(r#match)),
-            Action::Suspend { r#match } => format!("Suspended {}", fixture(r#match)),
-            Action::SetBestOf { r#match, games } => format!("Made {} best of {games}", fixture(r#match)),
-            Action::Pair { r#match } => format!("Counted the latest games of {}", fixture(r#match)),
+            Action::Call { r#match } => format!("Started {}", match_name(r#match)),
+            Action::Suspend { r#match } => format!("Suspended {}", match_name(r#match)),
+            Action::SetBestOf { r#match, games } => format!("Made {} best of {games}", match_name(r#match)),
+            Action::Pair { r#match } => format!("Counted the latest games of {}", match_name(r#match)),
             Action::Award { winner, .. } => format!("Gave a heart to {}", name(Some(winner))),
             Action::Revoke { player, .. } => format!("Took a heart from {}", name(Some(player))),
-            Action::Void { r#match, .. } => format!("Voided a game of {}", fixture(r#match)),
+            Action::Void { r#match, .. } => format!("Voided a game of {}", match_name(r#match)),
             Action::Walkover { winner, .. } => format!("Gave a walkover to {}", name(Some(winner))),
             Action::Undo { entry } => format!("Undid entry {entry}"),
             Action::Redo { entry } => format!("Redid entry {entry}"),

@@ -1,5 +1,7 @@
 //! Where an event stands.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 
 use super::{
@@ -58,20 +60,19 @@ impl Game {
     pub fn counted_score(&self, rule: Level39) -> CountedScore {
         match (self.correction, &self.figures) {
             (Some(score), _) => CountedScore { score, progress: Progress::Finished },
-            (None, Some(figures)) => figures.counted_score(rule),
+            (None, Some(stats)) => stats.counted_score(rule),
             (None, None) => CountedScore::default(),
         }
     }
 
     /// None until it is over.
     pub fn counted(&self, rule: Level39) -> Option<Score> {
-        Some(self.counted_score(rule))
-            .filter(|counted_score| counted_score.progress != Progress::Playing)
-            .map(|counted_score| counted_score.score)
+        let CountedScore { score, progress } = self.counted_score(rule);
+        (progress != Progress::Playing).then_some(score)
     }
 
     pub fn is_estimate(&self, rule: Level39) -> bool {
-        self.correction.is_none() && self.figures.as_ref().is_some_and(|figures| figures.is_estimate(rule))
+        self.correction.is_none() && self.figures.as_ref().is_some_and(|stats| stats.is_estimate(rule))
     }
 }
 
@@ -129,11 +130,11 @@ impl Event {
     }
 
     pub fn find_match(&self, id: MatchId) -> Option<&Match> {
-        self.matches.iter().find(|known| known.id == id)
+        self.matches.iter().find(|match_| match_.id == id)
     }
 
     pub fn live_match_of(&self, player: PlayerId) -> Option<&Match> {
-        self.matches.iter().find(|known| known.is_live() && known.side_of(player).is_some())
+        self.matches.iter().find(|match_| match_.is_live() && match_.side_of(player).is_some())
     }
 
     /// The player's seed, counted from 1.
@@ -142,7 +143,7 @@ impl Event {
     }
 
     pub fn champion(&self) -> Option<PlayerId> {
-        self.matches.iter().find(|known| known.round == Round::FINAL)?.winner()
+        self.matches.iter().find(|match_| match_.round == Round::FINAL)?.winner()
     }
 
     pub fn games_of(&self, match_game: &MatchGame) -> Option<[&Game; 2]> {
@@ -152,24 +153,20 @@ impl Event {
 
     /// None until both games are over.
     pub fn verdict(&self, match_game: &MatchGame) -> Option<Verdict> {
-        let counted_scores = self.games_of(match_game)?.map(|game| game.counted_score(self.rules.level_39));
-        counted_scores
-            .iter()
-            .all(|counted_score| counted_score.progress != Progress::Playing)
-            .then(|| Verdict::of(counted_scores))
+        let scores = self.games_of(match_game)?.map(|game| game.counted_score(self.rules.level_39));
+        scores.iter().all(|score| score.progress != Progress::Playing).then(|| Verdict::of(scores))
     }
 
     /// Splits `names` into those that can be added and those that the roster or the list has already.
     pub fn sort_out(&self, names: &[String]) -> (Vec<String>, Vec<String>) {
-        self.sort_out_by(names, fold_name)
+        self.partition_names(names, fold_name)
     }
 
     /// Two names with the same `key` are one player's.
-    pub(super) fn sort_out_by(&self, names: &[String], key: fn(&str) -> String) -> (Vec<String>, Vec<String>) {
-        let mut known: std::collections::HashSet<String> =
-            self.players.iter().map(|player| key(&player.name)).collect();
+    pub(super) fn partition_names(&self, names: &[String], key: fn(&str) -> String) -> (Vec<String>, Vec<String>) {
+        let mut keys: HashSet<String> = self.players.iter().map(|player| key(&player.name)).collect();
         let names = names.iter().map(|name| clean_name(name)).filter(|name| !name.is_empty());
-        names.partition(|name| known.insert(key(name)))
+        names.partition(|name| keys.insert(key(name)))
     }
 
     /// Players who have neither a station nor a qualifying game, each with an empty station.

@@ -85,10 +85,11 @@ impl Journal {
     pub fn record(&mut self, entry: JournalEntry) -> Result<(), Refusal> {
         self.event.check_new_names(&entry.action)?;
         let text = self.event.describe(&entry.action);
-        let is_marking = self.mark(&entry.action)?;
+        let is_undo_or_redo = matches!(entry.action, Action::Undo { .. } | Action::Redo { .. });
+        self.mark(&entry.action)?;
         self.event.apply(&entry.action, entry.at)?;
         self.push(entry, text);
-        if is_marking {
+        if is_undo_or_redo {
             self.fold();
         }
         Ok(())
@@ -98,16 +99,16 @@ impl Journal {
         self.lines.push(LogLine { id: EntryId(self.lines.len() as u32 + 1), entry, force: Force::Applied, text });
     }
 
-    /// Carries out `action` and returns true if it is an undo or a redo.
-    fn mark(&mut self, action: &Action) -> Result<bool, Refusal> {
-        let (Action::Undo { entry } | Action::Redo { entry }) = *action else { return Ok(false) };
+    /// Marks the entry that an undo or a redo names. Any other action is ignored.
+    fn mark(&mut self, action: &Action) -> Result<(), Refusal> {
+        let (Action::Undo { entry } | Action::Redo { entry }) = *action else { return Ok(()) };
         let index = (entry.0 as usize).checked_sub(1);
         let line = index.and_then(|index| self.lines.get_mut(index)).ok_or(Refusal::Missing("entry"))?;
         line.force = match action {
             Action::Undo { .. } => require(line.can_be_undone(), "That entry cannot be undone").map(|()| Force::Undone),
             _ => require(line.force == Force::Undone, "That entry is not undone").map(|()| Force::Applied),
         }?;
-        Ok(true)
+        Ok(())
     }
 
     fn fold(&mut self) {
@@ -133,8 +134,8 @@ impl Journal {
 
     /// What a plain redo brings back: the last thing undone, until the organizer does something new.
     pub fn redoable(&self) -> Option<&LogLine> {
-        let by_desk = self.lines.iter().rev().filter(|line| line.entry.by == Author::Desk);
-        let mut targets = by_desk.map_while(|line| match line.entry.action {
+        let by_organizer = self.lines.iter().rev().filter(|line| line.entry.by == Author::Desk);
+        let mut targets = by_organizer.map_while(|line| match line.entry.action {
             Action::Undo { entry } | Action::Redo { entry } => self.line(entry),
             _ => None,
         });

@@ -61,8 +61,7 @@ impl Match {
     }
 
     pub fn hearts(&self) -> [u8; 2] {
-        Side::BOTH
-            .map(|side| self.match_games.iter().filter(|match_game| match_game.winner == Some(side)).count() as u8)
+        Side::BOTH.map(|side| self.match_games.iter().filter(|game| game.winner == Some(side)).count() as u8)
     }
 
     pub fn hearts_to_win(&self) -> u8 {
@@ -98,6 +97,7 @@ impl Match {
         !self.is_bye() && (self.walkover.is_some() || !self.match_games.is_empty())
     }
 
+    /// The game that `game` is one half of.
     pub(super) fn match_game_of(&mut self, game: GameId) -> Option<&mut MatchGame> {
         self.match_games.iter_mut().find(|match_game| match_game.has(game))
     }

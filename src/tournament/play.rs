@@ -23,7 +23,7 @@ const SCORE_RANGE: &str = "A score has at most eight digits";
 
 impl Event {
     pub(super) fn match_mut(&mut self, id: MatchId) -> Result<&mut Match, Refusal> {
-        self.matches.iter_mut().find(|known| known.id == id).ok_or(Refusal::Missing("match"))
+        self.matches.iter_mut().find(|match_| match_.id == id).ok_or(Refusal::Missing("match"))
     }
 
     fn game_mut(&mut self, id: GameId) -> Result<&mut Game, Refusal> {
@@ -83,12 +83,12 @@ impl Event {
     pub(super) fn pair_if_together(&mut self, id: GameId) -> Option<()> {
         let (game, rule) = (self.game(id)?, self.rules.level_39);
         let live = self.live_match_of(game.player?)?;
-        let (fixture, side) = (live.id, live.side_of(game.player?)?);
+        let (match_id, side) = (live.id, live.side_of(game.player?)?);
         let rival = self.latest_game_of(live.players[side.other()])?;
         let apart = game.began.duration_since(rival.began).unsigned_abs();
-        let is_dud = rival.figures.as_ref().is_some_and(|figures| figures.lines.0 == 0);
-        let is_taken = ![Purpose::Practice, Purpose::Match(fixture)].contains(&rival.purpose);
-        if apart > Duration::from_secs(self.rules.start_seconds.into()) || is_dud || is_taken {
+        let has_no_lines = rival.figures.as_ref().is_some_and(|stats| stats.lines.0 == 0);
+        let is_taken = ![Purpose::Practice, Purpose::Match(match_id)].contains(&rival.purpose);
+        if apart > Duration::from_secs(self.rules.start_seconds.into()) || has_no_lines || is_taken {
             return None;
         }
         let mut games = [id; 2];
@@ -96,10 +96,11 @@ impl Event {
         if let Some(match_game) = live.match_games.iter().find(|match_game| match_game.has(rival.id)) {
             // A false start: the player has reset at once, and the rival plays on.
             let own = self.games_of(match_game)?[side];
-            let is_false = own.counted_score(rule).progress != Progress::Finished && rival.counted(rule).is_none();
-            self.void(fixture, Some(own.id).filter(|_| is_false && match_game.winner.is_none())?).ok()?;
+            let is_false_start =
+                own.counted_score(rule).progress != Progress::Finished && rival.counted(rule).is_none();
+            self.void(match_id, Some(own.id).filter(|_| is_false_start && match_game.winner.is_none())?).ok()?;
         }
-        self.add_match_game(fixture, games).ok()
+        self.add_match_game(match_id, games).ok()
     }
 
     /// The players' latest games, if they could be counted against each other.
@@ -117,13 +118,9 @@ impl Event {
     /// An earlier game that both players gave up was a restart, and is removed.
     fn add_match_game(&mut self, id: MatchId, games: [GameId; 2]) -> Result<(), Refusal> {
         let is_cut = |game: &&Game| game.counted_score(self.rules.level_39).progress == Progress::CutOff;
-        let last = self
-            .find_match(id)
-            .and_then(|known| known.match_games.last())
-            .filter(|match_game| match_game.winner.is_none());
-        if let Some([left, _]) =
-            last.and_then(|match_game| self.games_of(match_game)).filter(|games| games.iter().all(is_cut))
-        {
+        let last = self.find_match(id).and_then(|match_| match_.match_games.last());
+        let undecided = last.filter(|last| last.winner.is_none()).and_then(|last| self.games_of(last));
+        if let Some([left, _]) = undecided.filter(|games| games.iter().all(is_cut)) {
             self.void(id, left.id)?;
         }
         self.match_mut(id)?.match_games.push(MatchGame { games: Some(games), ..MatchGame::default() });
@@ -133,7 +130,7 @@ impl Event {
 
     /// Refuses to touch a result on which a later match rests.
     fn check_unsettled(&self, id: MatchId) -> Result<(), Refusal> {
-        let next = self.find_match(id).and_then(|known| self.find_match(known.next?.0));
+        let next = self.find_match(id).and_then(|match_| self.find_match(match_.next?.0));
         let why = "The winner's next match has begun. Undo its games in the log first";
         require(!next.is_some_and(Match::has_begun), why)
     }
@@ -145,8 +142,8 @@ impl Event {
         let games = self.games_of(match_game)?.map(|game| if game.id == changed.id { changed } else { game });
         let verdict = Verdict::of(games.map(|game| game.counted_score(self.rules.level_39)));
         let is_over = games.iter().all(|game| game.counted(self.rules.level_39).is_some());
-        let is_news = self.verdict(match_game).is_some_and(|before| before != verdict);
-        (is_over && is_news && verdict != Verdict::Won(match_game.winner?)).then_some(id)
+        let has_changed = self.verdict(match_game).is_some_and(|before| before != verdict);
+        (is_over && has_changed && verdict != Verdict::Won(match_game.winner?)).then_some(id)
     }
 
     /// Stores a changed game, and takes back a heart that it no longer earns.
@@ -160,8 +157,8 @@ impl Event {
         self.game_mut(changed.id).map(|game| *game = changed)
     }
 
-    pub(super) fn end_game(&mut self, id: GameId, figures: &GameStats) -> Result<(), Refusal> {
-        let game = Game { figures: Some(figures.clone()), ..self.game_mut(id)?.clone() };
+    pub(super) fn end_game(&mut self, id: GameId, stats: &GameStats) -> Result<(), Refusal> {
+        let game = Game { figures: Some(stats.clone()), ..self.game_mut(id)?.clone() };
         self.replace_game(game)
     }
 
@@ -176,17 +173,17 @@ impl Event {
         self.player_mut(player)?;
         let game = self.game_mut(id)?;
         require(game.player != Some(player), "The game is that player's already")?;
-        let Purpose::Match(fixture) = game.purpose else {
+        let Purpose::Match(match_id) = game.purpose else {
             game.player = Some(player);
             return Ok(());
         };
-        self.check_unsettled(fixture)?;
-        let known = self.match_mut(fixture)?;
-        require(known.side_of(player).is_some(), "A game of a match can only go to the opponent")?;
-        let players = known.players;
-        let match_game = known.match_game_of(id).ok_or(Refusal::Missing("game"))?;
-        *match_game =
-            MatchGame { games: match_game.games.map(|[left, right]| [right, left]), winner: None, ..*match_game };
+        self.check_unsettled(match_id)?;
+        let match_ = self.match_mut(match_id)?;
+        require(match_.side_of(player).is_some(), "A game of a match can only go to the opponent")?;
+        let players = match_.players;
+        let match_game = match_.match_game_of(id).ok_or(Refusal::Missing("game"))?;
+        match_game.games = match_game.games.map(|[left, right]| [right, left]);
+        match_game.winner = None;
         for (game, player) in match_game.games.into_iter().flatten().zip(players) {
             self.game_mut(game)?.player = player;
         }
@@ -207,9 +204,9 @@ impl Event {
         for &player in seeds {
             self.player_mut(player)?;
         }
-        let has_begun = self.matches.iter().any(|known| known.round != Round::EXHIBITION && known.has_begun());
+        let has_begun = self.matches.iter().any(|match_| match_.round != Round::EXHIBITION && match_.has_begun());
         require(!has_begun, "The bracket has begun. Undo its games in the log first")?;
-        self.matches.retain(|known| known.round == Round::EXHIBITION);
+        self.matches.retain(|match_| match_.round == Round::EXHIBITION);
         self.matches.splice(..0, bracket::draw(seeds, &self.rules));
         self.seeds = seeds.to_vec();
         self.scene = Scene::Bracket;
@@ -222,7 +219,7 @@ impl Event {
         for player in players {
             self.player_mut(player)?;
         }
-        if self.matches.iter().filter(|known| known.round == Round::EXHIBITION).count() >= MAX_EXHIBITIONS {
+        if self.matches.iter().filter(|match_| match_.round == Round::EXHIBITION).count() >= MAX_EXHIBITIONS {
             return Err(Refusal::TooMany(MAX_EXHIBITIONS, "exhibitions"));
         }
         let new = Match::new(MatchId(101 + self.issued.exhibitions), Round::EXHIBITION, self.rules.best_of);
@@ -232,15 +229,15 @@ impl Event {
 
     /// The matches that are being played, or else the last that was started.
     pub fn matches_scene(&self) -> Option<Scene> {
-        let called = || self.matches.iter().filter(|known| known.is_called);
+        let called = || self.matches.iter().filter(|match_| match_.is_called);
         let live: Vec<_> =
-            called().filter(|known| known.is_live()).map(|known| known.id).take(Scene::MAX_MATCHES).collect();
+            called().filter(|match_| match_.is_live()).map(|match_| match_.id).take(Scene::MAX_MATCHES).collect();
         Some(Scene::Matches(if live.is_empty() { vec![called().next_back()?.id] } else { live }))
     }
 
     fn ready_match(&mut self, id: MatchId) -> Result<&mut Match, Refusal> {
-        let known = self.match_mut(id)?;
-        require(known.is_ready(), "That match is over, or still waits for a player").map(|()| known)
+        let match_ = self.match_mut(id)?;
+        require(match_.is_ready(), "That match is over, or still waits for a player").map(|()| match_)
     }
 
     /// The match joins those on air that are still being played, if there is room.
@@ -262,86 +259,71 @@ impl Event {
             return Err(RulesError(BEST_OF_RANGE).into());
         }
         self.check_unsettled(id)?;
-        let known = self.match_mut(id)?;
-        require(
-            known.hearts().iter().all(|&hearts| hearts < games.div_ceil(2)),
-            "A player has too many hearts for that",
-        )?;
-        known.best_of = games;
+        let match_ = self.match_mut(id)?;
+        let is_undecided = match_.hearts().iter().all(|&hearts| hearts < games.div_ceil(2));
+        require(is_undecided, "A player has too many hearts for that")?;
+        match_.best_of = games;
         Ok(())
     }
 
     pub(super) fn award(&mut self, id: MatchId, winner: PlayerId, game: Option<GameId>) -> Result<(), Refusal> {
-        let known = self.ready_match(id)?;
-        let winner = Some(known.side_of(winner).ok_or(Refusal::Missing("player in that match"))?);
+        let match_ = self.ready_match(id)?;
+        let winner = Some(match_.side_of(winner).ok_or(Refusal::Missing("player in that match"))?);
         match game {
             Some(game) => {
-                let match_game = known.match_game_of(game).ok_or(Refusal::Missing("game in that match"))?;
+                let match_game = match_.match_game_of(game).ok_or(Refusal::Missing("game in that match"))?;
                 require(match_game.winner.is_none(), "That game has its winner already")?;
                 match_game.winner = winner;
             }
-            None => known.match_games.push(MatchGame { winner, ..MatchGame::default() }),
+            None => match_.match_games.push(MatchGame { winner, ..MatchGame::default() }),
         }
         Ok(())
     }
 
     pub(super) fn revoke(&mut self, id: MatchId, player: PlayerId) -> Result<(), Refusal> {
         self.check_unsettled(id)?;
-        let known = self.match_mut(id)?;
-        let side = known.side_of(player).ok_or(Refusal::Missing("player in that match"))?;
-        let match_game = known
-            .match_games
-            .iter_mut()
-            .rfind(|match_game| match_game.winner == Some(side))
-            .ok_or(Refusal::Missing("heart"))?;
+        let match_ = self.match_mut(id)?;
+        let side = match_.side_of(player).ok_or(Refusal::Missing("player in that match"))?;
+        let last_won = match_.match_games.iter_mut().rfind(|game| game.winner == Some(side));
+        let match_game = last_won.ok_or(Refusal::Missing("heart"))?;
         match_game.winner = None;
         match_game.is_contested = true;
-        known.match_games.retain(|match_game| match_game.games.is_some() || match_game.winner.is_some());
+        match_.match_games.retain(|match_game| match_game.games.is_some() || match_game.winner.is_some());
         Ok(())
     }
 
     pub(super) fn void(&mut self, id: MatchId, game: GameId) -> Result<(), Refusal> {
         self.check_unsettled(id)?;
         let match_game = self.match_mut(id)?.match_games.extract_if(.., |match_game| match_game.has(game)).next();
-        self.set_purpose(
-            match_game.and_then(|match_game| match_game.games).ok_or(Refusal::Missing("game in that match"))?,
-            Purpose::Practice,
-        );
+        let games = match_game.and_then(|removed| removed.games).ok_or(Refusal::Missing("game in that match"))?;
+        self.set_purpose(games, Purpose::Practice);
         Ok(())
     }
 
     pub(super) fn walkover(&mut self, id: MatchId, winner: PlayerId) -> Result<(), Refusal> {
-        let known = self.ready_match(id)?;
-        known.walkover = Some(known.side_of(winner).ok_or(Refusal::Missing("player in that match"))?);
+        let match_ = self.ready_match(id)?;
+        match_.walkover = Some(match_.side_of(winner).ok_or(Refusal::Missing("player in that match"))?);
         Ok(())
     }
 
     /// The side that has beyond doubt won a game whose two halves are over.
     fn clear_winner(&self, match_game: &MatchGame) -> Option<Side> {
-        let is_sure = !self
-            .games_of(match_game)?
-            .iter()
-            .any(|game| game.is_estimate(self.rules.level_39) || game.practice().is_some());
+        let is_doubtful = |game: &&Game| game.is_estimate(self.rules.level_39) || game.practice().is_some();
+        let is_sure = !self.games_of(match_game)?.iter().any(is_doubtful);
         if let Some(Verdict::Won(side)) = self.verdict(match_game).filter(|_| is_sure) { Some(side) } else { None }
     }
 
     /// The next heart that can be awarded automatically. Ties, doubts, estimates and practice wait for the organizer.
     pub fn due_award(&self) -> Option<Action> {
-        let mut ready =
-            self.matches.iter().filter(|known| self.rules.awarding == Awarding::Automatic && known.is_ready());
-        ready.find_map(|known| {
-            known
-                .match_games
-                .iter()
-                .filter(|match_game| match_game.winner.is_none() && !match_game.is_contested)
-                .find_map(|match_game| {
-                    let side = self.clear_winner(match_game)?;
-                    Some(Action::Award {
-                        r#match: known.id,
-                        winner: known.players[side]?,
-                        game: Some(match_game.games?[side]),
-                    })
-                })
+        if self.rules.awarding != Awarding::Automatic {
+            return None;
+        }
+        self.matches.iter().filter(|match_| match_.is_ready()).find_map(|match_| {
+            let mut undecided = match_.match_games.iter().filter(|game| game.winner.is_none() && !game.is_contested);
+            undecided.find_map(|game| {
+                let side = self.clear_winner(game)?;
+                Some(Action::Award { r#match: match_.id, winner: match_.players[side]?, game: Some(game.games?[side]) })
+            })
         })
     }
 }

@@ -34,7 +34,7 @@ impl Format {
         }
     }
 
-    pub fn merit(self, scores: &[Score]) -> QualifyingRank {
+    pub fn rank(self, scores: &[Score]) -> QualifyingRank {
         let mut rest: Vec<Score> = scores.iter().copied().filter(|score| score.0 > 0).collect();
         rest.sort_unstable_by(|a, b| b.cmp(a));
         let first = match self {
@@ -49,12 +49,12 @@ impl Format {
     }
 
     /// The two numbers that the standings show. A mean is rounded, but ranks unrounded.
-    pub fn figures(self, merit: &QualifyingRank) -> (u32, Score) {
+    pub fn columns(self, rank: &QualifyingRank) -> (u32, Score) {
         let games = if let Self::MeanOfBest { games } = self { u64::from(games.max(1)) } else { 1 };
-        (u32::try_from((merit.first + games / 2) / games).unwrap_or(u32::MAX), merit.second)
+        (u32::try_from((rank.first + games / 2) / games).unwrap_or(u32::MAX), rank.second)
     }
 
-    /// The column headings for [`Self::figures`].
+    /// The column headings for [`Self::columns`].
     pub fn headings(self) -> [&'static str; 2] {
         match self {
             Self::MaxOuts { mark } if mark == Score::CAP.0 => ["Max-outs", "Kicker"],
@@ -83,45 +83,45 @@ mod tests {
 
     const MAXOUTS: Format = Format::MaxOuts { mark: 999_999 };
 
-    fn merit(format: Format, scores: &[u32]) -> QualifyingRank {
-        format.merit(&scores.iter().copied().map(Score).collect::<Vec<_>>())
+    fn rank(format: Format, scores: &[u32]) -> QualifyingRank {
+        format.rank(&scores.iter().copied().map(Score).collect::<Vec<_>>())
     }
 
-    fn figures(format: Format, scores: &[u32]) -> (u32, u32) {
-        let (first, second) = format.figures(&merit(format, scores));
+    fn columns(format: Format, scores: &[u32]) -> (u32, u32) {
+        let (first, second) = format.columns(&rank(format, scores));
         (first, second.0)
     }
 
     #[test]
     fn two_bare_maxouts_outrank_one_huge_game() {
-        assert_eq!(figures(MAXOUTS, &[999_999, 1_000_040, 412_000]), (2, 412_000));
-        assert!(merit(MAXOUTS, &[999_999, 1_000_040]) > merit(MAXOUTS, &[1_600_000, 998_000]));
+        assert_eq!(columns(MAXOUTS, &[999_999, 1_000_040, 412_000]), (2, 412_000));
+        assert!(rank(MAXOUTS, &[999_999, 1_000_040]) > rank(MAXOUTS, &[1_600_000, 998_000]));
     }
 
     #[test]
     fn points_above_the_mark_count_for_nothing() {
-        assert_eq!(figures(MAXOUTS, &[1_600_000]), (1, 0));
-        assert_eq!(merit(MAXOUTS, &[1_600_000, 5]), merit(MAXOUTS, &[999_999, 5]));
-        assert!(merit(MAXOUTS, &[900_000, 20]) > merit(MAXOUTS, &[900_000, 10]));
+        assert_eq!(columns(MAXOUTS, &[1_600_000]), (1, 0));
+        assert_eq!(rank(MAXOUTS, &[1_600_000, 5]), rank(MAXOUTS, &[999_999, 5]));
+        assert!(rank(MAXOUTS, &[900_000, 20]) > rank(MAXOUTS, &[900_000, 10]));
     }
 
     #[test]
     fn under_a_higher_mark_a_maxout_is_only_a_kicker() {
-        assert_eq!(figures(Format::MaxOuts { mark: 1_300_000 }, &[1_299_999, 1_300_000, 1_000_000]), (1, 1_299_999));
+        assert_eq!(columns(Format::MaxOuts { mark: 1_300_000 }, &[1_299_999, 1_300_000, 1_000_000]), (1, 1_299_999));
     }
 
     #[test]
     fn a_mean_takes_the_best_games_and_a_missing_one_is_zero() {
         let format = Format::MeanOfBest { games: 2 };
-        assert_eq!(figures(format, &[100_000, 700_001, 900_000]), (800_001, 900_000));
-        assert_eq!(figures(format, &[900_000]), (450_000, 900_000));
-        assert!(merit(format, &[501, 501]) > merit(format, &[1000, 1]));
+        assert_eq!(columns(format, &[100_000, 700_001, 900_000]), (800_001, 900_000));
+        assert_eq!(columns(format, &[900_000]), (450_000, 900_000));
+        assert!(rank(format, &[501, 501]) > rank(format, &[1000, 1]));
     }
 
     #[test]
     fn points_begin_at_a_million() {
         let format = Format::Points { from: 1_000_000, points: 2, step: 100_000 };
-        assert_eq!([999_999, 1_000_000, 1_099_999, 1_350_000].map(|score| figures(format, &[score]).0), [0, 2, 2, 5]);
-        assert_eq!(figures(format, &[1_000_000, 1_100_000]), (5, 1_100_000));
+        assert_eq!([999_999, 1_000_000, 1_099_999, 1_350_000].map(|score| columns(format, &[score]).0), [0, 2, 2, 5]);
+        assert_eq!(columns(format, &[1_000_000, 1_100_000]), (5, 1_100_000));
     }
 }

@@ -26,17 +26,17 @@ pub struct Record {
 }
 
 /// What a game is ranked by, the greater first, and how that is written.
-type Measure = fn(&Game, Level39) -> Option<(i64, String)>;
+type RecordMeasure = fn(&Game, Level39) -> Option<(i64, String)>;
 
 fn score(score: Option<Score>) -> Option<(i64, String)> {
     score.filter(|score| score.0 > 0).map(|score| (score.0.into(), score.to_string()))
 }
 
 fn count(game: &Game, of: fn(&GameStats) -> u32) -> Option<(i64, String)> {
-    score(game.figures.as_ref().map(|figures| Score(of(figures))))
+    score(game.figures.as_ref().map(|stats| Score(of(stats))))
 }
 
-const MEASURES: [(&str, Measure); 8] = [
+const MEASURES: [(&str, RecordMeasure); 8] = [
     ("Highest score", |game, rule| score(game.counted(rule))),
     ("Earliest max-out", |game, rule| {
         let maxout = game.figures.as_ref()?.maxout.as_ref().filter(|_| game.counted(rule) >= Some(Score::CAP))?;
@@ -44,13 +44,13 @@ const MEASURES: [(&str, Measure); 8] = [
     }),
     ("Best transition", |game, _| score(game.figures.as_ref()?.transition)),
     ("Best at level 29", |game, _| score(game.figures.as_ref()?.level_29)),
-    ("Most lines", |game, _| count(game, |figures| figures.lines.0.into())),
-    ("Most tetrises", |game, _| count(game, |figures| figures.tetrises)),
+    ("Most lines", |game, _| count(game, |stats| stats.lines.0.into())),
+    ("Most tetrises", |game, _| count(game, |stats| stats.tetrises)),
     ("Best tetris rate", |game, _| {
-        let figures = game.figures.as_ref().filter(|figures| figures.lines.0 >= RATE_LINES && !figures.is_partial)?;
-        figures.tetris_rate().map(|rate| ((rate * 1e9) as i64, format!("{:.1}%", rate * 100.0)))
+        let stats = game.figures.as_ref().filter(|stats| stats.lines.0 >= RATE_LINES && !stats.is_partial)?;
+        stats.tetris_rate().map(|rate| ((rate * 1e9) as i64, format!("{:.1}%", rate * 100.0)))
     }),
-    ("Longest drought", |game, _| count(game, |figures| figures.max_drought)),
+    ("Longest drought", |game, _| count(game, |stats| stats.max_drought)),
 ];
 
 impl Event {
@@ -59,16 +59,16 @@ impl Event {
             Purpose::Practice => "Not counted".to_owned(),
             Purpose::Qualifying if !game.counts() => "Not counted".to_owned(),
             Purpose::Qualifying => "Qualifying".to_owned(),
-            Purpose::Match(id) => self.find_match(id).map(|known| known.round.name()).unwrap_or_default(),
+            Purpose::Match(id) => self.find_match(id).map(|match_| match_.round.name()).unwrap_or_default(),
         }
     }
 
     pub(super) fn records(&self) -> Vec<Record> {
-        let record = |(title, measure): (&'static str, Measure)| {
+        let record = |(title, measure): (&'static str, RecordMeasure)| {
             let games = self.games.iter().filter(|game| game.counts() && game.player.is_some());
             let mut ranked: Vec<_> =
                 games.filter_map(|game| Some((measure(game, self.rules.level_39)?, game))).collect();
-            ranked.sort_by_key(|&((merit, _), _)| std::cmp::Reverse(merit));
+            ranked.sort_by_key(|&((rank, _), _)| std::cmp::Reverse(rank));
             let mut listed = std::collections::HashSet::new();
             let best = ranked.into_iter().filter(|(_, game)| listed.insert(game.player)).take(HOLDERS);
             let holder = |((_, value), game): ((i64, String), &Game)| Holder {

@@ -60,7 +60,7 @@ pub struct Results {
 impl Results {
     /// The bracket's matches, round by round.
     pub fn bracket(&self) -> impl Iterator<Item = &MatchResult> {
-        self.matches.iter().filter(|fixture| fixture.round != Round::EXHIBITION)
+        self.matches.iter().filter(|result| result.round != Round::EXHIBITION)
     }
 
     pub fn standing_of(&self, player: PlayerId) -> Option<&Standing> {
@@ -80,7 +80,7 @@ impl Event {
             format: self.rules.qualifying,
             cut: if self.seeds.is_empty() { self.rules.bracket.into() } else { self.seeds.len() },
             standings: self.standings(),
-            matches: self.matches.iter().map(|known| self.fixture(known)).collect(),
+            matches: self.matches.iter().map(|match_| self.match_result(match_)).collect(),
             champion: self.champion().map(|player| self.name_of(player).to_owned()),
             records: self.records(),
         }
@@ -94,33 +94,34 @@ impl Event {
         }
         let players = self.players.iter().filter(|player| !player.is_out);
         let players = players.map(|player| (player, scores.remove(&Some(player.id)).unwrap_or_default()));
-        let mut ranked: Vec<_> = players.map(|(player, scores)| (format.merit(&scores), player, scores)).collect();
+        let mut ranked: Vec<_> = players.map(|(player, scores)| (format.rank(&scores), player, scores)).collect();
         ranked.sort_by(|a, b| b.0.cmp(&a.0));
-        let standing = |(merit, player, scores): &(_, &super::Entrant, Vec<Score>)| {
-            let ((result, tie_break), mut scores) = (format.figures(merit), scores.clone());
+        let standing = |(key, player, scores): &(_, &super::Entrant, Vec<Score>)| {
+            let (result, tie_break) = format.columns(key);
+            let mut scores = scores.clone();
             scores.sort_unstable_by(|a, b| b.cmp(a));
-            let rank = ranked.partition_point(|(other, ..)| other > merit) + 1;
+            let rank = ranked.partition_point(|(other, ..)| other > key) + 1;
             Standing { rank, player: player.id, name: player.name.clone(), result, tie_break, scores }
         };
         ranked.iter().map(standing).collect()
     }
 
-    fn fixture(&self, known: &Match) -> MatchResult {
-        let contender = |side: Side| {
-            let player = known.players[side]?;
+    fn match_result(&self, match_: &Match) -> MatchResult {
+        let player_on = |side: Side| {
+            let player = match_.players[side]?;
             let (name, seed) = (self.name_of(player).to_owned(), self.seed_of(player));
-            Some(MatchPlayer { player, name, seed, hearts: known.hearts()[side] })
+            Some(MatchPlayer { player, name, seed, hearts: match_.hearts()[side] })
         };
-        let games = known.match_games.iter().filter_map(|match_game| self.games_of(match_game));
+        let games = match_.match_games.iter().filter_map(|match_game| self.games_of(match_game));
         MatchResult {
-            id: known.id,
-            round: known.round,
-            best_of: known.best_of,
-            players: Side::BOTH.map(contender),
-            winner: known.winning_side(),
-            live: known.is_live(),
-            bye: known.is_bye(),
-            walkover: known.walkover.is_some() && !known.is_bye(),
+            id: match_.id,
+            round: match_.round,
+            best_of: match_.best_of,
+            players: Side::BOTH.map(player_on),
+            winner: match_.winning_side(),
+            live: match_.is_live(),
+            bye: match_.is_bye(),
+            walkover: match_.walkover.is_some() && !match_.is_bye(),
             games: games.map(|games| games.map(|game| game.counted(self.rules.level_39))).collect(),
         }
     }

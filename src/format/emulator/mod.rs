@@ -38,21 +38,21 @@ pub enum Scene {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Game {
+enum GameKey {
     Tetris,
     Gym,
     Flipull,
 }
 
 #[derive(Deserialize)]
-struct Line<'a> {
+struct JsonLine<'a> {
     bridge: u32,
     emulator: Emulator,
     #[serde(default)]
     secret: String,
     frame: u32,
     standard: Region,
-    game: Option<Game>,
+    game: Option<GameKey>,
     game_id: Option<u32>,
     region: Option<Region>,
     counter: Option<u16>,
@@ -90,16 +90,16 @@ impl Ram {
 
 /// None for a malformed line.
 pub fn decode(line: &[u8]) -> Option<Message> {
-    let line: Line = serde_json::from_slice(line).ok().filter(|line: &Line| line.bridge == VERSION)?;
+    let line: JsonLine = serde_json::from_slice(line).ok().filter(|line: &JsonLine| line.bridge == VERSION)?;
     let scene = match (line.game, &line.ram) {
         (_, None) => Scene::Idle,
         (None, Some(_)) => return None,
-        (Some(Game::Flipull), Some(ram)) => {
+        (Some(GameKey::Flipull), Some(ram)) => {
             Scene::Flipull(Box::new(flipull::read(&Ram::of(ram)?, line.frame, line.counter)?))
         }
         (Some(game), Some(ram)) => {
             let region = line.region.unwrap_or(line.standard);
-            Scene::Tetris(tetris::read(&Ram::of(ram)?, matches!(game, Game::Gym), line.game_id?, region)?)
+            Scene::Tetris(tetris::read(&Ram::of(ram)?, matches!(game, GameKey::Gym), line.game_id?, region)?)
         }
     };
     Some(Message { emulator: line.emulator, secret: line.secret, frame: line.frame, standard: line.standard, scene })

@@ -26,13 +26,13 @@ pub struct Decoded {
     pub entries: Vec<JournalEntry>,
     /// The bytes that hold them. Any more are torn or damaged.
     pub whole: usize,
-    pub damage: Option<Damage>,
+    pub damage: Option<DamagedLine>,
 }
 
 /// The first line that is torn or damaged. Entries name each other by position, so none after it can be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line} of {lines} is damaged, so the event is read only as far as the line before it")]
-pub struct Damage {
+pub struct DamagedLine {
     pub line: usize,
     pub lines: usize,
 }
@@ -64,7 +64,7 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded, JournalError> {
     let mut decoded = Decoded { entries: Vec::new(), whole, damage: None };
     for (number, line) in (2..).zip(lines.clone()) {
         let Some(json) = checked(line) else {
-            decoded.damage = Some(Damage { line: number, lines: lines.count() + 1 });
+            decoded.damage = Some(DamagedLine { line: number, lines: lines.count() + 1 });
             break;
         };
         decoded.entries.push(serde_json::from_str(json).map_err(|_| JournalError::UnknownAction(number))?);

@@ -1,4 +1,4 @@
-//! What a NestrisChamps server tells a view of its room.
+//! The messages that a NestrisChamps server sends to a view of its room.
 
 use serde_json::Value;
 

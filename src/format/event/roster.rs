@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use super::roster_columns::RosterColumn;
-use super::roster_columns::{Columns, find_header, is_second_header};
+use super::roster_columns::{RosterColumns, find_header, is_second_header};
 use crate::format::column_choice::{ColumnChoice, NoSuchColumn};
 use crate::format::sheet::{self, Row, SheetError};
 use crate::format::sheet_note::SheetNote;
@@ -100,7 +100,7 @@ pub fn from_sheet(bytes: &[u8], choices: &[ColumnChoice<RosterColumn>]) -> Resul
             return Err(NoSuchColumn(choice.column.clone()).into());
         }
     }
-    let columns = Columns::find(header, body, &places, choices)?;
+    let columns = RosterColumns::find(header, body, &places, choices)?;
 
     let title = |row: &Row| Some(SheetNote::title(row.line, row.cells().next()?.1));
     let mut notes: Vec<SheetNote> = titles.iter().filter_map(title).collect();

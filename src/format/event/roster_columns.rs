@@ -114,9 +114,9 @@ pub(super) fn is_second_header(row: &Row) -> bool {
 }
 
 /// The columns that are read, each with its place. Of several for names, the first that a row has filled in is used.
-pub(super) struct Columns(Vec<(RosterColumn, usize)>);
+pub(super) struct RosterColumns(Vec<(RosterColumn, usize)>);
 
-impl Columns {
+impl RosterColumns {
     /// `places` are the columns of the sheet that hold anything.
     pub fn find(
         header: Option<&Row>,

@@ -31,7 +31,7 @@ pub enum RulesFileError {
 
 pub fn preset(name: &str) -> Result<EventRules, RulesFileError> {
     let (_, text) =
-        PRESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or(RulesFileError::Unknown)?;
+        PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)).ok_or(RulesFileError::Unknown)?;
     decode(text.as_bytes())
 }
 

@@ -28,17 +28,17 @@ pub fn standings(results: &Results) -> Vec<u8> {
 }
 
 pub fn bracket(results: &Results) -> Vec<u8> {
-    let row = |fixture: &MatchResult| {
-        let name = |side: Side| cell(fixture.players[side].as_ref().map(|player| &player.name));
-        let mut row = vec![fixture.id.to_string(), fixture.round.name(), fixture.best_of.to_string()];
+    let row = |result: &MatchResult| {
+        let name = |side: Side| cell(result.players[side].as_ref().map(|player| &player.name));
+        let mut row = vec![result.id.to_string(), result.round.name(), result.best_of.to_string()];
         for side in Side::BOTH {
-            let player = fixture.players[side].as_ref();
-            let hearts = player.filter(|_| !fixture.bye).map(|player| player.hearts);
+            let player = result.players[side].as_ref();
+            let hearts = player.filter(|_| !result.bye).map(|player| player.hearts);
             row.extend([cell(player.and_then(|player| player.seed)), name(side), cell(hearts)]);
         }
-        let games: Vec<String> = fixture.games.iter().map(|scores| scores.map(points).join(" v ")).collect();
-        let note = [(fixture.bye, "bye"), (fixture.walkover, "walkover")].into_iter().find(|&(holds, _)| holds);
-        row.extend([cell(fixture.winner.map(name)), cell(note.map(|(_, note)| note)), games.join(" / ")]);
+        let games: Vec<String> = result.games.iter().map(|scores| scores.map(points).join(" v ")).collect();
+        let note = [(result.bye, "bye"), (result.walkover, "walkover")].into_iter().find(|&(holds, _)| holds);
+        row.extend([cell(result.winner.map(name)), cell(note.map(|(_, note)| note)), games.join(" / ")]);
         row
     };
     let headings = "Match,Round,Best of,Seed 1,Player 1,Hearts 1,Seed 2,Player 2,Hearts 2,Winner,Note,Games";
@@ -57,11 +57,11 @@ pub fn records(results: &Results) -> Vec<u8> {
 
 pub fn games(event: &Event) -> Vec<u8> {
     let row = |game: &Game| {
-        let figures = game.figures.as_ref();
+        let stats = game.figures.as_ref();
         let notes = [
             (game.correction.is_some(), if game.station.is_some() { "corrected" } else { "entered" }),
-            (figures.is_some_and(|figures| !figures.is_whole), "unfinished"),
-            (figures.is_some_and(|figures| figures.is_partial), "partial"),
+            (stats.is_some_and(|stats| !stats.is_whole), "unfinished"),
+            (stats.is_some_and(|stats| stats.is_partial), "partial"),
         ];
         vec![
             game.id.to_string(),
@@ -69,13 +69,13 @@ pub fn games(event: &Event) -> Vec<u8> {
             cell(game.player.map(|player| event.name_of(player))),
             cell(game.station),
             event.stage_of(game),
-            points(figures.and_then(|figures| figures.shown)),
-            points(figures.map(|figures| figures.score)),
+            points(stats.and_then(|stats| stats.shown)),
+            points(stats.map(|stats| stats.score)),
             points(game.counted(event.rules.level_39)),
-            cell(figures.map(|figures| figures.lines)),
-            cell(figures.map(|figures| figures.level)),
-            cell(figures.and_then(|figures| figures.start_level)),
-            cell(figures.and_then(|figures| Some(&figures.maxout.as_ref()?.level_lines))),
+            cell(stats.map(|stats| stats.lines)),
+            cell(stats.map(|stats| stats.level)),
+            cell(stats.and_then(|stats| stats.start_level)),
+            cell(stats.and_then(|stats| Some(&stats.maxout.as_ref()?.level_lines))),
             notes.iter().filter_map(|&(holds, note)| holds.then_some(note)).collect::<Vec<_>>().join(" "),
         ]
     };

@@ -32,14 +32,14 @@ struct Head {
 
 /// The chosen player file, and its exam. It is sent in the menus too.
 #[derive(Default, Deserialize)]
-struct PlayerFile {
+struct PlayerGlobals {
     savefile: Option<String>,
     qualify: Option<Class>,
     precedent: Option<Class>,
     lastfive: Option<Vec<Class>>,
 }
 
-impl PlayerFile {
+impl PlayerGlobals {
     fn exam(&self) -> Option<Exam> {
         // The game empties the series with its fifth result.
         let series = self.lastfive.as_ref()?.iter().take(Exam::SERIES - 1);
@@ -61,10 +61,10 @@ struct Globals {
     rotationrule: usize,
     cheat: Cheat,
     #[serde(flatten)]
-    file: PlayerFile,
-    save: Option<Save>,
+    file: PlayerGlobals,
+    save: Option<SaveGlobals>,
     grid: [[u8; 23]; 10],
-    current_block: Option<Block>,
+    current_block: Option<BlockGlobals>,
     queue: [u8; 3],
     fakequeue: Option<[u8; 3]>,
     holdblock: Option<u8>,
@@ -102,7 +102,7 @@ struct Globals {
     deck: Option<Vec<u8>>,
     lastcard: Option<u8>,
     cardframes: Option<u8>,
-    cardstandby: Option<Waiting>,
+    cardstandby: Option<StandbyGlobals>,
 }
 
 #[derive(Deserialize)]
@@ -113,7 +113,7 @@ struct Cheat {
 }
 
 #[derive(Deserialize)]
-struct Save {
+struct SaveGlobals {
     conf: Conf,
 }
 
@@ -125,7 +125,7 @@ struct Conf {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Block {
+struct BlockGlobals {
     block: u8,
     fakeblock: Option<u8>,
     x: i8,
@@ -142,7 +142,7 @@ struct Inputs {
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
-struct Waiting {
+struct StandbyGlobals {
     infinite: Option<u8>,
     instant: Option<u8>,
     block: Option<bool>,
@@ -166,7 +166,7 @@ pub fn decode(line: &[u8]) -> Option<Message> {
         "Paused" => (Mob4Screen::Paused, None),
         "Curtain" | "EndGame" => (Mob4Screen::Over, None),
         _ => {
-            let file: PlayerFile = serde_json::from_str(&line).unwrap_or_default();
+            let file: PlayerGlobals = serde_json::from_str(&line).unwrap_or_default();
             return Some(Message { secret, exam: file.exam(), player: file.savefile, reading: None });
         }
     };
@@ -298,7 +298,7 @@ impl Globals {
     }
 }
 
-impl Block {
+impl BlockGlobals {
     fn active(&self) -> Option<Active> {
         let (piece, is_big) = piece(self.block, self.fakeblock)?;
         Some(Active {

@@ -16,7 +16,7 @@ struct Keys {
     mode: Mode,
     rotation: System,
     #[serde(default)]
-    options: Options,
+    options: OptionKeys,
     pieces: Option<String>,
     #[serde(default)]
     fakes: String,
@@ -29,7 +29,7 @@ struct Keys {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Options {
+struct OptionKeys {
     sonic: bool,
     reverse: bool,
     big_block: bool,
@@ -42,7 +42,7 @@ struct Options {
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct State {
+struct TraceState {
     frame: Ticks,
     level: Level,
     lines: u32,
@@ -72,7 +72,7 @@ struct ActivationState {
     deck: u8,
 }
 
-impl State {
+impl TraceState {
     fn of(console: &Console) -> Self {
         let (frame, rules) = (console.frame(), console.rules());
         let Frame { grading, cards, .. } = frame;
@@ -99,13 +99,13 @@ impl State {
 #[derive(Clone, Debug, Serialize)]
 struct Checkpoint {
     #[serde(flatten)]
-    state: State,
+    state: TraceState,
     piece: (char, i8, i8, u8),
     spin: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Played {
+struct PlayedCard {
     frame: Ticks,
     card: u8,
     board: String,
@@ -114,7 +114,7 @@ struct Played {
 #[derive(Clone, Debug, Serialize)]
 struct Final {
     #[serde(flatten)]
-    state: State,
+    state: TraceState,
     medals: [u8; 5],
     end: &'static str,
     #[serde(rename = "gradeName", skip_serializing_if = "Option::is_none")]
@@ -124,7 +124,7 @@ struct Final {
 #[derive(Clone, Debug, Serialize)]
 pub struct Simulation {
     checkpoints: Vec<Checkpoint>,
-    cards: Vec<Played>,
+    cards: Vec<PlayedCard>,
     #[serde(rename = "final")]
     last: Final,
 }
@@ -148,18 +148,19 @@ impl Trace {
     /// Whether JSON has the keys of an MoB4 trace, as opposed to one of NES Tetris. It may still be invalid.
     pub fn is_meant(bytes: &[u8]) -> bool {
         #[derive(Deserialize)]
-        struct Telling {
+        struct DistinguishingKeys {
             mode: Option<String>,
             rotation: Option<serde::de::IgnoredAny>,
         }
-        serde_json::from_slice(without_bom(bytes)).is_ok_and(|Telling { mode, rotation }| {
+        serde_json::from_slice(without_bom(bytes)).is_ok_and(|DistinguishingKeys { mode, rotation }| {
             rotation.is_some() || mode.is_some_and(|mode| mode.parse::<Mode>().is_ok())
         })
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
         let keys: Keys = serde_json::from_slice(without_bom(bytes)).map_err(invalid)?;
-        let Options { sonic, reverse, big_block, max_gravity, difficulty, stage, qualified, switches } = keys.options;
+        let OptionKeys { sonic, reverse, big_block, max_gravity, difficulty, stage, qualified, switches } =
+            keys.options;
         if keys.inputs.iter().map(|&(frames, _)| u64::from(frames)).sum::<u64>() >= MAX_FRAMES as u64 {
             return Err(FormatError::TooLong(MAX_FRAMES));
         }
@@ -216,19 +217,19 @@ impl Trace {
             let frame = console.frame();
             match console.event() {
                 Some(Event::Locked(placed)) => checkpoints.push(Checkpoint {
-                    state: State::of(&console),
+                    state: TraceState::of(&console),
                     piece: (placed.piece.kind.letter(), placed.x, placed.y, placed.turn),
                     spin: frame.last_lock.spin.is_some(),
                 }),
                 Some(Event::Played(card)) => {
-                    cards.push(Played { frame: frame.tick, card: card.number(), board: frame.field.to_text() })
+                    cards.push(PlayedCard { frame: frame.tick, card: card.number(), board: frame.field.to_text() })
                 }
                 None => {}
             }
         }
         let (frame, rules) = (console.frame(), console.rules());
         let last = Final {
-            state: State::of(&console),
+            state: TraceState::of(&console),
             medals: Medal::ALL.map(|medal| frame.medals.tier(medal)),
             end: match frame.ending() {
                 Some(Ending::Cleared) => "cleared",

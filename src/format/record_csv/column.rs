@@ -74,7 +74,7 @@ pub enum Column {
 }
 
 /// A heading with one of these words is about a result, and is not the result itself.
-const OTHER_FIGURES: [&str; 22] = [
+const OTHER_STATS: [&str; 22] = [
     "at",
     "avg",
     "burn",
@@ -162,7 +162,7 @@ impl Column {
             None
         } else if has("max") && has("out") && has("lines") {
             Some(Self::MaxoutLines)
-        } else if words.any(|word| OTHER_FIGURES.iter().any(|other| word.eq_ignore_ascii_case(other))) {
+        } else if words.any(|word| OTHER_STATS.iter().any(|other| word.eq_ignore_ascii_case(other))) {
             None
         } else if has("score") {
             Some(Self::Score)

@@ -10,21 +10,21 @@ use crate::format::sheet_note::column_list;
 
 /// A heading that could be read as a column.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
+pub(super) struct ColumnCandidate {
     pub place: usize,
     pub column: Column,
     pub certainty: Certainty,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Header<'a> {
+pub(super) struct HeaderRow<'a> {
     pub row: &'a Row,
     /// The columns of the sheet that its table takes up.
     pub places: Range<usize>,
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<ColumnCandidate>,
 }
 
-impl<'a> Header<'a> {
+impl<'a> HeaderRow<'a> {
     /// Reads any row as if it were a header.
     pub fn new(row: &'a Row, places: Range<usize>, choices: &[ColumnChoice<Column>]) -> Self {
         let candidate = |place| {
@@ -34,13 +34,13 @@ impl<'a> Header<'a> {
                 None if heading.is_empty() => return None,
                 None => Column::of_heading(heading)?,
             };
-            Some(Candidate { place, column, certainty })
+            Some(ColumnCandidate { place, column, certainty })
         };
         let end = if choices.is_empty() { row.width() } else { MAX_COLUMNS };
         Self { row, candidates: (places.start..places.end.min(end)).filter_map(candidate).collect(), places }
     }
 
-    pub fn results(&self) -> impl Iterator<Item = &Candidate> {
+    pub fn results(&self) -> impl Iterator<Item = &ColumnCandidate> {
         self.candidates.iter().filter(|candidate| candidate.column.is_result())
     }
 
@@ -61,7 +61,7 @@ impl<'a> Header<'a> {
 
     /// Whether it heads one player's results. A title such as `High scores` does not.
     pub fn has_result(&self) -> bool {
-        let is_sure = |result: &Candidate| result.certainty >= Certainty::Alias;
+        let is_sure = |result: &ColumnCandidate| result.certainty >= Certainty::Alias;
         self.results().any(|result| self.understood() > 1 || (is_sure(result) && self.understood() > 0))
     }
 
@@ -97,10 +97,10 @@ impl<'a> Header<'a> {
 
     /// The candidates that are read. Of those for one column that is the surest, or the first of equally sure ones.
     /// Equally sure results are an error.
-    pub fn resolve(&self) -> Result<Vec<Candidate>, TableError> {
+    pub fn resolve(&self) -> Result<Vec<ColumnCandidate>, TableError> {
         let mut read = Vec::new();
         for &candidate in &self.candidates {
-            let Candidate { place, column, certainty } = candidate;
+            let ColumnCandidate { place, column, certainty } = candidate;
             let rivals = self.candidates.iter().filter(|other| other.column == column && other.certainty >= certainty);
             let is_surest = rivals.clone().all(|other| other.certainty == certainty);
             let places: Vec<usize> = rivals.map(|other| other.place).collect();

@@ -25,7 +25,7 @@ pub use value::{date, score};
 use super::column_choice::{ColumnChoice, ColumnName};
 use super::sheet::{self, SheetError};
 use super::sheet_note::SheetNote;
-use table::Table;
+use table::SheetTable;
 use title::Title;
 use value::DateOrder;
 
@@ -86,7 +86,7 @@ pub fn read(bytes: &[u8], name: &str, context: Context, hints: Hints) -> Result<
     }
     let player = hints.player.filter(|name| !name.trim().is_empty());
     let sections = section::find(&rows, hints.columns).ok_or(TableError::NoHeader)?;
-    let tables = sections.into_iter().map(|section| Table::new(section, name, player));
+    let tables = sections.into_iter().map(|section| SheetTable::new(section, name, player));
     let tables = tables.collect::<Result<Vec<_>, _>>()?;
     let date_order = DateOrder::of_column(tables.iter().flat_map(|table| table.values(Column::Date)));
 

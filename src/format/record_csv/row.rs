@@ -31,9 +31,9 @@ pub struct Context {
     pub zone: TimeZone,
 }
 
-struct Cells<'a>(&'a [(Column, &'a str)]);
+struct RowCells<'a>(&'a [(Column, &'a str)]);
 
-impl Cells<'_> {
+impl RowCells<'_> {
     fn text(&self, wanted: Column) -> &str {
         self.0.iter().find(|(column, _)| *column == wanted).map_or("", |(_, text)| text.trim())
     }
@@ -69,7 +69,7 @@ impl Cells<'_> {
 
 /// An error names the column and the value.
 pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, String> {
-    let cells = Cells(cells);
+    let cells = RowCells(cells);
     let player = clean_name(&clean_note(cells.text(Column::Name))).trim().to_owned();
     if player.is_empty() {
         return Err("there is no name".to_owned());
@@ -78,7 +78,7 @@ pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, Stri
         return Err(cells.fault(Column::Name, "is taken for a sum of other rows, and not a player"));
     }
     let milliseconds = cells.number(Column::Milliseconds, u32::MAX)?.map(Millis);
-    let mut figures = RecordStats {
+    let mut stats = RecordStats {
         score: cells.score(Column::Score)?,
         lines: cells.number(Column::Lines, u16::MAX.into())?.map(Lines),
         time: cells.get(Column::Time, "a time such as 9:58.25", time)?.or(milliseconds),
@@ -88,17 +88,17 @@ pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, Stri
         ..RecordStats::default()
     };
     let contest = match plain(cells.text(Column::Game)).as_str() {
-        "flipull" => flipull(&cells, &mut figures)?,
-        "" if !cells.text(Column::Frames).is_empty() => flipull(&cells, &mut figures)?,
-        "mob4" => mob4(&cells, &mut figures)?,
-        "" if !cells.text(Column::Rotation).is_empty() => mob4(&cells, &mut figures)?,
+        "flipull" => flipull(&cells, &mut stats)?,
+        "" if !cells.text(Column::Frames).is_empty() => flipull(&cells, &mut stats)?,
+        "mob4" => mob4(&cells, &mut stats)?,
+        "" if !cells.text(Column::Rotation).is_empty() => mob4(&cells, &mut stats)?,
         // A tournament's sheet may number its games there.
         game if game.ends_with("tetris") || game.bytes().all(|byte| byte.is_ascii_digit()) => {
-            tetris(&cells, context, &mut figures)?
+            tetris(&cells, context, &mut stats)?
         }
         _ => return Err(cells.fault(Column::Game, "is not NES Tetris, Flipull or MoB4")),
     };
-    let RecordStats { score, lines, level, maxout, grade, stages, .. } = &figures;
+    let RecordStats { score, lines, level, maxout, grade, stages, .. } = &stats;
     if (score, lines, level, maxout, grade) == (&None, &None, &None, &None, &None) && stages.is_empty() {
         return Err("there is no score or other result".to_owned());
     }
@@ -118,7 +118,7 @@ pub fn parse(cells: &[(Column, &str)], context: &Context) -> Result<Record, Stri
         category: Category { is_bot, contest },
         date: date.transpose().map_err(|fault| cells.fault(Column::Date, fault))?,
         note: text(Column::Notes),
-        figures,
+        figures: stats,
         credits: (credits != Credits::default()).then(|| Box::new(credits)),
     })
 }
@@ -144,7 +144,7 @@ fn share(text: &str) -> Option<f64> {
     Some(if text.ends_with('%') || number > 1.0 { number / 100.0 } else { number }).filter(|&share| share <= 1.0)
 }
 
-fn tetris(cells: &Cells, context: &Context, figures: &mut RecordStats) -> Result<Contest, String> {
+fn tetris(cells: &RowCells, context: &Context, stats: &mut RecordStats) -> Result<Contest, String> {
     let region = cells.one_of(Column::Region, &Region::ALL.map(|region| (region, region.name())))?;
     let modes = [(Mode::A, "A"), (Mode::B, "B"), (Mode::A, "A-type"), (Mode::B, "B-type")];
     let start = match cells.text(Column::StartLevel) {
@@ -153,7 +153,7 @@ fn tetris(cells: &Cells, context: &Context, figures: &mut RecordStats) -> Result
     };
     let is_level_lines = |column: &Column| cells.text(*column).contains('+');
     if !is_level_lines(&Column::Level) {
-        figures.level = cells.number(Column::Level, 255)?;
+        stats.level = cells.number(Column::Level, 255)?;
     }
     let written = [Column::Maxout, Column::Level, Column::MaxoutLines].into_iter().find(is_level_lines);
     let written = written.map(|column| cells.get(column, "level+lines such as 28+1.03", value::level_lines));
@@ -162,11 +162,11 @@ fn tetris(cells: &Cells, context: &Context, figures: &mut RecordStats) -> Result
     let counted = counted.map(|column| cells.get(column, "a count of lines such as 186.128", maxout_lines).transpose());
     let counted = counted.flatten().next().transpose()?;
 
-    let falls_short = figures.score.is_some_and(|score| score < Score::CAP);
-    figures.maxout = match (calculated(cells, start, figures.level)?, written, counted) {
+    let falls_short = stats.score.is_some_and(|score| score < Score::CAP);
+    stats.maxout = match (calculated(cells, start, stats.level)?, written, counted) {
         // PAL tables write how far any game went as level+lines.
         (None, Some((level, _)), None) if falls_short => {
-            figures.level = figures.level.or(Some(level.0.into()));
+            stats.level = stats.level.or(Some(level.0.into()));
             None
         }
         (Some(_), ..) | (.., Some(_)) if falls_short => {
@@ -188,7 +188,7 @@ fn tetris(cells: &Cells, context: &Context, figures: &mut RecordStats) -> Result
 }
 
 /// The max-out, from the numbers around its clear.
-fn calculated(cells: &Cells, start: Option<Level>, level: Option<u16>) -> Result<Option<RecordedMaxOut>, String> {
+fn calculated(cells: &RowCells, start: Option<Level>, level: Option<u16>) -> Result<Option<RecordedMaxOut>, String> {
     let Some(score) = cells.score(Column::PreScore)? else { return Ok(None) };
     let lines = |column| cells.number::<u16>(column, MAX_MAXOUT_LINES.into());
     let level = cells.number(Column::PostLevel, 255)?.or(level.and_then(|level| u8::try_from(level).ok()));
@@ -205,7 +205,7 @@ fn calculated(cells: &Cells, start: Option<Level>, level: Option<u16>) -> Result
     }
 }
 
-fn flipull(cells: &Cells, figures: &mut RecordStats) -> Result<Contest, String> {
+fn flipull(cells: &RowCells, stats: &mut RecordStats) -> Result<Contest, String> {
     let list = |column, most: u32| {
         let number = |part: &str| value::whole(part.trim()).filter(|number| (1..=most).contains(number));
         let numbers = |text: &str| text.split('|').map(number).collect::<Option<Vec<u32>>>();
@@ -215,15 +215,15 @@ fn flipull(cells: &Cells, figures: &mut RecordStats) -> Result<Contest, String> 
     if stages.len() != frames.len() {
         return Err("each stage needs its frames".to_owned());
     }
-    figures.stages =
+    stats.stages =
         (stages.into_iter().zip(frames)).map(|(stage, frames)| StageTime { stage: stage as u16, frames }).collect();
-    figures.stages.sort_by_key(|time| (time.stage, time.frames));
-    figures.stages.dedup_by_key(|time| time.stage);
+    stats.stages.sort_by_key(|time| (time.stage, time.frames));
+    stats.stages.dedup_by_key(|time| time.stage);
     let mode = cells.one_of(Column::Mode, &FlipullMode::ALL.map(|mode| (mode, mode.name())))?;
     Ok(Contest::Flipull(mode.unwrap_or(FlipullMode::Normal)))
 }
 
-fn mob4(cells: &Cells, figures: &mut RecordStats) -> Result<Contest, String> {
+fn mob4(cells: &RowCells, stats: &mut RecordStats) -> Result<Contest, String> {
     let mode = cells.one_of(Column::Mode, &mob4::Mode::ALL.map(|mode| (mode, mode.name())))?.unwrap_or_default();
     let system = cells.one_of(Column::Rotation, &mob4::System::ALL.map(|system| (system, system.name())))?;
     let rule_set = |text: &str| {
@@ -235,15 +235,14 @@ fn mob4(cells: &Cells, figures: &mut RecordStats) -> Result<Contest, String> {
     };
     let switches = cells.get(Column::Rules, "v1.5 or Wiki", rule_set)?.unwrap_or_default();
     let cheats = cells.get(Column::Cheats, "a list of Big Block, 20G and a difficulty", cheats)?.unwrap_or_default();
-    figures.level = match mode {
+    stats.level = match mode {
         mob4::Mode::Activation => cells.number(Column::Level, mob4::Rules::STAGES.into())?,
         _ if cells.text(Column::Level) == "Ω" => Some(mob4::Level::OMEGA.0),
         _ => cells.number(Column::Level, mob4::Level::OMEGA.0.into())?,
     };
-    figures.grade =
-        cells.get(Column::Grade, &format!("a grade of {}", mode.name()), |text| Grade::named(mode, text))?;
-    if matches!(mode, mob4::Mode::Hell | mob4::Mode::Pandemonium) && figures.grade.is_none() {
-        figures.grade = figures.level.and_then(|level| Grade::of(mode, mob4::Grade(mob4::Level(level).section())));
+    stats.grade = cells.get(Column::Grade, &format!("a grade of {}", mode.name()), |text| Grade::named(mode, text))?;
+    if matches!(mode, mob4::Mode::Hell | mob4::Mode::Pandemonium) && stats.grade.is_none() {
+        stats.grade = stats.level.and_then(|level| Grade::of(mode, mob4::Grade(mob4::Level(level).section())));
     }
     Ok(Contest::mob4(mode, system.unwrap_or_default(), mob4::Conditions { switches, ..cheats }))
 }
@@ -262,15 +261,15 @@ fn cheats(text: &str) -> Option<mob4::Conditions> {
 
 /// The text that [`parse`] reads back.
 pub(super) fn cell(record: &Record, column: Column) -> Option<String> {
-    let Record { figures, category, .. } = record;
+    let Record { figures: stats, category, .. } = record;
     let credits = record.credits.as_deref();
     let list = |number: fn(&StageTime) -> u32| {
-        figures.stages.iter().map(|time| number(time).to_string()).collect::<Vec<_>>().join(LIST_MARK)
+        stats.stages.iter().map(|time| number(time).to_string()).collect::<Vec<_>>().join(LIST_MARK)
     };
     Some(match (column, &category.contest) {
         (Column::Name, _) => record.player.clone(),
         (Column::Crash, _) => credits?.crashed.then_some("*")?.to_owned(),
-        (Column::Score, _) => figures.score?.0.to_string(),
+        (Column::Score, _) => stats.score?.0.to_string(),
         (Column::Platform, _) => credits?.platform.clone(),
         (Column::Style, _) => credits?.style.clone(),
         (Column::Proof, _) => credits?.proof.clone(),
@@ -286,23 +285,23 @@ pub(super) fn cell(record: &Record, column: Column) -> Option<String> {
         }
         (Column::Height, Contest::Tetris { height, .. }) => (*height)?.to_string(),
         (Column::PlayedBy, _) => if category.is_bot { "Bot" } else { "Person" }.to_owned(),
-        (Column::Lines, _) => figures.lines?.to_string(),
-        (Column::Level, _) => figures.level?.to_string(),
-        (Column::Maxout, _) => figures.maxout.as_ref()?.text.clone(),
-        (Column::MaxoutLines, _) => figures.maxout.as_ref()?.lines?.to_string(),
-        (Column::TetrisRate, _) => figures.tetris_rate?.to_string(),
+        (Column::Lines, _) => stats.lines?.to_string(),
+        (Column::Level, _) => stats.level?.to_string(),
+        (Column::Maxout, _) => stats.maxout.as_ref()?.text.clone(),
+        (Column::MaxoutLines, _) => stats.maxout.as_ref()?.lines?.to_string(),
+        (Column::TetrisRate, _) => stats.tetris_rate?.to_string(),
         (Column::Date, _) => record.date?.to_string(),
         (Column::Time, _) => {
-            let millis = figures.time?.0;
+            let millis = stats.time?.0;
             format!("{}:{:02}.{:03}", millis / 60_000, millis / 1000 % 60, millis % 1000)
         }
-        (Column::Practice, _) => figures.practice.clone()?,
-        (Column::Outcome, _) => figures.outcome?.name().to_owned(),
+        (Column::Practice, _) => stats.practice.clone()?,
+        (Column::Outcome, _) => stats.outcome?.name().to_owned(),
         (Column::Mode, Contest::Mob4 { mode: name, .. })
         | (Column::Rotation, Contest::Mob4 { rotation: name, .. })
         | (Column::Rules, Contest::Mob4 { rules: name, .. })
         | (Column::Cheats, Contest::Mob4 { cheats: name, .. }) => name.clone(),
-        (Column::Grade, _) => figures.grade.as_ref()?.name.clone(),
+        (Column::Grade, _) => stats.grade.as_ref()?.name.clone(),
         (Column::Stage, _) => list(|time| time.stage.into()),
         (Column::Frames, _) => list(|time| time.frames),
         _ => return None,

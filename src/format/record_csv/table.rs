@@ -3,23 +3,23 @@
 use std::collections::BTreeSet;
 
 use super::column::Certainty;
-use super::header::Candidate;
-use super::section::{Section, begins_table, has_figure};
+use super::header::ColumnCandidate;
+use super::section::{TableRange, begins_table, has_number};
 use super::title::Title;
 use super::{Column, Context, Record, Rows, TableError, parse, value};
 use crate::format::column_choice::ColumnName;
 use crate::format::sheet::{MAX_COLUMNS, Row, is_sum, plain};
 use crate::format::sheet_note::SheetNote;
 
-pub(super) struct Table<'a> {
-    section: Section<'a>,
-    columns: Vec<Candidate>,
+pub(super) struct SheetTable<'a> {
+    section: TableRange<'a>,
+    columns: Vec<ColumnCandidate>,
     /// Whose results these are, if no column says.
     player: Option<&'a str>,
 }
 
-impl<'a> Table<'a> {
-    pub fn new(section: Section<'a>, file_name: &str, player: Option<&'a str>) -> Result<Self, TableError> {
+impl<'a> SheetTable<'a> {
+    pub fn new(section: TableRange<'a>, file_name: &str, player: Option<&'a str>) -> Result<Self, TableError> {
         let mut table = Self { columns: section.header.resolve()?, section, player: None };
         if table.place(Column::Name).is_none() {
             table.player = Some(player.ok_or(TableError::NoName(table.line()))?);
@@ -133,7 +133,7 @@ impl<'a> Table<'a> {
         for row in self.section.titles.iter().filter(|row| !self.is_stray(row)) {
             notes.extend(self.cells(row).next().map(|(_, text)| SheetNote::title(row.line, text)));
         }
-        // A table that goes on under a new title is told of at that title.
+        // A table that goes on under a new title is reported at that title.
         let line = self.section.titles.last().map_or(0, |row| row.line).max(self.line());
         let meaning = |place| self.column(place).or(self.continues_notes(place).then_some(Column::Notes));
         let columns = self.used_places().into_iter().map(|place| (place, meaning(place).map(Column::header)));
@@ -146,7 +146,7 @@ impl<'a> Table<'a> {
 
     /// Whether a row above the header looks more like a result than like a title.
     fn is_stray(&self, row: &'a Row) -> bool {
-        self.cells(row).count() > 1 && self.section.header.results().any(|it| has_figure(row, it.place..it.place + 1))
+        self.cells(row).count() > 1 && self.section.header.results().any(|it| has_number(row, it.place..it.place + 1))
     }
 
     /// A column with no heading directly after the notes belongs to them, as in the community's sheet.
@@ -211,7 +211,7 @@ impl<'a> Table<'a> {
         let header_cells = self.headings().map_or(usize::MAX, |headings| headings.written);
         // A last column of notes may have commas of its own.
         let notes = self.place(Column::Notes).filter(|&notes| self.ends_with(notes));
-        let has_long_note = notes.is_some_and(|notes| !value::is_figure(row.cell(notes)));
+        let has_long_note = notes.is_some_and(|notes| !value::is_numeric(row.cell(notes)));
         let is_too_wide = |place| place >= header_cells && self.column(place).is_none();
         if !has_long_note && row.cells().any(|(place, _)| is_too_wide(place)) {
             return Err(format!(

@@ -61,7 +61,7 @@ pub(super) fn sheet_score(text: &str) -> Option<Score> {
 }
 
 /// A number, a date or a time, which no heading or title is.
-pub(super) fn is_figure(text: &str) -> bool {
+pub(super) fn is_numeric(text: &str) -> bool {
     let has_digit = text.contains(|letter: char| letter.is_ascii_digit());
     has_digit && (!text.contains(char::is_alphabetic) || sheet_score(text).is_some())
 }

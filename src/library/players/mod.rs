@@ -80,11 +80,13 @@ impl Players {
 fn update(path: &Path, changes: &[Change]) -> Result<(), FileError> {
     let failed = |error| FileError::new(path, error);
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
-    let turn = fs::File::create(path.with_extension("lock")).map_err(failed)?;
+    let lock_file = fs::File::create(path.with_extension("lock")).map_err(failed)?;
     // Where the file system has no locks, a single copy must still be able to save.
-    let _ = turn.lock();
+    let _ = lock_file.lock();
     let mut save = Players::read(path)?;
-    changes.iter().for_each(|change| _ = save.apply(change));
+    for change in changes {
+        save.apply(change);
+    }
     write_ron(path, &save).map_err(failed)
 }
 

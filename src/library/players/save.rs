@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::game::mob4::{
-    Awards, Conditions, Level, Mode, Outcome, PlayerFile, Progress, Rules, Setup, Switches, System, Table, Ticks,
+    Awards, Conditions, Level, Mode, Outcome, PlayerFile, PlayerProgress, Rules, Setup, Switches, System, Table, Ticks,
 };
 
 type SectionTimes = [Option<Ticks>; Level::SECTIONS];
@@ -82,8 +82,7 @@ pub struct Save {
 
 impl Default for Save {
     fn default() -> Self {
-        let (options, files, tables, sections) = Default::default();
-        Self { version: Self::VERSION, options, files, tables, sections }
+        Self { version: Self::VERSION, options: Options::default(), files: vec![], tables: vec![], sections: vec![] }
     }
 }
 
@@ -111,8 +110,8 @@ impl Save {
     /// Whether the player with `file` may play `rules`. With `opens_all`, only a cheat closes a mode.
     pub fn check(&self, file: Option<&str>, rules: &Rules, opens_all: bool) -> Result<(), Closed> {
         let file = file.map(|name| self.file(name).ok_or_else(|| Closed::NoSuchFile(name.to_owned()))).transpose()?;
-        let progress = file.map_or_else(Progress::default, |file| file.progress(rules.mode, rules.conditions));
-        let is_stage_open = rules.stage.saturating_sub(1) <= progress.standing(rules.system).stage;
+        let progress = file.map_or_else(PlayerProgress::default, |file| file.progress(rules.mode, rules.conditions));
+        let is_stage_open = rules.stage.saturating_sub(1) <= progress.record(rules.system).stage;
         match rules.mode {
             mode if !rules.conditions.offers(mode) => Err(Closed::ByCheat(mode)),
             _ if opens_all || self.options.opens_all => Ok(()),
@@ -125,7 +124,7 @@ impl Save {
     /// The game that `player` begins, with the exam and the qualified class of their file if they have one.
     pub fn setup(&self, player: &str, has_file: bool, rules: Rules) -> Setup {
         let progress = self.file(player).filter(|_| has_file).map(|file| file.progress(rules.mode, rules.conditions));
-        let exam = progress.map(|progress| progress.standing(rules.system).exam.clone());
+        let exam = progress.map(|progress| progress.record(rules.system).exam.clone());
         Setup {
             rules: Rules { qualified: exam.as_ref().map(|exam| exam.qualified), ..rules },
             exam,
