@@ -72,10 +72,10 @@ fn mob4_button(control: Control) -> Buttons {
 
 /// The inputs that are down, and that a game took.
 #[derive(Clone, Debug, Default)]
-pub struct Held(Vec<Input>);
+pub struct HeldInputs(Vec<Input>);
 
-impl Held {
-    /// Returns what to tell the game, if `input` is one of its own. One that it took is its own until released.
+impl HeldInputs {
+    /// The commands for the game, if it uses `input`. An input whose press it took goes to it until released.
     pub fn set(&mut self, input: Input, is_down: bool, focus: Option<&Focus>) -> Option<Vec<Command>> {
         let was_down = self.0.extract_if(.., |held| *held == input).count() > 0;
         let Some(focus) = focus else { return was_down.then(|| self.release()) };
@@ -116,8 +116,8 @@ mod tests {
     use super::*;
     use crate::config::keymap::PadButton;
 
-    fn told(focus: &Focus, steps: &[(Input, bool)]) -> String {
-        let mut held = Held::default();
+    fn commands_for(focus: &Focus, steps: &[(Input, bool)]) -> String {
+        let mut held = HeldInputs::default();
         let commands = steps.iter().filter_map(|&(input, is_down)| held.set(input, is_down, Some(focus))).flatten();
         commands.map(|command| format!("{command:?}")).collect::<Vec<_>>().join(" ")
     }
@@ -127,16 +127,16 @@ mod tests {
         let focus = Focus { bindings: Bindings::standard(GameKind::Tetris), mob4: None };
         let (key, left) = (Input::Key(KeyCode::ArrowUp), Input::Pad(PadButton::Left));
         let steps = [(left, true), (Input::Pad(PadButton::Up), true), (key, true), (left, false)];
-        assert_eq!(told(&focus, &steps), "Pad(Pad(2)) Pad(Pad(130)) Pad(Pad(128))");
+        assert_eq!(commands_for(&focus, &steps), "Pad(Pad(2)) Pad(Pad(130)) Pad(Pad(128))");
     }
 
     #[test]
     fn a_pads_start_begins_mob4_and_then_pauses_it() {
         let focus = |state| Focus { bindings: Bindings::standard(GameKind::Mob4), mob4: Some(state) };
         let tap = [true, false].map(|is_down| (Input::Pad(PadButton::Start), is_down));
-        assert_eq!(told(&focus(Mob4State::Waiting), &tap), "Mob4(Confirm(true)) Mob4(Confirm(false))");
-        assert_eq!(told(&focus(Mob4State::Running), &tap), "Mob4(TogglePause) Mob4(Confirm(false))");
-        assert_eq!(told(&focus(Mob4State::Over), &[(Input::Key(KeyCode::Escape), true)]), "");
+        assert_eq!(commands_for(&focus(Mob4State::Waiting), &tap), "Mob4(Confirm(true)) Mob4(Confirm(false))");
+        assert_eq!(commands_for(&focus(Mob4State::Running), &tap), "Mob4(TogglePause) Mob4(Confirm(false))");
+        assert_eq!(commands_for(&focus(Mob4State::Over), &[(Input::Key(KeyCode::Escape), true)]), "");
     }
 
     #[test]

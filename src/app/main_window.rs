@@ -7,7 +7,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::surface::{ANIMATION_STEP, IDLE_LOOK, WindowSurface};
+use super::surface::{ANIMATION_STEP, Device, IDLE_REDRAW, WindowSurface};
 use crate::engine::{Command, Engine};
 use crate::output::styles::Styles;
 use crate::overlay::{OverlayPainter, Shot};
@@ -18,7 +18,7 @@ use crate::view::Snapshot;
 /// OBS finds a window by its title, so this never changes.
 const TITLE: &str = "Stackcast";
 
-pub struct Screen {
+pub struct MainWindow {
     painter: OverlayPainter,
     picture: Picture,
     inset: Inset,
@@ -27,6 +27,12 @@ pub struct Screen {
     controls_changes: Changes,
     input: egui_winit::State,
     pub surface: WindowSurface,
+}
+
+#[derive(Default)]
+struct DrawnOutput {
+    is_new: bool,
+    is_moving: bool,
 }
 
 fn attributes(event_loop: &ActiveEventLoop, size: Option<Size>) -> WindowAttributes {
@@ -42,7 +48,7 @@ fn attributes(event_loop: &ActiveEventLoop, size: Option<Size>) -> WindowAttribu
         .with_min_inner_size(LogicalSize::new(640, 360))
 }
 
-impl Screen {
+impl MainWindow {
     /// `controls` must not have been shown in another window, whose fonts this one would lack.
     pub fn open(event_loop: &ActiveEventLoop, size: Option<Size>, controls: &Controls) -> Result<Self> {
         let surface = WindowSurface::open(event_loop, attributes(event_loop, size), false)?;
@@ -58,12 +64,11 @@ impl Screen {
 
     pub fn handle(&mut self, event: &WindowEvent) {
         if self.input.on_window_event(&self.surface.window, event).repaint {
-            self.surface.look_soon();
+            self.surface.redraw_soon();
         }
     }
 
-    /// Says whether the picture is new, and whether it is moving.
-    fn draw_output(&mut self, engine: &Engine, styles: &Styles, controls: &Controls, size: Size) -> (bool, bool) {
+    fn draw_output(&mut self, engine: &Engine, styles: &Styles, controls: &Controls, size: Size) -> DrawnOutput {
         let (layout, snapshot) = match controls.preview() {
             Some((layout, players)) => (layout, Snapshot::from(players)),
             None => (styles.layout(), engine.snapshot()),
@@ -71,17 +76,15 @@ impl Screen {
         self.painter.set_theme(styles.theme());
         let painted = self.painter.paint(Shot { snapshot: &snapshot, layout, size, transparent: false });
         let is_moving = painted.is_moving && controls.preview().is_none();
-        if !self.picture_changes.note(size, &painted.scene, &painted.output) {
-            return (false, is_moving);
-        }
-        if let Err(error) = self.picture.draw(self.surface.gpu(), self.painter.tessellate(painted, size)) {
+        let is_new = self.picture_changes.note(size, &painted.scene, &painted.output);
+        if is_new && let Err(error) = self.picture.draw(self.surface.gpu(), self.painter.tessellate(painted, size)) {
             engine.send(Command::Notify(error.to_string()));
         }
-        (true, is_moving)
+        DrawnOutput { is_new, is_moving }
     }
 
     pub fn redraw(&mut self, engine: &Engine, styles: &Styles, controls: &mut Controls) -> Result<()> {
-        if self.surface.begin()? {
+        if self.surface.begin()? == Device::Restarted {
             let gpu = self.surface.gpu();
             self.picture.move_to(gpu, None);
             self.controls_layer.move_to(gpu, Some(self.surface.format()));
@@ -95,11 +98,12 @@ impl Screen {
         if outcome.toggle_fullscreen {
             self.surface.toggle_fullscreen();
         }
-        let (is_new, is_moving) =
+        let DrawnOutput { is_new, is_moving } =
             outcome.picture.map(|(_, size)| self.draw_output(engine, styles, controls, size)).unwrap_or_default();
         let is_new = self.controls_changes.note(self.surface.size(), &DrawList::default(), &output) || is_new;
-        let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(IDLE_LOOK, |viewport| viewport.repaint_delay);
-        self.surface.look_again(if is_moving { ANIMATION_STEP } else { delay });
+        let delay =
+            output.viewport_output.get(&ViewportId::ROOT).map_or(IDLE_REDRAW, |viewport| viewport.repaint_delay);
+        self.surface.redraw_after(if is_moving { ANIMATION_STEP } else { delay });
 
         let target = self.surface.target(early, is_new);
         if target.is_none() {
@@ -112,9 +116,11 @@ impl Screen {
         let size = texture.map_or(self.surface.size(), |it| Size { width: it.width(), height: it.height() });
         let prepared = Prepared { size, scene, meshes: Meshes::new(controls.context(), output) };
         self.controls_layer.draw_over(gpu, texture, prepared, |pass| {
-            outcome.picture.into_iter().for_each(|(at, _)| self.inset.draw(gpu, pass, self.picture.texture(), at));
+            if let Some((at, _)) = outcome.picture {
+                self.inset.draw(gpu, pass, self.picture.texture(), at);
+            }
         });
-        target.into_iter().for_each(|target| self.surface.present(target));
+        self.surface.present(target);
         Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! The windows and their event loop. They only draw and take input: the engine runs on whether or not they do.
 
-mod clean;
 mod input;
-mod screen;
+mod main_window;
+mod output_window;
 mod surface;
 mod windows;
 
@@ -35,14 +35,14 @@ pub struct Options {
 }
 
 #[derive(Clone, Debug)]
-enum Signal {
+enum UserEvent {
     Changed,
     Pad(PadNews),
     Quit,
 }
 
 /// The connection to the desktop.
-pub struct Display(EventLoop<Signal>);
+pub struct Display(EventLoop<UserEvent>);
 
 impl Display {
     pub fn connect() -> Result<Self> {
@@ -72,13 +72,13 @@ impl Display {
         let (proxy, pending) = (self.0.create_proxy(), Arc::clone(&is_signalled));
         engine.on_change(move || {
             if !pending.swap(true, Ordering::SeqCst) {
-                let _ = proxy.send_event(Signal::Changed);
+                let _ = proxy.send_event(UserEvent::Changed);
             }
         });
         let proxy = self.0.create_proxy();
-        ctrlc::set_handler(move || proxy.send_event(Signal::Quit).unwrap_or_default())?;
+        ctrlc::set_handler(move || proxy.send_event(UserEvent::Quit).unwrap_or_default())?;
         let proxy = self.0.create_proxy();
-        pads::watch(move |news| proxy.send_event(Signal::Pad(news)).is_ok());
+        pads::watch(move |event| proxy.send_event(UserEvent::Pad(event)).is_ok());
         let mut windows = Windows::new(engine, options, is_signalled)?;
         self.0.run_app(&mut windows)?;
         windows.failure.map_or(Ok(()), Err)

@@ -8,7 +8,7 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::surface::{ANIMATION_STEP, WindowSurface};
+use super::surface::{ANIMATION_STEP, Device, WindowSurface};
 use crate::config::preferences::{Backdrop, Output};
 use crate::engine::Engine;
 use crate::output::styles::Styles;
@@ -19,7 +19,7 @@ use crate::render::{Changes, Picture, Size};
 const TITLE: &str = "Stackcast programme";
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
-pub struct CleanWindow {
+pub struct OutputWindow {
     painter: OverlayPainter,
     picture: Picture,
     changes: Changes,
@@ -30,7 +30,7 @@ pub struct CleanWindow {
     pub surface: WindowSurface,
 }
 
-impl CleanWindow {
+impl OutputWindow {
     /// A window can be see-through only if it was opened so.
     pub fn open(event_loop: &ActiveEventLoop, size: Option<Size>, styles: &Styles, wants_alpha: bool) -> Result<Self> {
         let (attributes, canvas) = (Window::default_attributes().with_title(TITLE), styles.layout().canvas());
@@ -62,7 +62,7 @@ impl CleanWindow {
     }
 
     pub fn redraw(&mut self, engine: &Engine, styles: &Styles, output: &Output) -> Result<()> {
-        if self.surface.begin()? {
+        if self.surface.begin()? == Device::Restarted {
             self.picture.move_to(self.surface.gpu(), Some(self.surface.format()));
         }
         let (early, size) = (self.surface.early_texture(), self.surface.size());
@@ -83,13 +83,13 @@ impl CleanWindow {
             painted.scene.key(Color32::from_rgb(r, g, b));
         }
         if painted.is_moving {
-            self.surface.look_again(ANIMATION_STEP);
+            self.surface.redraw_after(ANIMATION_STEP);
         }
         let is_new = self.changes.note(size, &painted.scene, &painted.output);
         let target = self.surface.target(early, is_new);
         let prepared = self.painter.tessellate(painted, size);
         self.picture.draw_on(self.surface.gpu(), target.as_ref().map(|target| &target.texture), prepared);
-        target.into_iter().for_each(|target| self.surface.present(target));
+        self.surface.present(target);
         Ok(())
     }
 }

@@ -11,15 +11,15 @@ use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
 
 use crate::render::{Gpu, Size};
 
-/// Even a still picture has a clock in it, so it is looked at this often.
-pub const IDLE_LOOK: Duration = Duration::from_millis(500);
+/// Even a still picture has a clock in it, so it is redrawn this often.
+pub const IDLE_REDRAW: Duration = Duration::from_millis(500);
 pub const ANIMATION_STEP: Duration = Duration::from_millis(12);
-/// Bounds the rate of pictures where presenting does not wait for the monitor.
+/// Bounds the frame rate where presenting does not wait for the monitor.
 const MIN_WAIT: Duration = Duration::from_millis(4);
 /// A still picture is presented again this often, for a capture that hooks the graphics driver and has only just begun.
 const REFRESH: Duration = Duration::from_secs(5);
 
-struct Link {
+struct Swapchain {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -28,7 +28,7 @@ struct Link {
     is_lost: Arc<AtomicBool>,
 }
 
-impl Link {
+impl Swapchain {
     fn open(window: &Arc<Window>, display: &OwnedDisplayHandle, wants_alpha: bool) -> Result<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
         if wants_alpha {
@@ -65,12 +65,19 @@ fn draws_nothing_see_through(adapter: &wgpu::AdapterInfo) -> bool {
     adapter.device_type == wgpu::DeviceType::Cpu && major.is_some_and(|major: u32| major < 26)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Device {
+    Same,
+    /// Everything must be set up on it again.
+    Restarted,
+}
+
 pub struct WindowSurface {
-    link: Link,
+    swapchain: Swapchain,
     display: OwnedDisplayHandle,
-    looked_at: Instant,
+    redrawn_at: Instant,
     presented_at: Option<Instant>,
-    /// The last look found something new, so the next one most likely will.
+    /// The last redraw found something new, so the next one most likely will.
     is_busy: bool,
     /// None while a redraw that it asked for is on its way.
     due: Option<Instant>,
@@ -86,9 +93,9 @@ impl WindowSurface {
     /// Where alpha is wanted and cannot be had, the window is an ordinary one.
     pub fn open(event_loop: &ActiveEventLoop, attributes: WindowAttributes, wants_alpha: bool) -> Result<Self> {
         if wants_alpha
-            && let Some(outlet) = Self::open_as(event_loop, attributes.clone(), true).ok().filter(Self::has_alpha)
+            && let Some(surface) = Self::open_as(event_loop, attributes.clone(), true).ok().filter(Self::has_alpha)
         {
-            return Ok(outlet);
+            return Ok(surface);
         }
         Self::open_as(event_loop, attributes, false)
     }
@@ -100,20 +107,20 @@ impl WindowSurface {
         let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "stackcast", "stackcast");
         let window = Arc::new(event_loop.create_window(attributes).context("the window could not be opened")?);
         let (display, now) = (event_loop.owned_display_handle(), Instant::now());
-        let link = Link::open(&window, &display, wants_alpha)?;
-        Ok(Self { link, display, looked_at: now, presented_at: None, is_busy: false, due: Some(now), window })
+        let swapchain = Swapchain::open(&window, &display, wants_alpha)?;
+        Ok(Self { swapchain, display, redrawn_at: now, presented_at: None, is_busy: false, due: Some(now), window })
     }
 
     pub fn gpu(&self) -> &Gpu {
-        &self.link.gpu
+        &self.swapchain.gpu
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
-        self.link.config.format
+        self.swapchain.config.format
     }
 
     pub fn has_alpha(&self) -> bool {
-        SEE_THROUGH.contains(&self.link.config.alpha_mode)
+        SEE_THROUGH.contains(&self.swapchain.config.alpha_mode)
     }
 
     pub fn size(&self) -> Size {
@@ -125,19 +132,19 @@ impl WindowSurface {
         self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
     }
 
-    /// Destroys the device, as a failing driver would. The next look makes a new one.
+    /// Destroys the device, as a failing driver would. The next redraw makes a new one.
     pub fn lose_device(&mut self) {
-        self.link.gpu.device.destroy();
-        self.link.is_lost.store(true, Ordering::SeqCst);
-        self.look_soon();
+        self.swapchain.gpu.device.destroy();
+        self.swapchain.is_lost.store(true, Ordering::SeqCst);
+        self.redraw_soon();
     }
 
-    pub fn look_soon(&mut self) {
-        self.due = self.due.map(|due| due.min(self.looked_at + MIN_WAIT));
+    pub fn redraw_soon(&mut self) {
+        self.due = self.due.map(|due| due.min(self.redrawn_at + MIN_WAIT));
     }
 
-    pub fn look_again(&mut self, after: Duration) {
-        self.due = Some(self.looked_at + after.clamp(ANIMATION_STEP, IDLE_LOOK));
+    pub fn redraw_after(&mut self, after: Duration) {
+        self.due = Some(self.redrawn_at + after.clamp(ANIMATION_STEP, IDLE_REDRAW));
     }
 
     /// Asks for a redraw if one is due, and says when to wake next.
@@ -152,25 +159,25 @@ impl WindowSurface {
     pub fn notice(&mut self, event: &WindowEvent) {
         if matches!(event, WindowEvent::Resized(_) | WindowEvent::Occluded(false) | WindowEvent::Focused(_)) {
             self.presented_at = None;
-            self.look_soon();
+            self.redraw_soon();
         }
     }
 
-    /// Begins a redraw. Says whether the device is a new one, on which everything must be set up again.
-    pub fn begin(&mut self) -> Result<bool> {
+    /// Begins a redraw, and replaces the device if it was lost.
+    pub fn begin(&mut self) -> Result<Device> {
         // It is the system that asks, because the window was covered.
         if self.due.is_some() {
             self.presented_at = None;
         }
-        self.looked_at = Instant::now();
-        self.look_again(IDLE_LOOK);
-        if !self.link.is_lost.load(Ordering::SeqCst) {
-            return Ok(false);
+        self.redrawn_at = Instant::now();
+        self.redraw_after(IDLE_REDRAW);
+        if !self.swapchain.is_lost.load(Ordering::SeqCst) {
+            return Ok(Device::Same);
         }
-        self.link = Link::open(&self.window, &self.display, self.has_alpha())?;
+        self.swapchain = Swapchain::open(&self.window, &self.display, self.has_alpha())?;
         self.presented_at = None;
         tracing::info!("The graphics were restarted");
-        Ok(true)
+        Ok(Device::Restarted)
     }
 
     /// Getting a texture may wait for the monitor. While things move it comes first, so that the newest frame is drawn.
@@ -181,8 +188,9 @@ impl WindowSurface {
     /// The texture to draw on, unless the window shows the same already or cannot be drawn on.
     pub fn target(&mut self, early: Option<wgpu::SurfaceTexture>, is_new: bool) -> Option<wgpu::SurfaceTexture> {
         let has_tried = std::mem::replace(&mut self.is_busy, is_new);
-        // Nothing hooks a software driver, and there one picture costs more than many seconds of waiting.
-        let is_needed = is_new || self.presented_at.is_none_or(|at| at.elapsed() > REFRESH && !self.link.is_software);
+        // Nothing hooks a software driver, and there one frame costs more than many seconds of waiting.
+        let is_needed =
+            is_new || self.presented_at.is_none_or(|at| at.elapsed() > REFRESH && !self.swapchain.is_software);
         let target = early.or_else(|| (is_needed && !has_tried).then(|| self.texture()).flatten());
         if is_needed && target.is_none() {
             self.presented_at = None;
@@ -192,12 +200,13 @@ impl WindowSurface {
 
     fn texture(&mut self) -> Option<wgpu::SurfaceTexture> {
         let Size { width, height } = self.size();
-        let Link { surface, config, is_configured, gpu, is_lost, .. } = &mut self.link;
+        let Swapchain { surface, config, is_configured, gpu, is_lost, .. } = &mut self.swapchain;
         if width == 0 || height == 0 {
             return None;
         }
         if !std::mem::replace(is_configured, true) || (width, height) != (config.width, config.height) {
-            (config.width, config.height) = (width, height);
+            config.width = width;
+            config.height = height;
             surface.configure(&gpu.device, config);
         }
         match surface.get_current_texture() {
@@ -211,9 +220,10 @@ impl WindowSurface {
         None
     }
 
-    pub fn present(&mut self, target: wgpu::SurfaceTexture) {
+    pub fn present(&mut self, target: Option<wgpu::SurfaceTexture>) {
+        let Some(target) = target else { return };
         self.window.pre_present_notify();
-        self.link.gpu.queue.present(target);
-        self.presented_at = Some(self.looked_at);
+        self.swapchain.gpu.queue.present(target);
+        self.presented_at = Some(self.redrawn_at);
     }
 }

@@ -6,7 +6,7 @@ mod side;
 mod tiles;
 
 use crate::engine::{Command, Mob4Choice, Mob4Command, Mob4Player, SceneStatus, Status};
-use crate::game::mob4::{Conditions, Mode, Progress, Rules};
+use crate::game::mob4::{Conditions, Mode, PlayerProgress, Rules};
 use crate::library::players::{Change, Closed, Options};
 use crate::ui::UiContext;
 use secrets::Secrets;
@@ -79,7 +79,7 @@ impl Mob4Menu {
     }
 
     /// None without a player file.
-    fn progress(&self, app: UiContext, mode: Mode) -> Option<Progress> {
+    fn progress(&self, app: UiContext, mode: Mode) -> Option<PlayerProgress> {
         Some(app.status.mob4.file(file(app)?)?.progress(mode, self.rules(app, mode).conditions))
     }
 

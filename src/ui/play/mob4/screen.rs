@@ -6,7 +6,7 @@ use super::secrets::tapped;
 use super::tiles::{self, Tile};
 use super::{Mob4Menu, Row, edit_options, file};
 use crate::engine::{Command, Mob4Command, Mob4State, SceneStatus};
-use crate::game::mob4::{Difficulty, Grade, Level, Mode, Progress, Rules, System};
+use crate::game::mob4::{Difficulty, Grade, Level, Mode, PlayerProgress, Rules, System};
 use crate::library::players::Closed;
 use crate::overlay::Face;
 use crate::ui::UiContext;
@@ -134,7 +134,7 @@ impl Mob4Menu {
         let progress = self.progress(app, Mode::Heaven);
         let tiles = System::ALL.map(|system| {
             let foot =
-                progress.as_ref().map(|progress| &progress.standing(system).exam).map(|exam| match exam.precedent {
+                progress.as_ref().map(|progress| &progress.record(system).exam).map(|exam| match exam.precedent {
                     Some(class) if class > exam.qualified => {
                         format!("Qualified {}, trying for {class}", exam.qualified)
                     }
@@ -261,16 +261,16 @@ impl Mob4Menu {
 }
 
 /// A player's best in the mode of `rules`, with its rotation system.
-fn best(progress: &Progress, rules: &Rules) -> String {
-    let standing = progress.standing(rules.system);
+fn best(progress: &PlayerProgress, rules: &Rules) -> String {
+    let record = progress.record(rules.system);
     let level = |level: Level| match rules.mode.grade_name(Grade(level.section())) {
         Some(grade) => format!("Best: {grade}, level {level}"),
         None => format!("Best: level {level}"),
     };
     match rules.mode {
-        Mode::Heaven => format!("Best: grade {}", standing.heaven),
-        Mode::Hell => level(standing.hell),
-        Mode::Pandemonium => level(standing.pandemonium),
-        Mode::Activation => format!("{} of {} stages passed", standing.stage, Rules::STAGES),
+        Mode::Heaven => format!("Best: grade {}", record.heaven),
+        Mode::Hell => level(record.hell),
+        Mode::Pandemonium => level(record.pandemonium),
+        Mode::Activation => format!("{} of {} stages passed", record.stage, Rules::STAGES),
     }
 }
