@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Button, Ui};
+use egui::Ui;
 
 use super::UiContext;
 use super::file_picker::FilePicker;
@@ -26,12 +26,7 @@ impl BridgeCard {
         }
         card(ui, app.theme, |ui| {
             ui.label("Master of Blocks 4");
-            ui.horizontal(|ui| {
-                if ui.add_enabled(!self.picker.is_open(), Button::new("Game…")).clicked() {
-                    self.picker.open(rfd::AsyncFileDialog::new().set_title("Choose MoB4's executable or .love file"));
-                }
-                self.picker.path_field(ui, "Or its path, then Enter");
-            });
+            self.picker.row(ui, "Game…", "Choose MoB4's executable or .love file", "Or its path, then Enter");
             match &self.written {
                 None => hint(ui, "Choose its executable or .love file. Stackcast puts one script in its save folder."),
                 Some(Err(error)) => prose(ui, &error.to_string(), app.theme.caution),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use egui::{Key, Ui};
+use egui::{Button, Key, Response, Ui};
 
 use super::UiContext;
 use super::widgets::text_field;
@@ -49,6 +49,19 @@ impl FilePicker {
             None if opened_at.elapsed() > TOO_QUICK => Some(Vec::new()),
             None => None,
         }));
+    }
+
+    /// A button that opens a dialog with this `title`, and a path field beside it. Returns the button.
+    pub fn row(&mut self, ui: &mut Ui, label: &str, title: &str, hint: &str) -> Response {
+        let row = ui.horizontal(|ui| {
+            let button = ui.add_enabled(!self.is_open(), Button::new(label));
+            if button.clicked() {
+                self.open(rfd::AsyncFileDialog::new().set_title(title));
+            }
+            self.path_field(ui, hint);
+            button
+        });
+        row.inner
     }
 
     pub fn path_field(&mut self, ui: &mut Ui, hint: &str) {

@@ -1,6 +1,6 @@
 //! The sidebar: its tabs, the warnings above them and the settings below.
 
-use egui::{Frame, Id, Label, Panel, RichText, ScrollArea, Separator, Ui};
+use egui::{Frame, Id, Panel, ScrollArea, Separator, Ui};
 
 use super::bridge::BridgeCard;
 use super::capture::CaptureTab;
@@ -204,9 +204,7 @@ fn notices(ui: &mut Ui, app: UiContext) {
         lamp(ui, app.theme.caution, "Needs your attention");
         for notice in app.status.notices.iter().rev() {
             let times = if notice.times > 1 { format!(" ({} times)", notice.times) } else { String::new() };
-            ui.add(
-                Label::new(RichText::new(format!("{}{times}", notice.text)).small().color(app.theme.caution)).wrap(),
-            );
+            prose(ui, &format!("{}{times}", notice.text), app.theme.caution);
         }
         if ui.button("Dismiss").clicked() {
             app.send(Command::DismissNotices);

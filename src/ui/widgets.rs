@@ -77,11 +77,16 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: Option<T>, options: &[(
 
 /// A label of fixed width, and a control after it.
 pub fn field<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
+    field_of_width(ui, label, 64.0, |ui, _| control(ui))
+}
+
+/// As [`field`], with a label of this `width`. The control is given the label's id.
+pub fn field_of_width<T>(ui: &mut Ui, label: &str, width: f32, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
     let row = ui.horizontal(|ui| {
         let left = ui.cursor().left();
-        ui.label(RichText::new(label).weak());
-        ui.add_space((left + 64.0 - ui.cursor().left()).max(0.0));
-        control(ui)
+        let label = ui.label(RichText::new(label).weak());
+        ui.add_space((left + width - ui.cursor().left()).max(0.0));
+        control(ui, label.id)
     });
     row.inner
 }

@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::{Align, Label, Layout, ProgressBar, Ui};
+use egui::{Label, ProgressBar, Ui};
 
 use super::REDRAW;
 use crate::jobs::Job;
 use crate::library::Report;
+use crate::ui::library::task_card::headline;
 use crate::ui::widgets::{card, hint, lamp, prose};
 use crate::ui::{Tab, UiContext};
 
@@ -45,15 +46,10 @@ impl Imports {
 
 fn progress(ui: &mut Ui, app: UiContext, task: &Job<Report>) {
     let share = task.progress().share();
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui.button("Stop").clicked() {
-                task.progress().cancel();
-            }
-            let text = Label::new(format!("Scanning for games: {:.0}%", share * 100.0)).truncate();
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(text));
-        });
-    });
+    let text = Label::new(format!("Scanning for games: {:.0}%", share * 100.0)).truncate();
+    if headline(ui, "Stop", |ui| _ = ui.add(text)) {
+        task.progress().cancel();
+    }
     ui.add(ProgressBar::new(share).desired_height(8.0).fill(app.theme.control));
     ui.ctx().request_repaint_after(4 * REDRAW);
 }

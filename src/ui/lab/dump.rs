@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use egui::{Button, Ui};
+use egui::Ui;
 
 use crate::format::ram_dump;
 use crate::fs::FileError;
@@ -20,13 +20,8 @@ pub struct DumpLoader {
 impl DumpLoader {
     /// Returns a dump once it is read, with a note for [`Self::confirm`].
     pub fn show(&mut self, ui: &mut Ui, app: UiContext) -> Option<(Start, String)> {
-        ui.horizontal(|ui| {
-            let open = ui.add_enabled(!self.picker.is_open(), Button::new("RAM dump…"));
-            if open.on_hover_text("From an emulator: the zero page, the 2 KiB of RAM, or all 64 KiB").clicked() {
-                self.picker.open(rfd::AsyncFileDialog::new().set_title("Open a RAM dump"));
-            }
-            self.picker.path_field(ui, "Or a path, then Enter");
-        });
+        let button = self.picker.row(ui, "RAM dump…", "Open a RAM dump", "Or a path, then Enter");
+        button.on_hover_text("From an emulator: the zero page, the 2 KiB of RAM, or all 64 KiB");
         match &self.message {
             Some(Ok(note)) => prose(ui, note, app.theme.label),
             Some(Err(error)) => prose(ui, &error.to_string(), app.theme.caution),

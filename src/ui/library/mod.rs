@@ -7,7 +7,7 @@ pub(super) mod grid;
 pub(super) mod page;
 mod progress;
 mod selection;
-mod task_card;
+pub(super) mod task_card;
 mod trend;
 
 pub(super) use selection::Selection;

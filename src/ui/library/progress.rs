@@ -30,7 +30,7 @@ pub struct ProgressPage {
     chosen: Option<(String, Category)>,
     /// Each player's latest entry in each category.
     latest: Option<(Arc<Catalogue>, Vec<Arc<Entry>>)>,
-    study: Option<PlayerProgress>,
+    study: Option<SubjectHistory>,
 }
 
 struct Tile {
@@ -39,7 +39,7 @@ struct Tile {
     date: String,
 }
 
-struct PlayerProgress {
+struct SubjectHistory {
     subject: (String, Category),
     entries: usize,
     reset_lines: Lines,
@@ -52,7 +52,7 @@ fn subject(entry: &Entry) -> (String, Category) {
     (entry.record.player.clone(), entry.record.category.clone())
 }
 
-impl PlayerProgress {
+impl SubjectHistory {
     fn new(catalogue: &Catalogue, subject: (String, Category), reset_lines: Lines) -> Self {
         let (history, category) = (catalogue.history(&subject.0, &subject.1), &subject.1);
         let tiles = Bests::of(&history, category).tables.into_iter().filter_map(|(table, entry)| {
@@ -101,7 +101,7 @@ impl ProgressPage {
         let reset_lines = app.status.settings.reset_lines;
         self.study.take_if(|study| study.reset_lines != reset_lines);
         if self.study.as_ref().map(|study| &study.subject) != wanted.as_ref() {
-            self.study = wanted.map(|subject| PlayerProgress::new(catalogue, subject, reset_lines));
+            self.study = wanted.map(|subject| SubjectHistory::new(catalogue, subject, reset_lines));
         }
         self.chosen.take_if(|_| self.study.as_ref().is_some_and(|study| study.entries == 0));
     }
@@ -174,7 +174,7 @@ fn show_tile(ui: &mut Ui, theme: &Theme, tile: &Tile, width: f32) {
     }
 }
 
-fn show_sessions(ui: &mut Ui, theme: &Theme, study: &PlayerProgress) {
+fn show_sessions(ui: &mut Ui, theme: &Theme, study: &SubjectHistory) {
     let has_rate = !study.trends[1].is_empty();
     let names = ["Session", "Length", "Games", "Best", "Mean", "Median", "Tetris rate"];
     let column = |(index, &name)| Column {

@@ -56,7 +56,7 @@ impl TaskCard {
 }
 
 /// Says whether the button at its right was clicked.
-fn headline(ui: &mut Ui, button: &str, text: impl FnOnce(&mut Ui)) -> bool {
+pub fn headline(ui: &mut Ui, button: &str, text: impl FnOnce(&mut Ui)) -> bool {
     let row = |ui: &mut Ui| {
         let is_clicked = ui.button(button).clicked();
         ui.with_layout(Layout::left_to_right(Align::Center), text);

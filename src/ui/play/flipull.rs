@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Ui};
+use egui::Ui;
 
 use crate::engine::{Command, SceneStatus, Status};
 use crate::game::flipull::stages::{STAGES, Stages};
@@ -69,12 +69,7 @@ impl FlipullOptions {
             return goes_back;
         }
         hint(ui, "Stackcast's own. With your v1.0 ROM, it plays the real stages and deals.");
-        ui.horizontal(|ui| {
-            if ui.add_enabled(!self.rom.is_open(), Button::new("ROM…")).clicked() {
-                self.rom.open(rfd::AsyncFileDialog::new().set_title("Open a Flipull ROM"));
-            }
-            self.rom.path_field(ui, "Or a path, then Enter");
-        });
+        self.rom.row(ui, "ROM…", "Open a Flipull ROM", "Or a path, then Enter");
         let Some(loaded) = self.rom.take(app).first().map(|path| rom::load(path)) else { return false };
         let Ok((stages, warning)) = loaded.map_err(|error| app.send(Command::Notify(error.to_string()))) else {
             return false;

@@ -8,7 +8,7 @@ use crate::game::{Region, mob4};
 use crate::overlay::{Face, Theme};
 use crate::records::{Outcome, Record, RecordedMaxOut};
 use crate::ui::library::page::{GAP, date_text, title};
-use crate::ui::widgets::{card, choice, hint, prose, section, text_field};
+use crate::ui::widgets::{card, choice, field_of_width, hint, prose, section, text_field};
 
 const LABEL_WIDTH: f32 = 104.0;
 const GAMES: [&str; 3] = ["NES Tetris", "Flipull", "MoB4"];
@@ -31,13 +31,7 @@ pub struct Form {
 }
 
 fn labelled<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
-    let row = ui.horizontal(|ui| {
-        let left = ui.cursor().left();
-        let label = ui.label(RichText::new(label).weak());
-        ui.add_space((left + LABEL_WIDTH - ui.cursor().left()).max(0.0));
-        control(ui, label.id)
-    });
-    row.inner
+    field_of_width(ui, label, LABEL_WIDTH, control)
 }
 
 impl Form {

@@ -7,7 +7,7 @@ use crate::overlay::{Face, Theme};
 use crate::ui::style::raised;
 
 /// A position, and the throw made from it.
-pub type Scene = (Problem, Option<Throw>);
+pub type ShownThrow = (Problem, Option<Throw>);
 
 /// In cells: the field with the player's column, and the margin for the names of rows and columns.
 const GRID: Vec2 = vec2(COLUMNS as f32 + 1.0, 12.0);
@@ -18,7 +18,7 @@ pub fn width_for(height: f32) -> f32 {
 }
 
 /// Fills the width. With no scene, the field is empty.
-pub fn show(ui: &mut Ui, theme: &Theme, scene: Option<&Scene>) {
+pub fn show(ui: &mut Ui, theme: &Theme, scene: Option<&ShownThrow>) {
     let side = (ui.available_width() / (GRID + NAMES).x).floor().max(8.0);
     let (area, _) = ui.allocate_exact_size((GRID + NAMES) * side, Sense::hover());
     let diagram =

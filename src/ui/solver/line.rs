@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Response, ScrollArea, Sense, Ui, Vec2, pos2, vec2};
 
 use super::Request;
-use super::field::{self, Scene};
+use super::field::{self, ShownThrow};
 use crate::format::{flipull_text, input_log};
 use crate::game::Region;
 use crate::game::flipull::{MOVE_FRAMES, Options, Problem, Solution};
@@ -27,7 +27,7 @@ pub struct Line {
     problem: Problem,
     solution: Solution,
     /// Each throw and then the clear, with the frames that it takes, walking included.
-    steps: Vec<(Scene, u32)>,
+    steps: Vec<(ShownThrow, u32)>,
     selected: usize,
     /// The last thing put on the clipboard.
     copied: Option<Action>,
@@ -48,7 +48,7 @@ impl Line {
         Self { problem, solution, steps, selected: 0, copied: None }
     }
 
-    pub fn scene(&self) -> Scene {
+    pub fn scene(&self) -> ShownThrow {
         self.steps[self.selected].0.clone()
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{DragValue, Galley, Label, RichText, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
+use egui::{DragValue, Galley, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
 
 use crate::format::flipull_text;
 use crate::fs::FileError;
@@ -15,20 +15,20 @@ use crate::overlay::Face;
 use crate::source::seed_search::Query;
 use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{choice, field, hint, section, stepper, text_field, wide_button};
+use crate::ui::widgets::{choice, field, hint, prose, section, stepper, text_field, wide_button};
 
 /// Many times a problem's size, and little enough to lay out in every frame.
 const MOST_CHARACTERS: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
+enum ProblemSource {
     Normal,
     Advance,
     Text,
 }
 
 pub struct Setup {
-    origin: Origin,
+    origin: ProblemSource,
     /// From 1, as on screen.
     stage: u8,
     seed: String,
@@ -44,7 +44,7 @@ pub struct Setup {
 impl Default for Setup {
     fn default() -> Self {
         Self {
-            origin: Origin::Normal,
+            origin: ProblemSource::Normal,
             stage: 1,
             seed: Seed(0x1989).to_string(),
             wild: false,
@@ -66,47 +66,58 @@ impl Setup {
     pub fn problem(&self, stages: &Stages) -> Result<Problem, String> {
         let blame = |error| format!("Stage {}: {error}", self.stage);
         match self.origin {
-            Origin::Normal => {
+            ProblemSource::Normal => {
                 let seed = self.seed.parse().map_err(|error| format!("Check the seed: {error}."))?;
                 stages.normal(self.stage - 1, seed, self.wild).map_err(blame)
             }
-            Origin::Advance => stages.advance(self.stage - 1).map_err(blame),
-            Origin::Text if self.text.trim().is_empty() => Err("Open or paste a problem in the sidebar.".to_owned()),
-            Origin::Text => flipull_text::decode(self.text.as_bytes()).map_err(|error| format!("Check {error}.")),
+            ProblemSource::Advance => stages.advance(self.stage - 1).map_err(blame),
+            ProblemSource::Text if self.text.trim().is_empty() => {
+                Err("Open or paste a problem in the sidebar.".to_owned())
+            }
+            ProblemSource::Text => {
+                flipull_text::decode(self.text.as_bytes()).map_err(|error| format!("Check {error}."))
+            }
         }
     }
 
     pub fn title(&self) -> String {
         match self.origin {
-            Origin::Normal => format!("Normal stage {}", self.stage),
-            Origin::Advance => format!("Advance stage {}", self.stage),
-            Origin::Text => "Problem text".to_owned(),
+            ProblemSource::Normal => format!("Normal stage {}", self.stage),
+            ProblemSource::Advance => format!("Advance stage {}", self.stage),
+            ProblemSource::Text => "Problem text".to_owned(),
         }
     }
 
     /// A search of the stage chosen, if it has seeds.
     pub fn query(&self, stages: &Arc<Stages>, top: NonZero<usize>) -> Option<Query> {
         let Self { stage, wild, options, .. } = *self;
-        (self.origin == Origin::Normal).then(|| Query { stages: stages.clone(), stage: stage - 1, wild, options, top })
+        (self.origin == ProblemSource::Normal).then(|| Query {
+            stages: stages.clone(),
+            stage: stage - 1,
+            wild,
+            options,
+            top,
+        })
     }
 
     /// Whether the deal chosen is that of `seed` in a search.
     pub fn is_at(&self, query: &Query, seed: Seed) -> bool {
         let chosen = (self.origin, self.stage - 1, self.wild, self.seed.parse());
-        chosen == (Origin::Normal, query.stage, query.wild, Ok(seed))
+        chosen == (ProblemSource::Normal, query.stage, query.wild, Ok(seed))
     }
 
     pub fn go_to(&mut self, query: &Query, seed: Seed) {
-        (self.origin, self.stage, self.wild) = (Origin::Normal, query.stage + 1, query.wild);
+        (self.origin, self.stage, self.wild) = (ProblemSource::Normal, query.stage + 1, query.wild);
         (self.seed, self.options) = (seed.to_string(), query.options);
         self.max_cost = query.options.max_cost.unwrap_or(self.max_cost);
     }
 
     pub fn show(&mut self, ui: &mut Ui, app: UiContext, stages: &Stages) {
         section(ui, "Flipull problem");
-        let origins = [(Origin::Normal, "Normal"), (Origin::Advance, "Advance"), (Origin::Text, "Text")];
+        let origins =
+            [(ProblemSource::Normal, "Normal"), (ProblemSource::Advance, "Advance"), (ProblemSource::Text, "Text")];
         self.origin = choice(ui, Some(self.origin), &origins).unwrap_or(self.origin);
-        if self.origin == Origin::Text {
+        if self.origin == ProblemSource::Text {
             self.show_text(ui, app);
         } else {
             self.show_stage(ui, stages);
@@ -130,7 +141,7 @@ impl Setup {
 
     fn show_stage(&mut self, ui: &mut Ui, stages: &Stages) {
         field(ui, "Stage", |ui| stepper(ui, &mut self.stage, 1..=STAGES));
-        if self.origin == Origin::Normal {
+        if self.origin == ProblemSource::Normal {
             field(ui, "Seed", |ui| {
                 ui.add(
                     text_field(&mut self.seed, "0x1897")
@@ -155,7 +166,7 @@ impl Setup {
         if let Ok(problem) = self.problem(stages)
             && ui.button("Edit as text").clicked()
         {
-            (self.origin, self.text, self.open_error) = (Origin::Text, flipull_text::encode(&problem), None);
+            (self.origin, self.text, self.open_error) = (ProblemSource::Text, flipull_text::encode(&problem), None);
         }
     }
 
@@ -170,7 +181,7 @@ impl Setup {
             None => {}
         }
         if let Some(error) = &self.open_error {
-            ui.add(Label::new(RichText::new(error).small().color(app.theme.caution)).wrap());
+            prose(ui, error, app.theme.caution);
         }
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| on_a_grid(ui, text.as_str());
         let editor = TextEdit::multiline(&mut self.text).hint_text("Or paste a problem text here");
