@@ -7,7 +7,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
 
-use super::surface::{ANIMATION_STEP, Device, IDLE_REDRAW, WindowSurface};
+use super::surface::{ANIMATION_STEP, GpuState, IDLE_REDRAW, WindowSurface};
 use crate::engine::{Command, Engine};
 use crate::output::styles::Styles;
 use crate::overlay::{OverlayPainter, Shot};
@@ -84,7 +84,7 @@ impl MainWindow {
     }
 
     pub fn redraw(&mut self, engine: &Engine, styles: &Styles, controls: &mut Controls) -> Result<()> {
-        if self.surface.begin()? == Device::Restarted {
+        if self.surface.begin()? == GpuState::Restarted {
             let gpu = self.surface.gpu();
             self.picture.move_to(gpu, None);
             self.controls_layer.move_to(gpu, Some(self.surface.format()));

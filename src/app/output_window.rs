@@ -8,7 +8,7 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::surface::{ANIMATION_STEP, Device, WindowSurface};
+use super::surface::{ANIMATION_STEP, GpuState, WindowSurface};
 use crate::config::preferences::{Backdrop, Output};
 use crate::engine::Engine;
 use crate::output::styles::Styles;
@@ -62,7 +62,7 @@ impl OutputWindow {
     }
 
     pub fn redraw(&mut self, engine: &Engine, styles: &Styles, output: &Output) -> Result<()> {
-        if self.surface.begin()? == Device::Restarted {
+        if self.surface.begin()? == GpuState::Restarted {
             self.picture.move_to(self.surface.gpu(), Some(self.surface.format()));
         }
         let (early, size) = (self.surface.early_texture(), self.surface.size());

@@ -66,7 +66,7 @@ fn draws_nothing_see_through(adapter: &wgpu::AdapterInfo) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Device {
+pub enum GpuState {
     Same,
     /// Everything must be set up on it again.
     Restarted,
@@ -164,7 +164,7 @@ impl WindowSurface {
     }
 
     /// Begins a redraw, and replaces the device if it was lost.
-    pub fn begin(&mut self) -> Result<Device> {
+    pub fn begin(&mut self) -> Result<GpuState> {
         // It is the system that asks, because the window was covered.
         if self.due.is_some() {
             self.presented_at = None;
@@ -172,12 +172,12 @@ impl WindowSurface {
         self.redrawn_at = Instant::now();
         self.redraw_after(IDLE_REDRAW);
         if !self.swapchain.is_lost.load(Ordering::SeqCst) {
-            return Ok(Device::Same);
+            return Ok(GpuState::Same);
         }
         self.swapchain = Swapchain::open(&self.window, &self.display, self.has_alpha())?;
         self.presented_at = None;
         tracing::info!("The graphics were restarted");
-        Ok(Device::Restarted)
+        Ok(GpuState::Restarted)
     }
 
     /// Getting a texture may wait for the monitor. While things move it comes first, so that the newest frame is drawn.

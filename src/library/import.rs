@@ -194,7 +194,7 @@ impl BatchImporter<'_> {
             fs::create_dir_all(&folder)
                 .and_then(|()| write_whole(&self.folders.replays.join(&replay), &bytes))
                 .map_err(|error| LibraryError::of_file(&folder, &error))?;
-            new.push(Filed { game: measured, fingerprint: fingerprint, replay, bytes: bytes.len() as u64 });
+            new.push(Filed { game: measured, fingerprint, replay, bytes: bytes.len() as u64 });
         }
         Ok(FileContents::Games { new, known, warning })
     }

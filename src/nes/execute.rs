@@ -1,7 +1,7 @@
 //! What each instruction does after its opcode is fetched, cycle by cycle.
 
-use super::opcodes::{Mode, Op};
-use super::{Bus, Cpu, Registers, Status, Step};
+use super::opcodes::{Addressing, Op};
+use super::{Bus, Cpu, CpuFlags, Registers, Step};
 
 /// Indexing adds to the low byte first, and reads there while it carries into the high one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,7 +14,7 @@ enum Fixup {
 
 impl Cpu {
     #[inline(always)]
-    pub(super) fn execute(&mut self, bus: &mut impl Bus, op: Op, mode: Mode) -> Step {
+    pub(super) fn execute(&mut self, bus: &mut impl Bus, op: Op, mode: Addressing) -> Step {
         use Op::*;
         let Registers { a, x, y, p, .. } = self.registers;
         match op {
@@ -34,7 +34,7 @@ impl Cpu {
                 };
                 self.write(bus, address, value);
             }
-            Asl | Lsr | Rol | Ror if mode == Mode::Acc => {
+            Asl | Lsr | Rol | Ror if mode == Addressing::Acc => {
                 self.idle(bus);
                 self.registers.a = self.registers.modify(op, a);
             }
@@ -53,13 +53,13 @@ impl Cpu {
                 let address = self.address(bus, mode, Fixup::AcrossPages);
                 self.read(bus, address);
             }
-            Bcc | Bcs => self.branch(bus, p.has(Status::CARRY) == (op == Bcs)),
-            Bne | Beq => self.branch(bus, p.has(Status::ZERO) == (op == Beq)),
-            Bpl | Bmi => self.branch(bus, p.has(Status::NEGATIVE) == (op == Bmi)),
-            Bvc | Bvs => self.branch(bus, p.has(Status::OVERFLOW) == (op == Bvs)),
+            Bcc | Bcs => self.branch(bus, p.has(CpuFlags::CARRY) == (op == Bcs)),
+            Bne | Beq => self.branch(bus, p.has(CpuFlags::ZERO) == (op == Beq)),
+            Bpl | Bmi => self.branch(bus, p.has(CpuFlags::NEGATIVE) == (op == Bmi)),
+            Bvc | Bvs => self.branch(bus, p.has(CpuFlags::OVERFLOW) == (op == Bvs)),
             Jmp => {
                 self.registers.pc = self.fetch_word(bus);
-                if mode == Mode::Ind {
+                if mode == Addressing::Ind {
                     self.jump_through(bus, self.registers.pc);
                 }
             }
@@ -71,12 +71,12 @@ impl Cpu {
             }
             Pha | Php => {
                 self.idle(bus);
-                self.push(bus, if op == Pha { a } else { p.bits() | Status::BREAK });
+                self.push(bus, if op == Pha { a } else { p.bits() | CpuFlags::BREAK });
             }
             Pla | Plp | Rti | Rts => self.unstack(bus, op),
             Brk => {
                 self.fetch(bus);
-                return self.enter_handler(bus, Status::BREAK).unwrap_or(Step::Instruction);
+                return self.enter_handler(bus, CpuFlags::BREAK).unwrap_or(Step::Instruction);
             }
             Sha => self.store_masked(bus, mode, a & x, y),
             Shx => self.store_masked(bus, mode, x, y),
@@ -92,27 +92,27 @@ impl Cpu {
 
     /// Runs the cycles before the operand's own, and says where that is.
     #[inline(always)]
-    fn address(&mut self, bus: &mut impl Bus, mode: Mode, fixup: Fixup) -> u16 {
+    fn address(&mut self, bus: &mut impl Bus, mode: Addressing, fixup: Fixup) -> u16 {
         let Registers { pc, x, y, .. } = self.registers;
         match mode {
-            Mode::Imp | Mode::Acc => pc,
-            Mode::Imm | Mode::Rel => {
+            Addressing::Imp | Addressing::Acc => pc,
+            Addressing::Imm | Addressing::Rel => {
                 self.registers.pc = pc.wrapping_add(1);
                 pc
             }
-            Mode::Zpg => self.fetch(bus).into(),
-            Mode::Zpx => self.zero_page_indexed(bus, x).into(),
-            Mode::Zpy => self.zero_page_indexed(bus, y).into(),
-            Mode::Abs | Mode::Ind => self.fetch_word(bus),
-            Mode::Abx | Mode::Aby => {
+            Addressing::Zpg => self.fetch(bus).into(),
+            Addressing::Zpx => self.zero_page_indexed(bus, x).into(),
+            Addressing::Zpy => self.zero_page_indexed(bus, y).into(),
+            Addressing::Abs | Addressing::Ind => self.fetch_word(bus),
+            Addressing::Abx | Addressing::Aby => {
                 let base = self.fetch_word(bus);
-                self.indexed(bus, base, if mode == Mode::Abx { x } else { y }, fixup)
+                self.indexed(bus, base, if mode == Addressing::Abx { x } else { y }, fixup)
             }
-            Mode::Izx => {
+            Addressing::Izx => {
                 let pointer = self.zero_page_indexed(bus, x);
                 self.zero_page_word(bus, pointer)
             }
-            Mode::Izy => {
+            Addressing::Izy => {
                 let pointer = self.fetch(bus);
                 let base = self.zero_page_word(bus, pointer);
                 self.indexed(bus, base, y, fixup)
@@ -170,9 +170,9 @@ impl Cpu {
                 let value = self.pull(bus);
                 self.registers.take(Op::Lda, value);
             }
-            Op::Plp => self.registers.p = Status::from_bits(self.pull(bus)),
+            Op::Plp => self.registers.p = CpuFlags::from_bits(self.pull(bus)),
             Op::Rti => {
-                self.registers.p = Status::from_bits(self.pull(bus));
+                self.registers.p = CpuFlags::from_bits(self.pull(bus));
                 self.pull_pc(bus);
             }
             _ => {
@@ -184,7 +184,7 @@ impl Cpu {
 
     /// The value is ANDed with the base's high byte plus one, and across a page it replaces that byte.
     #[inline(always)]
-    fn store_masked(&mut self, bus: &mut impl Bus, mode: Mode, value: u8, index: u8) {
+    fn store_masked(&mut self, bus: &mut impl Bus, mode: Addressing, value: u8, index: u8) {
         let address = self.address(bus, mode, Fixup::Always);
         let [low, high] = address.to_le_bytes();
         let [_, base_high] = address.wrapping_sub(index.into()).to_le_bytes();
@@ -221,19 +221,19 @@ impl Registers {
             Op::Cpy => _ = self.compare(y, value),
             Op::Sbx => self.x = self.compare(a & x, value),
             Op::Bit => {
-                self.p.set(Status::ZERO, a & value == 0);
-                self.p.set(Status::OVERFLOW, value & 0x40 != 0);
-                self.p.set(Status::NEGATIVE, value & 0x80 != 0);
+                self.p.set(CpuFlags::ZERO, a & value == 0);
+                self.p.set(CpuFlags::OVERFLOW, value & 0x40 != 0);
+                self.p.set(CpuFlags::NEGATIVE, value & 0x80 != 0);
             }
             Op::Alr => self.a = self.shifted_right(a & value, false),
             Op::Anc => {
                 self.a = self.flagged(a & value);
-                self.p.set(Status::CARRY, self.a & 0x80 != 0);
+                self.p.set(CpuFlags::CARRY, self.a & 0x80 != 0);
             }
             Op::Arr => {
-                self.a = self.shifted_right(a & value, self.p.has(Status::CARRY));
-                self.p.set(Status::CARRY, self.a & 0x40 != 0);
-                self.p.set(Status::OVERFLOW, (self.a ^ self.a << 1) & 0x40 != 0);
+                self.a = self.shifted_right(a & value, self.p.has(CpuFlags::CARRY));
+                self.p.set(CpuFlags::CARRY, self.a & 0x40 != 0);
+                self.p.set(CpuFlags::OVERFLOW, (self.a ^ self.a << 1) & 0x40 != 0);
             }
             Op::Ane => self.a = self.flagged((a | 0xEE) & x & value),
             _ => {}
@@ -243,7 +243,7 @@ impl Registers {
     /// A read-modify-write instruction. The unofficial ones then take their result as a second one would.
     #[inline(always)]
     fn modify(&mut self, op: Op, old: u8) -> u8 {
-        let carry = self.p.has(Status::CARRY);
+        let carry = self.p.has(CpuFlags::CARRY);
         let new = match op {
             Op::Asl | Op::Slo => self.shifted_left(old, false),
             Op::Rol | Op::Rla => self.shifted_left(old, carry),
@@ -268,10 +268,10 @@ impl Registers {
     fn implied(&mut self, op: Op) {
         let Self { a, x, y, s, .. } = *self;
         match op {
-            Op::Clc | Op::Sec => self.p.set(Status::CARRY, op == Op::Sec),
-            Op::Cld | Op::Sed => self.p.set(Status::DECIMAL, op == Op::Sed),
-            Op::Cli | Op::Sei => self.p.set(Status::NO_IRQ, op == Op::Sei),
-            Op::Clv => self.p.set(Status::OVERFLOW, false),
+            Op::Clc | Op::Sec => self.p.set(CpuFlags::CARRY, op == Op::Sec),
+            Op::Cld | Op::Sed => self.p.set(CpuFlags::DECIMAL, op == Op::Sed),
+            Op::Cli | Op::Sei => self.p.set(CpuFlags::NO_IRQ, op == Op::Sei),
+            Op::Clv => self.p.set(CpuFlags::OVERFLOW, false),
             Op::Dex => self.x = self.flagged(x.wrapping_sub(1)),
             Op::Dey => self.y = self.flagged(y.wrapping_sub(1)),
             Op::Inx => self.x = self.flagged(x.wrapping_add(1)),
@@ -289,34 +289,34 @@ impl Registers {
     /// Sets the zero and negative flags from `value`, and hands it on.
     #[inline(always)]
     fn flagged(&mut self, value: u8) -> u8 {
-        self.p.set(Status::ZERO, value == 0);
-        self.p.set(Status::NEGATIVE, value & 0x80 != 0);
+        self.p.set(CpuFlags::ZERO, value == 0);
+        self.p.set(CpuFlags::NEGATIVE, value & 0x80 != 0);
         value
     }
 
     #[inline(always)]
     fn add(&mut self, value: u8) {
-        let (sum, carry) = self.a.carrying_add(value, self.p.has(Status::CARRY));
-        self.p.set(Status::CARRY, carry);
-        self.p.set(Status::OVERFLOW, (self.a ^ sum) & (value ^ sum) & 0x80 != 0);
+        let (sum, carry) = self.a.carrying_add(value, self.p.has(CpuFlags::CARRY));
+        self.p.set(CpuFlags::CARRY, carry);
+        self.p.set(CpuFlags::OVERFLOW, (self.a ^ sum) & (value ^ sum) & 0x80 != 0);
         self.a = self.flagged(sum);
     }
 
     #[inline(always)]
     fn compare(&mut self, register: u8, value: u8) -> u8 {
-        self.p.set(Status::CARRY, register >= value);
+        self.p.set(CpuFlags::CARRY, register >= value);
         self.flagged(register.wrapping_sub(value))
     }
 
     #[inline(always)]
     fn shifted_left(&mut self, value: u8, low_bit: bool) -> u8 {
-        self.p.set(Status::CARRY, value & 0x80 != 0);
+        self.p.set(CpuFlags::CARRY, value & 0x80 != 0);
         self.flagged(value << 1 | u8::from(low_bit))
     }
 
     #[inline(always)]
     fn shifted_right(&mut self, value: u8, high_bit: bool) -> u8 {
-        self.p.set(Status::CARRY, value & 1 != 0);
+        self.p.set(CpuFlags::CARRY, value & 1 != 0);
         self.flagged(value >> 1 | u8::from(high_bit) << 7)
     }
 }

@@ -13,10 +13,10 @@ mod processor;
 mod vblank;
 
 pub use console::{Console, Halt};
-pub use disassemble::Line;
+pub use disassemble::ListingLine;
 pub use nrom::{Nrom, Prg, RAM_BYTES};
 pub use pad::Pad;
-pub use processor::{Cpu, Registers, Status, Step};
+pub use processor::{Cpu, CpuFlags, Registers, Step};
 
 /// What the processor is wired to. Each read or write takes one cycle.
 pub trait Bus {

@@ -15,7 +15,7 @@ pub enum Op {
 
 /// An addressing mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum Addressing {
     /// No operand.
     Imp,
     /// `A`
@@ -45,8 +45,8 @@ pub enum Mode {
 }
 
 #[rustfmt::skip]
-pub static OPCODES: [(Op, Mode); 256] = {
-    use {Mode::*, Op::*};
+pub static OPCODES: [(Op, Addressing); 256] = {
+    use {Addressing::*, Op::*};
     [
         /* 00 */ (Brk, Imp), (Ora, Izx), (Jam, Imp), (Slo, Izx), (Nop, Zpg), (Ora, Zpg), (Asl, Zpg), (Slo, Zpg),
         /* 08 */ (Php, Imp), (Ora, Imm), (Asl, Acc), (Anc, Imm), (Nop, Abs), (Ora, Abs), (Asl, Abs), (Slo, Abs),

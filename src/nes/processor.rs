@@ -13,9 +13,9 @@ const IRQ_VECTOR: u16 = 0xFFFE;
 
 /// The flags. Bit 5 is always set and bit 4 always clear: they exist only on the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Status(u8);
+pub struct CpuFlags(u8);
 
-impl Status {
+impl CpuFlags {
     pub const CARRY: u8 = 0x01;
     pub const ZERO: u8 = 0x02;
     pub const NO_IRQ: u8 = 0x04;
@@ -50,7 +50,7 @@ pub struct Registers {
     pub a: u8,
     pub x: u8,
     pub y: u8,
-    pub p: Status,
+    pub p: CpuFlags,
 }
 
 /// What one step did.
@@ -83,7 +83,7 @@ impl Cpu {
 
     /// Runs the seven cycles of reset: an interrupt whose pushes are reads.
     pub fn power_on(bus: &mut impl Bus) -> Self {
-        let mut cpu = Self::new(Registers { pc: 0, s: 0, a: 0, x: 0, y: 0, p: Status::from_bits(Status::NO_IRQ) });
+        let mut cpu = Self::new(Registers { pc: 0, s: 0, a: 0, x: 0, y: 0, p: CpuFlags::from_bits(CpuFlags::NO_IRQ) });
         cpu.idle(bus);
         cpu.idle(bus);
         for _ in 0..3 {
@@ -125,7 +125,7 @@ impl Cpu {
     pub(super) fn enter_handler(&mut self, bus: &mut impl Bus, pushed_flags: u8) -> Option<Step> {
         self.push_pc(bus);
         self.push(bus, self.registers.p.bits() | pushed_flags);
-        self.registers.p.set(Status::NO_IRQ, true);
+        self.registers.p.set(CpuFlags::NO_IRQ, true);
         let is_nmi = std::mem::take(&mut self.nmi_edge);
         self.jump_through(bus, if is_nmi { NMI_VECTOR } else { IRQ_VECTOR });
         // A handler's first instruction always runs.
@@ -153,7 +153,7 @@ impl Cpu {
         let line = bus.nmi();
         self.nmi_edge |= line & !self.nmi_line;
         self.nmi_line = line;
-        self.interrupt_due = self.nmi_edge | (bus.irq() & !self.registers.p.has(Status::NO_IRQ));
+        self.interrupt_due = self.nmi_edge | (bus.irq() & !self.registers.p.has(CpuFlags::NO_IRQ));
     }
 
     #[inline(always)]

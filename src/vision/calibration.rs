@@ -5,7 +5,7 @@ use super::colours::Swatches;
 use super::digits::Digits;
 use super::fit::{Fit, Point};
 use super::glitched::{self, GlitchedReader};
-use super::layout::{self, ANCHORS, Area, Word};
+use super::layout::{self, ANCHORS, Area, ScreenWord};
 use super::lettering::Lettering;
 use super::level;
 use super::mode_name::ModeName;
@@ -34,7 +34,7 @@ struct WordTemplate {
 }
 
 impl WordTemplate {
-    fn new(word: Word, blur: Blur) -> Self {
+    fn new(word: ScreenWord, blur: Blur) -> Self {
         Self { area: word.area, pattern: Pattern::of_text(word.text, Area { x: 0.0, y: 0.0, ..word.area }, blur) }
     }
 

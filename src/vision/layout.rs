@@ -44,29 +44,29 @@ impl Area {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Word {
+pub(super) struct ScreenWord {
     pub text: &'static str,
     pub area: Area,
 }
 
-const fn word(text: &'static str, x: usize, y: usize) -> Word {
-    Word { text, area: Area::text(x, y, text.len()) }
+const fn word(text: &'static str, x: usize, y: usize) -> ScreenWord {
+    ScreenWord { text, area: Area::text(x, y, text.len()) }
 }
 
 /// The words that every game screen has, and no menu has in these places.
-pub(super) const ANCHORS: [Word; 4] =
+pub(super) const ANCHORS: [ScreenWord; 4] =
     [word("LINES", 104, 24), word("NEXT", 192, 104), word("SCORE", 192, 56), word("LEVEL", 192, 160)];
 /// On an otherwise black screen.
-pub(super) const ORIGINAL_PAUSE: Word = word("PAUSE", 112, 120);
+pub(super) const ORIGINAL_PAUSE: ScreenWord = word("PAUSE", 112, 120);
 /// Over the board.
-pub(super) const GYM_PAUSE: Word = word("PAUSE", 116, 89);
-pub(super) const TRAINER_PAUSE: Word = word("PAUSE", 197, 23);
+pub(super) const GYM_PAUSE: ScreenWord = word("PAUSE", 116, 89);
+pub(super) const TRAINER_PAUSE: ScreenWord = word("PAUSE", 197, 23);
 /// Identifies DAS Trainer.
-pub(super) const TRAINER: Word = word("ACTIVE", 24, 24);
+pub(super) const TRAINER: ScreenWord = word("ACTIVE", 24, 24);
 /// Of A-TYPE and B-TYPE. TetrisGYM has the name of its mode there.
-pub(super) const TYPE: Word = word("-TYPE", 32, 32);
+pub(super) const TYPE: ScreenWord = word("-TYPE", 32, 32);
 /// Identifies the cartridge's title screen, from which its demo starts.
-pub(super) const TITLE: Word = word("PUSH START", 56, 160);
+pub(super) const TITLE: ScreenWord = word("PUSH START", 56, 160);
 
 pub(super) const BOARD: Area = Area::new(96, 48, 80, 160);
 /// The outer edge of the pale frame round the board.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 use stackcast::game::Pad;
-use stackcast::nes::{Bus, Console, Cpu, Halt, Line, Nrom, Prg, Registers, Status, Step};
+use stackcast::nes::{Bus, Console, Cpu, CpuFlags, Halt, ListingLine, Nrom, Prg, Registers, Step};
 use tetanes_core::control_deck::{Config, ControlDeck};
 
 use crate::support::{files_in, outside_data};
@@ -74,7 +74,7 @@ struct State {
 
 impl State {
     fn registers(&self) -> Registers {
-        Registers { pc: self.pc, s: self.s, a: self.a, x: self.x, y: self.y, p: Status::from_bits(self.p) }
+        Registers { pc: self.pc, s: self.s, a: self.a, x: self.x, y: self.y, p: CpuFlags::from_bits(self.p) }
     }
 }
 
@@ -124,7 +124,7 @@ fn every_opcode_agrees_with_tetanes_whatever_the_decimal_flag() {
             if opcode == 0x60 {
                 bus.ram[0x100 + usize::from(s.wrapping_add(2))] = page(&mut random);
             }
-            let before = Registers { pc, s, a, x, y, p: Status::from_bits(p) };
+            let before = Registers { pc, s, a, x, y, p: CpuFlags::from_bits(p) };
             *deck.wram_mut() = bus.ram;
             // Its sound chip would raise an IRQ once a frame.
             deck.bus_mut().write(0x4017, 0x40);
@@ -138,7 +138,7 @@ fn every_opcode_agrees_with_tetanes_whatever_the_decimal_flag() {
             deck.clock_instr().unwrap();
 
             let other = &deck.bus().cpu;
-            let p = Status::from_bits(other.status.bits());
+            let p = CpuFlags::from_bits(other.status.bits());
             let expected = Registers { pc: other.pc, s: other.sp, a: other.acc, x: other.x, y: other.y, p };
             let case = || format!("${opcode:02X} ${operand:02X} from {before:02X?}");
             assert_eq!(cpu.registers, expected, "{}", case());
@@ -154,7 +154,7 @@ fn machine(code: &[u8], flags: u8) -> (Cpu, Flat) {
     bus.ram[START.into()..][..code.len()].copy_from_slice(code);
     bus.ram[0x01F1..=0x01F3].copy_from_slice(&[0x00, 0x01, 0x02]);
     bus.ram[0xFFFA..].copy_from_slice(&[NMI_HANDLER, START, IRQ_HANDLER].map(u16::to_le_bytes).concat());
-    (Cpu::new(Registers { pc: START, s: 0xF0, a: 0, x: 0, y: 0, p: Status::from_bits(flags) }), bus)
+    (Cpu::new(Registers { pc: START, s: 0xF0, a: 0, x: 0, y: 0, p: CpuFlags::from_bits(flags) }), bus)
 }
 
 /// The cycles at which handlers begin, within 20 steps.
@@ -180,30 +180,30 @@ fn an_interrupt_follows_the_first_instruction_whose_second_to_last_cycle_saw_it(
 #[test]
 fn an_nmi_is_an_edge_and_an_irq_a_maskable_level() {
     let load = [0xAD, 0x00, 0x03];
-    assert_eq!(entries(&load, Status::NO_IRQ, 0..1, NEVER), [(Step::Nmi, 11)]);
+    assert_eq!(entries(&load, CpuFlags::NO_IRQ, 0..1, NEVER), [(Step::Nmi, 11)]);
     assert_eq!(entries(&load, 0, NEVER, 0..1), []);
-    assert_eq!(entries(&load, Status::NO_IRQ, NEVER, 0..HELD), []);
+    assert_eq!(entries(&load, CpuFlags::NO_IRQ, NEVER, 0..HELD), []);
 }
 
 #[test]
 fn entry_pushes_the_return_address_and_the_flags_without_break() {
-    let (mut cpu, bus) = machine(&[], Status::CARRY);
+    let (mut cpu, bus) = machine(&[], CpuFlags::CARRY);
     let mut bus = Flat { nmi: 0..HELD, ..bus };
     assert_eq!([cpu.step(&mut bus), cpu.step(&mut bus)], [Step::Instruction, Step::Nmi]);
 
     let idle = (START + 1, NOP, "read");
     let pushes = [(0x01F0, 0x02, "write"), (0x01EF, 0x01, "write"), (0x01EE, 0x21, "write")];
     assert_eq!(bus.log[2..], [&[idle, idle], &pushes[..], &[(0xFFFA, 0x00, "read"), (0xFFFB, 0x90, "read")]].concat());
-    assert!(cpu.registers.pc == NMI_HANDLER && cpu.registers.p.has(Status::NO_IRQ));
+    assert!(cpu.registers.pc == NMI_HANDLER && cpu.registers.p.has(CpuFlags::NO_IRQ));
 }
 
 #[test]
 fn cli_sei_and_plp_act_an_instruction_late_and_rti_at_once() {
     let irq_at = |opcode, flags| entries(&[opcode], flags, NEVER, 0..HELD);
-    assert_eq!(irq_at(0x58, Status::NO_IRQ), [(Step::Irq, 2 + 2 + 7)]);
+    assert_eq!(irq_at(0x58, CpuFlags::NO_IRQ), [(Step::Irq, 2 + 2 + 7)]);
     assert_eq!(irq_at(0x78, 0), [(Step::Irq, 2 + 7)]);
-    assert_eq!(irq_at(0x28, Status::NO_IRQ), [(Step::Irq, 4 + 2 + 7)]);
-    assert_eq!(irq_at(0x40, Status::NO_IRQ), [(Step::Irq, 6 + 7)]);
+    assert_eq!(irq_at(0x28, CpuFlags::NO_IRQ), [(Step::Irq, 4 + 2 + 7)]);
+    assert_eq!(irq_at(0x40, CpuFlags::NO_IRQ), [(Step::Irq, 6 + 7)]);
 }
 
 #[test]
@@ -291,6 +291,9 @@ fn a_listing_reads_like_the_data_sheet() {
     for (code, text, length) in
         [([0xB5, 0x00, 0], "LDA $00,X", 2), ([0x6C, 0x34, 0x12], "JMP ($1234)", 3), ([0x90, 0xFC, 0], "BCC $FFFE", 2)]
     {
-        assert_eq!(Line::at(0, |at| code[usize::from(at)]), Line { address: 0, text: text.to_owned(), next: length });
+        assert_eq!(
+            ListingLine::at(0, |at| code[usize::from(at)]),
+            ListingLine { address: 0, text: text.to_owned(), next: length }
+        );
     }
 }

@@ -8,7 +8,7 @@ use super::{Active, Buttons, Console, Mode, Placed, Speed, Switch, System, kicks
 const SIDES: [(Buttons, i8); 2] = [(Buttons::LEFT, -1), (Buttons::RIGHT, 1)];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Turn {
+enum TurnKind {
     Plain,
     /// It has moved sideways too, so the piece does not shift in this frame.
     DasKicked,
@@ -51,7 +51,7 @@ impl Console {
             self.request_card();
         } else {
             let turn = self.turns(self.pressed, self.rules.reverse).find_map(|by| self.turn(&mut active, by));
-            if turn != Some(Turn::DasKicked) {
+            if turn != Some(TurnKind::DasKicked) {
                 self.shift(&mut active);
             }
         }
@@ -100,7 +100,7 @@ impl Console {
     }
 
     /// None if the piece cannot turn.
-    fn turn(&mut self, active: &mut Active, by: u8) -> Option<Turn> {
+    fn turn(&mut self, active: &mut Active, by: u8) -> Option<TurnKind> {
         let (field, turned) = (&self.frame.field, active.placed.turned(by));
         let first_fit = |aside: i8| {
             let tried = kicks::offsets(active.placed, by).map(|(right, down)| turned.moved(right + aside, down));
@@ -117,7 +117,7 @@ impl Console {
             }
         };
         active.move_to(placed);
-        Some(if das_kicked.is_some() { Turn::DasKicked } else { Turn::Plain })
+        Some(if das_kicked.is_some() { TurnKind::DasKicked } else { TurnKind::Plain })
     }
 
     fn shift(&self, active: &mut Active) {

@@ -6,7 +6,7 @@ use super::ram::{self, GameRam, RAND0, RAND1};
 use super::traps::{Trap, trap};
 use crate::game::Pad;
 use crate::game::flipull::Seed;
-use crate::nes::{Console, Line, Nrom, RAM_BYTES, Registers, Status, Step};
+use crate::nes::{Console, CpuFlags, ListingLine, Nrom, RAM_BYTES, Registers, Step};
 
 /// What the handler finds in frame 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +119,7 @@ impl Machine {
                 ram[counter] = ram[counter].wrapping_add(1);
             }
             ram[RAND0.into()..=RAND1.into()].copy_from_slice(&[rand.rand0, rand.rand1]);
-            self.console.cpu.registers.p.set(Status::CARRY, rand.carry);
+            self.console.cpu.registers.p.set(CpuFlags::CARRY, rand.carry);
             self.console.bus.wait(passes * cycles_per_pass);
         }
         self.run_frame(pads);
@@ -149,7 +149,7 @@ impl Machine {
     /// `rand` and the carry flag at this instruction.
     pub fn rand(&self) -> Rand {
         let [rand0, rand1] = [RAND0, RAND1].map(|address| self.console.bus.peek(address));
-        Rand { rand0, rand1, carry: self.registers().p.has(Status::CARRY) }
+        Rand { rand0, rand1, carry: self.registers().p.has(CpuFlags::CARRY) }
     }
 
     /// The main loop's passes, modulo 256.
@@ -197,8 +197,8 @@ impl Machine {
     }
 
     /// The program's instructions from `address` on.
-    pub fn listing(&self, address: u16) -> impl Iterator<Item = Line> {
-        let line = |address| Line::at(address, |address| self.console.bus.peek(address));
+    pub fn listing(&self, address: u16) -> impl Iterator<Item = ListingLine> {
+        let line = |address| ListingLine::at(address, |address| self.console.bus.peek(address));
         std::iter::successors(Some(line(address)), move |last| Some(line(last.next)))
     }
 
