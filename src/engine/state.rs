@@ -207,7 +207,7 @@ impl State {
             (None, None) => {
                 let (players, room_seats) = self.live.on_air(now);
                 let match_context = self.room.as_ref().map(|room| room.match_context(&room_seats));
-                Snapshot { players, match_context: match_context.unwrap_or_default() }
+                Snapshot::new(players, match_context.unwrap_or_default())
             }
         }
     }

@@ -50,10 +50,12 @@ fn slots(frame: &Frame) -> Slots {
     })
 }
 
+/// The value of a number that is stored as one more than it is, with 0 for none.
+fn value<T: TryFrom<u64>>(stored: u64) -> Option<T> {
+    stored.checked_sub(1)?.try_into().ok()
+}
+
 fn set_slots(frame: &mut Frame, slots: &Slots) {
-    fn value<T: TryFrom<u64>>(slot: u64) -> Option<T> {
-        slot.checked_sub(1)?.try_into().ok()
-    }
     let [das, spawn_das, next, current, score, lines, level, counts @ ..] = *slots;
     frame.das = value(das);
     frame.spawn_das = value(spawn_das);
@@ -87,14 +89,14 @@ fn take_number(bytes: &mut &[u8]) -> Option<u64> {
 
 /// A number that each frame has and that seldom changes, written as pairs: the frames since the last change, and the new number.
 #[derive(Clone, Debug, Default)]
-struct Changes {
+struct ChangeList {
     /// The pairs that are not yet in a chunk.
     bytes: Vec<u8>,
     number: u64,
     frames_since: u64,
 }
 
-impl Changes {
+impl ChangeList {
     fn push(&mut self, number: u64) {
         if number != self.number {
             put_number(&mut self.bytes, std::mem::take(&mut self.frames_since));
@@ -114,8 +116,8 @@ pub struct Encoder {
     /// Their kind of chunk.
     kind: u8,
     previous: Frame,
-    pads: Changes,
-    modes: Changes,
+    pads: ChangeList,
+    modes: ChangeList,
     previous_flipull: (Millis, flipull_frame::Bytes),
     previous_mob4: mob4_slots::Slots,
     mob4_frames: usize,
@@ -129,8 +131,8 @@ impl Encoder {
             frames: Vec::new(),
             kind: FRAMES,
             previous: Frame::default(),
-            pads: Changes::default(),
-            modes: Changes::default(),
+            pads: ChangeList::default(),
+            modes: ChangeList::default(),
             previous_flipull: (Millis(0), [0; flipull_frame::SIZE]),
             previous_mob4: [0; mob4_slots::COUNT],
             mob4_frames: 0,
@@ -319,26 +321,19 @@ fn take_frame(bytes: &mut &[u8], previous: Option<&Frame>) -> Option<Frame> {
     Some(frame)
 }
 
-/// Gives each frame its number from [`Changes`]. `changes` is every chunk of one kind, joined.
+/// Gives each frame its number from [`ChangeList`]. `changes` is every chunk of one kind, joined.
 fn apply_changes(mut frames: &mut [Frame], mut changes: &[u8], set: impl Fn(&mut Frame, u64)) {
     let mut number = 0;
     while let Some((count, next)) = take_number(&mut changes).zip(take_number(&mut changes)) {
         let count = usize::try_from(count).unwrap_or(usize::MAX).min(frames.len());
-        if let Some(run) = frames.split_off_mut(..count) {
-            for frame in run {
-                set(frame, number);
-            }
+        for frame in frames.split_off_mut(..count).into_iter().flatten() {
+            set(frame, number);
         }
         number = next;
     }
     for frame in frames {
         set(frame, number);
     }
-}
-
-/// From a number that is one more than the byte, or 0 for none.
-fn byte_of(number: u64) -> Option<u8> {
-    number.checked_sub(1)?.try_into().ok()
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
@@ -377,16 +372,19 @@ pub fn decode(bytes: &[u8]) -> Result<Contents, FormatError> {
             Some(_) => {}
         }
     };
-    apply_changes(&mut tetris, &pads, |frame, number| frame.pad = byte_of(number).map(Pad));
+    apply_changes(&mut tetris, &pads, |frame, number| frame.pad = value(number).map(Pad));
     apply_changes(&mut tetris, &modes, |frame, number| {
-        frame.gym_mode = byte_of(number >> 1).map(GymMode::from_number);
+        frame.gym_mode = value(number >> 1).map(GymMode::from_number);
         frame.is_from_saved_state = number & 1 == 1;
     });
-    let game = match (tetris.iter().any(Frame::is_in_game), flipull.is_empty()) {
-        (true, _) => AnyRecording::Tetris(Recording { header, frames: tetris }),
-        (false, false) => AnyRecording::Flipull(Recording { header, frames: flipull }),
-        (false, true) if !mob4.is_empty() => AnyRecording::Mob4(Recording { header, frames: mob4 }),
-        (false, true) => return Err(if damage.is_some() { FormatError::NoWholeFrame } else { FormatError::NoGame }),
+    let game = if tetris.iter().any(Frame::is_in_game) {
+        AnyRecording::Tetris(Recording { header, frames: tetris })
+    } else if !flipull.is_empty() {
+        AnyRecording::Flipull(Recording { header, frames: flipull })
+    } else if !mob4.is_empty() {
+        AnyRecording::Mob4(Recording { header, frames: mob4 })
+    } else {
+        return Err(if damage.is_some() { FormatError::NoWholeFrame } else { FormatError::NoGame });
     };
     Ok(Contents { games: vec![game], damage })
 }

@@ -1,11 +1,11 @@
 //! A game that has been found: its fit, and templates made to match its source. Reads a picture with them.
 
-use super::board::{Cells, Tones};
+use super::board::{BoardCells, Tones};
 use super::colours::Swatches;
 use super::digits::Digits;
 use super::fit::{Fit, Point};
 use super::glitched::{self, GlitchedReader};
-use super::layout::{self, ANCHORS, Area, Word};
+use super::layout::{self, ANCHORS, Area, ScreenWord};
 use super::lettering::Lettering;
 use super::level;
 use super::mode_name::ModeName;
@@ -14,7 +14,7 @@ use super::picture::{Channel, Parity, Picture};
 use super::piece_box::PieceReader;
 use super::reading::{Confidence, Reading, Rom, Screen};
 use super::sampler::{Sampler, centres};
-use crate::game::tetris::{Field, Frame, Level, Shape};
+use crate::game::tetris::{Frame, Level, Shape};
 
 /// A word is in its place if it correlates this well.
 const WORD_LIKENESS: f32 = 0.62;
@@ -28,22 +28,18 @@ const CLEARLY_BETTER: f32 = 0.015;
 const BLURS: [f32; 7] = [0.2, 0.35, 0.5, 0.65, 0.8, 1.0, 1.25];
 
 #[derive(Clone, Debug)]
-struct Sign {
+struct WordTemplate {
     area: Area,
     pattern: Pattern,
 }
 
-impl Sign {
-    fn new(word: Word, blur: Blur) -> Self {
+impl WordTemplate {
+    fn new(word: ScreenWord, blur: Blur) -> Self {
         Self { area: word.area, pattern: Pattern::of_text(word.text, Area { x: 0.0, y: 0.0, ..word.area }, blur) }
     }
 
-    fn seen(&self, sampler: &Sampler) -> Pattern {
-        Pattern::new(sampler.area(Channel::Luma, self.area))
-    }
-
     fn is_shown(&self, sampler: &Sampler) -> bool {
-        let seen = self.seen(sampler);
+        let seen = sampler.pattern(self.area);
         self.pattern.likeness(&seen) > WORD_LIKENESS && self.pattern.contrast(&seen) > MIN_CONTRAST / 2.0
     }
 }
@@ -54,14 +50,14 @@ pub struct Calibration {
     /// This was measured in the picture that the calibration was made from.
     confidence: Confidence,
     /// The user says that the game is here, so the numbers are read even where the words are not found.
-    is_vouched_for: bool,
-    anchors: [Sign; 4],
-    game_type: Sign,
-    original_pause: Sign,
-    gym_pause: Sign,
-    trainer_pause: Sign,
-    trainer: Sign,
-    title: Sign,
+    is_pinned: bool,
+    anchors: [WordTemplate; 4],
+    game_type: WordTemplate,
+    original_pause: WordTemplate,
+    gym_pause: WordTemplate,
+    trainer_pause: WordTemplate,
+    trainer: WordTemplate,
+    title: WordTemplate,
     digits: Digits,
     next: PieceReader,
     current: PieceReader,
@@ -74,27 +70,27 @@ impl Calibration {
     pub(super) fn confirmed(picture: &Picture, fit: Fit) -> Option<Self> {
         let sampler = Sampler::whole(picture, &fit);
         let blur = measure_blur(&sampler);
-        let (confidence, contrast) = match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), &sampler);
-        contrast.map(|_| Self { confidence, is_vouched_for: false, ..Self::vouched_for(fit, blur) })
+        let (confidence, contrast) = match_anchors(&ANCHORS.map(|word| WordTemplate::new(word, blur)), &sampler);
+        contrast.map(|_| Self { confidence, is_pinned: false, ..Self::pinned(fit, blur) })
     }
 
     /// For corners that the user has placed, whatever the picture shows there.
     pub(super) fn by_hand(fit: Fit) -> Self {
-        Self::vouched_for(fit, Blur::TYPICAL)
+        Self::pinned(fit, Blur::TYPICAL)
     }
 
-    fn vouched_for(fit: Fit, blur: Blur) -> Self {
+    fn pinned(fit: Fit, blur: Blur) -> Self {
         Self {
             fit,
             confidence: Confidence(0.0),
-            is_vouched_for: true,
-            anchors: ANCHORS.map(|word| Sign::new(word, blur)),
-            game_type: Sign::new(layout::TYPE, blur),
-            original_pause: Sign::new(layout::ORIGINAL_PAUSE, blur),
-            gym_pause: Sign::new(layout::GYM_PAUSE, blur),
-            trainer_pause: Sign::new(layout::TRAINER_PAUSE, blur),
-            trainer: Sign::new(layout::TRAINER, blur),
-            title: Sign::new(layout::TITLE, blur),
+            is_pinned: true,
+            anchors: ANCHORS.map(|word| WordTemplate::new(word, blur)),
+            game_type: WordTemplate::new(layout::TYPE, blur),
+            original_pause: WordTemplate::new(layout::ORIGINAL_PAUSE, blur),
+            gym_pause: WordTemplate::new(layout::GYM_PAUSE, blur),
+            trainer_pause: WordTemplate::new(layout::TRAINER_PAUSE, blur),
+            trainer: WordTemplate::new(layout::TRAINER, blur),
+            title: WordTemplate::new(layout::TITLE, blur),
             digits: Digits::new(blur),
             next: PieceReader::new(layout::NEXT, blur),
             current: PieceReader::new(layout::CURRENT, blur),
@@ -107,8 +103,8 @@ impl Calibration {
         &self.fit
     }
 
-    pub(super) fn is_vouched_for(&self) -> bool {
-        self.is_vouched_for
+    pub(super) fn is_pinned(&self) -> bool {
+        self.is_pinned
     }
 
     pub(super) fn is_better_than(&self, other: &Self) -> bool {
@@ -123,7 +119,7 @@ impl Calibration {
 
     /// Whether `found`, which was made from `picture`, fits it clearly better than this does.
     pub(super) fn yields_to(&self, found: &Self, picture: &Picture) -> bool {
-        self.is_vouched_for || self.confidence_in(picture).is_none_or(|it| found.confidence.0 > it.0 + CLEARLY_BETTER)
+        self.is_pinned || self.confidence_in(picture).is_none_or(|it| found.confidence.0 > it.0 + CLEARLY_BETTER)
     }
 
     fn match_words(&self, sampler: &Sampler) -> (Confidence, Option<f32>) {
@@ -141,8 +137,7 @@ impl Calibration {
     pub fn read(&self, picture: &Picture, field: Option<Parity>, before: Option<Level>) -> Reading {
         let sampler = Sampler { picture, fit: &self.fit, field };
         let (confidence, contrast) = self.match_words(&sampler);
-        let Some(contrast) = contrast.or_else(|| self.is_vouched_for.then(|| self.match_numbers(&sampler)).flatten())
-        else {
+        let Some(contrast) = contrast.or_else(|| self.is_pinned.then(|| self.match_numbers(&sampler)).flatten()) else {
             return Reading { screen: self.other_screen(&sampler), confidence, ..Reading::default() };
         };
         let tones = Tones::measure(&sampler, contrast);
@@ -174,8 +169,8 @@ impl Calibration {
         let best_palette = self.glitched.read(&sampler, &tones, &levels);
         let glitched = best_palette.filter(|board| glitched::is_glitched(board.level));
         let mut cells = match glitched {
-            Some(board) => Cells::new(board.field.shape(), board.curtain),
-            None => Cells::measure(&sampler, &tones),
+            Some(board) => BoardCells { blocks: board.field.shape(), curtain: board.curtain },
+            None => BoardCells::measure(&sampler, &tones),
         };
         let is_covered = self.gym_pause.is_shown(&sampler) || cells.shows_pause_in_gaps(&sampler, &tones);
         if is_covered {
@@ -185,21 +180,21 @@ impl Calibration {
             Some(board) => frame.next = board.next,
             // PAUSE changes the look of the blocks behind it.
             None if is_covered => {}
-            None => cells.remove(&self.lettering.find(&sampler, cells.blocks())),
+            None => cells.blocks = cells.blocks.without(&self.lettering.find(&sampler, cells.blocks)),
         }
 
-        let swatches = Swatches::measure(&sampler, &tones, cells.blocks(), frame.next);
-        let seeming = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
-        frame.level = seeming.filter(|&it| rom == Rom::Gym || level::is_meant(it, frame.lines, before));
+        let swatches = Swatches::measure(&sampler, &tones, cells.blocks, frame.next);
+        let apparent = shown.and_then(|shown| shown.level(frame.lines, before, &swatches));
+        frame.level = apparent.filter(|&it| rom == Rom::Gym || level::is_meant(it, frame.lines, before));
         let palette = frame.level.is_none().then(|| glitched.map_or_else(|| swatches.likeliest(), |board| board.level));
         frame.field = match glitched {
-            Some(board) => only(&board.field, cells.blocks()),
+            Some(board) => board.field.within(&cells.blocks),
             None => swatches.field(frame.level.or(palette).unwrap_or_default()),
         };
-        (0..cells.curtain()).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));
+        (0..cells.curtain).for_each(|row| frame.field.set_row_bits(row, Shape::FULL_ROW, 0));
         let screen = if is_covered || (is_das_trainer && self.trainer_pause.is_shown(&sampler)) {
             Screen::Pause
-        } else if cells.curtain() > 0 {
+        } else if cells.curtain > 0 {
             Screen::Curtain
         } else {
             Screen::Play
@@ -235,17 +230,10 @@ pub(super) fn is_bare_pause(picture: &Picture) -> bool {
         let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
         let corners = corners.map(|(x, y)| Point { x: x as f32, y: y as f32 });
         let fit = Fit::from_corners(layout::ORIGINAL_PAUSE.area, corners);
-        fit.is_some_and(|fit| Sign::new(layout::ORIGINAL_PAUSE, Blur::TYPICAL).is_shown(&Sampler::whole(picture, &fit)))
+        fit.is_some_and(|fit| {
+            WordTemplate::new(layout::ORIGINAL_PAUSE, Blur::TYPICAL).is_shown(&Sampler::whole(picture, &fit))
+        })
     })
-}
-
-/// The blocks of `field` that are in `cells`.
-fn only(field: &Field, cells: Shape) -> Field {
-    let mut kept = Field::default();
-    for (column, row, style) in field.blocks().filter(|&(column, row, _)| cells.is_filled(column, row)) {
-        kept.set(column, row, Some(style));
-    }
-    kept
 }
 
 /// From the darkest to the brightest.
@@ -255,10 +243,10 @@ fn range(values: &[f32]) -> f32 {
 }
 
 /// The mean likeness of the three best words, and their contrast if all three are there.
-fn match_anchors(anchors: &[Sign; 4], sampler: &Sampler) -> (Confidence, Option<f32>) {
-    let mut words = anchors.each_ref().map(|sign| {
-        let seen = sign.seen(sampler);
-        (sign.pattern.likeness(&seen), sign.pattern.contrast(&seen))
+fn match_anchors(anchors: &[WordTemplate; 4], sampler: &Sampler) -> (Confidence, Option<f32>) {
+    let mut words = anchors.each_ref().map(|word| {
+        let seen = sampler.pattern(word.area);
+        (word.pattern.likeness(&seen), word.pattern.contrast(&seen))
     });
     words.sort_by(|a, b| b.0.total_cmp(&a.0));
     let [a, b, c, _] = words;
@@ -269,7 +257,7 @@ fn match_anchors(anchors: &[Sign; 4], sampler: &Sampler) -> (Confidence, Option<
 
 /// The blur under which the words look most as they are seen.
 fn measure_blur(sampler: &Sampler) -> Blur {
-    let likeness = |blur: Blur| match_anchors(&ANCHORS.map(|word| Sign::new(word, blur)), sampler).0.0;
+    let likeness = |blur: Blur| match_anchors(&ANCHORS.map(|word| WordTemplate::new(word, blur)), sampler).0.0;
     let best = |blurs: [Blur; BLURS.len()]| {
         let rated = blurs.into_iter().map(|blur| (likeness(blur), blur));
         rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Blur::TYPICAL, |(_, blur)| blur)

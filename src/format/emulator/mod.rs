@@ -10,6 +10,7 @@ pub use program::Emulator;
 
 use serde::Deserialize;
 
+use super::bytes::hex_digit;
 use crate::game::Region;
 use crate::nes::RAM_BYTES;
 use crate::timeline::{FlipullReading, TetrisReading};
@@ -37,21 +38,21 @@ pub enum Scene {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Game {
+enum GameKey {
     Tetris,
     Gym,
     Flipull,
 }
 
 #[derive(Deserialize)]
-struct Line<'a> {
+struct JsonLine<'a> {
     bridge: u32,
     emulator: Emulator,
     #[serde(default)]
     secret: String,
     frame: u32,
     standard: Region,
-    game: Option<Game>,
+    game: Option<GameKey>,
     game_id: Option<u32>,
     region: Option<Region>,
     counter: Option<u16>,
@@ -65,11 +66,10 @@ struct Ram([Option<u8>; RAM_BYTES]);
 impl Ram {
     fn of(ranges: &[(usize, &str)]) -> Option<Self> {
         let mut ram = Self([None; RAM_BYTES]);
-        let digit = |letter: u8| char::from(letter).to_digit(16).map(|digit| digit as u8);
         for &(address, hex) in ranges {
             let (pairs, []) = hex.as_bytes().as_chunks() else { return None };
             for (byte, &[high, low]) in ram.0.get_mut(address..)?.get_mut(..pairs.len())?.iter_mut().zip(pairs) {
-                *byte = Some(digit(high)? << 4 | digit(low)?);
+                *byte = Some(hex_digit(high)? << 4 | hex_digit(low)?);
             }
         }
         Some(ram)
@@ -90,16 +90,16 @@ impl Ram {
 
 /// None for a malformed line.
 pub fn decode(line: &[u8]) -> Option<Message> {
-    let line: Line = serde_json::from_slice(line).ok().filter(|line: &Line| line.bridge == VERSION)?;
+    let line: JsonLine = serde_json::from_slice(line).ok().filter(|line: &JsonLine| line.bridge == VERSION)?;
     let scene = match (line.game, &line.ram) {
         (_, None) => Scene::Idle,
         (None, Some(_)) => return None,
-        (Some(Game::Flipull), Some(ram)) => {
+        (Some(GameKey::Flipull), Some(ram)) => {
             Scene::Flipull(Box::new(flipull::read(&Ram::of(ram)?, line.frame, line.counter)?))
         }
         (Some(game), Some(ram)) => {
             let region = line.region.unwrap_or(line.standard);
-            Scene::Tetris(tetris::read(&Ram::of(ram)?, matches!(game, Game::Gym), line.game_id?, region)?)
+            Scene::Tetris(tetris::read(&Ram::of(ram)?, matches!(game, GameKey::Gym), line.game_id?, region)?)
         }
     };
     Some(Message { emulator: line.emulator, secret: line.secret, frame: line.frame, standard: line.standard, scene })

@@ -1,4 +1,4 @@
-//! Turns one game's frames, with their misreads, gaps and half-drawn pictures, into events.
+//! Turns one game's frames, with their misreads, gaps and half-drawn boards, into events.
 //!
 //! No single reading is trusted: a change counts when two witnesses agree on it, or when it lasts.
 //! All waiting is measured in frame times, since senders keep no steady rate.
@@ -8,7 +8,6 @@ mod das;
 mod explain;
 mod placements;
 mod practice;
-mod run;
 mod score_tracker;
 mod screen;
 mod spawns;
@@ -19,18 +18,17 @@ pub use top_out::STILL_TOP;
 
 use super::play::has_playable_board;
 use super::{Ending, Event, Origin, Totals};
-use crate::game::Millis;
 use crate::game::tetris::{Field, Frame, Level, Lines, Mode, Piece, Score, Shape};
+use crate::game::{Millis, Repeats};
 use clock::PlayClock;
-use das::DasWatch;
+use das::DasDetector;
 use explain::ShownTotals;
-use placements::PlacementWatch;
-use practice::PracticeWatch;
-use run::Repeats;
+use placements::PlacementDetector;
+use practice::PracticeDetector;
 use score_tracker::{ScoreTracker, Trust};
 use screen::BoardTracker;
-use spawns::SpawnWatch;
-use top_out::TopOutWatch;
+use spawns::SpawnDetector;
+use top_out::TopOutDetector;
 
 /// How long a score that was hidden must stand to be believed.
 const REVEAL: Millis = Millis(100);
@@ -56,11 +54,11 @@ pub struct Tracker {
     /// Made by the first frame that is in a game.
     score_tracker: Option<ScoreTracker>,
     screen: BoardTracker,
-    spawns: SpawnWatch,
-    placements: PlacementWatch,
-    das: DasWatch,
-    top_out: TopOutWatch,
-    practice: PracticeWatch,
+    spawns: SpawnDetector,
+    placements: PlacementDetector,
+    das: DasDetector,
+    top_out: TopOutDetector,
+    practice: PracticeDetector,
     clock: PlayClock,
     is_score_hidden: bool,
     /// A hidden score as it is shown after the game.
@@ -68,16 +66,16 @@ pub struct Tracker {
     last: Frame,
     paused: bool,
     ended: bool,
-    /// The game ended by its rules, so the last reading is no news.
+    /// The game ended by its rules, so the totals are shown and not the last reading.
     is_final: bool,
 }
 
 impl Tracker {
     pub fn new(origin: Origin) -> Self {
-        Self { is_exact: origin.is_exact(), spawns: SpawnWatch::new(origin.is_exact()), ..Self::default() }
+        Self { is_exact: origin.is_exact(), spawns: SpawnDetector::new(origin.is_exact()), ..Self::default() }
     }
 
-    /// Takes the next frame, appends what it settles to `events`, and says whether it was in a game.
+    /// Appends what the next frame settles to `events`. Returns false for a frame that is not in a game.
     pub fn push(&mut self, frame: &Frame, events: &mut Vec<Event>) -> bool {
         let Some(reading) = self.reading(frame) else {
             self.paused = !self.ended;
@@ -90,8 +88,8 @@ impl Tracker {
             self.reveal_score(reading, frame.time, events);
             return true;
         }
-        let is_new_picture = was_paused || !frame.looks_like(&self.last);
-        if is_new_picture {
+        let is_new_frame = was_paused || !frame.looks_like(&self.last);
+        if is_new_frame {
             self.clock.run(frame);
         }
         let shape = frame.field.shape();
@@ -147,13 +145,12 @@ impl Tracker {
 
     fn reading(&self, frame: &Frame) -> Option<ShownTotals> {
         // NestrisChamps frames cannot tell level 255 from an unknown level.
-        let last_level = || {
-            self.score_tracker
-                .as_ref()
-                .filter(|score_tracker| score_tracker.totals().level >= Level(254))
-                .map(|_| Level(255))
-        };
-        Some(ShownTotals { score: frame.score, lines: frame.lines?, level: frame.level.or_else(last_level)? })
+        let is_near_255 = self.score_tracker.as_ref().is_some_and(|scores| scores.totals().level >= Level(254));
+        Some(ShownTotals {
+            score: frame.score,
+            lines: frame.lines?,
+            level: frame.level.or(is_near_255.then_some(Level(255)))?,
+        })
     }
 
     /// No more frames will come.
@@ -174,7 +171,9 @@ impl Tracker {
         self.das.close_piece(events);
         self.clock.stop(self.last.time);
         events.push(Event::End(ending));
-        (self.ended, self.paused, self.is_final) = (true, false, ending != Ending::Abandoned);
+        self.ended = true;
+        self.paused = false;
+        self.is_final = ending != Ending::Abandoned;
     }
 
     /// Whether the newest piece spawned into the stack and is still there.
@@ -186,11 +185,9 @@ impl Tracker {
 
     /// `now` may be later than the newest frame: what is held back against flicker then runs out.
     pub fn shown(&self, now: Millis) -> Option<ShownState> {
+        let scores = self.score_tracker.as_ref()?;
         Some(ShownState {
-            totals: self
-                .score_tracker
-                .as_ref()
-                .map(|score_tracker| if self.is_final { score_tracker.totals() } else { score_tracker.shown() })?,
+            totals: if self.is_final { scores.totals() } else { scores.shown() },
             field: self.screen.field(now),
             wipe: self.screen.wipe(now),
             next: self.last.next,

@@ -4,14 +4,14 @@ use crate::game::tetris::{COLUMNS, Level, Orientation, Piece, Placement, ROWS, R
 use crate::timeline::{Event, PlacedPiece};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct PlacementWatch {
+pub(super) struct PlacementDetector {
     /// The piece in play, with the stack and the level at its spawn.
     in_play: Option<(Piece, Shape, Level)>,
     /// The latest full rows on screen since then. They tell apart two placements that leave the same stack.
     full_rows: Option<Rows>,
 }
 
-impl PlacementWatch {
+impl PlacementDetector {
     pub fn observe(&mut self, shape: &Shape) {
         if shape.full_rows().count() > 0 {
             self.full_rows = Some(shape.full_rows());

@@ -4,9 +4,9 @@
 //! preview changes, and so does the current-piece box. A source may lack any of them, they may
 //! come a frame apart, and the last piece of a game may change no cell at all.
 
-use super::run::Repeats;
-use crate::game::Millis;
+use super::score_tracker::QUICKEST_PIECE;
 use crate::game::tetris::{Frame, Lines, Mode, Piece, Shape};
+use crate::game::{Millis, Repeats};
 use crate::timeline::Event;
 
 /// The signs of one spawn all appear within this time, and no second spawn can follow in it.
@@ -15,7 +15,6 @@ const WINDOW: Millis = Millis(150);
 const SETTLE: Millis = Millis(600);
 /// How long a counter must disagree before it is believed over the spawns seen.
 const RECOUNT: Millis = Millis(1500);
-const QUICKEST_PIECE: Millis = Millis(300);
 /// The game's counters have three digits.
 const COUNTER_WRAP: u32 = 1000;
 /// A new piece is found in these rows, even at two rows a frame.
@@ -33,7 +32,7 @@ enum SpawnPhase {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct SpawnWatch {
+pub(super) struct SpawnDetector {
     is_exact: bool,
     phase: SpawnPhase,
     counts: [u32; 7],
@@ -76,7 +75,7 @@ fn covers_spawn(shape: &Shape, piece: Piece) -> bool {
     piece.spawn().cells().into_iter().all(|(column, row)| shape.is_filled(column as usize, row as usize))
 }
 
-impl SpawnWatch {
+impl SpawnDetector {
     pub fn new(is_exact: bool) -> Self {
         Self { is_exact, ..Self::default() }
     }
@@ -98,7 +97,7 @@ impl SpawnWatch {
         let piece = match self.phase {
             SpawnPhase::Opening => self.first_piece(frame, &shape),
             _ if self.is_exact && self.counter_sum() > 0 => Piece::ALL.into_iter().find(|&it| self.counter_rose(it)),
-            _ => self.by_counter(&shape, now).or_else(|| self.by_picture(&shape, now)),
+            _ => self.by_counter(&shape, now).or_else(|| self.by_board(&shape, now)),
         };
         if let Some(piece) = piece {
             self.count_blocks(lines, events);
@@ -118,8 +117,8 @@ impl SpawnWatch {
 
     fn take_readings(&mut self, frame: &Frame, shape: &Shape) {
         let now = frame.time;
-        for (run, count) in self.counters.iter_mut().zip(frame.counts) {
-            run.update(count, now);
+        for (counter, count) in self.counters.iter_mut().zip(frame.counts) {
+            counter.update(count, now);
         }
         let longest = Piece::ALL.into_iter().max_by_key(|&piece| self.previewed_for[piece as usize]);
         self.expected = longest.filter(|&piece| self.previewed_for[piece as usize] > Millis(0)).or(self.preview.value);
@@ -146,7 +145,7 @@ impl SpawnWatch {
     }
 
     fn counter_sum(&self) -> u32 {
-        self.counters.iter().filter_map(|run| run.value).map(u32::from).sum()
+        self.counters.iter().filter_map(|counter| counter.value).map(u32::from).sum()
     }
 
     fn begin(&mut self, frame: &Frame, shape: &Shape, opens: Option<Mode>, events: &mut Vec<Event>) {
@@ -201,12 +200,8 @@ impl SpawnWatch {
     }
 
     fn by_counter(&self, shape: &Shape, now: Millis) -> Option<Piece> {
-        if self
-            .counters
-            .iter()
-            .zip(self.counts)
-            .all(|(run, count)| run.value.is_none_or(|shown| u32::from(shown) == count))
-        {
+        let mut counters = self.counters.iter().zip(self.counts);
+        if counters.all(|(counter, count)| counter.value.is_none_or(|shown| u32::from(shown) == count)) {
             return None;
         }
         let is_seconded = self.grown.value || self.preview_changed() || !self.board_moves;
@@ -226,7 +221,7 @@ impl SpawnWatch {
     }
 
     /// For sources with no counters, and for a counter that fails to rise.
-    fn by_picture(&self, shape: &Shape, now: Millis) -> Option<Piece> {
+    fn by_board(&self, shape: &Shape, now: Millis) -> Option<Piece> {
         if now - self.spawned_at < WINDOW {
             return None;
         }
@@ -278,18 +273,15 @@ impl SpawnWatch {
             return;
         }
         for piece in Piece::ALL {
-            let (run, count) = (self.counters[piece as usize], self.counts[piece as usize]);
-            if run.value.map(u32::from) == Some(count) {
-                continue;
-            }
-            let Some(shown) = run.value.map(u32::from).filter(|shown| shown % COUNTER_WRAP != count % COUNTER_WRAP)
+            let (counter, count) = (self.counters[piece as usize], self.counts[piece as usize]);
+            let Some(shown) = counter.value.map(u32::from).filter(|shown| shown % COUNTER_WRAP != count % COUNTER_WRAP)
             else {
                 continue;
             };
             let shown = shown.max(shown % COUNTER_WRAP + count / COUNTER_WRAP * COUNTER_WRAP);
             let could_be_missed =
                 (count.saturating_sub(1)..=count + 1 + self.longest_blackout.0 / QUICKEST_PIECE.0).contains(&shown);
-            if run.has_lasted(RECOUNT) && (self.counts_were_read || could_be_missed) {
+            if counter.has_lasted(RECOUNT) && (self.counts_were_read || could_be_missed) {
                 self.counts_were_read = true;
                 self.recount(piece, shown, events);
             }
