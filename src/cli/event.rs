@@ -7,8 +7,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::{Subcommand, value_parser};
 use serde_json::json;
 
-use super::args::{Common, LiveArgs, WindowArgs, style_help};
-use super::{launch, print_message};
+use super::args::{Common, LiveArgs, WindowArgs, has_extension, style_help};
+use super::{launch, print_message, warn_of};
 use crate::engine::{CommandError, Engine, EventOrder};
 use crate::format::column_choice::ColumnChoice;
 use crate::format::event::roster::{self, Roster, RosterColumn};
@@ -82,14 +82,13 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
         Tool::Run { event, orders, live } => launch::event(common, live, events.find(event)?, *orders),
         Tool::Export { event, table, out, size, theme } => {
             let journal = read_event(&events.find(event)?)?;
-            let kind = |path: &Path| path.extension().unwrap_or_default().to_ascii_lowercase();
             match out {
                 None => io::stdout().write_all(&export::csv(&journal, *table))?,
-                Some(path) if kind(path) == "png" => {
+                Some(path) if has_extension(path, "png") => {
                     let theme = Theme::load(theme, launch::folders(common).ok().as_ref())?;
                     export::write_png(journal.event(), *table, *size, &theme, path)?
                 }
-                Some(path) if kind(path) == "csv" => export::write_csv(&journal, *table, path)?,
+                Some(path) if has_extension(path, "csv") => export::write_csv(&journal, *table, path)?,
                 Some(path) => bail!("{}: the name must end in .csv or .png", path.display()),
             }
             Ok(())
@@ -109,9 +108,7 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
 /// Damage that leaves the start of the event readable is a warning.
 fn read_event(path: &Path) -> Result<Journal, FileError> {
     let loaded = event_file::read(path)?;
-    if let Some(warning) = loaded.warning {
-        print_message("warning", warning);
-    }
+    warn_of(loaded.warning);
     Ok(loaded.journal)
 }
 
@@ -135,10 +132,8 @@ fn load_roster(path: &Path, columns: &[ColumnChoice<RosterColumn>]) -> Result<Ro
 /// This goes to stderr, because scripts take all of stdout as the event's path.
 fn print_entered(names: &[String], roster: &Roster) {
     for (number, name) in (1..).zip(names) {
-        match roster.country_of(name) {
-            Some(country) => print_message("entered", format!("{number}. {name} ({country})")),
-            None => print_message("entered", format!("{number}. {name}")),
-        }
+        let country = roster.country_of(name).map(|country| format!(" ({country})")).unwrap_or_default();
+        print_message("entered", format!("{number}. {name}{country}"));
     }
 }
 

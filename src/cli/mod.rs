@@ -97,10 +97,16 @@ fn print_message(kind: &str, message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
 }
 
+fn warn_of(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
+    for warning in warnings {
+        print_message("warning", warning);
+    }
+}
+
 /// A file's games. Damage that leaves some of it playable is a warning.
 fn load(path: &Path, region: Region) -> Result<Vec<AnyRecording>, FileError> {
     let loaded = file::load(path, region)?;
-    loaded.warning.iter().for_each(|warning| print_message("warning", warning));
+    warn_of(&loaded.warning);
     Ok(loaded.games)
 }
 

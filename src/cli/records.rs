@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
 use super::args::Common;
-use super::print_message;
+use super::{print_message, warn_of};
 use crate::format::column_choice::ColumnChoice;
 use crate::format::record_csv::{self, Column};
 use crate::fs::Folders;
@@ -101,18 +101,6 @@ enum TableName {
     Frames,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum SortName {
-    Added,
-    Date,
-    Player,
-    Score,
-    Lines,
-    Level,
-    Maxout,
-    TetrisRate,
-}
-
 #[derive(Debug, clap::Args)]
 pub struct SelectionArgs {
     /// A record table for each category: every player's best, ranked
@@ -137,7 +125,7 @@ pub struct SelectionArgs {
     #[arg(long)]
     deleted: bool,
     #[arg(long)]
-    sort: Option<SortName>,
+    sort: Option<SortKey>,
     /// At most this many entries, of each table
     #[arg(long, value_name = "N")]
     top: Option<usize>,
@@ -165,9 +153,7 @@ impl SelectionArgs {
         };
         let top = self.top.unwrap_or(usize::MAX);
         let Some(name) = self.table else {
-            use SortKey::*;
-            let key =
-                [Added, Date, Player, Score, Lines, Level, Maxout, TetrisRate][self.sort.map_or(0, |it| it as usize)];
+            let key = self.sort.unwrap_or(SortKey::Added);
             let place = |entry: Arc<Entry>| (None, Place { stage: entry.record.figures.stages.last().copied(), entry });
             let entries = catalogue.find(&filter, Order { key, is_reversed: false });
             return vec![Listing { ranking: None, rows: entries.into_iter().take(top).map(place).collect() }];
@@ -191,13 +177,12 @@ impl SelectionArgs {
 }
 
 pub fn run(tool: &Tool, common: &Common) -> Result<ExitCode> {
-    let folders =
-        Folders::new(common.data_dir.as_deref()).context("there is no home folder; choose a folder with --data-dir")?;
+    let folders = super::launch::folders(common)?;
     let mut library = Library::open(&folders)?;
     if !matches!(tool, Tool::Rebuild) {
         // What is there can still be read while the disk is full.
         match with_bar("Filing", |progress| library.recover(progress)) {
-            Ok(report) => report.warnings.iter().for_each(|warning| print_message("warning", warning)),
+            Ok(report) => warn_of(&report.warnings),
             Err(error) => print_message("warning", error),
         }
     }
@@ -268,7 +253,7 @@ fn with_bar<T>(verb: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
 
 /// Skipped rows are warnings. A file that gave nothing is a failure.
 fn conclude(report: &Report) -> Result<ExitCode> {
-    report.warnings.iter().for_each(|warning| print_message("warning", warning));
+    warn_of(&report.warnings);
     report.errors.iter().for_each(|error| print_message("error", error));
     let mut out = io::stdout().lock();
     writeln!(out, "{}", report.summary())?;

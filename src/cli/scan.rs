@@ -7,13 +7,14 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
+use super::args::has_extension;
 use super::print_message;
 use crate::format::{ngf, replay};
 use crate::fs::{Destination, FileError};
 use crate::game::tetris::{COLUMNS, Piece, ROWS};
 use crate::game::{Millis, Region};
 use crate::source::capture::{CapturedPlayer, Scan, Scanned, ScannedGames, devices};
-use crate::stats::Analysis;
+use crate::stats::{Analysis, counted};
 use crate::timeline::Recording;
 use crate::vision::{ModeName, Reading};
 
@@ -31,10 +32,6 @@ pub struct ScanArgs {
     /// List the devices that `live --capture` can follow
     #[arg(long, conflicts_with_all = ["file", "out"])]
     devices: bool,
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 fn replay_path(text: &str) -> Result<PathBuf, &'static str> {
@@ -106,10 +103,7 @@ fn save(destination: &Destination, games: Vec<Recording>) -> Result<()> {
     let path = destination.path();
     if has_extension(path, "ngf") {
         destination.write(&ngf::encode(&games)?)?;
-        print_message(
-            "saved",
-            format!("{} {} in {}", games.len(), if games.len() == 1 { "game" } else { "games" }, path.display()),
-        );
+        print_message("saved", format!("{} in {}", counted(games.len(), "game"), path.display()));
         return Ok(());
     }
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -136,7 +130,7 @@ fn show_progress(bar: &ProgressBar, time: Millis, duration: Option<Millis>, game
         if let Some(duration) = duration {
             bar.set_length((duration.0 / 1000).into());
         }
-        bar.set_message(format!("{time}{whole}, {games} {}", if games == 1 { "game" } else { "games" }));
+        bar.set_message(format!("{time}{whole}, {}", counted(games, "game")));
         bar.set_position((time.0 / 1000).into());
     }
 }

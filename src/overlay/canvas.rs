@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, Color32, Galley, Mesh, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
+use egui::{Align, Color32, Galley, Mesh, Painter, Pos2, Rangef, Rect, Stroke, Vec2, pos2, vec2};
 
 use super::theme::{accent, rgb};
 use super::{Face, Theme};
@@ -16,17 +16,20 @@ const CAP_HEIGHT: f32 = 0.71;
 /// Larger glyphs would not fit the font texture.
 const MAX_FONT_PIXELS: f32 = 720.0;
 const LABEL_SIZE: f32 = 16.0;
+/// A name is drawn smaller down to this size, or to this share of its own if that is less, and is then cut short.
+const MIN_NAME_SIZE: f32 = 14.0;
+const MIN_NAME_SHARE: f32 = 0.8;
 
 /// How a piece of text looks.
 #[derive(Clone, Copy, Debug)]
 pub struct Ink {
     face: Face,
-    pub(super) size: f32,
+    size: f32,
     colour: Color32,
     /// Between letters, as a share of the size.
     tracking: f32,
     align: Align,
-    pub(super) max_width: f32,
+    max_width: f32,
 }
 
 impl Ink {
@@ -120,6 +123,11 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// For a number that matters less.
+    pub fn muted(&self, size: f32) -> Ink {
+        self.display(size).colour(self.theme.label)
+    }
+
     /// For small words in sentence case.
     pub fn caption(&self) -> Ink {
         Ink { face: Face::Text, ..self.display(18.0).colour(self.theme.label) }
@@ -165,6 +173,19 @@ impl<'a> Canvas<'a> {
         width / self.scale
     }
 
+    /// Like [`Self::write`], but a name that is far too long is cut short.
+    pub fn write_name(&self, name: &str, ink: Ink, at: Pos2) -> f32 {
+        let smallest = ink.sized(MIN_NAME_SIZE.min(ink.size * MIN_NAME_SHARE)).within(f32::INFINITY);
+        let fits = |text: &str| self.width_of(text, smallest) <= ink.max_width;
+        if fits(name) {
+            return self.write(name, ink, at);
+        }
+        let cut = |end: usize| format!("{}…", name[..end].trim_end());
+        let ends: Vec<usize> = name.char_indices().map(|(end, _)| end).collect();
+        let longest = ends.partition_point(|&end| fits(&cut(end))).saturating_sub(1);
+        self.write(&cut(ends.get(longest).copied().unwrap_or(0)), ink, at)
+    }
+
     pub fn plate(&mut self, plate: Plate) {
         let Plate { rect, top, bottom, border, border_width, radius, blur } = plate;
         let rect = self.rect(rect);
@@ -180,8 +201,25 @@ impl<'a> Canvas<'a> {
         });
     }
 
+    pub fn fill(&mut self, rect: Rect, colour: Color32, radius: f32) {
+        self.plate(Plate::flat(rect, colour, radius));
+    }
+
+    /// A thin horizontal line.
+    pub fn rule(&mut self, across: Rangef, y: f32) {
+        self.fill(Rect::from_x_y_ranges(across, y..=y + 1.0), self.theme.line, 0.0);
+    }
+
+    /// Runs `draw` at a share of the opacity.
+    pub fn faded(&mut self, share: f32, draw: impl FnOnce(&mut Self)) {
+        let opacity = self.opacity;
+        self.opacity *= share;
+        draw(self);
+        self.opacity = opacity;
+    }
+
     /// The plate that every panel stands on.
-    pub fn panel(&self, rect: Rect) -> Plate {
+    pub fn panel_plate(&self, rect: Rect) -> Plate {
         let theme = self.theme;
         Plate {
             bottom: theme.panel_bottom,
@@ -230,7 +268,7 @@ impl<'a> Canvas<'a> {
             bottom: theme.well.lerp_to_gamma(accent, 0.05 + 0.1 * glow),
             border: light.gamma_multiply(0.6 + 0.4 * glow),
             border_width: 2.0,
-            ..self.panel(rect)
+            ..self.panel_plate(rect)
         });
     }
 

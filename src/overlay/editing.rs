@@ -3,13 +3,11 @@
 use std::fmt::Debug;
 
 use egui::{Rect, Vec2, pos2, vec2};
-use strum::{IntoEnumIterator, VariantArray};
 
+use super::Layout;
+use super::game_panel::GamePanel;
 use super::layout::{GameTraits, MAX_PANELS, MIN_PANEL_SIDE, PanelSpec, When};
-use super::{Layout, flipull, mob4, panels};
-use crate::game::GameKind;
 use crate::game::mob4::Mode;
-use crate::view::Stat;
 
 /// The size of a new panel.
 const NEW_SIZE: Vec2 = vec2(320.0, 176.0);
@@ -40,14 +38,6 @@ impl LayoutScreen {
             Self::Mob4 { mode, .. } => GameTraits { mob4_mode: Some(mode), ..GameTraits::default() },
             Self::Flipull | Self::FlipullStage | Self::FlipullEnd => GameTraits::default(),
         })
-    }
-
-    fn game(self) -> GameKind {
-        match self {
-            Self::Tetris { .. } => GameKind::Tetris,
-            Self::Flipull | Self::FlipullStage | Self::FlipullEnd => GameKind::Flipull,
-            Self::Mob4 { .. } => GameKind::Mob4,
-        }
     }
 
     /// MoB4's modes have little in common, so a new panel is for one of them.
@@ -82,32 +72,10 @@ fn title(panel: impl Debug) -> String {
     title
 }
 
-/// The panels of one game.
-trait GamePanel: IntoEnumIterator + Copy + Debug {
-    const STAT: fn(Stat) -> Self;
-
-    /// Its own, and one for each stat that `game` has.
-    fn all(game: GameKind) -> impl Iterator<Item = Self> {
-        Self::iter().chain(Stat::VARIANTS.iter().copied().filter(move |stat| stat.applies_to(game)).map(Self::STAT))
-    }
-}
-
-impl GamePanel for panels::Panel {
-    const STAT: fn(Stat) -> Self = Self::Stat;
-}
-
-impl GamePanel for flipull::Panel {
-    const STAT: fn(Stat) -> Self = Self::Stat;
-}
-
-impl GamePanel for mob4::Panel {
-    const STAT: fn(Stat) -> Self = Self::Stat;
-}
-
 /// A screen's panels, whatever their kind.
 trait PanelList {
     fn list(&self, screen: LayoutScreen) -> Vec<PanelBounds>;
-    fn kinds(&self, game: GameKind) -> Vec<String>;
+    fn kinds(&self) -> Vec<String>;
     fn place(&mut self, index: usize, rect: Rect);
     fn add(&mut self, kind: usize, screen: LayoutScreen) -> Option<usize>;
     fn take(&mut self, index: usize);
@@ -119,8 +87,8 @@ impl<P: GamePanel> PanelList for Vec<PanelSpec<P>> {
         shown.map(|(index, spec)| PanelBounds { index, name: title(spec.panel), rect: spec.rect() }).collect()
     }
 
-    fn kinds(&self, game: GameKind) -> Vec<String> {
-        P::all(game).map(title).collect()
+    fn kinds(&self) -> Vec<String> {
+        P::all().into_iter().map(title).collect()
     }
 
     fn place(&mut self, index: usize, rect: Rect) {
@@ -130,7 +98,7 @@ impl<P: GamePanel> PanelList for Vec<PanelSpec<P>> {
     }
 
     fn add(&mut self, kind: usize, screen: LayoutScreen) -> Option<usize> {
-        let panel = P::all(screen.game()).nth(kind).filter(|_| self.len() < MAX_PANELS)?;
+        let panel = *P::all().get(kind).filter(|_| self.len() < MAX_PANELS)?;
         self.push(PanelSpec { panel, at: (0.0, 0.0, MIN_PANEL_SIDE, MIN_PANEL_SIDE), when: screen.condition() });
         Some(self.len() - 1)
     }
@@ -173,7 +141,7 @@ impl Layout {
 
     /// The names of the panels that [`Self::add`] takes, by their place in this list.
     pub fn panel_kinds(&mut self, screen: LayoutScreen) -> Vec<String> {
-        self.specs(screen).map(|specs| specs.kinds(screen.game())).unwrap_or_default()
+        self.specs(screen).map(|specs| specs.kinds()).unwrap_or_default()
     }
 
     /// The panel is kept large enough, and inside the layout.

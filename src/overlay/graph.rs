@@ -3,7 +3,6 @@
 use egui::{Pos2, Rect, lerp, pos2};
 
 use super::canvas::Canvas;
-use crate::render::Plate;
 
 /// The room kept for the labels of the vertical axis.
 pub const AXIS_WIDTH: f32 = 54.0;
@@ -24,8 +23,8 @@ impl Graph {
         let graph = Self { plot, top };
         for value in [0.0, top / 2.0, top] {
             let y = graph.point(0.0, value).y;
-            canvas.plate(Plate::flat(Rect::from_x_y_ranges(plot.x_range(), y..=y + 1.0), canvas.theme.line, 0.0));
-            let ink = canvas.display(AXIS_TEXT).colour(canvas.theme.label).right().within(AXIS_WIDTH - 10.0);
+            canvas.rule(plot.x_range(), y);
+            let ink = canvas.muted(AXIS_TEXT).right().within(AXIS_WIDTH - 10.0);
             canvas.write(&text(value), ink, pos2(plot.left() - 10.0, y));
         }
         graph

@@ -335,7 +335,7 @@ impl Layout {
         let is_mirrored = faces_right && since_end.is_none_or(|since| since < TetrisView::CURTAIN);
         let specs = current_screen(canvas, [&self.live, &self.post_game], since_end, TetrisView::CURTAIN);
         for (panel, rect) in visible(specs, subject.player) {
-            panel.draw(canvas, if is_mirrored { mirrored(rect, self.size()) } else { rect }, subject);
+            panel.draw(canvas, if is_mirrored { mirrored(rect, self.size()) } else { rect }, subject, subject.player);
         }
     }
 }

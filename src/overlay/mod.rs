@@ -8,6 +8,7 @@ mod editing;
 mod event;
 mod flipull;
 mod fonts;
+mod game_panel;
 mod graph;
 mod layout;
 mod mob4;
@@ -73,10 +74,6 @@ impl OverlayPainter {
             column: Layout::built_in("column")?,
             match_layouts: event::MatchLayouts::new()?,
         })
-    }
-
-    pub fn theme(&self) -> &Theme {
-        &self.theme
     }
 
     /// The picture, and whether it is moving.

@@ -3,16 +3,18 @@
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Category, Clock, Contest, EntryId, Place, Ranking, Source, Table};
+use super::{Category, Contest, EntryId, Place, Ranking, Source, Table};
 
 /// The most places that a board holds. Its ranking is not cut short.
 const BOARD_ROWS: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 pub enum Heading {
     Player,
     Score,
+    #[strum(serialize = "Max-out")]
     Maxout,
+    #[strum(serialize = "At lines")]
     MaxoutLines,
     Lines,
     Level,
@@ -26,20 +28,7 @@ pub enum Heading {
 
 impl Heading {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Player => "Player",
-            Self::Score => "Score",
-            Self::Maxout => "Max-out",
-            Self::MaxoutLines => "At lines",
-            Self::Lines => "Lines",
-            Self::Level => "Level",
-            Self::Grade => "Grade",
-            Self::Time => "Time",
-            Self::Stage => "Stage",
-            Self::Frames => "Frames",
-            Self::Style => "Style",
-            Self::Date => "Date",
-        }
+        self.into()
     }
 
     /// Whether its cells are set flush right.
@@ -53,13 +42,13 @@ impl Heading {
         let stats = &record.figures;
         let text = match self {
             Self::Player => Some(record.player.clone()),
-            Self::Score => stats.score.map(|score| score.to_string()),
-            Self::Maxout => stats.maxout.as_ref().map(|maxout| maxout.text.clone()),
+            Self::Score => Table::Score.value_text(stats),
+            Self::Maxout => Table::Maxout.value_text(stats),
             Self::MaxoutLines => stats.maxout.as_ref().and_then(|at| at.lines).map(|lines| format!("{lines:.3}")),
-            Self::Lines => stats.lines.map(|lines| lines.to_string()),
-            Self::Level => stats.level.map(|level| level.to_string()),
-            Self::Grade => stats.grade.as_ref().map(|grade| grade.name.clone()),
-            Self::Time => stats.time.map(|time| Clock(time).to_string()),
+            Self::Lines => Table::Lines.value_text(stats),
+            Self::Level => Table::Level.value_text(stats),
+            Self::Grade => Table::Grade.value_text(stats),
+            Self::Time => Table::Time.value_text(stats),
             Self::Stage => place.stage.map(|time| time.stage.to_string()),
             Self::Frames => place.stage.map(|time| time.frames.to_string()),
             Self::Style => record.credits.as_ref().map(|credits| credits.style.clone()),

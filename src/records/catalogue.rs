@@ -53,18 +53,20 @@ impl Filter {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum SortKey {
     Added,
     #[default]
     Date,
     Player,
+    #[value(skip)]
     Category,
     Score,
     Lines,
     Level,
-    TetrisRate,
     Maxout,
+    TetrisRate,
+    #[value(skip)]
     Time,
 }
 

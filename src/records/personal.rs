@@ -40,11 +40,6 @@ impl Bests {
     pub fn score(&self) -> Option<Score> {
         self.get(Table::Score)?.record.figures.score
     }
-
-    /// `stage` counts from 1.
-    pub fn stage_frames(&self, stage: u16) -> Option<u32> {
-        self.stages.iter().filter_map(|place| place.stage).find(|time| time.stage == stage).map(|time| time.frames)
-    }
 }
 
 /// Games with less than an hour between the end of one and the start of the next.

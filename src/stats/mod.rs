@@ -227,3 +227,8 @@ pub fn share(part: u32, whole: u32) -> Option<f64> {
 pub fn percent(share: f64) -> String {
     format!("{}%", (share * 100.0).round())
 }
+
+/// `1 piece`, `7 pieces`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

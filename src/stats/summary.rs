@@ -1,6 +1,5 @@
 //! A game's stats under the names that scripts rely on. Keys may be added, never changed.
 
-use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::{Analysis, Burst, DasGrade, Drought, Target};
@@ -14,11 +13,7 @@ pub struct ByPiece<T>(pub [T; 7]);
 
 impl<T: Serialize> Serialize for ByPiece<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(7))?;
-        for (piece, value) in Piece::ALL.into_iter().zip(&self.0) {
-            map.serialize_entry(piece.letter(), value)?;
-        }
-        map.end()
+        serializer.collect_map(Piece::ALL.map(Piece::letter).into_iter().zip(&self.0))
     }
 }
 

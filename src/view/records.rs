@@ -5,7 +5,6 @@ use jiff::{SignedDuration, Timestamp};
 use crate::game::Millis;
 use crate::records::{Category, RecordRow, RecordTable, Table};
 
-const ROWS_PER_PAGE: usize = 10;
 /// When all tables take turns, each gets no more pages than this.
 const PAGES_IN_TURN: usize = 2;
 /// A new entry brings up its page, and holds it for this long.
@@ -25,7 +24,7 @@ pub struct RecordsPage {
 }
 
 impl RecordsPage {
-    pub const ROWS: usize = ROWS_PER_PAGE;
+    pub const ROWS: usize = 10;
     pub const TIME: Millis = Millis(9000);
 }
 
@@ -47,7 +46,7 @@ impl RecordsView {
             None => board.category.is_bot != has_people,
         });
         let most = if self.only.is_some() { usize::MAX } else { PAGES_IN_TURN };
-        let count = |board: &RecordTable| board.rows.len().div_ceil(ROWS_PER_PAGE);
+        let count = |board: &RecordTable| board.rows.len().div_ceil(RecordsPage::ROWS);
         let pages: Vec<_> =
             boards.clone().flat_map(|board| (0..count(board).min(most)).map(move |page| (board, page))).collect();
         let age = |row: &RecordRow| row.added.map(|added| now.duration_since(added));
@@ -57,7 +56,7 @@ impl RecordsView {
         });
         let newest = newest.filter(|&(age, ..)| age < NEW_ENTRY_TIME).min_by_key(|&(age, index, _)| (age, index));
         let shown = match newest {
-            Some((age, index, board)) => Some((board, index / ROWS_PER_PAGE, age.unsigned_abs().into(), None)),
+            Some((age, index, board)) => Some((board, index / RecordsPage::ROWS, age.unsigned_abs().into(), None)),
             None if pages.len() == 1 => pages.first().map(|&(board, page)| (board, page, self.elapsed, None)),
             None => {
                 let (turn, shown_for) =
@@ -67,7 +66,8 @@ impl RecordsView {
             }
         };
         self.page = shown.map(|(board, page, shown_for, time_left)| {
-            let rows: Vec<_> = board.rows.iter().skip(page * ROWS_PER_PAGE).take(ROWS_PER_PAGE).cloned().collect();
+            let rows: Vec<_> =
+                board.rows.iter().skip(page * RecordsPage::ROWS).take(RecordsPage::ROWS).cloned().collect();
             let is_new = rows.iter().map(|row| age(row).is_some_and(|age| age < RecordTable::NEW_FOR)).collect();
             let place = (page, count(board).min(most).max(page + 1));
             RecordsPage { board: board.with_rows(rows), is_new, place, shown_for, time_left }

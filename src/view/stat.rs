@@ -4,6 +4,7 @@
 //! committed events, so a misread never shows.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::{AnyView, FlipullView, Mob4View, Player, TetrisView};
 use crate::game::GameKind;
@@ -29,7 +30,7 @@ struct Definition {
 macro_rules! stats {
     ($($name:ident, $label:literal { $($game:ident: |$view:ident| $value:expr),+ $(,)? })+) => {
         /// Settings and layouts store these names, and text files are named after the labels. Released ones stay.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
         pub enum Stat {
             $($name,)+
         }
@@ -88,6 +89,10 @@ stats! {
 impl Stat {
     pub fn label(self) -> &'static str {
         self.definition().label
+    }
+
+    pub fn of_game(game: GameKind) -> impl Iterator<Item = Self> {
+        Self::VARIANTS.iter().copied().filter(move |stat| stat.applies_to(game))
     }
 
     pub fn applies_to(self, game: GameKind) -> bool {

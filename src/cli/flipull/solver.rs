@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cli::print_message;
+use crate::cli::{print_message, warn_of};
 use crate::format::{flipull_text, input_log};
 use crate::fs::{Destination, FileError};
 use crate::game::flipull::stages::{StageError, Stages};
@@ -112,7 +112,7 @@ impl StageArgs {
     fn load(&self) -> Result<Arc<Stages>, FileError> {
         let Some(path) = &self.rom else { return Ok(Arc::clone(Stages::built_in())) };
         let (stages, warning) = rom::load(path)?;
-        warning.iter().for_each(|warning| print_message("warning", warning));
+        warn_of(&warning);
         Ok(stages)
     }
 

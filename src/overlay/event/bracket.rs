@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, pos2, vec2};
 
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{UNKNOWN, columns, highlighted, or_unknown, padded, rows};
+use crate::overlay::panels::card::{UNKNOWN, columns, highlighted, notice, or_unknown, padded, rows};
 use crate::render::Plate;
 use crate::tournament::{MatchResult, Results, Round, Side};
 
@@ -14,13 +14,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, results: &Results) {
     let fixtures: Vec<&MatchResult> = results.bracket().collect();
     let rounds: Vec<&[&MatchResult]> = fixtures.chunk_by(|a, b| a.round == b.round).collect();
     let Some(depth) = rounds.len().checked_sub(1) else {
-        canvas.plate(canvas.panel(rect));
-        canvas.write(
-            "The bracket is drawn after qualifying",
-            canvas.display(56.0).colour(canvas.theme.label).centred(),
-            rect.center(),
-        );
-        return;
+        return notice(canvas, rect, "The bracket is drawn after qualifying");
     };
     let gap = [0.0, 56.0, 36.0, 24.0, 16.0, 12.0].get(depth).copied().unwrap_or(12.0);
     let lanes: Vec<Rect> = columns(rect, depth * 2 + 1, gap).collect();
@@ -36,7 +30,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, results: &Results) {
     for (lane, area) in lanes.iter().enumerate() {
         let Some(fixture) = rounds.get(lane.min(depth * 2 - lane)).and_then(|round| round.first()) else { continue };
         let heading = area.with_max_y(area.top() + HEADING);
-        canvas.plate(canvas.panel(heading));
+        canvas.panel(heading);
         let ink = canvas.label().centred().within(heading.width() - 16.0);
         canvas.write(&fixture.round.name().to_uppercase(), ink, heading.center());
     }
@@ -70,7 +64,7 @@ fn join(canvas: &mut Canvas, from: Rect, to: Rect, colour: Color32) {
     };
     let elbow = (start.x + end.x) / 2.0;
     for pair in [start, pos2(elbow, start.y), pos2(elbow, end.y), end].windows(2) {
-        canvas.plate(Plate::flat(Rect::from_points(pair).expand(1.0), colour, 0.0));
+        canvas.fill(Rect::from_points(pair).expand(1.0), colour, 0.0);
     }
 }
 
@@ -84,7 +78,7 @@ fn match_box(canvas: &mut Canvas, rect: Rect, fixture: &MatchResult) {
     let radius = theme.corner_radius.min(rect.height() / 7.0);
     canvas.plate(Plate { radius, ..highlighted(canvas, rect, colour, strength) });
     let (middle, area) = (rect.center().y, rect.shrink2(vec2((rect.width() * 0.045).min(24.0), 1.0)));
-    canvas.plate(Plate::flat(Rect::from_x_y_ranges(area.x_range(), middle..=middle + 1.0), theme.line, 0.0));
+    canvas.rule(area.x_range(), middle);
     for (side, row) in Side::BOTH.into_iter().zip(rows(area, 2)) {
         let size = (row.height() * 0.62).min(row.width() / 9.5).min(48.0);
         let name_at = pos2(row.left() + size * 1.25, row.center().y);
@@ -115,7 +109,7 @@ fn match_box(canvas: &mut Canvas, rect: Rect, fixture: &MatchResult) {
 
 fn champion(canvas: &mut Canvas, rect: Rect, name: Option<&str>) {
     let (theme, area) = (canvas.theme, padded(rect));
-    canvas.plate(highlighted(canvas, rect, theme.gold, if name.is_some() { 1.2 } else { 0.0 }));
+    canvas.highlight(rect, theme.gold, if name.is_some() { 1.2 } else { 0.0 });
     let at = |share: f32| pos2(area.center().x, area.top() + area.height() * share);
     let colour = if name.is_some() { theme.gold } else { theme.faint };
     canvas.write("★", canvas.caption().sized(52.0).colour(colour).centred(), at(0.15));
@@ -131,7 +125,7 @@ fn champion(canvas: &mut Canvas, rect: Rect, name: Option<&str>) {
 /// The final's scores, with a line for each game that it may take.
 fn final_games(canvas: &mut Canvas, rect: Rect, decider: &MatchResult) {
     let (theme, area) = (canvas.theme, padded(rect));
-    canvas.plate(canvas.panel(rect));
+    canvas.panel(rect);
     let games = decider.games.get(decider.games.len().saturating_sub(9)..).unwrap_or_default();
     let count = if decider.winner.is_some() { games.len().max(1) } else { games.len().max(decider.best_of.into()) };
     for (index, row) in rows(area, count).enumerate() {

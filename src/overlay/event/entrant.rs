@@ -4,9 +4,8 @@ use egui::{Color32, Rect, Vec2, pos2};
 
 use crate::game::Region;
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{highlighted, padded};
+use crate::overlay::panels::card::padded;
 use crate::overlay::panels::player::practice_tag;
-use crate::render::Plate;
 use crate::timeline::Origin;
 use crate::tournament::{Side, Verdict};
 use crate::view::{Contestant, Hearts, MatchState};
@@ -16,7 +15,7 @@ const MIN_NAME_SHARE: f32 = 0.6;
 
 /// A number on a small square of `colour`.
 pub fn chip(canvas: &mut Canvas, rect: Rect, number: &str, colour: Color32) {
-    canvas.plate(Plate::flat(rect, colour.gamma_multiply(0.2), rect.height() * 0.2));
+    canvas.fill(rect, colour.gamma_multiply(0.2), rect.height() * 0.2);
     let ink = canvas.display(rect.height() * 0.62).colour(colour).centred().within(rect.width() * 0.84);
     canvas.write(number, ink, rect.center());
 }
@@ -42,7 +41,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
     let (theme, side, area) = (canvas.theme, state.side(index), padded(rect));
     let area = area.expand2(Vec2::X * 6.0);
     let has_won = side.is_some_and(|side| state.verdict == Some(Verdict::Won(side)));
-    canvas.plate(highlighted(canvas, rect, theme.gold, if has_won { 1.0 } else { 0.0 }));
+    canvas.highlight(rect, theme.gold, if has_won { 1.0 } else { 0.0 });
     let is_right = side == Some(Side::Right);
     // The x that lies `inset` from the plate's outer edge.
     let x = |inset: f32| if is_right { area.right() - inset } else { area.left() + inset };

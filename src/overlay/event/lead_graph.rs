@@ -69,7 +69,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
     let (above, below) = (above.max(MIN_RANGE) as f32, below.max(MIN_RANGE) as f32);
     let scale = plot.height() / (above + below);
     let tie = plot.top() + above * scale;
-    canvas.plate(Plate::flat(Rect::from_x_y_ranges(plot.x_range(), tie - 0.5..=tie + 0.5), theme.faint, 0.0));
+    canvas.fill(Rect::from_x_y_ranges(plot.x_range(), tie - 0.5..=tie + 0.5), theme.faint, 0.0);
     for (bar, lead) in leads.iter().enumerate() {
         let Some(lead) = lead.filter(|&lead| lead != 0) else { continue };
         let left = plot.left() + plot.width() * bar as f32 / bars as f32;

@@ -5,7 +5,6 @@
 mod bracket;
 mod entrant;
 mod lead_graph;
-mod name;
 mod numbers;
 pub(super) mod place;
 mod ranking;
@@ -61,13 +60,13 @@ impl Panel {
         let index = subject.index;
         let Some(player) = state.players.get(index) else { return };
         match self {
-            Self::Seat(panel) => panel.draw(canvas, rect, subject),
+            Self::Seat(panel) => panel.draw(canvas, rect, subject, subject.player),
             Self::Entrant => entrant::draw(canvas, rect, state, index),
             Self::Score | Self::ScoreAndRunway => numbers::score(canvas, rect, state, player, self != Self::Score),
             Self::Vitals => numbers::vitals(canvas, rect, subject),
             Self::Lead if state.pairing.is_some() => versus::draw(canvas, rect, state),
             Self::Lead if state.is_qualifying => numbers::standing(canvas, rect, match_context, player),
-            Self::Lead => panels::Panel::Lead.draw(canvas, rect, subject),
+            Self::Lead => panels::Panel::Lead.draw(canvas, rect, subject, subject.player),
             Self::LeadGraph if state.is_qualifying => numbers::best_games(canvas, rect, player),
             Self::LeadGraph => lead_graph::draw(canvas, rect, state, index),
             Self::Summary => summary::draw(canvas, rect, state, index),

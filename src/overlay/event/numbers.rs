@@ -5,9 +5,7 @@ use egui::{Rect, pos2, vec2};
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::Subject;
-use crate::overlay::panels::card::{
-    big_number, card, columns, heading_in, highlighted, or_unknown, padded, rows, tile,
-};
+use crate::overlay::panels::card::{big_number, card, cells, heading_in, or_unknown, tile};
 use crate::overlay::panels::lead::signed;
 use crate::tournament::Progress;
 use crate::view::{Contestant, MatchContext, MatchState, Stat};
@@ -35,8 +33,9 @@ pub fn score(canvas: &mut Canvas, rect: Rect, state: &MatchState, player: &Conte
         Some((maxout, _)) => format!("Max-out {}", maxout.level_lines()),
         None => "Score".to_owned(),
     };
-    canvas.plate(highlighted(canvas, rect, if is_maxed { theme.gold } else { canvas.accent }, 0.55));
-    let area = padded(rect).expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 0.0));
+    let area = canvas
+        .highlight(rect, if is_maxed { theme.gold } else { canvas.accent }, 0.55)
+        .expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 0.0));
     let note_ink = canvas.display(if rect.width() < 300.0 { 16.0 } else { 22.0 }).colour(colour);
     let body = heading_in(canvas, area, &label, &note, note_ink);
     big_number(canvas, body, &or_unknown(player.has_game().then_some(score)), theme.text);
@@ -54,10 +53,11 @@ pub fn vitals(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         ("DROUGHT", subject.stat(Stat::Drought), if is_alarming { theme.alarm } else { theme.text }),
         ("BURN", subject.stat(Stat::Burn), theme.text),
     ];
-    canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 0.6 } else { 0.0 }));
+    canvas.highlight(rect, theme.alarm, if is_alarming { 0.6 } else { 0.0 });
     let across = if rect.height() > rect.width() * 2.0 { 1 } else { 3 };
-    let cells = rows(rect.shrink(6.0), 6 / across).flat_map(|row| columns(row, across, 0.0));
-    for ((label, value, colour), cell) in values.into_iter().zip(cells) {
+    for ((label, value, colour), cell) in
+        values.into_iter().zip(cells(rect.shrink(6.0), across, 6 / across, vec2(0.0, 0.0)))
+    {
         let (small, large) = ((cell.height() * 0.2).min(15.0), (cell.height() * 0.5).min(44.0));
         let at = |share: f32| pos2(cell.center().x, cell.top() + cell.height() * share);
         canvas.write(label, canvas.label().sized(small).centred().within(cell.width() - 4.0), at(0.22));
@@ -76,8 +76,7 @@ pub fn standing(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, p
     if rect.width() < 200.0 {
         return tile(canvas, rect, first, &or_unknown(values[0]), "");
     }
-    canvas.plate(canvas.panel(rect));
-    let area = padded(rect).expand2(vec2(9.0, 0.0));
+    let area = canvas.panel(rect).expand2(vec2(9.0, 0.0));
     let (label, number_area) = (canvas.label().sized(15.0), canvas.display(32.0));
     let (label, number_area) = (label.within(area.width() * 0.52), number_area.within(area.width() * 0.47));
     let (top, middle) = (area.top() + 7.0, area.center().y + 13.0);
@@ -94,8 +93,7 @@ pub fn standing(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, p
 pub fn best_games(canvas: &mut Canvas, rect: Rect, player: &Contestant) {
     let scores = player.standing.as_ref().map_or(&[][..], |standing| &standing.scores);
     let body = card(canvas, rect, "Best", &format!("of {} played", scores.len()));
-    let cells = rows(body, 2).flat_map(|row| columns(row, 2, 10.0));
-    for (place, cell) in cells.enumerate() {
+    for (place, cell) in cells(body, 2, 2, vec2(10.0, 0.0)).enumerate() {
         let score = scores.get(place).copied();
         let colour = match score {
             Some(score) if score >= Score::CAP => canvas.theme.gold,

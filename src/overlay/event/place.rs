@@ -3,7 +3,7 @@
 use egui::{Rect, pos2};
 
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{UNKNOWN, highlighted, padded};
+use crate::overlay::panels::card::{UNKNOWN, padded};
 use crate::stats::PlayerRank;
 use crate::view::{AnyView, Hearts, MatchContext};
 
@@ -27,7 +27,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, players: &[AnyView], match_context:
         3 => ("3rd".to_owned(), theme.text),
         _ => (format!("{place}th"), theme.text),
     };
-    canvas.plate(highlighted(canvas, rect, theme.gold, if place == 1 && rivals > 1 { 0.7 } else { 0.0 }));
+    canvas.highlight(rect, theme.gold, if place == 1 && rivals > 1 { 0.7 } else { 0.0 });
     let ink = canvas.display(area.height() * 0.66).colour(colour).centred().within(area.width());
     canvas.write(&text, ink, pos2(area.center().x, area.top() + area.height() * 0.28));
     let (label, ink) = match match_context.entrants.get(index).and_then(|context| context.hearts) {

@@ -6,8 +6,7 @@ use super::entrant::chip;
 use super::records;
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{UNKNOWN, columns, padded, percent, rows};
-use crate::render::Plate;
+use crate::overlay::panels::card::{UNKNOWN, columns, notice, padded, percent, rows};
 use crate::tournament::Results;
 use crate::view::{Contestant, MatchContext};
 
@@ -50,10 +49,7 @@ fn standing_rows(results: &Results) -> Vec<RankingRow<'_>> {
 pub fn standings(canvas: &mut Canvas, rect: Rect, results: &Results, page: usize) {
     let (all, headings) = (standing_rows(results), results.format.headings());
     if all.is_empty() {
-        canvas.plate(canvas.panel(rect));
-        let ink = canvas.display(56.0).colour(canvas.theme.label).centred();
-        canvas.write("The players are announced soon", ink, rect.center());
-        return;
+        return notice(canvas, rect, "The players are announced soon");
     }
     if all.len() <= ONE_COLUMN {
         return table(canvas, rect, "Player", headings, &all, all.len().max(8));
@@ -102,7 +98,7 @@ fn table(canvas: &mut Canvas, rect: Rect, title: &str, headings: [&str; 2], line
     let (name_left, game_width) = (area.left() + size * 1.5 + 16.0, 150.0);
     let name_right = rights[0] - widths[0] - if is_wide { game_width * BEST_GAMES as f32 + 20.0 } else { 0.0 };
 
-    canvas.plate(canvas.panel(rect));
+    canvas.panel(rect);
     let top = area.top() + 7.0;
     canvas.write(&title.to_uppercase(), canvas.label().within(name_right - area.left()), pos2(area.left(), top));
     for ((heading, right), width) in headings.into_iter().zip(rights).zip(widths) {
@@ -116,7 +112,7 @@ fn table(canvas: &mut Canvas, rect: Rect, title: &str, headings: [&str; 2], line
         let row = lines.get(index);
         let is_first = row.is_some_and(|row| row.rank == Some(1));
         let wash = if is_first { theme.gold.gamma_multiply(0.1) } else { theme.line.gamma_multiply(0.4) };
-        canvas.plate(Plate::flat(stripe, wash.gamma_multiply(if row.is_some() { 1.0 } else { 0.4 }), 8.0));
+        canvas.fill(stripe, wash.gamma_multiply(if row.is_some() { 1.0 } else { 0.4 }), 8.0);
         let Some(row) = row else { continue };
         let (ink, mark) = if row.is_out {
             (theme.label, theme.faint)

@@ -5,7 +5,6 @@ use egui::{Rect, pos2, vec2};
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, padded, percent};
-use crate::render::Plate;
 use crate::tournament::{GameStats, Side};
 use crate::view::{Contestant, MatchState};
 
@@ -64,13 +63,13 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
     let room = (area.height() / MIN_ROW.max(area.width() / 22.0) - HEADLINE + 1.0).max(1.0);
     let rows: Vec<_> = rows.take(room as usize).collect();
     let step = area.height() / (rows.len() as f32 + HEADLINE - 1.0);
-    canvas.plate(canvas.panel(rect));
+    canvas.panel(rect);
     let mut top = area.top();
     for (row, (label, _, cells)) in rows.iter().enumerate() {
         let height = if row == 0 { step * HEADLINE } else { step };
         let (y, size) = (top + height / 2.0, (height * 0.72).min(if row == 0 { 60.0 } else { 38.0 }));
         if row > 0 {
-            canvas.plate(Plate::flat(Rect::from_x_y_ranges(area.x_range(), top..=top + 1.0), theme.line, 0.0));
+            canvas.rule(area.x_range(), top);
         }
         top += height;
         let rank_key = |index: usize| cells.get(index)?.as_ref()?.1;

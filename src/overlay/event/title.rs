@@ -34,7 +34,7 @@ fn subtitle(match_context: &MatchContext) -> String {
 pub fn draw(canvas: &mut Canvas, margin: f32, match_context: &MatchContext, players: &[Contestant]) {
     let strip = Rect::from_min_max(pos2(margin, 16.0), pos2(CANVAS.x - margin, 72.0));
     let (theme, area) = (canvas.theme, strip.shrink2(vec2(20.0, 14.0)));
-    canvas.plate(canvas.panel(strip));
+    canvas.panel(strip);
     canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), theme.gold);
     let name = match (&match_context.event, players.len()) {
         (Some((results, _)), _) => results.name.clone(),

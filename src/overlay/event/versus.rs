@@ -5,7 +5,7 @@ use egui::{Color32, Rect, pos2, vec2};
 use crate::game::tetris::Score;
 use crate::overlay::Theme;
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{columns, highlighted, padded, underline};
+use crate::overlay::panels::card::{columns, underline};
 use crate::overlay::panels::lead::signed;
 use crate::stats::Target;
 use crate::tournament::{Chase, Side, Verdict};
@@ -117,8 +117,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
     };
     let colour = headline.side.map_or(theme.label, |side| theme.sides[side]);
     let strength = if headline.highlight.is_some() { 1.1 } else { 0.3 };
-    canvas.plate(highlighted(canvas, rect, headline.highlight.unwrap_or(colour), strength));
-    let area = padded(rect);
+    let area = canvas.highlight(rect, headline.highlight.unwrap_or(colour), strength);
     let is_tall = area.height() >= 170.0;
     let label_ink =
         canvas.label().colour(headline.highlight.map_or(theme.label, |lit| lit.lerp_to_gamma(theme.text, 0.35)));

@@ -89,12 +89,12 @@ fn scenery(canvas: &mut Canvas, rect: Rect, grid: FieldGrid, frame: &Frame) {
     let (theme, accent) = (canvas.theme, canvas.accent);
     canvas.well(rect, 0.0);
     let lane = Rect::from_min_max(grid.at(pos2(CELLS.x - 2.0, 0.0)), grid.0.max);
-    canvas.plate(Plate::flat(lane, accent.gamma_multiply(0.04), 8.0));
+    canvas.fill(lane, accent.gamma_multiply(0.04), 8.0);
     for row in Row::all() {
         let y = row_centre(row);
         if row != Row::TOP {
             let rule = grid.rect(pos2(CELLS.x / 2.0, y - 0.5), vec2(CELLS.x, 0.0));
-            canvas.plate(Plate::flat(rule, theme.line.gamma_multiply(0.45), 0.0));
+            canvas.fill(rule, theme.line.gamma_multiply(0.45), 0.0);
         }
         if row.distance(frame.position.row) > u32::from(matches!(frame.phase, Phase::Moving { .. })) {
             canvas.write(
@@ -111,7 +111,7 @@ fn scenery(canvas: &mut Canvas, rect: Rect, grid: FieldGrid, frame: &Frame) {
             }
             Some(Obstacle::Pipe) => {
                 // Two rails, open at top and bottom: a falling block passes between them.
-                canvas.plate(Plate::flat(grid.rect(centre(cell), vec2(0.8, 0.94)), accent.gamma_multiply(0.14), 2.0));
+                canvas.fill(grid.rect(centre(cell), vec2(0.8, 0.94)), accent.gamma_multiply(0.14), 2.0);
                 for side in [-0.39, 0.39] {
                     let rail = grid.rect(centre(cell) + vec2(side, 0.0), vec2(0.16, 0.98));
                     canvas.plate(Plate {
@@ -157,7 +157,7 @@ fn hints(canvas: &mut Canvas, grid: FieldGrid, view: &FlipullView) {
     }
     if let Some(&row) = hint.best().and_then(|best| best.rows.first()) {
         let lane = grid.rect(pos2(CELLS.x - 1.0, row_centre(row)), vec2(2.0, 1.0));
-        canvas.plate(Plate::flat(lane, theme.gold.gamma_multiply(0.16), 10.0));
+        canvas.fill(lane, theme.gold.gamma_multiply(0.16), 10.0);
         canvas.outline(lane, 10.0, theme.gold);
         if row.distance(position.row) > u32::from(view.frame.phase != Phase::Ready) {
             let ink = canvas.label().sized(grid.side() * 0.22).colour(theme.gold).centred();

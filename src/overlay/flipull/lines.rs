@@ -4,8 +4,7 @@ use egui::{Color32, Rect, pos2, vec2};
 
 use super::{latest, loss_text, optimum_text, verdict_colour};
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{Labelled, card, columns, heading, highlighted, padded, rows};
-use crate::render::Plate;
+use crate::overlay::panels::card::{Labelled, card, cells, columns, heading, rows};
 use crate::stats::PlayedThrow;
 use crate::view::{Advice, FlipullView};
 
@@ -28,11 +27,9 @@ pub fn so_far(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let body = card(canvas, rect, "Throws", "row, and blocks erased");
     let (across, down) = ((body.width() / 62.0).max(1.0) as usize, (body.height() / 66.0).max(1.0) as usize);
     let hidden = throws.len().saturating_sub(across * down).next_multiple_of(across);
-    let chips = rows(body.with_max_y(body.bottom() + 6.0), down)
-        .flat_map(|row| columns(row.with_max_y(row.bottom() - 6.0), across, 6.0));
-    for (index, chip) in chips.enumerate() {
+    for (index, chip) in cells(body, across, down, vec2(6.0, 6.0)).enumerate() {
         let throw = throws.get(hidden + index).copied();
-        canvas.plate(Plate::flat(chip, canvas.theme.line.gamma_multiply(if throw.is_some() { 1.2 } else { 0.3 }), 8.0));
+        canvas.fill(chip, canvas.theme.line.gamma_multiply(if throw.is_some() { 1.2 } else { 0.3 }), 8.0);
         if let Some(throw) = throw {
             let colour = throw_colour(canvas, throw);
             canvas.write(
@@ -40,7 +37,7 @@ pub fn so_far(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
                 canvas.display(28.0).colour(colour).centred(),
                 chip.center() - vec2(0.0, 10.0),
             );
-            let ink = canvas.display(17.0).colour(canvas.theme.label).centred().within(chip.width() - 6.0);
+            let ink = canvas.muted(17.0).centred().within(chip.width() - 6.0);
             canvas.write(&erased_text(throw), ink, chip.center() + vec2(0.0, 17.0));
         }
     }
@@ -48,11 +45,13 @@ pub fn so_far(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
 
 pub fn comparison(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let theme = canvas.theme;
-    let Some((attempt, advice)) = latest(view) else { return canvas.plate(canvas.panel(rect)) };
+    let Some((attempt, advice)) = latest(view) else {
+        canvas.panel(rect);
+        return;
+    };
     let verdict = attempt.result.map(|split| split.verdict);
     let colour = verdict.map_or(theme.label, |verdict| verdict_colour(canvas, verdict));
-    canvas.plate(highlighted(canvas, rect, colour, 0.35));
-    let area = padded(rect).shrink2(vec2(8.0, 4.0));
+    let area = canvas.highlight(rect, colour, 0.35).shrink2(vec2(8.0, 4.0));
     let (title, area) = area.split_top_bottom_at_y(area.top() + 100.0);
     let loss = advice.best().map(|best| format!("{} frames", loss_text(view.frame.spent, best.cost)));
     let name =
@@ -72,22 +71,16 @@ pub fn comparison(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         Advice::Unsolvable => "none without a miss".to_owned(),
         Advice::Best(_) => format!("frames, {} throws", best.len()),
     };
+    let played = Labelled::new("Played", view.frame.spent, format!("frames, {} throws", attempt.throws.len()));
     let sides = [
-        (
-            "Played",
-            view.frame.spent.to_string(),
-            format!("frames, {} throws", attempt.throws.len()),
-            theme.text,
-            &attempt.throws,
-        ),
-        ("Best line", optimum_text(advice), best_caption, theme.gold, &best),
+        (played, theme.text, &attempt.throws),
+        (Labelled::new("Best line", optimum_text(advice), best_caption), theme.gold, &best),
     ];
     let shared = attempt.throws.iter().zip(&best).take_while(|(played, best)| played == best).count();
     let longest = attempt.throws.len().max(best.len());
-    for ((label, value, caption, colour, line), half) in sides.into_iter().zip(columns(area, 2, 40.0)) {
+    for ((labelled, colour, line), half) in sides.into_iter().zip(columns(area, 2, 40.0)) {
         let (head, list) = half.split_top_bottom_at_y(half.top() + 140.0);
-        Labelled { label, value: &value, caption: &caption, colour, max_size: 64.0 }
-            .draw(canvas, head.with_max_y(head.bottom() - 16.0));
+        labelled.colour(colour).draw_at_most(canvas, head.with_max_y(head.bottom() - 16.0), 64.0);
         list_throws(canvas, list, line, longest, shared, colour);
     }
 }
@@ -99,13 +92,13 @@ fn list_throws(canvas: &mut Canvas, area: Rect, line: &[PlayedThrow], longest: u
     let shown = if line.len() > room { room - 1 } else { line.len() };
     for (index, row) in rows(area, longest.clamp(room.min(12), room)).enumerate().take(line.len()) {
         let (y, size) = (row.center().y, (row.height() * 0.7).min(28.0));
-        let quiet = canvas.display(size * 0.8).colour(canvas.theme.label);
+        let quiet = canvas.muted(size * 0.8);
         if index == shown {
             canvas.write(&format!("and {} more", line.len() - shown), quiet, row.left_center());
             break;
         }
         let (throw, x) = (line[index], |along: f32| row.left() + row.width() * along);
-        canvas.plate(Plate::flat(row.shrink2(vec2(0.0, 2.0)), canvas.theme.line.gamma_multiply(0.6), 6.0));
+        canvas.fill(row.shrink2(vec2(0.0, 2.0)), canvas.theme.line.gamma_multiply(0.6), 6.0);
         canvas.write(&(index + 1).to_string(), quiet.right(), pos2(x(0.1), y));
         canvas.write(
             &format!("Row {}", throw.row),
@@ -115,11 +108,7 @@ fn list_throws(canvas: &mut Canvas, area: Rect, line: &[PlayedThrow], longest: u
         let fill = if index < shared { canvas.accent } else { colour };
         for pip in 0..throw.erased.min(8) {
             let side = row.width() * 0.034;
-            canvas.plate(Plate::flat(
-                Rect::from_center_size(pos2(x(0.49 + 0.044 * f32::from(pip)), y), vec2(side, side)),
-                fill,
-                3.0,
-            ));
+            canvas.fill(Rect::from_center_size(pos2(x(0.49 + 0.044 * f32::from(pip)), y), vec2(side, side)), fill, 3.0);
         }
         canvas.write(
             &erased_text(throw),

@@ -8,10 +8,10 @@ mod rng;
 mod splits;
 
 use egui::{Color32, Rect};
-use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
-use super::panels::card::{or_unknown, stat_tile};
+use super::game_panel::game_panels;
+use super::panels::card::or_unknown;
 use crate::game::Millis;
 use crate::game::flipull::{Kind, Phase};
 use crate::render::BlockMark;
@@ -21,56 +21,23 @@ use crate::view::{Advice, FlipullView, Player, Stat};
 /// How long a lost position stays on screen.
 const FINAL_HOLD: Millis = Millis(2400);
 
-/// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::EnumIter)]
-pub enum Panel {
-    Field,
-    Player,
-    Stage,
-    Time,
-    Blocks,
-    Held,
-    Lives,
-    Score,
-    Frames,
-    Line,
-    Rng,
-    Flags,
-    Comparison,
-    Totals,
-    Splits,
-    Bests,
-    Today,
-    Camera,
-    #[strum(disabled)]
-    Stat(Stat),
-}
-
-impl Panel {
-    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &FlipullView, player: Player) {
-        let draw = match self {
-            Self::Field => field::draw,
-            Self::Player => numbers::player,
-            Self::Stage => numbers::stage,
-            Self::Time => numbers::time,
-            Self::Blocks => numbers::blocks,
-            Self::Held => numbers::held,
-            Self::Lives => numbers::lives,
-            Self::Score => numbers::score,
-            Self::Frames => numbers::frames,
-            Self::Line => lines::so_far,
-            Self::Rng => rng::state,
-            Self::Flags => rng::flags,
-            Self::Comparison => lines::comparison,
-            Self::Totals => splits::totals,
-            Self::Splits => splits::table,
-            Self::Bests => return super::records::bests(canvas, rect, player.view.bests()),
-            Self::Today => return super::records::today(canvas, rect, player.view.bests()),
-            Self::Camera => return super::panels::camera_frame(canvas, rect),
-            Self::Stat(stat) => return stat_tile(canvas, rect, stat, player),
-        };
-        draw(canvas, rect, view);
-    }
+game_panels! {
+    Flipull, FlipullView;
+    Field => field::draw,
+    Player => numbers::player,
+    Stage => numbers::stage,
+    Time => numbers::time,
+    Blocks => numbers::blocks,
+    Held => numbers::held,
+    Lives => numbers::lives,
+    Score => numbers::score,
+    Frames => numbers::frames,
+    Line => lines::so_far,
+    Rng => rng::state,
+    Flags => rng::flags,
+    Comparison => lines::comparison,
+    Totals => splits::totals,
+    Splits => splits::table,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

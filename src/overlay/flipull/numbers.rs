@@ -7,9 +7,7 @@ use crate::game::Millis;
 use crate::game::flipull::stages::STAGES;
 use crate::game::flipull::{Goal, Kind, Phase};
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{
-    Labelled, UNKNOWN, big_number, card, columns, highlighted, or_unknown, padded, tile, underline,
-};
+use crate::overlay::panels::card::{Labelled, UNKNOWN, big_number, card, columns, or_unknown, padded, tile, underline};
 use crate::overlay::panels::player::{draw_banner, nameplate};
 use crate::overlay::records;
 use crate::timeline::Origin;
@@ -40,9 +38,8 @@ pub fn stage(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     if view.frame.is_single {
         return tile(canvas, rect, "Stage", UNKNOWN, "one problem");
     }
-    canvas.plate(canvas.panel(rect));
-    let (value, caption) = (format!("{:02}", u16::from(view.frame.stage) + 1), format!("of {STAGES}"));
-    Labelled { colour: canvas.accent, ..Labelled::new(canvas, "Stage", &value, &caption) }.draw(canvas, padded(rect));
+    let value = format!("{:02}", u16::from(view.frame.stage) + 1);
+    Labelled::new("Stage", value, format!("of {STAGES}")).colour(canvas.accent).draw_panel(canvas, rect);
 }
 
 /// The timer in Normal, and the throws left in Advance.
@@ -52,10 +49,9 @@ pub fn time(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     }
     let seconds = view.frame.seconds.unwrap_or(0);
     let is_short = seconds <= TIME_WARNING && view.frame.phase.is_timed();
-    canvas.plate(highlighted(canvas, rect, canvas.theme.alarm, if is_short { 1.1 } else { 0.0 }));
-    let (value, colour) =
-        (Millis(u32::from(seconds) * 1000).to_string(), if is_short { canvas.theme.alarm } else { canvas.theme.text });
-    Labelled { colour, ..Labelled::new(canvas, "Time", &value, "left") }.draw(canvas, padded(rect));
+    canvas.highlight(rect, canvas.theme.alarm, if is_short { 1.1 } else { 0.0 });
+    let colour = if is_short { canvas.theme.alarm } else { canvas.theme.text };
+    Labelled::new("Time", Millis(u32::from(seconds) * 1000), "left").colour(colour).draw(canvas, padded(rect));
 }
 
 pub fn blocks(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
@@ -68,13 +64,14 @@ pub fn blocks(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         Some(0) => ("on target".to_owned(), theme.good),
         None => (format!("{} under", target - left), theme.good),
     };
-    canvas.plate(highlighted(canvas, rect, canvas.accent, 0.45));
-    let values = [
-        (Stat::BlocksLeft.label(), or_unknown(Stat::BlocksLeft.of_flipull(view).filter(|_| dealt > 0)), note, colour),
-        ("Target", target.to_string(), "or fewer".to_owned(), theme.label),
+    canvas.highlight(rect, canvas.accent, 0.45);
+    let value = or_unknown(Stat::BlocksLeft.of_flipull(view).filter(|_| dealt > 0));
+    let halves = [
+        Labelled::new(Stat::BlocksLeft.label(), value, note).colour(colour),
+        Labelled::new("Target", target, "or fewer").colour(theme.label),
     ];
-    for ((label, value, caption, colour), half) in values.into_iter().zip(columns(padded(rect), 2, 24.0)) {
-        Labelled { colour, ..Labelled::new(canvas, label, &value, &caption) }.draw(canvas, half);
+    for (labelled, half) in halves.iter().zip(columns(padded(rect), 2, 24.0)) {
+        labelled.draw(canvas, half);
     }
     let done = f32::from(dealt.saturating_sub(left)) / f32::from(dealt.saturating_sub(target).max(1));
     canvas.bar(underline(rect), done, if left <= target { theme.good } else { canvas.accent });
@@ -130,15 +127,13 @@ pub fn frames(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         Some(Advice::Best(_)) => "for this deal",
         None => "",
     };
-    canvas.plate(canvas.panel(rect));
+    canvas.panel(rect);
     let loss = loss.map_or("spent".to_owned(), |loss| format!("{loss} on the optimum"));
-    let values = [
-        (Stat::Frames.label(), or_unknown(Stat::Frames.of_flipull(view)), loss, theme.text),
-        ("Optimum", or_unknown(advice.map(optimum_text)), caption.to_owned(), theme.gold),
+    let halves = [
+        Labelled::new(Stat::Frames.label(), or_unknown(Stat::Frames.of_flipull(view)), loss),
+        Labelled::new("Optimum", or_unknown(advice.map(optimum_text)), caption).colour(theme.gold),
     ];
-    for ((label, value, caption, colour), half) in values.into_iter().zip(columns(padded(rect), 2, 24.0)) {
-        Labelled { label, value: &value, caption: &caption, colour, max_size: half.width() / 2.6 }.draw(canvas, half);
-    }
+    Labelled::draw_all(canvas, &halves, columns(padded(rect), 2, 24.0), 2.6);
     let share = optimum.map_or(0.0, |optimum| spent as f32 / optimum.max(1) as f32);
     canvas.bar(underline(rect), share, if is_over { theme.caution } else { canvas.accent });
 }

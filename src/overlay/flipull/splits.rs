@@ -1,12 +1,11 @@
 //! After a run: its totals, and a row for each stage.
 
-use egui::{Rect, pos2, vec2};
+use egui::{Rect, vec2};
 
 use super::{loss_text, optimum_text, verdict_colour};
 use crate::game::flipull::Phase;
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{Labelled, UNKNOWN, card, columns, or_unknown, padded, rows};
-use crate::render::Plate;
+use crate::overlay::panels::card::{Labelled, UNKNOWN, along, card, columns, or_unknown, rows};
 use crate::stats::{Attempt, StageResult};
 use crate::view::{Advice, FlipullView};
 
@@ -41,21 +40,15 @@ pub fn totals(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     } else {
         (loss_text(frames, optimum), format!("on an optimum of {optimum}"))
     };
-    let values = [
-        ("Run", ending.to_owned(), place, colour),
-        (
-            "Cleared",
-            count.to_string(),
-            view.frame.seconds.map(|_| format!("{perfects} perfect")).unwrap_or_default(),
-            theme.text,
-        ),
-        ("Frames", frames.to_string(), "in cleared stages".to_owned(), theme.text),
-        ("Lost", loss, against, canvas.accent),
+    let perfects = view.frame.seconds.map(|_| format!("{perfects} perfect")).unwrap_or_default();
+    let totals = [
+        Labelled::new("Run", ending, place).colour(colour),
+        Labelled::new("Cleared", count, perfects),
+        Labelled::new("Frames", frames, "in cleared stages"),
+        Labelled::new("Lost", loss, against).colour(canvas.accent),
     ];
-    canvas.plate(canvas.panel(rect));
-    for ((label, value, caption, colour), cell) in values.into_iter().zip(columns(padded(rect), 4, 28.0)) {
-        Labelled { label, value: &value, caption: &caption, colour, max_size: cell.width() / 5.6 }.draw(canvas, cell);
-    }
+    let area = canvas.panel(rect);
+    Labelled::draw_all(canvas, &totals, columns(area, 4, 28.0), 5.6);
 }
 
 /// In two columns where one is not enough. A run with more attempts than fit shows its latest.
@@ -68,21 +61,20 @@ pub fn table(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let mut shown = attempts(view).skip(count.saturating_sub(across * down));
     for column in columns(body, across, 32.0) {
         let mut lines = rows(column, down + 1);
-        let place = |row: Rect, index: usize| pos2(row.left() + row.width() * STOPS[index], row.center().y);
         let room = column.width() * 0.095;
         if let Some(row) = lines.next() {
             for (index, head) in HEADS.into_iter().enumerate() {
                 let ink = canvas.label().sized(14.0).within(room * 0.82);
-                canvas.write(head, if index < 3 { ink } else { ink.right() }, place(row, index));
+                canvas.write(head, if index < 3 { ink } else { ink.right() }, along(row, STOPS[index]));
             }
         }
         for row in lines {
             let entry = shown.next();
-            canvas.plate(Plate::flat(
+            canvas.fill(
                 row.shrink2(vec2(0.0, 1.5)),
                 canvas.theme.line.gamma_multiply(if entry.is_some() { 0.6 } else { 0.18 }),
                 5.0,
-            ));
+            );
             let Some((attempt, advice)) = entry else { continue };
             let (theme, result) = (canvas.theme, attempt.result);
             let loss = attempt.clear_frames().zip(advice.best()).map(|(frames, best)| loss_text(frames, best.cost));
@@ -104,7 +96,7 @@ pub fn table(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
                 } else {
                     room
                 });
-                canvas.write(&text, if index < 3 { ink } else { ink.right() }, place(row, index));
+                canvas.write(&text, if index < 3 { ink } else { ink.right() }, along(row, STOPS[index]));
             }
         }
     }

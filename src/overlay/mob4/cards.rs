@@ -10,8 +10,7 @@ use crate::game::Millis;
 use crate::game::mob4::{Card, Cards, Console, Deck, Ending, Step};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::fit;
-use crate::overlay::panels::card::{self as panel, columns, heading, highlighted, padded, rows};
-use crate::render::Plate;
+use crate::overlay::panels::card::{self as panel, columns, heading, padded, rows};
 use crate::stats::mob4::Moment;
 use crate::view::Mob4View;
 
@@ -89,7 +88,7 @@ pub fn card(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
             share: 1.0 - f32::from(cards.counter) / f32::from(Cards::COOLDOWN),
         },
     };
-    canvas.plate(highlighted(canvas, rect, words.colour, if words.colour == theme.faint { 0.0 } else { 0.7 }));
+    canvas.highlight(rect, words.colour, if words.colour == theme.faint { 0.0 } else { 0.7 });
     let area = heading(canvas, padded(rect), words.phase, &format!("{} cards left", cards.deck.size()));
     let area = area.with_min_y(area.top() + 6.0);
     let size = fit(area.with_max_x(area.left() + area.width() * 0.4), SHAPE).size();
@@ -148,10 +147,8 @@ pub fn waiting(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     ];
     for (place, (number, name, is_on)) in columns(area, states.len(), 10.0).zip(states) {
         let Some(card) = Card::new(number) else { continue };
-        let opacity = canvas.opacity;
-        canvas.opacity *= if is_on { 1.0 } else { 0.22 };
-        card_face::front(canvas, fit(place.with_max_y(place.bottom() - 24.0), SHAPE), card, 1.0, 0.0);
-        canvas.opacity = opacity;
+        let face = fit(place.with_max_y(place.bottom() - 24.0), SHAPE);
+        canvas.faded(if is_on { 1.0 } else { 0.22 }, |canvas| card_face::front(canvas, face, card, 1.0, 0.0));
         let colour = if is_on { canvas.theme.text } else { canvas.theme.faint };
         let ink = canvas.caption().sized(16.0).colour(colour).centred().within(place.width());
         canvas.write(name, ink, pos2(place.center().x, place.bottom() - 7.0));
@@ -173,7 +170,7 @@ pub fn deck(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     for (place, &card) in grid(area, kinds.len(), vec2(1.2, 1.0), 8.0).into_iter().zip(&kinds) {
         let copies = deck.copies(card);
         let colour = if copies > 0 { card_face::colour(canvas, card) } else { canvas.theme.faint };
-        canvas.plate(Plate::flat(place, colour.gamma_multiply(if copies > 0 { 0.14 } else { 0.06 }), 8.0));
+        canvas.fill(place, colour.gamma_multiply(if copies > 0 { 0.14 } else { 0.06 }), 8.0);
         let (size, centre) = (place.size().min_elem(), place.center());
         let ink = canvas.display(size * 0.42).colour(colour).centred().within(place.width() - 6.0);
         canvas.write(&card.to_string(), ink, centre - vec2(0.0, size * 0.1));
@@ -198,9 +195,7 @@ pub fn played(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         );
     }
     for (place, (card, is_blocked)) in grid(area, cards.len().max(12), SHAPE, 8.0).into_iter().zip(cards) {
-        let opacity = canvas.opacity;
-        canvas.opacity *= if is_blocked { 0.3 } else { 1.0 };
-        card_face::front(canvas, fit(place, SHAPE), card, 1.0, 0.0);
-        canvas.opacity = opacity;
+        let opacity = if is_blocked { 0.3 } else { 1.0 };
+        canvas.faded(opacity, |canvas| card_face::front(canvas, fit(place, SHAPE), card, 1.0, 0.0));
     }
 }

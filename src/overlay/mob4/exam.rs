@@ -4,8 +4,7 @@ use egui::{Color32, Rect, pos2};
 
 use crate::game::mob4::{Class, Exam, ExamResult, Switch};
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{UNKNOWN, columns, heading, highlighted, padded};
-use crate::render::Plate;
+use crate::overlay::panels::card::{UNKNOWN, columns, heading, padded};
 use crate::view::Mob4View;
 
 struct ExamStatus {
@@ -70,13 +69,13 @@ fn status(canvas: &Canvas, view: &Mob4View) -> ExamStatus {
 pub fn draw(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let ExamStatus { class, headline, detail, colour, series } = status(canvas, view);
     let strength = if colour.is_some() && view.is_post_game() { 0.9 } else { 0.0 };
-    canvas.plate(highlighted(canvas, rect, colour.unwrap_or(canvas.accent), strength));
+    canvas.highlight(rect, colour.unwrap_or(canvas.accent), strength);
     let mut area = heading(canvas, padded(rect), "Exam", "");
     let unit = (area.height() / 210.0).min(1.4);
     if let Some(series) = series {
         let strip = area.with_min_y(area.bottom() - 34.0 * unit);
         for (index, slot) in columns(strip, Exam::SERIES, 4.0).enumerate() {
-            canvas.plate(Plate::flat(slot, canvas.theme.line, 6.0));
+            canvas.fill(slot, canvas.theme.line, 6.0);
             let ink = canvas.display(19.0 * unit).centred().within(slot.width() - 5.0);
             let Some(class) = series.get(index) else { continue };
             canvas.write(&class.to_string(), ink, slot.center());

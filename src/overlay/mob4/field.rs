@@ -12,7 +12,6 @@ use crate::render::Plate;
 use crate::stats::mob4::Cause;
 use crate::view::Mob4View;
 
-const GLOW: Millis = Millis(1100);
 const LOCK_FLASH: Millis = Millis(110);
 const CURTAIN_RISE: Millis = Millis(1900);
 const STACK_BRIGHTNESS: f32 = 0.84;
@@ -26,11 +25,7 @@ pub fn cell(grid: BoardGrid, column: i8, row: f32) -> Option<Rect> {
 pub fn live(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let frame = view.frame();
     let hard_clear = view.stats.caption.filter(|caption| caption.lock.lines > 0 && caption.lock.is_hard());
-    let glow = hard_clear.map_or(0.0, |caption| {
-        let progress = canvas.progress(view.now - caption.at, GLOW);
-        (progress * 8.0).min(1.0) * (1.0 - progress)
-    });
-    let grid = well(canvas, rect, glow);
+    let grid = well(canvas, rect, hard_clear.map(|caption| view.now - caption.at));
     stack(canvas, grid, view);
     if let Some(active) = frame.active {
         piece(canvas, grid, view, active);
@@ -54,7 +49,7 @@ pub fn live(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
 }
 
 pub fn final_board(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    let grid = well(canvas, rect, 0.0);
+    let grid = well(canvas, rect, None);
     for (column, row, colour) in view.frame().field.blocks() {
         if let Some(rect) = cell(grid, column, row.into()) {
             BlockPaint::of(view).block(canvas, rect, colour, 0.0);

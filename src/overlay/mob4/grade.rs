@@ -7,8 +7,7 @@ use crate::game::Millis;
 use crate::game::mob4::{Cap, Grade, Grading, Level, Mode};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::graph::Graph;
-use crate::overlay::panels::card::{UNKNOWN, card, heading, highlighted, padded, rows};
-use crate::render::Plate;
+use crate::overlay::panels::card::{UNKNOWN, card, heading, padded, rows};
 use crate::stats::mob4::Moment;
 use crate::view::Mob4View;
 
@@ -18,7 +17,7 @@ pub fn grade(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let is_master = if is_heaven { grade >= Grade::MASTER } else { frame.level >= Level::OMEGA };
     let colour = if is_master { canvas.theme.gold } else { canvas.accent };
     let strength = 0.35 + pulse(canvas, view, |moment| matches!(moment, Moment::Grade(_)));
-    canvas.plate(highlighted(canvas, rect, colour, strength));
+    canvas.highlight(rect, colour, strength);
     let count = format!("{} / {}", grade.0, if is_heaven { Grade::MAX.0 } else { Level::OMEGA.section() });
     let mut area = heading(canvas, padded(rect), "Grade", &count);
     if area.height() > 90.0 {
@@ -81,7 +80,7 @@ pub fn parts(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         for notch in 0..Grading::PART_MAX {
             let rect =
                 Rect::from_min_size(bar.min + vec2(step * f32::from(notch), 0.0), vec2(step - 3.0, bar.height()));
-            canvas.plate(Plate::flat(rect, if notch < part { colour } else { canvas.theme.line }, 2.0));
+            canvas.fill(rect, if notch < part { colour } else { canvas.theme.line }, 2.0);
         }
     }
 }
@@ -119,14 +118,14 @@ pub fn graph(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         stats.moments().iter().filter(|(_, moment)| matches!(moment, Moment::Section(_))).take(Level::SECTIONS)
     {
         let x = point(at, Grade(0)).x;
-        canvas.plate(Plate::flat(Rect::from_x_y_ranges(x..=x + 1.0, graph.plot.y_range()), canvas.theme.line, 0.0));
+        canvas.fill(Rect::from_x_y_ranges(x..=x + 1.0, graph.plot.y_range()), canvas.theme.line, 0.0);
     }
     if let Some((_, cap)) =
         Cap::lowest(view.rules(), view.frame()).filter(|_| view.frame().binding_cap(view.rules()).is_some())
     {
         let y = point(Millis(0), cap).y;
         let line = Rect::from_x_y_ranges(graph.plot.x_range(), y..=y + 1.0);
-        canvas.plate(Plate::flat(line, canvas.theme.caution.gamma_multiply(0.6), 0.0));
+        canvas.fill(line, canvas.theme.caution.gamma_multiply(0.6), 0.0);
     }
     let mut changes: Vec<(Millis, Grade)> = graph.sample(stats.grades(), 2.0).copied().collect();
     changes.push((stats.time(), stats.grade()));

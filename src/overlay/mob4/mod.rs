@@ -12,82 +12,40 @@ mod player;
 mod sections;
 mod segment;
 
-use egui::{Color32, Rect};
-use serde::{Deserialize, Serialize};
+use egui::Color32;
 
 use super::canvas::Canvas;
-use super::panels::card::stat_tile;
+use super::game_panel::game_panels;
 use crate::game::Millis;
 use crate::game::mob4::Mode;
 use crate::stats::mob4::Moment;
 use crate::view::{Mob4View, Player, Stat};
 
-/// The names that layout files use. A released name stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, strum::EnumIter)]
-pub enum Panel {
-    Playfield,
-    FinalBoard,
-    Player,
-    Hold,
-    Next,
-    Grade,
-    Parts,
-    Points,
-    GradeGraph,
-    Exam,
-    Segment,
-    Roll,
-    Sections,
-    Level,
-    Time,
-    Speed,
-    Caption,
-    Figures,
-    Medals,
-    Card,
-    Waiting,
-    Deck,
-    Played,
-    Bests,
-    Today,
-    Camera,
-    #[strum(disabled)]
-    Stat(Stat),
-}
-
-impl Panel {
-    pub(super) fn draw(self, canvas: &mut Canvas, rect: Rect, view: &Mob4View, player: Player) {
-        let draw = match self {
-            Self::Playfield => field::live,
-            Self::FinalBoard => field::final_board,
-            Self::Player => player::draw,
-            Self::Hold => pieces::hold,
-            Self::Next => pieces::next,
-            Self::Grade => grade::grade,
-            Self::Parts => grade::parts,
-            Self::Points => grade::points,
-            Self::GradeGraph => grade::graph,
-            Self::Exam => exam::draw,
-            Self::Segment => segment::segment,
-            Self::Roll => segment::roll,
-            Self::Sections => sections::draw,
-            Self::Level => numbers::level,
-            Self::Time => return stat_tile(canvas, rect, Stat::Time, player),
-            Self::Speed => numbers::speed,
-            Self::Caption => numbers::caption,
-            Self::Figures => numbers::totals,
-            Self::Medals => numbers::medals,
-            Self::Card => cards::card,
-            Self::Waiting => cards::waiting,
-            Self::Deck => cards::deck,
-            Self::Played => cards::played,
-            Self::Bests => return super::records::bests(canvas, rect, player.view.bests()),
-            Self::Today => return super::records::today(canvas, rect, player.view.bests()),
-            Self::Camera => return super::panels::camera_frame(canvas, rect),
-            Self::Stat(stat) => return stat_tile(canvas, rect, stat, player),
-        };
-        draw(canvas, rect, view);
-    }
+game_panels! {
+    Mob4, Mob4View;
+    Playfield => field::live,
+    FinalBoard => field::final_board,
+    Player => player::draw,
+    Hold => pieces::hold,
+    Next => pieces::next,
+    Grade => grade::grade,
+    Parts => grade::parts,
+    Points => grade::points,
+    GradeGraph => grade::graph,
+    Exam => exam::draw,
+    Segment => segment::segment,
+    Roll => segment::roll,
+    Sections => sections::draw,
+    Level => numbers::level,
+    Time => numbers::time,
+    Speed => numbers::speed,
+    Caption => numbers::caption,
+    Figures => numbers::totals,
+    Medals => numbers::medals,
+    Card => cards::card,
+    Waiting => cards::waiting,
+    Deck => cards::deck,
+    Played => cards::played,
 }
 
 /// The latest moment of the last `within` that `pick` takes, with its time.

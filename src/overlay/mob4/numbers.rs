@@ -6,8 +6,8 @@ use super::pulse;
 use crate::game::Millis;
 use crate::game::mob4::{Colour, Level, Medal, Mode, Speed};
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{Labelled, card, columns, heading, highlighted, padded, rows, tile, underline};
-use crate::render::Plate;
+use crate::overlay::panels::card::{Labelled, card, columns, heading, or_unknown, padded, rows, tile, underline};
+use crate::stats::counted;
 use crate::stats::mob4::Moment;
 use crate::view::{Mob4View, Stat};
 
@@ -23,7 +23,7 @@ pub fn level(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     }
     let is_stopped = level == level.stop() && view.since_end().is_none();
     let colour = if is_stopped { canvas.theme.caution } else { canvas.accent };
-    canvas.plate(highlighted(canvas, rect, colour, f32::from(u8::from(is_stopped))));
+    canvas.highlight(rect, colour, f32::from(u8::from(is_stopped)));
     let stop = if level >= Level::OMEGA {
         String::new()
     } else if is_stopped {
@@ -31,8 +31,12 @@ pub fn level(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     } else {
         format!("stop {}", level.stop())
     };
-    Labelled::new(canvas, "Level", &level.to_string(), &stop).draw(canvas, padded(rect));
+    Labelled::new("Level", level, stop).draw(canvas, padded(rect));
     canvas.bar(underline(rect), if level >= Level::OMEGA { 1.0 } else { f32::from(level.0 % 100) / 99.0 }, colour);
+}
+
+pub fn time(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
+    tile(canvas, rect, Stat::Time.label(), &or_unknown(Stat::Time.of_mob4(view)), "");
 }
 
 /// Small numbers over their names, side by side.
@@ -56,7 +60,7 @@ pub fn speed(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let Speed { level, gravity, are, line_are, das, lock, line_clear } = Speed::of(view.rules(), view.frame());
     let note = match view.frame().grading.boosts {
         0 => format!("speed level {level}"),
-        boosts => format!("speed level {level}, with {boosts} {}", if boosts == 1 { "boost" } else { "boosts" }),
+        boosts => format!("speed level {level}, with {}", counted(boosts.into(), "boost")),
     };
     let area = card(canvas, rect, "Speed", &note);
     let rows = f32::from(gravity) / f32::from(Speed::ROW);
@@ -71,12 +75,12 @@ pub fn speed(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
 pub fn caption(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let (stats, area) = (&view.stats, padded(rect));
     let Some(caption) = stats.caption.filter(|caption| view.now - caption.at < CAPTION) else {
-        canvas.plate(canvas.panel(rect));
+        canvas.panel(rect);
         return stat_strip(canvas, area, view, &[Stat::Lines, Stat::Pieces, Stat::Jaftaws, Stat::Spins]);
     };
     let fade = 1.0 - canvas.progress(view.now - caption.at, CAPTION).powi(4);
     let colour = if caption.lock.is_hard() { canvas.theme.gold } else { canvas.theme.text };
-    canvas.plate(highlighted(canvas, rect, canvas.accent, if caption.lock.is_hard() { fade } else { 0.0 }));
+    canvas.highlight(rect, canvas.accent, if caption.lock.is_hard() { fade } else { 0.0 });
     let extras = [
         caption.lock.spin.map(|kind| format!("{}-SPIN", kind.letter())),
         (caption.chain > 0).then(|| format!("{}-CHAIN", caption.chain)),
@@ -96,7 +100,7 @@ pub fn totals(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
 }
 
 pub fn medals(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    canvas.plate(canvas.panel(rect));
+    canvas.panel(rect);
     let area = if rect.height() >= 130.0 { heading(canvas, padded(rect), "Medals", "") } else { padded(rect) };
     let places: Vec<Rect> =
         if area.width() > area.height() { columns(area, 5, 10.0).collect() } else { rows(area, 5).collect() };
@@ -108,7 +112,7 @@ pub fn medals(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         let place = Rect::from_center_size(place.center(), vec2(place.width(), place.height().min(84.0)));
         let fill =
             colour.map_or(canvas.theme.line.gamma_multiply(0.5), |colour| colour.gamma_multiply(0.16 + 0.5 * glow));
-        canvas.plate(Plate::flat(place, fill, 8.0));
+        canvas.fill(place, fill, 8.0);
         let ink = canvas.display(place.height() * 0.42).colour(colour.unwrap_or(canvas.theme.faint));
         canvas.write(
             medal.name(),

@@ -5,7 +5,7 @@ use egui::{Color32, Pos2, Rect, pos2, vec2};
 use super::{part_colours, pulse};
 use crate::game::mob4::{Cap, Console, Deck, Level, Mode, Roll, segment_limit};
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{card, heading, heading_in, highlighted, padded, rows};
+use crate::overlay::panels::card::{card, heading, heading_in, padded, rows};
 use crate::stats::mob4::{Moment, Section};
 use crate::view::Mob4View;
 
@@ -35,7 +35,7 @@ fn gauge(canvas: &mut Canvas, area: Rect, value: &str, limit: &str, share: f32, 
     let number_area = area.with_max_y(area.bottom() - 20.0);
     let size = number_area.height().min(84.0);
     let width = canvas.write(value, canvas.display(size).within(area.width() * 0.66), number_area.left_center());
-    let ink = canvas.display(size * 0.42).colour(canvas.theme.label).within(area.width() * 0.3);
+    let ink = canvas.muted(size * 0.42).within(area.width() * 0.3);
     canvas.write(limit, ink, number_area.left_center() + vec2(width + 10.0, size * 0.2));
     canvas.bar(area.with_min_y(area.bottom() - 10.0), share, colour);
 }
@@ -54,7 +54,7 @@ pub fn segment(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     ];
     let flashes = flashes.map(|(meant, text, colour)| (pulse(canvas, view, |moment| moment == meant), text, colour));
     let (strength, text, colour) = flashes.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(flashes[0]);
-    canvas.plate(highlighted(canvas, rect, colour, strength));
+    canvas.highlight(rect, colour, strength);
     let (grading, label) = (frame.grading, format!("Segment to {}", frame.grading.mark.0.min(990)));
     let area = if strength > 0.0 {
         heading_in(canvas, padded(rect), &label, text, canvas.display(22.0).colour(colour))
@@ -93,7 +93,7 @@ pub fn roll(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let (frame, rules) = (view.frame(), view.rules());
     let Some(Roll { left, points }) = frame.roll else { return ahead(canvas, rect, view) };
     let (gold, length) = (canvas.theme.gold, Console::roll_length(rules));
-    canvas.plate(highlighted(canvas, rect, gold, 0.5));
+    canvas.highlight(rect, gold, 0.5);
     let cap = Cap::lowest(rules, frame).filter(|_| rules.mode == Mode::Heaven);
     let note = cap.map(|(cap, grade)| format!("cap {grade}: {}", cap.reason())).unwrap_or_default();
     let mut area = heading(canvas, padded(rect), "Roll", &note);

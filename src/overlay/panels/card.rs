@@ -1,9 +1,10 @@
 //! What panels have in common: a plate, a small label, and large numbers under it.
 
-use egui::{Color32, Rect, pos2, vec2};
+use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 
 use crate::overlay::canvas::{Canvas, Ink};
 use crate::render::Plate;
+use crate::stats::counted;
 use crate::view::{Player, Stat};
 
 pub const UNKNOWN: &str = "–";
@@ -22,8 +23,7 @@ pub fn percent(share: Option<f64>) -> String {
 }
 
 pub fn lines_text(count: impl Into<u32>) -> String {
-    let count = count.into();
-    format!("{count} {}", if count == 1 { "line" } else { "lines" })
+    counted(count.into() as usize, "line")
 }
 
 /// What is left of a panel inside its padding, which is less in a small one.
@@ -45,11 +45,42 @@ pub fn rows(rect: Rect, count: usize) -> impl Iterator<Item = Rect> {
         .map(move |index| Rect::from_min_size(rect.min + vec2(0.0, step * index as f32), vec2(rect.width(), step)))
 }
 
+/// Equal cells of `rect`, row by row, `gap` apart.
+pub fn cells(rect: Rect, across: usize, down: usize, gap: Vec2) -> impl Iterator<Item = Rect> {
+    rows(rect.with_max_y(rect.bottom() + gap.y), down)
+        .flat_map(move |row| columns(row.with_max_y(row.bottom() - gap.y), across, gap.x))
+}
+
+/// The point on the middle line of `row` that lies `share` of its width from the left.
+pub fn along(row: Rect, share: f32) -> Pos2 {
+    pos2(row.left() + row.width() * share, row.center().y)
+}
+
 /// A panel's plate, washed with `colour` to draw the eye.
 pub fn highlighted(canvas: &Canvas, rect: Rect, colour: Color32, strength: f32) -> Plate {
-    let plain = canvas.panel(rect);
+    let plain = canvas.panel_plate(rect);
     let wash = |base: Color32, share: f32| base.lerp_to_gamma(colour, share * strength);
     Plate { top: wash(plain.top, 0.22), bottom: wash(plain.bottom, 0.05), border: wash(plain.border, 0.7), ..plain }
+}
+
+impl Canvas<'_> {
+    /// Draws a panel's plate, and returns the room inside its padding.
+    pub fn panel(&mut self, rect: Rect) -> Rect {
+        self.plate(self.panel_plate(rect));
+        padded(rect)
+    }
+
+    /// Like [`Self::panel`], with a [`highlighted`] plate.
+    pub fn highlight(&mut self, rect: Rect, colour: Color32, strength: f32) -> Rect {
+        self.plate(highlighted(self, rect, colour, strength));
+        padded(rect)
+    }
+}
+
+/// A panel that only says why it is empty.
+pub fn notice(canvas: &mut Canvas, rect: Rect, text: &str) {
+    canvas.panel(rect);
+    canvas.write(text, canvas.muted(56.0).centred(), rect.center());
 }
 
 /// Writes `label` at the top of `area`, and `note` opposite if it fits. Returns the room below.
@@ -69,7 +100,7 @@ pub fn heading_in(canvas: &Canvas, area: Rect, label: &str, note: &str, note_ink
 
 /// Draws a panel's plate and heading, and returns the room for its content.
 pub fn card(canvas: &mut Canvas, rect: Rect, label: &str, note: &str) -> Rect {
-    canvas.plate(canvas.panel(rect));
+    canvas.panel(rect);
     heading(canvas, padded(rect), label, note)
 }
 
@@ -82,36 +113,60 @@ pub fn big_number(canvas: &Canvas, area: Rect, value: &str, colour: Color32) {
 
 /// A label, a number and a caption.
 pub struct Labelled<'a> {
-    pub label: &'a str,
-    pub value: &'a str,
-    pub caption: &'a str,
-    pub colour: Color32,
-    /// Keeps neighbouring numbers of different lengths at one size.
-    pub max_size: f32,
+    label: &'a str,
+    value: String,
+    caption: String,
+    /// None for the theme's text.
+    colour: Option<Color32>,
 }
 
 impl<'a> Labelled<'a> {
-    pub fn new(canvas: &Canvas, label: &'a str, value: &'a str, caption: &'a str) -> Self {
-        Self { label, value, caption, colour: canvas.theme.text, max_size: f32::INFINITY }
+    pub fn new(label: &'a str, value: impl ToString, caption: impl ToString) -> Self {
+        Self { label, value: value.to_string(), caption: caption.to_string(), colour: None }
+    }
+
+    pub fn colour(self, colour: Color32) -> Self {
+        Self { colour: Some(colour), ..self }
+    }
+
+    pub fn draw(&self, canvas: &Canvas, area: Rect) {
+        self.draw_at_most(canvas, area, f32::INFINITY);
+    }
+
+    /// Draws it as a whole panel.
+    pub fn draw_panel(&self, canvas: &mut Canvas, rect: Rect) {
+        canvas.panel(rect);
+        self.draw(canvas, padded(rect));
+    }
+
+    /// Draws one in each cell. The numbers are at most a cell's width over `aspect` high, so that they match in size.
+    pub fn draw_all(canvas: &Canvas, all: &[Self], cells: impl IntoIterator<Item = Rect>, aspect: f32) {
+        for (labelled, cell) in all.iter().zip(cells) {
+            labelled.draw_at_most(canvas, cell, cell.width() / aspect);
+        }
     }
 
     /// Where there is no room for the caption below, it goes opposite the label.
-    pub fn draw(&self, canvas: &Canvas, area: Rect) {
+    pub fn draw_at_most(&self, canvas: &Canvas, area: Rect, max_size: f32) {
         let is_tall = area.height() >= 120.0;
-        let mut body = heading(canvas, area, self.label, if is_tall { "" } else { self.caption });
+        let mut body = heading(canvas, area, self.label, if is_tall { "" } else { &self.caption });
         if is_tall {
             body.max.y -= CAPTION_HEIGHT;
-            canvas.write(self.caption, canvas.caption().within(area.width()), pos2(area.left(), area.bottom() - 7.0));
+            canvas.write(&self.caption, canvas.caption().within(area.width()), pos2(area.left(), area.bottom() - 7.0));
         }
-        let size = vec2(body.width(), body.height().min(self.max_size));
-        big_number(canvas, Rect::from_center_size(body.center(), size), self.value, self.colour);
+        let size = vec2(body.width(), body.height().min(max_size));
+        big_number(
+            canvas,
+            Rect::from_center_size(body.center(), size),
+            &self.value,
+            self.colour.unwrap_or(canvas.theme.text),
+        );
     }
 }
 
 /// A whole panel for one number.
 pub fn tile(canvas: &mut Canvas, rect: Rect, label: &str, value: &str, caption: &str) {
-    canvas.plate(canvas.panel(rect));
-    Labelled::new(canvas, label, value, caption).draw(canvas, padded(rect));
+    Labelled::new(label, value, caption).draw_panel(canvas, rect);
 }
 
 /// A whole panel for any stat.
@@ -122,4 +177,16 @@ pub fn stat_tile(canvas: &mut Canvas, rect: Rect, stat: Stat, player: Player) {
 /// A thin strip along the foot of a panel, for a gauge.
 pub fn underline(rect: Rect) -> Rect {
     Rect::from_x_y_ranges(padded(rect).x_range(), rect.bottom() - 9.0..=rect.bottom() - 6.0)
+}
+
+/// Only a frame: the streamer's camera goes over it, or under a transparent picture.
+pub fn camera_frame(canvas: &mut Canvas, rect: Rect) {
+    let border = canvas.accent.gamma_multiply(0.45);
+    canvas.plate(Plate {
+        top: Color32::TRANSPARENT,
+        bottom: Color32::TRANSPARENT,
+        border,
+        border_width: 2.0,
+        ..canvas.panel_plate(rect)
+    });
 }

@@ -6,7 +6,6 @@ use super::Subject;
 use super::card::{card, columns, or_unknown};
 use crate::overlay::Theme;
 use crate::overlay::canvas::Canvas;
-use crate::render::Plate;
 use crate::stats::DasGrade;
 
 const FULL_CHARGE: u8 = 16;
@@ -27,11 +26,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 
     let charge = subject.view.shown.and_then(|shown| shown.das).unwrap_or(0);
     for (step, segment) in (1..).zip(columns(gauge, FULL_CHARGE.into(), 3.0)) {
-        canvas.plate(Plate::flat(
-            segment,
-            if step <= charge { colour(theme, DasGrade::of(charge)) } else { theme.line },
-            2.0,
-        ));
+        canvas.fill(segment, if step <= charge { colour(theme, DasGrade::of(charge)) } else { theme.line }, 2.0);
     }
     for ((grade, name), area) in DasGrade::ALL.into_iter().zip(["great", "ok", "bad"]).zip(columns(counts, 3, 8.0)) {
         let count = or_unknown(das.mean().map(|_| das.count(grade)));

@@ -64,7 +64,7 @@ fn whole_game(
 ) -> (Rect, impl Fn(Millis) -> f32 + use<>) {
     let body = card(canvas, rect, label, note);
     let length = subject.stats.end.map_or(subject.view.now, |(_, at)| at).max(Millis(1000));
-    let ink = canvas.display(AXIS_TEXT).colour(canvas.theme.label);
+    let ink = canvas.muted(AXIS_TEXT);
     canvas.write(&Millis(0).to_string(), ink, pos2(body.left() + AXIS_WIDTH, body.bottom() - 3.0));
     canvas.write(&length.to_string(), ink.right(), pos2(body.right() - 4.0, body.bottom() - 3.0));
     (body.with_max_y(body.bottom() - TIME_AXIS), move |at: Millis| at.seconds() / length.seconds())

@@ -3,7 +3,7 @@
 use egui::Rect;
 
 use super::Subject;
-use super::card::{Labelled, UNKNOWN, padded};
+use super::card::{Labelled, UNKNOWN};
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::stats::{Lead, Runway, Target};
@@ -27,9 +27,8 @@ fn outlook(subject: &Subject, score: fn(Runway) -> Option<Score>) -> Option<Lead
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let theme = canvas.theme;
-    canvas.plate(canvas.panel(rect));
-    let area = padded(rect);
-    let Some(lead) = subject.lead else { return Labelled::new(canvas, "Lead", UNKNOWN, "").draw(canvas, area) };
+    let area = canvas.panel(rect);
+    let Some(lead) = subject.lead else { return Labelled::new("Lead", UNKNOWN, "").draw(canvas, area) };
     let (label, colour) = match lead.points {
         ..0 => ("Behind", theme.alarm),
         0 => ("Tied", theme.text),
@@ -40,7 +39,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let outlooks = outlook(subject, |runway| Some(runway.best)).zip(outlook(subject, |runway| runway.projection));
     let outlooks = outlooks.filter(|_| is_open && area.height() >= 105.0);
     let (area, footer) = area.split_top_bottom_at_y(area.bottom() - if outlooks.is_some() { 26.0 } else { 0.0 });
-    Labelled { colour, ..Labelled::new(canvas, label, &signed(lead.points), &tetrises) }.draw(canvas, area);
+    Labelled::new(label, signed(lead.points), tetrises).colour(colour).draw(canvas, area);
     if let Some((runway, projection)) = outlooks {
         let text = format!("Runway {} · projection {}", signed(runway.points), signed(projection.points));
         canvas.write(&text, canvas.caption().within(footer.width()), egui::pos2(footer.left(), footer.bottom() - 7.0));

@@ -3,9 +3,7 @@
 use egui::Rect;
 
 use super::Subject;
-use super::card::{
-    Labelled, PARTIAL, big_number, heading_in, highlighted, lines_text, or_unknown, padded, tile, underline,
-};
+use super::card::{Labelled, PARTIAL, big_number, heading_in, lines_text, or_unknown, padded, tile, underline};
 use crate::game::Millis;
 use crate::game::tetris::Piece;
 use crate::overlay::canvas::Canvas;
@@ -24,7 +22,7 @@ pub fn score(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         (None, Some(score)) => (format!("Transition {score}"), theme.label),
         (None, None) => (String::new(), theme.label),
     };
-    canvas.plate(highlighted(canvas, rect, canvas.accent, 0.45));
+    canvas.highlight(rect, canvas.accent, 0.45);
     let label = if is_final { "Final score" } else { "Score" };
     let body = heading_in(canvas, padded(rect), label, &note, canvas.display(22.0).colour(colour));
     big_number(canvas, body, &or_unknown(subject.totals().map(|totals| totals.score)), theme.text);
@@ -43,9 +41,8 @@ pub fn level(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let totals = subject.totals();
     let to_go = totals.and_then(|totals| subject.stats.lines_to_level_up(totals));
     let caption = to_go.map(|lines| format!("{} to go", lines_text(lines.0))).unwrap_or_default();
-    canvas.plate(canvas.panel(rect));
     let value = or_unknown(totals.map(|totals| format!("{:02}", totals.level.0)));
-    Labelled { colour: canvas.accent, ..Labelled::new(canvas, "Level", &value, &caption) }.draw(canvas, padded(rect));
+    Labelled::new(Stat::Level.label(), value, caption).colour(canvas.accent).draw_panel(canvas, rect);
 }
 
 /// A stat of the clears, whose caption says if some were not seen.
@@ -68,7 +65,7 @@ pub fn drought(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let is_alarming = subject.stats.is_drought_alarming();
     let breath = (subject.view.now.0 % PULSE.0) as f32 / PULSE.0 as f32 * std::f32::consts::TAU;
     canvas.is_moving |= is_alarming;
-    canvas.plate(highlighted(canvas, rect, theme.alarm, if is_alarming { 1.1 + 0.3 * breath.sin() } else { 0.0 }));
+    canvas.highlight(rect, theme.alarm, if is_alarming { 1.1 + 0.3 * breath.sin() } else { 0.0 });
 
     let caption = if pieces.is_partial() {
         format!("max {}, {PARTIAL}", drought.max)
@@ -77,7 +74,7 @@ pub fn drought(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     };
     let (area, colour) = (padded(rect), if is_alarming { theme.alarm } else { theme.text });
     let (value, caption) = (subject.stat(Stat::Drought), subject.known(caption).unwrap_or_default());
-    Labelled { colour, ..Labelled::new(canvas, Stat::Drought.label(), &value, &caption) }.draw(canvas, area);
+    Labelled::new(Stat::Drought.label(), value, caption).colour(colour).draw(canvas, area);
     canvas.bar(
         underline(rect),
         drought.current as f32 / DROUGHT_ALARM as f32,

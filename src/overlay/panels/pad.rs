@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, Vec2, pos2, vec2};
 
 use super::Subject;
-use super::card::{big_number, heading, or_unknown, padded, rows};
+use super::card::{big_number, heading, or_unknown, rows};
 use crate::game::Pad;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::fit;
@@ -33,8 +33,7 @@ const BUTTONS: [Key; 8] = [
 ];
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    canvas.plate(canvas.panel(rect));
-    let area = padded(rect);
+    let area = canvas.panel(rect);
     let width = (area.height() * SHAPE.x / SHAPE.y).min(area.width() * 0.55);
     let (pad, rate_area) = if area.width() - width >= RATE_WIDTH + GAP {
         (area.with_max_x(area.left() + width), Some(area.with_min_x(area.left() + width + GAP)))
@@ -55,14 +54,14 @@ fn controller(canvas: &mut Canvas, rect: Rect, held: Pad) {
         Rect::from_center_size(rect.min + Vec2::from(centre) * unit, Vec2::from(size) * unit)
     };
     let released = theme.line.lerp_to_gamma(theme.faint, 0.3);
-    canvas.plate(Plate::flat(place((1.5, 1.5), (0.94, 0.94)), theme.line, 0.18 * unit));
+    canvas.fill(place((1.5, 1.5), (0.94, 0.94)), theme.line, 0.18 * unit);
     for (button, centre, size, radius) in BUTTONS {
         let (rect, is_down) = (place(centre, size), held.any(button));
         let lit = canvas.accent.lerp_to_gamma(Color32::WHITE, 0.15);
         if is_down {
             canvas.plate(Plate { blur: unit * 0.4, ..Plate::flat(rect, lit.gamma_multiply(0.6), radius * unit) });
         }
-        canvas.plate(Plate::flat(rect, if is_down { lit } else { released }, radius * unit));
+        canvas.fill(rect, if is_down { lit } else { released }, radius * unit);
         if let Some((_, letter)) = [(Pad::A, "A"), (Pad::B, "B")].into_iter().find(|&(it, _)| it == button) {
             let ink = canvas.display(unit * 0.85).colour(if is_down { theme.ground } else { theme.label });
             canvas.write(letter, ink.centred(), rect.center());

@@ -57,11 +57,7 @@ fn row(canvas: &mut Canvas, area: Rect, piece: Piece, subject: &Subject) {
         canvas.display((area.height() * 0.8).min(30.0)).right().within(66.0),
         pos2(area.left() + 140.0, y),
     );
-    canvas.write(
-        &share_text(pieces, piece),
-        canvas.display(20.0).colour(theme.label).right(),
-        pos2(area.left() + 200.0, y),
-    );
+    canvas.write(&share_text(pieces, piece), canvas.muted(20.0).right(), pos2(area.left() + 200.0, y));
 
     let drought = pieces.drought(piece).current;
     let is_alarming = piece == Piece::I && drought >= DROUGHT_ALARM;
@@ -99,10 +95,6 @@ fn column(canvas: &mut Canvas, area: Rect, piece: Piece, subject: &Subject, most
         let top = bottom - (bottom - top) * pieces.count(piece) as f32 / most as f32;
         let plate = Plate::flat(Rect::from_x_y_ranges(x - 14.0..=x + 14.0, top..=bottom), canvas.accent, 4.0);
         canvas.plate(Plate { bottom: canvas.accent.gamma_multiply(0.3), ..plate });
-        canvas.write(
-            &share_text(pieces, piece),
-            canvas.display(17.0).colour(canvas.theme.label).centred(),
-            pos2(x, top - 13.0),
-        );
+        canvas.write(&share_text(pieces, piece), canvas.muted(17.0).centred(), pos2(x, top - 13.0));
     }
 }

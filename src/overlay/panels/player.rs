@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, pos2, vec2};
 
 use super::Subject;
-use super::card::{highlighted, lines_text, padded, underline};
+use super::card::{lines_text, underline};
 use crate::game::Millis;
 use crate::game::tetris::{LevelRule, Lines, Mode};
 use crate::overlay::canvas::Canvas;
@@ -37,12 +37,11 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 }
 
 pub fn nameplate(canvas: &mut Canvas, rect: Rect, name: &str, tags: &str, clock: Option<Millis>) {
-    let area = padded(rect);
-    canvas.plate(canvas.panel(rect));
+    let area = canvas.panel(rect);
     canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), canvas.accent);
     let mut area = area.with_min_x(area.left() + 22.0);
     if let Some(time) = clock {
-        let ink = canvas.display((area.height() * 0.5).min(30.0)).colour(canvas.theme.label).right();
+        let ink = canvas.muted((area.height() * 0.5).min(30.0)).right();
         area.max.x -= canvas.write(&time.to_string(), ink, area.right_center()) + 20.0;
     }
     canvas.write(
@@ -106,8 +105,7 @@ fn banner(canvas: &Canvas, subject: &Subject) -> Option<Banner> {
 pub fn draw_banner(canvas: &mut Canvas, rect: Rect, banner: &Banner, now: Millis) {
     let progress = canvas.progress(now - banner.since, banner.length);
     let arrived = 1.0 - (1.0 - (progress * banner.length.seconds() * 3.0).min(1.0)).powi(3);
-    canvas.plate(highlighted(canvas, rect, banner.colour, 1.4 * arrived));
-    let area = padded(rect);
+    let area = canvas.highlight(rect, banner.colour, 1.4 * arrived);
     canvas.bar(underline(rect), 1.0 - progress, banner.colour);
     let ink = canvas.display(area.height() * 0.8).within(area.width() * 0.46);
     let slide = vec2(area.width() * 0.03 * (1.0 - arrived), 0.0);

@@ -13,7 +13,7 @@ use crate::timeline::{Ending, Wipe};
 const PADDING: f32 = 12.0;
 /// Four frames, as on the console.
 const WIPE_STEP: Millis = Millis(67);
-const TETRIS_GLOW: Millis = Millis(1100);
+const CLEAR_GLOW: Millis = Millis(1100);
 const CURTAIN_FALL: Millis = Millis(1200);
 
 /// The area of the cells.
@@ -41,11 +41,7 @@ impl BoardGrid {
 pub fn live(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (view, shown) = (subject.view, subject.view.shown.unwrap_or_default());
     let tetris = shown.wipe.filter(|wipe| wipe.rows.count() == 4);
-    let glow = tetris.map_or(0.0, |wipe| {
-        let progress = canvas.progress(view.now - wipe.started, TETRIS_GLOW);
-        (progress * 8.0).min(1.0) * (1.0 - progress)
-    });
-    let grid = well(canvas, rect, glow);
+    let grid = well(canvas, rect, tetris.map(|wipe| view.now - wipe.started));
     blocks(canvas, grid, &shown.field, shown.wipe, view.now);
 
     let message = match (view.since_end(), subject.stats.end) {
@@ -75,20 +71,22 @@ pub fn announce(canvas: &Canvas, grid: BoardGrid, message: &str) {
 
 /// The board as the game ended, with no curtain.
 pub fn final_board(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let grid = well(canvas, rect, 0.0);
+    let grid = well(canvas, rect, None);
     blocks(canvas, grid, &subject.view.shown.unwrap_or_default().field, None, Millis(0));
 }
 
-/// `glow` is from 0 to 1.
-pub fn well(canvas: &mut Canvas, rect: Rect, glow: f32) -> BoardGrid {
+/// It glows for a moment after a big clear, which was `since_clear` ago.
+pub fn well(canvas: &mut Canvas, rect: Rect, since_clear: Option<Millis>) -> BoardGrid {
+    let progress = since_clear.map_or(1.0, |since| canvas.progress(since, CLEAR_GLOW));
+    let glow = (progress * 8.0).min(1.0) * (1.0 - progress);
     canvas.well(rect, glow);
     let grid = BoardGrid::inside(rect);
     let rule = canvas.theme.line.gamma_multiply(0.45);
     for x in (1..COLUMNS).map(|column| grid.cell(column, 0).left()) {
-        canvas.plate(Plate::flat(Rect::from_x_y_ranges(x - 0.5..=x + 0.5, grid.0.y_range()), rule, 0.0));
+        canvas.fill(Rect::from_x_y_ranges(x - 0.5..=x + 0.5, grid.0.y_range()), rule, 0.0);
     }
     for y in (1..ROWS).map(|row| grid.cell(0, row).top()) {
-        canvas.plate(Plate::flat(Rect::from_x_y_ranges(grid.0.x_range(), y - 0.5..=y + 0.5), rule, 0.0));
+        canvas.fill(Rect::from_x_y_ranges(grid.0.x_range(), y - 0.5..=y + 0.5), rule, 0.0);
     }
     grid
 }

@@ -1,11 +1,9 @@
 //! The post-game headlines: the max-out, the milestone scores and the game's totals.
 
-use egui::{Rect, pos2};
+use egui::{Rect, pos2, vec2};
 
 use super::Subject;
-use super::card::{
-    Labelled, big_number, columns, heading, heading_in, highlighted, lines_text, or_unknown, padded, rows,
-};
+use super::card::{Labelled, big_number, cells, columns, heading, heading_in, lines_text, or_unknown, padded, rows};
 use crate::game::tetris::{Level, Mode, Score};
 use crate::overlay::canvas::Canvas;
 use crate::stats::{Stats, Target};
@@ -14,7 +12,7 @@ use crate::view::Stat;
 pub fn maxout(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (stats, theme, area) = (subject.stats, canvas.theme, padded(rect));
     let score = stats.totals.score;
-    canvas.plate(highlighted(canvas, rect, theme.gold, if stats.maxout.is_some() { 0.8 } else { 0.0 }));
+    canvas.highlight(rect, theme.gold, if stats.maxout.is_some() { 0.8 } else { 0.0 });
     if let Some((maxout, _)) = stats.maxout {
         let note = format!("at {:.2} lines", rounded_like_level_lines(maxout.lines()));
         let body = heading_in(canvas, area, "Max-out level+lines", &note, canvas.display(22.0).colour(theme.gold));
@@ -36,11 +34,7 @@ pub fn maxout(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         };
         let body = heading(canvas, area, "Max-out", note);
         let (words, bar) = body.split_top_bottom_at_y(body.bottom() - 10.0);
-        canvas.write(
-            &text,
-            canvas.display(words.height() * 0.55).colour(theme.label).within(words.width()),
-            words.left_center(),
-        );
+        canvas.write(&text, canvas.muted(words.height() * 0.55).within(words.width()), words.left_center());
         canvas.bar(bar, score.0 as f32 / Score::CAP.0 as f32, canvas.accent);
     }
 }
@@ -64,8 +58,7 @@ pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let is_apart =
         |target: &Target| *target != Target::Level19 || stats.start_level.is_some_and(|start| start < Level(18));
     let targets: Vec<Target> = Target::ALL.into_iter().filter(is_apart).collect();
-    canvas.plate(canvas.panel(rect));
-    let area = padded(rect);
+    let area = canvas.panel(rect);
     let score = |target| or_unknown(stats.milestone(target));
     if area.height() > area.width() * 0.3 {
         for (&target, row) in targets.iter().zip(rows(area, targets.len())) {
@@ -92,21 +85,15 @@ pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
             }
             None => "not reached",
         };
-        Labelled { max_size: cell.width() / 5.4, ..Labelled::new(canvas, target.name(), &score(target), caption) }
-            .draw(canvas, cell);
+        Labelled::new(target.name(), score(target), caption).draw_at_most(canvas, cell, cell.width() / 5.4);
     }
 }
 
 /// In one row if the panel is wide, else in two.
 pub fn totals(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let stats = [Stat::Lines, Stat::Level, Stat::TetrisRate, Stat::TotalBurn, Stat::Efficiency, Stat::MaxDrought];
-    canvas.plate(canvas.panel(rect));
-    let area = padded(rect);
+    let area = canvas.panel(rect);
     let lines = if area.width() > area.height() * 7.0 { 1 } else { 2 };
-    let cells = rows(area.with_max_y(area.bottom() + 14.0), lines)
-        .flat_map(|row| columns(row.with_max_y(row.bottom() - 14.0), 6 / lines, 16.0));
-    for (stat, cell) in stats.into_iter().zip(cells) {
-        let value = or_unknown(stat.of_tetris(subject.view));
-        Labelled { max_size: cell.width() / 2.6, ..Labelled::new(canvas, stat.label(), &value, "") }.draw(canvas, cell);
-    }
+    let totals = stats.map(|stat| Labelled::new(stat.label(), or_unknown(stat.of_tetris(subject.view)), ""));
+    Labelled::draw_all(canvas, &totals, cells(area, 6 / lines, lines, vec2(16.0, 14.0)), 2.6);
 }

@@ -3,7 +3,7 @@
 use egui::{Rect, pos2};
 
 use super::Subject;
-use super::card::{Labelled, padded, rows};
+use super::card::{Labelled, rows};
 use crate::game::tetris::ROWS;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::graph::Graph;
@@ -18,14 +18,12 @@ const RECENT: usize = 60;
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (stacks, theme) = (&subject.stats.stacks, canvas.theme);
     let state = stacks.current;
-    canvas.plate(canvas.panel(rect));
-    let area = padded(rect);
+    let area = canvas.panel(rect);
     let (rest, lamps) = area.split_left_right_at_x(area.right() - LAMPS_WIDTH);
     let (number_area, graph) = rest.split_left_right_at_x(rest.left() + 100.0);
 
     let colour = if state.height >= DANGER { theme.caution } else { theme.text };
-    Labelled { colour, ..Labelled::new(canvas, Stat::Height.label(), &subject.stat(Stat::Height), "") }
-        .draw(canvas, number_area);
+    Labelled::new(Stat::Height.label(), subject.stat(Stat::Height), "").colour(colour).draw(canvas, number_area);
     if graph.width() > 160.0 {
         let graph = Graph::new(canvas, graph.with_max_x(graph.right() - 26.0), ROWS as f32, |rows| rows.to_string());
         let recent = &stacks.heights()[stacks.heights().len().saturating_sub(RECENT)..];

@@ -57,7 +57,7 @@ fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject, label: &str, note: &
         );
         let value_end = if row.aside.is_empty() { 0.5 } else { 0.31 };
         canvas.write(&row.value, canvas.display(size).right().within(x(value_end) - x(0.21)), pos2(x(value_end), y));
-        let quiet = canvas.display(size.min(20.0)).colour(canvas.theme.label).right();
+        let quiet = canvas.muted(size.min(20.0)).right();
         canvas.write(&row.aside, quiet.within(body.width() * 0.17), pos2(x(0.5), y));
         canvas.bar(
             Rect::from_x_y_ranges(x(0.54)..=x(0.87), y - 4.0..=y + 4.0),

@@ -1,6 +1,6 @@
 //! The panels about a player's own past: bests, today's games, and the pace against the best.
 
-use egui::{Rect, pos2, vec2};
+use egui::{Color32, Rect, vec2};
 use jiff::tz::TimeZone;
 
 use super::short_name;
@@ -8,14 +8,20 @@ use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::Subject;
 use crate::overlay::panels::card::{
-    Labelled, UNKNOWN, big_number, card, columns, heading, highlighted, lines_text, or_unknown, padded, percent, rows,
+    UNKNOWN, along, big_number, card, columns, heading, lines_text, or_unknown, padded, percent, rows, tile,
 };
 use crate::records::{Contest, Entry, Table};
-use crate::render::Plate;
+use crate::stats::counted;
 use crate::view::BestsView;
 
 const GAME_ROW: f32 = 38.0;
 const SUMMARY_HEIGHT: f32 = 78.0;
+
+fn labelled_cell(canvas: &Canvas, cell: Rect, label: &str, value: &str, colour: Color32) {
+    canvas.write(label, canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 9.0));
+    let height = (cell.height() - 46.0).clamp(8.0, (cell.width() / 5.4).max(8.0));
+    big_number(canvas, Rect::from_min_size(cell.min + vec2(0.0, 25.0), vec2(cell.width(), height)), value, colour);
+}
 
 /// A best that the game on air has beaten shows its new value, in gold.
 pub fn bests(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
@@ -32,27 +38,28 @@ pub fn bests(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
             if is_new { Some(&bests.stats) } else { bests.personal.bests.get(table).map(|entry| &entry.record.figures) }
         });
         let value = or_unknown(stats.and_then(|stats| table.value_text(stats)));
-        canvas.write(&short_name(table), canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 9.0));
-        let height = (cell.height() - 46.0).clamp(8.0, (cell.width() / 5.4).max(8.0));
-        let body = Rect::from_min_size(cell.min + vec2(0.0, 25.0), vec2(cell.width(), height));
-        big_number(canvas, body, &value, if is_new { canvas.theme.gold } else { canvas.theme.text });
+        labelled_cell(
+            canvas,
+            cell,
+            &short_name(table),
+            &value,
+            if is_new { canvas.theme.gold } else { canvas.theme.text },
+        );
     }
 }
 
 /// The session's stats, and under them as many of the day's games as fit, the newest first.
 pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
     let games = bests.map_or(&[][..], |bests| &bests.personal.today);
-    let note = format!("{} {}", games.len(), if games.len() == 1 { "game" } else { "games" });
+    let note = counted(games.len(), "game");
     let area = card(canvas, rect, "Today", if games.is_empty() { "" } else { &note });
     let (summary, list) = area.split_top_bottom_at_y((area.top() + SUMMARY_HEIGHT).min(area.bottom()));
     let session = bests.and_then(|bests| bests.personal.session.as_ref());
     let results = [session.map(|it| it.best), session.map(|it| it.mean), session.map(|it| it.median)];
     let labels = ["Session best", "Mean", "Median"];
     for ((label, value), cell) in labels.into_iter().zip(results).zip(columns(summary, 3, 20.0)) {
-        canvas.write(label, canvas.caption().within(cell.width()), cell.left_top() + vec2(0.0, 12.0));
-        let height = (cell.height() - 46.0).clamp(8.0, (cell.width() / 5.4).max(8.0));
-        let body = Rect::from_min_size(cell.min + vec2(0.0, 28.0), vec2(cell.width(), height));
-        big_number(canvas, body, &or_unknown(value.map(Score)), canvas.theme.text);
+        let cell = cell.translate(vec2(0.0, 3.0));
+        labelled_cell(canvas, cell, label, &or_unknown(value.map(Score)), canvas.theme.text);
     }
     let count = (list.height() / GAME_ROW) as usize;
     let (best, zone) =
@@ -61,21 +68,20 @@ pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
     for row in rows(list, count) {
         let game = games.next();
         let fill = canvas.theme.line.gamma_multiply(if game.is_some() { 0.6 } else { 0.2 });
-        canvas.plate(Plate::flat(row.shrink2(vec2(0.0, 2.0)), fill, 6.0));
+        canvas.fill(row.shrink2(vec2(0.0, 2.0)), fill, 6.0);
         let Some(game) = game else { continue };
-        let at = |share: f32| pos2(row.left() + row.width() * share, row.center().y);
-        let ink = canvas.display(22.0).colour(canvas.theme.label).within(row.width() * 0.2);
+        let ink = canvas.muted(22.0).within(row.width() * 0.2);
         let began = game.record.date.map(|date| zone.to_datetime(date).strftime("%H:%M").to_string());
-        canvas.write(&began.unwrap_or_default(), ink, at(0.02));
+        canvas.write(&began.unwrap_or_default(), ink, along(row, 0.02));
         let [result, middle, last] = cells(game);
         let colour = match game.result() {
             _ if !game.counts() => canvas.theme.label,
             result if result == best => canvas.theme.gold,
             _ => canvas.theme.text,
         };
-        canvas.write(&result, ink.sized(26.0).colour(colour).right().within(row.width() * 0.26), at(0.5));
-        canvas.write(&middle, ink.right(), at(0.76));
-        canvas.write(&last, ink.right(), at(0.98));
+        canvas.write(&result, ink.sized(26.0).colour(colour).right().within(row.width() * 0.26), along(row, 0.5));
+        canvas.write(&middle, ink.right(), along(row, 0.76));
+        canvas.write(&last, ink.right(), along(row, 0.98));
     }
 }
 
@@ -100,9 +106,8 @@ pub fn pace(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let is_practice = subject.stats.practice().is_some();
     let chased = personal.and_then(|it| it.pace.as_ref().zip(it.before.score())).filter(|_| !is_practice);
     let Some((pace, best)) = chased else {
-        canvas.plate(canvas.panel(rect));
         let caption = if is_practice { "not kept in practice" } else { "no best to chase yet" };
-        return Labelled::new(canvas, "Pace", UNKNOWN, caption).draw(canvas, padded(rect));
+        return tile(canvas, rect, "Pace", UNKNOWN, caption);
     };
     // Drop points since the last clear are left out on both sides.
     let score = subject.stats.clears.history().last().map_or(Score(0), |mark| mark.after.score);
@@ -116,7 +121,7 @@ pub fn pace(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         std::cmp::Ordering::Equal => ("±", theme.text),
         std::cmp::Ordering::Greater => ("+", theme.good),
     };
-    canvas.plate(highlighted(canvas, rect, colour, if score == mark { 0.0 } else { 0.35 }));
+    canvas.highlight(rect, colour, if score == mark { 0.0 } else { 0.35 });
     let area = heading(canvas, padded(rect), "Pace", &caption);
     let value = format!("{sign}{}", Score(score.0.abs_diff(mark.0)));
     big_number(canvas, area.with_max_y(area.bottom() - 6.0), &value, colour);

@@ -5,7 +5,7 @@ use egui::{Rect, pos2, vec2};
 use crate::game::Millis;
 use crate::overlay::CANVAS;
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::card::{highlighted, rows};
+use crate::overlay::panels::card::rows;
 use crate::records::{Heading, Table};
 use crate::view::{RecordsPage, RecordsView};
 
@@ -70,7 +70,7 @@ pub fn draw(canvas: &mut Canvas, view: &RecordsView) {
         let (theme, y) = (canvas.theme, slot.center().y);
         let is_first = row.rank == 1 && board.table != Table::StageBests;
         let wash = if is_new { (theme.good, 1.3) } else { (theme.gold, if is_first { 0.8 } else { 0.0 }) };
-        canvas.plate(highlighted(canvas, slot, wash.0, wash.1));
+        canvas.highlight(slot, wash.0, wash.1);
         let lead = if is_first { theme.gold } else { theme.text };
         let rank = canvas.display(40.0).colour(if is_first { lead } else { theme.label }).centred().within(110.0);
         canvas.write(&row.rank.to_string(), rank, pos2(LEFT + 66.0, y));
@@ -83,8 +83,7 @@ pub fn draw(canvas: &mut Canvas, view: &RecordsView) {
             canvas.write("NEW", canvas.display(22.0).colour(theme.ground).centred(), badge.center());
         }
         for (column, (cell, &(right, room))) in cells.iter().zip(&stops).enumerate() {
-            let ink =
-                if column == 0 { canvas.display(50.0).colour(lead) } else { canvas.display(32.0).colour(theme.label) };
+            let ink = if column == 0 { canvas.display(50.0).colour(lead) } else { canvas.muted(32.0) };
             canvas.write(cell, ink.right().within(room), pos2(right, y));
         }
     }
@@ -101,8 +100,5 @@ fn slots() -> impl Iterator<Item = Rect> {
 }
 
 fn empty_slot(canvas: &mut Canvas, slot: Rect) {
-    let opacity = canvas.opacity;
-    canvas.opacity *= 0.4;
-    canvas.plate(canvas.panel(slot));
-    canvas.opacity = opacity;
+    canvas.faded(0.4, |canvas| canvas.plate(canvas.panel_plate(slot)));
 }

@@ -9,6 +9,7 @@ mod tetris;
 pub use alignment::Alignment;
 use strum::IntoStaticStr;
 
+use super::counted;
 use crate::game::Millis;
 use crate::game::mob4::{Grade, Mode};
 use crate::game::tetris::Score;
@@ -161,9 +162,4 @@ impl Review {
     fn mark(&mut self, kind: MarkKind, at: Millis, text: String) {
         self.marks.push(Mark { kind, at, until: at, text });
     }
-}
-
-/// `1 piece`, `7 pieces`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

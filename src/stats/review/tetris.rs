@@ -4,7 +4,7 @@ use super::board::{self, Turn};
 use super::{Mark, MarkKind, Mistake, MistakeKind, Review, Series, Splits, Unit, counted};
 use crate::game::Millis;
 use crate::game::tetris::{Clear, Piece, ROWS, Score};
-use crate::stats::{ClearMark, DROUGHT_ALARM, Stats, Target, share};
+use crate::stats::{ClearMark, DROUGHT_ALARM, Stats, Target, percent, share};
 use crate::timeline::{Ending, Event, Recording, Totals, Tracker};
 
 /// This many lines with no tetris are a long burn, and twice as many a serious one.
@@ -111,7 +111,7 @@ fn splits(clears: &[ClearMark], opening: Totals, last: Totals) -> Splits {
     let mut rows = Vec::new();
     let (mut start, mut before, mut lines, mut tetris_lines) = (Millis(0), opening, 0, 0);
     let mut row = |start: Millis, before: Totals, after: Totals, lines: u32, tetris_lines: u32| {
-        let rate = share(tetris_lines, lines).map_or("–".to_owned(), |rate| format!("{}%", (rate * 100.0).round()));
+        let rate = share(tetris_lines, lines).map_or("–".to_owned(), percent);
         let points = Score(after.score.0.saturating_sub(before.score.0));
         let cells = [before.level.to_string(), lines.to_string(), rate, points.to_string(), after.score.to_string()];
         rows.push((start, cells.into()));

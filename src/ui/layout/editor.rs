@@ -47,6 +47,13 @@ pub struct Editor {
     is_leaving: bool,
 }
 
+fn menu(ui: &mut Ui, id: &str, title: &str, height: f32, entries: impl FnOnce(&mut Ui)) {
+    ComboBox::from_id_salt(id).selected_text(title).width(ui.available_width()).height(height).show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        entries(ui);
+    });
+}
+
 impl Editor {
     pub fn new(app: UiContext) -> Self {
         let (mut draft, name) = (app.styles.layout().clone(), &app.status.settings.layout);
@@ -101,19 +108,15 @@ impl Editor {
         }
         section(ui, "Screen");
         let title = SCREENS.iter().find(|(screen, _)| *screen == self.screen).map_or("", |&(_, title)| title);
-        ComboBox::from_id_salt("screen").selected_text(title).width(ui.available_width()).height(480.0).show_ui(
-            ui,
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                for (screen, title) in SCREENS {
-                    if self.draft.placements(screen).is_some()
-                        && ui.selectable_label(screen == self.screen, title).clicked()
-                    {
-                        self.select_screen(screen);
-                    }
+        menu(ui, "screen", title, 480.0, |ui| {
+            for (screen, title) in SCREENS {
+                if self.draft.placements(screen).is_some()
+                    && ui.selectable_label(screen == self.screen, title).clicked()
+                {
+                    self.select_screen(screen);
                 }
-            },
-        );
+            }
+        });
         self.panel(ui);
         let has_keys = !ui.ctx().text_edit_focused();
         let undo =
@@ -129,20 +132,16 @@ impl Editor {
 
     fn panel(&mut self, ui: &mut Ui) {
         section(ui, "Panels");
-        ComboBox::from_id_salt("add").selected_text("Add a panel").width(ui.available_width()).height(440.0).show_ui(
-            ui,
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                let mut kinds: Vec<_> = self.draft.panel_kinds(self.screen).into_iter().zip(0..).collect();
-                kinds.sort();
-                for (name, kind) in kinds {
-                    if ui.selectable_label(false, name).clicked() {
-                        self.remember();
-                        self.chosen = self.draft.add(self.screen, kind);
-                    }
+        menu(ui, "add", "Add a panel", 440.0, |ui| {
+            let mut kinds: Vec<_> = self.draft.panel_kinds(self.screen).into_iter().zip(0..).collect();
+            kinds.sort();
+            for (name, kind) in kinds {
+                if ui.selectable_label(false, name).clicked() {
+                    self.remember();
+                    self.chosen = self.draft.add(self.screen, kind);
                 }
-            },
-        );
+            }
+        });
         let Some(PanelBounds { index, name, rect }) =
             self.placements().into_iter().find(|it| Some(it.index) == self.chosen)
         else {
