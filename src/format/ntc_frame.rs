@@ -89,7 +89,7 @@ impl Layout {
         let split = |[high, low]: [Span; 2]| {
             Some(bits(high) << low.1 | bits(low)).filter(|&value| value != (1 << (high.1 + low.1)) - 1)
         };
-        let value = |span| split([ABSENT, span]);
+        let value = |span: Span| Some(bits(span)).filter(|&value| value != (1 << span.1) - 1);
         let piece = |span| Piece::from_index(value(span)? as usize);
         let frame = Frame {
             score: split(self.score).map(Score),

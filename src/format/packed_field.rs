@@ -17,15 +17,14 @@ const fn swapped(cell: u8) -> u8 {
     cell ^ cell >> 1
 }
 
-/// For the ten bits of half a row: the low and the high bits of its five styles, leftmost in bit 0.
-const HALF_ROWS: [(u8, u8); 1024] = {
-    let mut table = [(0, 0); 1024];
+/// For the ten bits of half a row: the low bits of its five styles from bit 0, and the high bits from bit 16.
+const HALF_ROWS: [u32; 1024] = {
+    let mut table = [0; 1024];
     let mut index = 0;
     while index < 1024 * 5 {
         let (bits, column) = (index / 5, index % 5);
-        let style = swapped((bits >> (8 - 2 * column) & 3) as u8);
-        table[bits].0 |= (style & 1) << column;
-        table[bits].1 |= (style >> 1) << column;
+        let style = swapped((bits >> (8 - 2 * column) & 3) as u8) as u32;
+        table[bits] |= (style & 1 | (style >> 1) << 16) << column;
         index += 1;
     }
     table
@@ -38,9 +37,8 @@ pub fn decode(bytes: &[u8]) -> Field {
     for (pair, &[a, b, c, d, e]) in padded.as_chunks().0.iter().enumerate() {
         let bits = u64::from_be_bytes([0, 0, 0, a, b, c, d, e]);
         for (row, cells) in [(2 * pair, bits >> 20), (2 * pair + 1, bits)] {
-            let (left, right) = (HALF_ROWS[(cells >> 10) as usize % 1024], HALF_ROWS[cells as usize % 1024]);
-            let join = |left: u8, right: u8| u16::from(left) | u16::from(right) << 5;
-            field.set_row_bits(row, join(left.0, right.0), join(left.1, right.1));
+            let styles = HALF_ROWS[(cells >> 10) as usize % 1024] | HALF_ROWS[cells as usize % 1024] << 5;
+            field.set_row_bits(row, styles as u16, (styles >> 16) as u16);
         }
     }
     field

@@ -73,7 +73,7 @@ fn could_have_scored(before: &Frame, after: &Frame) -> bool {
     let most_per_row = Clear::Tetris.points(after.level.unwrap_or_default()) / 4;
     let most = most_per_row.saturating_mul(rows).saturating_add(Score::MAX_DROP);
     let least = (Clear::Single.base_points() * rows).max(1);
-    let is_boardless = after.field.shape().count() == 0;
+    let is_boardless = after.field.shape().is_empty();
     (rows > 0 || is_boardless) && points_gained(before, after).is_some_and(|gain| (least..=most).contains(&gain))
 }
 

@@ -187,7 +187,7 @@ impl Splitter {
 
     /// Whether a game may begin on this frame alone.
     fn is_start(&self, frame: &Frame) -> bool {
-        let is_boardless = !self.has_seen_board && frame.field.shape().count() == 0;
+        let is_boardless = !self.has_seen_board && frame.field.shape().is_empty();
         let is_first_screen = if has_starting_numbers(frame) {
             shows_first_piece(frame) || (is_boardless && frame.score.is_some())
         } else {
@@ -221,7 +221,7 @@ impl Splitter {
 
     fn go_on(&mut self, stamped: &Stamped, arrival: Millis, emit: &mut impl FnMut(Split)) {
         if let Some(frame) = self.game.as_mut().and_then(|game| game.push(stamped, arrival)) {
-            self.has_seen_board = self.has_seen_board || frame.field.shape().count() > 0;
+            self.has_seen_board = self.has_seen_board || !frame.field.shape().is_empty();
             emit(Split::Frame(frame));
         }
     }

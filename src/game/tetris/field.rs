@@ -66,10 +66,20 @@ impl Shape {
         self.0[row] >> column & 1 == 1
     }
 
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
     pub fn count(&self) -> u32 {
-        // Four rows at a time, since most targets have no instruction for counting bits.
-        let packed = |rows: &[u16; 4]| rows.iter().fold(0, |bits, &row| bits << 16 | u64::from(row));
-        self.0.as_chunks().0.iter().map(|rows| packed(rows).count_ones()).sum()
+        // Most targets have no instruction for counting bits, so they are summed in pairs, fours and bytes, four rows at a time.
+        let per_byte = |&[a, b, c, d]: &[u16; 4]| {
+            let bits = u64::from(a) | u64::from(b) << 16 | u64::from(c) << 32 | u64::from(d) << 48;
+            let pairs = bits - (bits >> 1 & 0x5555_5555_5555_5555);
+            let fours = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
+            (fours + (fours >> 4)) & 0x0F0F_0F0F_0F0F_0F0F
+        };
+        let bytes: u64 = self.0.as_chunks().0.iter().map(per_byte).sum();
+        (bytes.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u32
     }
 
     pub fn full_rows(&self) -> Rows {

@@ -45,16 +45,19 @@ impl Frame {
     /// False for nearly all random bytes, which give a DAS charge above 16, blocks in the air, or a
     /// board full to the top that does not go with the counters. A misread can fail this too.
     pub fn is_plausible(&self) -> bool {
-        let dealt = 4 * self.pieces_counted();
         let shape = self.field.shape();
-        let used = self.lines.map_or(0, |lines| 10 * u32::from(lines.0)) + shape.count();
-        let floating = shape.count() - shape.stack().count();
-        let is_noise = floating > 12 || (shape.reaches_top() && dealt.abs_diff(used) > 40);
+        let is_noise = if shape.reaches_top() {
+            let used = self.lines.map_or(0, |lines| 10 * u32::from(lines.0)) + shape.count();
+            used.abs_diff(4 * self.pieces_counted()) > 40
+        } else {
+            shape.without(&shape.stack()).count() > 12
+        };
         !is_noise && [self.das, self.spawn_das].iter().flatten().all(|&charge| charge <= Self::FULL_CHARGE)
     }
 
     /// Whether the two show the same, whatever their times.
     pub fn looks_like(&self, other: &Self) -> bool {
-        *self == Self { time: self.time, ..*other }
+        // The playfield is what mostly differs, and is quick to compare.
+        self.field == other.field && *self == Self { time: self.time, ..*other }
     }
 }

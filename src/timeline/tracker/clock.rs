@@ -19,7 +19,7 @@ impl PlayClock {
     /// Call this with each frame that differs from the one before.
     pub fn run(&mut self, frame: &Frame) {
         self.stop(frame.time);
-        self.limit = if frame.field.shape().count() == 0 { Millis::MAX } else { LONGEST_STILL };
+        self.limit = if frame.field.shape().is_empty() { Millis::MAX } else { LONGEST_STILL };
     }
 
     pub fn stop(&mut self, now: Millis) {

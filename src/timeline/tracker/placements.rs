@@ -13,7 +13,7 @@ pub(super) struct PlacementDetector {
 
 impl PlacementDetector {
     pub fn observe(&mut self, shape: &Shape) {
-        if shape.full_rows().count() > 0 {
+        if shape.0.contains(&Shape::FULL_ROW) {
             self.full_rows = Some(shape.full_rows());
         }
     }

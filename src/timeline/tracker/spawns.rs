@@ -94,9 +94,13 @@ impl SpawnDetector {
         if self.phase == SpawnPhase::Unseen {
             self.begin(frame, &shape, opens, events);
         }
+        let counters_agree = self.counters_agree();
         let piece = match self.phase {
             SpawnPhase::Opening => self.first_piece(frame, &shape),
-            _ if self.is_exact && self.counter_sum() > 0 => Piece::ALL.into_iter().find(|&it| self.counter_rose(it)),
+            _ if self.is_exact && self.counter_sum() > 0 => {
+                Piece::ALL.into_iter().find(|&piece| !counters_agree && self.counter_rose(piece))
+            }
+            _ if counters_agree => self.by_board(&shape, now),
             _ => self.by_counter(&shape, now).or_else(|| self.by_board(&shape, now)),
         };
         if let Some(piece) = piece {
@@ -110,7 +114,10 @@ impl SpawnDetector {
             self.floor = shape;
             self.grown = Repeats::new(false, now);
         } else {
-            self.settle(&shape, events);
+            self.settle(&shape);
+            if !counters_agree {
+                self.follow_counters(events);
+            }
         }
         piece.is_some()
     }
@@ -199,11 +206,13 @@ impl SpawnDetector {
         seen.filter(|&piece| self.previewed_for[piece as usize] > Millis(0)).or(self.expected).or(seen)
     }
 
-    fn by_counter(&self, shape: &Shape, now: Millis) -> Option<Piece> {
+    /// True in most frames, in which the counters then have nothing to say.
+    fn counters_agree(&self) -> bool {
         let mut counters = self.counters.iter().zip(self.counts);
-        if counters.all(|(counter, count)| counter.value.is_none_or(|shown| u32::from(shown) == count)) {
-            return None;
-        }
+        counters.all(|(counter, count)| counter.value.is_none_or(|shown| u32::from(shown) == count))
+    }
+
+    fn by_counter(&self, shape: &Shape, now: Millis) -> Option<Piece> {
         let is_seconded = self.grown.value || self.preview_changed() || !self.board_moves;
         let counter = |piece: Piece| self.counters[piece as usize];
         let expected = self.likely_piece().filter(|&piece| {
@@ -263,12 +272,17 @@ impl SpawnDetector {
         events.push(Event::Spawn { piece, stack: self.floor.stack() });
     }
 
-    /// In a frame with no spawn: follows the changes that last.
-    fn settle(&mut self, shape: &Shape, events: &mut Vec<Event>) {
+    /// In a frame with no spawn: follows a change of the board that lasts.
+    fn settle(&mut self, shape: &Shape) {
         let has_shrunk = self.cells.value + 3 <= self.floor_cells && self.cells.has_lasted(WINDOW);
         if self.cells.value == self.floor_cells || has_shrunk || self.cells.has_lasted(SETTLE) {
-            self.rebase(*shape);
+            self.floor = *shape;
+            self.floor_cells = self.cells.value;
         }
+    }
+
+    /// Takes up a counter that has long differed from the count.
+    fn follow_counters(&mut self, events: &mut Vec<Event>) {
         if self.phase == SpawnPhase::Opening || self.counter_sum() == 0 {
             return;
         }
