@@ -3,7 +3,7 @@
 use winit::keyboard::KeyCode;
 
 use crate::config::keymap::{Bindings, Control, Input};
-use crate::engine::{Command, Mob4Command, Mob4State, SceneStatus, Status};
+use crate::engine::{Command, Mob4Command, Mob4State, PlayedStatus, Status};
 use crate::game::mob4::Buttons;
 use crate::game::{GameKind, Pad};
 use crate::source::Player;
@@ -18,10 +18,10 @@ pub struct Focus {
 
 impl Focus {
     pub fn of(status: &Status) -> Option<Self> {
-        let (game, mob4) = match status.show {
-            SceneStatus::Game { player: Player::Keyboard, .. } => (GameKind::Tetris, None),
-            SceneStatus::Flipull { player: Player::Keyboard, .. } => (GameKind::Flipull, None),
-            SceneStatus::Mob4 { state, .. } => (GameKind::Mob4, Some(state)),
+        let (game, mob4) = match status.played {
+            Some(PlayedStatus::Tetris { player: Player::Keyboard, .. }) => (GameKind::Tetris, None),
+            Some(PlayedStatus::Flipull { player: Player::Keyboard, .. }) => (GameKind::Flipull, None),
+            Some(PlayedStatus::Mob4 { state, .. }) => (GameKind::Mob4, Some(state)),
             _ => return None,
         };
         Some(Self { bindings: status.settings.keys.of(game), mob4 })

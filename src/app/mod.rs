@@ -11,12 +11,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, anyhow};
+use egui_winit::accesskit_winit;
 use winit::event_loop::EventLoop;
 
 use crate::engine::Engine;
 use crate::render::Size;
 use crate::source::pads::{self, PadNews};
-use crate::ui::Tab;
+use crate::ui::Page;
 use windows::Windows;
 
 const WITHOUT_WINDOW: &str = "With no window, `stackcast live --headless` records games, `stackcast render` draws \
@@ -24,21 +25,28 @@ const WITHOUT_WINDOW: &str = "With no window, `stackcast live --headless` record
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// Of the output's own window if there is one, else of the main window.
+    /// Of the window of `main` if there is one, else of the control window.
     pub size: Option<Size>,
     pub hide_controls: bool,
-    /// Opens the output's own window.
+    /// Opens a window for the output `main`.
     pub is_clean: bool,
-    /// Opens the main window.
+    /// Opens the control window.
     pub has_controls: bool,
-    pub tab: Tab,
+    pub page: Page,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 enum UserEvent {
+    ScreenReader(accesskit_winit::Event),
     Changed,
     Pad(PadNews),
     Quit,
+}
+
+impl From<accesskit_winit::Event> for UserEvent {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event)
+    }
 }
 
 /// The connection to the desktop.
@@ -79,7 +87,7 @@ impl Display {
         ctrlc::set_handler(move || proxy.send_event(UserEvent::Quit).unwrap_or_default())?;
         let proxy = self.0.create_proxy();
         pads::watch(move |event| proxy.send_event(UserEvent::Pad(event)).is_ok());
-        let mut windows = Windows::new(engine, options, is_signalled)?;
+        let mut windows = Windows::new(engine, options, is_signalled, self.0.create_proxy())?;
         self.0.run_app(&mut windows)?;
         windows.failure.map_or(Ok(()), Err)
     }

@@ -1,4 +1,4 @@
-//! The output's own window, for OBS or a projector. Nothing is ever drawn over it.
+//! An output's own window, for OBS or a projector. Nothing is ever drawn over it.
 
 use std::time::{Duration, Instant};
 
@@ -9,17 +9,19 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::surface::{ANIMATION_STEP, GpuState, WindowSurface};
-use crate::config::preferences::{Backdrop, Output};
-use crate::engine::Engine;
+use crate::config::Settings;
+use crate::config::outputs::OutputSettings;
+use crate::config::preferences::Backdrop;
+use crate::engine::{Engine, Subject};
 use crate::output::styles::Styles;
 use crate::overlay::{OverlayPainter, Shot};
 use crate::render::{Changes, Picture, Size};
 
-/// OBS finds a window by its title, so this never changes.
-const TITLE: &str = "Stackcast programme";
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
 pub struct OutputWindow {
+    /// That of its output.
+    pub name: String,
     painter: OverlayPainter,
     picture: Picture,
     changes: Changes,
@@ -30,10 +32,24 @@ pub struct OutputWindow {
     pub surface: WindowSurface,
 }
 
+/// What lies behind the panels in the window of the output with this name.
+pub fn backdrop_of(settings: &Settings, name: &str) -> Backdrop {
+    let has_background = settings.find_output(name).is_some_and(|output| output.has_background);
+    if has_background { Backdrop::Solid } else { settings.output.backdrop }
+}
+
 impl OutputWindow {
     /// A window can be see-through only if it was opened so.
-    pub fn open(event_loop: &ActiveEventLoop, size: Option<Size>, styles: &Styles, wants_alpha: bool) -> Result<Self> {
-        let (attributes, canvas) = (Window::default_attributes().with_title(TITLE), styles.layout().canvas());
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        output: &OutputSettings,
+        size: Option<Size>,
+        styles: &Styles,
+        wants_alpha: bool,
+    ) -> Result<Self> {
+        let (attributes, canvas) =
+            (Window::default_attributes().with_title(output.window_title()), styles.layout().canvas());
+        let size = size.or(output.size.map(|_| styles.size(output)));
         let usual = canvas * if canvas.x > canvas.y { 2.0 / 3.0 } else { 0.5 };
         let attributes = match size {
             Some(Size { width, height }) => attributes.with_inner_size(PhysicalSize::new(width, height)),
@@ -43,6 +59,7 @@ impl OutputWindow {
         let picture = Picture::for_format(surface.gpu(), surface.format());
         let (painter, changes) = (OverlayPainter::new()?, Changes::default());
         Ok(Self {
+            name: output.name.clone(),
             painter,
             picture,
             changes,
@@ -61,7 +78,7 @@ impl OutputWindow {
         }
     }
 
-    pub fn redraw(&mut self, engine: &Engine, styles: &Styles, output: &Output) -> Result<()> {
+    pub fn redraw(&mut self, engine: &Engine, styles: &Styles, settings: &Settings) -> Result<()> {
         if self.surface.begin()? == GpuState::Restarted {
             self.picture.move_to(self.surface.gpu(), Some(self.surface.format()));
         }
@@ -69,17 +86,14 @@ impl OutputWindow {
         if size.width == 0 || size.height == 0 {
             return Ok(());
         }
-        let snapshot = engine.snapshot();
+        let snapshot = engine.snapshot_of(&Subject::Output(self.name.clone()));
+        let backdrop = backdrop_of(settings, &self.name);
         self.painter.set_theme(styles.theme());
-        let shot = Shot {
-            snapshot: &snapshot,
-            layout: styles.layout(),
-            size,
-            transparent: output.backdrop != Backdrop::Solid,
-        };
+        let shot =
+            Shot { snapshot: &snapshot, layout: styles.layout(), size, transparent: backdrop != Backdrop::Solid };
         let mut painted = self.painter.paint(shot);
-        if shot.transparent && !(output.backdrop == Backdrop::Clear && self.surface.has_alpha()) {
-            let [r, g, b] = output.key_colour.0;
+        if shot.transparent && !(backdrop == Backdrop::Clear && self.surface.has_alpha()) {
+            let [r, g, b] = settings.output.key_colour.0;
             painted.scene.key(Color32::from_rgb(r, g, b));
         }
         if painted.is_moving {

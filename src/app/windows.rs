@@ -1,4 +1,4 @@
-//! Opens and closes the two windows, and hands each event to whoever it is for.
+//! Opens and closes the windows, and hands each event to whoever it is for.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::panic::{self, AssertUnwindSafe};
@@ -10,21 +10,22 @@ use std::time::Instant;
 use anyhow::Result;
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
-use winit::event_loop::ActiveEventLoop;
 use winit::event_loop::ControlFlow::{Wait, WaitUntil};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::keyboard::{Key, PhysicalKey};
 use winit::window::WindowId;
 
 use super::input::{Focus, HeldInputs};
 use super::main_window::MainWindow;
-use super::output_window::OutputWindow;
+use super::output_window::{OutputWindow, backdrop_of};
 use super::surface::WindowSurface;
 use super::{Options, UserEvent};
 use crate::config::keymap::Input;
-use crate::config::preferences::Backdrop;
+use crate::config::outputs::{MAIN, SceneKind};
+use crate::config::preferences::{Backdrop, Preference};
 use crate::engine::{Command, Engine};
 use crate::fs::UnsavedError;
-use crate::output::styles::Styles;
+use crate::output::styles::OutputStyles;
 use crate::sound::{self, Cue, Sounds};
 use crate::source::pads::PadNews;
 use crate::ui::{Controls, Request};
@@ -34,10 +35,11 @@ pub struct Windows<'a> {
     options: Options,
     /// A change has been signalled and not yet seen, so more signals would only pile up.
     is_signalled: Arc<AtomicBool>,
-    styles: Styles,
+    proxy: EventLoopProxy<UserEvent>,
+    styles: OutputStyles,
     controls: Controls,
     main: Option<MainWindow>,
-    output: Option<OutputWindow>,
+    outputs: Vec<OutputWindow>,
     held: HeldInputs,
     sounds: Sounds,
     /// Files dropped together come one event at a time.
@@ -48,17 +50,23 @@ pub struct Windows<'a> {
 }
 
 impl<'a> Windows<'a> {
-    pub fn new(engine: &'a Engine, options: Options, is_signalled: Arc<AtomicBool>) -> Result<Self> {
-        let styles = Styles::new(&engine.settings(), engine.folders())?;
-        let controls = Controls::new(engine, styles.theme(), options.tab, options.hide_controls);
+    pub fn new(
+        engine: &'a Engine,
+        options: Options,
+        is_signalled: Arc<AtomicBool>,
+        proxy: EventLoopProxy<UserEvent>,
+    ) -> Result<Self> {
+        let styles = OutputStyles::new(&engine.settings(), engine.folders())?;
+        let controls = Controls::new(engine, options.page, options.hide_controls)?;
         Ok(Self {
             engine,
             options,
             is_signalled,
+            proxy,
             styles,
             controls,
             main: None,
-            output: None,
+            outputs: Vec::new(),
             held: HeldInputs::default(),
             sounds: Sounds::default(),
             dropped: Vec::new(),
@@ -68,28 +76,49 @@ impl<'a> Windows<'a> {
     }
 
     fn surfaces(&mut self) -> impl Iterator<Item = &mut WindowSurface> {
-        self.main.iter_mut().map(|it| &mut it.surface).chain(self.output.iter_mut().map(|it| &mut it.surface))
+        self.main.iter_mut().map(|it| &mut it.surface).chain(self.outputs.iter_mut().map(|it| &mut it.surface))
     }
 
     fn redraw_soon(&mut self) {
         self.surfaces().for_each(WindowSurface::redraw_soon);
     }
 
+    /// With controls there is a private place for what is opened or played.
     fn open_main(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         if self.main.is_none() {
-            self.controls.move_to_new_window(self.engine);
+            self.controls.move_to_new_window(self.engine)?;
             let size = self.options.size.filter(|_| !self.options.is_clean);
-            self.main = Some(MainWindow::open(event_loop, size, &self.controls)?);
+            self.main = Some(MainWindow::open(event_loop, self.proxy.clone(), size, self.engine, &self.controls)?);
+            self.engine.send(Command::SetPrivate(true));
         }
         Ok(())
     }
 
+    /// A size from the command line holds for this run only.
+    fn close_main(&mut self) {
+        let Some(main) = self.main.take() else { return };
+        self.engine.send(Command::SetPrivate(false));
+        let is_users_size = self.options.size.is_none() || self.options.is_clean;
+        if let Some(size) =
+            main.size_to_remember().filter(|&size| is_users_size && Some(size) != self.engine.settings().window.size)
+        {
+            self.engine.send(Command::Prefer(Preference::WindowSize(size)));
+        }
+    }
+
     /// One that is open already is opened anew, at the same size.
-    fn open_output(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let size =
-            self.output.as_ref().map(|it| it.surface.size()).or(self.options.size.filter(|_| self.options.is_clean));
-        let wants_alpha = self.engine.settings().output.backdrop == Backdrop::Clear;
-        self.output = Some(OutputWindow::open(event_loop, size, &self.styles, wants_alpha)?);
+    fn open_output(&mut self, event_loop: &ActiveEventLoop, name: &str) -> Result<()> {
+        let settings = self.engine.settings();
+        let Some(output) = settings.find_output(name) else { return Ok(()) };
+        let earlier = self.outputs.iter().find(|window| window.name == name).map(|window| window.surface.size());
+        let size = earlier.or(self.options.size.filter(|_| self.options.is_clean && name == MAIN));
+        let wants_alpha = backdrop_of(&settings, name) == Backdrop::Clear;
+        let opened = OutputWindow::open(event_loop, &output, size, self.styles.of(name), wants_alpha);
+        // If that has failed, the only window stays.
+        if opened.is_ok() || self.main.is_some() {
+            self.outputs.retain(|window| window.name != name);
+        }
+        self.outputs.push(opened?);
         Ok(())
     }
 
@@ -116,14 +145,18 @@ impl<'a> Windows<'a> {
             self.redraw_soon();
             return Break(());
         }
-        // A pad also plays a game that the main window covers, while the output's own window shows it.
-        let is_blocked = is_for_controls
-            && if input.is_key() {
-                self.controls.has_keyboard()
-            } else {
-                self.controls.covers_output() && self.output.is_none()
-            };
-        let focus = Focus::of(&self.engine.status()).filter(|_| !is_blocked);
+        // Input goes only to a game that can be seen: keys in the window that has them, and a pad in any.
+        let status = self.engine.status();
+        let shows_played = |window: &OutputWindow| {
+            status.outputs.iter().any(|output| output.settings.name == window.name && output.scene == SceneKind::Played)
+        };
+        let in_controls = self.main.is_some() && self.controls.shows_played();
+        let is_seen = match (input.is_key(), is_for_controls) {
+            (true, true) => in_controls && !self.controls.is_typing(),
+            (true, false) => self.outputs.iter().any(shows_played),
+            (false, _) => in_controls || status.outputs.iter().any(|output| output.scene == SceneKind::Played),
+        };
+        let focus = Focus::of(&status).filter(|_| is_seen);
         let was_taken = self.held.is_down(input);
         let commands = self.held.set(input, is_down, focus.as_ref());
         // The controls must see the release of a key whose press they saw.
@@ -142,7 +175,8 @@ impl<'a> Windows<'a> {
         self.press(Input::Key(key), event.state.is_pressed(), is_for_controls)
     }
 
-    fn redraw(&mut self, is_output: bool) {
+    /// `output` is the index of an output's window, or none for the control window.
+    fn redraw(&mut self, output: Option<usize>) {
         self.is_signalled.store(false, Ordering::SeqCst);
         let settings = self.engine.settings();
         if self.styles.follow(&settings, self.engine.folders()) {
@@ -150,21 +184,19 @@ impl<'a> Windows<'a> {
         }
         let (engine, styles, controls) = (self.engine, &self.styles, &mut self.controls);
         // A device that is lost in the middle of a frame makes the graphics libraries panic, which must not end the recordings.
-        let drawn = panic::catch_unwind(AssertUnwindSafe(|| {
-            if is_output {
-                self.output.as_mut().map(|output| output.redraw(engine, styles, &settings.output))
-            } else {
-                self.main.as_mut().map(|main| main.redraw(engine, styles, controls))
-            }
-        }));
+        let drawn =
+            panic::catch_unwind(AssertUnwindSafe(|| match output.and_then(|index| self.outputs.get_mut(index)) {
+                Some(window) => Some(window.redraw(engine, styles.of(&window.name), &settings)),
+                None => self.main.as_mut().map(|main| main.redraw(engine, styles, controls)),
+            }));
         match drawn {
             Ok(outcome) => self.report(outcome.unwrap_or(Ok(()))),
             Err(_) => self.surfaces().for_each(WindowSurface::lose_device),
         }
     }
 
-    fn output_event(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) {
-        let Some(output) = &mut self.output else { return };
+    fn output_event(&mut self, event_loop: &ActiveEventLoop, index: usize, event: &WindowEvent) {
+        let Some(output) = self.outputs.get_mut(index) else { return };
         match event {
             WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => output.click(),
             WindowEvent::ModifiersChanged(held) => {
@@ -183,7 +215,7 @@ impl<'a> Windows<'a> {
                         let opened = self.open_main(event_loop);
                         self.report(opened);
                     }
-                    Some(key) => Controls::press_shortcut(key, output.modifiers, self.engine),
+                    Some(key) => Controls::press_shortcut(key, output.modifiers, &output.name, self.engine),
                     None => {}
                 }
             }
@@ -193,8 +225,8 @@ impl<'a> Windows<'a> {
 
     fn handle_request(&mut self, event_loop: &ActiveEventLoop, request: Request) -> Result<()> {
         match request {
-            Request::OpenOutputWindow => self.open_output(event_loop)?,
-            Request::CloseOutputWindow => self.output = None,
+            Request::OpenOutputWindow(name) => self.open_output(event_loop, &name)?,
+            Request::CloseOutputWindow(name) => self.outputs.retain(|window| window.name != name),
             Request::RestartGraphics => self.surfaces().for_each(WindowSurface::lose_device),
             Request::TrySound => self.sounds.play(Cue::Clear(4), self.engine.settings().sound),
         }
@@ -204,8 +236,8 @@ impl<'a> Windows<'a> {
 
     fn play_sounds(&mut self) {
         let settings = self.engine.settings().sound;
-        let is_audible = sound::IS_BUILT_IN && !settings.is_muted && self.engine.is_played_here(settings.is_for_all);
-        self.sounds.listen(if is_audible { self.engine.on_air() } else { Vec::new() }, settings);
+        let is_audible = sound::IS_BUILT_IN && !settings.is_muted;
+        self.sounds.listen(if is_audible { self.engine.audible(settings.is_for_all) } else { Vec::new() }, settings);
     }
 }
 
@@ -215,7 +247,7 @@ impl ApplicationHandler<UserEvent> for Windows<'_> {
             return;
         }
         // OBS's Game Capture follows the first window of a program that presents.
-        let opened = if self.options.is_clean { self.open_output(event_loop) } else { Ok(()) };
+        let opened = if self.options.is_clean { self.open_output(event_loop, MAIN) } else { Ok(()) };
         let opened = opened.and_then(|()| if self.options.has_controls { self.open_main(event_loop) } else { Ok(()) });
         if let Err(error) = opened {
             self.failure = Some(error);
@@ -226,6 +258,11 @@ impl ApplicationHandler<UserEvent> for Windows<'_> {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
         match event {
             UserEvent::Quit => event_loop.exit(),
+            UserEvent::ScreenReader(event) => {
+                if let Some(main) = &mut self.main {
+                    main.handle_screen_reader(event.window_event);
+                }
+            }
             UserEvent::Changed => self.play_sounds(),
             UserEvent::Pad(PadNews::Button(button, is_down)) => {
                 _ = self.press(Input::Pad(button), is_down, self.main.is_some())
@@ -236,14 +273,17 @@ impl ApplicationHandler<UserEvent> for Windows<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        let is_output = self.output.as_ref().is_some_and(|output| output.surface.window.id() == window);
+        let output = self.outputs.iter().position(|output| output.surface.window.id() == window);
+        let is_output = output.is_some();
         let Some(surface) = self.surfaces().find(|surface| surface.window.id() == window) else { return };
         surface.notice(&event);
         match &event {
-            WindowEvent::RedrawRequested => return self.redraw(is_output),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed if is_output => self.output = None,
+            WindowEvent::RedrawRequested => return self.redraw(output),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed if is_output => {
+                return self.outputs.retain(|output| output.surface.window.id() != window);
+            }
             // With `--clean`, closing the control window does not quit.
-            WindowEvent::CloseRequested | WindowEvent::Destroyed if self.options.is_clean => self.main = None,
+            WindowEvent::CloseRequested | WindowEvent::Destroyed if self.options.is_clean => self.close_main(),
             WindowEvent::CloseRequested => self.request_quit(event_loop),
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
@@ -259,29 +299,34 @@ impl ApplicationHandler<UserEvent> for Windows<'_> {
             }
             _ => {}
         }
-        match &mut self.main {
-            Some(main) if !is_output => main.handle(&event),
-            _ => self.output_event(event_loop, &event),
+        match (output, &mut self.main) {
+            (Some(index), _) => self.output_event(event_loop, index, &event),
+            (None, Some(main)) => main.handle(&event),
+            (None, None) => {}
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if !self.dropped.is_empty() {
-            Controls::open_files(std::mem::take(&mut self.dropped), self.engine);
+            self.controls.open_files(std::mem::take(&mut self.dropped), self.engine);
         }
         let mut requests = self.controls.surroundings().requests.take();
-        if let Some(output) = &self.output
-            && !output.has_tried_alpha
-            && self.engine.settings().output.backdrop == Backdrop::Clear
-        {
-            requests.push(Request::OpenOutputWindow);
+        if !self.outputs.is_empty() {
+            let settings = self.engine.settings();
+            self.outputs.retain(|window| settings.find_output(&window.name).is_some());
+            let needs_alpha = |window: &&OutputWindow| {
+                !window.has_tried_alpha && backdrop_of(&settings, &window.name) == Backdrop::Clear
+            };
+            requests.extend(
+                self.outputs.iter().filter(needs_alpha).map(|window| Request::OpenOutputWindow(window.name.clone())),
+            );
         }
         for request in requests {
             let outcome = self.handle_request(event_loop, request);
-            self.output.take_if(|_| outcome.is_err() && self.main.is_some());
             self.report(outcome);
         }
-        self.controls.surroundings().output_alpha = self.output.as_ref().map(|output| output.surface.has_alpha());
+        self.controls.surroundings().output_windows =
+            self.outputs.iter().map(|window| (window.name.clone(), window.surface.has_alpha())).collect();
         if self.surfaces().next().is_none() {
             return event_loop.exit();
         }
@@ -291,7 +336,7 @@ impl ApplicationHandler<UserEvent> for Windows<'_> {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surfaces must go while the display is still connected.
-        self.main = None;
-        self.output = None;
+        self.close_main();
+        self.outputs.clear();
     }
 }

@@ -143,6 +143,9 @@ pub enum CliCommand {
         /// Make a new one; the old one stops working
         #[arg(long)]
         renew: bool,
+        /// The view token instead, with which another computer can show the outputs
+        #[arg(long)]
+        view: bool,
     },
     /// Print a shell's completions
     Completions { shell: clap_complete::Shell },

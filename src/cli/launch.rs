@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::args::{Common, LiveArgs, PlayCommand, WatchArgs, WindowArgs};
 use super::event;
 use crate::app::{self, Display};
-use crate::config::token;
+use crate::config::token::Token;
 use crate::engine::{CaptureCommand, Command, Engine, EventOrder, Overrides};
 use crate::fs::Folders;
 use crate::game::flipull::Course;
@@ -17,7 +17,7 @@ use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::source::capture::{Ffmpeg, Input, Scan};
 use crate::source::{Player, file, rom};
-use crate::ui::Tab;
+use crate::ui::Page;
 
 pub(super) fn folders(common: &Common) -> Result<Folders> {
     Folders::new(common.data_dir.as_deref()).context("there is no home folder; choose a folder with --data-dir")
@@ -34,21 +34,23 @@ pub(super) fn start_engine(common: &Common, window: &WindowArgs) -> Result<Engin
     Ok(Engine::start(folders, Overrides { name, region: common.region, layout, theme, key_colour })?)
 }
 
-/// Opens the window on `tab`, once `begin` has given the engine something to do.
+/// Opens the window on `page`, once `begin` has given the engine something to do.
 pub(super) fn open_window(
     engine: &Engine,
     args: &WindowArgs,
-    tab: Tab,
+    page: Page,
     begin: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let display = Display::connect()?;
+    // With an output window or with hidden controls, what the command line opens is meant to go on air.
+    engine.send(Command::SetPrivate(!args.clean && !args.hide_controls));
     begin()?;
     // With no controls to start the port from, whoever has a token expects the commands to work.
-    if args.clean && engine.status().listening.is_none() && token::read(engine.folders()).is_some() {
+    if args.clean && engine.status().listening.is_none() && Token::Command.read(engine.folders()).is_some() {
         crate::server::listen_on_default(engine);
     }
     let &WindowArgs { size, hide_controls, clean: is_clean, controls, .. } = args;
-    let options = app::Options { size, hide_controls, is_clean, has_controls: controls || !is_clean, tab };
+    let options = app::Options { size, hide_controls, is_clean, has_controls: controls || !is_clean, page };
     let shown = display.run(engine, options);
     engine.close()?;
     shown
@@ -56,7 +58,8 @@ pub(super) fn open_window(
 
 pub fn home(common: &Common, window: &WindowArgs) -> Result<()> {
     let engine = start_engine(common, window)?;
-    open_window(&engine, window, reopen_event(&engine), || {
+    let page = reopen_event(&engine, Page::first_of(engine.settings().window.workspace));
+    open_window(&engine, window, page, || {
         crate::server::listen_on_default(&engine);
         engine.send(Command::Demo);
         engine.send(Command::Capture(CaptureCommand::Resume));
@@ -74,7 +77,7 @@ pub fn watch(common: &Common, args: &WatchArgs) -> Result<()> {
         }
         files.push(loaded.games);
     }
-    open_window(&engine, &args.window, Tab::Replays, || {
+    open_window(&engine, &args.window, Page::Review, || {
         engine.send(Command::Watch(files));
         Ok(())
     })
@@ -100,7 +103,7 @@ pub fn play(common: &Common, game: &PlayCommand) -> Result<()> {
         }
     };
     let engine = start_engine(common, window)?;
-    open_window(&engine, window, Tab::Play, || {
+    open_window(&engine, window, Page::Play, || {
         commands.into_iter().for_each(|command| engine.send(command));
         Ok(())
     })
@@ -116,15 +119,15 @@ pub fn event(common: &Common, args: &LiveArgs, path: PathBuf, takes_orders: bool
 
 pub fn demo_event(common: &Common, window: &WindowArgs) -> Result<()> {
     let engine = start_engine(common, window)?;
-    open_window(&engine, window, Tab::Event, || Ok(engine.execute(EventOrder::Demo { pace: 1 })?))
+    open_window(&engine, window, Page::Events, || Ok(engine.execute(EventOrder::Demo { pace: 1 })?))
 }
 
-/// Opens the event that was left open, and gives the tab to start on.
-fn reopen_event(engine: &Engine) -> Tab {
+/// Opens the event that was left open, and gives the page to start on: its own, or else `usual`.
+fn reopen_event(engine: &Engine, usual: Page) -> Page {
     if let Err(reason) = engine.reopen_event() {
         engine.send(Command::Notify(reason.to_string()));
     }
-    if engine.status().event.is_some() { Tab::Event } else { Tab::Live }
+    if engine.status().event.is_some() { Page::Events } else { usual }
 }
 
 /// Refuses what can never give a picture. A device that is only unplugged is waited for.
@@ -142,9 +145,9 @@ fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders:
     let input = args.capture.as_deref().map(capture_input).transpose()?;
     let feeds_stations = event.is_some() && input.is_some();
     let engine = start_engine(common, &args.window)?;
-    let tab = match event {
-        Some(path) => engine.execute(EventOrder::Open(path)).map(|()| Tab::Event)?,
-        None => reopen_event(&engine),
+    let page = match event {
+        Some(path) => engine.execute(EventOrder::Open(path)).map(|()| Page::Events)?,
+        None => reopen_event(&engine, Page::Stream),
     };
     let listen = || {
         crate::server::listen(&engine, args.listen)?;
@@ -160,7 +163,7 @@ fn serve(common: &Common, args: &LiveArgs, event: Option<PathBuf>, takes_orders:
         Ok(())
     };
     if !args.headless {
-        return open_window(&engine, &args.window, tab, listen);
+        return open_window(&engine, &args.window, page, listen);
     }
     // None is the signal to stop.
     let (stop, orders) = mpsc::sync_channel(1);

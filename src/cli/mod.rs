@@ -24,7 +24,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::config::token;
+use crate::config::token::Token;
 use crate::format::{self, replay, trace};
 use crate::fs::{Destination, FileError};
 use crate::game::Region;
@@ -78,7 +78,9 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(CliCommand::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
         Some(CliCommand::Render(args)) => render::run(&args, &common)?,
         Some(CliCommand::Doctor { listen }) => return doctor::report(&common, listen),
-        Some(CliCommand::Token { renew }) => print_token(&common, renew)?,
+        Some(CliCommand::Token { renew, view }) => {
+            print_token(&common, if view { Token::View } else { Token::Command }, renew)?
+        }
         Some(CliCommand::Completions { shell }) => print_completions(shell)?,
         Some(CliCommand::Scan(args)) => scan::run(&args, common.region)?,
         Some(CliCommand::Simulate { trace }) => simulate(&trace)?,
@@ -110,9 +112,9 @@ fn load(path: &Path, region: Region) -> Result<Vec<AnyRecording>, FileError> {
     Ok(loaded.games)
 }
 
-fn print_token(common: &args::Common, renews: bool) -> Result<()> {
+fn print_token(common: &args::Common, token: Token, renews: bool) -> Result<()> {
     let folders = launch::folders(common)?;
-    let token = token::read(&folders).filter(|_| !renews).map_or_else(|| token::renew(&folders), Ok)?;
+    let token = if renews { token.renew(&folders) } else { token.read_or_make(&folders) }?;
     Ok(writeln!(io::stdout(), "{token}")?)
 }
 

@@ -149,6 +149,7 @@ impl SelectionArgs {
             start: self.start_level.map(Level),
             category: None,
             is_bot: self.no_bots.then_some(false),
+            is_practice: None,
             deleted: self.deleted,
         };
         let top = self.top.unwrap_or(usize::MAX);

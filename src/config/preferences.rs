@@ -6,6 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::keymap::Bindings;
+use super::outputs::OutputChange;
+use super::window::{FirstSteps, Workspace};
 use crate::game::GameKind;
 use crate::game::tetris::Lines;
 use crate::view::Stat;
@@ -99,7 +101,11 @@ impl Default for Sound {
 /// One change of the settings.
 #[derive(Clone, Debug)]
 pub enum Preference {
-    Theme(String),
+    /// Changes the output with this name.
+    Output(String, OutputChange),
+    Workspace(Workspace),
+    WindowSize((u32, u32)),
+    FirstSteps(FirstSteps),
     Backdrop(Backdrop),
     KeyColour(KeyColour),
     TextFiles(Vec<Stat>),

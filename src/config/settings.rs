@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Pin;
 use super::keymap::Keymap;
+use super::outputs::{MAIN, MAX_OUTPUTS, OutputChange, OutputSettings, is_output_name};
 use super::preferences::{Output, Preference, Sound};
+use super::window::WindowSettings;
 use crate::format::from_ron;
 use crate::fs::FileError;
 use crate::game::Region;
@@ -24,11 +26,14 @@ pub struct Settings {
     pub name: String,
     /// The region that is assumed for sources that carry none.
     pub region: Region,
-    /// The name of a built-in layout or of one in the layouts folder, or a file's path.
+    /// Of the output `main`: the name of a built-in layout or of one in the layouts folder, or a file's path.
     pub layout: String,
     /// The name of a theme or a file's path, as for `layout`.
     pub theme: String,
     pub output: Output,
+    /// As stored. [`Self::outputs`] gives them as they apply.
+    outputs: Vec<OutputSettings>,
+    pub window: WindowSettings,
     pub sound: Sound,
     pub keys: Keymap,
     /// A game of NES Tetris that is reset before this many lines is left out of averages.
@@ -64,6 +69,8 @@ impl Default for Settings {
             layout: "full".to_owned(),
             theme: "night".to_owned(),
             output: Output::default(),
+            outputs: Vec::new(),
+            window: WindowSettings::default(),
             sound: Sound::default(),
             keys: Keymap::default(),
             reset_lines: Lines(10),
@@ -73,9 +80,56 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// `main` is the first. Entries that an edit by hand has left with a wrong or repeated name, or past the limit, are passed over.
+    pub fn outputs(&self) -> Vec<OutputSettings> {
+        let mut outputs = vec![self.main_output()];
+        for stored in &self.outputs {
+            let is_new = outputs.iter().all(|output| output.name != stored.name);
+            if is_new && is_output_name(&stored.name) && outputs.len() < MAX_OUTPUTS {
+                let or = |own: &String, usual: &String| if own.is_empty() { usual.clone() } else { own.clone() };
+                let (layout, theme) = (or(&stored.layout, &self.layout), or(&stored.theme, &self.theme));
+                outputs.push(OutputSettings { layout, theme, ..stored.clone() });
+            }
+        }
+        outputs
+    }
+
+    pub fn main_output(&self) -> OutputSettings {
+        let stored = self.outputs.iter().find(|output| output.name == MAIN).cloned().unwrap_or_default();
+        OutputSettings { name: MAIN.to_owned(), layout: self.layout.clone(), theme: self.theme.clone(), ..stored }
+    }
+
+    pub fn find_output(&self, name: &str) -> Option<OutputSettings> {
+        self.outputs().into_iter().find(|output| output.name == name)
+    }
+
+    pub fn add_output(&mut self, output: OutputSettings) {
+        self.outputs.push(output);
+    }
+
+    pub fn remove_output(&mut self, name: &str) {
+        self.outputs.retain(|output| output.name != name);
+    }
+
+    fn change_output(&mut self, name: String, change: OutputChange) {
+        match (self.outputs.iter_mut().find(|output| output.name == name), change) {
+            (_, OutputChange::Layout(layout)) if name == MAIN => self.layout = layout,
+            (_, OutputChange::Theme(theme)) if name == MAIN => self.theme = theme,
+            (Some(output), change) => output.apply(change),
+            (None, change) if name == MAIN => {
+                self.outputs.insert(0, OutputSettings { name, ..OutputSettings::default() });
+                self.outputs[0].apply(change);
+            }
+            (None, _) => {}
+        }
+    }
+
     pub fn prefer(&mut self, preference: Preference) {
         match preference {
-            Preference::Theme(theme) => self.theme = theme,
+            Preference::Output(name, change) => self.change_output(name, change),
+            Preference::Workspace(workspace) => self.window.workspace = workspace,
+            Preference::WindowSize(size) => self.window.size = Some(size),
+            Preference::FirstSteps(steps) => self.window.first_steps = steps,
             Preference::Backdrop(backdrop) => self.output.backdrop = backdrop,
             Preference::KeyColour(colour) => self.output.key_colour = colour,
             Preference::TextFiles(stats) => self.output.text_files = stats,

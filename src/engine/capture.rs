@@ -38,7 +38,7 @@ type DeviceList = Result<Vec<Device>, String>;
 #[derive(Clone, Debug, Default)]
 pub struct CaptureStatus {
     /// None while nothing is followed.
-    pub look: Option<CaptureInfo>,
+    pub info: Option<CaptureInfo>,
     /// None until they have been listed.
     pub devices: Option<DeviceList>,
     pub feeds_stations: bool,
@@ -67,7 +67,7 @@ impl EngineHandle {
         let feeds_stations = self.shared.state.lock().live.capture_feeds_stations;
         let capture = &self.shared.capture;
         CaptureStatus {
-            look: capture.running.lock().as_ref().map(|(info, _)| info.lock().clone()),
+            info: capture.running.lock().as_ref().map(|(info, _)| info.lock().clone()),
             devices: capture.devices.lock().clone(),
             feeds_stations,
             import: capture.import.lock().clone(),
@@ -98,7 +98,7 @@ impl EngineHandle {
             }
             CaptureCommand::Resume => chosen.map_or(Ok(()), |it| self.start_capture(Input::Device(it.device), it.pins)),
             CaptureCommand::Stop => {
-                let was_chosen = self.capture_status().look.and_then(|look| choice_of(&look.input)).is_some();
+                let was_chosen = self.capture_status().info.and_then(|info| choice_of(&info.input)).is_some();
                 self.stop_capture();
                 if was_chosen {
                     remember(None);
@@ -109,7 +109,7 @@ impl EngineHandle {
                 if let Some((info, _)) = &*self.shared.capture.running.lock() {
                     info.lock().pins.clone_from(&pins);
                 }
-                if let Some(Input::Device(device)) = self.capture_status().look.map(|look| look.input) {
+                if let Some(Input::Device(device)) = self.capture_status().info.map(|info| info.input) {
                     remember(Some(CaptureChoice { device, pins }));
                 }
                 Ok(())

@@ -8,8 +8,9 @@ use std::time::Instant;
 
 use super::feed::Feed;
 use super::played::GameChoice;
-use super::scene::ActiveScene;
+use super::state::State;
 use super::{CaptureCommand, EngineHandle, EventOrder, Mob4Command, SlotId, Transport};
+use crate::config::outputs::{MAIN, MAX_NAME_LETTERS, MAX_OUTPUTS, OutputChange, OutputSettings, SceneKind};
 use crate::config::preferences::Preference;
 use crate::fs::FileError;
 use crate::game::flipull::Course;
@@ -30,9 +31,9 @@ pub enum Command {
     /// Gives a slot to each player of a NestrisChamps room. With none, leaves the room.
     Follow(Option<RoomUrl>),
     Capture(CaptureCommand),
-    /// Loads files in the background, and then plays them side by side. Videos go into the library instead.
+    /// Loads files in the background, and then reviews them side by side. Videos go into the library instead.
     Open(Vec<PathBuf>),
-    /// Plays the games of files that are already loaded.
+    /// Reviews the games of files that are already loaded.
     Watch(Vec<Vec<AnyRecording>>),
     /// Plays the demo, if nothing else is on air by the time that it is ready.
     Demo,
@@ -50,10 +51,24 @@ pub enum Command {
         player: Player,
     },
     Mob4(Mob4Command),
-    /// Puts the record tables on air: one, or all in turn.
-    ShowRecords(Option<(Table, Category)>),
-    /// Closes the replay or the game, and shows the live slots.
-    GoLive,
+    /// Ends the game on a built-in core. The outputs that show it go live.
+    ClosePlayed,
+    /// The same for the game under review.
+    CloseReview,
+    SetScene {
+        output: String,
+        scene: SceneKind,
+    },
+    /// The records scene, with one table where it would have all in turn.
+    ShowRecordTable {
+        output: String,
+        table: (Table, Category),
+    },
+    AddOutput(OutputSettings),
+    RemoveOutput(String),
+    /// Whether what is opened or played stays off air until it is put there. That needs a control window.
+    SetPrivate(bool),
+    /// Moves through the game under review.
     Transport(Transport),
     /// Pauses a keyboard game that is running.
     Pause,
@@ -69,10 +84,7 @@ pub enum Command {
         slot: Option<SlotId>,
         region: Region,
     },
-    SetLayout(String),
     Prefer(Preference),
-    /// Puts the post-game screen of the replay, or of each live slot's latest game, on air.
-    ShowPostGame,
     /// Forgets a slot whose source has left.
     RemoveSlot(SlotId),
     /// Reads a live slot afresh from its next frame.
@@ -85,7 +97,17 @@ pub enum Command {
     AlignStarts(bool),
     /// Shows the user a message off air.
     Notify(String),
-    DismissNotices,
+    DismissNotice(String),
+}
+
+impl Command {
+    pub fn show_on_main(scene: SceneKind) -> Self {
+        Self::SetScene { output: MAIN.to_owned(), scene }
+    }
+
+    pub fn change_output(output: &str, change: OutputChange) -> Self {
+        Self::Prefer(Preference::Output(output.to_owned(), change))
+    }
 }
 
 impl From<EventOrder> for Command {
@@ -101,9 +123,15 @@ pub enum CommandError {
     NoEvent,
     #[error("No game has ended yet")]
     NoFinishedGame,
+    #[error("There is no output named {0}")]
+    NoOutput(String),
+    #[error("An output's name has 1 to {MAX_NAME_LETTERS} small letters, digits or hyphens")]
+    OutputName,
+    #[error("There can be at most {MAX_OUTPUTS} outputs")]
+    TooManyOutputs,
     #[error(transparent)]
     Event(#[from] Refusal),
-    /// An order that the event as it stands leaves nothing to do for.
+    /// It cannot be done as things stand.
     #[error("{0}")]
     NotNow(&'static str),
     #[error("Add 1 to {MAX_STATIONS} stations")]
@@ -147,12 +175,16 @@ impl EngineHandle {
             Command::Mob4(command) => self.command_mob4(command)?,
             Command::SetStages(stages) => shared.change(|state| state.stages = stages),
             Command::SetHints(hints) => shared.change(|state| state.hints = hints),
-            Command::ShowRecords(only) => {
-                shared.change(|state| state.set_scene(Some(ActiveScene::Records { only, since: now })));
+            Command::ClosePlayed => shared.change(State::close_played),
+            Command::CloseReview => shared.change(State::close_review),
+            Command::SetScene { output, scene } => self.set_scene(&output, scene)?,
+            Command::ShowRecordTable { output, table } => self.show_record_table(&output, table)?,
+            Command::AddOutput(output) => self.add_output(output)?,
+            Command::RemoveOutput(name) => self.remove_output(&name)?,
+            Command::SetPrivate(is_private) => shared.change(|state| state.scenes.is_private = is_private),
+            Command::Transport(transport) => {
+                shared.change(|state| state.scenes.review.as_mut().map(|replay| replay.transport(transport, now)));
             }
-            Command::ShowPostGame => shared.change(|state| state.show_post_game(now))?,
-            Command::GoLive => shared.change(|state| state.set_scene(None)),
-            Command::Transport(transport) => shared.change(|state| state.transport(transport, now)),
             Command::SetName { slot, name } => {
                 shared.change(|state| state.set_name(slot, &name));
                 if slot.is_none() {
@@ -166,10 +198,11 @@ impl EngineHandle {
                     self.set_up_waiting_game_again()?;
                 }
             }
-            Command::SetLayout(layout) => shared.change_settings(|settings| settings.layout.clone_from(&layout)),
             Command::Prefer(preference) => {
-                if let Preference::ResetLines(lines) = preference {
-                    self.library.set_reset_lines(lines);
+                match &preference {
+                    Preference::ResetLines(lines) => self.library.set_reset_lines(*lines),
+                    Preference::Output(name, _) => self.check_output(name)?,
+                    _ => {}
                 }
                 shared.change_settings(|settings| settings.prefer(preference.clone()));
             }
@@ -180,7 +213,7 @@ impl EngineHandle {
             }
             Command::AlignStarts(on) => shared.change(|state| state.live.aligns_starts = on),
             Command::Notify(text) => shared.warn(text),
-            Command::DismissNotices => shared.change(|state| state.notices.clear()),
+            Command::DismissNotice(text) => shared.change(|state| state.notices.retain(|notice| notice.text != text)),
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::replay::Replay;
-use super::scene::ActiveScene;
 use super::{CaptureCommand, CommandError, EngineHandle, Shared};
+use crate::config::outputs::MAIN;
 use crate::session::{IndexedReplay, MAX_ON_AIR, Playback};
 use crate::source::capture::is_video;
 use crate::source::{demo, file};
@@ -46,7 +46,7 @@ impl Shared {
 
     pub(super) fn watch(&self, files: Vec<Vec<AnyRecording>>) {
         let replay = Replay::new(Playback::new(files), false, Instant::now());
-        self.change(|state| state.set_scene(Some(ActiveScene::Replay(replay))));
+        self.change(|state| state.open_review(replay));
     }
 
     /// The second game is added once the first is on air.
@@ -54,9 +54,11 @@ impl Shared {
         let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(demo::recording())]]);
         playback.seek(demo::OPENING);
         self.change(|state| state.start_demo(playback, Instant::now()));
-        if self.state.lock().demo().is_some() {
+        if self.state.lock().scenes.shows_demo(MAIN) {
             let heaven = IndexedReplay::new(AnyRecording::Mob4(demo::heaven()));
-            self.change(|state| state.demo().map(|replay| replay.extend(heaven)));
+            self.change(|state| {
+                state.scenes.replay_on(MAIN).filter(|replay| replay.is_demo).map(|replay| replay.extend(heaven))
+            });
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Owns the sources, the slots and the recording. It needs no window and runs on its own threads.
+//! Owns the sources, the slots, the outputs' scenes and the recording. It needs no window and runs on its own threads.
 //!
 //! A frame is tracked on the thread that received it, under one short lock, so the next picture
 //! that anybody draws already holds it. Buttons, keys and flags all send a [`Command`].
@@ -15,6 +15,7 @@ mod live_game;
 mod loading;
 mod mob4;
 mod open_event;
+mod outputs;
 mod played;
 mod port;
 mod replay;
@@ -29,9 +30,11 @@ pub use capture::{CaptureCommand, CaptureStatus};
 pub use command::{Command, CommandError};
 pub use mob4::{Mob4Choice, Mob4Command, Mob4Player, Mob4State};
 pub use open_event::{EventOrder, EventStatus};
+pub use outputs::{MAX_VIEWERS, Viewer};
 pub use replay::{ReplaySpeed, ReplayStatus, Transport};
+pub use scene::Subject;
 pub use snapshot::SnapshotBuilder;
-pub use status::{FollowStatus, Notice, SceneStatus, SlotId, SlotStatus, SourceStatus, Status};
+pub use status::{FollowStatus, Notice, OutputStatus, PlayedStatus, SlotId, SlotStatus, SourceStatus, Status};
 
 use std::io;
 use std::ops::Deref;
@@ -39,8 +42,9 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::thread::{self, Thread};
 use std::time::Instant;
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
+use crate::config::outputs::MAIN;
 use crate::config::preferences::{Backdrop, KeyColour};
 use crate::config::{Settings, SettingsFile};
 use crate::fs::{Folders, SaveStatus, Unsaved, UnsavedError};
@@ -55,7 +59,6 @@ use crate::view::{AnyView, Snapshot};
 use capture::CaptureState;
 use live_game::Storage;
 use open_event::EventHost;
-use scene::ActiveScene;
 use state::State;
 
 /// Choices for one run, which win over the saved settings and leave them as they are.
@@ -83,6 +86,9 @@ struct Shared {
     /// What answers on the port. It holds the engine, so closing lets go of it.
     host: Mutex<Option<Arc<dyn Host>>>,
     on_change: OnceLock<Box<dyn Fn() + Send + Sync>>,
+    /// Counts the changes, for threads that wait for the next.
+    changes: Mutex<u64>,
+    has_changed: Condvar,
     /// Is unparked when a change makes a frame due earlier.
     clock_thread: OnceLock<Thread>,
     /// Closing the engine waits for these.
@@ -116,6 +122,8 @@ impl Shared {
     }
 
     fn announce_change(&self) {
+        *self.changes.lock() += 1;
+        self.has_changed.notify_all();
         if let Some(on_change) = self.on_change.get() {
             on_change();
         }
@@ -143,9 +151,13 @@ impl Shared {
     }
 
     fn snapshot(&self, library: &LibraryHandle) -> Snapshot {
+        self.snapshot_of(&Subject::Output(MAIN.to_owned()), library)
+    }
+
+    fn snapshot_of(&self, subject: &Subject, library: &LibraryHandle) -> Snapshot {
         let (on_air, builder) = {
             let state = self.state.lock();
-            (state.on_air(Instant::now()), state.snapshot_builder(library))
+            (state.picture(subject, Instant::now()), state.snapshot_builder(library))
         };
         builder.build(on_air)
     }
@@ -227,6 +239,8 @@ impl Engine {
                 capture: CaptureState::new(overrides.region),
                 room_follower: Mutex::default(),
                 clock_thread: OnceLock::new(),
+                changes: Mutex::new(1),
+                has_changed: Condvar::new(),
                 settings_file: Mutex::new(opened.ok()),
                 settings_status: unsaved.track("the settings"),
                 unsaved,
@@ -245,6 +259,7 @@ impl Engine {
         let players = Players::start(Players::path(&folders), &shared.unsaved)?;
         let recorder = Recorder::start(folders.replays.clone(), library.clone(), shared.unsaved.clone())?;
         shared.state.lock().storage = Storage { recorder: Some(recorder), players };
+        shared.change(|state| state.restore_scenes(Instant::now()));
         let engine = Self(EngineHandle { shared, library });
         engine.start_loop("clock", |engine| engine.shared.run_clock())?;
         engine.start_loop("solver", |engine| engine.shared.run_solver())?;
@@ -280,30 +295,30 @@ impl EngineHandle {
         let _ = self.shared.on_change.set(Box::new(wake));
     }
 
-    /// The slots on air, with every frame received so far.
+    /// The players that `main` shows, with every frame received so far.
     pub fn on_air(&self) -> Vec<AnyView> {
         self.snapshot().players
     }
 
-    /// The same, with who plays whom.
+    /// What `main` shows.
     pub fn snapshot(&self) -> Snapshot {
         self.shared.snapshot(&self.library)
     }
 
-    /// Whether a game on a built-in core is on air; with `or_anywhere`, any but the demo.
-    pub fn is_played_here(&self, or_anywhere: bool) -> bool {
-        match &self.shared.state.lock().scene {
-            Some(ActiveScene::Played(_)) => true,
-            Some(ActiveScene::Replay(replay)) if replay.is_demo => false,
-            _ => or_anywhere,
-        }
+    pub fn snapshot_of(&self, subject: &Subject) -> Snapshot {
+        self.shared.snapshot_of(subject, &self.library)
+    }
+
+    /// The games that cues are played for. Without `is_for_all`, that is only one on a built-in core.
+    pub fn audible(&self, is_for_all: bool) -> Vec<AnyView> {
+        self.shared.state.lock().audible(is_for_all, Instant::now())
     }
 
     pub fn settings(&self) -> Settings {
         self.shared.state.lock().settings.clone()
     }
 
-    /// A copy of the RNG machine of the Flipull game on air.
+    /// A copy of the RNG machine of the Flipull game being played.
     pub fn flipull_machine(&self) -> Option<Machine> {
         self.read_flipull(|console| console.machine().clone())
     }
@@ -316,7 +331,7 @@ impl EngineHandle {
     /// What the controls show.
     pub fn status(&self) -> Status {
         let mut status = self.shared.state.lock().status(Instant::now());
-        if let SceneStatus::Flipull { phase: Phase::Failed, continues, .. } = &mut status.show {
+        if let Some(PlayedStatus::Flipull { phase: Phase::Failed, continues, .. }) = &mut status.played {
             *continues = self.read_flipull(|console| console.continues()).flatten();
         }
         status

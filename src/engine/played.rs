@@ -1,12 +1,11 @@
-//! The scene of a game on a built-in core. The core runs on its own thread, as any source does.
+//! A game on a built-in core. The core runs on its own thread, as any source does.
 
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::live_game::{LiveGame, Storage};
-use super::scene::ActiveScene;
 use super::state::State;
-use super::{CommandError, EngineHandle, Mob4Choice, Mob4Player, Mob4State, SceneStatus, Shared};
+use super::{CommandError, EngineHandle, Mob4Choice, Mob4Player, Mob4State, PlayedStatus, Shared};
 use crate::game::flipull::{self, Course, Phase};
 use crate::game::mob4::Table;
 use crate::game::tetris::Rules;
@@ -43,7 +42,7 @@ pub(super) struct PlayedGame {
 }
 
 impl PlayedGame {
-    /// The player's name is the scene's, since it may be changed while the game waits.
+    /// The player's name is kept here, since it may be changed while the game waits.
     pub fn apply(&mut self, mut input: Input, storage: &mut Storage, now: Instant) {
         if let Input::Begin(header, _) | Input::Idle(header, _) = &mut input {
             header.player.clone_from(&self.game.header().player);
@@ -65,38 +64,38 @@ impl PlayedGame {
         view
     }
 
-    pub fn status(&self) -> SceneStatus {
+    pub fn status(&self) -> PlayedStatus {
         let (is_waiting, is_over, paused) = (self.game.is_waiting(), self.game.is_over(), self.game.is_paused());
         match self.choice.clone() {
-            GameChoice::Tetris(rules, player) => SceneStatus::Game { rules, player, is_waiting, is_over },
+            GameChoice::Tetris(rules, player) => PlayedStatus::Tetris { rules, player, is_waiting, is_over, paused },
             GameChoice::Flipull(course, player) => {
                 let frame = if let AnySession::Flipull(it) = self.game.session() { it.last_frame() } else { None };
                 let phase = frame.map_or(Phase::Waiting, |frame| frame.phase);
-                SceneStatus::Flipull { course, player, phase, paused, continues: None }
+                PlayedStatus::Flipull { course, player, phase, paused, continues: None }
             }
-            GameChoice::Mob4(order) if is_waiting => SceneStatus::Mob4 { order, state: Mob4State::Waiting },
-            GameChoice::Mob4(order) if is_over => SceneStatus::Mob4 { order, state: Mob4State::Over },
-            GameChoice::Mob4(order) if paused => SceneStatus::Mob4 { order, state: Mob4State::Paused },
-            GameChoice::Mob4(order) => SceneStatus::Mob4 { order, state: Mob4State::Running },
+            GameChoice::Mob4(order) if is_waiting => PlayedStatus::Mob4 { order, state: Mob4State::Waiting },
+            GameChoice::Mob4(order) if is_over => PlayedStatus::Mob4 { order, state: Mob4State::Over },
+            GameChoice::Mob4(order) if paused => PlayedStatus::Mob4 { order, state: Mob4State::Paused },
+            GameChoice::Mob4(order) => PlayedStatus::Mob4 { order, state: Mob4State::Running },
         }
     }
 
     /// Whether somebody is playing an NES game, which Start would pause.
     fn is_running_on_nes(&self) -> bool {
         match self.status() {
-            SceneStatus::Game { player: Player::Keyboard, is_waiting, is_over, .. } => {
-                !is_waiting && !is_over && !self.game.is_paused()
+            PlayedStatus::Tetris { player: Player::Keyboard, is_waiting, is_over, paused, .. } => {
+                !is_waiting && !is_over && !paused
             }
-            SceneStatus::Flipull { player: Player::Keyboard, phase, paused, .. } => phase.is_timed() && !paused,
+            PlayedStatus::Flipull { player: Player::Keyboard, phase, paused, .. } => phase.is_timed() && !paused,
             _ => false,
         }
     }
 }
 
-/// Takes a core's frames to its scene, where other sources' go to a live slot.
-struct SceneReceiver(Arc<Shared>, ConnectionId);
+/// Takes a core's frames to its game, where other sources' go to a live slot.
+struct PlayedReceiver(Arc<Shared>, ConnectionId);
 
-impl Receiver for SceneReceiver {
+impl Receiver for PlayedReceiver {
     fn connect(&self, _: Introduction) -> Result<ConnectionId, Refused> {
         Ok(self.1)
     }
@@ -111,10 +110,6 @@ impl Receiver for SceneReceiver {
 }
 
 impl State {
-    pub fn played(&mut self) -> Option<&mut PlayedGame> {
-        if let Some(ActiveScene::Played(played)) = &mut self.scene { Some(played) } else { None }
-    }
-
     fn header_for(&self, choice: &GameChoice) -> Result<Header, CommandError> {
         let (player, source) = match choice {
             GameChoice::Mob4(Mob4Choice { entrant: Mob4Player::File(name), .. }) => (name.clone(), Origin::Keyboard),
@@ -137,7 +132,7 @@ impl State {
 }
 
 impl EngineHandle {
-    /// Puts a new game on air. A person's waits for its first key.
+    /// Sets up a new game. A person's waits for its first key.
     pub(super) fn play(&self, choice: GameChoice) -> Result<(), CommandError> {
         let (now, state) = (Instant::now(), self.shared.state.lock());
         let (header, stages, solutions) = (state.header_for(&choice)?, state.stages.clone(), state.solutions.clone());
@@ -158,17 +153,17 @@ impl EngineHandle {
             game.apply(Input::Idle(Box::new(header), frame), &mut state.storage, now);
             let played =
                 PlayedGame { id, choice, game, core, held: Pad::NONE, confirming_since: None, hurried: Millis(0) };
-            state.set_scene(Some(ActiveScene::Played(Box::new(played))));
+            state.open_played(played);
             id
         });
-        let _ = core.worker.set(Sink::new(Arc::new(SceneReceiver(Arc::clone(&self.shared), id))).start(source)?);
+        let _ = core.worker.set(Sink::new(Arc::new(PlayedReceiver(Arc::clone(&self.shared), id))).start(source)?);
         // A bot's game has begun once its core answers.
         core.remote.call(|_, _| ());
         Ok(())
     }
 
     fn with_played<T>(&self, work: impl FnOnce(&mut PlayedGame) -> T) -> Option<T> {
-        self.shared.state.lock().played().map(work)
+        self.shared.state.lock().scenes.played.as_deref_mut().map(work)
     }
 
     pub(super) fn control(&self, control: Control) {
@@ -225,7 +220,7 @@ impl EngineHandle {
         }
     }
 
-    /// Reads the console of the Flipull game on air.
+    /// Reads the console of the Flipull game.
     pub(super) fn read_flipull<T: Send + 'static>(&self, read: fn(&flipull::Console) -> T) -> Option<T> {
         let core = self.with_played(|played| Arc::clone(&played.core))?;
         core.remote.call(move |core, _| core.flipull_console().map(read))?

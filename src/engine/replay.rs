@@ -66,7 +66,7 @@ pub struct ReplayStatus {
     pub tracks: Vec<Track>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Replay {
     playback: Playback,
     pub is_demo: bool,

@@ -36,7 +36,7 @@ impl SnapshotBuilder {
     }
 
     pub fn build(&self, snapshot: impl Into<Snapshot>) -> Snapshot {
-        let Snapshot { mut players, mut match_context, .. } = snapshot.into();
+        let Snapshot { mut players, mut match_context, is_replay, .. } = snapshot.into();
         for view in &mut players {
             view.advise(self.hints, |problem| self.advice(problem));
             if let AnyView::Mob4(view) = view {
@@ -49,7 +49,7 @@ impl SnapshotBuilder {
                 match_context.own_bests = BestsView::before_game(name, library);
             }
         }
-        Snapshot::new(players, match_context)
+        Snapshot { is_replay, ..Snapshot::new(players, match_context) }
     }
 
     fn add_bests(&self, players: &mut [AnyView], library: &LibraryHandle) {

@@ -3,22 +3,21 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::SlotId;
 use super::deferred::Deferred;
 use super::live::Live;
 use super::live_game::Storage;
 use super::open_event::OpenEvent;
 use super::port::Port;
-use super::replay::Replay;
 use super::room::Room;
-use super::scene::ActiveScene;
+use super::scene::Scenes;
 use super::snapshot::{SnapshotBuilder, Solutions};
-use super::status::{Notice, SceneStatus, Status};
-use super::{CommandError, SlotId, Transport};
+use super::status::{Notice, Status};
 use crate::config::Settings;
 use crate::game::GameKind;
 use crate::game::flipull::stages::Stages;
 use crate::library::LibraryHandle;
-use crate::session::{Playback, Reading};
+use crate::session::Reading;
 use crate::source::{ConnectionId, Delivery, Introduction, Listener, Refused, Report};
 use crate::timeline::{Origin, clean_name};
 use crate::view::{Advice, Snapshot};
@@ -37,8 +36,9 @@ pub(super) struct State {
     pub open_event: Option<OpenEvent>,
     pub room: Option<Room>,
     pub live: Live,
-    /// None while the live slots or the event are on air.
-    pub scene: Option<ActiveScene>,
+    pub scenes: Scenes,
+    /// The name of the output that each browser source watches.
+    pub viewers: Vec<String>,
     pub solutions: Arc<Solutions>,
     pub stages: Arc<Stages>,
     pub has_piece_names: bool,
@@ -61,7 +61,8 @@ impl State {
             open_event: None,
             room: None,
             live: Live::default(),
-            scene: None,
+            scenes: Scenes::default(),
+            viewers: Vec::new(),
             solutions: Arc::new(Solutions::new(Advice::unless_cancelled)),
             stages: Arc::clone(Stages::built_in()),
             has_piece_names: false,
@@ -100,8 +101,8 @@ impl State {
 
     pub fn report(&mut self, id: ConnectionId, report: Report, now: Instant) -> Result<Delivery, Refused> {
         let mut delivery = Delivery::Taken;
-        match (report, &mut self.scene) {
-            (Report::Reading(Reading::Input(input)), Some(ActiveScene::Played(played))) if played.id == id => {
+        match (report, &mut self.scenes.played) {
+            (Report::Reading(Reading::Input(input)), Some(played)) if played.id == id => {
                 played.apply(input, &mut self.storage, now);
             }
             (Report::Reading(reading), _) => {
@@ -110,8 +111,11 @@ impl State {
                 }
                 let had_slot = self.live.has_slot(id);
                 delivery = self.live.receive(id, reading, &self.settings, now)?;
-                if self.demo().is_some() && (delivery == Delivery::BeganGame || self.live.has_slot(id) != had_slot) {
-                    self.set_scene(None);
+                if delivery == Delivery::BeganGame {
+                    self.end_replays_on_air();
+                }
+                if delivery == Delivery::BeganGame || self.live.has_slot(id) != had_slot {
+                    self.go_live_where(|state, output| state.scenes.shows_demo(output));
                 }
             }
             (Report::Malformed, _) => self.live.count_malformed(id),
@@ -119,45 +123,6 @@ impl State {
         }
         self.live.advance(&mut self.storage, now);
         Ok(delivery)
-    }
-
-    pub fn set_scene(&mut self, scene: Option<ActiveScene>) {
-        let earlier = std::mem::replace(&mut self.scene, scene);
-        self.deferred.drop_later(earlier);
-    }
-
-    /// The demo's replay, if that is on air.
-    pub fn demo(&mut self) -> Option<&mut Replay> {
-        match &mut self.scene {
-            Some(ActiveScene::Replay(replay)) if replay.is_demo => Some(replay),
-            _ => None,
-        }
-    }
-
-    pub fn start_demo(&mut self, playback: Playback, now: Instant) {
-        if self.scene.is_none() && self.open_event.is_none() && !self.live.has_player_on_air() {
-            self.set_scene(Some(ActiveScene::Replay(Replay::new(playback, true, now))));
-        }
-    }
-
-    pub fn transport(&mut self, transport: Transport, now: Instant) {
-        if let Some(ActiveScene::Replay(replay)) = &mut self.scene {
-            replay.transport(transport, now);
-        }
-    }
-
-    pub fn show_post_game(&mut self, now: Instant) -> Result<(), CommandError> {
-        match self.scene {
-            Some(ActiveScene::Replay(_) | ActiveScene::Played(_)) => self.transport(Transport::End, now),
-            _ => {
-                let games = self.live.latest_games(now);
-                if games.is_empty() {
-                    return Err(CommandError::NoFinishedGame);
-                }
-                self.set_scene(Some(ActiveScene::PostGame(games)));
-            }
-        }
-        Ok(())
     }
 
     /// With no slot named, it is the user's own name: that of the first live slot, and of an NES game on the keyboard.
@@ -169,7 +134,7 @@ impl State {
         if slot.is_some() {
             return;
         }
-        if let Some(game) = self.played().map(|played| &mut played.game)
+        if let Some(game) = self.scenes.played.as_mut().map(|played| &mut played.game)
             && game.header().source == Origin::Keyboard
             && game.header().game != GameKind::Mob4
         {
@@ -182,34 +147,28 @@ impl State {
     pub fn tick(&mut self, now: Instant) -> (bool, Instant) {
         let mut changed = self.live.end_silent_games(now);
         changed |= self.live.advance(&mut self.storage, now);
-        if let Some(ActiveScene::Replay(replay)) = &mut self.scene {
+        for replay in self.scenes.replays() {
             changed |= replay.advance(now);
         }
         let dues = [self.replay_due(), self.live.due().map(|due| due + DELAY_SLACK)];
         (changed, *self.wakes_at.insert(dues.into_iter().flatten().fold(now + IDLE_TICK, Instant::min)))
     }
 
-    fn replay_due(&self) -> Option<Instant> {
-        if let Some(ActiveScene::Replay(replay)) = &self.scene { replay.due() } else { None }
+    fn replay_due(&mut self) -> Option<Instant> {
+        self.scenes.replays().filter_map(|replay| replay.due()).min()
     }
 
     /// Whether a frame is due before the clock thread means to wake.
-    pub fn is_clock_late(&self) -> bool {
+    pub fn is_clock_late(&mut self) -> bool {
         let dues = [self.replay_due(), self.live.due().map(|due| due + 2 * DELAY_SLACK)];
         dues.into_iter().flatten().any(|due| Some(due) < self.wakes_at)
     }
 
-    /// The players on air, without what [`SnapshotBuilder`] adds.
-    pub fn on_air(&self, now: Instant) -> Snapshot {
-        match (&self.scene, &self.open_event) {
-            (Some(scene), _) => scene.views(now).into(),
-            (None, Some(open_event)) => open_event.on_air(&self.live, now),
-            (None, None) => {
-                let (players, room_seats) = self.live.on_air(now);
-                let match_context = self.room.as_ref().map(|room| room.match_context(&room_seats));
-                Snapshot::new(players, match_context.unwrap_or_default())
-            }
-        }
+    /// The live players outside an event.
+    pub fn live_picture(&self, now: Instant) -> Snapshot {
+        let (players, room_seats) = self.live.on_air(now);
+        let match_context = self.room.as_ref().map(|room| room.match_context(&room_seats));
+        Snapshot::new(players, match_context.unwrap_or_default())
     }
 
     pub fn snapshot_builder(&self, library: &LibraryHandle) -> SnapshotBuilder {
@@ -235,7 +194,9 @@ impl State {
             aligns_starts: self.live.aligns_starts,
             follow: self.room.as_ref().map(|room| room.status.clone()),
             event: self.open_event.as_ref().map(OpenEvent::status),
-            show: self.scene.as_ref().map_or(SceneStatus::Live, |scene| scene.status(now)),
+            outputs: self.output_statuses(),
+            review: self.scenes.review.as_ref().map(|replay| replay.status(now)),
+            played: self.scenes.played.as_ref().map(|played| played.status()),
             hints: self.hints,
             stages: Arc::clone(&self.stages),
             mob4: Arc::clone(self.storage.players.save()),
@@ -250,7 +211,7 @@ impl State {
         self.live.flush(&mut self.storage, now);
         self.live = Live::default();
         self.room = None;
-        self.set_scene(None);
+        self.deferred.drop_later(std::mem::take(&mut self.scenes));
         self.solutions.close();
         self.deferred.drop_later((self.listener.take(), std::mem::take(&mut self.storage)));
     }

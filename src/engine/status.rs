@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{EventStatus, Mob4Choice, Mob4State, ReplayStatus};
 use crate::config::Settings;
+use crate::config::outputs::{OutputSettings, SceneKind};
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{Course, Phase};
 use crate::game::tetris::Rules;
@@ -17,18 +18,27 @@ use crate::tournament::StationId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct SlotId(pub u32);
 
-/// What is on air.
 #[derive(Clone, Debug, PartialEq)]
-pub enum SceneStatus {
-    Live,
-    Records,
-    PostGame,
-    Playback(ReplayStatus),
-    Game {
+pub struct OutputStatus {
+    pub settings: OutputSettings,
+    pub scene: SceneKind,
+    /// Its replay is the demo.
+    pub shows_demo: bool,
+    /// Its replay is the one under review, and moves with it.
+    pub follows_review: bool,
+    /// The browser sources that are connected to it.
+    pub viewers: usize,
+}
+
+/// A game on a built-in core.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PlayedStatus {
+    Tetris {
         rules: Rules,
         player: Player,
         is_waiting: bool,
         is_over: bool,
+        paused: bool,
     },
     /// `continues` is given after a failed stage, where there is a limit.
     Flipull {
@@ -44,11 +54,20 @@ pub enum SceneStatus {
     },
 }
 
-impl SceneStatus {
+impl PlayedStatus {
     /// Begun and not over, though perhaps paused.
+    pub fn is_under_way(&self) -> bool {
+        match self {
+            Self::Tetris { is_waiting, is_over, .. } => !is_waiting && !is_over,
+            Self::Flipull { phase, .. } => *phase != Phase::Waiting && !phase.is_final(),
+            Self::Mob4 { state, .. } => matches!(state, Mob4State::Running | Mob4State::Paused),
+        }
+    }
+
+    /// The same for a person's game, where Flipull's wait for its first press counts too.
     pub fn is_persons_game_under_way(&self) -> bool {
         match self {
-            Self::Game { player: Player::Keyboard, is_waiting, is_over, .. } => !is_waiting && !is_over,
+            Self::Tetris { player: Player::Keyboard, is_waiting, is_over, .. } => !is_waiting && !is_over,
             Self::Flipull { player: Player::Keyboard, phase, .. } => !phase.is_final(),
             Self::Mob4 { order, state: Mob4State::Running | Mob4State::Paused } => {
                 order.entrant != super::Mob4Player::Bot
@@ -112,7 +131,10 @@ pub struct Status {
     pub aligns_starts: bool,
     pub follow: Option<FollowStatus>,
     pub event: Option<EventStatus>,
-    pub show: SceneStatus,
+    /// `main` is the first.
+    pub outputs: Vec<OutputStatus>,
+    pub review: Option<ReplayStatus>,
+    pub played: Option<PlayedStatus>,
     pub hints: bool,
     /// The Flipull stages in use.
     pub stages: Arc<Stages>,

@@ -12,6 +12,15 @@ pub struct SheetNote {
     pub text: String,
 }
 
+/// What the columns of a table were read as.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SheetColumns {
+    /// The line of the headings, if there are any.
+    pub header_line: Option<usize>,
+    /// By the column's place, from 0.
+    pub meanings: Vec<(usize, &'static str)>,
+}
+
 impl fmt::Display for SheetNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}: {}", self.line, self.text)

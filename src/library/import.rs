@@ -70,6 +70,10 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
+pub fn is_sheet(path: &Path) -> bool {
+    has_extension(path, &SHEET_EXTENSIONS)
+}
+
 /// The files under `folder`, by name. Hidden ones, and links to folders, are left out.
 fn search(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Result<Vec<ImportFile>, FileError> {
     let (mut folders, mut found, mut items) = (vec![folder.to_owned()], Vec::new(), 0);
@@ -81,7 +85,7 @@ fn search(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
                 return Err(FileError::new(folder, format!("the folder holds over {MAX_FOLDER_ITEMS} files")));
             }
             let path = item.path();
-            let is_doubtful = has_extension(&path, &DOUBTFUL_EXTENSIONS) || has_extension(&path, &SHEET_EXTENSIONS);
+            let is_doubtful = has_extension(&path, &DOUBTFUL_EXTENSIONS) || is_sheet(&path);
             if item.file_name().as_encoded_bytes().starts_with(b".") {
                 continue;
             } else if item.file_type().is_ok_and(|kind| kind.is_dir()) {
@@ -154,7 +158,7 @@ impl BatchImporter<'_> {
         };
         let ImportOptions { region, start, .. } = *self.options;
         let context = Context { region, start, date_order: None, zone: TimeZone::system() };
-        let is_sheet = has_extension(path, &SHEET_EXTENSIONS) || has_extension(path, &["txt"]);
+        let is_sheet = is_sheet(path) || has_extension(path, &["txt"]);
         // Any other file must have a column of names to count as a sheet, or JSON with a score would.
         let hints =
             Hints { player: self.options.player.as_deref().filter(|_| is_sheet), columns: &self.options.columns };

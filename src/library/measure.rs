@@ -7,7 +7,7 @@ use crate::format::replay;
 use crate::game::flipull::{self};
 use crate::game::tetris::{Frame, ROWS, Score};
 use crate::records::{Category, Outcome, Pace, Record, RecordStats};
-use crate::stats::{self, Analysis, Run};
+use crate::stats::{self, Analysis, Run, Target};
 use crate::timeline::{AnyRecording, Header, NO_GAME, Origin, Recording, clean_name};
 
 const NO_NAME: &str = "Unknown";
@@ -42,6 +42,7 @@ pub(super) fn is_undated(header: &Header) -> bool {
 pub(super) struct Measured {
     pub record: Record,
     pub pace: Pace,
+    pub transition: Option<Score>,
 }
 
 impl Measured {
@@ -72,7 +73,7 @@ impl Measured {
         let player = player.unwrap_or_else(|| NO_NAME.to_owned());
         let date = header.date.and_then(|date| Timestamp::from_millisecond(date.as_millisecond()).ok());
         let record = Record { player, category, date, note: String::new(), figures: stats, credits: None };
-        Self { record, pace: Pace::default() }
+        Self { record, pace: Pace::default(), transition: None }
     }
 }
 
@@ -86,7 +87,7 @@ fn tetris(game: &Recording) -> Measured {
     }
     let category = Category::tetris(&game.header, stats.mode, stats.start_level);
     let pace = Pace(stats.clears.history().iter().map(|mark| (mark.after.lines, mark.after.score)).collect());
-    Measured { pace, ..Measured::new(&game.header, category, result) }
+    Measured { pace, transition: stats.milestone(Target::Transition), ..Measured::new(&game.header, category, result) }
 }
 
 /// Of each new playfield in the game, and its score. Times, repeats and pauses are left out.

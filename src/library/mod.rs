@@ -20,7 +20,7 @@ mod store;
 pub use claim::Claim;
 pub use event_writer::{EventFile, EventWriter};
 pub use handle::{Edit, LibraryHandle, LibrarySnapshot};
-pub use import::ImportOptions;
+pub use import::{ImportOptions, is_sheet};
 pub use recorder::{Recorder, ReplayWriter, file_stem};
 pub use report::{Report, export};
 pub use store::{Library, LibraryError};

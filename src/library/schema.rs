@@ -71,6 +71,8 @@ struct Details {
     credits: Option<Box<Credits>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     practice: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transition: Option<u32>,
     /// A correction, which [`put`] leaves as it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     corrected_practice: Option<bool>,
@@ -99,7 +101,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     let date = |column| -> rusqlite::Result<_> {
         Ok(row.get::<_, Option<i64>>(column)?.and_then(|millis| Timestamp::from_millisecond(millis).ok()))
     };
-    let Details { outcome, grade, stages, credits, practice, corrected_practice } = from_json(row, 17)?;
+    let Details { outcome, grade, stages, credits, practice, transition, corrected_practice } = from_json(row, 17)?;
     let maxout_lines = row.get(14)?;
     let stats = RecordStats {
         score: row.get::<_, Option<u32>>(10)?.map(Score),
@@ -126,7 +128,10 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     let source = row.get_ref(2)?.as_str().unwrap_or_default();
     let source = Source::ALL.into_iter().find(|it| it.key() == source).unwrap_or(Source::Imported);
     let entry = Entry::new(EntryId(row.get(0)?), source, date(3)?.unwrap_or_default(), correction.applied_to(record));
-    Ok((Entry { original, is_deleted: row.get(4)?, replay: row.get(5)?, ..entry }, row.get(1)?))
+    Ok((
+        Entry { original, is_deleted: row.get(4)?, replay: row.get(5)?, transition: transition.map(Score), ..entry },
+        row.get(1)?,
+    ))
 }
 
 /// Adds a record. If its replay has an entry already, that gets the new stats and keeps its corrections.
@@ -151,8 +156,16 @@ pub(super) fn put(
     )?;
     let RecordStats { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome, practice } =
         record.figures.clone();
-    let details =
-        Details { outcome, grade, stages, credits: record.credits.clone(), practice, corrected_practice: None };
+    let transition = filed.and_then(|filed| filed.game.transition).map(|score| score.0);
+    let details = Details {
+        outcome,
+        grade,
+        stages,
+        credits: record.credits.clone(),
+        practice,
+        transition,
+        corrected_practice: None,
+    };
     let fingerprint = filed.map(|filed| filed.fingerprint);
     let values = named_params! {
         ":revision": revision,

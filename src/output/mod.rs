@@ -1,4 +1,6 @@
 //! From a snapshot to pixels and files, with the layout and theme files that they are drawn by.
 
+pub mod browser;
 pub mod export;
 pub mod styles;
+pub mod tiles;

@@ -1,11 +1,14 @@
-//! The layout and the theme that are on air. Their files are read again when they change, and a bad one changes nothing.
+//! The outputs' layouts and themes. Their files are read again when they change, and a bad one changes nothing.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::config::Settings;
+use crate::config::outputs::{OutputSettings, SIDES};
 use crate::fs::{FileError, Folders};
 use crate::overlay::{Layout, LayoutError, Theme};
+use crate::render::Size;
 
 /// A layout or a theme is at most this large.
 const MAX_BYTES: u64 = 1 << 20;
@@ -82,7 +85,7 @@ impl StyleFile for Theme {
 /// A file's modification time and length, by which a change is noticed.
 type FileVersion = Option<(SystemTime, u64)>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Watched<T> {
     value: T,
     /// What was last tried, whether or not it could be read.
@@ -115,24 +118,29 @@ impl<T: StyleFile> Watched<T> {
     }
 }
 
-#[derive(Debug)]
+/// Those of one output.
+#[derive(Clone, Debug)]
 pub struct Styles {
     layout: Watched<Layout>,
     theme: Watched<Theme>,
 }
 
 impl Styles {
-    /// Where a chosen file cannot be read, the built-in default stands in.
-    pub fn new(settings: &Settings, folders: &Folders) -> Result<Self, LayoutError> {
-        let mut styles =
-            Self { layout: Watched::new(Layout::built_in("full")?), theme: Watched::new(Theme::built_in()?) };
-        styles.follow(settings, folders);
-        Ok(styles)
+    /// Until a chosen file has been read, the built-in default stands in.
+    pub fn new() -> Result<Self, LayoutError> {
+        Ok(Self { layout: Watched::new(Layout::built_in("full")?), theme: Watched::new(Theme::built_in()?) })
     }
 
-    /// Catches up with the settings and the files. Returns true if either had changed.
-    pub fn follow(&mut self, settings: &Settings, folders: &Folders) -> bool {
-        self.layout.follow(&settings.layout, folders) | self.theme.follow(&settings.theme, folders)
+    /// Catches up with the output's settings and the files. Returns true if either had changed.
+    pub fn follow(&mut self, output: &OutputSettings, folders: &Folders) -> bool {
+        self.layout.follow(&output.layout, folders) | self.theme.follow(&output.theme, folders)
+    }
+
+    pub fn size(&self, output: &OutputSettings) -> Size {
+        let canvas = self.layout().canvas();
+        let (width, height) = output.size.unwrap_or((canvas.x as u32, canvas.y as u32));
+        let side = |side: u32| side.clamp(*SIDES.start(), *SIDES.end());
+        Size { width: side(width), height: side(height) }
     }
 
     /// The last that could be read.
@@ -143,9 +151,49 @@ impl Styles {
     pub fn theme(&self) -> &Theme {
         &self.theme.value
     }
+}
+
+/// The layout and the theme of every output.
+#[derive(Debug)]
+pub struct OutputStyles {
+    main: Styles,
+    others: HashMap<String, Styles>,
+}
+
+impl OutputStyles {
+    pub fn new(settings: &Settings, folders: &Folders) -> Result<Self, LayoutError> {
+        let mut styles = Self { main: Styles::new()?, others: HashMap::new() };
+        styles.follow(settings, folders);
+        Ok(styles)
+    }
+
+    /// See [`Styles::follow`].
+    pub fn follow(&mut self, settings: &Settings, folders: &Folders) -> bool {
+        let outputs = settings.outputs();
+        self.others.retain(|name, _| outputs.iter().any(|output| output.name == *name));
+        let mut has_changed = self.main.follow(&settings.main_output(), folders);
+        for output in outputs.iter().skip(1) {
+            let styles = self.others.entry(output.name.clone()).or_insert_with(|| self.main.clone());
+            has_changed |= styles.follow(output, folders);
+        }
+        has_changed
+    }
+
+    pub fn main(&self) -> &Styles {
+        &self.main
+    }
+
+    pub fn of(&self, output: &str) -> &Styles {
+        self.others.get(output).unwrap_or(&self.main)
+    }
 
     /// What is wrong with the chosen files just now.
-    pub fn faults(&self) -> impl Iterator<Item = &str> {
-        [&self.layout.fault, &self.theme.fault].into_iter().flatten().map(String::as_str)
+    pub fn faults(&self) -> Vec<&str> {
+        let all =
+            self.others.values().chain([&self.main]).flat_map(|styles| [&styles.layout.fault, &styles.theme.fault]);
+        let mut faults: Vec<&str> = all.flatten().map(String::as_str).collect();
+        faults.sort_unstable();
+        faults.dedup();
+        faults
     }
 }

@@ -134,6 +134,15 @@ impl Layout {
         }
     }
 
+    /// For one game under review. While a game of NES Tetris runs, its board takes the whole height.
+    pub fn for_review() -> Result<Self, super::LayoutError> {
+        let tetris = Self::decode(include_bytes!("../../assets/layouts/review.ron"))?;
+        let mut layout = Self::built_in("duel")?;
+        layout.live = tetris.live;
+        layout.post_game = tetris.post_game;
+        Ok(layout)
+    }
+
     /// In the order in which they are drawn. None if the layout has no such screen.
     pub fn placements(&mut self, screen: LayoutScreen) -> Option<Vec<PanelBounds>> {
         Some(self.specs(screen)?.list(screen))

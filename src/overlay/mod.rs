@@ -100,6 +100,9 @@ impl OverlayPainter {
         let output = self.context.run_ui(input, |ui| {
             let mut canvas = Canvas::new(ui.painter(), &mut scene, &self.theme);
             self.draw(&mut canvas, area, shot);
+            if shot.snapshot.is_replay {
+                mark_as_replay(&mut canvas, area);
+            }
             is_moving = canvas.is_moving;
         });
         Painted { scene, output, is_moving }
@@ -148,6 +151,16 @@ impl OverlayPainter {
             }
         }
     }
+}
+
+/// A tab that hangs from the middle of the top edge, where layouts have their margin.
+fn mark_as_replay(canvas: &mut Canvas, area: Rect) {
+    let size = vec2(200.0, 44.0);
+    let place = egui::Align2::CENTER_TOP.align_size_within_rect(size * area.size().min_elem() / CANVAS.y, area);
+    canvas.begin_tile(place, size, Default::default(), Default::default());
+    let tab = Rect::from_min_size(egui::Pos2::ZERO, size);
+    canvas.veil(tab.with_min_y(-size.y), 10.0, canvas.theme.alarm);
+    canvas.write("REPLAY", canvas.display(32.0).colour(Color32::WHITE).centred(), tab.center());
 }
 
 /// The largest rectangle of `shape`'s proportions in the middle of `area`.

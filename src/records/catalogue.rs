@@ -39,6 +39,7 @@ pub struct Filter {
     pub start: Option<Level>,
     pub category: Option<Category>,
     pub is_bot: Option<bool>,
+    pub is_practice: Option<bool>,
     /// Only the deleted entries, in place of the others.
     pub deleted: bool,
 }
@@ -160,6 +161,7 @@ impl Catalogue {
             admitted[item.category]
                 && player.is_none_or(|player| player == Some(item.player))
                 && item.entry.is_deleted == filter.deleted
+                && filter.is_practice.is_none_or(|wanted| wanted == item.entry.record.figures.practice.is_some())
                 && words.iter().all(|word| word.is_in(item))
         };
         let items = self.items.iter().enumerate().filter(|(_, item)| passes(item));
@@ -170,8 +172,13 @@ impl Catalogue {
 
     /// One player's games in one category, practice included, oldest first.
     pub fn history(&self, player: &str, category: &Category) -> Vec<Arc<Entry>> {
-        let wanted = self.player_number(player).zip(self.categories.binary_search(category).ok());
-        let own = self.items.iter().filter(|item| Some((item.player, item.category)) == wanted);
+        self.history_in(player, |other| other == category)
+    }
+
+    /// As [`Self::history`], over all the categories that `is_wanted` passes.
+    pub fn history_in(&self, player: &str, is_wanted: impl Fn(&Category) -> bool) -> Vec<Arc<Entry>> {
+        let (player, wanted) = (self.player_number(player), self.categories.iter().map(is_wanted).collect::<Vec<_>>());
+        let own = self.items.iter().filter(|item| Some(item.player) == player && wanted[item.category]);
         let mut entries: Vec<Arc<Entry>> = own
             .filter(|item| !item.entry.is_deleted && item.entry.is_game())
             .map(|item| Arc::clone(&item.entry))

@@ -8,7 +8,7 @@ use strum::IntoStaticStr;
 use super::{Contest, Outcome, Record};
 use crate::format::record_csv::player_key;
 use crate::game::Region;
-use crate::game::tetris::Lines;
+use crate::game::tetris::{Lines, Score};
 use crate::timeline::{Header, NO_GAME};
 
 /// The reason for practice of an entry that the user has marked.
@@ -74,6 +74,8 @@ pub struct Entry {
     pub original: Option<Box<Record>>,
     /// A path within the replays folder, with `/` between its parts.
     pub replay: Option<String>,
+    /// The score at the first change of level, which only a replay gives.
+    pub transition: Option<Score>,
     pub is_deleted: bool,
     pub(crate) player_key: String,
 }
@@ -82,7 +84,17 @@ impl Entry {
     /// An entry with no replay and no corrections.
     pub fn new(id: EntryId, source: Source, added: Timestamp, record: Record) -> Self {
         let player_key = player_key(&record.player);
-        Self { id, source, added, record, original: None, replay: None, is_deleted: false, player_key }
+        Self {
+            id,
+            source,
+            added,
+            record,
+            original: None,
+            replay: None,
+            transition: None,
+            is_deleted: false,
+            player_key,
+        }
     }
 
     /// A key that is the same for all of one player's entries.

@@ -6,6 +6,7 @@ mod entry;
 mod pace;
 mod personal;
 mod ranking;
+mod rates;
 mod stats;
 
 pub use board::{Heading, RecordRow, RecordTable};
@@ -14,6 +15,7 @@ pub use entry::{Correction, Entry, EntryId, Source};
 pub use pace::Pace;
 pub use personal::{Bests, Personal, PlaySession};
 pub use ranking::{Place, Ranking, Table};
+pub use rates::{Share, TetrisRates};
 
 pub use crate::format::record_csv::{
     Category, Clock, Contest, FlipullMode, Outcome, Record, RecordStats, RecordedMaxOut,

@@ -16,7 +16,7 @@ pub use egui_layer::Meshes;
 pub use fills::take_fills;
 pub use gpu::{Gpu, GpuError};
 pub use inset::Inset;
-pub use picture::{Picture, Prepared};
+pub use picture::{Picture, Prepared, unmultiply};
 pub use scene::{Block, BlockMark, DrawList, Plate};
 
 use std::str::FromStr;

@@ -1,4 +1,4 @@
-//! The output's off-screen texture. The window and PNG export both show this one picture.
+//! The output's off-screen texture. Windows, browser sources and exports all show this one picture.
 
 use std::sync::mpsc;
 
@@ -24,6 +24,8 @@ pub struct Picture {
     texture: wgpu::Texture,
     scene: SceneLayer,
     text: EguiLayer,
+    /// Kept from one reading to the next.
+    read_back: Option<wgpu::Buffer>,
 }
 
 fn texture(gpu: &Gpu, Size { width, height }: Size) -> wgpu::Texture {
@@ -48,7 +50,12 @@ impl Picture {
 
     /// Creates a renderer that is used only through [`Self::draw_on`], with targets of this format.
     pub fn for_format(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        Self { texture: texture(gpu, NO_SIZE), scene: SceneLayer::new(gpu, format), text: EguiLayer::new(gpu, format) }
+        Self {
+            texture: texture(gpu, NO_SIZE),
+            scene: SceneLayer::new(gpu, format),
+            text: EguiLayer::new(gpu, format),
+            read_back: None,
+        }
     }
 
     /// Starts again on another device. `format` is as for [`Self::for_format`].
@@ -56,6 +63,7 @@ impl Picture {
         let format = format.unwrap_or(FORMAT);
         self.texture = texture(gpu, NO_SIZE);
         self.scene = SceneLayer::new(gpu, format);
+        self.read_back = None;
         self.text.move_to(gpu, format);
     }
 
@@ -99,14 +107,30 @@ impl Picture {
     }
 
     /// The last picture drawn, with straight alpha as image files have it.
-    pub fn read(&self, gpu: &Gpu) -> Result<RgbaImage, GpuError> {
+    pub fn read(&mut self, gpu: &Gpu) -> Result<RgbaImage, GpuError> {
         let (width, height) = (self.texture.width(), self.texture.height());
-        let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("read-back"),
-            size: u64::from(stride) * u64::from(height),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
+        let mut pixels = Vec::with_capacity((width * height * 4) as usize);
+        self.read_with(gpu, |rows, stride| {
+            for row in rows.chunks(stride) {
+                pixels.extend_from_slice(&row[..width as usize * 4]);
+            }
+        })?;
+        unmultiply(&mut pixels);
+        RgbaImage::from_vec(width, height, pixels).ok_or(GpuError::ReadBack)
+    }
+
+    /// Lends `read` the last picture drawn, as rows of premultiplied RGBA, and the bytes from one row to the next.
+    pub fn read_with(&mut self, gpu: &Gpu, read: impl FnOnce(&[u8], usize)) -> Result<(), GpuError> {
+        let stride = (self.texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let size = u64::from(stride) * u64::from(self.texture.height());
+        let buffer = self.read_back.take().filter(|buffer| buffer.size() == size).unwrap_or_else(|| {
+            let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
+            gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("read-back"),
+                size,
+                usage,
+                mapped_at_creation: false,
+            })
         });
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -122,13 +146,17 @@ impl Picture {
         if gpu.device.poll(wgpu::PollType::wait_indefinitely()).is_err() || mapped.try_recv() != Ok(true) {
             return Err(GpuError::ReadBack);
         }
-        let bytes = buffer.get_mapped_range(..).map_err(|_| GpuError::ReadBack)?;
-        let mut pixels = Vec::with_capacity(bytes.len());
-        bytes.chunks(stride as usize).for_each(|row| pixels.extend_from_slice(&row[..width as usize * 4]));
-        for pixel in pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
-            let [r, g, b, a] = *pixel;
-            *pixel = Color32::from_rgba_premultiplied(r, g, b, a).to_srgba_unmultiplied();
-        }
-        RgbaImage::from_vec(width, height, pixels).ok_or(GpuError::ReadBack)
+        read(&buffer.get_mapped_range(..).map_err(|_| GpuError::ReadBack)?, stride as usize);
+        buffer.unmap();
+        self.read_back = Some(buffer);
+        Ok(())
+    }
+}
+
+/// Turns premultiplied RGBA into straight RGBA.
+pub fn unmultiply(pixels: &mut [u8]) {
+    for pixel in pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < u8::MAX) {
+        let [r, g, b, a] = *pixel;
+        *pixel = Color32::from_rgba_premultiplied(r, g, b, a).to_srgba_unmultiplied();
     }
 }

@@ -1,8 +1,9 @@
 //! Turns a request to `/api/command/NAME`, as from a Stream Deck, into the engine's commands.
 
+use crate::config::outputs::{MAIN, OutputChange, SceneKind};
 use crate::config::preferences::{Preference, Sound};
-use crate::config::token;
-use crate::engine::{Command, CommandError, EngineHandle, EventOrder, SlotId, Status};
+use crate::config::token::Token;
+use crate::engine::{Command, CommandError, EngineHandle, EventOrder, PlayedStatus, SlotId, Status};
 use crate::fs::Folders;
 use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
@@ -15,44 +16,48 @@ const NAMES: &str =
 const SCENE_CHANGES: [&str; 7] = ["post-game", "records", "live", "stations", "matches", "standings", "bracket"];
 
 pub(super) fn answer(engine: &EngineHandle, call: &Call) -> Result<(), Declined> {
-    if !token::admits(engine.folders(), &call.token) {
+    if !Token::Command.admits(engine.folders(), &call.token) {
         return Err(Declined::Token);
     }
     let status = engine.status();
-    let changes_scene = SCENE_CHANGES.contains(&call.name.as_str());
-    // A slip of the finger must not end a game that somebody is playing here.
-    if changes_scene && status.show.is_persons_game_under_way() {
+    let name = call.get("output").unwrap_or(MAIN).to_lowercase();
+    let output = status.outputs.iter().find(|output| output.settings.name == name).ok_or_else(|| {
+        let names: Vec<&str> = status.outputs.iter().map(|output| output.settings.name.as_str()).collect();
+        Declined::Wrong(format!("`output` must be one of {}", names.join(", ")))
+    })?;
+    // A slip of the finger must not take a game off the air that somebody is playing here.
+    if SCENE_CHANGES.contains(&call.name.as_str())
+        && output.scene == SceneKind::Played
+        && status.played.as_ref().is_some_and(PlayedStatus::is_persons_game_under_way)
+    {
         return Err(Declined::now("A game is being played in Stackcast; finish or close it first"));
     }
-    let command = command_for(call, &status, engine.folders())?;
-    if changes_scene && matches!(command, Command::Event(_)) {
-        engine.send(Command::GoLive);
-    }
+    let command = command_for(call, &name, &status, engine.folders())?;
     engine.execute(command).map_err(|error| match error {
         CommandError::Unsaved(_) => Declined::Unsaved(error.to_string()),
         _ => Declined::NotNow(error.to_string()),
     })
 }
 
-fn command_for(call: &Call, status: &Status, folders: &Folders) -> Result<Command, Declined> {
+fn command_for(call: &Call, output: &str, status: &Status, folders: &Folders) -> Result<Command, Declined> {
     let event = status.event.as_ref().map(|event| event.journal.event()).ok_or(Declined::now("No event is open"));
     let act = |action| Command::Event(EventOrder::Act(action));
-    let show = |scene| act(Action::Show { scene });
+    let show = |scene| Command::SetScene { output: output.to_owned(), scene };
     Ok(match call.name.as_str() {
-        "layout" => Command::SetLayout(known::<Layout>(call, folders)?),
-        "theme" => Command::Prefer(Preference::Theme(known::<Theme>(call, folders)?)),
-        "post-game" => Command::ShowPostGame,
-        "records" => Command::ShowRecords(None),
+        "layout" => Command::change_output(output, OutputChange::Layout(known::<Layout>(call, folders)?)),
+        "theme" => Command::change_output(output, OutputChange::Theme(known::<Theme>(call, folders)?)),
+        "post-game" => show(SceneKind::PostGame),
+        "records" => show(SceneKind::Records),
         "live" => match event {
-            Ok(event) if !matches!(event.scene, Scene::Stations(_) | Scene::Matches(_)) => {
-                show(event.matches_scene().unwrap_or_default())
+            Ok(event) if output == MAIN && !matches!(event.scene, Scene::Stations(_) | Scene::Matches(_)) => {
+                show(if event.matches_scene().is_some() { SceneKind::Matches } else { SceneKind::Stations })
             }
-            _ => Command::GoLive,
+            _ => show(SceneKind::Live),
         },
-        "stations" => event.map(|_| show(Scene::default()))?,
-        "matches" => show(event?.matches_scene().ok_or(Declined::now("No match has been started"))?),
-        "standings" => event.map(|_| show(Scene::Standings))?,
-        "bracket" => event.map(|_| show(Scene::Bracket))?,
+        "stations" => show(SceneKind::Stations),
+        "matches" => show(SceneKind::Matches),
+        "standings" => show(SceneKind::Standings),
+        "bracket" => show(SceneKind::Bracket),
         "mute" => {
             let sound = status.settings.sound;
             Command::Prefer(Preference::Sound(Sound { is_muted: !sound.is_muted, ..sound }))

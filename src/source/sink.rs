@@ -49,7 +49,6 @@ impl Introduction {
 }
 
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "nearly every report is a reading")]
 pub enum Report {
     Reading(Reading),
     Malformed,

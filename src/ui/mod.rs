@@ -1,86 +1,87 @@
-//! What stays off air: the controls around the output, in an egui context of their own.
+//! What stays off air: the control window, in an egui context of its own.
 
-mod bar;
-mod bridge;
 mod capture;
-mod emulator;
 mod event;
 mod file_picker;
+mod frame;
+mod icons;
 mod lab;
 mod layout;
 mod library;
-mod live;
-mod output;
+mod navigation;
+mod on_air;
+mod pictures;
 mod play;
-mod records;
-mod replays;
-mod sidebar;
+mod players;
+mod review;
+mod settings;
+mod sheet_preview;
 mod solver;
-mod studio;
+mod status_bar;
+mod stream;
 mod style;
+mod table;
+mod text;
+mod toasts;
+mod tokens;
 mod widgets;
+mod workspaces;
 
-use std::cell::RefCell;
+pub use navigation::Page;
+pub use pictures::{PictureRequest, Players};
+pub use tokens::GROUND;
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use egui::{Align2, CentralPanel, Frame, Key, Panel, Pos2, Rect, Ui, Vec2, vec2};
+use egui::{Align2, CentralPanel, Key, Modifiers, Ui, vec2};
 
 use crate::config::keymap::Input;
-use crate::engine::{Command, Engine, SceneStatus, Status};
-use crate::output::styles::Styles;
-use crate::overlay::{Layout, Theme, fit};
-use crate::render::Size;
-use crate::view::AnyView;
-use bar::Above;
-use sidebar::Sidebar;
+use crate::config::outputs::{MAIN, SceneKind};
+use crate::config::preferences::Preference;
+use crate::engine::{Command, Engine, Status, Subject};
+use crate::output::styles::OutputStyles;
+use crate::overlay::{LayoutError, Theme};
+use crate::source::capture::is_video;
+use toasts::Toasts;
+use workspaces::Workspaces;
 
-const SIDEBAR_WIDTH: f32 = 344.0;
-const BAR_HEIGHT: f32 = 68.0;
-/// A window whose room beside the sidebar is less than this has only the plain bar.
-const STUDIO_ROOM: Vec2 = vec2(860.0, 560.0);
 /// With the controls hidden, the way back shows for this many seconds after the mouse moves.
 const HINT_SECONDS: f32 = 2.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tab {
-    Live,
-    Capture,
-    Replays,
-    Play,
-    /// The Play tab, on MoB4.
-    Mob4,
-    Event,
-    Library,
-    Records,
-    Layout,
-    Output,
-    Lab,
-    Solver,
-}
 
 /// What each part of the controls works with.
 #[derive(Clone, Copy)]
 struct UiContext<'a> {
     engine: &'a Engine,
     status: &'a Status,
+    /// The controls' own colours. Those on air are in `styles`.
     theme: &'a Theme,
-    styles: &'a Styles,
+    styles: &'a OutputStyles,
     surroundings: &'a Surroundings,
+    toasts: &'a Toasts,
+    pictures: &'a RefCell<Vec<PictureRequest>>,
+    next_page: &'a Cell<Option<Page>>,
 }
 
 /// What a pass of the controls asks of the window.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
-    /// The output's top left corner and size, in pixels. It goes under the controls. None while another screen has its place.
-    pub picture: Option<(Pos2, Size)>,
+    /// They go under the controls.
+    pub pictures: Vec<PictureRequest>,
+    /// To be drawn off screen, and handed to [`Controls::set_thumbnail`].
+    pub thumbnail: Option<PictureRequest>,
     pub toggle_fullscreen: bool,
+    /// The controls are hidden, so the window is all picture.
+    pub is_bare: bool,
 }
 
 /// What only the windows can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
-    OpenOutputWindow,
-    CloseOutputWindow,
+    /// For the output with this name.
+    OpenOutputWindow(String),
+    CloseOutputWindow(String),
     RestartGraphics,
     TrySound,
 }
@@ -90,44 +91,44 @@ pub enum Request {
 pub struct Surroundings {
     /// The names of the gamepads that are plugged in.
     pub pads: Vec<String>,
-    /// Whether the output's own window is see-through. None while it is closed.
-    pub output_alpha: Option<bool>,
+    /// The outputs that have a window open, each with whether that is see-through.
+    pub output_windows: HashMap<String, bool>,
     pub requests: RefCell<Vec<Request>>,
 }
 
 pub struct Controls {
     context: egui::Context,
-    /// The theme that `context` was last styled by.
     theme: Theme,
     surroundings: Surroundings,
-    sidebar: Sidebar,
+    toasts: Toasts,
+    workspaces: Workspaces,
+    next_page: Cell<Option<Page>>,
     is_hidden: bool,
-}
-
-fn new_context(theme: &Theme) -> egui::Context {
-    let context = egui::Context::default();
-    crate::overlay::install_fonts(&context);
-    style::apply(&context, theme);
-    context
+    /// Tab has been pressed since the last click, so the focus is shown.
+    uses_keyboard: bool,
 }
 
 impl Controls {
-    pub fn new(engine: &Engine, theme: &Theme, tab: Tab, is_hidden: bool) -> Self {
-        Self {
-            context: new_context(theme),
-            theme: theme.clone(),
+    pub fn new(engine: &Engine, page: Page, is_hidden: bool) -> Result<Self, LayoutError> {
+        Ok(Self {
+            context: style::new_context(),
+            theme: style::theme()?,
             surroundings: Surroundings::default(),
-            sidebar: Sidebar::new(&engine.status(), tab),
+            toasts: Toasts::default(),
+            workspaces: Workspaces::new(&engine.status(), page)?,
+            next_page: Cell::new(None),
             is_hidden,
-        }
+            uses_keyboard: false,
+        })
     }
 
     /// A context sends its textures to one window only, so controls that have been shown begin again.
-    pub fn move_to_new_window(&mut self, engine: &Engine) {
+    pub fn move_to_new_window(&mut self, engine: &Engine) -> Result<(), LayoutError> {
         if self.context.cumulative_pass_nr() > 0 {
-            (self.context, self.sidebar) =
-                (new_context(&self.theme), Sidebar::new(&engine.status(), self.sidebar.tab()));
+            self.context = style::new_context();
+            self.workspaces = Workspaces::new(&engine.status(), self.workspaces.page())?;
         }
+        Ok(())
     }
 
     pub fn context(&self) -> &egui::Context {
@@ -138,120 +139,146 @@ impl Controls {
         &mut self.surroundings
     }
 
-    /// The layout that is being edited, with a sample game. The main window shows them in the output's place.
-    pub fn preview(&self) -> Option<(&Layout, Vec<AnyView>)> {
-        self.sidebar.editor().filter(|_| !self.is_hidden).map(layout::Editor::preview)
+    pub fn set_thumbnail(&mut self, image: &image::RgbaImage) {
+        self.workspaces.stream.set_thumbnail(&self.context, image);
     }
 
-    pub fn covers_output(&self) -> bool {
-        !self.is_hidden && self.sidebar.has_screen()
+    /// Whether the window shows the game being played.
+    pub fn shows_played(&self) -> bool {
+        self.workspaces.subject() == Subject::Played && (self.is_hidden || !self.workspaces.play.has_menu())
     }
 
-    /// Keys belong to a game only while it can be seen, and no text is being typed.
-    pub fn has_keyboard(&self) -> bool {
-        self.covers_output() || self.context.text_edit_focused()
+    pub fn is_typing(&self) -> bool {
+        self.context.text_edit_focused()
     }
 
-    /// Offers a key or a pad's button to a control that is being rebound. Says whether it was taken.
+    /// Offers a key or a pad's button to a control that is being rebound. True if it was taken.
     pub fn take_input(&mut self, input: Input) -> bool {
-        !self.is_hidden && self.sidebar.take_input(input)
+        !self.is_hidden && self.workspaces.take_input(input)
     }
 
-    /// For a key that was pressed in the output's own window.
-    pub fn press_shortcut(key: egui::Key, held: egui::Modifiers, engine: &Engine) {
-        let mut shortcuts = bar::shortcuts(&engine.status().show).into_iter();
-        let found = shortcuts.find(|&(modifiers, known, _)| known == key && held.matches_logically(modifiers));
-        found.into_iter().for_each(|(.., command)| engine.send(command));
+    /// For a key that was pressed in an output's own window.
+    pub fn press_shortcut(key: Key, held: Modifiers, output: &str, engine: &Engine) {
+        let mut shortcuts = shortcuts(&engine.status(), &Subject::Output(output.to_owned())).into_iter();
+        if let Some((.., command)) =
+            shortcuts.find(|&(modifiers, it, _)| it == key && held.matches_logically(modifiers))
+        {
+            engine.send(command);
+        }
     }
 
-    /// Layouts and themes go on air, and all else to the engine.
-    pub fn open_files(mut paths: Vec<PathBuf>, engine: &Engine) {
-        let styles = paths.extract_if(.., |path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")));
-        styles.for_each(|path| engine.send(layout::adopt(&path)));
+    /// Layouts and themes go on `main`, games to Review, and videos, sheets and folders into the library.
+    pub fn open_files(&mut self, mut paths: Vec<PathBuf>, engine: &Engine) {
+        for path in paths.extract_if(.., |path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"))) {
+            engine.send(layout::adopt(&path, MAIN));
+        }
+        let imports: Vec<_> = paths.extract_if(.., |path| path.is_dir() || crate::library::is_sheet(path)).collect();
+        if !imports.is_empty() {
+            self.workspaces.library.importer.offer(imports);
+            self.next_page.set(Some(Page::Games));
+        }
+        if paths.iter().any(|path| !is_video(path)) {
+            self.next_page.set(Some(Page::Review));
+        }
         if !paths.is_empty() {
             engine.send(Command::Open(paths));
         }
     }
 
-    pub fn run(&mut self, input: egui::RawInput, engine: &Engine, styles: &Styles) -> (egui::FullOutput, Outcome) {
-        let status = engine.status();
-        if self.theme != *styles.theme() {
-            self.theme.clone_from(styles.theme());
-            style::apply(&self.context, &self.theme);
-        }
-        let mut outcome = Outcome { picture: None, toggle_fullscreen: false };
-        let output = self.context.run_ui(input, |ui| {
-            let surroundings = &self.surroundings;
-            let app = UiContext { engine, status: &status, theme: styles.theme(), styles, surroundings };
+    pub fn run(
+        &mut self,
+        input: egui::RawInput,
+        engine: &Engine,
+        styles: &OutputStyles,
+    ) -> (egui::FullOutput, Outcome) {
+        let (status, pictures, mut outcome) = (engine.status(), RefCell::default(), Outcome::default());
+        let Self { context, theme, surroundings, toasts, workspaces, next_page, is_hidden, uses_keyboard } = self;
+        let app =
+            UiContext { engine, status: &status, theme, styles, surroundings, toasts, pictures: &pictures, next_page };
+        let output = context.run_ui(input, |ui| {
+            pictures.borrow_mut().clear();
             if !ui.ctx().text_edit_focused() {
                 let pressed = |key| ui.input(|input| input.key_pressed(key));
-                self.is_hidden = (self.is_hidden ^ pressed(Key::H)) && !pressed(Key::Escape);
+                *is_hidden = (*is_hidden ^ pressed(Key::H)) && !pressed(Key::Escape);
                 outcome.toggle_fullscreen = pressed(Key::F11);
-                if ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, Key::F5)) {
-                    app.ask(Request::RestartGraphics);
-                }
-                for (modifiers, key, command) in bar::shortcuts(&status.show) {
-                    let presses = ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
-                    (0..presses).for_each(|_| app.send(command.clone()));
-                }
+                follow_shortcuts(ui, app, &workspaces.subject(), *uses_keyboard);
             }
-            self.sidebar.poll(app);
-            if !self.is_hidden {
-                let frame = Frame::new().fill(app.theme.panel_bottom).inner_margin(18);
-                Panel::left("sidebar")
-                    .exact_size(SIDEBAR_WIDTH)
-                    .resizable(false)
-                    .frame(frame)
-                    .show(ui, |ui| self.sidebar.show(ui, app));
-                let has_room = (ui.available_size() - STUDIO_ROOM).min_elem() >= 0.0;
-                let studied = if let SceneStatus::Playback(cursor) = &status.show { Some(cursor) } else { None };
-                let studied = studied.filter(|_| has_room && self.sidebar.tab() == Tab::Replays);
-                let above = match studied {
-                    Some(_) => Above::Studio,
-                    None if self.sidebar.has_screen() => Above::Screen,
-                    None => Above::Output,
-                };
-                Panel::bottom("bar").exact_size(BAR_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
-                    self.is_hidden = bar::show(ui, app, above);
-                });
-                if let Some(cursor) = studied {
-                    let timeline = Panel::bottom("timeline").exact_size(studio::HEIGHT).resizable(false);
-                    let frame = frame.inner_margin(egui::Margin::symmetric(18, 10));
-                    timeline.frame(frame).show(ui, |ui| studio::graphs(ui, app, cursor));
-                }
+            workspaces.poll(ui, app);
+            outcome.is_bare = *is_hidden;
+            if *is_hidden {
+                CentralPanel::no_frame().show(ui, |ui| app.private_picture(ui, ui.max_rect(), workspaces.subject()));
+                *is_hidden = !asks_for_controls(ui);
+            } else {
+                *is_hidden = status_bar::show(ui, app);
+                workspaces.show(ui, app);
+                show_focus(ui, uses_keyboard);
             }
-            CentralPanel::no_frame().show(ui, |ui| {
-                if let Some(editor) = self.sidebar.editor_mut().filter(|_| !self.is_hidden) {
-                    let (rect, pixels) = place_picture(ui, ui.max_rect().shrink(14.0), editor.canvas());
-                    editor.handles(ui, app, rect);
-                    outcome.picture = Some(pixels);
-                } else if self.is_hidden || !self.sidebar.show_screen(ui, app) {
-                    outcome.picture = Some(place_picture(ui, ui.max_rect(), styles.layout().canvas()).1);
-                    show_drop_hint(ui, app);
-                }
-            });
-            self.is_hidden = self.is_hidden && !asks_for_controls(ui);
+            show_drop_hint(ui);
         });
+        outcome.pictures = pictures.take();
+        outcome.thumbnail = workspaces.stream.wanted_thumbnail();
         (output, outcome)
     }
 }
 
-/// Where the output lies on whole pixels: in points, and in pixels.
-fn place_picture(ui: &Ui, area: Rect, canvas: Vec2) -> (Rect, (Pos2, Size)) {
-    let scale = ui.ctx().pixels_per_point();
-    let pixels = fit(area * scale, canvas);
-    let pixels = Rect::from_min_size(pixels.min.round(), pixels.size().round().max(vec2(16.0, 9.0)));
-    (pixels / scale, (pixels.min, Size { width: pixels.width() as u32, height: pixels.height() as u32 }))
+/// The keys of the replay or the paused game in a picture.
+fn shortcuts(status: &Status, subject: &Subject) -> Vec<(Modifiers, Key, Command)> {
+    let (shows_review, shows_played) = match subject {
+        Subject::Review => (true, false),
+        Subject::Played => (false, true),
+        Subject::Output(name) => {
+            let output = status.outputs.iter().find(|output| output.settings.name == *name);
+            (output.is_some_and(|it| it.follows_review), output.is_some_and(|it| it.scene == SceneKind::Played))
+        }
+    };
+    let mut keys = Vec::new();
+    keys.extend(status.review.iter().filter(|_| shows_review).flat_map(review::shortcuts));
+    keys.extend(status.played.iter().filter(|_| shows_played).flat_map(play::shortcuts));
+    keys
 }
 
-fn show_drop_hint(ui: &Ui, app: UiContext) {
+/// While the keyboard moves the focus, Space and the arrows belong to the control that has it.
+fn follow_shortcuts(ui: &Ui, app: UiContext, subject: &Subject, uses_keyboard: bool) {
+    if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F5)) {
+        app.ask(Request::RestartGraphics);
+    }
+    if uses_keyboard && ui.memory(|memory| memory.focused().is_some()) {
+        return;
+    }
+    for (modifiers, key, command) in shortcuts(app.status, subject) {
+        for _ in 0..ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) {
+            app.send(command.clone());
+        }
+    }
+}
+
+fn show_focus(ui: &Ui, uses_keyboard: &mut bool) {
+    *uses_keyboard = ui.input(|input| (*uses_keyboard || input.key_pressed(Key::Tab)) && !input.pointer.any_pressed());
+    let focused =
+        ui.memory(|memory| memory.focused()).filter(|_| *uses_keyboard).and_then(|id| ui.ctx().read_response(id));
+    if let Some(response) = focused {
+        if response.gained_focus() {
+            response.scroll_to_me(None);
+        }
+        let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("focus")));
+        painter.rect_stroke(
+            response.interact_rect,
+            tokens::RADIUS,
+            (2.0, tokens::ACCENT_LIGHT),
+            egui::StrokeKind::Middle,
+        );
+    }
+}
+
+fn show_drop_hint(ui: &Ui) {
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-        let (painter, area) = (ui.painter(), ui.max_rect());
-        painter.rect_filled(area, 0.0, app.theme.ground.gamma_multiply(0.8));
-        let is_video = |file: &egui::HoveredFile| file.path.as_deref().is_some_and(crate::source::capture::is_video);
-        let are_videos = ui.input(|input| input.raw.hovered_files.iter().all(is_video));
-        let text = if are_videos { "Drop to import its games" } else { "Drop to watch" };
-        painter.text(area.center(), Align2::CENTER_CENTER, text, style::title_font(), app.theme.text);
+        let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("drop hint")));
+        let area = ui.ctx().content_rect();
+        painter.rect_filled(area, 0.0, tokens::GROUND.gamma_multiply(0.85));
+        let are_videos =
+            ui.input(|input| input.raw.hovered_files.iter().all(|it| it.path.as_deref().is_some_and(is_video)));
+        let text = if are_videos { "Drop to import its games" } else { "Drop to open" };
+        painter.text(area.center(), Align2::CENTER_CENTER, text, style::title_font(), tokens::TEXT);
     }
 }
 
@@ -271,11 +298,16 @@ impl UiContext<'_> {
         self.engine.send(command);
     }
 
-    fn prefer(&self, preference: crate::config::preferences::Preference) {
+    fn prefer(&self, preference: Preference) {
         self.send(Command::Prefer(preference));
     }
 
     fn ask(&self, request: Request) {
         self.surroundings.requests.borrow_mut().push(request);
+    }
+
+    /// Takes effect with the next pass.
+    fn go_to(&self, page: Page) {
+        self.next_page.set(Some(page));
     }
 }

@@ -14,6 +14,8 @@ pub struct Snapshot {
     pub matches: Vec<MatchState>,
     /// The same players, each against all the others.
     pub everybody: MatchState,
+    /// It is marked as a replay, so that the audience does not take it for live play.
+    pub is_replay: bool,
 }
 
 impl Snapshot {
@@ -27,7 +29,7 @@ impl Snapshot {
             matches.push(MatchState::new(pair.to_vec(), Some(pairing), match_context.is_qualifying));
         }
         let everybody = MatchState::new(contestants, None, match_context.is_qualifying);
-        Self { players, match_context, matches, everybody }
+        Self { players, match_context, matches, everybody, is_replay: false }
     }
 
     pub fn player(&self, slot: usize) -> Option<Player<'_>> {

@@ -3,7 +3,8 @@
 use std::net::TcpStream;
 use std::sync::mpsc;
 
-use stackcast::engine::{Command, Engine, Overrides, SceneStatus, Transport};
+use stackcast::config::outputs::{MAIN, OutputChange};
+use stackcast::engine::{Command, Engine, Overrides, Transport};
 use stackcast::fs::Folders;
 use stackcast::game::tetris::{Console, Frame, Level, Rules, Setup};
 use stackcast::game::{Millis, Pad, Region};
@@ -55,7 +56,7 @@ fn the_demo_plays_until_a_game_begins() {
     let mut producer = connect(&engine);
     producer.send(2, &[Frame::default()]);
     wait_for("the menu frame", || engine.status().waiting.pop().filter(|source| source.frames == 1));
-    assert!(matches!(engine.status().show, SceneStatus::Playback(cursor) if cursor.is_demo));
+    assert!(engine.status().outputs[0].shows_demo);
     producer.send(2, &DEMO.frames[..1]);
     wait_for("the live seat", || {
         tetris_seats(&engine.on_air()).pop().filter(|seat| seat.header.source == Origin::NestrisChamps)
@@ -117,7 +118,7 @@ fn settings_are_remembered_but_a_broken_file_is_left_alone() {
     for text in ["(name: \"unfinished", "(version: 2, name: \"From the future\")"] {
         std::fs::write(&path, text).unwrap();
         let engine = start(&data);
-        engine.send(Command::SetLayout("compact".to_owned()));
+        engine.send(Command::change_output(MAIN, OutputChange::Layout("compact".to_owned())));
         assert!(engine.status().notices[0].text.contains("settings.ron"));
         assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
     }

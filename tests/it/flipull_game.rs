@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use serde_json::json;
-use stackcast::engine::{Command, Engine, Overrides, SceneStatus};
+use stackcast::engine::{Command, Engine, Overrides, PlayedStatus};
 use stackcast::format::{self, flipull_text, replay};
 use stackcast::fs::Folders;
 use stackcast::game::flipull::stages::Stages;
@@ -273,7 +273,9 @@ fn the_engine_records_a_game_and_finds_its_optimum_in_the_background() {
     let (optimum, hint) = wait_for("the solver", || engine.on_air().pop().and_then(advised));
     assert_eq!(optimum, hint);
     engine.send(Command::Pause);
-    wait_for("the pause", || matches!(engine.status().show, SceneStatus::Flipull { paused: true, .. }).then_some(()));
+    wait_for("the pause", || {
+        matches!(engine.status().played, Some(PlayedStatus::Flipull { paused: true, .. })).then_some(())
+    });
     drop(engine);
     let stats = &stats_json(&files_in(&data.path().join("replays"), replay::EXTENSION)[0])[0];
     assert_has(stats, &json!({"name": "Player 1", "source": "keyboard", "mode": "advance"}));

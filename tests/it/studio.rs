@@ -1,9 +1,9 @@
-//! The replay studio: seeking, stepping, reviews, comparing and exports.
+//! Review: seeking, stepping, reviews, comparing and exports.
 
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use serde_json::Value;
-use stackcast::engine::{Command, Engine, Overrides, ReplayStatus, SceneStatus};
+use stackcast::engine::{Command, Engine, Overrides, ReplayStatus, Subject};
 use stackcast::format::{replay, sheet};
 use stackcast::fs::Folders;
 use stackcast::game::mob4::{Console, Mode, Rules};
@@ -13,7 +13,7 @@ use stackcast::source::{demo, file};
 use stackcast::stats::review::{MarkKind, MistakeKind, Review};
 use stackcast::stats::{Analysis, Stats};
 use stackcast::timeline::{AnyRecording, Recording};
-use stackcast::ui::Tab;
+use stackcast::ui::Page;
 use stackcast::view::AnyView;
 use tempfile::TempDir;
 
@@ -185,16 +185,13 @@ fn exports_hold_the_same_game() {
 }
 
 #[test]
-fn the_studio_is_driven_by_mouse_and_keyboard() {
+fn review_is_driven_by_mouse_and_keyboard() {
     let data = TempDir::new().unwrap();
     let engine = Engine::start(Folders::new(Some(data.path())).unwrap(), Overrides::default()).unwrap();
-    let mut screen = Screen::open(engine, Tab::Live);
+    let mut screen = Screen::open(engine, Page::Review);
     screen.engine.send(Command::Watch(vec![vec![AnyRecording::Tetris(DEMO.clone())]; 2]));
     screen.settle();
-    let cursor = |screen: &Screen| -> ReplayStatus {
-        let SceneStatus::Playback(cursor) = screen.engine.status().show else { panic!("no replay") };
-        cursor
-    };
+    let cursor = |screen: &Screen| -> ReplayStatus { screen.engine.status().review.unwrap() };
     let review = cursor(&screen).tracks[0].replay.review.clone();
 
     screen.click_containing("Last clean board");
@@ -212,7 +209,7 @@ fn the_studio_is_driven_by_mouse_and_keyboard() {
     assert!(review.clears.contains(&cursor(&screen).position));
 
     // A click on the lowest graph, a quarter of the way along.
-    let graphs = screen.root().get_by_label("Timeline").rect();
+    let graphs = screen.root().get_by_label("Graphs").rect();
     screen.click_at(graphs.lerp_inside(egui::vec2(0.25, 0.9)));
     assert!(cursor(&screen).position.0.abs_diff(cursor(&screen).duration.0 / 4) < 100);
     screen.click("Splits");
@@ -230,7 +227,14 @@ fn the_studio_is_driven_by_mouse_and_keyboard() {
         (cursor(&screen).position > review.splits.rows[1].0 + Millis(10_000)).then_some(())
     });
     screen.click("Post-game");
-    assert!(screen.engine.on_air().iter().all(|view| matches!(view, AnyView::Tetris(seat) if seat.is_post_game())));
+    assert!(
+        screen
+            .engine
+            .snapshot_of(&Subject::Review)
+            .players
+            .iter()
+            .all(|view| matches!(view, AnyView::Tetris(seat) if seat.is_post_game()))
+    );
 
     screen.click("Export");
     let Some(()) = needs_adapter() else { return };

@@ -18,7 +18,7 @@ use crate::game::mob4::{Conditions, Difficulty, Mode, Rules, Switches, System};
 use crate::library::players::{Change, Closed};
 use crate::source::{bridge_file, mob4_bridge};
 use crate::timeline::clean_name;
-use crate::ui::Tab;
+use crate::ui::Page;
 
 #[derive(Debug, clap::Args)]
 pub struct PlayArgs {
@@ -66,7 +66,7 @@ struct GameArgs {
 pub fn play(common: &Common, PlayArgs { game: args, window }: &PlayArgs) -> Result<()> {
     let engine = start_engine(common, window)?;
     if *args == GameArgs::default() && !window.hide_controls && (!window.clean || window.controls) {
-        return open_window(&engine, window, Tab::Mob4, || Ok(()));
+        return open_window(&engine, window, Page::Mob4, || Ok(()));
     }
     let file = args.player.as_deref().map(clean_name).filter(|name| !name.is_empty());
     if let Some(name) = &file {
@@ -97,7 +97,7 @@ pub fn play(common: &Common, PlayArgs { game: args, window }: &PlayArgs) -> Resu
         Closed::Locked(_) | Closed::Stage(_) => anyhow!("{closed}; --open-all plays it for practice"),
         closed => closed.into(),
     })?;
-    open_window(&engine, window, Tab::Mob4, || {
+    open_window(&engine, window, Page::Mob4, || {
         engine.send(Command::Mob4(Mob4Command::Play(order)));
         Ok(())
     })

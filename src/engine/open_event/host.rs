@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 
 use super::demo::{self, DemoEvent};
 use super::{EventOrder, OpenEvent};
+use crate::config::outputs::MAIN;
 use crate::engine::feed::GameReport;
 use crate::engine::live::Admission;
 use crate::engine::{Command, CommandError, EngineHandle, Shared};
@@ -128,7 +129,7 @@ impl Shared {
             });
             if let Some(stations) = stations {
                 state.live.set_stations(stations, now);
-                state.set_scene(None);
+                state.put_on_air(MAIN, None);
             }
             state.open_event = copy;
             reports

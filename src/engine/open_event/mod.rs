@@ -53,7 +53,7 @@ pub(super) struct OpenEvent {
     /// The last picture of games that may still be shown, though their stations have moved on.
     kept: HashMap<GameId, (TetrisView, Instant)>,
     /// Pages turn from here.
-    shown_at: Instant,
+    pub shown_at: Instant,
     narration: &'static str,
 }
 

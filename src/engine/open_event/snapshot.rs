@@ -17,16 +17,17 @@ const STANDINGS_PAGE: Duration = Duration::from_secs(10);
 const STATIONS_PAGE: Duration = Duration::from_secs(20);
 
 impl OpenEvent {
-    pub(in crate::engine) fn on_air(&self, live: &Live, now: Instant) -> Snapshot {
+    /// Pages turn from `shown_at`.
+    pub(in crate::engine) fn on_air(&self, scene: &Scene, shown_at: Instant, live: &Live, now: Instant) -> Snapshot {
         let event = self.event();
         let mut match_context = MatchContext {
             event: Some((Arc::clone(&self.results), event.clock.state(Timestamp::now()))),
             level_39: event.rules.level_39,
             ..MatchContext::default()
         };
-        let page = |each: Duration| (now.saturating_duration_since(self.shown_at).as_secs() / each.as_secs()) as usize;
+        let page = |each: Duration| (now.saturating_duration_since(shown_at).as_secs() / each.as_secs()) as usize;
         let mut players = Vec::new();
-        match &event.scene {
+        match scene {
             Scene::Stations(chosen) => {
                 let mut stations: Vec<&Station> = chosen.iter().filter_map(|&id| event.station(id)).collect();
                 if stations.is_empty() {

@@ -62,7 +62,7 @@ impl Script {
     }
 
     fn games_on_air(&self) -> Vec<Arc<Stats>> {
-        self.state.on_air(self.now).players.iter().map(|view| Arc::clone(&view.tetris().unwrap().stats)).collect()
+        self.state.live_picture(self.now).players.iter().map(|view| Arc::clone(&view.tetris().unwrap().stats)).collect()
     }
 
     #[track_caller]

@@ -7,7 +7,7 @@ pub use super::roster_columns::RosterColumn;
 use super::roster_columns::{RosterColumns, find_header, is_second_header};
 use crate::format::column_choice::{ColumnChoice, NoSuchColumn};
 use crate::format::sheet::{self, Row, SheetError};
-use crate::format::sheet_note::SheetNote;
+use crate::format::sheet_note::{SheetColumns, SheetNote};
 use crate::format::to_text;
 use crate::timeline::clean_name;
 use crate::tournament::MAX_PLAYERS;
@@ -47,13 +47,14 @@ pub struct Roster {
     pub players: Vec<RosterEntry>,
     /// Which column became what, and which columns and rows were left out.
     pub notes: Vec<SheetNote>,
+    pub columns: SheetColumns,
 }
 
 impl Roster {
     fn new(players: Vec<RosterEntry>, notes: Vec<SheetNote>) -> Result<Self, RosterError> {
         match players.len() {
             0 => Err(RosterError::Empty),
-            1..=MAX_PLAYERS => Ok(Self { players, notes }),
+            1..=MAX_PLAYERS => Ok(Self { players, notes, columns: SheetColumns::default() }),
             _ => Err(RosterError::TooLarge),
         }
     }
@@ -135,7 +136,9 @@ pub fn from_sheet(bytes: &[u8], choices: &[ColumnChoice<RosterColumn>]) -> Resul
         players.push((seed.unwrap_or(f64::INFINITY), RosterEntry { name, country }));
     }
     players.sort_by(|a, b| a.0.total_cmp(&b.0));
-    Roster::new(players.into_iter().map(|(_, player)| player).collect(), notes)
+    let meanings = places.iter().filter_map(|&place| Some((place, columns.describe(place)?))).collect();
+    let columns = SheetColumns { header_line: header.map(|row| row.line), meanings };
+    Ok(Roster { columns, ..Roster::new(players.into_iter().map(|(_, player)| player).collect(), notes)? })
 }
 
 /// `2`, `2.`, `2.0`, `#2` or `2nd`.

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use strum::IntoStaticStr;
+use strum::{EnumIter, IntoStaticStr};
 
 use super::roster::RosterError;
 use crate::format::column_choice::{ColumnChoice, ColumnName, UnknownMeaning, choice_for};
 use crate::format::sheet::{Row, plain};
 use crate::format::sheet_note::column_list;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
 pub enum RosterColumn {
     Name,
     #[strum(serialize = "First name")]

@@ -108,6 +108,15 @@ impl Category {
         if let Contest::Tetris { start, .. } = self.contest { start } else { None }
     }
 
+    /// The same for all the start levels and heights of one kind of game.
+    pub fn without_start(&self) -> Self {
+        let mut category = self.clone();
+        if let Contest::Tetris { start, height, .. } = &mut category.contest {
+            (*start, *height) = (None, None);
+        }
+        category
+    }
+
     pub fn set_region(&mut self, corrected: Region) {
         if let Contest::Tetris { region, .. } = &mut self.contest {
             *region = corrected;

@@ -24,7 +24,7 @@ pub use value::{date, score};
 
 use super::column_choice::{ColumnChoice, ColumnName};
 use super::sheet::{self, SheetError};
-use super::sheet_note::SheetNote;
+use super::sheet_note::{SheetColumns, SheetNote};
 use table::SheetTable;
 use title::Title;
 use value::DateOrder;
@@ -76,6 +76,8 @@ pub struct Rows {
     pub notes: Vec<SheetNote>,
     /// The columns that the hints name and no table has.
     pub unused: Vec<ColumnName>,
+    /// Of the first table.
+    pub columns: SheetColumns,
 }
 
 /// A region or start level that `context` leaves open is taken from the table's titles, or else from the file's `name`.
@@ -90,7 +92,7 @@ pub fn read(bytes: &[u8], name: &str, context: Context, hints: Hints) -> Result<
     let tables = tables.collect::<Result<Vec<_>, _>>()?;
     let date_order = DateOrder::of_column(tables.iter().flat_map(|table| table.values(Column::Date)));
 
-    let mut read = Rows::default();
+    let mut read = Rows { columns: tables.first().map(SheetTable::columns).unwrap_or_default(), ..Rows::default() };
     let mut title = Title::named(name);
     for table in &tables {
         title = table.title(title);

@@ -9,7 +9,7 @@ use super::title::Title;
 use super::{Column, Context, Record, Rows, TableError, parse, value};
 use crate::format::column_choice::ColumnName;
 use crate::format::sheet::{MAX_COLUMNS, Row, is_sum, plain};
-use crate::format::sheet_note::SheetNote;
+use crate::format::sheet_note::{SheetColumns, SheetNote};
 
 pub(super) struct SheetTable<'a> {
     section: TableRange<'a>,
@@ -62,6 +62,11 @@ impl<'a> SheetTable<'a> {
     pub fn values(&self, column: Column) -> impl Iterator<Item = &'a str> {
         let cells = self.place(column).into_iter().flat_map(|place| self.rows().map(move |row| row.cell(place)));
         cells.filter(|cell| !cell.is_empty())
+    }
+
+    pub fn columns(&self) -> SheetColumns {
+        let meanings = self.columns.iter().map(|it| (it.place, it.column.header())).collect();
+        SheetColumns { header_line: self.headings().map(|row| row.line), meanings }
     }
 
     pub fn has_column(&self, name: &ColumnName) -> bool {

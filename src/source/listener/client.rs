@@ -109,7 +109,7 @@ impl Client {
             return self.read_ocr_stream(BufReader::new(opening.as_slice().chain(socket)));
         }
         let mut bytes = opening.to_vec();
-        match http::read_request(socket, &mut bytes)? {
+        match http::read_request(socket, &mut bytes, self.peer)? {
             Route::State => Ok(match self.host.state_json(self.peer) {
                 Some(json) => http::respond(socket, "200 OK", "application/json", &json),
                 None => http::respond(socket, "403 Forbidden", "text/plain", "Refused: an event is open."),
@@ -117,6 +117,10 @@ impl Client {
             Route::Command(call) => {
                 let (status, json) = super::call::answer(self.host.command(&call));
                 Ok(http::respond(socket, status, "application/json", &json)?)
+            }
+            Route::Output(request) => {
+                self.raise_trust(Trust::Proven);
+                Ok(self.host.output(request, socket)?)
             }
             Route::Miss(status, text) => Ok(http::respond(socket, status, "text/plain", text)?),
             Route::Forbidden(reason) => {

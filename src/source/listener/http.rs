@@ -7,10 +7,10 @@ use std::time::Instant;
 use super::Call;
 use super::limits::{MAX_REQUEST_BYTES, REQUEST_TIMEOUT};
 
-#[derive(Debug, PartialEq, Eq)]
 pub(super) enum Route {
     State,
     Command(Call),
+    Output(OutputRequest),
     /// `secret` is the last segment of the path.
     WebSocket {
         accept: String,
@@ -22,17 +22,31 @@ pub(super) enum Route {
     Forbidden(&'static str),
 }
 
+/// A request under `/output/`.
+pub struct OutputRequest {
+    /// What follows that.
+    pub path: String,
+    pub token: String,
+    pub peer: IpAddr,
+    /// For [`switch_protocols`], if a WebSocket is asked for.
+    pub websocket_accept: Option<String>,
+}
+
+/// A page may load its own script and reach its own port, and no other page may frame it.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; \
+    frame-ancestors 'none'";
+
 const BAD_REQUEST: Route = Route::Miss("400 Bad Request", "The request is not valid HTTP.");
 
 /// Reads on from `bytes` to the end of the request's head, and leaves in `bytes` what follows it.
-pub(super) fn read_request(mut socket: &TcpStream, bytes: &mut Vec<u8>) -> io::Result<Route> {
+pub(super) fn read_request(mut socket: &TcpStream, bytes: &mut Vec<u8>, peer: IpAddr) -> io::Result<Route> {
     let deadline = Instant::now() + REQUEST_TIMEOUT;
     loop {
         let mut headers = [httparse::EMPTY_HEADER; 64];
         let mut request = httparse::Request::new(&mut headers);
         match request.parse(bytes) {
             Ok(httparse::Status::Complete(length)) => {
-                let route = route(&request);
+                let route = route(&request, peer);
                 bytes.drain(..length);
                 socket.set_read_timeout(None)?;
                 return Ok(route);
@@ -53,11 +67,16 @@ pub(super) fn read_request(mut socket: &TcpStream, bytes: &mut Vec<u8>) -> io::R
     }
 }
 
-fn route(request: &httparse::Request) -> Route {
+fn route(request: &httparse::Request, peer: IpAddr) -> Route {
     let header = |name: &str| {
         request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name)).map(|header| header.value)
     };
-    if header("origin").is_some() {
+    let target = request.path.unwrap_or_default();
+    let (path, query) = target.split_once('?').unwrap_or((target, ""));
+    let output = path.strip_prefix("/output/");
+    let is_own_page =
+        |origin: &[u8]| output.is_some() && origin.strip_prefix(b"http://") == header("host").or(Some(b""));
+    if header("origin").is_some_and(|origin| !is_own_page(origin)) {
         return Route::Forbidden("it came from a web page");
     }
     // A page can reach this port under its own site's name, by pointing that name here.
@@ -67,8 +86,6 @@ fn route(request: &httparse::Request) -> Route {
     {
         return Route::Forbidden("its Host is neither an address nor this computer's name");
     }
-    let target = request.path.unwrap_or_default();
-    let (path, query) = target.split_once('?').unwrap_or((target, ""));
     // A Stream Deck's own action can only GET.
     if let Some(name) = path.strip_prefix("/api/command/").filter(|_| matches!(request.method, Some("GET" | "POST"))) {
         return Route::Command(Call::new(name.trim_end_matches('/'), query, header("authorization")));
@@ -77,7 +94,18 @@ fn route(request: &httparse::Request) -> Route {
         return Route::Miss("405 Method Not Allowed", "Only GET is served here.");
     }
     let is_upgrade = header("upgrade").is_some_and(|protocol| protocol.eq_ignore_ascii_case(b"websocket"));
+    // A producer may have any path, so one that begins like an output's is still a producer's.
+    if let Some(path) = output.filter(|path| !is_upgrade || path.ends_with("/tiles")) {
+        let token = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "token");
+        return Route::Output(OutputRequest {
+            path: path.trim_end_matches('/').to_owned(),
+            token: token.map(|(_, token)| token.into_owned()).unwrap_or_default(),
+            peer,
+            websocket_accept: header("sec-websocket-key").map(tungstenite::handshake::derive_accept_key),
+        });
+    }
     match header("sec-websocket-key") {
+        _ if header("origin").is_some() => Route::Forbidden("it came from a web page"),
         Some(key) if is_upgrade => Route::WebSocket {
             accept: tungstenite::handshake::derive_accept_key(key),
             secret: path.rsplit('/').next().unwrap_or_default().to_owned(),
@@ -104,16 +132,17 @@ fn names_this_computer(host: &str, own_name: &str) -> bool {
         || name.strip_suffix(".local").unwrap_or(name) == short_name
 }
 
-pub(super) fn respond(mut socket: &TcpStream, status: &str, content_type: &str, body: &str) -> io::Result<()> {
+pub fn respond(mut socket: &TcpStream, status: &str, content_type: &str, body: &str) -> io::Result<()> {
     let head = format!(
         "HTTP/1.1 {status}\r\nContent-Type: {content_type}; charset=utf-8\r\nContent-Length: {}\r\n\
-         Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
+         Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nContent-Security-Policy: {POLICY}\r\n\
+         Referrer-Policy: no-referrer\r\nConnection: close\r\n\r\n",
         body.len()
     );
     socket.write_all((head + body).as_bytes())
 }
 
-pub(super) fn switch_protocols(mut socket: &TcpStream, accept: &str) -> io::Result<()> {
+pub fn switch_protocols(mut socket: &TcpStream, accept: &str) -> io::Result<()> {
     let head = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept";
     socket.write_all(format!("{head}: {accept}\r\n\r\n").as_bytes())
 }

@@ -1,11 +1,11 @@
-//! One port for every client: NestrisChamps producers, NESTrisOCR, the bridges, `GET /api/state` and commands.
+//! One port for every client: NestrisChamps producers, NESTrisOCR, the bridges, `GET /api/state`, commands and browser sources.
 //!
 //! Each connection has a thread of its own, so a slow or hostile one holds up no other.
 
 mod bridges;
 mod call;
 mod client;
-mod http;
+pub mod http;
 pub mod limits;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
@@ -21,6 +21,7 @@ use super::Sink;
 use crate::jobs;
 pub use call::{Call, Declined};
 use client::Client;
+pub use http::OutputRequest;
 
 /// NESTrisOCR's default target, so that it needs no setting up.
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 3338);
@@ -30,6 +31,8 @@ pub trait Host: Send + Sync {
     /// None if `peer` may not have it.
     fn state_json(&self, peer: IpAddr) -> Option<String>;
     fn command(&self, call: &Call) -> Result<(), Declined>;
+    /// Answers a request under `/output/`, for as long as that lasts.
+    fn output(&self, request: OutputRequest, socket: &TcpStream) -> io::Result<()>;
 }
 
 #[derive(Debug)]
@@ -49,13 +52,14 @@ impl OpenSocket {
 enum Trust {
     Unknown,
     Introduced,
-    /// Has sent a readable frame. Such a client may stay silent for ever: emulators get paused.
+    /// Has sent a readable frame, or watches an output. Such a client may stay silent for ever: emulators get paused.
     Proven,
 }
 
 #[derive(Debug, Default)]
 struct Sockets {
     open: Mutex<Vec<Arc<OpenSocket>>>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
     closing: AtomicBool,
 }
 
@@ -124,6 +128,11 @@ impl Drop for Listener {
         if TcpStream::connect_timeout(&self.local_address(), Duration::from_millis(200)).is_ok() {
             let _ = self.thread.take().map(JoinHandle::join);
         }
+        // A client's own command may be what moves the port.
+        let clients = std::mem::take(&mut *self.sockets.threads.lock());
+        for client in clients.into_iter().filter(|client| client.thread().id() != thread::current().id()) {
+            let _ = client.join();
+        }
     }
 }
 
@@ -146,8 +155,11 @@ fn accept(port: &TcpListener, sockets: &Arc<Sockets>, sink: &Sink, host: &Arc<dy
             client.serve();
             all.remove(&own);
         };
-        if jobs::spawn("client", serve).is_err() {
-            sockets.remove(&socket);
+        let mut threads = sockets.threads.lock();
+        threads.retain(|thread| !thread.is_finished());
+        match jobs::spawn("client", serve) {
+            Ok(thread) => threads.push(thread),
+            Err(_) => sockets.remove(&socket),
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::engine::CaptureCommand;
 use crate::overlay::Theme;
 use crate::source::capture::{CaptureInfo, Input};
 use crate::ui::UiContext;
+use crate::ui::widgets::primary;
 use crate::vision::{Corners, Fit, MAX_GAMES, Point, Raster};
 
 const NAMES: [&str; 4] = ["Top left corner", "Top right corner", "Bottom right corner", "Bottom left corner"];
@@ -27,14 +28,14 @@ fn usual_board(raster: Raster, earlier: usize) -> Corners {
 }
 
 impl Draft {
-    pub fn new(look: &CaptureInfo, raster: Raster) -> Self {
-        let found: Vec<Corners> = look.players.iter().map(|player| player.fit.board()).collect();
+    pub fn new(info: &CaptureInfo, raster: Raster) -> Self {
+        let found: Vec<Corners> = info.players.iter().map(|player| player.fit.board()).collect();
         let boards = if found.is_empty() { vec![usual_board(raster, 0)] } else { found };
-        Self { input: look.input.clone(), raster, boards }
+        Self { input: info.input.clone(), raster, boards }
     }
 
-    pub fn is_for(&self, look: &CaptureInfo) -> bool {
-        look.input == self.input && look.picture.as_ref().is_some_and(|picture| picture.raster() == self.raster)
+    pub fn is_for(&self, info: &CaptureInfo) -> bool {
+        info.input == self.input && info.picture.as_ref().is_some_and(|picture| picture.raster() == self.raster)
     }
 
     fn is_valid(&self) -> bool {
@@ -53,7 +54,7 @@ impl Draft {
 
     /// From the right. Says whether the draft is done with.
     pub fn buttons(&mut self, ui: &mut Ui, app: UiContext) -> bool {
-        let is_used = ui.add_enabled(self.is_valid(), Button::new("Use these corners").selected(true)).clicked();
+        let is_used = ui.add_enabled(self.is_valid(), primary(Button::new("Use these corners"), true)).clicked();
         if is_used {
             send(app, CaptureCommand::Pin(self.boards.iter().map(|&it| Pin::new(it, self.raster)).collect()));
         }

@@ -19,8 +19,8 @@ pub fn advice(ui: &mut Ui, theme: &Theme, headline: &str, text: &str) {
     });
 }
 
-pub fn show(ui: &mut Ui, theme: &Theme, look: &CaptureInfo) {
-    match &look.players[..] {
+pub fn show(ui: &mut Ui, theme: &Theme, info: &CaptureInfo) {
+    match &info.players[..] {
         [] => {
             advice(ui, theme, "Looking for the game", "Start one. Menus are not recognised until a game has been seen.")
         }

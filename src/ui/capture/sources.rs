@@ -1,6 +1,6 @@
-//! The tab's side: the devices, videos, and the state of the one that is followed.
+//! The side panel: the devices, videos, and the state of the one that is followed.
 
-use egui::{Align, Button, Color32, Layout, Ui, vec2};
+use egui::{Button, Color32, Ui, vec2};
 
 use super::send;
 use crate::config::Device;
@@ -9,7 +9,7 @@ use crate::overlay::Theme;
 use crate::source::capture::{CaptureInfo, Input, Signal, VIDEO_EXTENSIONS};
 use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{card, choice, hint, lamp, prose, section, wide_button};
+use crate::ui::widgets::{actions, card, hint, lamp, prose, section, switch, wide_button};
 
 #[derive(Default)]
 pub struct Sources {
@@ -36,9 +36,9 @@ impl Sources {
         if !std::mem::replace(&mut self.has_listed, true) {
             send(app, CaptureCommand::ListDevices);
         }
-        if let Some(look) = &status.look {
+        if let Some(info) = &status.info {
             section(ui, "Following");
-            card(ui, app.theme, |ui| followed(ui, app, look, status.feeds_stations));
+            card(ui, app.theme, |ui| followed(ui, app, info, status.feeds_stations));
         }
         section(ui, "Devices");
         match &status.devices {
@@ -47,7 +47,7 @@ impl Sources {
             Some(Ok(devices)) if devices.is_empty() => {
                 hint(ui, "None was found. Plug in your capture card, or start OBS's virtual camera.")
             }
-            Some(Ok(devices)) => devices.iter().for_each(|device| offer(ui, app, device, status.look.as_ref())),
+            Some(Ok(devices)) => devices.iter().for_each(|device| offer(ui, app, device, status.info.as_ref())),
         }
         if ui.add_enabled_ui(status.devices.is_some(), |ui| wide_button(ui, "Look again", false)).inner.clicked() {
             send(app, CaptureCommand::ListDevices);
@@ -58,11 +58,8 @@ impl Sources {
             let dialog = rfd::AsyncFileDialog::new().set_title(title);
             dialog.add_filter("Videos", &VIDEO_EXTENSIONS).add_filter("All files", &["*"])
         };
-        let actions = [(true, "Import games…"), (false, "Play as if live…")];
-        match ui
-            .add_enabled_ui(!self.player.is_open() && !self.importer.is_open(), |ui| choice(ui, None, &actions))
-            .inner
-        {
+        let ways = [(true, "Import games…"), (false, "Play as if live…")];
+        match ui.add_enabled_ui(!self.player.is_open() && !self.importer.is_open(), |ui| actions(ui, &ways)).inner {
             Some(true) => self.importer.open(dialog("Import the games in videos")),
             Some(false) => self.player.open(dialog("Play a video as if it were live")),
             None => {}
@@ -79,17 +76,17 @@ fn sentence(reason: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
-fn offer(ui: &mut Ui, app: UiContext, device: &Device, look: Option<&CaptureInfo>) {
-    let is_followed = look.is_some_and(|look| matches!(&look.input, Input::Device(it) if it.id == device.id));
+fn offer(ui: &mut Ui, app: UiContext, device: &Device, info: Option<&CaptureInfo>) {
+    let is_followed = info.is_some_and(|info| matches!(&info.input, Input::Device(it) if it.id == device.id));
     let button = Button::new(&device.name).right_text("").truncate().min_size(vec2(ui.available_width(), 30.0));
     if ui.add(button.selected(is_followed)).on_hover_text(&device.id).clicked() && !is_followed {
         send(app, CaptureCommand::Start(Input::Device(device.clone())));
     }
 }
 
-fn state(look: &CaptureInfo, theme: &Theme) -> (Color32, String) {
-    let in_view = look.players.iter().filter(|player| player.reading.in_game).count();
-    match (&look.signal, in_view) {
+fn state(info: &CaptureInfo, theme: &Theme) -> (Color32, String) {
+    let in_view = info.players.iter().filter(|player| player.reading.in_game).count();
+    match (&info.signal, in_view) {
         (Signal::Opening, _) => (theme.caution, "Opening…".to_owned()),
         (Signal::Live, 0) => (theme.control, "Waiting for the game screen.".to_owned()),
         (Signal::Live, 1) => (theme.good, "Reading the game.".to_owned()),
@@ -100,20 +97,20 @@ fn state(look: &CaptureInfo, theme: &Theme) -> (Color32, String) {
     }
 }
 
-fn headline(ui: &mut Ui, app: UiContext, look: &CaptureInfo) {
-    let (colour, text) = state(look, app.theme);
-    lamp(ui, colour, &look.input.name());
+fn headline(ui: &mut Ui, app: UiContext, info: &CaptureInfo) {
+    let (colour, text) = state(info, app.theme);
+    lamp(ui, colour, &info.input.name());
     hint(ui, &text);
     let is_played_in = |region| app.status.slots.iter().any(|slot| slot.region == region);
-    if let Some(region) = look.region.filter(|&it| it != app.status.settings.region && is_played_in(it)) {
+    if let Some(region) = info.region.filter(|&it| it != app.status.settings.region && is_played_in(it)) {
         hint(ui, &format!("The picture is {0}, so its games count as {0}.", region.name()));
     }
 }
 
-fn followed(ui: &mut Ui, app: UiContext, look: &CaptureInfo, mut feeds_stations: bool) {
-    headline(ui, app, look);
+fn followed(ui: &mut Ui, app: UiContext, info: &CaptureInfo, mut feeds_stations: bool) {
+    headline(ui, app, info);
     if app.status.event.is_some() {
-        if ui.checkbox(&mut feeds_stations, "Feed the event's stations").changed() {
+        if switch(ui, &mut feeds_stations, "Feed the event's stations").changed() {
             send(app, CaptureCommand::FeedStations(feeds_stations));
         }
         hint(ui, "Game 1 in the picture then plays at the first station, game 2 at the second, and so on.");
@@ -123,19 +120,14 @@ fn followed(ui: &mut Ui, app: UiContext, look: &CaptureInfo, mut feeds_stations:
     }
 }
 
-/// The Live tab's card for capture. Says whether the user asks for the Capture tab.
-pub fn summary(ui: &mut Ui, app: UiContext) -> bool {
-    card(ui, app.theme, |ui| match app.engine.capture_status().look {
-        Some(look) => {
-            headline(ui, app, &look);
-            ui.button("Show the preview").clicked()
-        }
-        None => {
-            let row = ui.horizontal(|ui| {
-                ui.label("Real console");
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Choose a capture card")).inner
-            });
-            row.inner.clicked()
-        }
-    })
+/// What the help with connecting says of capture.
+pub fn summary(ui: &mut Ui, app: UiContext) {
+    let info = app.engine.capture_status().info;
+    match &info {
+        Some(info) => headline(ui, app, info),
+        None => hint(ui, "Stackcast reads the picture itself. There is nothing to line up."),
+    }
+    if wide_button(ui, if info.is_some() { "Show the preview" } else { "Choose a capture card" }, false).clicked() {
+        app.go_to(crate::ui::Page::Capture);
+    }
 }

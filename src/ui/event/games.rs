@@ -1,52 +1,88 @@
 //! Every game, the latest first, to correct, reassign or strike out.
 
-use egui::Ui;
+use egui::{Color32, Panel, Ui};
 
 use super::EventContext;
-use super::parts::{PAGE, buttons, more, opener, pick_player, score_entry};
+use super::parts::{buttons, pick_player, score_entry};
 use crate::tournament::{Action, Game, GameId, PlayerId, Purpose};
+use crate::ui::table::{Cell, Click, Column, Row, Table};
 use crate::ui::widgets::{card, field, hint, prose, section};
+use crate::ui::{frame, icons, tokens};
 
 #[derive(Default)]
 pub struct Games {
     of: Option<PlayerId>,
     open: Option<GameId>,
-    extra: usize,
 }
 
 impl Games {
     pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        let (event, theme) = (event_ui.event, event_ui.app.theme);
-        section(ui, "Games");
-        self.of = pick_player(ui, event_ui, "games of", self.of, "Every player").unwrap_or(self.of);
+        frame::side(ui, Panel::right("event games"), |ui| self.side(ui, event_ui));
+        frame::body(ui, |ui| self.table(ui, event_ui));
+    }
+
+    fn side(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        section(ui, "Whose games");
+        self.of = pick_player(ui, event_ui, "Whose games", self.of, "Every player").unwrap_or(self.of);
         match self.of {
             Some(player) => {
                 if let Some(score) = score_entry(ui, event_ui, "card", "A qualifying score", "Enter") {
                     event_ui.act(Action::EnterScore { player, score });
                 }
             }
-            None => hint(ui, "Games come here from the stations. Choose a player to enter one from a score card."),
+            None => hint(ui, "Choose a player to enter a game from a score card. Click a game to correct it."),
         }
-        let games = || event.games.iter().rev().filter(|game| self.of.is_none() || game.player == self.of);
-        ui.spacing_mut().item_spacing.y = 4.0;
-        let total = games().count();
-        for game in games().take(PAGE + self.extra) {
-            let is_playing = event_ui.status.playing.values().any(|&playing| playing == game.id);
-            let (score, colour) = match game.counted(event.rules.level_39) {
-                None if is_playing => ("playing".to_owned(), theme.good),
-                None => ("interrupted".to_owned(), theme.caution),
-                Some(score) if !game.counts() => (format!("({score})"), theme.label),
-                Some(score) if game.player.is_none() || game.is_estimate(event.rules.level_39) => {
-                    (score.to_string(), theme.caution)
-                }
-                Some(score) => (score.to_string(), theme.text),
-            };
-            let name = format!("{}  {}", game.id, event.name_of(game.player));
-            if opener(ui, &mut self.open, game.id, (&name, &score), colour) {
-                card(ui, theme, |ui| details(ui, event_ui, game));
-            }
+        if let Some(game) = event_ui.event.games.iter().find(|game| Some(game.id) == self.open) {
+            section(ui, &format!("Game {}", game.id));
+            card(ui, event_ui.app.theme, |ui| details(ui, event_ui, game));
         }
-        more(ui, &mut self.extra, total);
+    }
+
+    fn table(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let (event, zone) = (event_ui.event, jiff::tz::TimeZone::system());
+        let games: Vec<&Game> =
+            event.games.iter().rev().filter(|game| self.of.is_none() || game.player == self.of).collect();
+        if games.is_empty() {
+            let advice = "Games come here from the stations as they are played.";
+            return frame::empty_state(ui, icons::PLAY, "No games yet", advice, |_| {});
+        }
+        let columns = [
+            Column::number("#", 0.6),
+            Column::text("Began", 1.0),
+            Column::text("Player", 2.2),
+            Column::text("Round", 1.8),
+            Column::number("Lines", 0.8),
+            Column::number("Score", 1.4),
+        ];
+        let row = |index: usize| {
+            let game = games[index];
+            let (score, colour) = score_text(event_ui, game);
+            let cells = vec![
+                Cell::number(game.id.to_string(), tokens::MUTED),
+                Cell::text(game.began.to_zoned(zone.clone()).strftime("%H:%M:%S").to_string(), tokens::MUTED),
+                Cell::text(event.name_of(game.player), tokens::TEXT),
+                Cell::text(event.stage_of(game), tokens::MUTED),
+                Cell::number(game.figures.as_ref().map(|it| it.lines.to_string()).unwrap_or_default(), tokens::MUTED),
+                Cell::number(score, colour),
+            ];
+            Row { cells, is_selected: self.open == Some(game.id), mark: None }
+        };
+        if let Some(index) = Table::new(&columns, games.len()).show(ui, self.of, row).and_then(Click::row) {
+            self.open = Some(games[index].id);
+        }
+    }
+}
+
+fn score_text(event_ui: EventContext, game: &Game) -> (String, Color32) {
+    let (rule, theme) = (event_ui.event.rules.level_39, event_ui.app.theme);
+    match game.counted(rule) {
+        None if event_ui.status.playing.values().any(|&playing| playing == game.id) => {
+            ("playing".to_owned(), theme.good)
+        }
+        None => ("interrupted".to_owned(), theme.caution),
+        Some(score) if !game.counts() => (format!("({score})"), theme.label),
+        Some(score) if game.player.is_none() || game.is_estimate(rule) => (score.to_string(), theme.caution),
+        Some(score) => (score.to_string(), theme.text),
     }
 }
 
@@ -75,7 +111,9 @@ fn details(ui: &mut Ui, event_ui: EventContext, game: &Game) {
     if let Some(score) = score_entry(ui, event_ui, ("correct", id), "The counted score", "Correct") {
         event_ui.act(Action::Correct { game: id, score: Some(score) });
     }
-    if let Some(Some(player)) = field(ui, "Player", |ui| pick_player(ui, event_ui, id, game.player, "Nobody")) {
+    if let Some(Some(player)) =
+        field(ui, "Player", |ui| pick_player(ui, event_ui, "The game's player", game.player, "Nobody"))
+    {
         event_ui.act(Action::Reassign { game: id, player });
     }
     let mut actions = vec![match game.purpose {

@@ -1,53 +1,68 @@
 //! The log, the latest first. Any entry can be undone from here.
 
-use egui::Ui;
+use egui::{Panel, Ui};
 
 use super::EventContext;
-use super::parts::{PAGE, more, row};
 use crate::engine::EventOrder;
-use crate::tournament::{Action, Author, Force};
-use crate::ui::widgets::{hint, prose, section};
+use crate::tournament::{Action, Author, EntryId, Force, LogLine};
+use crate::ui::table::{Cell, Click, Column, Row, Table};
+use crate::ui::widgets::{card, hint, section, switch, wide_button};
+use crate::ui::{frame, tokens};
 
 #[derive(Default)]
 pub struct Log {
     has_stations: bool,
-    extra: usize,
+    open: Option<EntryId>,
 }
 
 impl Log {
     pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        let theme = event_ui.app.theme;
-        section(ui, "Log");
-        hint(ui, "Undoing an entry also sets aside those that rested on it, until it is redone.");
-        ui.checkbox(&mut self.has_stations, "With the stations' entries");
-        let lines = event_ui.status.journal.lines().iter().rev();
-        let lines = lines.filter(|line| self.has_stations || line.entry.by != Author::Station);
-        let (total, zone) = (lines.clone().count(), jiff::tz::TimeZone::system());
-        ui.spacing_mut().item_spacing.y = 4.0;
-        for line in lines.take(PAGE + self.extra) {
-            row(ui, |ui| {
-                let (note, colour) = match line.force {
-                    Force::Applied if line.entry.by == Author::Rules => (" · automatic", theme.text),
-                    Force::Applied => ("", theme.text),
-                    Force::Undone => (" · undone", theme.faint),
-                    Force::Lapsed => (" · set aside", theme.caution),
-                };
-                if line.force == Force::Undone && ui.button("Redo").clicked() {
-                    event_ui.app.engine.queue_order(EventOrder::Act(Action::Redo { entry: line.id }));
-                }
-                if line.can_be_undone() && ui.button("Undo").clicked() {
-                    event_ui.app.engine.queue_order(EventOrder::Act(Action::Undo { entry: line.id }));
-                }
-                ui.vertical(|ui| {
-                    ui.spacing_mut().item_spacing.y = 1.0;
-                    prose(ui, &line.text, colour);
-                    hint(
-                        ui,
-                        &format!("{} · {}{note}", line.id, line.entry.at.to_zoned(zone.clone()).strftime("%H:%M:%S")),
-                    );
-                });
-            });
+        let lines = event_ui.status.journal.lines();
+        frame::side(ui, Panel::right("event log"), |ui| {
+            section(ui, "Log");
+            switch(ui, &mut self.has_stations, "With the stations' entries");
+            hint(ui, "Click an entry to undo it. That also sets aside those that rested on it, until it is redone.");
+            if let Some(line) = lines.iter().find(|line| Some(line.id) == self.open) {
+                card(ui, event_ui.app.theme, |ui| details(ui, event_ui, line));
+            }
+        });
+        let lines: Vec<&LogLine> =
+            lines.iter().rev().filter(|line| self.has_stations || line.entry.by != Author::Station).collect();
+        frame::body(ui, |ui| self.table(ui, event_ui, &lines));
+    }
+
+    fn table(&mut self, ui: &mut Ui, event_ui: EventContext, lines: &[&LogLine]) {
+        let (theme, zone) = (event_ui.app.theme, jiff::tz::TimeZone::system());
+        let columns =
+            [Column::number("#", 0.6), Column::text("Time", 1.0), Column::text("Entry", 5.5), Column::text("", 1.1)];
+        let row = |index: usize| {
+            let line = lines[index];
+            let (note, colour) = match line.force {
+                Force::Applied if line.entry.by == Author::Rules => ("automatic", theme.text),
+                Force::Applied => ("", theme.text),
+                Force::Undone => ("undone", theme.faint),
+                Force::Lapsed => ("set aside", theme.caution),
+            };
+            let cells = vec![
+                Cell::number(line.id.to_string(), tokens::MUTED),
+                Cell::text(line.entry.at.to_zoned(zone.clone()).strftime("%H:%M:%S").to_string(), tokens::MUTED),
+                Cell::text(&line.text, colour),
+                Cell::text(note, tokens::MUTED),
+            ];
+            Row { cells, is_selected: self.open == Some(line.id), mark: None }
+        };
+        if let Some(index) = Table::new(&columns, lines.len()).show(ui, "log", row).and_then(Click::row) {
+            self.open = Some(lines[index].id);
         }
-        more(ui, &mut self.extra, total);
+    }
+}
+
+fn details(ui: &mut Ui, event_ui: EventContext, line: &LogLine) {
+    ui.label(&line.text);
+    if line.force == Force::Undone && wide_button(ui, "Redo this entry", false).clicked() {
+        event_ui.app.engine.queue_order(EventOrder::Act(Action::Redo { entry: line.id }));
+    }
+    if line.can_be_undone() && wide_button(ui, "Undo this entry", false).clicked() {
+        event_ui.app.engine.queue_order(EventOrder::Act(Action::Undo { entry: line.id }));
     }
 }

@@ -3,10 +3,13 @@
 use egui::{RichText, Ui};
 
 use super::EventContext;
-use super::parts::{buttons, opener, pick, pick_player, rest, row};
+use super::parts::{buttons, pick, pick_player, rest, row};
 use crate::engine::EventOrder;
 use crate::tournament::{Action, Game, Match, MatchGame, MatchId, PlayerId, Round, Scene, Side, Verdict};
-use crate::ui::widgets::{card, choice, field, hint, lamp, prose, section, wide_button};
+use crate::ui::widgets::{card, choice, field, hint, icon_button, lamp, named, primary, prose, section, wide_button};
+use crate::ui::{frame, icons};
+
+const CARD_WIDTH: f32 = 280.0;
 
 type Test = fn(&Match) -> bool;
 
@@ -37,12 +40,14 @@ impl Matches {
             ("Finished", |known| known.winner().is_some() && !known.is_bye()),
         ];
         for (title, belongs) in groups {
-            for (index, known) in event.matches.iter().filter(|known| belongs(known)).enumerate() {
-                if index == 0 {
-                    section(ui, title);
-                }
-                ui.push_id(known.id, |ui| card(ui, theme, |ui| self.show_match(ui, event_ui, known)));
+            let group: Vec<&Match> = event.matches.iter().filter(|known| belongs(known)).collect();
+            if group.is_empty() {
+                continue;
             }
+            section(ui, title);
+            frame::flow(ui, CARD_WIDTH, group.len(), |ui, index| {
+                ui.push_id(group[index].id, |ui| card(ui, theme, |ui| self.show_match(ui, event_ui, group[index])));
+            });
         }
         if event.players.len() >= 2 {
             self.exhibition(ui, event_ui);
@@ -52,7 +57,13 @@ impl Matches {
     fn show_match(&mut self, ui: &mut Ui, event_ui: EventContext, known: &Match) {
         let (id, theme) = (known.id, event_ui.app.theme);
         let title = format!("{}. {} · best of {}", id.0, known.round.name(), known.best_of);
-        let is_open = opener(ui, &mut self.open, id, (&title, "More"), theme.text);
+        let is_open = self.open == Some(id);
+        row(ui, |ui| {
+            if icon_button(ui, icons::MORE, &format!("More for match {}", id.0)).clicked() {
+                self.open = (!is_open).then_some(id);
+            }
+            rest(ui, RichText::new(title).color(theme.label));
+        });
         for side in Side::BOTH {
             player_row(ui, event_ui, known, side, is_open);
         }
@@ -78,9 +89,13 @@ impl Matches {
         section(ui, "Exhibition");
         card(ui, event_ui.app.theme, |ui| {
             hint(ui, "A match outside the bracket, as for third place.");
-            for (side, guest) in self.guests.iter_mut().enumerate() {
-                *guest = pick_player(ui, event_ui, ("guest", side), *guest, "Choose a player").unwrap_or(*guest);
-            }
+            ui.columns(2, |columns| {
+                for (side, (ui, guest)) in columns.iter_mut().zip(&mut self.guests).enumerate() {
+                    *guest =
+                        pick_player(ui, event_ui, ["Left player", "Right player"][side], *guest, "Choose a player")
+                            .unwrap_or(*guest);
+                }
+            });
             if let [Some(left), Some(right)] = self.guests
                 && wide_button(ui, "Add the match", true).clicked()
                 && event_ui.act(Action::Exhibition { players: [left, right] })
@@ -97,7 +112,10 @@ fn player_row(ui: &mut Ui, event_ui: EventContext, known: &Match, side: Side, is
     let hearts = known.hearts()[side];
     row(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        if (is_open || known.is_live()) && known.is_ready() && ui.button("+").clicked() {
+        if (is_open || known.is_live())
+            && known.is_ready()
+            && named(ui.button("+"), &format!("Give {} a heart", event.name_of(player))).clicked()
+        {
             let undecided = known
                 .match_games
                 .iter()
@@ -105,7 +123,10 @@ fn player_row(ui: &mut Ui, event_ui: EventContext, known: &Match, side: Side, is
                 .and_then(|match_game| match_game.games);
             event_ui.act(Action::Award { r#match: id, winner: player, game: undecided.map(|games| games[side]) });
         }
-        if is_open && hearts > 0 && ui.button("−").clicked() {
+        if is_open
+            && hearts > 0
+            && named(ui.button("−"), &format!("Take a heart from {}", event.name_of(player))).clicked()
+        {
             event_ui.act(Action::Revoke { r#match: id, player });
         }
         let row: String = (0..known.hearts_to_win()).map(|heart| if heart < hearts { '♥' } else { '♡' }).collect();
@@ -121,7 +142,12 @@ fn player_row(ui: &mut Ui, event_ui: EventContext, known: &Match, side: Side, is
             .stations
             .iter()
             .map(|station| (Some(station.id), format!("{}: {}", station.name(), event.name_of(station.player))));
-        if let Some(Some(station)) = pick(ui, side as u8, (seated.map(|station| station.id), &shown), options) {
+        if let Some(Some(station)) = pick(
+            ui,
+            &format!("Station of {}", event.name_of(player)),
+            (seated.map(|station| station.id), &shown),
+            options,
+        ) {
             event_ui.act(Action::Seat { station, player: Some(player) });
         }
     }
@@ -154,7 +180,7 @@ fn pending(ui: &mut Ui, event_ui: EventContext, known: &Match, match_game: &Matc
     prose(ui, &format!("{left} to {right}.{why}"), theme.caution);
     for side in Side::BOTH.into_iter().filter(|&side| verdict != Verdict::Won(side.other())) {
         let Some(winner) = known.players[side] else { continue };
-        let button = egui::Button::new(format!("Heart to {}", event.name_of(winner))).selected(true).truncate();
+        let button = primary(egui::Button::new(format!("Heart to {}", event.name_of(winner))), true).truncate();
         if ui.add_sized([ui.available_width(), 34.0], button).clicked() {
             event_ui.act(Action::Award { r#match: known.id, winner, game: Some(games[side].id) });
         }

@@ -1,4 +1,4 @@
-//! The organizer's desk. All of it fits the sidebar, so the output stays in view, and on air.
+//! The Events workspace: running a tournament, from its roster to its champion.
 
 mod games;
 mod lobby;
@@ -10,12 +10,10 @@ mod run;
 mod setup;
 mod stations;
 
-use std::cell::RefCell;
+use egui::{Label, RichText, Ui};
 
-use egui::{Button, RichText, Ui, vec2};
-
-use super::UiContext;
-use super::widgets::{choice, prose};
+use super::widgets::{badge, icon_button, tabs};
+use super::{UiContext, frame, icons, tokens};
 use crate::engine::{CommandError, EventOrder, EventStatus};
 use crate::tournament::{Action, Event};
 
@@ -36,43 +34,40 @@ struct EventContext<'a> {
     app: UiContext<'a>,
     status: &'a EventStatus,
     event: &'a Event,
-    last_error: &'a LastError,
-}
-
-/// Why the last thing asked for was refused.
-#[derive(Default)]
-struct LastError(RefCell<Option<String>>);
-
-impl LastError {
-    /// Says whether all went well.
-    fn note(&self, outcome: Result<(), impl ToString>) -> bool {
-        self.0.replace(outcome.as_ref().err().map(ToString::to_string));
-        outcome.is_ok()
-    }
 }
 
 impl<'a> EventContext<'a> {
-    fn open(app: UiContext<'a>, last_error: &'a LastError) -> Option<Self> {
-        app.status.event.as_ref().map(|status| Self { app, status, event: status.journal.event(), last_error })
+    fn open(app: UiContext<'a>) -> Option<Self> {
+        app.status.event.as_ref().map(|status| Self { app, status, event: status.journal.event() })
     }
 
     /// True if the order has taken effect, saved or not.
     fn order(&self, order: EventOrder) -> bool {
         let outcome = self.app.engine.execute(order);
         let is_refused = !matches!(outcome, Ok(()) | Err(CommandError::Unsaved(_)));
-        self.last_error.note(outcome);
+        self.app.report(outcome);
         !is_refused
     }
 
     fn act(&self, action: Action) -> bool {
         self.order(EventOrder::Act(action))
     }
+
+    /// Acts, and says so in a toast that offers to undo it.
+    fn act_with_undo(&self, action: Action, text: String) {
+        if !self.act(action) {
+            return;
+        }
+        let event = self.app.engine.status().event;
+        if let Some(entry) = event.and_then(|event| Some(event.journal.undoable()?.id)) {
+            self.app.toast_with_undo(text, move |app| app.engine.queue_order(EventOrder::Act(Action::Undo { entry })));
+        }
+    }
 }
 
 #[derive(Default)]
-pub struct EventTab {
+pub struct EventsWorkspace {
     page: Page,
-    last_error: LastError,
     lobby: lobby::Lobby,
     matches: matches::Matches,
     players: players::Players,
@@ -82,55 +77,33 @@ pub struct EventTab {
     log: log::Log,
 }
 
-impl EventTab {
-    /// What must go on while the tab is hidden.
+impl EventsWorkspace {
+    /// What must go on while another workspace is showing.
     pub fn poll(&mut self, app: UiContext) {
-        if let Some(event_ui) = EventContext::open(app, &self.last_error) {
+        if let Some(event_ui) = EventContext::open(app) {
             self.players.poll(event_ui);
             self.setup.poll(event_ui);
         }
     }
 
-    /// Each page keeps its own place when it is scrolled.
-    pub fn page(&self) -> u8 {
-        self.page as u8
-    }
-
-    /// What stays in place above the scrolling page.
-    pub fn head(&mut self, ui: &mut Ui, app: UiContext) {
-        if let Some(event_ui) = EventContext::open(app, &self.last_error) {
-            ui.add_space(4.0);
-            undo_bar(ui, event_ui);
-            let rows = [
-                [(Page::Run, "Run"), (Page::Players, "Players"), (Page::Stations, "Stations")],
-                [(Page::Games, "Games"), (Page::Setup, "Set-up"), (Page::Log, "Log")],
-            ];
-            let clicked = ui.scope(|ui| {
-                ui.spacing_mut().item_spacing.y = 4.0;
-                rows.map(|pages| choice(ui, Some(self.page), &pages))
-            });
-            if let Some(page) = clicked.inner.into_iter().flatten().next() {
-                (self.page, _) = (page, self.last_error.0.take());
-            }
-            if !event_ui.status.is_saved {
-                prose(ui, "The disk refuses the event. Do not quit until this line goes.", app.theme.alarm);
-            }
-        }
-        if let Some(text) = &*self.last_error.0.borrow() {
-            prose(ui, text, app.theme.alarm);
-        }
-    }
-
-    pub fn side(&mut self, ui: &mut Ui, app: UiContext) {
-        let Some(event_ui) = EventContext::open(app, &self.last_error) else {
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
+        let Some(event_ui) = EventContext::open(app) else {
             self.page = Page::Run;
-            return self.lobby.show(ui, app, &self.last_error);
+            frame::header(ui, "Events", |_| {}, |_| {});
+            return self.lobby.show(ui, app);
         };
+        let pages = [
+            (Page::Run, "Run"),
+            (Page::Players, "Players"),
+            (Page::Stations, "Stations"),
+            (Page::Games, "Games"),
+            (Page::Setup, "Set-up"),
+            (Page::Log, "Log"),
+        ];
+        let page_tabs = |ui: &mut Ui| self.page = tabs(ui, self.page, &pages).unwrap_or(self.page);
+        frame::header(ui, &event_ui.event.name, page_tabs, |ui| undo_buttons(ui, event_ui));
         match self.page {
-            Page::Run => {
-                self.page = run::show(ui, event_ui).unwrap_or(self.page);
-                self.matches.show(ui, event_ui);
-            }
+            Page::Run => self.page = run::show(ui, event_ui, &mut self.matches).unwrap_or(self.page),
             Page::Players => self.players.show(ui, event_ui),
             Page::Stations => self.stations.show(ui, event_ui),
             Page::Games => self.games.show(ui, event_ui),
@@ -140,21 +113,23 @@ impl EventTab {
     }
 }
 
-/// The event's name, and under it what Undo would take back.
-fn undo_bar(ui: &mut Ui, event_ui: EventContext) {
+/// From the right: Redo, Undo, and what Undo would take back.
+fn undo_buttons(ui: &mut Ui, event_ui: EventContext) {
     let (undoable, redoable) = (event_ui.status.journal.undoable(), event_ui.status.journal.redoable());
-    parts::row(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        ui.spacing_mut().button_padding.x = 8.0;
-        for (text, line, order) in [("Redo", redoable, EventOrder::Redo {}), ("Undo", undoable, EventOrder::Undo {})] {
-            if ui.add_enabled(line.is_some(), Button::new(text).min_size(vec2(0.0, 34.0))).clicked() {
-                event_ui.app.engine.queue_order(order);
-            }
+    let buttons =
+        [(icons::REDO, "Redo", redoable, EventOrder::Redo {}), (icons::UNDO, "Undo", undoable, EventOrder::Undo {})];
+    for (icon, name, line, order) in buttons {
+        if ui.add_enabled_ui(line.is_some(), |ui| icon_button(ui, icon, name)).inner.clicked() {
+            event_ui.app.engine.queue_order(order);
         }
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            parts::line(ui, RichText::new(&event_ui.event.name));
-            parts::line(ui, RichText::new(undoable.map_or("", |line| &line.text)).small().weak());
+    }
+    if !event_ui.status.is_saved {
+        badge(ui, "NOT SAVED", event_ui.app.theme.alarm, tokens::GROUND)
+            .on_hover_text("The disk refuses the event. Do not quit until this mark goes");
+    } else if let Some(line) = undoable.filter(|_| ui.available_width() > 900.0) {
+        ui.scope(|ui| {
+            ui.set_max_width(240.0);
+            ui.add(Label::new(RichText::new(&line.text).small().color(tokens::FAINT)).truncate());
         });
-    });
+    }
 }

@@ -1,21 +1,18 @@
-//! Small parts of the event controls. None has a tooltip or a menu that could reach over the output.
+//! Small parts of the event controls.
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use egui::{Align, Button, Color32, ComboBox, Id, Key, Label, Layout, RichText, TextWrapMode, Ui, vec2};
+use egui::{Align, Button, Id, Key, Label, Layout, RichText, Ui, vec2};
 
 use super::EventContext;
 use crate::format::record_csv;
 use crate::game::tetris::Score;
 use crate::tournament::PlayerId;
-use crate::ui::widgets::text_field;
-
-/// Long lists show this many rows at first.
-pub const PAGE: usize = 40;
+use crate::ui::widgets::{drop_down, text_field};
 
 pub fn line(ui: &mut Ui, text: impl Into<RichText>) {
-    ui.add(Label::new(text.into()).truncate().show_tooltip_when_elided(false));
+    ui.add(Label::new(text.into()).truncate());
 }
 
 /// A row that is filled from the right.
@@ -42,54 +39,28 @@ pub fn buttons<T>(ui: &mut Ui, options: impl IntoIterator<Item = (impl Into<Stri
     row.inner
 }
 
-/// A list's row, which opens its details. At most one is `open`. Says whether this one is.
-pub fn opener<T: PartialEq>(
-    ui: &mut Ui,
-    open: &mut Option<T>,
-    id: T,
-    (left, right): (&str, &str),
-    colour: Color32,
-) -> bool {
-    let is_open = open.as_ref() == Some(&id);
-    let button = Button::new(RichText::new(left).color(colour)).right_text(right).selected(is_open).truncate();
-    if ui.add_sized(vec2(ui.available_width(), 30.0), button).clicked() {
-        *open = (!is_open).then_some(id);
-    }
-    is_open
-}
-
-/// A drop-down list as wide as the room that is left. Returns what was picked, if it is not `current`.
+/// A [`drop_down`] as wide as the room that is left.
 pub fn pick<T: PartialEq>(
     ui: &mut Ui,
-    id: impl Hash + Debug,
-    (current, shown): (T, &str),
+    name: &str,
+    current: (T, &str),
     options: impl IntoIterator<Item = (T, String)>,
 ) -> Option<T> {
-    let width = ui.available_width();
-    let list =
-        ComboBox::from_id_salt(id).width(width).height(320.0).truncate().selected_text(shown).show_ui(ui, |ui| {
-            ui.set_max_width(width - 16.0);
-            ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-            options.into_iter().fold(None, |picked, (value, text)| {
-                let is_new = ui.selectable_label(value == current, text).clicked() && value != current;
-                picked.or(is_new.then_some(value))
-            })
-        });
-    list.inner.flatten()
+    drop_down(ui, name, ui.available_width(), current, options)
 }
 
 /// `nobody` names the choice of no player.
 pub fn pick_player(
     ui: &mut Ui,
     event_ui: EventContext,
-    id: impl Hash + Debug,
+    name: &str,
     current: Option<PlayerId>,
     nobody: &str,
 ) -> Option<Option<PlayerId>> {
     let players = event_ui.event.players.iter().filter(|player| !player.is_out);
     let options = players.map(|player| (Some(player.id), player.name.clone()));
     let shown = current.map_or(nobody, |player| event_ui.event.name_of(player));
-    pick(ui, id, (current, shown), std::iter::once((None, nobody.to_owned())).chain(options))
+    pick(ui, name, (current, shown), std::iter::once((None, nobody.to_owned())).chain(options))
 }
 
 /// A field with a button. Returns its text when either is pressed.
@@ -115,13 +86,5 @@ pub fn score_entry(
     button: &str,
 ) -> Option<Score> {
     let score = record_csv::score(entry(ui, id, hint, button)?.trim());
-    event_ui.last_error.note(score.map(drop).ok_or("Write a score in digits, such as 1,042,300"));
-    score
-}
-
-/// Under a list that shows `extra` more than its first page, of `total`.
-pub fn more(ui: &mut Ui, extra: &mut usize, total: usize) {
-    if total > PAGE + *extra && buttons(ui, [("Show more", ())]).is_some() {
-        *extra += PAGE;
-    }
+    event_ui.app.report(score.ok_or("Write a score in digits, such as 1,042,300"))
 }

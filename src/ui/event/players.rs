@@ -1,17 +1,22 @@
 //! The roster, in the order of the standings.
 
-use egui::{Id, Margin, TextEdit, Ui};
+use std::ops::ControlFlow;
+
+use egui::{Id, Margin, Panel, TextEdit, Ui};
 
 use super::EventContext;
-use super::parts::{PAGE, buttons, more, opener, score_entry};
-use crate::engine::{Command, EventOrder};
-use crate::format::event::roster::{self, Roster};
-use crate::fs::FileError;
+use super::parts::{buttons, score_entry};
+use crate::engine::EventOrder;
+use crate::format::event::roster::{self, Roster, RosterColumn};
 use crate::game::tetris::Score;
 use crate::timeline::fold_name;
 use crate::tournament::{Action, Entrant, PlayerId};
 use crate::ui::file_picker::FilePicker;
+use crate::ui::sheet_preview::{Reading, SheetPreview};
+use crate::ui::table::{Cell, Click, Column, Row, Table};
+use crate::ui::text::count;
 use crate::ui::widgets::{card, hint, name_field, section, text_field, wide_button};
+use crate::ui::{frame, icons, tokens};
 
 const SHOWN_NOTES: usize = 4;
 
@@ -19,44 +24,69 @@ const SHOWN_NOTES: usize = 4;
 pub struct Players {
     typed: String,
     picker: FilePicker,
+    preview: Option<SheetPreview<RosterColumn, Vec<String>>>,
     search: String,
     open: Option<PlayerId>,
-    extra: usize,
 }
 
 impl Players {
     pub fn poll(&mut self, event_ui: EventContext) {
-        for path in self.picker.take(event_ui.app) {
-            let read =
-                |bytes: Vec<u8>| roster::from_file(&path, &bytes, &[]).map_err(|error| FileError::new(&path, error));
-            match crate::fs::read(&path).and_then(read) {
-                Ok(roster) => _ = enter(event_ui, &roster),
-                Err(error) => _ = event_ui.last_error.note(Err(error)),
+        if let Some(path) = self.picker.take(event_ui.app).pop() {
+            read_roster(self.preview.insert(SheetPreview::new(path)));
+        }
+    }
+
+    fn import_dialog(&mut self, ui: &Ui, event_ui: EventContext) {
+        let Some(preview) = &mut self.preview else { return };
+        let flow = frame::dialog(ui, "Import a roster", 780.0, |ui| {
+            if preview.show(ui, event_ui.app).is_break() {
+                read_roster(preview);
             }
+            let Some(roster) = preview.value() else { return ControlFlow::Continue(()) };
+            let names: Vec<&str> = roster.iter().take(12).map(String::as_str).collect();
+            hint(ui, &format!("In this order: {}{}", names.join(", "), if roster.len() > 12 { ", …" } else { "" }));
+            let is_added = wide_button(ui, &format!("Add {}", count(roster.len(), "player", "players")), true)
+                .clicked()
+                && event_ui.order(EventOrder::AddPlayers { names: roster.clone() });
+            if is_added { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if flow.is_break() {
+            self.preview = None;
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        let is_first = event_ui.event.players.len() < 2 || event_ui.event.games.is_empty();
-        if is_first {
+        self.import_dialog(ui, event_ui);
+        frame::side(ui, Panel::right("event players"), |ui| {
+            if let Some(player) = self.open.and_then(|id| event_ui.event.player(id)) {
+                section(ui, "Player");
+                card(ui, event_ui.app.theme, |ui| details(ui, event_ui, player));
+            }
             self.add(ui, event_ui);
-        }
-        self.list(ui, event_ui);
-        if !is_first {
-            self.add(ui, event_ui);
-        }
+        });
+        frame::body(ui, |ui| {
+            if event_ui.event.players.is_empty() {
+                let advice = "Type or paste their names on the right, or import the sign-up sheet.";
+                return frame::empty_state(ui, icons::STANDINGS, "No players yet", advice, |_| {});
+            }
+            ui.add(text_field(&mut self.search, "Find a player"));
+            if let Some(player) = standings(ui, event_ui, &self.search, self.open) {
+                self.open = Some(player).filter(|_| self.open != Some(player));
+            }
+        });
     }
 
     fn add(&mut self, ui: &mut Ui, event_ui: EventContext) {
         section(ui, "Add players");
-        let field =
-            TextEdit::multiline(&mut self.typed).id(Id::unique("roster")).hint_text("Type or paste a name a line");
+        let field = TextEdit::multiline(&mut self.typed)
+            .id(Id::unique("roster"))
+            .hint_text(egui::RichText::new("Type or paste a name a line").color(tokens::FAINT));
         ui.add(field.desired_rows(3).desired_width(f32::INFINITY).margin(Margin::symmetric(9, 7)));
         if wide_button(ui, "Add these names", !self.typed.trim().is_empty()).clicked() {
             match roster::from_text(&self.typed) {
                 Ok(roster) if enter(event_ui, &roster) => self.typed.clear(),
                 Ok(_) => {}
-                Err(error) => _ = event_ui.last_error.note(Err(format!("The list cannot be used: {error}"))),
+                Err(error) => event_ui.app.refuse(format!("The list cannot be used: {error}")),
             }
         }
         if buttons(ui, [("Import a CSV file…", ())]).is_some() && !self.picker.is_open() {
@@ -64,44 +94,59 @@ impl Players {
         }
         self.picker.path_field(ui, "Or type its path");
     }
+}
 
-    fn list(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        let (event, results, theme) = (event_ui.event, &event_ui.status.results, event_ui.app.theme);
-        if event.players.is_empty() {
-            return;
-        }
-        let [first, second] = results.format.headings();
-        section(ui, &format!("{} players · {first}, {second}", results.standings.len()));
-        if event.players.len() > 12 {
-            ui.add(text_field(&mut self.search, "Find a player"));
-        }
-        let search = fold_name(&self.search);
-        let ranked =
-            results.standings.iter().filter_map(|standing| Some((event.player(standing.player)?, Some(standing))));
-        let everybody = ranked.chain(event.players.iter().filter(|player| player.is_out).map(|player| (player, None)));
-        let found: Vec<_> = everybody.filter(|(player, _)| fold_name(&player.name).contains(&search)).collect();
-        ui.spacing_mut().item_spacing.y = 4.0;
-        for &(player, standing) in found.iter().take(PAGE + self.extra) {
-            let (name, result) = match standing {
-                Some(standing) if standing.scores.is_empty() => (player.name.clone(), String::new()),
-                Some(standing) => (
-                    format!("{}  {}", standing.rank, player.name),
-                    format!("{} · {}", Score(standing.result), standing.tie_break),
-                ),
-                None => (player.name.clone(), "withdrawn".to_owned()),
-            };
-            if opener(
-                ui,
-                &mut self.open,
-                player.id,
-                (&name, &result),
-                if player.is_out { theme.label } else { theme.text },
-            ) {
-                card(ui, theme, |ui| details(ui, event_ui, player));
-            }
-        }
-        more(ui, &mut self.extra, found.len());
-    }
+/// The players whose names hold `search`, with the withdrawn ones last. Returns the one clicked.
+pub fn standings(ui: &mut Ui, event_ui: EventContext, search: &str, selected: Option<PlayerId>) -> Option<PlayerId> {
+    let (event, results, search) = (event_ui.event, &event_ui.status.results, fold_name(search));
+    let ranked = results.standings.iter().filter_map(|standing| Some((event.player(standing.player)?, Some(standing))));
+    let everybody = ranked.chain(event.players.iter().filter(|player| player.is_out).map(|player| (player, None)));
+    let found: Vec<_> = everybody.filter(|(player, _)| fold_name(&player.name).contains(&search)).collect();
+    let [result, tie_break] = results.format.headings();
+    let columns = [
+        Column::number("#", 0.5),
+        Column::text("Player", 2.4),
+        Column::text("Station", 1.3),
+        Column::number("Games", 1.0),
+        Column::number(result, 1.4),
+        Column::number(tie_break, 1.5),
+    ];
+    let row = |index: usize| {
+        let (player, standing) = found[index];
+        let place = match event.station_of(player.id) {
+            _ if player.is_out => "Withdrawn".to_owned(),
+            station => station.map(|station| station.name()).unwrap_or_default(),
+        };
+        let [rank, games, result, tie_break] = match standing.filter(|standing| !standing.scores.is_empty()) {
+            Some(it) => [
+                it.rank.to_string(),
+                it.scores.len().to_string(),
+                Score(it.result).to_string(),
+                it.tie_break.to_string(),
+            ],
+            None => Default::default(),
+        };
+        let cells = vec![
+            Cell::number(rank, tokens::MUTED),
+            Cell::text(&player.name, if player.is_out { tokens::MUTED } else { tokens::TEXT }),
+            Cell::text(place, tokens::MUTED),
+            Cell::number(games, tokens::MUTED),
+            Cell::number(result, tokens::TEXT),
+            Cell::number(tie_break, tokens::MUTED),
+        ];
+        Row { cells, is_selected: selected == Some(player.id), mark: None }
+    };
+    let index = Table::new(&columns, found.len()).show(ui, "standings", row).and_then(Click::row)?;
+    Some(found[index].0.id)
+}
+
+fn read_roster(preview: &mut SheetPreview<RosterColumn, Vec<String>>) {
+    preview.read(|path, bytes, choices| {
+        let roster = roster::from_file(path, bytes, choices).map_err(|error| error.to_string())?;
+        // The preview itself shows what became of the header's columns.
+        let notes = roster.notes.iter().filter(|note| roster.columns.header_line.is_some_and(|line| note.line != line));
+        Ok(Reading { value: roster.names(), notes: notes.cloned().collect(), columns: roster.columns })
+    });
 }
 
 /// Adds the players, and tells how a sheet was read. The result is false if the event refuses them.
@@ -112,7 +157,7 @@ fn enter(event_ui: EventContext, roster: &Roster) -> bool {
         if roster.notes.len() > SHOWN_NOTES {
             notes.push(format!("and {} more", roster.notes.len() - SHOWN_NOTES));
         }
-        event_ui.app.send(Command::Notify(format!("Roster: {}", notes.join("; "))));
+        event_ui.app.toast(format!("Roster: {}", notes.join("; ")));
     }
     is_entered
 }
@@ -130,5 +175,8 @@ fn details(ui: &mut Ui, event_ui: EventContext, entrant: &Entrant) {
         event_ui.act(Action::EnterScore { player, score });
     }
     let text = if entrant.is_out { "Bring back" } else { "Withdraw from the standings" };
-    buttons(ui, [(text, Action::Withdraw { player, out: !entrant.is_out })]).map(|action| event_ui.act(action));
+    if wide_button(ui, text, false).clicked() {
+        let what = if entrant.is_out { "is back" } else { "is withdrawn" };
+        event_ui.act_with_undo(Action::Withdraw { player, out: !entrant.is_out }, format!("{} {what}.", entrant.name));
+    }
 }

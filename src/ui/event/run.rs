@@ -1,70 +1,84 @@
 //! Running the show: what is on air, the next step, and the qualifying clock.
 
-use egui::{RichText, Ui};
+use egui::{CentralPanel, Frame, Panel, RichText, Ui, vec2};
 
+use super::matches::Matches;
 use super::parts::{buttons, rest, row};
-use super::{EventContext, Page};
-use crate::engine::{Command, EventOrder, SceneStatus};
-use crate::tournament::{Action, ClockState, Game, Purpose, Scene};
-use crate::ui::output;
+use super::{EventContext, Page, players};
+use crate::engine::EventOrder;
+use crate::tournament::{Action, ClockState, Game, Purpose};
 use crate::ui::style::title_font;
-use crate::ui::widgets::{card, choice, hint, lamp, prose, section, wide_button};
+use crate::ui::widgets::{card, hint, lamp, prose, section, split_row, wide_button};
+use crate::ui::{frame, on_air, stream, tokens};
 
 /// Returns the page to go to, if any.
-pub fn show(ui: &mut Ui, event_ui: EventContext) -> Option<Page> {
-    let page = next_step(ui, event_ui);
-    scenes(ui, event_ui);
-    if event_ui.event.seeds.is_empty() {
-        qualifying(ui, event_ui);
-    }
+pub fn show(ui: &mut Ui, event_ui: EventContext, matches: &mut Matches) -> Option<Page> {
+    let panel = Panel::left("event output").exact_size(ui.available_width() * 0.44).resizable(false);
+    panel.frame(Frame::new().inner_margin(tokens::MARGIN)).show(ui, |ui| output(ui, event_ui));
+    let mut page = None;
+    CentralPanel::no_frame().show(ui, |ui| {
+        frame::scrolling(ui, "run", |ui| {
+            page = next_step(ui, event_ui);
+            if event_ui.event.seeds.is_empty() {
+                qualifying(ui, event_ui);
+            }
+            matches.show(ui, event_ui);
+        });
+    });
     page
+}
+
+/// `main` with its scenes, over the standings.
+fn output(ui: &mut Ui, event_ui: EventContext) {
+    let app = event_ui.app;
+    let Some(main) = app.status.outputs.first() else { return };
+    split_row(
+        ui,
+        |ui| stream::window_button(ui, app, main),
+        |ui| {
+            on_air::mark(ui, app, main);
+            ui.label(&main.settings.name);
+        },
+    );
+    let height = (ui.available_width() * 9.0 / 16.0)
+        .min(ui.available_height() - on_air::scene_buttons_height(app) - tokens::GAP);
+    let (_, area) = ui.allocate_space(vec2(ui.available_width(), height.max(0.0)));
+    app.preview(ui, area, main);
+    on_air::scene_buttons(ui, app, main);
+    if !event_ui.event.players.is_empty() && ui.available_height() > 100.0 {
+        players::standings(ui, event_ui, "", None);
+    }
 }
 
 fn next_step(ui: &mut Ui, event_ui: EventContext) -> Option<Page> {
     let (event, theme) = (event_ui.event, event_ui.app.theme);
-    let (why, button, page) = match () {
-        () if event_ui.status.path.is_none() => {
-            return card(ui, theme, |ui| {
-                prose(ui, event_ui.status.narration, theme.text);
-                hint(ui, "The demo runs itself, and is cut to its best moments.");
-                buttons(ui, [("Close the demo", EventOrder::Close {})]).map(|order| event_ui.order(order)).and(None)
-            });
-        }
-        () if event.players.len() < 2 => ("Step 1 of 3: who plays?", "Enter the players", Page::Players),
-        () if !event.games.is_empty() || !event.seeds.is_empty() => return None,
-        () if event.stations.is_empty() => {
-            ("Step 2 of 3: each console is a station.", "Add the stations", Page::Stations)
-        }
-        () if event.stations.iter().all(|station| station.player.is_none()) => {
-            ("Step 3 of 3: who sits where?", "Seat the players", Page::Stations)
-        }
-        () => return None,
+    if event_ui.status.path.is_none() {
+        section(ui, "Demo");
+        card(ui, theme, |ui| {
+            prose(ui, event_ui.status.narration, theme.text);
+            hint(ui, "The demo runs itself, and is cut to its best moments.");
+            if ui.button("Close the demo").clicked() {
+                event_ui.order(EventOrder::Close {});
+            }
+        });
+        return None;
+    }
+    let (why, button, page) = if event.players.len() < 2 {
+        ("Step 1 of 3: who plays?", "Enter the players", Page::Players)
+    } else if !event.games.is_empty() || !event.seeds.is_empty() {
+        return None;
+    } else if event.stations.is_empty() {
+        ("Step 2 of 3: each console is a station.", "Add the stations", Page::Stations)
+    } else if event.stations.iter().all(|station| station.player.is_none()) {
+        ("Step 3 of 3: who sits where?", "Seat the players", Page::Stations)
+    } else {
+        return None;
     };
+    section(ui, "Next step");
     card(ui, theme, |ui| {
         hint(ui, why);
         wide_button(ui, button, true).clicked().then_some(page)
     })
-}
-
-fn scenes(ui: &mut Ui, event_ui: EventContext) {
-    let event = event_ui.event;
-    section(ui, "On air");
-    if event_ui.app.status.show != SceneStatus::Live && wide_button(ui, "Bring the event back on air", true).clicked() {
-        event_ui.app.send(Command::GoLive);
-    }
-    let matches = event.matches_scene().unwrap_or(Scene::Matches(Vec::new()));
-    let scenes = [Scene::default(), matches, Scene::Standings, Scene::Bracket, Scene::Records];
-    let current = scenes.iter().position(|scene| std::mem::discriminant(scene) == std::mem::discriminant(&event.scene));
-    let clicked = ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 4.0;
-        let first = choice(ui, current, &[(0, "All stations"), (1, "Matches")]);
-        choice(ui, current, &[(2, "Standings"), (3, "Bracket"), (4, "Records")]).or(first)
-    });
-    match clicked.inner.and_then(|index| scenes.get(index)).filter(|&scene| *scene != event.scene) {
-        Some(Scene::Matches(none)) if none.is_empty() => event_ui.last_error.note(Err("Start a match first")),
-        scene => scene.is_some_and(|scene| event_ui.act(Action::Show { scene: scene.clone() })),
-    };
-    output::window_button(ui, event_ui.app);
 }
 
 fn qualifying(ui: &mut Ui, event_ui: EventContext) {
@@ -87,7 +101,11 @@ fn qualifying(ui: &mut Ui, event_ui: EventContext) {
         });
         hint(ui, &format!("{}. A game begun while the clock runs counts.", event.rules.qualifying.description()));
         let action = match clock {
-            ClockState::NotStarted => wide_button(ui, "Start the clock", true).clicked().then_some(Action::StartClock),
+            ClockState::NotStarted => {
+                wide_button(ui, "Start the clock", event.stations.iter().any(|station| station.player.is_some()))
+                    .clicked()
+                    .then_some(Action::StartClock)
+            }
             ClockState::Running(_) => buttons(ui, [("Pause", Action::PauseClock), ("End now", Action::EndClock)]),
             ClockState::Paused(_) => buttons(ui, [("Go on", Action::StartClock), ("End now", Action::EndClock)]),
             ClockState::Over => buttons(ui, [("Start again, for another group", Action::StartClock)]),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{DragValue, Id, Ui};
+use egui::{CentralPanel, DragValue, Id, Ui};
 
 use super::EventContext;
 use super::parts::{buttons, pick};
@@ -13,7 +13,8 @@ use crate::jobs::Job;
 use crate::output::export::event as export;
 use crate::tournament::{Action, Awarding, EventRules, Format, Level39};
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{card, choice, field, hint, name_field, section, wide_button};
+use crate::ui::frame;
+use crate::ui::widgets::{card, choice, field, hint, name_field, named, section, wide_button};
 
 #[derive(Default)]
 pub struct Setup {
@@ -30,41 +31,36 @@ impl Setup {
             match crate::fs::read(&path)
                 .and_then(|bytes| rules::decode(&bytes).map_err(|error| FileError::new(&path, error)))
             {
-                Ok(rules) => event_ui.act(Action::SetRules { rules }),
-                Err(error) => event_ui.last_error.note(Err(error)),
-            };
+                Ok(rules) => _ = event_ui.act(Action::SetRules { rules }),
+                Err(error) => event_ui.app.refuse(error),
+            }
             self.draft = None;
         }
         if let Some(outcome) = Job::take_finished(&mut self.exporting) {
-            event_ui.last_error.note(outcome.as_ref().map(drop));
-            self.exported = outcome.ok();
+            self.exported = event_ui.app.report(outcome);
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        let (event, theme) = (event_ui.event, event_ui.app.theme);
-        section(ui, "Event");
-        if let Some(name) = name_field(ui, Id::unique("event name"), &event.name) {
-            event_ui.act(Action::Rename { name });
-        }
-        section(ui, "Rules");
-        card(ui, theme, |ui| self.rules(ui, event_ui));
-        section(ui, "Export");
-        card(ui, theme, |ui| self.export(ui, event_ui));
-        ui.add_space(8.0);
-        buttons(ui, [("Close the event", EventOrder::Close {})]).map(|order| event_ui.order(order));
-        event_ui
-            .status
-            .path
-            .iter()
-            .for_each(|path| hint(ui, &format!("Every action is saved at once, in {}", path.display())));
+        CentralPanel::no_frame().show(ui, |ui| {
+            frame::scrolling(ui, "set-up", |ui| {
+                frame::flow(ui, 340.0, 3, |ui, index| {
+                    section(ui, ["Rules", "Event", "Export"][index]);
+                    card(ui, event_ui.app.theme, |ui| match index {
+                        0 => self.rules(ui, event_ui),
+                        1 => name_and_file(ui, event_ui),
+                        _ => self.export(ui, event_ui),
+                    });
+                });
+            });
+        });
     }
 
     fn rules(&mut self, ui: &mut Ui, event_ui: EventContext) {
         let mut rules = self.draft.take().unwrap_or_else(|| event_ui.event.rules.clone());
         let presets = rules::PRESETS.iter().filter_map(|(name, _)| rules::preset(name).ok());
         let presets = presets.map(|preset| (preset.clone(), preset.qualifying.description()));
-        if let Some(preset) = pick(ui, "preset", (rules.clone(), &rules.qualifying.description()), presets) {
+        if let Some(preset) = pick(ui, "Qualifying format", (rules.clone(), &rules.qualifying.description()), presets) {
             (rules.qualifying, rules.minutes) = (preset.qualifying, preset.minutes);
         }
         edit(ui, &mut rules);
@@ -85,13 +81,25 @@ impl Setup {
         if wide_button(ui, text, false).clicked() && self.exporting.is_none() {
             let (journal, folder) =
                 (Arc::clone(&event_ui.status.journal), export::folder(event_ui.app.engine.folders(), event_ui.event));
-            let theme = event_ui.app.theme.clone();
+            let theme = event_ui.app.styles.main().theme().clone();
             self.exporting = Some(Job::start("export", move |_| {
                 export::write_all(&journal, &theme, &folder)?;
                 Ok(format!("Saved in {}", folder.display()))
             }));
         }
         self.exported.iter().for_each(|text| hint(ui, text));
+    }
+}
+
+fn name_and_file(ui: &mut Ui, event_ui: EventContext) {
+    if let Some(name) = field(ui, "Name", |ui| name_field(ui, Id::unique("event name"), &event_ui.event.name)) {
+        event_ui.act(Action::Rename { name });
+    }
+    if let Some(path) = &event_ui.status.path {
+        hint(ui, &format!("Every action is saved at once, in {}", path.display()));
+    }
+    if wide_button(ui, "Close the event", false).clicked() {
+        event_ui.order(EventOrder::Close {});
     }
 }
 
@@ -103,7 +111,7 @@ fn number<T: egui::emath::Numeric>(
     note: &str,
 ) {
     field(ui, label, |ui| {
-        ui.add(DragValue::new(value).range(range).speed(0.1));
+        named(ui.add(DragValue::new(value).range(range).speed(0.1)), label);
         hint(ui, note);
     });
 }
@@ -128,7 +136,7 @@ fn edit(ui: &mut Ui, rules: &mut EventRules) {
     }
     let (current, all) = (rules.level_39, Level39::ALL.map(|rule| (rule, rule.name().to_owned())));
     rules.level_39 =
-        field(ui, "Level 39", |ui| pick(ui, "level 39", (current, current.name()), all)).unwrap_or(current);
+        field(ui, "Level 39", |ui| pick(ui, "Level 39 rule", (current, current.name()), all)).unwrap_or(current);
     let ways = [(Awarding::Confirmed, "I confirm"), (Awarding::Automatic, "Automatic")];
     rules.awarding = field(ui, "Hearts", |ui| choice(ui, Some(rules.awarding), &ways)).unwrap_or(rules.awarding);
 }

@@ -1,17 +1,18 @@
 //! The stations: where they connect, who sits at each, and their secrets.
 
-use egui::{Id, RichText, Ui};
+use egui::{Id, Panel, RichText, Ui};
 
 use super::EventContext;
-use super::parts::{buttons, entry, opener, pick, pick_player, rest, row};
+use super::parts::{buttons, entry, pick, pick_player, rest, row};
 use crate::engine::EventOrder;
 use crate::game::{Millis, Region};
 use crate::output::export::event as export;
-use crate::output::export::event::Table;
 use crate::source::{DEFAULT_ADDRESS, lan};
 use crate::tournament::{Action, ROOM_SEATS, Scene, Station, StationId, Wiring};
-use crate::ui::live::{copyable, delay_field, describe, follow, slot_state};
-use crate::ui::widgets::{card, choice, field, hint, prose, section, wide_button};
+use crate::ui::players::{delay_field, describe, follow, slot_state};
+use crate::ui::table::{Cell, Click, Column, Row, Table};
+use crate::ui::widgets::{action, card, choice, copyable, field, hint, prose, section, switch, wide_button};
+use crate::ui::{frame, icons, tokens};
 
 #[derive(Default)]
 pub struct Stations {
@@ -20,32 +21,62 @@ pub struct Stations {
     revealed: Option<StationId>,
     /// This computer's addresses on the LAN, found when they are first wanted.
     hosts: Option<Vec<String>>,
-    saved_to: Option<String>,
 }
 
 impl Stations {
     pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        let event = event_ui.event;
-        section(ui, "Stations");
-        if event.stations.is_empty() {
-            hint(ui, "A station is one console with its capture. Players move between them.");
-        }
-        if !event.vacancies().is_empty() && wide_button(ui, "Seat waiting players", true).clicked() {
-            event_ui.order(EventOrder::FillStations {});
-        }
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
-            event.stations.iter().for_each(|station| self.station(ui, event_ui, station));
+        let (event, theme) = (event_ui.event, event_ui.app.theme);
+        frame::side(ui, Panel::right("event stations"), |ui| {
+            if let Some(station) = event.stations.iter().find(|station| Some(station.id) == self.open) {
+                section(ui, &station.name());
+                card(ui, theme, |ui| self.station(ui, event_ui, station));
+            }
+            section(ui, "Where they connect");
+            card(ui, theme, |ui| self.network(ui, event_ui));
+            section(ui, "Or follow a room");
+            card(ui, theme, |ui| follow(ui, event_ui.app));
         });
-        let counts = [1, 4, 8].map(|count| (format!("Add {count}"), EventOrder::AddStations { count }));
-        buttons(ui, counts).map(|order| event_ui.order(order));
-        let mut aligns = event.aligns_starts;
-        if ui.checkbox(&mut aligns, "Align the starts in a match").changed() {
-            event_ui.act(Action::AlignStarts { on: aligns });
+        frame::body(ui, |ui| {
+            ui.horizontal_wrapped(|ui| actions(ui, event_ui));
+            if event.stations.is_empty() {
+                let advice =
+                    "A station is one console with its capture. Players move between them. Add one for each console.";
+                return frame::empty_state(ui, icons::STATIONS, "No stations yet", advice, |_| {});
+            }
+            self.table(ui, event_ui);
+        });
+    }
+
+    fn table(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let (event, theme) = (event_ui.event, event_ui.app.theme);
+        let columns = [
+            Column::text("Station", 1.0),
+            Column::text("Player", 1.8),
+            Column::text("State", 1.3),
+            Column::text("Source", 2.6),
+        ];
+        let row = |index: usize| {
+            let station = &event.stations[index];
+            let slot = event_ui.app.status.slots.iter().find(|slot| slot.station == Some(station.id));
+            let (colour, state) = slot.map_or((theme.faint, String::new()), |slot| slot_state(slot, theme));
+            let source = slot.and_then(|slot| slot.source.as_ref());
+            let player = match station.player {
+                Some(player) => Cell::text(event.name_of(player), tokens::TEXT),
+                None => Cell::text("Empty", tokens::FAINT),
+            };
+            let cells = vec![
+                Cell::text(station.name(), tokens::MUTED),
+                player,
+                Cell::text(state, colour),
+                Cell::text(source.map(describe).unwrap_or_default(), tokens::MUTED),
+            ];
+            Row { cells, is_selected: self.open == Some(station.id), mark: source.map(|_| colour) }
+        };
+        if let Some(index) = Table::new(&columns, event.stations.len()).show(ui, "stations", row).and_then(Click::row) {
+            let id = event.stations[index].id;
+            self.open = Some(id).filter(|_| self.open != Some(id));
+            self.revealed = None;
         }
-        section(ui, "Where they connect");
-        card(ui, event_ui.app.theme, |ui| self.network(ui, event_ui));
-        follow(ui, event_ui.app);
     }
 
     fn network(&mut self, ui: &mut Ui, event_ui: EventContext) {
@@ -60,16 +91,17 @@ impl Stations {
             && on != is_public
         {
             self.hosts = None;
-            match on == event_ui.event.is_on_lan {
-                true => event_ui.last_error.note(Err("The address was given with --listen. Start again without it")),
-                false => event_ui.act(Action::SetLan { on }),
-            };
+            if on == event_ui.event.is_on_lan {
+                event_ui.app.refuse("The address was given with --listen. Start again without it");
+            } else {
+                event_ui.act(Action::SetLan { on });
+            }
         }
         let own = [address.ip().to_string()];
         let is_everywhere = is_public && address.ip().is_loopback();
         for host in if is_everywhere { self.hosts.get_or_insert_with(lan::own_hosts).as_slice() } else { &own } {
             let host = if host.contains(':') { format!("[{host}]") } else { host.clone() };
-            copyable(ui, event_ui.app, &format!("ws://{host}:{}/ws", address.port()));
+            copyable(ui, &format!("ws://{host}:{}/ws", address.port()), "Copy the stations' address");
         }
         hint(
             ui,
@@ -77,55 +109,46 @@ impl Stations {
         );
         if buttons(ui, [("Save the secrets as CSV", ())]).is_some() {
             let path = export::folder(event_ui.app.engine.folders(), event_ui.event).join("secrets.csv");
-            let is_saved =
-                event_ui.last_error.note(export::write_csv(&event_ui.status.journal, Table::Stations, &path));
-            self.saved_to = is_saved.then(|| format!("Saved as {}", path.display()));
+            if event_ui
+                .app
+                .report(export::write_csv(&event_ui.status.journal, export::Table::Stations, &path))
+                .is_some()
+            {
+                event_ui.app.toast(format!("Saved as {}", path.display()));
+            }
         }
-        self.saved_to.iter().for_each(|text| hint(ui, text));
     }
 
     fn station(&mut self, ui: &mut Ui, event_ui: EventContext, station: &Station) {
         let (event, theme, id) = (event_ui.event, event_ui.app.theme, station.id);
-        let seat = event_ui.app.status.slots.iter().find(|seat| seat.station == Some(id));
-        let (colour, state) = seat.map_or((theme.faint, String::new()), |seat| slot_state(seat, theme));
-        let name = format!("{id}  {}", station.player.map_or("Empty", |player| event.name_of(player)));
-        let lit = if seat.is_some_and(|seat| seat.source.is_some()) { colour } else { theme.text };
-        if !opener(ui, &mut self.open, id, (&name, &state), lit) {
-            self.revealed.take_if(|revealed| *revealed == id);
-            return;
+        let slot = event_ui.app.status.slots.iter().find(|slot| slot.station == Some(id));
+        if slot.is_some_and(|slot| slot.has_twin) {
+            prose(ui, "A second source uses this station's secret or address. Its frames are dropped.", theme.caution);
         }
-        card(ui, theme, |ui| {
-            seat.and_then(|seat| seat.source.as_ref()).into_iter().for_each(|source| hint(ui, &describe(source)));
-            if seat.is_some_and(|seat| seat.has_twin) {
-                prose(
-                    ui,
-                    "A second source uses this station's secret or address. Its frames are dropped.",
-                    theme.caution,
-                );
+        if let Some(player) =
+            field(ui, "Player", |ui| pick_player(ui, event_ui, "The station's player", station.player, "Nobody"))
+        {
+            event_ui.act(Action::Seat { station: id, player });
+        }
+        self.secret(ui, station);
+        if let Some(wiring) = rewire(ui, event_ui, station).filter(|&wiring| wiring != station.wiring) {
+            event_ui.act(Action::Wire { station: id, wiring });
+        }
+        let mut shown = if let Scene::Stations(shown) = &event.scene { shown.clone() } else { Vec::new() };
+        let is_on_air = shown.extract_if(.., |other| *other == id).count() > 0;
+        shown.extend((!is_on_air).then_some(id));
+        let air =
+            (if is_on_air { "Take off air" } else { "Put on air" }, Action::Show { scene: Scene::Stations(shown) });
+        if let Some(action) = buttons(ui, [air, ("Reset statistics", Action::ResetStation { station: id })]) {
+            event_ui.act(action);
+        }
+        match buttons(ui, [("New secret", false), ("Remove", true)]) {
+            Some(true) => {
+                event_ui.act_with_undo(Action::RemoveStation { station: id }, format!("{} is removed.", station.name()))
             }
-            if let Some(player) = field(ui, "Player", |ui| pick_player(ui, event_ui, id, station.player, "Nobody")) {
-                event_ui.act(Action::Seat { station: id, player });
-            }
-            self.secret(ui, station);
-            if let Some(wiring) = rewire(ui, event_ui, station).filter(|&wiring| wiring != station.wiring) {
-                event_ui.act(Action::Wire { station: id, wiring });
-            }
-            let mut shown = if let Scene::Stations(shown) = &event.scene { shown.clone() } else { Vec::new() };
-            let text =
-                if shown.extract_if(.., |other| *other == id).count() > 0 { "Take off air" } else { "Put on air" };
-            shown.extend((text == "Put on air").then_some(id));
-            let first = [
-                (text, EventOrder::Act(Action::Show { scene: Scene::Stations(shown) })),
-                ("Reset statistics", EventOrder::Act(Action::ResetStation { station: id })),
-            ];
-            let second = [
-                ("New secret", EventOrder::RenewSecret { station: id }),
-                ("Remove", EventOrder::Act(Action::RemoveStation { station: id })),
-            ];
-            for orders in [first, second] {
-                buttons(ui, orders).map(|order| event_ui.order(order));
-            }
-        });
+            Some(false) => _ = event_ui.order(EventOrder::RenewSecret { station: id }),
+            None => {}
+        }
     }
 
     /// Hidden until it is asked for, in case the whole window is on air.
@@ -151,6 +174,21 @@ impl Stations {
     }
 }
 
+fn actions(ui: &mut Ui, event_ui: EventContext) {
+    if !event_ui.event.vacancies().is_empty() && action(ui, icons::CHECK, "Seat waiting players", true).clicked() {
+        event_ui.order(EventOrder::FillStations {});
+    }
+    for count in [1, 4, 8] {
+        if action(ui, icons::ADD, &format!("Add {count}"), false).clicked() {
+            event_ui.order(EventOrder::AddStations { count });
+        }
+    }
+    let mut aligns = event_ui.event.aligns_starts;
+    if switch(ui, &mut aligns, "Align the starts in a match").changed() {
+        event_ui.act(Action::AlignStarts { on: aligns });
+    }
+}
+
 fn rewire(ui: &mut Ui, event_ui: EventContext, station: &Station) -> Option<Wiring> {
     let mut wiring = station.wiring;
     let (placeholder, button) = match wiring.address {
@@ -159,10 +197,8 @@ fn rewire(ui: &mut Ui, event_ui: EventContext, station: &Station) -> Option<Wiri
     };
     if let Some(text) = entry(ui, ("address", station.id), &placeholder, button) {
         let address = Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose();
-        event_ui
-            .last_error
-            .note(address.as_ref().map(drop).map_err(|_| "Write an address such as 192.168.1.21, or nothing"));
-        wiring.address = address.ok()?;
+        wiring.address =
+            event_ui.app.report(address.map_err(|_| "Write an address such as 192.168.1.21, or nothing"))?;
     }
     let delay = delay_field(ui, Id::unique(("delay", station.id)), Millis(wiring.delay_ms));
     wiring.delay_ms = delay.map_or(wiring.delay_ms, |delay| delay.0);
@@ -173,7 +209,7 @@ fn rewire(ui: &mut Ui, event_ui: EventContext, station: &Station) -> Option<Wiri
         let seats = std::iter::once(None).chain((1..=ROOM_SEATS).map(Some)).map(|seat| (seat, name(seat)));
         let current = (wiring.room_seat, &*name(wiring.room_seat));
         wiring.room_seat =
-            field(ui, "Room", |ui| pick(ui, ("room", station.id), current, seats)).unwrap_or(wiring.room_seat);
+            field(ui, "Room", |ui| pick(ui, "Seat in the room", current, seats)).unwrap_or(wiring.room_seat);
     }
     Some(wiring)
 }

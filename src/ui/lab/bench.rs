@@ -5,7 +5,7 @@ use egui::{Button, RichText, Ui, vec2};
 use crate::format::pad_script::BUTTONS;
 use crate::game::Pad;
 use crate::game::flipull::rng::Machine;
-use crate::ui::widgets::{choice, field, section};
+use crate::ui::widgets::{actions, choice, field, section};
 
 const FRAMES_PER_SECOND: f32 = 60.0988;
 const SLOW_PASSES_PER_SECOND: f32 = 12.0;
@@ -53,7 +53,7 @@ impl LabMachine {
     pub fn controls(&mut self, ui: &mut Ui) {
         section(ui, "Machine");
         let strides = [(Stride::Instruction, "Instruction"), (Stride::Pass, "Pass"), (Stride::Frame, "Frame")];
-        if let Some(stride) = labelled(ui, "Step", |ui| choice(ui, None, &strides)) {
+        if let Some(stride) = labelled(ui, "Step", |ui| actions(ui, &strides)) {
             self.stop();
             self.take(stride);
         }

@@ -15,7 +15,7 @@ use egui::{Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 
 use super::UiContext;
 use super::widgets::{choice, hint, section, wide_button};
-use crate::engine::SceneStatus;
+use crate::engine::PlayedStatus;
 use crate::game::flipull::rng::{Machine, Preset, RngSnapshot, closed_loops};
 use bench::LabMachine;
 use dump::DumpLoader;
@@ -107,8 +107,8 @@ impl Lab {
             }
         }
         hint(ui, self.preset.map_or(if is_following { FOLLOWING } else { OWN_STATE }, story));
-        if matches!(app.status.show, SceneStatus::Flipull { .. })
-            && wide_button(ui, "The game on air, as it is now", false).clicked()
+        if matches!(app.status.played, Some(PlayedStatus::Flipull { .. }))
+            && wide_button(ui, "The game being played, as it is now", false).clicked()
             && let Some(machine) = app.engine.flipull_machine()
         {
             self.load(machine);

@@ -14,7 +14,7 @@ use crate::game::flipull::Seed;
 use crate::game::flipull::rng::{DEFAULT_TRIES, Failure, Machine, Progress, Route, steer};
 use crate::jobs::Job;
 use crate::overlay::Theme;
-use crate::ui::widgets::{card, choice, hint, lamp, prose, text_field};
+use crate::ui::widgets::{actions, card, hint, lamp, primary, prose, text_field};
 
 const PROGRESS_REDRAW: Duration = Duration::from_millis(100);
 /// The display face sits high in its line.
@@ -84,7 +84,7 @@ impl Steering {
     /// Says whether the user asked to begin or to cancel.
     fn question(&mut self, ui: &mut Ui, is_searching: bool) -> bool {
         let row = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let button = Button::new(if is_searching { "Cancel" } else { "Find inputs" }).selected(!is_searching);
+            let button = primary(Button::new(if is_searching { "Cancel" } else { "Find inputs" }), !is_searching);
             let is_clicked = ui.add_sized(vec2(110.0, 30.0), button).clicked();
             let field = text_field(&mut self.typed, "").hint_text(RichText::new("0x1897").monospace());
             let typed =
@@ -141,7 +141,7 @@ fn show_route(ui: &mut Ui, theme: &Theme, start: &Machine, route: &Route, bench:
         prose(ui, &format!("{when}: {}", describe(held[0].0)), theme.text);
         frame = last + 1;
     }
-    match choice(ui, None, &[(true, "Play it here"), (false, "Copy as CSV")]) {
+    match actions(ui, &[(true, "Play it here"), (false, "Copy as CSV")]) {
         Some(true) => {
             let mut machine = start.clone();
             route.iter().for_each(|&(pads, _)| machine.run_frame(pads));

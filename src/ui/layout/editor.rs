@@ -2,17 +2,20 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use egui::{ComboBox, DragValue, Key, Modifiers, Rect, Ui, Vec2, pos2, vec2};
+use egui::{DragValue, Key, Modifiers, Rect, Ui, pos2, vec2};
 
 use super::samples;
-use crate::engine::Command;
+use crate::config::outputs::OutputChange;
+use crate::engine::{Command, OutputStatus};
 use crate::fs::write_whole;
 use crate::game::mob4::Mode;
 use crate::jobs::Job;
 use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, LayoutScreen, PanelBounds};
 use crate::ui::UiContext;
-use crate::ui::widgets::{choice, field, hint, prose, section, text_field, wide_button};
+use crate::ui::frame;
+use crate::ui::pictures::Players;
+use crate::ui::widgets::{actions, drop_down, field, hint, named, prose, section, text_field, wide_button};
 use crate::view::AnyView;
 
 const MAX_UNDO: usize = 200;
@@ -41,22 +44,17 @@ pub struct Editor {
     /// The earlier drafts, the latest last.
     history: Vec<Layout>,
     sample: Option<Job<Option<AnyView>>>,
+    /// The output that gets the saved layout.
+    output: String,
     name: String,
     /// The name under which the layout was opened, which may be saved over with no warning.
     opened_as: String,
     is_leaving: bool,
 }
 
-fn menu(ui: &mut Ui, id: &str, title: &str, height: f32, entries: impl FnOnce(&mut Ui)) {
-    ComboBox::from_id_salt(id).selected_text(title).width(ui.available_width()).height(height).show_ui(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        entries(ui);
-    });
-}
-
 impl Editor {
-    pub fn new(app: UiContext) -> Self {
-        let (mut draft, name) = (app.styles.layout().clone(), &app.status.settings.layout);
+    pub fn new(app: UiContext, output: &OutputStatus) -> Self {
+        let (mut draft, name) = (app.styles.of(&output.settings.name).layout().clone(), &output.settings.layout);
         if let Ok(full) = Layout::built_in("full") {
             // A match's layout is edited in its file.
             draft = if draft.placements(SCREENS[0].0).is_some() { draft } else { full.clone() };
@@ -70,8 +68,18 @@ impl Editor {
         let mut names = [opened_as.clone()].into_iter().chain(fresh.filter(|name| !own.contains(name)));
         let name = names.find(|name| !name.is_empty()).unwrap_or_default();
         let (chosen, drag, history, sample, is_leaving) = Default::default();
-        let mut editor =
-            Self { draft, screen: SCREENS[0].0, chosen, drag, history, sample, name, opened_as, is_leaving };
+        let mut editor = Self {
+            draft,
+            screen: SCREENS[0].0,
+            chosen,
+            drag,
+            history,
+            sample,
+            output: output.settings.name.clone(),
+            name,
+            opened_as,
+            is_leaving,
+        };
         editor.select_screen(SCREENS[0].0);
         editor
     }
@@ -82,12 +90,19 @@ impl Editor {
         self.sample = Some(Job::start("layout sample", move |_| samples::view(screen)));
     }
 
-    pub fn preview(&self) -> (&Layout, Vec<AnyView>) {
-        (&self.draft, self.sample.iter().filter_map(Job::result).flatten().cloned().collect())
-    }
-
-    pub fn canvas(&self) -> Vec2 {
-        self.draft.canvas()
+    /// Takes the whole workspace. Breaks once the editor is to close.
+    pub fn show(&mut self, ui: &mut Ui, app: UiContext) -> ControlFlow<()> {
+        let remark = format!("Private until it is saved. It then goes on {}.", self.output);
+        frame::header(ui, "Layout editor", |ui| _ = ui.weak(remark), |_| {});
+        let mut flow = ControlFlow::Continue(());
+        frame::side(ui, egui::Panel::left("editor"), |ui| flow = self.side(ui, app));
+        frame::body(ui, |ui| {
+            let sample = Players::Sample(self.sample.iter().filter_map(Job::result).flatten().cloned().collect());
+            let theme = app.styles.of(&self.output).theme();
+            let rect = app.picture(ui, ui.max_rect(), self.draft.canvas(), sample, &self.draft, theme);
+            self.handles(ui, app, rect);
+        });
+        flow
     }
 
     /// To be called before each change.
@@ -102,21 +117,17 @@ impl Editor {
     }
 
     /// Breaks when the editor is to close.
-    pub fn side(&mut self, ui: &mut Ui, app: UiContext) -> ControlFlow<()> {
+    fn side(&mut self, ui: &mut Ui, app: UiContext) -> ControlFlow<()> {
         if self.sample.as_ref().is_some_and(Job::is_running) {
             ui.ctx().request_repaint_after_secs(0.1);
         }
         section(ui, "Screen");
         let title = SCREENS.iter().find(|(screen, _)| *screen == self.screen).map_or("", |&(_, title)| title);
-        menu(ui, "screen", title, 480.0, |ui| {
-            for (screen, title) in SCREENS {
-                if self.draft.placements(screen).is_some()
-                    && ui.selectable_label(screen == self.screen, title).clicked()
-                {
-                    self.select_screen(screen);
-                }
-            }
-        });
+        let screens = SCREENS.into_iter().filter(|&(screen, _)| self.draft.placements(screen).is_some());
+        let options = screens.map(|(screen, title)| (screen, title.to_owned()));
+        if let Some(screen) = drop_down(ui, "Screen", ui.available_width(), (self.screen, title), options) {
+            self.select_screen(screen);
+        }
         self.panel(ui);
         let has_keys = !ui.ctx().text_edit_focused();
         let undo =
@@ -132,16 +143,12 @@ impl Editor {
 
     fn panel(&mut self, ui: &mut Ui) {
         section(ui, "Panels");
-        menu(ui, "add", "Add a panel", 440.0, |ui| {
-            let mut kinds: Vec<_> = self.draft.panel_kinds(self.screen).into_iter().zip(0..).collect();
-            kinds.sort();
-            for (name, kind) in kinds {
-                if ui.selectable_label(false, name).clicked() {
-                    self.remember();
-                    self.chosen = self.draft.add(self.screen, kind);
-                }
-            }
-        });
+        let mut kinds: Vec<_> = (0..).map(Some).zip(self.draft.panel_kinds(self.screen)).collect();
+        kinds.sort_by(|a, b| a.1.cmp(&b.1));
+        if let Some(Some(kind)) = drop_down(ui, "Add a panel", ui.available_width(), (None, "Add a panel"), kinds) {
+            self.remember();
+            self.chosen = self.draft.add(self.screen, kind);
+        }
         let Some(PanelBounds { index, name, rect }) =
             self.placements().into_iter().find(|it| Some(it.index) == self.chosen)
         else {
@@ -152,12 +159,15 @@ impl Editor {
         };
         let mut numbers = [rect.left(), rect.top(), rect.width(), rect.height()];
         let mut is_new_edit = false;
-        for (label, pair) in ["Place", "Size"].into_iter().zip(numbers.chunks_mut(2)) {
+        for ((label, names), pair) in
+            [("Place", ["Left", "Top"]), ("Size", ["Width", "Height"])].into_iter().zip(numbers.chunks_mut(2))
+        {
             field(ui, label, |ui| {
                 let size = vec2(ui.available_width() / 2.0 - 4.0, 30.0);
-                for number in pair {
+                for (number, name) in pair.iter_mut().zip(names) {
                     let response =
                         ui.add_sized(size, DragValue::new(number).max_decimals(0).update_while_editing(false));
+                    let response = named(response, name);
                     is_new_edit |= response.drag_started() || (response.changed() && !response.dragged());
                 }
             });
@@ -198,13 +208,13 @@ impl Editor {
             let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
             let written = folder.and(text).and_then(|text| write_whole(&path, text.as_bytes()));
             app.send(match &written {
-                Ok(()) => Command::SetLayout(name.to_owned()),
+                Ok(()) => Command::change_output(&self.output, OutputChange::Layout(name.to_owned())),
                 Err(error) => Command::Notify(format!("{}: the layout could not be saved: {error}", path.display())),
             });
             return if written.is_ok() { Break(()) } else { Continue(()) };
         }
         let is_cancelled = if self.is_leaving {
-            let answer = choice(ui, None, &[(true, "Lose the changes"), (false, "Go on editing")]);
+            let answer = actions(ui, &[(true, "Lose the changes"), (false, "Go on editing")]);
             self.is_leaving = answer.is_none();
             answer == Some(true)
         } else {

@@ -1,10 +1,10 @@
-//! A figure from game to game: a dot for each, under the mean of the last ten.
+//! A stat from game to game: a dot for each, under the mean of the last ten.
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 use jiff::Timestamp;
 
-use super::page::date_text;
 use crate::overlay::{Face, Theme};
+use crate::ui::text::date_text;
 
 const MEAN_OF: usize = 10;
 /// A longer history is drawn from a sample.

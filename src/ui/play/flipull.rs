@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use crate::engine::{Command, SceneStatus, Status};
+use crate::engine::{Command, PlayedStatus, Status};
 use crate::game::flipull::stages::{STAGES, Stages};
 use crate::game::flipull::{Course, Phase};
 use crate::source::{Player, rom};
 use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{choice, field, hint, section, stepper, wide_button};
+use crate::ui::widgets::{choice, field, hint, section, stepper, switch, wide_button};
 
 pub struct FlipullOptions {
     is_advance: bool,
@@ -21,9 +21,9 @@ pub struct FlipullOptions {
 
 impl FlipullOptions {
     pub fn new(status: &Status) -> Self {
-        let (is_advance, first) = match status.show {
-            SceneStatus::Flipull { course: Course::Normal { first }, .. } => (false, first),
-            SceneStatus::Flipull { course: Course::Advance { first }, .. } => (true, first),
+        let (is_advance, first) = match status.played {
+            Some(PlayedStatus::Flipull { course: Course::Normal { first }, .. }) => (false, first),
+            Some(PlayedStatus::Flipull { course: Course::Advance { first }, .. }) => (true, first),
             _ => (false, 0),
         };
         Self { is_advance, stage: first + 1, rom: FilePicker::default() }
@@ -38,9 +38,9 @@ impl FlipullOptions {
         let before = self.course();
         let modes = [(false, "Normal"), (true, "Advance")];
         self.is_advance = field(ui, "Mode", |ui| choice(ui, Some(self.is_advance), &modes)).unwrap_or(self.is_advance);
-        field(ui, "Stage", |ui| stepper(ui, &mut self.stage, 1..=STAGES));
+        field(ui, "Stage", |ui| stepper(ui, "stage", &mut self.stage, 1..=STAGES));
         let mut hints = app.status.hints;
-        if ui.checkbox(&mut hints, "Show the aim line and the best throw").changed() {
+        if switch(ui, &mut hints, "Show the aim line and the best throw").changed() {
             app.send(Command::SetHints(hints));
         }
         let starts = [("New game", Player::Keyboard), ("Let the solver play", Player::Bot)];
@@ -49,7 +49,7 @@ impl FlipullOptions {
 
         // A game that has not started follows the options as they change.
         let has_changed = self.stages(ui, app) || self.course() != before;
-        let is_waiting = matches!(app.status.show, SceneStatus::Flipull { phase: Phase::Waiting, .. });
+        let is_waiting = matches!(app.status.played, Some(PlayedStatus::Flipull { phase: Phase::Waiting, .. }));
         if let Some(player) =
             clicked.into_iter().flatten().next().or((has_changed && is_waiting).then_some(Player::Keyboard))
         {

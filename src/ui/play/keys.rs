@@ -7,7 +7,7 @@ use crate::config::preferences::Preference;
 use crate::game::GameKind;
 use crate::source::pads;
 use crate::ui::UiContext;
-use crate::ui::widgets::{choice, hint, lamp, section};
+use crate::ui::widgets::{choice, hint, lamp};
 
 #[derive(Default)]
 pub struct KeyEditor {
@@ -17,7 +17,7 @@ pub struct KeyEditor {
 }
 
 impl KeyEditor {
-    /// Says whether it was waiting for one.
+    /// True if it was waiting for one.
     pub fn take(&mut self, input: Input) -> bool {
         self.waiting.as_mut().map(|(.., taken)| *taken = Some(input)).is_some()
     }
@@ -32,7 +32,6 @@ impl KeyEditor {
             self.shows_pad = !input.is_key();
             app.prefer(Preference::Bindings(game, bindings.clone()));
         }
-        section(ui, "Controls");
         self.shows_pad =
             choice(ui, Some(self.shows_pad), &[(false, "Keyboard"), (true, "Gamepad")]).unwrap_or(self.shows_pad);
         if self.shows_pad {

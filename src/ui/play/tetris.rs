@@ -2,11 +2,11 @@
 
 use egui::{RichText, Ui};
 
-use crate::engine::{Command, SceneStatus, Status};
+use crate::engine::{Command, PlayedStatus, Status};
 use crate::game::tetris::{Mode, Rules, Seed};
 use crate::source::Player;
 use crate::ui::UiContext;
-use crate::ui::widgets::{choice, field, stepper, text_field, wide_button};
+use crate::ui::widgets::{choice, field, stepper, switch, text_field, wide_button};
 
 pub struct TetrisOptions {
     rules: Rules,
@@ -15,7 +15,7 @@ pub struct TetrisOptions {
 
 impl TetrisOptions {
     pub fn new(status: &Status) -> Self {
-        let rules = if let SceneStatus::Game { rules, .. } = status.show { rules } else { Rules::default() };
+        let rules = if let Some(PlayedStatus::Tetris { rules, .. }) = status.played { rules } else { Rules::default() };
         Self { rules, seed: rules.seed.map(String::from).unwrap_or_default() }
     }
 
@@ -25,7 +25,8 @@ impl TetrisOptions {
         ui.add_space(4.0);
         ui.add_enabled_ui(is_valid, |ui| {
             // A game that has not started follows the options as they change.
-            let follows = self.rules != before && matches!(app.status.show, SceneStatus::Game { is_waiting: true, .. });
+            let follows = self.rules != before
+                && matches!(app.status.played, Some(PlayedStatus::Tetris { is_waiting: true, .. }));
             if wide_button(ui, "New game", true).clicked() || follows {
                 app.send(Command::Play { rules: self.rules, player: Player::Keyboard });
             }
@@ -43,7 +44,7 @@ impl TetrisOptions {
                 .unwrap_or(rules.mode);
         field(ui, "Level", |ui| {
             let level = &mut rules.start_level.0;
-            stepper(ui, level, 0..=u8::MAX);
+            stepper(ui, "level", level, 0..=u8::MAX);
             *level = choice(ui, Some(*level), &[(18, "18"), (19, "19"), (29, "29")]).unwrap_or(*level);
         });
         if rules.mode == Mode::B {
@@ -56,10 +57,10 @@ impl TetrisOptions {
             Ok(seed) => rules.seed = seed,
             Err(reason) => drop(ui.label(RichText::new(reason).small().color(app.theme.caution))),
         }
-        ui.checkbox(&mut rules.score_cap, "Cap the game's score at 999,999")
+        switch(ui, &mut rules.score_cap, "Cap the game's score at 999,999")
             .on_hover_text("As on the cartridge. The statistics still work out the true score.");
         let mut is_doubled = rules.double_speed_level.is_some();
-        ui.checkbox(&mut is_doubled, "Double speed from level 39");
+        switch(ui, &mut is_doubled, "Double speed from level 39");
         rules.double_speed_level = is_doubled.then_some(Rules::DOUBLE_SPEED_LEVEL);
         seed.is_ok()
     }

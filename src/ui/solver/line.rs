@@ -9,7 +9,7 @@ use crate::game::Region;
 use crate::game::flipull::{MOVE_FRAMES, Options, Problem, Solution};
 use crate::overlay::{Face, Theme};
 use crate::ui::style::raised;
-use crate::ui::widgets::{card, choice, hint};
+use crate::ui::widgets::{actions, card, hint};
 
 const ROW_HEIGHT: f32 = 26.0;
 /// Where the table's columns end, as shares of its width.
@@ -79,8 +79,8 @@ impl Line {
         let seconds = Region::Ntsc.duration_of(*cost).as_secs_f32();
         hint(ui, &format!("{seconds:.2} s, {} throws, {left} left{ending}", rows.len()));
         let label = |action, text| (action, if self.copied == Some(action) { "Copied" } else { text });
-        let go = choice(ui, Some(Action::Watch), &[(Action::Watch, "Watch it"), (Action::Play, "Play it")]);
-        choice(ui, None, &[label(Action::CopyRows, "Copy solution"), label(Action::CopyLog, "Copy input log")]).or(go)
+        let go = actions(ui, &[(Action::Watch, "Watch it"), (Action::Play, "Play it")]);
+        actions(ui, &[label(Action::CopyRows, "Copy solution"), label(Action::CopyLog, "Copy input log")]).or(go)
     }
 
     fn table(&mut self, ui: &mut Ui, theme: &Theme) {

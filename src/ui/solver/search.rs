@@ -11,7 +11,7 @@ use crate::game::flipull::stages::{StageError, Stages};
 use crate::jobs::Job;
 use crate::source::seed_search::{self, Hit, Query, SEEDS, SeedSearch};
 use crate::ui::UiContext;
-use crate::ui::widgets::{card, hint, wide_button};
+use crate::ui::widgets::{card, hint, named, wide_button};
 
 const USUAL_TOP: NonZero<usize> = NonZero::new(10).unwrap();
 const MOST_TOP: usize = 100;
@@ -91,12 +91,12 @@ impl SearchPanel {
         card(ui, app.theme, |ui| {
             ui.horizontal(|ui| {
                 ui.label("Keep the cheapest");
-                ui.add(DragValue::new(&mut self.top).range(1..=MOST_TOP).speed(0.1));
+                named(ui.add(DragValue::new(&mut self.top).range(1..=MOST_TOP).speed(0.1)), "Seeds to keep");
             });
             self.show_button(ui, setup.query(stages, self.top));
             match &mut self.run {
                 Some(run) => run.show_progress(ui, app),
-                None => hint(ui, "Deals a Normal stage from every seed, and solves each with the sidebar's options."),
+                None => hint(ui, "Deals a Normal stage from every seed, and solves each with the options on the left."),
             }
         });
         if let Some(run) = &self.run {

@@ -15,7 +15,7 @@ use crate::overlay::Face;
 use crate::source::seed_search::Query;
 use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{choice, field, hint, prose, section, stepper, text_field, wide_button};
+use crate::ui::widgets::{choice, field, hint, named, prose, section, stepper, switch, text_field, wide_button};
 
 /// Many times a problem's size, and little enough to lay out in every frame.
 const MOST_CHARACTERS: usize = 4096;
@@ -72,7 +72,7 @@ impl Setup {
             }
             ProblemSource::Advance => stages.advance(self.stage - 1).map_err(blame),
             ProblemSource::Text if self.text.trim().is_empty() => {
-                Err("Open or paste a problem in the sidebar.".to_owned())
+                Err("Open or paste a problem on the left.".to_owned())
             }
             ProblemSource::Text => {
                 flipull_text::decode(self.text.as_bytes()).map_err(|error| format!("Check {error}."))
@@ -125,22 +125,25 @@ impl Setup {
 
         section(ui, "Options");
         ui.spacing_mut().item_spacing.y = 2.0;
-        ui.checkbox(&mut self.options.forbid_five, "Never erase five or more")
+        switch(ui, &mut self.options.forbid_five, "Never erase five or more")
             .on_hover_text("That sets $D5, which can trap the RNG");
-        ui.checkbox(&mut self.options.forbid_just, "No just clear")
+        switch(ui, &mut self.options.forbid_just, "No just clear")
             .on_hover_text("That sets $E9, which keeps the RNG from the pads");
-        ui.checkbox(&mut self.options.last_stage, "Last stage of the run")
+        switch(ui, &mut self.options.last_stage, "Last stage of the run")
             .on_hover_text("The final throw costs one frame, and the clear nothing");
         ui.horizontal(|ui| {
             let mut is_limited = self.options.max_cost.is_some();
-            ui.checkbox(&mut is_limited, "At most");
-            ui.add_enabled(is_limited, DragValue::new(&mut self.max_cost).range(0..=9999).suffix(" frames"));
+            switch(ui, &mut is_limited, "At most");
+            named(
+                ui.add_enabled(is_limited, DragValue::new(&mut self.max_cost).range(0..=9999).suffix(" frames")),
+                "Most frames",
+            );
             self.options.max_cost = is_limited.then_some(self.max_cost);
         });
     }
 
     fn show_stage(&mut self, ui: &mut Ui, stages: &Stages) {
-        field(ui, "Stage", |ui| stepper(ui, &mut self.stage, 1..=STAGES));
+        field(ui, "Stage", |ui| stepper(ui, "stage", &mut self.stage, 1..=STAGES));
         if self.origin == ProblemSource::Normal {
             field(ui, "Seed", |ui| {
                 ui.add(
@@ -153,12 +156,12 @@ impl Setup {
                     self.seed = Seed(fastrand::u16(..)).to_string();
                 }
             });
-            ui.checkbox(&mut self.wild, "Wildcard in the pile");
+            switch(ui, &mut self.wild, "Wildcard in the pile");
         }
         hint(
             ui,
             if stages.is_built_in() {
-                "These are Stackcast's own stages. The Play tab loads a ROM."
+                "These are Stackcast's own stages. A ROM can be loaded under Play."
             } else {
                 "These are your ROM's stages."
             },

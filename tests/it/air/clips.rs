@@ -7,7 +7,7 @@ use stackcast::engine::{self, Transport};
 use stackcast::format::replay;
 use stackcast::game::Millis;
 use stackcast::timeline::AnyRecording;
-use stackcast::ui::Tab;
+use stackcast::ui::Page;
 use tempfile::TempDir;
 
 use crate::support::controls::Screen;
@@ -83,7 +83,7 @@ fn a_clip_that_cannot_be_made_says_why_and_leaves_the_old_file() {
 fn the_studio_exports_the_part_that_is_marked() {
     let Some(()) = needs_tools() else { return };
     let data = TempDir::new().unwrap();
-    let mut screen = Screen::open(super::engine_in(data.path()), Tab::Replays);
+    let mut screen = Screen::open(super::engine_in(data.path()), Page::Review);
     screen.engine.send(engine::Command::Watch(vec![vec![AnyRecording::Tetris(DEMO.clone())]]));
     screen.settle();
     screen.click("Export");

@@ -4,19 +4,20 @@ use egui::{Color32, Key, Modifiers, Rect, Vec2, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use stackcast::config::SettingsFile;
 use stackcast::config::keymap::{Control, Input, PadButton};
-use stackcast::config::preferences::{Backdrop, KeyColour, Preference};
+use stackcast::config::outputs::{MAIN, OutputChange};
+use stackcast::config::preferences::{Backdrop, KeyColour};
 use stackcast::engine::Command;
 use stackcast::game::flipull::Kind;
 use stackcast::game::mob4::{Colour, Console, Mode, Rules};
 use stackcast::game::tetris::Clear;
 use stackcast::game::{GameKind, Millis, Region};
-use stackcast::output::styles::{StyleFile, Styles};
+use stackcast::output::styles::{OutputStyles, StyleFile};
 use stackcast::overlay::{Layout, LayoutScreen, OverlayPainter, Shot, Theme};
 use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::source::{demo, file};
 use stackcast::timeline::AnyRecording;
-use stackcast::ui::Tab;
+use stackcast::ui::Page;
 use stackcast::view::{Advice, AnyView, Hearts, MatchContext, PlayerContext, Snapshot, Stat, TetrisView};
 use strum::VariantArray;
 use tempfile::TempDir;
@@ -175,7 +176,7 @@ fn every_built_in_layout_reads_back_as_it_is_written() {
 #[test]
 fn panels_are_moved_resized_added_and_removed_by_mouse() {
     let data = TempDir::new().unwrap();
-    let mut screen = Screen::open(engine_in(data.path()), Tab::Layout);
+    let mut screen = Screen::open(engine_in(data.path()), Page::Stream);
     screen.click("Edit the layout");
     let panel = |screen: &Screen, name: &str| screen.root().get_by_label(&format!("{name} panel")).rect().shrink(2.0);
     let scale = panel(&screen, "Playfield").width() / 504.0;
@@ -193,7 +194,7 @@ fn panels_are_moved_resized_added_and_removed_by_mouse() {
     screen.click("Save and put on air");
 
     let mut saved = Layout::decode(&std::fs::read(data.path().join("layouts/Mine.ron")).unwrap()).unwrap();
-    assert_eq!((screen.styles.layout(), screen.engine.settings().layout.as_str()), (&saved, "Mine"));
+    assert_eq!((screen.styles.main().layout(), screen.engine.settings().layout.as_str()), (&saved, "Mine"));
     let placements = saved.placements(LIVE).unwrap();
     let place = |name: &str| placements.iter().find(|it| it.name == name).map(|it| it.rect);
     assert_eq!(
@@ -209,10 +210,10 @@ fn panels_are_moved_resized_added_and_removed_by_mouse() {
 fn a_saved_file_goes_on_air_and_a_mistake_names_its_line_and_changes_nothing() {
     let data = TempDir::new().unwrap();
     let engine = engine_in(data.path());
-    let mut styles = Styles::new(&engine.settings(), engine.folders()).unwrap();
+    let mut styles = OutputStyles::new(&engine.settings(), engine.folders()).unwrap();
     let (layout, theme) = (data.path().join("layout.ron"), data.path().join("theme.ron"));
-    engine.send(Command::SetLayout(layout.display().to_string()));
-    engine.send(Command::Prefer(Preference::Theme(theme.display().to_string())));
+    engine.send(Command::change_output(MAIN, OutputChange::Layout(layout.display().to_string())));
+    engine.send(Command::change_output(MAIN, OutputChange::Theme(theme.display().to_string())));
     let mut save = |at: &str, colour: &str| {
         std::fs::write(
             &layout,
@@ -223,8 +224,8 @@ fn a_saved_file_goes_on_air_and_a_mistake_names_its_line_and_changes_nothing() {
         assert!(
             styles.follow(&engine.settings(), engine.folders()) && !styles.follow(&engine.settings(), engine.folders())
         );
-        let width = styles.layout().clone().placements(LIVE).unwrap()[0].rect.width();
-        (width, styles.theme().ground, styles.faults().map(str::to_owned).collect::<Vec<_>>())
+        let width = styles.main().layout().clone().placements(LIVE).unwrap()[0].rect.width();
+        (width, styles.main().theme().ground, styles.faults().into_iter().map(str::to_owned).collect::<Vec<_>>())
     };
     let blue = Color32::from_rgb(0, 0, 0x40);
     assert_eq!(save("(0, 0, 100, 100)", "#000040"), (100.0, blue, vec![]));
@@ -303,8 +304,8 @@ fn the_editor_does_not_offer_to_save_over_a_file_that_it_could_not_read() {
     let (engine, own) = (engine_in(data.path()), data.path().join("layouts/My layout.ron"));
     std::fs::create_dir(data.path().join("layouts")).unwrap();
     std::fs::write(&own, "(version: 1, sise: (64, 64))").unwrap();
-    engine.send(Command::SetLayout("My layout".to_owned()));
-    let mut screen = Screen::open(engine, Tab::Layout);
+    engine.send(Command::change_output(MAIN, OutputChange::Layout("My layout".to_owned())));
+    let mut screen = Screen::open(engine, Page::Stream);
     screen.click("Edit the layout");
     screen.click("Save and put on air");
     assert_eq!(screen.engine.settings().layout, "My layout 2");

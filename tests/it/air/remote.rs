@@ -1,12 +1,13 @@
-//! Commands over HTTP, and figures in text files.
+//! Commands over HTTP, and stats in text files.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
 use serde_json::{Value, json};
+use stackcast::config::outputs::SceneKind;
 use stackcast::config::preferences::Preference;
-use stackcast::config::token;
-use stackcast::engine::{Command, Engine, EventOrder, SceneStatus};
+use stackcast::config::token::Token;
+use stackcast::engine::{Command, Engine, EventOrder, PlayedStatus};
 use stackcast::game::tetris::{Frame, Score};
 use stackcast::stats::Analysis;
 use stackcast::tournament::EventRules;
@@ -42,7 +43,7 @@ impl Studio {
 
     fn command(&self, target: &str) -> (u16, String) {
         let folders = self.engine.folders();
-        let token = token::read(folders).unwrap_or_else(|| token::renew(folders).unwrap());
+        let token = Token::Command.read_or_make(folders).unwrap();
         self.request(&format!("POST /api/command/{target} HTTP/1.1\r\nAuthorization: Bearer {token}"))
     }
 
@@ -67,7 +68,7 @@ fn no_command_is_obeyed_without_the_token() {
     let studio = Studio::open();
     let get = |token: &str| studio.request(&format!("GET /api/command/layout?name=Compact&token={token} HTTP/1.1")).0;
     assert_eq!(get(""), 403);
-    std::fs::write(token::path(studio.engine.folders()), "").unwrap();
+    std::fs::write(Token::Command.path(studio.engine.folders()), "").unwrap();
     assert_eq!(get(""), 403);
     let print = |flags: &str| run(&format!("token {flags} --data-dir"), &[&studio.data.path()]).out.trim().to_owned();
     let token = print("");
@@ -90,10 +91,10 @@ fn commands_switch_the_programme_and_say_why_they_cannot() {
     ["layout?name=my%20own", "theme?name=ember", "mute", "records"]
         .into_iter()
         .for_each(|target| studio.apply_order(target));
-    let (settings, show) = (studio.engine.settings(), studio.engine.status().show);
+    let (settings, show) = (studio.engine.settings(), studio.engine.status().outputs[0].scene);
     assert_eq!(
         (&*settings.layout, &*settings.theme, settings.sound.is_muted, show),
-        ("My own", "ember", true, SceneStatus::Records)
+        ("My own", "ember", true, SceneKind::Records)
     );
     studio.apply_order("live");
     for (target, status, cause) in [
@@ -181,7 +182,7 @@ fn no_command_ends_a_game_that_is_being_played() {
     let studio = Studio::open();
     studio.engine.send(Command::Play { rules: Rules::default(), player: stackcast::source::Player::Keyboard });
     [Pad::START, Pad::NONE].into_iter().for_each(|pad| studio.engine.send(Command::Pad(pad)));
-    let is_under_way = || matches!(studio.engine.status().show, SceneStatus::Game { is_waiting: false, .. });
+    let is_under_way = || matches!(studio.engine.status().played, Some(PlayedStatus::Tetris { is_waiting: false, .. }));
     wait_for("the start", || is_under_way().then_some(()));
     studio.engine.send(Command::Pause);
     assert_eq!(["records", "live", "post-game"].map(|target| studio.command(target).0), [409; 3]);

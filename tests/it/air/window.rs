@@ -1,23 +1,15 @@
-//! The programme's own window, on a private X server.
+//! An output's own window, on a private X server.
 
 #![cfg(target_os = "linux")]
 
 use stackcast::game::tetris::Level;
 
+use super::moment;
 use crate::support::desktop::{Desktop, SIZE, board_in};
 use crate::support::server::Server;
 use crate::support::{DEMO, wait_for};
 
 const MAGENTA: [u8; 4] = [255, 0, 255, 255];
-
-/// The number of frames after which a piece is in the air.
-fn moment(from: usize) -> usize {
-    let is_falling = |count: &usize| {
-        let shape = DEMO.frames[count - 1].field.shape();
-        shape.without(&shape.stack()).count() == 4 && shape.full_rows().is_empty()
-    };
-    (from..).find(is_falling).unwrap()
-}
 
 fn wait_for_board(desktop: &Desktop, frames: usize) {
     let field = DEMO.frames[frames - 1].field;

@@ -1,4 +1,4 @@
-//! The Capture tab, driven by its labels in the smallest window, and what is remembered of it.
+//! The capture page, driven by its labels in the smallest window, and what is remembered of it.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use stackcast::config::{Device, Pin, SettingsFile};
 use stackcast::engine::{CaptureCommand, Command, Engine, EventOrder, Overrides};
 use stackcast::fs::Folders;
 use stackcast::source::capture::{CaptureInfo, Input, Signal};
-use stackcast::ui::Tab;
+use stackcast::ui::Page;
 use stackcast::vision::{Chroma, Fit, Point, Raster, Rom};
 
 use super::film::save_png;
@@ -21,8 +21,8 @@ fn engine(data: &Path) -> Engine {
     Engine::start(Folders::new(Some(data)).unwrap(), Overrides::default()).unwrap()
 }
 
-fn look_when(engine: &Engine, is_there: impl Fn(&CaptureInfo) -> bool) -> CaptureInfo {
-    wait_for("the capture", || engine.capture_status().look.filter(&is_there))
+fn info_when(engine: &Engine, is_there: impl Fn(&CaptureInfo) -> bool) -> CaptureInfo {
+    wait_for("the capture", || engine.capture_status().info.filter(&is_there))
 }
 
 /// Where the one thing with this label is, which must be in the window.
@@ -38,11 +38,11 @@ fn the_preview_shows_the_reading_and_its_corners_can_be_dragged() {
     let folder = tempfile::tempdir().unwrap();
     let (engine, picture) = (engine(folder.path()), folder.path().join("game.png"));
     save_png(&Screen::of(&mid_game(), Rom::Original), &picture);
-    let mut window = Window::open(engine, Tab::Capture);
+    let mut window = Window::open(engine, Page::Capture);
     assert!(!window.has("Adjust the corners") && window.has("Look again"));
 
     window.engine.send(Command::Capture(CaptureCommand::Start(Input::named(&picture).unwrap())));
-    let found = look_when(&window.engine, |look| look.signal == Signal::Ended).players[0];
+    let found = info_when(&window.engine, |info| info.signal == Signal::Ended).players[0];
     window.settle();
     shown(&window, &mid_game().score.unwrap().to_string());
     shown(&window, &format!("{}%", found.reading.confidence.percent()));
@@ -51,10 +51,10 @@ fn the_preview_shows_the_reading_and_its_corners_can_be_dragged() {
     window.click("Adjust the corners");
     window.drag(shown(&window, "Top left corner").center(), vec2(-90.0, 120.0));
     window.click("Use these corners");
-    let pinned = look_when(&window.engine, |look| look.players[0].fit != found.fit);
+    let pinned = info_when(&window.engine, |info| info.players[0].fit != found.fit);
     assert!(pinned.players[0].fit.board()[0].y > 90.0 && !pinned.players[0].reading.in_game, "{:?}", pinned.players);
     window.click("Find automatically");
-    look_when(&window.engine, |look| look.players[0].reading.frame == found.reading.frame);
+    info_when(&window.engine, |info| info.players[0].reading.frame == found.reading.frame);
 
     window.click("Stop");
     assert!(!window.has("Adjust the corners") && window.has("Look again"));
@@ -73,7 +73,7 @@ fn the_device_and_its_corners_are_remembered_until_it_is_stopped() {
         drop(first);
         let next = engine(folder.path());
         next.send(Command::Capture(CaptureCommand::Resume));
-        next.capture_status().look.map(|look| (look.input, look.pins))
+        next.capture_status().info.map(|info| (info.input, info.pins))
     };
     assert_eq!(after(vec![CaptureCommand::Try(device.clone())]), None);
     let chosen = after(vec![CaptureCommand::Start(device.clone()), CaptureCommand::Pin(pins.clone())]);
@@ -103,7 +103,7 @@ fn in_an_event_the_picture_feeds_the_stations_only_when_told_to() {
     for feeds in [false, true] {
         engine.send(Command::Capture(CaptureCommand::FeedStations(feeds)));
         engine.send(Command::Capture(CaptureCommand::Start(Input::named(&picture).unwrap())));
-        look_when(&engine, |look| look.signal == Signal::Ended);
+        info_when(&engine, |info| info.signal == Signal::Ended);
         assert_eq!(engine.status().slots.iter().map(|seat| seat.has_game).collect::<Vec<_>>(), [feeds, false]);
     }
 }

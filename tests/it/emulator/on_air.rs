@@ -8,7 +8,7 @@ use stackcast::render::Size;
 use stackcast::session::Playback;
 use stackcast::source::demo;
 use stackcast::timeline::{AnyRecording, Origin, Recording};
-use stackcast::ui::Tab;
+use stackcast::ui::Page;
 use stackcast::view::{AnyView, TetrisView};
 use tempfile::TempDir;
 
@@ -61,10 +61,11 @@ fn each_held_button_lights_up_in_a_place_of_its_own() {
 }
 
 #[test]
-fn the_live_tab_saves_the_script_for_its_own_port() {
+fn the_stream_workspace_saves_the_script_for_its_own_port() {
     let data = TempDir::new().unwrap();
     let (engine, address) = listening(&data);
-    let mut screen = Screen::open(engine, Tab::Live);
+    let mut screen = Screen::open(engine, Page::Stream);
+    screen.click("Emulator");
     screen.click("Save the bridge script");
     let script = std::fs::read_to_string(data.path().join("stackcast-bridge.lua")).unwrap();
     assert!(script.contains(&format!("local PORT = {}", address.port())) && screen.has("lua-socket"));
@@ -76,7 +77,7 @@ fn the_live_tab_saves_the_script_for_its_own_port() {
 fn the_lab_follows_the_real_game_until_it_is_stepped() {
     let (data, (tape, _)) = (TempDir::new().unwrap(), flipull(Course::Normal { first: 0 }, best_rows(0)));
     let (engine, address) = listening(&data);
-    let (mut screen, mut sender) = (Screen::open(engine, Tab::Lab), Sender::to(address));
+    let (mut screen, mut sender) = (Screen::open(engine, Page::Rng), Sender::to(address));
     assert!(!screen.has("Follow the emulator"));
     let mut show = |screen: &mut Screen, seed: u16| {
         let mut ram = tape[40];

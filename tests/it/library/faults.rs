@@ -1,5 +1,6 @@
 //! A damaged, foreign, newer or locked database, and a full disk.
 
+use stackcast::config::outputs::SceneKind;
 use stackcast::engine::Command;
 use stackcast::game::tetris::Rules;
 use stackcast::records::EntryId;
@@ -56,7 +57,7 @@ fn the_show_goes_on_over_a_damaged_library_and_its_games_are_filed_later() {
     engine.send(Command::Play { rules: Rules::default(), player: Player::Bot });
     assert!(wait_for("the warning", || engine.status().notices.pop()).text.contains("the library is damaged"));
     wait_for("the second piece", || tetris_seats(&engine.on_air()).pop().filter(|seat| seat.stats.pieces.total() >= 2));
-    engine.send(Command::GoLive);
+    engine.send(Command::show_on_main(SceneKind::Live));
     std::fs::rename(home.database(), home.0.path().join("damaged")).unwrap();
     let entry = wait_for("the game", || engine.library().snapshot().catalogue.get(EntryId(1)).cloned());
     assert!(entry.record.category.is_bot);

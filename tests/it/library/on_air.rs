@@ -6,7 +6,7 @@ use stackcast::game::Millis;
 use stackcast::game::tetris::Score;
 use stackcast::render::Size;
 use stackcast::timeline::{AnyRecording, Header, Recording};
-use stackcast::ui::Tab;
+use stackcast::ui::Page;
 use stackcast::view::{AnyView, RecordsPage, RecordsView};
 
 use super::Home;
@@ -86,8 +86,9 @@ fn tables_page_by_themselves_and_a_new_entry_brings_up_its_page() {
     let home = Home::new();
     let rows = (1..=25).map(|rank| format!("{} {rank},{},{}\n", "W".repeat(27), 99_000_000 - rank * 1000, 300 + rank));
     home.import(&home.write("sheet.csv", rows.fold("Name,Score,Lines\n".to_owned(), |sheet, row| sheet + &row)));
-    let mut screen = Screen::open(home.engine(), Tab::Records);
-    screen.click("Air this table");
+    let mut screen = Screen::open(home.engine(), Page::Records);
+    screen.click("Put on air");
+    screen.click("This table on main");
     let page = |screen: &Screen, turn: Option<u32>| {
         let AnyView::Records(mut view) = screen.engine.on_air().remove(0) else { panic!("the tables are not on air") };
         if let Some(turn) = turn {
@@ -99,12 +100,11 @@ fn tables_page_by_themselves_and_a_new_entry_brings_up_its_page() {
     assert_eq!([0, 1, 2, 3].map(|turn| page(&screen, Some(turn)).0.board.rows[0].rank), [1, 11, 21, 1]);
     assert_among(&page(&screen, Some(2)).1, &["High score", "NTSC · OPEN START", &Score(98_975_000).to_string()]);
 
-    screen.click("Records");
-    screen.click("Air all in turn");
+    screen.click("Put on air");
+    screen.click("All tables in turn on main");
     let titles = [0, 1, 2, 3, 4].map(|turn| page(&screen, Some(turn)).0.board.title);
     assert_eq!(titles, ["High score", "High score", "Most lines", "Most lines", "High score"]);
 
-    screen.click("Records");
     screen.click("Type an entry");
     screen.fill("Player", "Newcomer");
     screen.fill("Score", "98,976,500");

@@ -1,5 +1,6 @@
 //! Practice, early resets and frames that are no game: kept, and not counted.
 
+use stackcast::config::outputs::SceneKind;
 use stackcast::engine::Command;
 use stackcast::format::replay;
 use stackcast::game::tetris::{Field, Frame, GymMode, Lines, Score};
@@ -80,7 +81,7 @@ fn bests_are_on_air_before_the_first_game_and_practice_beats_none() {
     let trainer = in_trainer(game("Player 1", "2026-03-01T20:10Z", 9));
     assert!(score(&trainer) > score(&best));
     engine.send(Command::Watch(vec![vec![AnyRecording::Tetris(trainer)]]));
-    engine.send(Command::ShowPostGame);
+    engine.send(Command::show_on_main(SceneKind::PostGame));
     let views =
         wait_for("the library", || Some(engine.on_air()).filter(|views| views[0].tetris().unwrap().bests.is_some()));
     let [AnyView::Tetris(view)] = &views[..] else { panic!("not one game") };

@@ -2,13 +2,15 @@
 
 use egui::{Key, Modifiers};
 use stackcast::config::keymap::{Control, Input};
-use stackcast::engine::{Command, Engine, Mob4Choice, Mob4Command, Mob4Player, Mob4State, Overrides, SceneStatus};
+use stackcast::engine::{
+    Command, Engine, Mob4Choice, Mob4Command, Mob4Player, Mob4State, Overrides, PlayedStatus, Subject,
+};
 use stackcast::fs::Folders;
 use stackcast::game::mob4::{Buttons, Console, Ending, Frame, Mode, Rules, System};
 use stackcast::game::{GameKind, Region};
 use stackcast::source::file::load;
 use stackcast::timeline::AnyRecording;
-use stackcast::ui::Tab;
+use stackcast::ui::Page;
 use stackcast::view::AnyView;
 use tempfile::TempDir;
 use winit::keyboard::KeyCode;
@@ -21,7 +23,7 @@ fn engine(data: &TempDir) -> Engine {
 }
 
 fn frame(engine: &Engine) -> Frame {
-    let AnyView::Mob4(view) = engine.on_air().remove(0) else { panic!("MoB4 is not on air") };
+    let AnyView::Mob4(view) = engine.snapshot_of(&Subject::Played).players.remove(0) else { panic!("no game of MoB4") };
     *view.frame()
 }
 
@@ -36,7 +38,7 @@ fn recorded(data: &TempDir) -> Vec<Vec<Frame>> {
 #[test]
 fn the_menu_leads_to_a_game_whose_result_goes_to_the_file_and_the_library() {
     let data = TempDir::new().unwrap();
-    let mut screen = Screen::open(engine(&data), Tab::Mob4);
+    let mut screen = Screen::open(engine(&data), Page::Mob4);
     screen.fill("Name of a new file", "Player 1");
     screen.click("Create");
     screen.click("Pandemonium");
@@ -47,17 +49,19 @@ fn the_menu_leads_to_a_game_whose_result_goes_to_the_file_and_the_library() {
     assert!(screen.controls.take_input(Input::Key(KeyCode::KeyA)));
     screen.settle();
     screen.click("Start Hell");
-    let SceneStatus::Mob4 { order, state: Mob4State::Running } = screen.engine.status().show else { panic!("no game") };
+    let Some(PlayedStatus::Mob4 { order, state: Mob4State::Running }) = screen.engine.status().played else {
+        panic!("no game")
+    };
     assert_eq!((order.rules.mode, order.rules.system, order.file()), (Mode::Hell, System::Krs, Some("Player 1")));
     let keys = screen.engine.settings().keys.of(GameKind::Mob4);
-    assert!(!screen.controls.has_keyboard());
+    assert!(screen.controls.shows_played() && screen.engine.on_air().is_empty());
     assert_eq!([KeyCode::KeyA, KeyCode::Space].map(|key| keys.control(Input::Key(key))), [Some(Control::Hold), None]);
 
     wait_for("a few pieces", || (frame(&screen.engine).level.0 >= 2).then_some(()));
     screen.engine.send(Command::Mob4(Mob4Command::GiveUp));
     let level = frame(&screen.engine).level;
     drop(screen);
-    let screen = Screen::open(engine(&data), Tab::Library);
+    let screen = Screen::open(engine(&data), Page::Games);
     let save = screen.engine.status().mob4;
     assert_eq!(
         save.file("Player 1").unwrap().progress(Mode::Hell, order.rules.conditions).record(System::Krs).hell,
@@ -70,7 +74,7 @@ fn the_menu_leads_to_a_game_whose_result_goes_to_the_file_and_the_library() {
 #[test]
 fn secrets_open_as_in_the_game_or_by_the_setting() {
     let data = TempDir::new().unwrap();
-    let mut screen = Screen::open(engine(&data), Tab::Mob4);
+    let mut screen = Screen::open(engine(&data), Page::Mob4);
     // Each settling is 1.2 seconds.
     screen.set_key(Key::Escape, true);
     (0..4).for_each(|_| screen.settle());
@@ -89,7 +93,7 @@ fn secrets_open_as_in_the_game_or_by_the_setting() {
     assert!(screen.engine.status().has_piece_names);
     drop(screen);
 
-    let mut screen = Screen::open(engine(&data), Tab::Mob4);
+    let mut screen = Screen::open(engine(&data), Page::Mob4);
     assert!(!screen.has("Big Block"));
     screen.click("Open everything");
     screen.click("Activation");

@@ -5,7 +5,7 @@ use std::fs;
 use stackcast::engine::{Command, Mob4Command};
 use stackcast::library::players::{Change, Players};
 use stackcast::tournament::EventRules;
-use stackcast::ui::Tab;
+use stackcast::ui::Page;
 use tempfile::TempDir;
 
 use crate::support::controls::Screen;
@@ -18,7 +18,7 @@ fn the_window_says_that_an_order_is_not_saved() {
     let path = engine.status().event.unwrap().path.unwrap();
     // The file may be written again between the two steps.
     wait_for("the folder", || fs::remove_file(&path).and_then(|()| fs::create_dir(&path)).ok());
-    let mut screen = Screen::open(engine, Tab::Event);
+    let mut screen = Screen::open(engine, Page::Events);
     screen.click("Undo");
     screen.wait_for_text("This has taken effect, but is not saved yet");
     assert!(screen.engine.close().unwrap_err().to_string().contains("Cannot save the event"));

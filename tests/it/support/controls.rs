@@ -3,9 +3,9 @@
 use egui::{Event, Key, Modifiers, Rect, Role};
 use egui_kittest::kittest::{NodeT, Queryable, State};
 use egui_kittest::{EventQueue, Node};
-use stackcast::engine::Engine;
-use stackcast::output::styles::Styles;
-use stackcast::ui::{Controls, Tab};
+use stackcast::engine::{Command, Engine};
+use stackcast::output::styles::OutputStyles;
+use stackcast::ui::{Controls, Page};
 
 use super::wait_for;
 
@@ -14,7 +14,7 @@ pub const WINDOW: Rect = Rect { min: egui::Pos2::ZERO, max: egui::pos2(1280.0, 7
 /// The controls have an egui context of their own, so this stands in for the usual harness.
 pub struct Screen {
     pub engine: Engine,
-    pub styles: Styles,
+    pub styles: OutputStyles,
     pub controls: Controls,
     tree: Option<State>,
     pub events: EventQueue,
@@ -22,9 +22,10 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn open(engine: Engine, tab: Tab) -> Self {
-        let styles = Styles::new(&engine.settings(), engine.folders()).unwrap();
-        let controls = Controls::new(&engine, styles.theme(), tab, false);
+    pub fn open(engine: Engine, page: Page) -> Self {
+        let styles = OutputStyles::new(&engine.settings(), engine.folders()).unwrap();
+        let controls = Controls::new(&engine, page, false).unwrap();
+        engine.send(Command::SetPrivate(true));
         controls.context().enable_accesskit();
         wait_for("the library", || Some(engine.library().snapshot()).filter(|it| it.is_loaded || it.fault.is_some()));
         let mut screen = Self { engine, styles, controls, tree: None, events: EventQueue::default(), time: 0.0 };
@@ -68,6 +69,15 @@ impl Screen {
     #[track_caller]
     pub fn click_value(&mut self, value: &str) {
         self.root().get_by_value(value).click();
+        self.settle();
+    }
+
+    /// Picks from the drop-down list with this name.
+    #[track_caller]
+    pub fn pick(&mut self, list: &str, option: &str) {
+        self.root().get_by_role_and_label(Role::ComboBox, list).click();
+        self.settle();
+        self.root().get_all_by_role_and_label(Role::Button, option).last().unwrap().click();
         self.settle();
     }
 

@@ -1,9 +1,11 @@
 //! What the tests share.
 
+pub mod chromium;
 pub mod controls;
 pub mod desktop;
 pub mod script;
 pub mod server;
+pub mod viewer;
 
 use std::ffi::OsStr;
 use std::io::Write;

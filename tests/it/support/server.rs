@@ -78,7 +78,7 @@ impl Server {
     }
 }
 
-fn request_at(address: SocketAddr, head: &str) -> String {
+pub fn request_at(address: SocketAddr, head: &str) -> String {
     let (mut socket, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
     socket.write_all(format!("{head}\r\n\r\n").as_bytes()).unwrap();
     socket.read_to_string(&mut answer).unwrap();

@@ -5,7 +5,7 @@ mod secrets;
 mod side;
 mod tiles;
 
-use crate::engine::{Command, Mob4Choice, Mob4Command, Mob4Player, SceneStatus, Status};
+use crate::engine::{Command, Mob4Choice, Mob4Command, Mob4Player, PlayedStatus, Status};
 use crate::game::mob4::{Conditions, Mode, PlayerProgress, Rules};
 use crate::library::players::{Change, Closed, Options};
 use crate::ui::UiContext;
@@ -36,7 +36,8 @@ pub struct Mob4Menu {
 
 impl Mob4Menu {
     pub fn new(status: &Status) -> Self {
-        let playing = if let SceneStatus::Mob4 { order, .. } = &status.show { Some(order.rules) } else { None };
+        let playing =
+            if let Some(PlayedStatus::Mob4 { order, .. }) = &status.played { Some(order.rules) } else { None };
         let Rules { mode, stage, conditions, .. } = playing.unwrap_or_default();
         Self {
             is_open: playing.is_none(),

@@ -5,12 +5,12 @@ use egui::{Button, Frame, Grid, Key, RichText, ScrollArea, Ui, vec2};
 use super::secrets::tapped;
 use super::tiles::{self, Tile};
 use super::{Mob4Menu, Row, edit_options, file};
-use crate::engine::{Command, Mob4Command, Mob4State, SceneStatus};
+use crate::engine::{Command, Mob4Command, Mob4State, PlayedStatus};
 use crate::game::mob4::{Difficulty, Grade, Level, Mode, PlayerProgress, Rules, System};
 use crate::library::players::Closed;
 use crate::overlay::Face;
-use crate::ui::UiContext;
-use crate::ui::widgets::{card, choice, hint, prose, section};
+use crate::ui::widgets::{card, choice, hint, primary, prose, section, switch};
+use crate::ui::{UiContext, frame};
 
 const MODES: [&str; 4] = [
     "Climb to level Ω. Quick Jaftaws and survival earn 105 grades.",
@@ -51,10 +51,8 @@ impl Mob4Menu {
             self.cheat_menu(ui, app);
         }
         ui.add_space(8.0);
-        ui.columns(2, |columns| {
-            self.buttons(&mut columns[0], app);
-            self.records(&mut columns[1], app);
-        });
+        let width = ui.available_width() / 2.0 - 12.0;
+        frame::flow(ui, width, 2, |ui, column| if column == 0 { self.buttons(ui, app) } else { self.records(ui, app) });
         if ui.memory(|memory| memory.focused().is_none()) {
             self.follow_keys(ui, app);
         }
@@ -150,9 +148,9 @@ impl Mob4Menu {
                 (options.system, self.row) = (System::ALL[index], Row::Start);
             }
             ui.horizontal_wrapped(|ui| {
-                ui.checkbox(&mut options.sonic[options.system as usize], "Sonic drop: Up drops, Down locks");
+                switch(ui, &mut options.sonic[options.system as usize], "Sonic drop: Up drops, Down locks");
                 ui.add_space(16.0);
-                ui.checkbox(&mut options.reverse[options.system as usize], "Reverse the two turn buttons");
+                switch(ui, &mut options.reverse[options.system as usize], "Reverse the two turn buttons");
             });
         });
     }
@@ -180,10 +178,10 @@ impl Mob4Menu {
             (&mut self.cheats, Difficulty::ALL.map(|difficulty| (difficulty, difficulty.name())));
         cheats.difficulty = choice(ui, Some(cheats.difficulty), &difficulties).unwrap_or(cheats.difficulty);
         ui.horizontal(|ui| {
-            ui.checkbox(&mut cheats.big_block, "Big Block");
-            ui.checkbox(&mut cheats.max_gravity, "20G");
+            switch(ui, &mut cheats.big_block, "Big Block");
+            switch(ui, &mut cheats.max_gravity, "20G");
             let mut has_names = app.status.has_piece_names;
-            if app.status.mob4.options.opens_all && ui.checkbox(&mut has_names, "Alternative piece names").changed() {
+            if app.status.mob4.options.opens_all && switch(ui, &mut has_names, "Alternative piece names").changed() {
                 app.send(Command::Mob4(Mob4Command::SetPieceNames(has_names)));
             }
             if cheats.difficulty == Difficulty::Life {
@@ -196,8 +194,7 @@ impl Mob4Menu {
         let verdict = self.check(app, &self.rules(app, self.mode));
         let lit = |row| if self.row == row { (2.0, app.theme.text) } else { (1.0, app.theme.line) };
         let (start_stroke, credits_stroke) = (lit(Row::Start), lit(Row::Credits));
-        let start = Button::new(RichText::new(format!("Start {}", self.mode.name())).size(18.0))
-            .selected(true)
+        let start = primary(Button::new(RichText::new(format!("Start {}", self.mode.name())).size(18.0)), true)
             .stroke(start_stroke);
         if ui
             .add_enabled_ui(verdict.is_ok(), |ui| ui.add_sized(vec2(ui.available_width() - 12.0, 52.0), start))
@@ -207,7 +204,7 @@ impl Mob4Menu {
             self.start(app, false);
         }
         ui.horizontal_wrapped(|ui| {
-            if matches!(app.status.show, SceneStatus::Mob4 { state: Mob4State::Paused, .. })
+            if matches!(app.status.played, Some(PlayedStatus::Mob4 { state: Mob4State::Paused, .. }))
                 && ui.button("Back to the game").clicked()
             {
                 self.is_open = false;

@@ -1,23 +1,23 @@
 //! The menu's sidebar: the player file and the rule set.
 
-use egui::{Button, ComboBox, Key, RichText, Ui};
+use egui::{Button, Key, RichText, Ui};
 
 use super::secrets::tapped;
 use super::{Mob4Menu, change, edit_options, file};
-use crate::engine::{Command, Mob4State, SceneStatus};
+use crate::engine::{Command, Mob4State, PlayedStatus};
 use crate::game::mob4::{Switch, Switches, Table};
 use crate::library::players::Change;
 use crate::timeline::clean_name;
 use crate::ui::UiContext;
-use crate::ui::widgets::{choice, hint, section, text_field, wide_button};
+use crate::ui::widgets::{choice, drop_down, hint, section, switch, text_field, wide_button};
 
 impl Mob4Menu {
     pub fn side(&mut self, ui: &mut Ui, app: UiContext) {
-        let state = if let SceneStatus::Mob4 { state, .. } = app.status.show { Some(state) } else { None };
+        let state = if let Some(PlayedStatus::Mob4 { state, .. }) = app.status.played { Some(state) } else { None };
         if !self.is_open {
             let leaves = matches!(state, Some(Mob4State::Over | Mob4State::Waiting)) && tapped(ui, Key::Escape);
             // The status is a picture old, so a game that has just been started may not be in it yet.
-            let is_closed = state.is_none() && !matches!(app.engine.status().show, SceneStatus::Mob4 { .. });
+            let is_closed = state.is_none() && !matches!(app.engine.status().played, Some(PlayedStatus::Mob4 { .. }));
             if wide_button(ui, "Menu", true).clicked() || leaves || is_closed {
                 self.is_open = true;
                 app.send(Command::Pause);
@@ -34,16 +34,13 @@ impl Mob4Menu {
         let mut chosen = file(app).map(str::to_owned);
         ui.horizontal(|ui| {
             let width = ui.available_width() - if chosen.is_some() { 84.0 } else { 0.0 };
-            ComboBox::from_id_salt("file")
-                .width(width)
-                .truncate()
-                .selected_text(chosen.as_deref().unwrap_or(GUEST))
-                .show_ui(ui, |ui| {
-                    ui.selectable_value(&mut chosen, None, GUEST);
-                    for file in app.status.mob4.files() {
-                        ui.selectable_value(&mut chosen, Some(file.name.clone()), &file.name);
-                    }
-                });
+            let files = app.status.mob4.files().iter().map(|file| (Some(file.name.clone()), file.name.clone()));
+            let options = std::iter::once((None, GUEST.to_owned())).chain(files);
+            if let Some(picked) =
+                drop_down(ui, "Player file", width, (chosen.clone(), file(app).unwrap_or(GUEST)), options)
+            {
+                chosen = picked;
+            }
             self.is_deleting ^= file(app).is_some() && ui.button("Delete").clicked();
         });
         match file(app) {
@@ -90,13 +87,13 @@ fn rule_set(ui: &mut Ui, app: UiContext) {
         let sets = [(Switches::V1_5, "v1.5, the real game"), (Switches::WIKI, "Wiki")];
         options.switches = choice(ui, Some(options.switches), &sets).unwrap_or(options.switches);
         ui.collapsing("The eight differences", |ui| {
-            for (number, (switch, text)) in (1..).zip(Switch::ALL) {
-                let mut is_on = options.switches.has(switch);
-                ui.checkbox(&mut is_on, RichText::new(format!("{number}. {text}")).small());
-                options.switches = options.switches.with(switch, is_on);
+            for (number, (rule, text)) in (1..).zip(Switch::ALL) {
+                let mut is_on = options.switches.has(rule);
+                switch(ui, &mut is_on, RichText::new(format!("{number}. {text}")).small());
+                options.switches = options.switches.with(rule, is_on);
             }
         });
-        ui.checkbox(&mut options.opens_all, "Open everything")
+        switch(ui, &mut options.opens_all, "Open everything")
             .on_hover_text("Every mode, stage and secret, for practice and events");
     });
 }

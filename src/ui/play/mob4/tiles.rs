@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, theme: &Theme, tiles: &[Tile], chosen: usize, height: f
     let mut clicked = None;
     for (index, tile) in tiles.iter().enumerate() {
         let rect = Rect::from_min_size(row.min + vec2((width + gap) * index as f32, 0.0), vec2(width, height));
-        let response = ui.interact(rect, ui.scope_id().with(tile.title), Sense::CLICK);
+        let response = ui.interact(rect, ui.scope_id().with(tile.title), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, tile.title));
         clicked = clicked.or(response.clicked().then_some(index));
         let (is_chosen, painter) = (index == chosen, ui.painter_at(rect));
