@@ -23,5 +23,5 @@ pub use palette::Palette;
 pub use piece::{Orientation, Piece, Placement};
 pub use progression::{LevelRule, Progression};
 pub use rng::Seed;
-pub use rules::{Mode, Rules};
+pub use rules::{Mode, Rules, Timing, gravity, timing};
 pub use scoring::{Clear, Level, Lines, Score};

@@ -28,6 +28,14 @@ impl Rng {
 #[serde(try_from = "String", into = "String")]
 pub struct Seed(u32);
 
+impl Seed {
+    /// The last six hexadecimal digits of `number`. One that would freeze the register is moved up to a usable one.
+    pub fn wrapping(number: u32) -> Self {
+        let seed = number % (1 << 24);
+        Self(if seed < 0x200 { seed + 0x200 } else { seed })
+    }
+}
+
 impl FromStr for Seed {
     type Err = &'static str;
 

@@ -47,7 +47,7 @@ const GRAVITY: [(u8, u8, u8); 15] = [
 ];
 
 /// Frames per row.
-pub(super) fn gravity(region: Region, level: Level) -> u8 {
+pub fn gravity(region: Region, level: Level) -> u8 {
     let (_, ntsc, pal) = GRAVITY[GRAVITY.partition_point(|entry| entry.0 <= level.0) - 1];
     match region {
         Region::Ntsc => ntsc,
@@ -56,13 +56,13 @@ pub(super) fn gravity(region: Region, level: Level) -> u8 {
 }
 
 /// The frame counts of the controls.
-pub(super) struct Timing {
+pub struct Timing {
     pub das_full: u8,
     pub das_after_shift: u8,
     pub first_piece_delay: i8,
 }
 
-pub(super) fn timing(region: Region) -> Timing {
+pub fn timing(region: Region) -> Timing {
     match region {
         Region::Ntsc => Timing { das_full: 16, das_after_shift: 10, first_piece_delay: 96 },
         Region::Pal => Timing { das_full: 12, das_after_shift: 8, first_piece_delay: 76 },

@@ -1,0 +1,22 @@
+mod bot;
+mod course;
+mod features;
+mod lookahead;
+mod network;
+mod pace;
+mod profile;
+mod reach;
+mod routes;
+mod search;
+mod selfplay;
+mod stack;
+pub mod train;
+
+pub use bot::Bot;
+pub use routes::{Inputs, Landing, Routes, Tuck};
+pub use search::{Effort, Position};
+pub use selfplay::{SelfPlay, SelfPlayed};
+pub use course::Conditions;
+pub use lookahead::Value;
+pub use profile::{Hands, Profile};
+pub use stack::Stack;
