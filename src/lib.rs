@@ -11,6 +11,8 @@ pub mod config;
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
+pub mod eval;
+#[doc(hidden)]
 pub mod format;
 #[doc(hidden)]
 pub mod fs;
@@ -30,6 +32,8 @@ pub mod overlay;
 pub mod records;
 #[doc(hidden)]
 pub mod render;
+#[doc(hidden)]
+pub mod reviewer;
 #[doc(hidden)]
 pub mod server;
 #[doc(hidden)]

@@ -100,6 +100,12 @@ pub enum CliCommand {
         #[arg(long)]
         json: bool,
     },
+    /// Rate every placement of NES Tetris with the engine; the profile is estimated unless it is given
+    Review(super::review::ReviewArgs),
+    /// Let the engine play NES Tetris on the built-in core
+    Selfplay(super::selfplay::SelfPlayArgs),
+    /// Train the engine's network by self-play
+    Train(super::selfplay::TrainArgs),
     /// Save games as .csv or .json stats, as a .png post-game screen, or as .ngf
     Export {
         #[arg(required = true, value_name = "FILE")]

@@ -10,8 +10,10 @@ mod maxout;
 mod mob4;
 mod records;
 mod render;
+mod review;
 mod run_report;
 mod scan;
+mod selfplay;
 mod stats;
 
 use std::ffi::OsString;
@@ -74,6 +76,9 @@ fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
         Some(CliCommand::Live(args)) => launch::live(&common, &args)?,
         Some(CliCommand::Play(game)) => launch::play(&common, &game)?,
         Some(CliCommand::Stats { files, json }) => return stats::print(&files, region, json),
+        Some(CliCommand::Review(args)) => return review::run(&args, region),
+        Some(CliCommand::Selfplay(args)) => selfplay::play(&args, region)?,
+        Some(CliCommand::Train(args)) => selfplay::train(&args)?,
         Some(CliCommand::Export { files, out }) => stats::export(&files, &common, &out)?,
         Some(CliCommand::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
         Some(CliCommand::Render(args)) => render::run(&args, &common)?,

@@ -336,7 +336,7 @@ fn to_json(rank: Option<usize>, Place { entry, stage }: &Place, folders: &Folder
     });
     let own = match &category.contest {
         Contest::Tetris { region, mode, start, height } => {
-            json!({"region": region, "mode": mode, "start_level": start, "height": height})
+            json!({"region": region, "mode": mode, "start_level": start, "height": height, "accuracy": entry.accuracy()})
         }
         Contest::Flipull(mode) => json!({
             "mode": mode,

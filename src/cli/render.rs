@@ -38,6 +38,7 @@ pub fn with_snapshots(common: &Common, hints: bool, draw: impl FnOnce(SnapshotBu
 fn draw(args: &RenderArgs, common: &Common, snapshots: SnapshotBuilder) -> Result<()> {
     let (folders, region) = (Folders::new(common.data_dir.as_deref()), common.region.unwrap_or_default());
     let (layout, theme) = (Layout::load(&args.layout, folders.as_ref())?, Theme::load(&args.theme, folders.as_ref())?);
+    let snapshots = snapshots.for_layout(&layout);
     let inputs = [&args.files[..], &[args.layout.clone().into(), args.theme.clone().into()]].concat();
     let destination = Destination::new(&args.out, &inputs)?;
     let size = args.size.unwrap_or(Size { width: layout.canvas().x as u32, height: layout.canvas().y as u32 });

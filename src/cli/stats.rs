@@ -62,7 +62,7 @@ pub fn export(files: &[PathBuf], common: &Common, out: &Path) -> Result<()> {
     }
 }
 
-fn write_rows(out: &mut impl Write, rows: &[(impl Display, String)]) -> io::Result<()> {
+pub(super) fn write_rows(out: &mut impl Write, rows: &[(impl Display, String)]) -> io::Result<()> {
     rows.iter().try_for_each(|(label, value)| writeln!(out, "  {label:<13}{value}"))?;
     writeln!(out)
 }

@@ -15,7 +15,7 @@ use crate::config::preferences::Preference;
 use crate::fs::FileError;
 use crate::game::flipull::Course;
 use crate::game::flipull::stages::{StageError, Stages};
-use crate::game::tetris::Rules;
+use crate::game::tetris::{Rules, Scenario};
 use crate::game::{Millis, Pad, Region};
 use crate::library::players::Closed;
 use crate::records::{Category, Table};
@@ -50,6 +50,10 @@ pub enum Command {
         rules: Rules,
         player: Player,
     },
+    /// Sets up NES Tetris from a position, for the keyboard.
+    Practise(Arc<Scenario>),
+    /// Starts that position again.
+    Retry,
     Mob4(Mob4Command),
     /// Ends the game on a built-in core. The outputs that show it go live.
     ClosePlayed,
@@ -169,6 +173,8 @@ impl EngineHandle {
             Command::Watch(files) => shared.watch(files),
             Command::Demo => self.start_worker("demo", |engine| engine.shared.start_demo())?,
             Command::Play { rules, player } => self.play(GameChoice::Tetris(rules, player))?,
+            Command::Practise(scenario) => self.play(GameChoice::Practice(scenario))?,
+            Command::Retry => self.retry()?,
             Command::PlayFlipull { course, player } => self.play(GameChoice::Flipull(course, player))?,
             Command::Pad(pad) => self.set_pad(pad)?,
             Command::Pause => self.pause(),

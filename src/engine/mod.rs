@@ -177,6 +177,11 @@ impl Shared {
         let solutions = Arc::clone(&self.state.lock().solutions);
         solutions.work(|| self.announce_change());
     }
+
+    fn run_reviewer(&self) {
+        let insights = Arc::clone(&self.state.lock().insights);
+        jobs::on_one_thread("reviewer", || insights.work(|| self.announce_change()));
+    }
 }
 
 impl Receiver for Shared {
@@ -256,6 +261,7 @@ impl Engine {
         let (warned, changed) = (Arc::clone(&shared), Arc::clone(&shared));
         let library = LibraryHandle::start(&folders, move |text| warned.warn(text), move || changed.announce_change())?;
         library.set_reset_lines(shared.state.lock().settings.reset_lines);
+        library.rate_new_games();
         let players = Players::start(Players::path(&folders), &shared.unsaved)?;
         let recorder = Recorder::start(folders.replays.clone(), library.clone(), shared.unsaved.clone())?;
         shared.state.lock().storage = Storage { recorder: Some(recorder), players };
@@ -263,6 +269,7 @@ impl Engine {
         let engine = Self(EngineHandle { shared, library });
         engine.start_loop("clock", |engine| engine.shared.run_clock())?;
         engine.start_loop("solver", |engine| engine.shared.run_solver())?;
+        engine.start_loop("reviewer", |engine| engine.shared.run_reviewer())?;
         engine.start_loop("event", EngineHandle::run_event_thread)?;
         engine.start_loop("text files", |engine| text_files::keep(&engine.shared, &engine.library))?;
         Ok(engine)

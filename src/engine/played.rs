@@ -8,7 +8,7 @@ use super::state::State;
 use super::{CommandError, EngineHandle, Mob4Choice, Mob4Player, Mob4State, PlayedStatus, Shared};
 use crate::game::flipull::{self, Course, Phase};
 use crate::game::mob4::Table;
-use crate::game::tetris::Rules;
+use crate::game::tetris::{Rules, Scenario};
 use crate::game::{Millis, Pad};
 use crate::jobs::Worker;
 use crate::session::{AnySession, Input};
@@ -20,6 +20,7 @@ use crate::view::AnyView;
 #[derive(Clone)]
 pub(super) enum GameChoice {
     Tetris(Rules, Player),
+    Practice(Arc<Scenario>),
     Flipull(Course, Player),
     Mob4(Mob4Choice),
 }
@@ -67,7 +68,13 @@ impl PlayedGame {
     pub fn status(&self) -> PlayedStatus {
         let (is_waiting, is_over, paused) = (self.game.is_waiting(), self.game.is_over(), self.game.is_paused());
         match self.choice.clone() {
-            GameChoice::Tetris(rules, player) => PlayedStatus::Tetris { rules, player, is_waiting, is_over, paused },
+            GameChoice::Tetris(rules, player) => {
+                PlayedStatus::Tetris { rules, player, is_waiting, is_over, paused, is_practice: false }
+            }
+            GameChoice::Practice(scenario) => {
+                let (rules, player) = (scenario.rules(), Player::Keyboard);
+                PlayedStatus::Tetris { rules, player, is_waiting, is_over, paused, is_practice: true }
+            }
             GameChoice::Flipull(course, player) => {
                 let frame = if let AnySession::Flipull(it) = self.game.session() { it.last_frame() } else { None };
                 let phase = frame.map_or(Phase::Waiting, |frame| frame.phase);
@@ -117,9 +124,9 @@ impl State {
                 let name = clean_name(name);
                 (if name.is_empty() { Table::NAMELESS.to_owned() } else { name }, Origin::Keyboard)
             }
-            GameChoice::Tetris(_, Player::Keyboard) | GameChoice::Flipull(_, Player::Keyboard) => {
-                (self.settings.name.clone(), Origin::Keyboard)
-            }
+            GameChoice::Tetris(_, Player::Keyboard)
+            | GameChoice::Practice(_)
+            | GameChoice::Flipull(_, Player::Keyboard) => (self.settings.name.clone(), Origin::Keyboard),
             _ => (demo::BOT_NAME.to_owned(), Origin::Bot),
         };
         let header = Header { player, source, region: self.settings.region, ..Header::default() };
@@ -139,6 +146,7 @@ impl EngineHandle {
         drop(state);
         let core: Box<dyn Core> = match choice {
             GameChoice::Tetris(rules, _) => Box::new(TetrisCore::new(header, rules)),
+            GameChoice::Practice(ref scenario) => Box::new(TetrisCore::from_scenario(header, scenario)),
             GameChoice::Flipull(course, _) => {
                 Box::new(FlipullCore::new(header, flipull::Console::new(stages, course)?, solutions, now))
             }
@@ -176,7 +184,8 @@ impl EngineHandle {
     pub(super) fn set_pad(&self, pad: Pad) -> Result<(), CommandError> {
         let next_game = self.with_played(|played| {
             let is_wanted = pad.without(played.held).any(Pad::START) && played.game.is_over();
-            (is_wanted && matches!(played.choice, GameChoice::Tetris(..))).then(|| played.choice.clone())
+            (is_wanted && matches!(played.choice, GameChoice::Tetris(..) | GameChoice::Practice(_)))
+                .then(|| played.choice.clone())
         });
         if let Some(choice) = next_game.flatten() {
             self.play(choice)?;
@@ -186,11 +195,21 @@ impl EngineHandle {
         Ok(())
     }
 
+    /// Starts the position that is being practised again, at once.
+    pub(super) fn retry(&self) -> Result<(), CommandError> {
+        let Some(choice @ GameChoice::Practice(_)) = self.with_played(|played| played.choice.clone()) else {
+            return Err(CommandError::NotNow("No position is being practised"));
+        };
+        self.play(choice)?;
+        self.control(Control::Resume);
+        Ok(())
+    }
+
     /// Enter in MoB4. See [`super::Mob4Command::Confirm`].
     pub(super) fn confirm(&self, is_held: bool) -> Result<(), CommandError> {
         let now = Instant::now();
         let press = self.with_played(|played| {
-            let is_press = is_held && played.confirming_since.is_none();
+            let is_press = matches!(played.choice, GameChoice::Mob4(_)) && is_held && played.confirming_since.is_none();
             played.hurried = played.hurried(now);
             played.confirming_since = is_held.then_some(now);
             let is_post_game = matches!(played.view(now), AnyView::Mob4(view) if view.is_post_game());

@@ -7,7 +7,10 @@ use super::bests::attach_bests;
 use crate::game::flipull::Problem;
 use crate::jobs::Analyses;
 use crate::library::LibraryHandle;
-use crate::view::{Advice, AnyView, BestsView, Snapshot};
+use crate::overlay::Layout;
+use crate::reviewer::{InsightQuery, Insights};
+use crate::tournament::Level39;
+use crate::view::{Advice, AnyView, BestsView, Insight, Snapshot, TetrisView};
 
 /// How long an export waits for the library before it does without personal bests.
 const LIBRARY_TIMEOUT: Duration = Duration::from_secs(10);
@@ -19,6 +22,9 @@ pub(super) type Solutions = Analyses<Problem, Advice>;
 #[derive(Clone, Debug)]
 pub struct SnapshotBuilder {
     pub(super) solutions: Arc<Solutions>,
+    pub(super) insights: Arc<Insights>,
+    /// Rating a game takes seconds, so an export does that only for a post-game screen or where its layout asks.
+    pub(super) rates_running_games: bool,
     /// With none, there are no personal bests.
     pub(super) library: Option<LibraryHandle>,
     pub(super) hints: bool,
@@ -32,7 +38,24 @@ pub struct SnapshotBuilder {
 impl SnapshotBuilder {
     pub fn for_export(library: Option<LibraryHandle>, hints: bool) -> Self {
         let solutions = Arc::new(Solutions::new(Advice::unless_cancelled));
-        Self { solutions, library, hints, has_piece_names: false, own_name: None, waits: true }
+        Self {
+            solutions,
+            insights: Arc::new(InsightQuery::new_cache()),
+            rates_running_games: false,
+            library,
+            hints,
+            has_piece_names: false,
+            own_name: None,
+            waits: true,
+        }
+    }
+
+    pub fn rating_running_games(self) -> Self {
+        Self { rates_running_games: true, ..self }
+    }
+
+    pub fn for_layout(self, layout: &Layout) -> Self {
+        if layout.shows_insight() { self.rating_running_games() } else { self }
     }
 
     pub fn build(&self, snapshot: impl Into<Snapshot>) -> Snapshot {
@@ -49,6 +72,11 @@ impl SnapshotBuilder {
                 match_context.own_bests = BestsView::before_game(name, library);
             }
         }
+        for view in &mut players {
+            if let AnyView::Tetris(view) = view {
+                view.insight = self.insight(view, match_context.level_39);
+            }
+        }
         Snapshot { is_replay, ..Snapshot::new(players, match_context) }
     }
 
@@ -61,6 +89,15 @@ impl SnapshotBuilder {
             }
             attach_bests(players, library);
         }
+    }
+
+    fn insight(&self, view: &TetrisView, level_39: Level39) -> Option<Arc<Insight>> {
+        view.shown.filter(|_| self.rates_running_games || view.is_post_game())?;
+        let query = InsightQuery::new(view, level_39);
+        if self.waits {
+            return self.insights.wait(&query);
+        }
+        self.insights.ask(&query).or_else(|| self.insights.latest(|earlier| query.follows(earlier)))?
     }
 
     fn advice(&self, problem: &Problem) -> Advice {

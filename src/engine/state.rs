@@ -17,6 +17,7 @@ use crate::config::Settings;
 use crate::game::GameKind;
 use crate::game::flipull::stages::Stages;
 use crate::library::LibraryHandle;
+use crate::reviewer::{InsightQuery, Insights};
 use crate::session::Reading;
 use crate::source::{ConnectionId, Delivery, Introduction, Listener, Refused, Report};
 use crate::timeline::{Origin, clean_name};
@@ -40,6 +41,7 @@ pub(super) struct State {
     /// The name of the output that each browser source watches.
     pub viewers: Vec<String>,
     pub solutions: Arc<Solutions>,
+    pub insights: Arc<Insights>,
     pub stages: Arc<Stages>,
     pub has_piece_names: bool,
     pub hints: bool,
@@ -64,6 +66,7 @@ impl State {
             scenes: Scenes::default(),
             viewers: Vec::new(),
             solutions: Arc::new(Solutions::new(Advice::unless_cancelled)),
+            insights: Arc::new(InsightQuery::new_cache()),
             stages: Arc::clone(Stages::built_in()),
             has_piece_names: false,
             hints: false,
@@ -174,6 +177,8 @@ impl State {
     pub fn snapshot_builder(&self, library: &LibraryHandle) -> SnapshotBuilder {
         SnapshotBuilder {
             solutions: Arc::clone(&self.solutions),
+            insights: Arc::clone(&self.insights),
+            rates_running_games: true,
             library: Some(library.clone()),
             hints: self.hints,
             has_piece_names: self.has_piece_names,
@@ -213,6 +218,7 @@ impl State {
         self.room = None;
         self.deferred.drop_later(std::mem::take(&mut self.scenes));
         self.solutions.close();
+        self.insights.close();
         self.deferred.drop_later((self.listener.take(), std::mem::take(&mut self.storage)));
     }
 }

@@ -39,6 +39,8 @@ pub enum PlayedStatus {
         is_waiting: bool,
         is_over: bool,
         paused: bool,
+        /// It starts from a position.
+        is_practice: bool,
     },
     /// `continues` is given after a failed stage, where there is a limit.
     Flipull {

@@ -25,9 +25,9 @@ pub struct Bot {
 }
 
 impl Default for Bot {
-    /// Twenty taps a second, which a good roller can follow.
+    /// Fifteen taps a second, as a good tapper has. Its games end soon after level 29.
     fn default() -> Self {
-        Self::new(Profile::instant(Hands::Hz(20)), Effort::Fast, None)
+        Self::new(Profile::instant(Hands::Hz(15)), Effort::Fast, None)
     }
 }
 
@@ -35,6 +35,15 @@ impl Bot {
     /// With a `line_cap`, the bot plays for the best score at that many lines.
     pub fn new(profile: Profile, effort: Effort, line_cap: Option<Lines>) -> Self {
         Self { profile, effort, line_cap, state: State::Waiting }
+    }
+
+    /// The usual bot, or one that rolls where the game starts too fast for that.
+    pub fn for_game(console: &Console) -> Self {
+        if console.gravity() > 1 {
+            Self::default()
+        } else {
+            Self::new(Profile::instant(Hands::Hz(30)), Effort::Fast, None)
+        }
     }
 
     /// The buttons to hold in the console's next frame.
@@ -69,7 +78,8 @@ impl Bot {
 
     fn plan(&self, console: &Console, piece: Piece, charge: Option<u8>) -> (Search, Routes) {
         let ((_, lines, level), rules) = (console.totals(), console.rules());
-        let usual = Conditions { region: console.region(), level, lines, line_cap: self.line_cap, ..Conditions::default() };
+        let usual =
+            Conditions { region: console.region(), level, lines, line_cap: self.line_cap, ..Conditions::default() };
         let conditions = match rules.mode {
             Mode::A => Conditions { double_speed_level: rules.double_speed_level, ..usual },
             Mode::B => usual.counting_down(),

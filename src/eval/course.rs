@@ -6,7 +6,7 @@ use crate::game::Region;
 use crate::game::tetris::{Clear, Level, LevelRule, Lines};
 
 /// How a game stands and goes on, apart from its stack and its pieces.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Conditions {
     pub region: Region,
     pub level: Level,

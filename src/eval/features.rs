@@ -145,7 +145,8 @@ impl Features {
                 // The number of columns, up to two, that lie open beside the hole.
                 let is_open = |beside: usize| heights.get(beside).is_some_and(|&other| other <= height);
                 let open = |near: usize, far: usize| usize::from(is_open(near)) * (1 + usize::from(is_open(far)));
-                let (left, right) = (open(column.wrapping_sub(1), column.wrapping_sub(2)), open(column + 1, column + 2));
+                let (left, right) =
+                    (open(column.wrapping_sub(1), column.wrapping_sub(2)), open(column + 1, column + 2));
                 let shape = ((cover.min(4) - 1) * 3 + length.min(3) - 1) * 9 + left * 3 + right;
                 self.add(HOLE_SHAPE + column * 4 * 3 * 9 + shape);
                 let above_well = (height + 2).saturating_sub(floor).min(7);

@@ -52,12 +52,15 @@ impl Value {
         Self::new(0.0, 1.0, stage)
     }
 
+    /// This value and `times` the other.
+    pub(super) fn plus(self, other: Self, times: f32) -> Self {
+        let Self { burns, risk, cost } = other;
+        Self { burns: self.burns + times * burns, risk: self.risk + times * risk, cost: self.cost + times * cost }
+    }
+
     /// The mean over the pieces that may follow `piece`.
     pub(super) fn mean(piece: Piece, mut of_next: impl FnMut(usize) -> Self) -> Self {
-        odds(piece).into_iter().enumerate().fold(Self::default(), |sum, (next, odds)| {
-            let Self { burns, risk, cost } = of_next(next);
-            Self { burns: sum.burns + odds * burns, risk: sum.risk + odds * risk, cost: sum.cost + odds * cost }
-        })
+        odds(piece).into_iter().enumerate().fold(Self::default(), |sum, (next, odds)| sum.plus(of_next(next), odds))
     }
 }
 
@@ -70,7 +73,7 @@ pub(super) struct Child {
     pub lines: u16,
     /// Whether it ends the course, so that nothing follows.
     pub is_last: bool,
-    clear_cost: f32,
+    pub clear_cost: f32,
     /// The cost of a top-out before the placement.
     top_out_cost: f32,
     /// The placement's value with each next piece.

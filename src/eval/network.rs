@@ -58,7 +58,9 @@ impl<const N: usize> Layer<N> {
         };
         Self {
             pairs: weights.chunks(32 * N).map(interleaved).collect(),
-            biases: std::array::from_fn(|line| std::array::from_fn(|at| i32::from(biases[line * 16 + at]) << WEIGHT_BITS)),
+            biases: std::array::from_fn(|line| {
+                std::array::from_fn(|at| i32::from(biases[line * 16 + at]) << WEIGHT_BITS)
+            }),
         }
     }
 

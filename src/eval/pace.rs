@@ -14,7 +14,11 @@ pub(super) struct Gravity {
 
 impl Gravity {
     pub fn new(region: Region, level: Level, is_double_speed: bool) -> Self {
-        if is_double_speed { Self { frames: 1, rows: 2 } } else { Self { frames: gravity(region, level).into(), rows: 1 } }
+        if is_double_speed {
+            Self { frames: 1, rows: 2 }
+        } else {
+            Self { frames: gravity(region, level).into(), rows: 1 }
+        }
     }
 
     /// The pivot's row when the inputs of `frame` are read.

@@ -172,8 +172,10 @@ impl Routes {
         let held = earlier.frames.last().copied().unwrap_or(earlier.before_spawn);
         let hold = last.hold.filter(|hold| held.any(hold.direction));
         let mut start = Step { frame, hold, before: None, shift: Pad::NONE, button: Pad::NONE, ..*last };
-        if let Some(hold) = hold {
-            start.charge = self.charge_before(hold, frame.min(self.lock_frame(last) + 1));
+        if frame > self.lock_frame(last) {
+            start.charge = plan.charge;
+        } else if let Some(hold) = hold {
+            start.charge = self.charge_before(hold, frame);
         }
         if self.period.is_none() && held.any(Pad::LEFT | Pad::RIGHT) {
             start.press_at = start.press_at.max(frame + 1);
@@ -339,7 +341,8 @@ impl Routes {
             step.hold = step.hold.filter(|hold| hold.due > frame);
             return;
         }
-        let hold = Hold { direction: step.shift, due: frame + if step.is_repeat { self.repeat } else { self.full_charge } };
+        let hold =
+            Hold { direction: step.shift, due: frame + if step.is_repeat { self.repeat } else { self.full_charge } };
         step.hold = Some(hold);
         step.press_at = frame + DAS_PRESS_GAP;
         step.charge = self.charge_before(hold, (frame + DAS_RELEASE).min(self.lock_frame(step)) + 1);

@@ -1,5 +1,7 @@
 //! Expectimax over the randomizer's odds. Each pass looks one piece further, at the placements that are still close.
 
+use std::collections::HashMap;
+
 use super::course::Course;
 use super::lookahead::{Child, Evaluator, cheapest};
 use super::network::Network;
@@ -9,7 +11,7 @@ use super::{Conditions, Hands, Profile, Stack, Value};
 use crate::game::tetris::{Piece, Placement};
 
 /// A piece that is about to spawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub stack: Stack,
     pub piece: Piece,
@@ -26,7 +28,7 @@ pub(super) struct Width {
 }
 
 impl Width {
-    fn narrow<T>(self, items: &mut Vec<T>, cost: impl Fn(&T) -> f32) {
+    pub fn narrow<T>(self, items: &mut Vec<T>, cost: impl Fn(&T) -> f32) {
         items.sort_by(|one, other| cost(one).total_cmp(&cost(other)));
         let limit = items.first().map_or(0.0, |best| cost(best) + self.margin);
         items.truncate(items.iter().take(self.count).take_while(|item| cost(item) <= limit).count());
@@ -37,7 +39,7 @@ impl Width {
 pub enum Effort {
     /// The current and the next piece.
     Fast,
-    /// One unseen piece too, and a second where the choice is close.
+    /// One unseen piece too, where the choice is close.
     Full,
 }
 
@@ -45,10 +47,8 @@ impl Effort {
     /// The placements that each pass takes up.
     fn passes(self) -> &'static [Width] {
         match self {
-            Self::Fast => &[Width { count: 10, margin: 1.0 }],
-            Self::Full => {
-                &[Width { count: 14, margin: 2.0 }, Width { count: 5, margin: 0.3 }, Width { count: 2, margin: 0.02 }]
-            }
+            Self::Fast => &[Width { count: 6, margin: 0.4 }],
+            Self::Full => &[Width { count: 10, margin: 1.0 }, Width { count: 4, margin: 0.12 }],
         }
     }
 }
@@ -65,6 +65,22 @@ pub(super) struct Candidate {
     pub child: Child,
     /// The DAS charge that it leaves.
     pub charge: Option<u8>,
+}
+
+/// A start that is made before the next box is seen.
+pub(super) struct Plan {
+    /// What is open once the player has reacted.
+    pub routes: Routes,
+    /// The best of those for each next piece.
+    best: [Option<Candidate>; 7],
+    /// Their mean cost.
+    pub cost: f32,
+}
+
+impl Plan {
+    fn mean_cost(&self, piece: Piece, mut value: impl FnMut(&Candidate, usize) -> Value) -> f32 {
+        Value::mean(piece, |next| self.best[next].map_or(Value::default(), |best| value(&best, next))).cost
+    }
 }
 
 pub(super) struct Search {
@@ -89,10 +105,16 @@ impl Search {
         Evaluator { network: Network::embedded(), course: &self.course }
     }
 
+    /// What a top-out costs now, in tetrises.
+    pub fn top_out_cost(&self) -> f32 {
+        self.course.stage(self.position.conditions.lines.0).top_out_cost()
+    }
+
     /// Any resting place of the piece, whether the hands reach it or not.
     pub fn candidate(&self, placement: Placement, charge: Option<u8>) -> Candidate {
         let known = self.children.iter().find(|child| child.placement == placement).copied();
-        let valued = || self.evaluator().children(&self.position.stack, self.position.conditions.lines.0, &[placement])[0];
+        let valued =
+            || self.evaluator().children(&self.position.stack, self.position.conditions.lines.0, &[placement])[0];
         Candidate { child: known.unwrap_or_else(valued), charge: charge.filter(|_| self.profile.hands == Hands::Das) }
     }
 
@@ -100,52 +122,57 @@ impl Search {
         routes.landings().iter().map(|landing| self.candidate(landing.placement, Some(landing.charge))).collect()
     }
 
-    /// The routes that are open once the player has reacted to the next box, having begun with the best plan.
+    /// Whether the player must start to move the piece before the next box can count.
     ///
-    /// A plan is worth the mean, over the next pieces, of the best placement to which it can be adjusted.
-    pub fn routes_after_reaction(&self, effort: Effort) -> Routes {
-        // A DAS player chooses a direction during the entry delay, and so has a plan even with no reaction time.
-        if !self.profile.sees_next || self.profile.reaction == 0 && self.profile.hands != Hands::Das {
-            return self.routes.clone();
-        }
+    /// A DAS player chooses a direction during the entry delay, and so has a plan even with no reaction time.
+    pub fn needs_plan(&self) -> bool {
+        self.profile.sees_next && (self.profile.reaction > 0 || self.profile.hands == Hands::Das)
+    }
+
+    /// What can be done after starting out for `landing`.
+    pub fn plan(&self, landing: &Landing) -> Plan {
+        let routes = self.routes.changing_at(landing, self.profile.reaction.into());
+        let open = self.candidates(&routes);
+        let best = std::array::from_fn(|next| cheapest(&open, |open| open.child.values[next].cost).copied());
+        let mut plan = Plan { routes, best, cost: 0.0 };
+        plan.cost = plan.mean_cost(self.position.piece, |candidate, next| candidate.child.values[next]);
+        plan
+    }
+
+    /// There is none if the piece cannot spawn.
+    pub fn best_plan(&self, effort: Effort) -> Option<Plan> {
         let piece = self.position.piece;
-        let mut plans: Vec<(&Landing, f32)> = (self.routes.landings().iter().zip(&self.children))
+        let mut targets: Vec<(&Landing, f32)> = (self.routes.landings().iter().zip(&self.children))
             .map(|(landing, child)| (landing, Value::mean(piece, |next| child.values[next]).cost))
             .collect();
-        PLANS.narrow(&mut plans, |plan| plan.1);
-        let adjusted = plans.iter().map(|(plan, _)| {
-            let routes = self.routes.changing_at(plan, self.profile.reaction.into());
-            let open = self.candidates(&routes);
-            let best: [Option<Candidate>; 7] =
-                std::array::from_fn(|next| cheapest(&open, |open| open.child.values[next].cost).copied());
-            let cost = Value::mean(piece, |next| best[next].map_or(Value::default(), |best| best.child.values[next])).cost;
-            (routes, best, cost)
-        });
-        let mut adjusted: Vec<_> = adjusted.collect();
-        CLOSE_PLANS.narrow(&mut adjusted, |plan| plan.2);
-        if effort == Effort::Full && adjusted.len() > 1 {
-            let mut known: Vec<(Placement, usize, Value)> = Vec::new();
-            let mut deeper = |candidate: &Candidate, next: usize| {
-                let placement = candidate.child.placement;
-                known.iter().find(|known| (known.0, known.1) == (placement, next)).map(|known| known.2).unwrap_or_else(|| {
-                    let value = self.value(candidate, Some(Piece::ALL[next]), 1);
-                    known.push((placement, next, value));
-                    value
-                })
-            };
-            for (_, best, cost) in &mut adjusted {
-                *cost = Value::mean(piece, |next| best[next].map_or(Value::default(), |best| deeper(&best, next))).cost;
+        PLANS.narrow(&mut targets, |target| target.1);
+        let mut plans: Vec<Plan> = targets.iter().map(|(landing, _)| self.plan(landing)).collect();
+        CLOSE_PLANS.narrow(&mut plans, |plan| plan.cost);
+        if effort == Effort::Full && plans.len() > 1 {
+            let mut known: HashMap<(Placement, usize), Value> = HashMap::new();
+            for plan in &mut plans {
+                plan.cost = plan.mean_cost(piece, |candidate, next| {
+                    let deeper = || self.value(candidate, Some(Piece::ALL[next]), 1);
+                    *known.entry((candidate.child.placement, next)).or_insert_with(deeper)
+                });
             }
         }
-        cheapest(adjusted, |plan| plan.2).map_or_else(|| self.routes.clone(), |(routes, ..)| routes)
+        cheapest(plans, |plan| plan.cost)
+    }
+
+    /// The routes that are open once the player has reacted to the next box, having begun with the best plan.
+    pub fn routes_after_reaction(&self, effort: Effort) -> Routes {
+        let plan = if self.needs_plan() { self.best_plan(effort) } else { None };
+        plan.map_or_else(|| self.routes.clone(), |plan| plan.routes)
     }
 
     /// The best landing of `routes`. `next` is `None` where the player cannot see it.
     pub fn best<'a>(&self, routes: &'a Routes, next: Option<Piece>, effort: Effort) -> Option<&'a Landing> {
         // An unseen next piece costs as much time as a pass.
         let passes = effort.passes();
-        let passes = if next.is_some() { passes } else { &passes[1..passes.len().min(2)] };
-        let mut ranked: Vec<_> = self.candidates(routes).into_iter().map(|one| (one, self.value(&one, next, 0))).collect();
+        let passes = if next.is_some() { passes } else { &passes[1..] };
+        let mut ranked: Vec<_> =
+            self.candidates(routes).into_iter().map(|one| (one, self.value(&one, next, 0))).collect();
         for (depth, width) in (1..).zip(passes) {
             width.narrow(&mut ranked, |(_, value)| value.cost);
             if ranked.len() < 2 {

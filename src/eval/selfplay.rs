@@ -6,6 +6,7 @@ use crate::game::{Pad, Region};
 
 #[derive(Clone, Copy, Debug)]
 pub struct SelfPlay {
+    pub region: Region,
     pub level: Level,
     pub profile: Profile,
     pub effort: Effort,
@@ -36,7 +37,7 @@ impl SelfPlay {
     }
 
     pub fn play(&self, seed: Seed) -> SelfPlayed {
-        let console = Console::new(Region::Ntsc, self.rules(seed), Self::SETUP);
+        let console = Console::new(self.region, self.rules(seed), Self::SETUP);
         let mut game = SelfPlayed { console, pieces: 0, pads: Vec::new() };
         let mut bot = Bot::new(self.profile, self.effort, Some(self.lines));
         while game.console.outcome().is_none() && game.console.totals().1 < self.lines {

@@ -6,7 +6,7 @@ use crate::game::tetris::{COLUMNS, Orientation, Piece, Placement, ROWS, Shape};
 pub(super) const SCREEN: u32 = (1 << ROWS) - 1;
 
 /// The settled blocks. Bit `r` of a column is row `r`, and every bit below the floor is set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stack(pub(super) [u32; COLUMNS]);
 
 impl Stack {
@@ -41,6 +41,12 @@ impl Stack {
         self.0.map(|cells| cells.wrapping_neg() & !cells)
     }
 
+    pub fn shape(&self) -> Shape {
+        Shape(std::array::from_fn(|row| {
+            (0..COLUMNS).map(|column| ((self.0[column] >> row & 1) as u16) << column).sum()
+        }))
+    }
+
     pub fn hole_count(&self) -> u32 {
         self.holes().iter().map(|holes| holes.count_ones()).sum()
     }
@@ -48,7 +54,8 @@ impl Stack {
 
 impl From<&Shape> for Stack {
     fn from(shape: &Shape) -> Self {
-        let column = |column| (0..ROWS).fold(!SCREEN, |cells, row| cells | u32::from(shape.is_filled(column, row)) << row);
+        let column =
+            |column| (0..ROWS).fold(!SCREEN, |cells, row| cells | u32::from(shape.is_filled(column, row)) << row);
         Self(std::array::from_fn(column))
     }
 }

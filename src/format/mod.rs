@@ -18,6 +18,7 @@ pub mod ntc_frame;
 pub mod ocr_packet;
 mod packed_field;
 pub mod pad_script;
+pub mod position;
 pub mod ram_dump;
 pub mod record_csv;
 pub mod replay;

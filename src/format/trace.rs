@@ -166,6 +166,22 @@ impl Trace {
     }
 }
 
+/// The trace of a game from its start. `pads` are the buttons of each frame from frame 1.
+pub fn encode(region: Region, rules: Rules, setup: Setup, pads: &[Pad]) -> String {
+    let inputs: Vec<(usize, u8)> = pads.chunk_by(|one, other| one == other).map(|run| (run.len(), run[0].0)).collect();
+    let trace = serde_json::json!({
+        "region": region,
+        "mode": rules.mode,
+        "start_level": rules.start_level,
+        "height": rules.height,
+        "rules": {"score_cap": rules.score_cap, "seed": rules.seed, "double_speed_level": rules.double_speed_level},
+        "setup": {"rng": setup.rng, "spawn_count": setup.spawn_count},
+        "initial": {"frame_counter": setup.frame_counter, "held": setup.held.0, "das": setup.das},
+        "inputs": inputs,
+    });
+    format!("{trace}\n")
+}
+
 fn checkpoint(console: &Console, lock_frame: u32) -> Checkpoint {
     let ((score, lines, level), piece) = (console.totals(), console.piece());
     Checkpoint {

@@ -1,29 +1,36 @@
 //! A cache of slow answers. A live output asks and never waits; an export waits.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::{Condvar, Mutex};
 
-/// More than any game asks for. Past it, everything is forgotten and worked out again when asked.
-const MAX_ANSWERS: usize = 20_000;
+/// More than any game asks for.
+const USUAL_CAPACITY: usize = 20_000;
 
 #[derive(Debug)]
 struct Cache<Q, A> {
     /// None while the answer is being worked out.
     answers: HashMap<Q, Option<A>>,
+    /// The same questions, oldest first. Past the capacity, the oldest is forgotten.
+    asked: VecDeque<Q>,
+    capacity: usize,
     /// The newest question is answered first, since it is about what is on screen.
     queue: Vec<Q>,
 }
 
-impl<Q: Eq + Hash, A> Cache<Q, A> {
-    fn insert(&mut self, question: Q, answer: Option<A>) {
-        if self.answers.len() >= MAX_ANSWERS {
-            self.answers.clear();
-            self.queue.clear();
+impl<Q: Clone + Eq + Hash, A> Cache<Q, A> {
+    fn insert(&mut self, question: &Q, answer: Option<A>) {
+        if self.answers.insert(question.clone(), answer).is_none() {
+            self.asked.push_back(question.clone());
         }
-        self.answers.insert(question, answer);
+        if self.asked.len() > self.capacity
+            && let Some(oldest) = self.asked.pop_front()
+            && let Some(None) = self.answers.remove(&oldest)
+        {
+            self.queue.retain(|waiting| *waiting != oldest);
+        }
     }
 }
 
@@ -38,8 +45,18 @@ pub struct Analyses<Q, A> {
 impl<Q: Clone + Eq + Hash, A: Clone> Analyses<Q, A> {
     /// `analyse` should return early once its flag is set.
     pub fn new(analyse: fn(&Q, &AtomicBool) -> A) -> Self {
-        let cache = Mutex::new(Cache { answers: HashMap::new(), queue: Vec::new() });
+        Self::with_capacity(USUAL_CAPACITY, analyse)
+    }
+
+    pub fn with_capacity(capacity: usize, analyse: fn(&Q, &AtomicBool) -> A) -> Self {
+        let cache = Mutex::new(Cache { answers: HashMap::new(), asked: VecDeque::new(), capacity, queue: Vec::new() });
         Self { analyse, cache, has_question: Condvar::new(), is_closed: AtomicBool::new(false) }
+    }
+
+    /// The answer to the newest question that has one and passes `is_near`. It can stand in while another is pending.
+    pub fn latest(&self, is_near: impl Fn(&Q) -> bool) -> Option<A> {
+        let cache = self.cache.lock();
+        cache.asked.iter().rev().filter(|asked| is_near(asked)).find_map(|asked| cache.answers.get(asked)?.clone())
     }
 
     /// The answer if it is known. A new question is left for the thread that runs [`Self::work`].
@@ -48,7 +65,7 @@ impl<Q: Clone + Eq + Hash, A: Clone> Analyses<Q, A> {
         if let Some(answer) = cache.answers.get(question) {
             return answer.clone();
         }
-        cache.insert(question.clone(), None);
+        cache.insert(question, None);
         cache.queue.push(question.clone());
         self.has_question.notify_one();
         None
@@ -60,7 +77,7 @@ impl<Q: Clone + Eq + Hash, A: Clone> Analyses<Q, A> {
             return answer.clone();
         }
         let answer = (self.analyse)(question, &self.is_closed);
-        self.cache.lock().insert(question.clone(), Some(answer.clone()));
+        self.cache.lock().insert(question, Some(answer.clone()));
         answer
     }
 
@@ -97,5 +114,13 @@ mod tests {
         squares.work(|| squares.close());
         assert_eq!((squares.ask(&2), squares.ask(&3)), (None, Some(9)));
         assert_eq!((squares.wait(&2), squares.ask(&2)), (4, Some(4)));
+    }
+
+    #[test]
+    fn the_oldest_answer_is_forgotten_and_a_near_one_can_stand_in() {
+        let squares = Analyses::with_capacity(3, |number: &u32, _| number * number);
+        (1..=3).for_each(|number| _ = squares.wait(&number));
+        assert_eq!((squares.ask(&5), squares.latest(|number| number % 2 == 1)), (None, Some(9)));
+        assert_eq!((squares.ask(&2), squares.ask(&1)), (Some(4), None));
     }
 }

@@ -69,3 +69,11 @@ pub fn restart_on_panic(mut work: impl FnMut()) {
 pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     thread::Builder::new().name(name.to_owned()).spawn(|| catch_panic(work).unwrap_or_default())
 }
+
+/// Runs `work` so that its parallel iterators take one core and no more. If no thread can be started, that is reported.
+pub fn on_one_thread(name: &'static str, work: impl FnOnce() + Send) {
+    match rayon::ThreadPoolBuilder::new().num_threads(1).thread_name(move |_| name.to_owned()).build() {
+        Ok(pool) => pool.install(work),
+        Err(error) => report_failure(name, &error.to_string()),
+    }
+}

@@ -15,6 +15,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, Zoned};
 use parking_lot::Mutex;
 
+use super::rater::BackgroundRater;
 use super::{Claim, ImportOptions, Library, LibraryError, Report, export};
 use crate::fs::Folders;
 use crate::game::tetris::Lines;
@@ -57,6 +58,7 @@ enum WorkerRequest {
     File(String),
     Edit(Edit),
     SetResetLines(Lines),
+    RateNewGames,
     Wake,
     Close,
 }
@@ -172,6 +174,15 @@ impl LibraryHandle {
         self.send(WorkerRequest::SetResetLines(lines));
     }
 
+    /// From now on, new games of NES Tetris are rated in the background.
+    pub fn rate_new_games(&self) {
+        self.send(WorkerRequest::RateNewGames);
+    }
+
+    pub fn review(&self, entries: Vec<Arc<Entry>>) -> Arc<Job<Report>> {
+        self.spawn(move |folders, progress| Library::open(folders)?.review(&entries, progress))
+    }
+
     /// A failure goes to `warn`.
     pub fn edit(&self, edit: Edit) {
         self.send(WorkerRequest::Edit(edit));
@@ -239,6 +250,8 @@ struct LibraryWorker {
     unfiled: Vec<String>,
     /// So that a fault that lasts is reported once.
     last_warning: Option<String>,
+    /// None unless new games are to be rated.
+    rater: Option<BackgroundRater>,
 }
 
 impl LibraryWorker {
@@ -251,6 +264,7 @@ impl LibraryWorker {
             reset_lines: Lines(0),
             unfiled: Vec::new(),
             last_warning: None,
+            rater: None,
         }
     }
 
@@ -268,6 +282,7 @@ impl LibraryWorker {
                         self.reset_lines = lines;
                         self.answered_at = None;
                     }
+                    WorkerRequest::RateNewGames => _ = self.rater.get_or_insert_default(),
                     WorkerRequest::Close => is_closing = true,
                     WorkerRequest::File(_) | WorkerRequest::Wake => {}
                 }
@@ -281,8 +296,15 @@ impl LibraryWorker {
                 }
             }
             if is_closing {
-                return;
+                break;
             }
+            if let Some(rater) = self.rater.as_mut().filter(|_| self.library.is_some()) {
+                let catalogue = Arc::clone(&self.shared.snapshot.lock().catalogue);
+                rater.poll(&catalogue, &self.shared.folders);
+            }
+        }
+        if let Some(rater) = self.rater.take() {
+            rater.stop();
         }
     }
 
@@ -379,6 +401,7 @@ impl LibraryWorker {
             let mut personal = Personal::of(&catalogue, player, category, *began, &Zoned::now(), self.reset_lines);
             let best = personal.before.get(Table::Score).map(|entry| library.pace(entry.id)).transpose()?;
             personal.pace = best.flatten().filter(|pace| !pace.clears().is_empty());
+            personal.form = library.form(&personal.recent)?;
             if old.as_deref() != Some(&personal)
                 && let Some((_, answer)) = self.shared.answers.lock().iter_mut().find(|(it, _)| *it == query)
             {

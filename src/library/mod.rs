@@ -12,8 +12,10 @@ mod handle;
 mod import;
 mod measure;
 pub mod players;
+mod rater;
 mod recorder;
 mod report;
+mod reviews;
 mod schema;
 mod store;
 
@@ -23,4 +25,5 @@ pub use handle::{Edit, LibraryHandle, LibrarySnapshot};
 pub use import::{ImportOptions, is_sheet};
 pub use recorder::{Recorder, ReplayWriter, file_stem};
 pub use report::{Report, export};
+pub use reviews::Puzzle;
 pub use store::{Library, LibraryError};

@@ -1,4 +1,4 @@
-//! What came of an import, an export or a rebuild.
+//! What came of an import, an export, a rebuild or the rating of games.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::format::record_csv;
 use crate::fs::{Destination, FileError};
 use crate::records::{Category, Record};
+use crate::stats::counted;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
@@ -16,6 +17,7 @@ pub struct Report {
     /// Games and rows that the library had already, if only among its deleted entries.
     pub known: usize,
     pub exported: Option<usize>,
+    pub rated: Option<usize>,
     /// How each sheet was read, and which files of a folder hold nothing to import. Each names its file.
     pub notes: Vec<String>,
     /// Rows that were skipped, and files that were read in part. Each names its file.
@@ -41,6 +43,9 @@ impl Report {
     pub fn summary(&self) -> String {
         if let Some(count) = self.exported {
             return format!("Exported {}", entries(count));
+        }
+        if let Some(count) = self.rated {
+            return format!("Rated {}", counted(count, "game"));
         }
         let added = match (self.total_added(), self.rebuilt) {
             (0, 0) => "Nothing added".to_owned(),

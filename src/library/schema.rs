@@ -10,7 +10,7 @@ use super::measure::{Fingerprint, Measured};
 use crate::format::record_csv::{Credits, Grade, StageTime};
 use crate::game::Millis;
 use crate::game::tetris::{Lines, Score};
-use crate::records::{Correction, Entry, EntryId, Outcome, Record, RecordStats, RecordedMaxOut, Source};
+use crate::records::{Correction, Entry, EntryId, Outcome, Record, RecordStats, RecordedMaxOut, Source, StoredReview};
 
 pub const VERSION: i32 = 1;
 /// `STKC`.
@@ -73,6 +73,9 @@ struct Details {
     practice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     transition: Option<u32>,
+    /// [`put`] leaves it as it is, unless the replay has grown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review: Option<StoredReview>,
     /// A correction, which [`put`] leaves as it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     corrected_practice: Option<bool>,
@@ -92,7 +95,7 @@ fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<
         .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }
 
-fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
+pub(super) fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
     serde_json::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
 }
 
@@ -101,7 +104,8 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     let date = |column| -> rusqlite::Result<_> {
         Ok(row.get::<_, Option<i64>>(column)?.and_then(|millis| Timestamp::from_millisecond(millis).ok()))
     };
-    let Details { outcome, grade, stages, credits, practice, transition, corrected_practice } = from_json(row, 17)?;
+    let Details { outcome, grade, stages, credits, practice, transition, review, corrected_practice } =
+        from_json(row, 17)?;
     let maxout_lines = row.get(14)?;
     let stats = RecordStats {
         score: row.get::<_, Option<u32>>(10)?.map(Score),
@@ -129,7 +133,14 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     let source = Source::ALL.into_iter().find(|it| it.key() == source).unwrap_or(Source::Imported);
     let entry = Entry::new(EntryId(row.get(0)?), source, date(3)?.unwrap_or_default(), correction.applied_to(record));
     Ok((
-        Entry { original, is_deleted: row.get(4)?, replay: row.get(5)?, transition: transition.map(Score), ..entry },
+        Entry {
+            original,
+            is_deleted: row.get(4)?,
+            replay: row.get(5)?,
+            transition: transition.map(Score),
+            review,
+            ..entry
+        },
         row.get(1)?,
     ))
 }
@@ -151,7 +162,8 @@ pub(super) fn put(
             category, score, lines, level, maxout, maxout_lines, tetris_rate, time, details)
         = (:revision, :bytes, :screens, :began, :player, :date,
             :category, :score, :lines, :level, :maxout, :maxout_lines, :tetris_rate, :time,
-            json_patch(:details, json_object('corrected_practice', details -> 'corrected_practice')))
+            json_patch(:details, json_object('corrected_practice', details -> 'corrected_practice',
+                'review', json(iif(replay_bytes = :bytes, details -> 'review', NULL)))))
         RETURNING id",
     )?;
     let RecordStats { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome, practice } =
@@ -164,6 +176,7 @@ pub(super) fn put(
         credits: record.credits.clone(),
         practice,
         transition,
+        review: None,
         corrected_practice: None,
     };
     let fingerprint = filed.map(|filed| filed.fingerprint);

@@ -10,9 +10,10 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior};
 
 use super::schema::{self, APPLICATION_ID, VERSION};
+use crate::eval::{Conditions, Form};
 use crate::format::record_csv::clean_note;
 use crate::fs::Folders;
-use crate::records::{Catalogue, Correction, Entry, EntryId, Pace, Record, Source};
+use crate::records::{Catalogue, Contest, Correction, Entry, EntryId, Outcome, Pace, Record, Source};
 use crate::timeline::clean_name;
 
 const FILE_NAME: &str = "library.sqlite";
@@ -184,8 +185,23 @@ impl Library {
 
     pub fn pace(&self, id: EntryId) -> Result<Option<Pace>, LibraryError> {
         let query = "SELECT clears FROM paces WHERE entry = ?1";
-        let bytes = self.read(|database| database.query_row(query, [id.0], |row| row.get::<_, Vec<u8>>(0)).optional());
+        let bytes = self.read(|database| {
+            database.prepare_cached(query)?.query_row([id.0], |row| row.get::<_, Vec<u8>>(0)).optional()
+        });
         Ok(bytes?.map(|bytes| Pace::from_bytes(&bytes)))
+    }
+
+    /// Of these games of NES Tetris. Those whose start level is not known are left out.
+    pub fn form(&self, games: &[Arc<Entry>]) -> Result<Form, LibraryError> {
+        let mut form = Form::default();
+        for game in games {
+            let Contest::Tetris { region, start: Some(level), .. } = game.record.category.contest else { continue };
+            let pace = self.pace(game.id)?.unwrap_or_default();
+            let lines = pace.clears().iter().map(|&(lines, _)| lines);
+            let topped_out = game.record.figures.outcome == Some(Outcome::Over);
+            form.add_game(Conditions { region, level, ..Conditions::default() }, lines, topped_out);
+        }
+        Ok(form)
     }
 
     /// Adds those of `records` that the library lacks, all or none. Returns which these were.
@@ -216,7 +232,11 @@ impl Library {
     /// Earlier corrections of the other fields stay.
     pub fn correct(&mut self, ids: &[EntryId], correction: &Correction) -> Result<(), LibraryError> {
         let Correction { player, region, date, note, is_practice } = correction;
-        let patch = is_practice.map(|is_practice| serde_json::json!({ "corrected_practice": is_practice }).to_string());
+        let mut patch = serde_json::Map::new();
+        patch.extend(is_practice.map(|is_practice| ("corrected_practice".to_owned(), is_practice.into())));
+        // Another region has other speeds, so the game is rated again.
+        patch.extend(region.map(|_| ("review".to_owned(), serde_json::Value::Null)));
+        let patch = serde_json::Value::Object(patch).to_string();
         let player = player.as_ref().map(|name| clean_name(name).trim().to_owned()).filter(|name| !name.is_empty());
         let (region, date) = (region.map(|region| region.name()), date.map(|date| date.as_millisecond()));
         let note = note.as_deref().map(clean_note);
@@ -224,7 +244,7 @@ impl Library {
             let update = "UPDATE entries SET revision = ?2,
                 corrected_player = coalesce(?3, corrected_player), corrected_region = coalesce(?4, corrected_region),
                 corrected_date = coalesce(?5, corrected_date), corrected_note = coalesce(?6, corrected_note),
-                details = coalesce(json_patch(details, ?7), details)
+                details = json_patch(details, ?7)
                 WHERE id = ?1";
             database.prepare_cached(update)?.execute((id, revision, &player, region, date, &note, &patch))
         })

@@ -143,6 +143,11 @@ impl Layout {
         Ok(layout)
     }
 
+    /// For a position of NES Tetris that is no part of a running game.
+    pub fn for_position() -> Result<Self, super::LayoutError> {
+        Self::decode(include_bytes!("../../assets/layouts/position.ron"))
+    }
+
     /// In the order in which they are drawn. None if the layout has no such screen.
     pub fn placements(&mut self, screen: LayoutScreen) -> Option<Vec<PanelBounds>> {
         Some(self.specs(screen)?.list(screen))

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::canvas::Canvas;
 use super::flipull::{self, FlipullScreen};
+use super::panels::playfield::BoardGrid;
 use super::panels::{Panel, Subject};
 use super::{CANVAS, event, mob4};
 use crate::format::from_ron;
@@ -25,6 +26,7 @@ const BUILT_IN: &[(&str, &[u8])] = &[
     ("full", include_bytes!("../../assets/layouts/full.ron")),
     ("compact", include_bytes!("../../assets/layouts/compact.ron")),
     ("bests", include_bytes!("../../assets/layouts/bests.ron")),
+    ("analysis", include_bytes!("../../assets/layouts/analysis.ron")),
     ("vertical", include_bytes!("../../assets/layouts/vertical.ron")),
     ("duel", include_bytes!("../../assets/layouts/duel.ron")),
     ("column", include_bytes!("../../assets/layouts/column.ron")),
@@ -236,7 +238,7 @@ fn line_of(at: (f32, f32, f32, f32), bytes: &[u8]) -> Option<usize> {
 impl Layout {
     pub const BUILT_IN: &[(&str, &[u8])] = BUILT_IN;
     /// Those of them that are for one player.
-    pub const SOLO: [&str; 4] = ["full", "compact", "bests", "vertical"];
+    pub const SOLO: [&str; 5] = ["full", "compact", "bests", "analysis", "vertical"];
 
     pub fn built_in(name: &str) -> Result<Self, LayoutError> {
         let (_, bytes) =
@@ -288,6 +290,17 @@ impl Layout {
     /// The shape of the whole output.
     pub fn canvas(&self) -> Vec2 {
         if self.upright { vec2(CANVAS.y, CANVAS.x) } else { CANVAS }
+    }
+
+    /// Whether a running game has a panel that needs the engine.
+    pub fn shows_insight(&self) -> bool {
+        let mut contest = self.contest.iter().flat_map(|screens| &screens.live);
+        self.live.iter().any(|spec| spec.panel.shows_insight()) || contest.any(|spec| spec.panel.shows_insight())
+    }
+
+    /// The cells of NES Tetris's playfield during the game.
+    pub fn board_area(&self) -> Option<Rect> {
+        self.live.iter().find(|spec| spec.panel == Panel::Playfield).map(|spec| BoardGrid::inside(spec.rect()).0)
     }
 
     pub(super) fn place_spec(&self) -> Option<PanelSpec<&'static str>> {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::LayoutError;
 use super::layout::check_version;
+use crate::eval::Rating;
 use crate::format::from_ron;
 use crate::game::flipull::Kind;
 use crate::game::mob4::{Colour, Mode};
@@ -90,6 +91,17 @@ impl Theme {
 
     pub fn mino(&self, colour: Colour) -> Color32 {
         self.minos[usize::from(colour.number() - 1)]
+    }
+
+    pub fn rating(&self, rating: Rating) -> Color32 {
+        match rating {
+            Rating::Best => self.good,
+            Rating::Excellent => self.good.lerp_to_gamma(self.label, 0.45),
+            Rating::Good => self.label,
+            Rating::Inaccuracy => self.gold,
+            Rating::Mistake => self.caution.lerp_to_gamma(self.alarm, 0.4),
+            Rating::Blunder => self.alarm,
+        }
     }
 
     pub fn clear(&self, clear: Clear) -> Color32 {

@@ -67,6 +67,7 @@ pub enum SortKey {
     Level,
     Maxout,
     TetrisRate,
+    Accuracy,
     #[value(skip)]
     Time,
 }
@@ -97,6 +98,7 @@ impl Order {
             SortKey::Lines => stats.lines.map(|lines| lines.0.into()),
             SortKey::Level => stats.level.or(stats.stages.last().map(|time| time.stage)).map(i64::from),
             SortKey::TetrisRate => stats.tetris_rate.map(fine),
+            SortKey::Accuracy => item.entry.accuracy().map(fine),
             SortKey::Maxout => stats.maxout.as_ref().map(|maxout| fine(maxout.lines.unwrap_or(1e6))),
             SortKey::Time => stats.time.map(|time| time.0.into()),
         };
@@ -185,6 +187,11 @@ impl Catalogue {
             .collect();
         entries.sort_by_cached_key(|entry| entry.chronology());
         entries
+    }
+
+    /// The entries in the order in which they were added, the newest first.
+    pub fn newest(&self) -> impl Iterator<Item = &Arc<Entry>> {
+        self.items.iter().rev().map(|item| &item.entry)
     }
 
     /// Each player's latest entry that counts in each category, newest first.

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::{Contest, Outcome, Record};
+use crate::eval::Profile;
 use crate::format::record_csv::player_key;
 use crate::game::Region;
 use crate::game::tetris::{Lines, Score};
@@ -15,7 +17,7 @@ use crate::timeline::{Header, NO_GAME};
 const MARKED: &str = "marked";
 
 /// Rises in the order in which entries were added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct EntryId(pub i64);
 
 /// How an entry came into the library.
@@ -63,6 +65,16 @@ impl Correction {
     }
 }
 
+/// What the engine made of a game of NES Tetris. These names are stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredReview {
+    /// None for a game in which no placement was seen.
+    pub accuracy: Option<f64>,
+    pub profile: Profile,
+    /// The pieces whose placements make good puzzles, by their index in the game, the costliest first.
+    pub puzzles: Vec<usize>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub id: EntryId,
@@ -76,6 +88,8 @@ pub struct Entry {
     pub replay: Option<String>,
     /// The score at the first change of level, which only a replay gives.
     pub transition: Option<Score>,
+    /// None until the game has been rated.
+    pub review: Option<StoredReview>,
     pub is_deleted: bool,
     pub(crate) player_key: String,
 }
@@ -92,6 +106,7 @@ impl Entry {
             original: None,
             replay: None,
             transition: None,
+            review: None,
             is_deleted: false,
             player_key,
         }
@@ -112,6 +127,16 @@ impl Entry {
         let Record { figures: stats, category, .. } = &self.record;
         let is_reset = matches!(category.contest, Contest::Tetris { .. }) && stats.outcome == Some(Outcome::Unfinished);
         self.counts() && !(is_reset && stats.lines.is_some_and(|lines| lines < reset_lines))
+    }
+
+    pub fn accuracy(&self) -> Option<f64> {
+        self.review.as_ref()?.accuracy
+    }
+
+    /// Whether it is a game of NES Tetris with a replay, which the engine has yet to rate.
+    pub fn awaits_review(&self) -> bool {
+        let is_tetris = matches!(self.record.category.contest, Contest::Tetris { .. });
+        is_tetris && self.review.is_none() && self.replay.is_some() && !self.is_deleted && self.is_game()
     }
 
     pub(super) fn is_game(&self) -> bool {

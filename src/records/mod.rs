@@ -11,7 +11,7 @@ mod stats;
 
 pub use board::{Heading, RecordRow, RecordTable};
 pub use catalogue::{Catalogue, Filter, Order, SortKey};
-pub use entry::{Correction, Entry, EntryId, Source};
+pub use entry::{Correction, Entry, EntryId, Source, StoredReview};
 pub use pace::Pace;
 pub use personal::{Bests, Personal, PlaySession};
 pub use ranking::{Place, Ranking, Table};

@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp, Zoned};
 
 use super::ranking::stage_bests;
 use super::{Catalogue, Category, Entry, Pace, Place, Table};
+use crate::eval::Form;
 use crate::game::tetris::{Lines, Score};
 
 /// This long without a game ends a session.
@@ -133,6 +134,9 @@ pub struct Personal {
     pub before: Bests,
     /// The pace of the highest-scoring game in `before`, if it has a replay.
     pub pace: Option<Pace>,
+    /// The latest games before it that tell of the player's form, newest first.
+    pub recent: Vec<Arc<Entry>>,
+    pub form: Form,
     /// The bests as they stand now.
     pub bests: Bests,
     /// The games that began on this local day, oldest first.
@@ -142,7 +146,7 @@ pub struct Personal {
 }
 
 impl Personal {
-    /// Fills in everything but the pace, which is not in the catalogue.
+    /// Fills in everything but the pace and the form, which are not in the catalogue.
     pub fn of(
         catalogue: &Catalogue,
         player: &str,
@@ -164,9 +168,13 @@ impl Personal {
         let held = before.tables.iter().map(|(_, entry)| entry).chain(before.stages.iter().map(|place| &place.entry));
         let mut contenders: Vec<_> = held.chain(later).cloned().collect();
         contenders.sort_by_key(|entry| entry.chronology());
+        let has_clears = |entry: &&Arc<Entry>| entry.replay.is_some() && entry.is_averaged(reset_lines);
+        let recent = earlier.iter().rev().filter(has_clears).take(Form::GAMES).cloned().collect();
         Self {
             before,
             pace: None,
+            recent,
+            form: Form::default(),
             bests: Bests {
                 entries: history.iter().filter(|entry| entry.counts()).count(),
                 ..Bests::of(&contenders, category)

@@ -1,6 +1,6 @@
 //! The built-in demo: a bot's game of NES Tetris from level 18, under tournament rules, and one of MoB4's Heaven.
 
-use crate::game::tetris::bot::Bot;
+use crate::eval::Bot;
 use crate::game::tetris::{Console, Level, Rules, Setup};
 use crate::game::{Millis, Region, mob4};
 use crate::timeline::{Header, Origin, Recording};
@@ -21,7 +21,7 @@ pub fn recording() -> Recording {
 
 /// Lets the bot play `console` to its end.
 pub fn bot_game(console: Console) -> Recording {
-    let mut bot = Bot::default();
+    let mut bot = Bot::for_game(&console);
     Recording::played(bot_header(), console, |console| (console.frames() < MAX_FRAMES).then(|| bot.pad(console)))
 }
 

@@ -9,6 +9,7 @@ mod das;
 mod lead;
 mod maxout;
 pub mod mob4;
+mod moves;
 mod pieces;
 mod player_rank;
 pub mod review;
@@ -23,6 +24,7 @@ pub use clears::{ClearMark, Clears};
 pub use das::{Das, DasGrade};
 pub use lead::{Lead, tetrises_needed};
 pub use maxout::{LevelLines, MaxOut};
+pub use moves::{Move, Moves};
 pub use pieces::{DROUGHT_ALARM, Drought, Pieces};
 pub use player_rank::PlayerRank;
 pub use run::{Attempt, PlayedThrow, Run, Split, StageResult};
@@ -56,6 +58,7 @@ pub struct Stats {
     pub pieces: Pieces,
     pub stacks: Stacks,
     pub das: Das,
+    pub moves: Moves,
     /// The score just after the clear that reached each of [`Target::ALL`].
     milestones: [Option<Score>; 4],
     pub maxout: Option<(MaxOut, Millis)>,
@@ -85,11 +88,14 @@ impl Stats {
             Event::Spawn { piece, stack } => {
                 self.pieces.spawn(piece);
                 self.stacks.spawn(&stack, at);
+                self.moves.spawn(at);
             }
-            // The stacks are counted at each spawn, which is known more often.
-            Event::Placement(_) => {}
+            Event::Placement(placed) => self.moves.place(placed, at),
             Event::Recount { piece, count } => self.pieces.recount(piece, count),
-            Event::DasAtSpawn(charge) => self.das.spawn(charge),
+            Event::DasAtSpawn(charge) => {
+                self.das.spawn(charge);
+                self.moves.set_charge(charge);
+            }
             Event::DasLoss => self.das.lose(),
             Event::AutoShift => self.das.auto_shift(),
             Event::End(ending) => self.end = Some((ending, at)),

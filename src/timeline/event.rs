@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::game::tetris::{Clear, GymMode, Level, Lines, Mode, Piece, Progression, Score, Shape};
+use crate::game::tetris::{Clear, GymMode, Level, Lines, Mode, Piece, Placement, Progression, Score, Shape};
 
 /// True values: cap and wraps undone, and B-type lines counted upwards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Totals {
     pub score: Score,
     pub lines: Lines,
@@ -34,15 +34,28 @@ impl Tally {
 }
 
 /// Where one piece was put, and what the player knew when it spawned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PlacedPiece {
     /// The settled blocks before the piece.
     pub stack: Shape,
-    pub piece: Piece,
+    /// Before any line clear.
+    pub placement: Placement,
     pub next: Piece,
-    pub level: Level,
-    /// The column and row of each block before any line clear, in reading order.
-    pub cells: [(i8, i8); 4],
+    /// Whether the next box showed a piece while this one fell.
+    pub saw_next: bool,
+    /// At its spawn, and at the next piece's.
+    pub before: Totals,
+    pub after: Totals,
+}
+
+impl PlacedPiece {
+    pub fn piece(&self) -> Piece {
+        self.placement.orientation.piece()
+    }
+
+    pub fn rows_cleared(&self) -> u16 {
+        self.stack.with(self.placement).full_rows().count()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

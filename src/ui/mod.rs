@@ -201,7 +201,12 @@ impl Controls {
                 let pressed = |key| ui.input(|input| input.key_pressed(key));
                 *is_hidden = (*is_hidden ^ pressed(Key::H)) && !pressed(Key::Escape);
                 outcome.toggle_fullscreen = pressed(Key::F11);
-                follow_shortcuts(ui, app, &workspaces.subject(), *uses_keyboard);
+                if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F5)) {
+                    app.ask(Request::RestartGraphics);
+                }
+                if *is_hidden || !workspaces.takes_keys() {
+                    follow_shortcuts(ui, app, &workspaces.subject(), *uses_keyboard);
+                }
             }
             workspaces.poll(ui, app);
             outcome.is_bare = *is_hidden;
@@ -239,9 +244,6 @@ fn shortcuts(status: &Status, subject: &Subject) -> Vec<(Modifiers, Key, Command
 
 /// While the keyboard moves the focus, Space and the arrows belong to the control that has it.
 fn follow_shortcuts(ui: &Ui, app: UiContext, subject: &Subject, uses_keyboard: bool) {
-    if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F5)) {
-        app.ask(Request::RestartGraphics);
-    }
     if uses_keyboard && ui.memory(|memory| memory.focused().is_some()) {
         return;
     }

@@ -17,6 +17,8 @@ pub enum Page {
     Records,
     Events,
     Play,
+    /// The Play workspace, on NES Tetris.
+    Practice,
     /// The Play workspace, on MoB4.
     Mob4,
     Solver,
@@ -42,7 +44,7 @@ impl Page {
             Self::Review => Workspace::Review,
             Self::Games | Self::Progress | Self::Records => Workspace::Library,
             Self::Events => Workspace::Events,
-            Self::Play | Self::Mob4 => Workspace::Play,
+            Self::Play | Self::Practice | Self::Mob4 => Workspace::Play,
             Self::Solver | Self::Rng => Workspace::FlipullLab,
             Self::Settings => Workspace::Settings,
         }

@@ -69,6 +69,11 @@ impl Workspaces {
         }
     }
 
+    /// Whether the page has its own use for the keys of [`Self::subject`].
+    pub fn takes_keys(&self) -> bool {
+        self.page == Page::Review && self.review.takes_keys()
+    }
+
     /// True if a control that is being rebound took it.
     pub fn take_input(&mut self, input: Input) -> bool {
         match self.page.workspace() {
@@ -82,11 +87,17 @@ impl Workspaces {
     pub fn poll(&mut self, ui: &Ui, app: UiContext) {
         self.stream.poll(app);
         self.capture.poll(app);
-        self.review.poll(app);
+        self.review.poll(ui, app);
         self.library.poll(ui, app);
         self.events.poll(app);
         self.play.poll(app);
+        if let Some(player) = self.library.take_drill() {
+            self.review.start_drill(app, &player);
+        }
         if let Some(page) = app.next_page.take() {
+            if page == Page::Practice {
+                self.play.select(GameKind::Tetris);
+            }
             self.go_to(page, app);
         }
     }
@@ -131,7 +142,7 @@ impl Workspaces {
             Page::Review => self.review.show(ui, app),
             Page::Games | Page::Progress | Page::Records => self.library.show(ui, app, self.page),
             Page::Events => self.events.show(ui, app),
-            Page::Play | Page::Mob4 => self.play.show(ui, app),
+            Page::Play | Page::Practice | Page::Mob4 => self.play.show(ui, app),
             Page::Solver | Page::Rng => self.show_lab(ui, app),
             Page::Settings => self.settings.show(ui, app),
         }

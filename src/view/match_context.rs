@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AnyView, BestsView, Contestant, MatchState};
+use super::{AnyView, BestsView, Chance, Contestant, MatchState};
 use crate::tournament::{ClockState, CountedScore, GameStats, Level39, PlayerId, Results, Side, StationId};
 
 /// Everything that one picture of the output is drawn from.
@@ -20,13 +20,19 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// Works out the state of the matches.
-    pub fn new(players: Vec<AnyView>, match_context: MatchContext) -> Self {
+    pub fn new(mut players: Vec<AnyView>, match_context: MatchContext) -> Self {
         let contestant = |(slot, view): (usize, &AnyView)| Some(Contestant::new(view.tetris()?, &match_context, slot));
         let contestants: Vec<_> = players.iter().enumerate().map(contestant).collect::<Option<_>>().unwrap_or_default();
         let mut matches = Vec::new();
         for (index, pair) in contestants.as_chunks::<2>().0.iter().enumerate() {
             let pairing = match_context.pairings.get(index).cloned().unwrap_or_default();
             matches.push(MatchState::new(pair.to_vec(), Some(pairing), match_context.is_qualifying));
+        }
+        for (state, pair) in matches.iter().zip(players.as_chunks_mut::<2>().0) {
+            if let [AnyView::Tetris(left), AnyView::Tetris(right)] = pair {
+                left.win_chance = state.win_chance();
+                right.win_chance = left.win_chance.map(Chance::opposite);
+            }
         }
         let everybody = MatchState::new(contestants, None, match_context.is_qualifying);
         Self { players, match_context, matches, everybody, is_replay: false }

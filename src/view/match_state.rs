@@ -1,6 +1,7 @@
 //! The players on air as the rules see them: counted scores, leads and the verdict.
 
-use super::{MatchContext, Pairing, PlayerContext, TetrisView};
+use super::{Chance, MatchContext, Pairing, PlayerContext, TetrisView};
+use crate::eval::Forecast;
 use crate::game::Millis;
 use crate::game::tetris::Score;
 use crate::stats::Lead;
@@ -71,6 +72,18 @@ impl Contestant {
         self.context.figures.clone().unwrap_or_else(|| GameStats::of(&self.view.stats, None))
     }
 
+    /// Of the counted score, as things stood at a time of the game.
+    fn forecast_at(&self, time: Millis) -> Option<Forecast> {
+        let score = self.counted_score.score;
+        if time < self.duration() {
+            self.view.insight.as_ref()?.forecast_at(time).cloned()
+        } else if self.counted_score.progress == Progress::Playing {
+            Some(self.view.insight.as_ref()?.forecast_at(Millis::MAX)?.at_least(score))
+        } else {
+            Some(Forecast::certain(score))
+        }
+    }
+
     /// The counted score at a time of the game. Unknown before the first clear of a game joined late.
     pub fn score_at(&self, time: Millis) -> Option<Score> {
         let score = LiveScore::new(&self.view.stats, self.level_39, self.ended_at.is_some()).at(time)?;
@@ -103,6 +116,22 @@ impl MatchState {
 
     pub fn pair(&self) -> Option<&[Contestant; 2]> {
         self.pairing.as_ref().and(self.players.first_chunk())
+    }
+
+    /// The left player's chance of winning the game.
+    pub fn win_chance(&self) -> Option<Chance> {
+        let decided = |share| Some(Chance { share, is_decided: true });
+        match self.verdict? {
+            Verdict::Won(side) => decided(f64::from(side == Side::Left)),
+            Verdict::Tie => decided(0.5),
+            _ => Some(Chance { share: self.win_chance_at([Millis::MAX; 2])?, is_decided: false }),
+        }
+    }
+
+    /// The same, as it was at a time on each player's clock.
+    pub fn win_chance_at(&self, times: [Millis; 2]) -> Option<f64> {
+        let [left, right] = self.pair().filter(|_| self.verdict.is_some())?;
+        Some(left.forecast_at(times[0])?.win_chance(&right.forecast_at(times[1])?))
     }
 
     pub fn side(&self, index: usize) -> Option<Side> {

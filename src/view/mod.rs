@@ -2,6 +2,7 @@
 
 mod bests;
 mod flipull;
+mod insight;
 mod match_context;
 mod match_state;
 mod mob4;
@@ -11,6 +12,7 @@ mod tetris;
 
 pub use bests::{BestsView, NewBest};
 pub use flipull::{Advice, FlipullView};
+pub use insight::{Chance, Insight, LastMove};
 pub use match_context::{EventBoard, Hearts, MatchContext, Pairing, Player, PlayerContext, Snapshot};
 pub use match_state::{Contestant, MatchState};
 pub use mob4::Mob4View;

@@ -79,6 +79,11 @@ stats! {
     DropPoints, "Drop points" { tetris: |game| Score(game.stats.clears.drop_points()) }
     Deviation, "Deviation" { tetris: |game| format!("{:.2}", game.stats.pieces.deviation()?) }
     Height, "Height" { tetris: |game| game.stats.stacks.current.height }
+    Accuracy, "Accuracy" { tetris: |game| percent(game.insight.as_ref()?.accuracy?) }
+    LastMove, "Last move" { tetris: |game| game.insight.as_ref()?.last_move?.rating.name() }
+    MaxOutChance, "Max-out chance" { tetris: |game| game.max_out_chance()? }
+    ExpectedScore, "Expected score" { tetris: |game| game.expected_score()? }
+    WinChance, "Win chance" { tetris: |game| game.win_chance? }
     Jaftaws, "Jaftaws" { mob4: |game| game.stats.clears[3] }
     Spins, "Spins" { mob4: |game| game.stats.spins }
     RollPoints, "Roll points" { mob4: |game| game.frame().roll.filter(|_| game.rules().mode == Mode::Heaven)?.points }

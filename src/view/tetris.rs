@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::BestsView;
+use super::{BestsView, Chance, Insight};
+use crate::eval::Forecast;
 use crate::game::Millis;
+use crate::game::tetris::{Mode, Score};
 use crate::stats::{Analysis, Stats, Taps};
 use crate::timeline::{Ending, Header, ShownState};
 
@@ -21,6 +23,10 @@ pub struct TetrisView {
     /// A keyboard game that waits for its first key.
     pub is_waiting: bool,
     pub bests: Option<Arc<BestsView>>,
+    /// None until the engine has answered. It may be a move or two behind.
+    pub insight: Option<Arc<Insight>>,
+    /// In a match.
+    pub win_chance: Option<Chance>,
 }
 
 impl TetrisView {
@@ -41,6 +47,26 @@ impl TetrisView {
     /// How long ago the game ended. A live game that was only cut off keeps its last picture.
     pub fn since_end(&self) -> Option<Millis> {
         self.stats.end.filter(|&(ending, _)| ending != Ending::Abandoned || self.is_spent).map(|(_, at)| self.now - at)
+    }
+
+    pub fn forecast(&self) -> Option<Forecast> {
+        let score = self.stats.totals.score;
+        if self.since_end().is_some() {
+            return Some(Forecast::certain(score));
+        }
+        Some(self.insight.as_ref()?.forecast_at(Millis::MAX)?.at_least(score))
+    }
+
+    /// To the nearest thousand, until the game is over.
+    pub fn expected_score(&self) -> Option<Score> {
+        let (expected, score) = (self.forecast()?.expected, self.stats.totals.score);
+        Some(if self.since_end().is_some() { score } else { Score(expected.plus(500).0 / 1000 * 1000).max(score) })
+    }
+
+    pub fn max_out_chance(&self) -> Option<Chance> {
+        let is_decided = self.since_end().is_some() || self.stats.totals.score >= Score::CAP;
+        let share = self.forecast().filter(|_| self.stats.mode == Mode::A)?.max_out;
+        Some(Chance { share, is_decided })
     }
 
     pub fn is_post_game(&self) -> bool {

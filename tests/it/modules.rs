@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 /// A module may import only those before it, so there can be no cycle.
-const ORDER: [&str; 23] = [
+const ORDER: [&str; 25] = [
     "nes",
     "game",
     "timeline",
     "vision",
     "stats",
+    "eval",
     "tournament",
     "format",
     "records",
@@ -16,6 +17,7 @@ const ORDER: [&str; 23] = [
     "session",
     "fs",
     "jobs",
+    "reviewer",
     "config",
     "source",
     "library",

@@ -72,7 +72,8 @@ impl PracticeGame {
         let expansion = Evaluator { network, course: &self.course }.expand(&self.stack, self.lines, self.piece, None);
         let choices = expansion.open_choices();
         let best: [_; 7] = std::array::from_fn(|next| cheapest(&choices, |child| guide.cost(child, next, &stage)));
-        let value = Value::mean(self.piece, |next| best[next].map_or(Value::top_out(&stage), |child| child.values[next]));
+        let value =
+            Value::mean(self.piece, |next| best[next].map_or(Value::top_out(&stage), |child| child.values[next]));
         let sample = Sample { features: Features::new(&self.stack, &stage), piece: self.piece, value };
 
         let next = deal(self.piece, &mut self.rng);

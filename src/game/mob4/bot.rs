@@ -3,9 +3,9 @@
 //! It searches the places that shifts and kicks can reach, and judges stacks as the NES bot does.
 
 use super::console::entering;
+use super::weights::Weights;
 use super::{Buttons, COLUMNS, Console, Field, Frame, Mode, Piece, Placed, Speed, kicks};
 use crate::game::tetris::Shape;
-use crate::game::tetris::bot::Weights;
 
 /// Frames from one press to the next, where the lock delay allows it.
 const PACE: u8 = 3;

@@ -26,6 +26,7 @@ mod setup;
 mod speed;
 mod table;
 mod units;
+mod weights;
 
 pub use bag::{Bag, Dealer, Dice};
 pub use buttons::Buttons;

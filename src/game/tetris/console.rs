@@ -6,7 +6,7 @@
 use super::control::{PadInput, PieceControl};
 use super::rng::{Dealer, Rng};
 use super::rules::{gravity, timing};
-use super::{Board, Clear, Field, Frame, Level, Lines, Mode, Piece, Placement, ROWS, Rules, Score, Shape};
+use super::{Board, Clear, Field, Frame, Level, Lines, Mode, Piece, Placement, ROWS, Rules, Scenario, Score, Shape};
 use crate::game::{Pad, Region};
 
 /// What the console carries into a new game from its menus and earlier games.
@@ -87,12 +87,27 @@ pub struct Console {
     stalled: bool,
     next_hidden: bool,
     double_speed: bool,
+    is_from_scenario: bool,
 }
 
 impl Console {
     pub fn new(region: Region, rules: Rules, setup: Setup) -> Self {
+        Self::with_dealer(region, rules, setup, Dealer::new(setup.spawn_count, rules.seed))
+    }
+
+    /// Its frames say that they come from a saved state, so the game counts as practice.
+    pub fn from_scenario(scenario: &Scenario, setup: Setup) -> Self {
+        let pieces = [scenario.piece, scenario.next].into_iter().chain(scenario.later.iter().copied());
+        let dealer = Dealer::new(setup.spawn_count, None).beginning_with(pieces);
+        let mut console = Self::with_dealer(scenario.region, scenario.rules(), setup, dealer);
+        console.preset(&scenario.field, scenario.score, scenario.lines, scenario.level);
+        console.double_speed = scenario.lines.0 > 0 && console.has_reached_double_speed();
+        console.is_from_scenario = true;
+        console
+    }
+
+    fn with_dealer(region: Region, rules: Rules, setup: Setup, mut dealer: Dealer) -> Self {
         let mut rng = Rng(setup.rng);
-        let mut dealer = Dealer::new(setup.spawn_count, rules.seed);
         let first = dealer.draw(&mut rng);
         rng.step();
         let next = dealer.draw(&mut rng);
@@ -124,6 +139,7 @@ impl Console {
             stalled: false,
             next_hidden: false,
             double_speed: false,
+            is_from_scenario: false,
         }
     }
 
@@ -231,7 +247,7 @@ impl Console {
             Mode::A => {
                 self.level = self.level.after(self.lines, self.lines.plus(rows));
                 self.lines = self.lines.plus(rows);
-                self.double_speed |= rows > 0 && self.rules.double_speed_level.is_some_and(|from| self.level >= from);
+                self.double_speed |= rows > 0 && self.has_reached_double_speed();
             }
             Mode::B => self.lines = Lines(self.lines.0.saturating_sub(rows)),
         }
@@ -241,6 +257,10 @@ impl Console {
             self.score = self.score.min(Score::CAP);
         }
         self.phase = Phase::Goal;
+    }
+
+    fn has_reached_double_speed(&self) -> bool {
+        self.rules.double_speed_level.is_some_and(|from| self.level >= from)
     }
 
     fn spawn(&mut self) {
@@ -269,6 +289,7 @@ impl Console {
             das: Some(self.control.das),
             spawn_das: Some(self.spawn_das),
             pad: Some(self.held),
+            is_from_saved_state: self.is_from_scenario,
             field: self.screen(),
             ..Frame::default()
         }

@@ -56,7 +56,7 @@ impl Rows {
 }
 
 /// Which cells are filled, whatever their colour. All game logic works on this.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Shape(pub [u16; ROWS]);
 
 impl Shape {
@@ -146,6 +146,14 @@ impl Shape {
         })
     }
 
+    /// The shape with the piece's visible blocks added.
+    pub fn with(mut self, placement: Placement) -> Self {
+        for (column, row) in placement.cells().into_iter().filter_map(visible) {
+            self.0[row] |= 1 << column;
+        }
+        self
+    }
+
     /// The shape once `rows` are gone and everything above them has sunk.
     pub fn collapsed(&self, rows: Rows) -> Self {
         let mut shape = *self;
@@ -193,6 +201,11 @@ impl Field {
             field.set(cell % COLUMNS, cell / COLUMNS, style);
         }
         field
+    }
+
+    /// Blocks of unknown style.
+    pub fn plain(shape: Shape) -> Self {
+        Self { low: shape, high: Shape::default() }
     }
 
     pub fn get(&self, column: usize, row: usize) -> Option<Style> {

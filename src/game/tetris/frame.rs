@@ -22,7 +22,7 @@ pub struct Frame {
     pub pad: Option<Pad>,
     /// TetrisGYM's mode, from RAM or from the name on screen.
     pub gym_mode: Option<GymMode>,
-    /// A saved state has been loaded into this game. Only the emulator bridge knows.
+    /// A saved state or a position has been loaded into this game. Only the emulator bridge and the built-in core know.
     pub is_from_saved_state: bool,
     /// The falling piece is drawn in, and not marked.
     pub field: Field,

@@ -1,7 +1,6 @@
 //! NES Tetris (Nintendo, 1989), with the tournament options of TetrisGYM.
 
 mod board;
-pub mod bot;
 mod console;
 mod control;
 mod field;
@@ -12,6 +11,7 @@ mod piece;
 mod progression;
 mod rng;
 mod rules;
+mod scenario;
 mod scoring;
 
 pub use board::Board;
@@ -24,4 +24,5 @@ pub use piece::{Orientation, Piece, Placement};
 pub use progression::{LevelRule, Progression};
 pub use rng::Seed;
 pub use rules::{Mode, Rules, Timing, gravity, timing};
+pub use scenario::Scenario;
 pub use scoring::{Clear, Level, Lines, Score};

@@ -5,7 +5,7 @@ use strum::IntoStaticStr;
 use super::Style;
 
 /// In the order of the game's own piece list and counters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
 pub enum Piece {
     T,
     J,
@@ -47,7 +47,7 @@ impl Piece {
 }
 
 /// A piece turned one way. The ids are the cartridge's: its randomiser does arithmetic on them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Orientation(u8);
 
 /// The piece, its cells as (dx, dy) from the pivot with y down, and the ids that A and B turn it to.
@@ -108,7 +108,7 @@ impl Orientation {
 }
 
 /// A piece somewhere in the playfield, by its pivot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Placement {
     pub x: i8,
     pub y: i8,
@@ -116,7 +116,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// (column, row) of each block. Rows above the screen are negative.
+    /// (column, row) of each block, in reading order. Rows above the screen are negative.
     pub fn cells(self) -> [(i8, i8); 4] {
         self.orientation.cells().map(|(dx, dy)| (self.x + dx, self.y + dy))
     }

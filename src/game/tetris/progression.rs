@@ -3,7 +3,7 @@
 use super::{Level, Lines};
 
 /// When the level rises.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum LevelRule {
     /// The cartridge's, with its late first level-up.
     #[default]

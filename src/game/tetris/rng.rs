@@ -76,21 +76,33 @@ pub(super) struct Dealer {
     last: u8,
     /// With a seed: its private register, and how often that steps before each draw.
     seeded: Option<(Rng, u8)>,
+    /// Pieces that are dealt before any are drawn, the last first.
+    queued: Vec<Piece>,
 }
 
 impl Dealer {
     pub fn new(spawn_count: u8, seed: Option<Seed>) -> Self {
         let Some(Seed(seed)) = seed else {
-            return Self { count: spawn_count, last: 0, seeded: None };
+            return Self { count: spawn_count, last: 0, seeded: None, queued: Vec::new() };
         };
         let steps = match seed as u8 >> 4 {
             0 => 16,
             digit => digit,
         };
-        Self { count: seed as u8, last: 0, seeded: Some((Rng((seed >> 8) as u16), steps + 3)) }
+        Self { count: seed as u8, last: 0, seeded: Some((Rng((seed >> 8) as u16), steps + 3)), queued: Vec::new() }
+    }
+
+    pub fn beginning_with(mut self, pieces: impl DoubleEndedIterator<Item = Piece>) -> Self {
+        self.queued = pieces.rev().collect();
+        self
     }
 
     pub fn draw(&mut self, shared: &mut Rng) -> Piece {
+        let id = |piece: Piece| piece.spawn().orientation.id();
+        if let Some(piece) = self.queued.pop() {
+            self.last = id(piece);
+            return piece;
+        }
         let rng = match &mut self.seeded {
             Some((rng, steps)) => {
                 for _ in 0..*steps {
@@ -101,7 +113,6 @@ impl Dealer {
             None => shared,
         };
         self.count = self.count.wrapping_add(1);
-        let id = |piece: Piece| piece.spawn().orientation.id();
         let piece = Piece::from_index(usize::from(rng.high().wrapping_add(self.count) % 8))
             .filter(|&first_try| id(first_try) != self.last)
             .unwrap_or_else(|| Piece::ALL[usize::from((rng.step() % 8 + self.last) % 7)]);

@@ -1,6 +1,6 @@
 //! The lead over the whole game, as bars above and below a tie.
 
-use egui::{Rect, pos2, vec2};
+use egui::{Color32, Pos2, Rect, pos2, vec2};
 
 use crate::game::Millis;
 use crate::game::tetris::Score;
@@ -10,19 +10,30 @@ use crate::render::Plate;
 use crate::tournament::Side;
 use crate::view::{Contestant, MatchState};
 
-const BAR_STEP: f32 = 6.0;
+pub(super) const BAR_STEP: f32 = 6.0;
 /// A game's first moments do not fill the width.
-const MIN_SPAN: Millis = Millis(30_000);
+pub(super) const MIN_SPAN: Millis = Millis(30_000);
 /// Nor does a lead of less than a tetris fill the height.
 const MIN_RANGE: i64 = 22_800;
 
-/// Each bar's lead for `index` over the best of the others, where that is known.
-fn leads(players: &[Contestant], index: usize, bars: usize) -> Vec<Option<i64>> {
+/// How far the clock of a game that was joined late is behind the others'.
+pub(super) fn lag(players: &[Contestant], player: &Contestant) -> Millis {
     let seen_whole = players.iter().filter(|player| !player.view.stats.clears_are_partial());
     let clock = seen_whole.map(|player| player.view.now).max().unwrap_or_default();
-    // The clock of a game that was joined late began late.
-    let lag =
-        |player: &Contestant| if player.view.stats.clears_are_partial() { clock - player.view.now } else { Millis(0) };
+    if player.view.stats.clears_are_partial() { clock - player.view.now } else { Millis(0) }
+}
+
+/// A bar that rises from `root` in the first colour, or for a negative `height` hangs from it in the second.
+pub(super) fn side_bar(canvas: &mut Canvas, root: Pos2, height: f32, colours: [Color32; 2]) {
+    let rect = Rect::from_two_pos(root, root + vec2(BAR_STEP - 2.0, -height));
+    let tip = colours[usize::from(height < 0.0)];
+    let (top, bottom) = if height > 0.0 { (tip, tip.gamma_multiply(0.4)) } else { (tip.gamma_multiply(0.4), tip) };
+    canvas.plate(Plate { bottom, ..Plate::flat(rect, top, 1.0) });
+}
+
+/// Each bar's lead for `index` over the best of the others, where that is known.
+fn leads(players: &[Contestant], index: usize, bars: usize) -> Vec<Option<i64>> {
+    let lag = |player: &Contestant| lag(players, player);
     let playing = || players.iter().enumerate().filter(|(_, player)| player.has_game());
     let length = playing().map(|(_, player)| player.duration() + lag(player)).max().unwrap_or_default();
     let lead = |bar: usize| {
@@ -73,10 +84,6 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
     for (bar, lead) in leads.iter().enumerate() {
         let Some(lead) = lead.filter(|&lead| lead != 0) else { continue };
         let left = plot.left() + plot.width() * bar as f32 / bars as f32;
-        let rect = Rect::from_two_pos(pos2(left, tie), pos2(left + BAR_STEP - 2.0, tie - lead as f32 * scale));
-        let colour = colours[usize::from(lead < 0)];
-        let (tip, root) = (colour, colour.gamma_multiply(0.4));
-        let (top, bottom) = if lead > 0 { (tip, root) } else { (root, tip) };
-        canvas.plate(Plate { bottom, ..Plate::flat(rect, top, 1.0) });
+        side_bar(canvas, pos2(left, tie), lead as f32 * scale, colours);
     }
 }

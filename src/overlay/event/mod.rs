@@ -12,6 +12,7 @@ mod records;
 mod summary;
 mod title;
 mod versus;
+mod win_chance;
 
 pub use ranking::standings_pages;
 
@@ -41,12 +42,17 @@ pub enum Panel {
     Lead,
     LeadGraph,
     Summary,
+    WinChance,
 }
 
 impl Panel {
     /// In a match these are drawn once, for both players.
     fn is_shared(self) -> bool {
-        matches!(self, Self::Lead | Self::LeadGraph | Self::Summary)
+        matches!(self, Self::Lead | Self::LeadGraph | Self::Summary | Self::WinChance)
+    }
+
+    pub(super) fn shows_insight(self) -> bool {
+        self == Self::WinChance || matches!(self, Self::Seat(panel) if panel.shows_insight())
     }
 
     fn draw(
@@ -70,6 +76,7 @@ impl Panel {
             Self::LeadGraph if state.is_qualifying => numbers::best_games(canvas, rect, player),
             Self::LeadGraph => lead_graph::draw(canvas, rect, state, index),
             Self::Summary => summary::draw(canvas, rect, state, index),
+            Self::WinChance => win_chance::draw(canvas, rect, state),
         }
     }
 }

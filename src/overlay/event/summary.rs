@@ -25,7 +25,7 @@ fn plain(value: impl ToString) -> SummaryValue {
 }
 
 /// The most telling come first. Those marked are left out when no player has them.
-const ROWS: [(&str, bool, ReadValue); 12] = [
+const ROWS: [(&str, bool, ReadValue); 13] = [
     ("Max-out", false, |stats, _| {
         stats.maxout.as_ref().map(|maxout| (maxout.level_lines.clone(), Some(-(maxout.microlines as i64))))
     }),
@@ -33,6 +33,10 @@ const ROWS: [(&str, bool, ReadValue); 12] = [
     ("Lines", false, |stats, _| points(Some(Score(stats.lines.0.into())))),
     ("Tetris rate", false, |stats, _| {
         stats.tetris_rate().map(|rate| (percent(Some(rate)), Some((rate * 100.0).round() as i64)))
+    }),
+    ("Accuracy", true, |_, player| {
+        let accuracy = player.view.insight.as_ref()?.accuracy?;
+        Some((percent(Some(accuracy)), Some((accuracy * 100.0).round() as i64)))
     }),
     ("Transition", false, |stats, _| points(stats.transition)),
     ("At level 29", false, |stats, _| points(stats.level_29)),

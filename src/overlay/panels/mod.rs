@@ -3,6 +3,7 @@
 pub(super) mod card;
 mod das;
 mod graphs;
+mod insight;
 pub(super) mod lead;
 mod numbers;
 mod pad;
@@ -76,4 +77,17 @@ game_panels! {
     RateGraph => graphs::whole_game_rate,
     HeightGraph => graphs::height,
     Pace => super::records::pace,
+    LastMove => insight::last_move,
+    Accuracy => insight::accuracy,
+    MaxOutChance => insight::max_out_chance,
+    ExpectedScore => insight::expected_score,
+}
+
+impl Panel {
+    /// Whether it needs the engine while the game runs.
+    pub(super) fn shows_insight(self) -> bool {
+        use Stat::{Accuracy, ExpectedScore, LastMove, MaxOutChance, WinChance};
+        matches!(self, Self::LastMove | Self::Accuracy | Self::MaxOutChance | Self::ExpectedScore)
+            || matches!(self, Self::Stat(Accuracy | LastMove | MaxOutChance | ExpectedScore | WinChance))
+    }
 }

@@ -21,7 +21,7 @@ const CURTAIN_FALL: Millis = Millis(1200);
 pub struct BoardGrid(pub Rect);
 
 impl BoardGrid {
-    fn inside(rect: Rect) -> Self {
+    pub fn inside(rect: Rect) -> Self {
         Self(fit(rect.shrink(PADDING), vec2(COLUMNS as f32, ROWS as f32)))
     }
 

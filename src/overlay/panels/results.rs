@@ -91,9 +91,14 @@ pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
 
 /// In one row if the panel is wide, else in two.
 pub fn totals(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
-    let stats = [Stat::Lines, Stat::Level, Stat::TetrisRate, Stat::TotalBurn, Stat::Efficiency, Stat::MaxDrought];
+    use Stat::{Accuracy, Efficiency, Level, Lines, MaxDrought, Pieces, TetrisRate, TotalBurn};
     let area = canvas.panel(rect);
-    let lines = if area.width() > area.height() * 7.0 { 1 } else { 2 };
-    let totals = stats.map(|stat| Labelled::new(stat.label(), or_unknown(stat.of_tetris(subject.view)), ""));
-    Labelled::draw_all(canvas, &totals, cells(area, 6 / lines, lines, vec2(16.0, 14.0)), 2.6);
+    let (stats, lines): (&[Stat], usize) = if area.width() > area.height() * 7.0 {
+        (&[Lines, Level, TetrisRate, Accuracy, TotalBurn, Efficiency, MaxDrought], 1)
+    } else {
+        (&[Lines, Level, TetrisRate, Accuracy, Pieces, TotalBurn, Efficiency, MaxDrought], 2)
+    };
+    let labelled = |stat: &Stat| Labelled::new(stat.label(), or_unknown(stat.of_tetris(subject.view)), "");
+    let totals: Vec<Labelled> = stats.iter().map(labelled).collect();
+    Labelled::draw_all(canvas, &totals, cells(area, stats.len() / lines, lines, vec2(16.0, 14.0)), 2.6);
 }

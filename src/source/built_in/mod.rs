@@ -36,10 +36,10 @@ pub enum Player {
 pub enum Control {
     /// The NES's buttons that are now held.
     Pad(Pad),
+    /// Starts a waiting game. In MoB4 it also ends a pause.
+    Resume,
     /// The rest are MoB4's.
     Buttons(Buttons),
-    /// Starts a waiting game, or ends its pause.
-    Resume,
     TogglePause,
     /// Pauses wherever the game is, for a player who looks away.
     Pause,

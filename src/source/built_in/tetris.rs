@@ -4,15 +4,19 @@ use std::time::Instant;
 
 use super::pacer::Pacer;
 use super::{Control, Core, Emit};
+use crate::eval::Bot;
 use crate::game::Pad;
 use crate::game::flipull::stages::StageError;
-use crate::game::tetris::bot::Bot;
-use crate::game::tetris::{Console, Frame, Rules, Setup};
+use crate::game::tetris::{Console, Frame, Rules, Scenario, Setup};
 use crate::session::{AnyFrame, Input};
 use crate::timeline::{Header, Origin, Recording};
 
 /// The period of the console's random numbers.
 const RNG_PERIOD: u16 = 32_767;
+
+fn random_setup() -> Setup {
+    Setup::after_menus(fastrand::u16(..RNG_PERIOD))
+}
 
 pub struct TetrisCore {
     header: Header,
@@ -26,14 +30,22 @@ pub struct TetrisCore {
 
 impl TetrisCore {
     pub fn new(header: Header, rules: Rules) -> Self {
-        let console = Console::new(header.region, rules, Setup::after_menus(fastrand::u16(..RNG_PERIOD)));
+        let console = Console::new(header.region, rules, random_setup());
+        Self::on(header, console)
+    }
+
+    pub fn from_scenario(header: Header, scenario: &Scenario) -> Self {
+        Self::on(Header { region: scenario.region, ..header }, Console::from_scenario(scenario, random_setup()))
+    }
+
+    fn on(header: Header, console: Console) -> Self {
         Self {
             last_sent: console.frame(),
-            console,
-            bot: (header.source == Origin::Bot).then(Bot::default),
+            bot: (header.source == Origin::Bot).then(|| Bot::for_game(&console)),
             pacer: Pacer::new(header.region),
             ignored: Pad::START,
-            header: Header { rules: Some(rules), ..header },
+            header: Header { rules: Some(console.rules()), ..header },
+            console,
         }
     }
 
@@ -77,11 +89,16 @@ impl Core for TetrisCore {
 
     /// Any button starts a waiting game.
     fn control(&mut self, control: Control, now: Instant, emit: Emit) {
-        let Control::Pad(pad) = control else { return };
-        if pad != Pad::NONE {
-            self.start(now, emit);
+        match control {
+            Control::Pad(pad) => {
+                if pad != Pad::NONE {
+                    self.start(now, emit);
+                }
+                self.pacer.set_pad(pad);
+            }
+            Control::Resume => self.start(now, emit),
+            _ => {}
         }
-        self.pacer.set_pad(pad);
     }
 }
 

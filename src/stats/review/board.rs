@@ -1,4 +1,4 @@
-//! What went wrong with the stack, in either game of falling pieces.
+//! What went wrong with the stack, in a game of MoB4.
 
 use super::{Mistake, MistakeKind, counted};
 use crate::game::Millis;

@@ -98,7 +98,6 @@ pub struct Splits {
 pub enum MistakeKind {
     Hole,
     CoveredWell,
-    LongBurn,
     LastCleanBoard,
     MissedCool,
     IllegalThrow,
@@ -111,7 +110,6 @@ impl MistakeKind {
         match self {
             Self::Hole => "Hole made",
             Self::CoveredWell => "Well covered",
-            Self::LongBurn => "Long burn",
             Self::LastCleanBoard => "Last clean board",
             Self::MissedCool => "COOL missed",
             Self::IllegalThrow => "Illegal throw",
@@ -121,7 +119,7 @@ impl MistakeKind {
     }
 }
 
-/// An entry of "where it went wrong".
+/// An entry of "where it went wrong", in Flipull or MoB4.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {
     pub kind: MistakeKind,

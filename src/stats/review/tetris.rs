@@ -1,18 +1,14 @@
-//! The review of a game of NES Tetris.
+//! The marks, graphs and splits of a game of NES Tetris. Its mistakes are found by the engine, in `eval`.
 
-use super::board::{self, Turn};
-use super::{Mark, MarkKind, Mistake, MistakeKind, Review, Series, Splits, Unit, counted};
+use super::{Mark, MarkKind, Review, Series, Splits, Unit};
 use crate::game::Millis;
 use crate::game::tetris::{Clear, Piece, ROWS, Score};
 use crate::stats::{ClearMark, DROUGHT_ALARM, Stats, Target, percent, share};
-use crate::timeline::{Ending, Event, Recording, Totals, Tracker};
-
-/// This many lines with no tetris are a long burn, and twice as many a serious one.
-const LONG_BURN: u32 = 8;
+use crate::timeline::{Event, Recording, Totals, Tracker};
 
 pub(super) fn review(game: &Recording) -> Review {
     let (mut tracker, mut stats, mut events) = (Tracker::new(game.header.source), Stats::default(), Vec::new());
-    let (mut turns, mut opening, mut at) = (Vec::new(), Totals::default(), Millis(0));
+    let (mut spawns, mut opening, mut at) = (Vec::new(), Totals::default(), Millis(0));
     for frame in game.frames.iter().map(Some).chain([None]) {
         match frame {
             Some(frame) if tracker.push(frame, &mut events) => at = frame.time,
@@ -23,26 +19,22 @@ pub(super) fn review(game: &Recording) -> Review {
             stats.apply(&event, at);
             match event {
                 Event::Start { totals, .. } => opening = totals,
-                Event::Spawn { piece, stack } => {
-                    let (piece, lines) = (piece.letter().chars().next().unwrap_or('?'), stats.totals.lines.0.into());
-                    turns.push(Turn { at, piece, stack, lines, is_disturbed: false });
-                }
+                Event::Spawn { .. } => spawns.push(at),
                 _ => {}
             }
         }
     }
     let clears = stats.clears.history();
     let mut review = Review {
-        pieces: turns.iter().map(|turn| turn.at).collect(),
         clears: clears.iter().map(|mark| mark.at).collect(),
         progress: clears.iter().map(|mark| (mark.at, mark.after.lines.0.into())).collect(),
         graphs: graphs(&stats, opening, at),
         splits: splits(clears, opening, stats.totals),
-        mistakes: board::mistakes(&turns, matches!(stats.end, Some((Ending::TopOut, _)))),
-        marks: droughts(&stats, &turns, at),
+        marks: droughts(&stats, &spawns, at),
+        pieces: spawns,
+        mistakes: Vec::new(),
     };
     mark_clears(&mut review, &stats);
-    review.mistakes.extend(burns(clears, &review.pieces));
     review
 }
 
@@ -75,35 +67,16 @@ fn mark_clears(review: &mut Review, stats: &Stats) {
 }
 
 /// Each drought runs from its first piece to the I that ends it.
-fn droughts(stats: &Stats, turns: &[Turn], end: Millis) -> Vec<Mark> {
+fn droughts(stats: &Stats, spawns: &[Millis], end: Millis) -> Vec<Mark> {
     let mut first = 0;
     let runs = stats.pieces.sequence().split(|&piece| piece == Piece::I).filter_map(|run| {
         let from = first;
         first += run.len() + 1;
-        let (at, until) = (turns.get(from)?.at, turns.get(from + run.len()).map_or(end, |turn| turn.at));
+        let (at, until) = (*spawns.get(from)?, spawns.get(from + run.len()).copied().unwrap_or(end));
         let text = || format!("Drought of {}", run.len());
         (run.len() >= DROUGHT_ALARM as usize).then(|| Mark { kind: MarkKind::Drought, at, until, text: text() })
     });
     runs.collect()
-}
-
-fn burns(clears: &[ClearMark], pieces: &[Millis]) -> Vec<Mistake> {
-    let mistake = |run: &[ClearMark]| {
-        let lines: u32 = run.iter().map(|mark| u32::from(mark.clear.rows())).sum();
-        let forgone = |mark: &ClearMark| {
-            let level = mark.after.level;
-            Clear::Tetris.points(level) / 4 * u32::from(mark.clear.rows()) - mark.clear.points(level)
-        };
-        let lost = Score(run.iter().map(forgone).fold(0, u32::saturating_add));
-        let first = run.first()?.at;
-        (lines >= LONG_BURN).then(|| Mistake {
-            kind: MistakeKind::LongBurn,
-            at: pieces[..pieces.partition_point(|&at| at < first)].last().copied().unwrap_or(first),
-            detail: format!("{}; {lost} points less than as tetrises", counted(lines as usize, "line")),
-            is_serious: lines >= 2 * LONG_BURN,
-        })
-    };
-    clears.split(|mark| mark.clear == Clear::Tetris).filter_map(mistake).collect()
 }
 
 /// A level's row ends with the clear that leaves it.

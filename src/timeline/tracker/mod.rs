@@ -119,9 +119,9 @@ impl Tracker {
                 reading.opens().or((reading.score == Some(Score(0)) || reading.lines.0 == 0).then_some(Mode::A));
             let spawned =
                 self.spawns.observe(frame, self.screen.steady_shape(), opens, score_tracker.totals().lines, events);
-            self.placements.observe(&shape);
+            self.placements.observe(&shape, frame.next);
             if spawned {
-                self.placements.observe_spawn(score_tracker.totals().level, events);
+                self.placements.observe_spawn(score_tracker.totals(), events);
             }
             self.das.observe(frame, spawned, events);
         }

@@ -1,40 +1,43 @@
 //! Works out where each piece was put, from the stack at its spawn and the stack at the next one.
 
-use crate::game::tetris::{COLUMNS, Level, Orientation, Piece, Placement, ROWS, Rows, Shape};
-use crate::timeline::{Event, PlacedPiece};
+use crate::game::tetris::{COLUMNS, Orientation, Piece, Placement, ROWS, Rows, Shape};
+use crate::timeline::{Event, PlacedPiece, Totals};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PlacementDetector {
-    /// The piece in play, with the stack and the level at its spawn.
-    in_play: Option<(Piece, Shape, Level)>,
+    /// The piece in play, with the stack and the totals at its spawn.
+    in_play: Option<(Piece, Shape, Totals)>,
     /// The latest full rows on screen since then. They tell apart two placements that leave the same stack.
     full_rows: Option<Rows>,
+    saw_next: bool,
 }
 
 impl PlacementDetector {
-    pub fn observe(&mut self, shape: &Shape) {
+    pub fn observe(&mut self, shape: &Shape, next: Option<Piece>) {
+        self.saw_next |= next.is_some();
         if shape.0.contains(&Shape::FULL_ROW) {
             self.full_rows = Some(shape.full_rows());
         }
     }
 
     /// Call when a spawn has just been added to `events`. Puts the previous piece's placement before it.
-    pub fn observe_spawn(&mut self, level: Level, events: &mut Vec<Event>) {
+    pub fn observe_spawn(&mut self, totals: Totals, events: &mut Vec<Event>) {
         let Some(&Event::Spawn { piece: next, stack: after }) = events.last() else { return };
-        let full_rows = self.full_rows.take();
-        let Some((piece, stack, level)) = self.in_play.replace((next, after, level)) else { return };
+        let (full_rows, saw_next) = (self.full_rows.take(), std::mem::take(&mut self.saw_next));
+        let Some((piece, stack, before)) = self.in_play.replace((next, after, totals)) else { return };
         let mut found = placements(piece, &stack, &after);
         if found.len() > 1 {
-            found.retain(|cells| Some(with_cells(&stack, cells).full_rows()) == full_rows);
+            found.retain(|&placement| Some(stack.with(placement).full_rows()) == full_rows);
         }
-        if let [cells] = found[..] {
-            events.insert(events.len() - 1, Event::Placement(PlacedPiece { stack, piece, next, level, cells }));
+        if let [placement] = found[..] {
+            let placed = PlacedPiece { stack, placement, next, saw_next, before, after: totals };
+            events.insert(events.len() - 1, Event::Placement(placed));
         }
     }
 }
 
-/// The cells of each resting place of `piece` that turns `before` into `after`.
-fn placements(piece: Piece, before: &Shape, after: &Shape) -> Vec<[(i8, i8); 4]> {
+/// Each resting place of `piece` that turns `before` into `after`.
+fn placements(piece: Piece, before: &Shape, after: &Shape) -> Vec<Placement> {
     let mut found = Vec::new();
     for (column, row) in candidate_cells(before, after) {
         for orientation in Orientation::all().filter(|orientation| orientation.piece() == piece) {
@@ -43,11 +46,9 @@ fn placements(piece: Piece, before: &Shape, after: &Shape) -> Vec<[(i8, i8); 4]>
                 if !before.fits(placement) || before.fits(placement.moved(0, 1)) {
                     continue;
                 }
-                let mut cells = placement.cells();
-                cells.sort_by_key(|&(column, row)| (row, column));
-                let locked = with_cells(before, &cells);
-                if locked.collapsed(locked.full_rows()) == *after && !found.contains(&cells) {
-                    found.push(cells);
+                let locked = before.with(placement);
+                if locked.collapsed(locked.full_rows()) == *after && !found.contains(&placement) {
+                    found.push(placement);
                 }
             }
         }
@@ -64,15 +65,4 @@ fn candidate_cells(before: &Shape, after: &Shape) -> Vec<(i8, i8)> {
     }
     let can_be_completed = |row: &usize| before.0[*row].count_ones() as usize + 4 >= COLUMNS;
     (0..ROWS).filter(can_be_completed).map(|row| first_cell(row, !before.0[row])).collect()
-}
-
-fn with_cells(before: &Shape, cells: &[(i8, i8); 4]) -> Shape {
-    let mut stack = *before;
-    for &(column, row) in cells {
-        // A block above the screen is lost.
-        if let Some(cells) = usize::try_from(row).ok().and_then(|row| stack.0.get_mut(row)) {
-            *cells |= 1 << column;
-        }
-    }
-    stack
 }

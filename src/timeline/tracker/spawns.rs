@@ -105,7 +105,9 @@ impl SpawnDetector {
         };
         if let Some(piece) = piece {
             self.count_blocks(lines, events);
-            self.spawn(piece, events);
+            // Where misread cells kept the floor from following the last piece down, this frame shows the stack better.
+            let is_floor_stale = self.floor.stack() != self.floor && shape.stack() != shape;
+            self.spawn(piece, if is_floor_stale { shape } else { self.floor }, events);
             self.spawned_at = now;
             self.previewed_for = Default::default();
             // The piece may be partly above the screen, or not drawn until the next frame.
@@ -264,12 +266,12 @@ impl SpawnDetector {
         }
     }
 
-    fn spawn(&mut self, piece: Piece, events: &mut Vec<Event>) {
+    fn spawn(&mut self, piece: Piece, board: Shape, events: &mut Vec<Event>) {
         let count = &mut self.counts[piece as usize];
         *count = count.saturating_add(1);
         self.in_play = Some(piece);
         self.spawned_into_stack = !self.floor.fits(piece.spawn());
-        events.push(Event::Spawn { piece, stack: self.floor.stack() });
+        events.push(Event::Spawn { piece, stack: board.stack() });
     }
 
     /// In a frame with no spawn: follows a change of the board that lasts.
@@ -325,7 +327,7 @@ impl SpawnDetector {
             _ => self.counter_rose(piece),
         });
         if let Some(piece) = unseen {
-            self.spawn(piece, events);
+            self.spawn(piece, self.floor, events);
         }
     }
 }

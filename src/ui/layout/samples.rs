@@ -48,5 +48,5 @@ pub fn view(screen: LayoutScreen) -> Option<AnyView> {
     if let (AnyView::Flipull(run), LayoutScreen::FlipullEnd) = (&mut view, screen) {
         run.frame.phase = Phase::Over;
     }
-    SnapshotBuilder::for_export(None, false).build(vec![view]).players.pop()
+    SnapshotBuilder::for_export(None, false).rating_running_games().build(vec![view]).players.pop()
 }

@@ -16,7 +16,7 @@ use crate::ui::widgets::{drop_down, select, text_field};
 use crate::ui::{UiContext, frame, icons};
 
 #[rustfmt::skip]
-const COLUMNS: [(SortKey, &str, f32, bool); 9] = [
+const COLUMNS: [(SortKey, &str, f32, bool); 10] = [
     (SortKey::Date, "Date", 136.0, false),
     (SortKey::Player, "Player", 140.0, false),
     (SortKey::Category, "Category", 164.0, false),
@@ -24,6 +24,7 @@ const COLUMNS: [(SortKey, &str, f32, bool); 9] = [
     (SortKey::Lines, "Lines", 58.0, true),
     (SortKey::Level, "Level", 62.0, true),
     (SortKey::TetrisRate, "TRT", 64.0, true),
+    (SortKey::Accuracy, "Accuracy", 84.0, true),
     (SortKey::Maxout, "Max, grade", 96.0, true),
     (SortKey::Time, "Time", 70.0, true),
 ];
@@ -182,6 +183,7 @@ fn row(entry: &Entry, selection: &Selection, theme: &Theme) -> Row {
         number(stats.lines.map(|lines| lines.to_string()), theme.label),
         number(stats.level.map(|level| level.to_string()).or(stage), theme.label),
         number(stats.tetris_rate.map(percent), theme.label),
+        number(entry.accuracy().map(percent), theme.label),
         number(honour.cloned(), theme.gold),
         number(stats.time.map(|time| time.to_string()), if is_cut { theme.faint } else { theme.label }),
     ];

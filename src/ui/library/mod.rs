@@ -56,6 +56,11 @@ impl LibraryWorkspace {
         })
     }
 
+    /// The player whose mistakes the user has asked to drill.
+    pub fn take_drill(&mut self) -> Option<String> {
+        self.progress.drill.take()
+    }
+
     /// What must go on while another workspace is showing.
     pub fn poll(&mut self, ui: &Ui, app: UiContext) {
         self.details.poll(ui, app);

@@ -34,6 +34,8 @@ pub struct ProgressPage {
     latest: Option<(Arc<Catalogue>, Vec<Arc<Entry>>)>,
     has_all_starts: bool,
     study: Option<SubjectHistory>,
+    /// Whose mistakes the user has asked to drill.
+    pub drill: Option<String>,
 }
 
 struct Tile {
@@ -50,7 +52,9 @@ struct SubjectHistory {
     tiles: Vec<Tile>,
     /// Only for A-type NES Tetris.
     rates: Option<TetrisRates>,
-    trends: [Trend; 2],
+    trends: [Trend; 3],
+    /// The games that the engine has yet to rate, newest first.
+    unrated: Vec<Arc<Entry>>,
     sessions: Vec<PlaySession>,
 }
 
@@ -85,6 +89,7 @@ impl SubjectHistory {
         let trends = [
             Trend::new(result, &series(|entry| entry.result().map(f64::from)), |it| grouped(it.round() as u32)),
             Trend::new("Tetris rate", &series(|entry| entry.record.figures.tetris_rate), percent),
+            Trend::new("Accuracy", &series(Entry::accuracy), percent),
         ];
         Self {
             entries: history.len(),
@@ -93,6 +98,7 @@ impl SubjectHistory {
             rates: matches!(category.contest, Contest::Tetris { mode: Mode::A, .. })
                 .then(|| TetrisRates::of(&history, reset_lines)),
             trends,
+            unrated: history.iter().rev().filter(|entry| entry.awaits_review()).cloned().collect(),
             sessions: PlaySession::all(&history, reset_lines),
             subject,
             reset_lines,
@@ -142,6 +148,12 @@ impl ProgressPage {
             }
         }
         ui.weak(count(study.entries, "game", "games"));
+        if study.subject.1.region().is_some()
+            && ui.button("Drill my mistakes").on_hover_text("This player's recent mistakes, as puzzles").clicked()
+        {
+            self.drill = Some(study.subject.0.clone());
+            ui.ctx().request_repaint();
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, app: UiContext, catalogue: &Arc<Catalogue>, tasks: &mut Tasks) {
@@ -176,7 +188,16 @@ fn show_study(ui: &mut Ui, app: UiContext, study: &SubjectHistory, tasks: &mut T
             hint(ui, &format!("No transition score is stored for {}.", count(missing, "older game", "older games")));
         });
     }
-    let trends = study.trends.iter().zip([theme.control, theme.good]).filter(|(trend, _)| !trend.is_empty());
+    if !study.unrated.is_empty() && !tasks.is_busy() {
+        ui.horizontal(|ui| {
+            if ui.button("Rate them now").clicked() {
+                tasks.start("Rating", app.engine.library().review(study.unrated.clone()));
+            }
+            hint(ui, &format!("No accuracy is stored yet for {}.", count(study.unrated.len(), "game", "games")));
+        });
+    }
+    let trends =
+        study.trends.iter().zip([theme.control, theme.good, theme.sides[1]]).filter(|(trend, _)| !trend.is_empty());
     // In a low window the sessions give way.
     let has_sessions = !study.sessions.is_empty() && ui.available_height() > 280.0;
     let height = if has_sessions { ui.available_height() * 0.52 } else { ui.available_height() };

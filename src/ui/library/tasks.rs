@@ -1,4 +1,4 @@
-//! Imports, exports and rebuilds: a card among the toasts for each, with its progress and then its report.
+//! Imports, exports, rebuilds and ratings: a card among the toasts for each, with its progress and then its report.
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -27,6 +27,10 @@ impl Tasks {
     pub fn start(&mut self, doing: &'static str, task: Arc<Job<Report>>) {
         self.shown.retain(|(_, task)| task.is_running());
         self.shown.push((doing, task));
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.shown.iter().any(|(_, task)| task.is_running())
     }
 
     /// The engine starts the import of a video that is opened.

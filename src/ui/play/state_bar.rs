@@ -11,11 +11,12 @@ use crate::ui::widgets::lamp;
 
 /// They work in an output's window, and with the controls hidden too.
 pub fn shortcuts(played: &PlayedStatus) -> Option<(Modifiers, Key, Command)> {
-    matches!(played, PlayedStatus::Mob4 { state: Mob4State::Paused, .. }).then_some((
-        Modifiers::NONE,
-        Key::Backspace,
-        Command::Mob4(Mob4Command::GiveUp),
-    ))
+    let command = match played {
+        PlayedStatus::Mob4 { state: Mob4State::Paused, .. } => Command::Mob4(Mob4Command::GiveUp),
+        PlayedStatus::Tetris { is_practice: true, .. } => Command::Retry,
+        _ => return None,
+    };
+    Some((Modifiers::NONE, Key::Backspace, command))
 }
 
 pub fn show(ui: &mut Ui, app: UiContext, played: &PlayedStatus) {
@@ -31,6 +32,10 @@ pub fn show(ui: &mut Ui, app: UiContext, played: &PlayedStatus) {
                 app.send(Command::Mob4(Mob4Command::TogglePause));
             }
         }
+        if matches!(played, PlayedStatus::Tetris { is_practice: true, .. }) && ui.button("Retry (Backspace)").clicked()
+        {
+            app.send(Command::Retry);
+        }
         let (colour, text) = describe(played, app.theme);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| lamp(ui, colour, &text));
     });
@@ -41,6 +46,9 @@ fn describe(played: &PlayedStatus, theme: &Theme) -> (Color32, String) {
     let (colour, text) = match played {
         Tetris { player: Player::Bot, is_over: false, .. } => (theme.control, "The bot is playing."),
         Tetris { player: Player::Bot, .. } => (theme.control, "The bot's game is over."),
+        Tetris { is_waiting: true, is_practice: true, .. } => {
+            (theme.caution, "Press Enter to start. This is practice.")
+        }
         Tetris { is_waiting: true, .. } | Mob4 { state: Mob4State::Waiting, .. } => {
             (theme.caution, "Press Enter to start.")
         }

@@ -26,7 +26,7 @@ impl TetrisOptions {
         ui.add_enabled_ui(is_valid, |ui| {
             // A game that has not started follows the options as they change.
             let follows = self.rules != before
-                && matches!(app.status.played, Some(PlayedStatus::Tetris { is_waiting: true, .. }));
+                && matches!(app.status.played, Some(PlayedStatus::Tetris { is_waiting: true, is_practice: false, .. }));
             if wide_button(ui, "New game", true).clicked() || follows {
                 app.send(Command::Play { rules: self.rules, player: Player::Keyboard });
             }

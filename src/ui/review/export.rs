@@ -142,11 +142,11 @@ impl Exporter {
                 playback,
                 from: self.from,
                 to: self.to,
+                snapshots: snapshots.clone().for_layout(&layout),
                 layout,
                 theme: theme.clone(),
                 size,
                 rate: 60,
-                snapshots: snapshots.clone(),
             }
         });
         Some(Job::start("export", move |progress| {

@@ -1,4 +1,4 @@
-//! Where it went wrong, and the splits. A click on an entry goes there.
+//! Where a game of Flipull or MoB4 went wrong, and the splits. A click on an entry goes there.
 
 use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
@@ -16,7 +16,7 @@ const CURRENT_FOR: Millis = Millis(2500);
 const PADDING: f32 = 10.0;
 const MAX_COLUMN: f32 = 190.0;
 
-fn row(ui: &mut Ui, theme: &Theme, height: f32, label: &str, is_current: bool) -> (Rect, Response) {
+pub fn row(ui: &mut Ui, theme: &Theme, height: f32, label: &str, is_current: bool) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
     let fill = raised(theme, if response.hovered() { 0.14 } else { 0.03 });
@@ -24,7 +24,7 @@ fn row(ui: &mut Ui, theme: &Theme, height: f32, label: &str, is_current: bool) -
     (rect, response)
 }
 
-fn go(app: UiContext, track: &Track, to: Millis) {
+pub fn go(app: UiContext, track: &Track, to: Millis) {
     app.send(Command::Transport(Transport::Hold(track.alignment.lead(to))));
 }
 
@@ -33,7 +33,7 @@ pub fn mistakes(ui: &mut Ui, app: UiContext, track: &Track, position: Millis) {
     let (mistakes, now) = (&track.replay.review.mistakes, track.alignment.follow(position));
     section(ui, "Where it went wrong");
     if mistakes.is_empty() {
-        return hint(ui, "Nothing did: this game has no lasting hole, long burn or other slip.");
+        return hint(ui, "Nothing did: this game has no lasting hole or other slip.");
     }
     ui.spacing_mut().item_spacing.y = 4.0;
     let mut serious: Vec<_> = mistakes.iter().rev().filter(|it| it.is_serious).collect();

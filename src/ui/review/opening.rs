@@ -1,22 +1,30 @@
-//! Opening replays: by dialog, by path, or from the games recorded here.
+//! Opening replays, by dialog, by path or from the games recorded here, and opening a drill or a position.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use egui::{Button, Panel, Ui, vec2};
+use egui::{Button, Event, Key, Panel, Ui, vec2};
 
 use crate::engine::Command;
 use crate::format::replay::EXTENSION;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{hint, section, wide_button};
+use crate::ui::widgets::{hint, section, text_field, wide_button};
 use crate::ui::{Page, UiContext, frame, icons, players};
 
 const RECENT: usize = 12;
 const RESCAN: Duration = Duration::from_secs(3);
 
+/// What the user has asked for, other than a game.
+pub enum Wanted {
+    /// As text.
+    Position(String),
+    Drill,
+}
+
 #[derive(Default)]
 pub struct Opener {
+    position: String,
     picker: FilePicker,
     recent: Option<(Instant, Vec<PathBuf>)>,
     /// Over the game that is under review.
@@ -37,25 +45,48 @@ impl Opener {
     }
 
     /// The workspace while no game is open.
-    pub fn page(&mut self, ui: &mut Ui, app: UiContext) {
+    pub fn page(&mut self, ui: &mut Ui, app: UiContext) -> Option<Wanted> {
+        let mut wanted = None;
         frame::header(ui, "Review", |ui| _ = ui.weak("Private until you put it on air."), |_| {});
-        frame::side(ui, Panel::right("recent"), |ui| self.recent(ui, app));
+        frame::side(ui, Panel::right("recent"), |ui| {
+            wanted = self.practice(ui, app);
+            self.recent(ui, app);
+        });
         let advice = "Drop files here: Stackcast's replays, .ngf from NestrisChamps, or Flipull problems. Several play side by side.";
         frame::body(ui, |ui| frame::empty_state(ui, icons::REVIEW, "Open a game", advice, |ui| self.files(ui, app)));
+        wanted
     }
 
-    pub fn dialog(&mut self, ui: &Ui, app: UiContext) {
+    pub fn dialog(&mut self, ui: &Ui, app: UiContext) -> Option<Wanted> {
         if !self.is_dialog_open {
-            return;
+            return None;
         }
+        let mut wanted = None;
         let content = |ui: &mut Ui| {
             self.files(ui, app);
+            wanted = self.practice(ui, app);
             self.recent(ui, app);
             ControlFlow::Continue(())
         };
         if frame::dialog(ui, "Open a game", 420.0, content).is_break() {
             self.is_dialog_open = false;
         }
+        wanted
+    }
+
+    fn practice(&mut self, ui: &mut Ui, app: UiContext) -> Option<Wanted> {
+        section(ui, "Practise NES Tetris");
+        let whose = format!("Puzzles from the latest games of {}", app.status.settings.name);
+        let drills = wide_button(ui, "Drill my mistakes", false).on_hover_text(whose).clicked();
+        let field = ui.add(text_field(&mut self.position, "Paste a position here"));
+        let is_pasted =
+            field.changed() && ui.input(|input| input.events.iter().any(|it| matches!(it, Event::Paste(_))));
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if (is_pasted || is_entered) && !self.position.is_empty() {
+            field.surrender_focus();
+            return Some(Wanted::Position(std::mem::take(&mut self.position)));
+        }
+        drills.then_some(Wanted::Drill)
     }
 
     fn files(&mut self, ui: &mut Ui, app: UiContext) {

@@ -6,7 +6,7 @@ const WELL: usize = COLUMNS - 1;
 
 /// What each feature costs or earns. Only their ratios matter.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Weights {
+pub(super) struct Weights {
     hole: i32,
     /// Per row that has a hole, since each takes a burn to reach.
     spoilt_row: i32,
