@@ -42,7 +42,7 @@ fn main() {
 /// The bot from level 0, with every frame kept, as in a capture. Its clock is stretched if it ends too soon.
 fn long_tetris() -> Recording {
     let mut console = tetris::Console::new(Region::Ntsc, tetris::Rules::default(), tetris::Setup::after_menus(0));
-    let (mut bot, mut played) = (tetris::bot::Bot::default(), vec![console.frame()]);
+    let (mut bot, mut played) = (stackcast::eval::Bot::default(), vec![console.frame()]);
     while !console.is_finished() && console.frame().time < HALF_HOUR {
         console.step(bot.pad(&console));
         played.push(console.frame());

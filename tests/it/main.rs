@@ -9,6 +9,7 @@ mod decoders;
 #[cfg(target_os = "linux")]
 mod emulator;
 mod engine;
+mod eval;
 mod flipull_game;
 mod flipull_rng;
 mod flipull_solver;

@@ -23,9 +23,9 @@ fn playing_the_placements_again_clears_the_games_lines() {
     let (mut stack, mut lines) = (Shape::default(), 0);
     for (index, placement) in placed.iter().enumerate() {
         assert_eq!(placement.stack, stack, "placement {index}");
-        assert!(placed.get(index + 1).is_none_or(|following| following.piece == placement.next));
-        assert_eq!(placement.level == Level(18), lines < 130, "placement {index}");
-        for (column, row) in placement.cells.into_iter().filter(|&(_, row)| row >= 0) {
+        assert!(placed.get(index + 1).is_none_or(|following| following.piece() == placement.next));
+        assert_eq!(placement.before.level == Level(18), lines < 130, "placement {index}");
+        for (column, row) in placement.placement.cells().into_iter().filter(|&(_, row)| row >= 0) {
             stack.0[row as usize] |= 1 << column;
         }
         lines += stack.full_rows().count();
@@ -39,5 +39,5 @@ fn a_source_that_may_misread_gives_no_other_placements() {
     let (exact, _) = placements(Origin::Bot);
     let (seen, _) = placements(Origin::Capture);
     assert!(seen.len() * 100 >= exact.len() * 95, "{} of {}", seen.len(), exact.len());
-    assert!(seen.iter().all(|it| exact.iter().any(|known| (known.stack, known.cells) == (it.stack, it.cells))));
+    assert!(seen.iter().all(|it| exact.iter().any(|known| (known.stack, known.placement) == (it.stack, it.placement))));
 }

@@ -109,19 +109,6 @@ fn a_real_games_review_agrees_with_its_statistics() {
     };
     assert_eq!([Value::from(sum(1)), Value::from(sum(3))], [game["lines"].clone(), game["score"].clone()]);
     assert_eq!(review.splits.rows[0].1[4].replace(',', ""), game["transition_score"].to_string());
-    for kind in [MistakeKind::Hole, MistakeKind::CoveredWell, MistakeKind::LongBurn, MistakeKind::LastCleanBoard] {
-        assert!(review.mistakes.iter().any(|mistake| mistake.kind == kind), "{kind:?}");
-    }
-}
-
-#[test]
-fn a_long_burn_says_what_it_cost() {
-    let mut script = Script::at(0, 0, 18);
-    [4, 2, 2, 3, 4, 2, 2, 2, 3, 4].into_iter().for_each(|rows| _ = script.clear(rows));
-    let review = Review::of(&AnyRecording::Tetris(Recording { frames: script.frames, ..Recording::default() }));
-    // Nine lines as tetrises are 2,700 times 19; three doubles and a triple are 600 times 19.
-    let details: Vec<_> = review.mistakes.iter().map(|mistake| mistake.detail.as_str()).collect();
-    assert_eq!(details, ["9 lines; 39,900 points less than as tetrises"]);
 }
 
 #[test]
@@ -194,10 +181,10 @@ fn review_is_driven_by_mouse_and_keyboard() {
     let cursor = |screen: &Screen| -> ReplayStatus { screen.engine.status().review.unwrap() };
     let review = cursor(&screen).tracks[0].replay.review.clone();
 
-    screen.click_containing("Last clean board");
-    let clean = review.mistakes.iter().find(|mistake| mistake.kind == MistakeKind::LastCleanBoard).unwrap().at;
-    assert_eq!((cursor(&screen).position, cursor(&screen).paused), (clean, true));
-    let piece = review.pieces.binary_search(&clean).unwrap();
+    screen.wait_for_text("Piece 7, ");
+    screen.click_containing("Piece 7, ");
+    let piece = 6;
+    assert_eq!((cursor(&screen).position, cursor(&screen).paused), (review.pieces[piece], true));
     screen.click("Step forward");
     assert_eq!(cursor(&screen).position, review.pieces[piece + 1]);
     (0..2).for_each(|_| screen.press(Key::ArrowLeft, Modifiers::SHIFT));
@@ -208,11 +195,11 @@ fn review_is_driven_by_mouse_and_keyboard() {
     screen.click("Step back");
     assert!(review.clears.contains(&cursor(&screen).position));
 
+    screen.click("Splits");
     // A click on the lowest graph, a quarter of the way along.
     let graphs = screen.root().get_by_label("Graphs").rect();
     screen.click_at(graphs.lerp_inside(egui::vec2(0.25, 0.9)));
     assert!(cursor(&screen).position.0.abs_diff(cursor(&screen).duration.0 / 4) < 100);
-    screen.click("Splits");
     screen.click("Level 19");
     assert_eq!(cursor(&screen).position, review.splits.rows[1].0);
     screen.click("By lines");

@@ -113,12 +113,12 @@ fn deal(previous: Piece, rng: &mut Rng) -> Piece {
 fn random_setting(rng: &mut Rng) -> (Conditions, Profile) {
     let any_rate = Hands::Hz(rng.u8(Hands::RATES));
     let (start, hands) = match rng.u8(..100) {
-        0..22 => (18, Hands::Hz(12)),
-        22..38 => (18, Hands::Hz(20)),
-        38..46 => (18, Hands::Das),
-        46..54 => (18, Hands::Hz(30)),
-        54..66 => (18, any_rate),
-        66..80 => (29, Hands::Hz(30)),
+        0..20 => (18, Hands::Hz(12)),
+        20..34 => (18, Hands::Hz(20)),
+        34..41 => (18, Hands::Das),
+        41..48 => (18, Hands::Hz(30)),
+        48..58 => (18, any_rate),
+        58..80 => (29, Hands::Hz(30)),
         80..90 => (29, any_rate),
         90..93 => (39, any_rate),
         93..95 => (rng.u8(..30), Hands::Das),
@@ -131,10 +131,12 @@ fn random_setting(rng: &mut Rng) -> (Conditions, Profile) {
         line_cap: (rng.u8(..4) > 0).then_some(Lines(230)),
         ..Conditions::default()
     };
+    // From level 29 a reaction time changes the game most, since the piece lands before the player has seen the next.
+    let instant_share = if start.level.0 >= 29 { 48 } else { 68 };
     let profile = match rng.u8(..100) {
-        0..68 => Profile::instant(hands),
-        68..95 => Profile { reaction: rng.u8(14..=26), ..Profile::instant(hands) },
-        _ => Profile { sees_next: false, ..Profile::instant(hands) },
+        95.. => Profile { sees_next: false, ..Profile::instant(hands) },
+        drawn if drawn < instant_share => Profile::instant(hands),
+        _ => Profile { reaction: rng.u8(14..=26), ..Profile::instant(hands) },
     };
     let lines = if rng.bool() { rng.u16(..40) } else { rng.u16(..210) };
     (start.at(Lines(lines)), profile)

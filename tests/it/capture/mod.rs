@@ -16,22 +16,15 @@ mod videos;
 use std::sync::LazyLock;
 
 use serde_json::Value;
-use stackcast::game::Region;
-use stackcast::game::tetris::{Console, Frame, Level, Rules, Setup};
-use stackcast::source::demo;
+use stackcast::game::tetris::Frame;
 use stackcast::stats::{Analysis, Summary};
 use stackcast::timeline::{Header, Recording};
 
-use crate::support::{DEMO, Ran, every_frame, without_pad};
+use crate::support::{DEMO, Ran, every_frame, short_bot_game, without_pad};
 
 /// The bot's whole game from level 29, which is short enough to film.
-static GAME: LazyLock<Recording> = LazyLock::new(|| bot_game(29, MENU_FRAMES));
+static GAME: LazyLock<Recording> = LazyLock::new(|| without_pad(short_bot_game(MENU_FRAMES)));
 const MENU_FRAMES: u16 = 6;
-
-fn bot_game(level: u8, menu_frames: u16) -> Recording {
-    let rules = Rules { start_level: Level(level), ..Rules::default() };
-    without_pad(demo::bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(menu_frames))))
-}
 
 /// A frame of the demo game with a piece in the air, over a stack of all three styles.
 fn mid_game() -> Frame {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use stackcast::eval::Bot;
 use stackcast::game::flipull::stages::Stages;
 use stackcast::game::flipull::{self, Course, Goal, pad_towards};
-use stackcast::game::tetris::bot::Bot;
 use stackcast::game::tetris::{Console, Frame, Level, Mode, Phase, Rules, Setup};
 use stackcast::game::{Pad, Region};
 use stackcast::view::Advice;

@@ -93,7 +93,12 @@ fn every_reachable_placement_is_reached_on_the_core_by_its_inputs() {
 
 fn position(board: &str, piece: Piece, level: u8, charge: u8) -> Position {
     let stack = Stack::from(&Field::from_text(board).unwrap().shape());
-    Position { stack, piece, conditions: Conditions { level: Level(level), ..Conditions::default() }, charge: Some(charge) }
+    Position {
+        stack,
+        piece,
+        conditions: Conditions { level: Level(level), ..Conditions::default() },
+        charge: Some(charge),
+    }
 }
 
 /// The tallest stack over which an upright I gets to the left wall.

@@ -143,3 +143,22 @@ fn a_version_1_library_opens_whole() {
     assert_eq!(home.import(&fixture("replay-v1.stackcast")), "Nothing added; 1 already in the library");
     assert_eq!(home.import(&fixture("flipull-v1.stackcast")), "Nothing added; 1 already in the library");
 }
+
+#[test]
+fn a_stored_review_opens_whole_and_outlasts_a_rebuild_but_not_another_region() {
+    let home = Home::new();
+    home.import(&home.save("a", &game("A", "2026-03-01T20:00Z", 1)));
+    home.import(&home.save("b", &game("B", "2026-03-01T20:10Z", 2)));
+    let stored = std::fs::read_to_string(fixture("library-v1-review.json")).unwrap();
+    let update = "UPDATE entries SET details = json_set(details, '$.review', json(?1)) WHERE id = 2";
+    rusqlite::Connection::open(home.database()).unwrap().execute(update, [stored]).unwrap();
+    home.records("rebuild", &[]);
+    home.records("correct 2 --note checked", &[]);
+    assert_eq!(home.table("--sort accuracy", "id accuracy"), ["2 0.875", "1 null"]);
+    let catalogue = stackcast::library::Library::open(&home.folders()).unwrap().catalogue().unwrap();
+    let review = catalogue.newest().next().unwrap().review.clone().unwrap();
+    assert_eq!((review.profile.to_string(), review.puzzles), ("12 Hz, 18-frame reaction".to_owned(), vec![9, 4]));
+
+    home.records("correct 2 --region pal", &[]);
+    assert_eq!(home.table("", "accuracy"), ["null", "null"]);
+}

@@ -15,9 +15,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use stackcast::engine::{Engine, Overrides};
+use stackcast::eval::Bot;
 use stackcast::format::replay;
 use stackcast::fs::Folders;
-use stackcast::game::tetris::bot::Bot;
 use stackcast::game::tetris::{Console, Level, Rules, Setup};
 use stackcast::game::{Pad, Region};
 use stackcast::stats::Analysis;

@@ -15,11 +15,11 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use stackcast::game::Region;
-use stackcast::game::tetris::{Console, Level, Rules, Score, Setup};
-use stackcast::source::demo::bot_game;
+use stackcast::game::tetris::Score;
 use stackcast::timeline::Recording;
 use stackcast::tournament::{Author, Event, EventRules, Journal, JournalEntry, MatchId, Refusal};
+
+use crate::support::short_bot_game;
 
 pub fn score_of(game: &Recording) -> Score {
     game.frames.last().unwrap().score.unwrap()
@@ -27,9 +27,7 @@ pub fn score_of(game: &Recording) -> Score {
 
 /// Short bot games with different scores, the best first.
 pub static BOT_GAMES: LazyLock<Vec<Recording>> = LazyLock::new(|| {
-    let rules = Rules { start_level: Level(29), ..Rules::default() };
-    let mut games: Vec<_> =
-        (1..=24).map(|game| bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(game * 41)))).collect();
+    let mut games: Vec<_> = (1..=24).map(|game| short_bot_game(game * 41)).collect();
     games.retain(|game| score_of(game) > Score(1000));
     games.sort_by_key(|game| std::cmp::Reverse(score_of(game)));
     games.dedup_by_key(|game| score_of(game));
