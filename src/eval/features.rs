@@ -117,7 +117,7 @@ impl Features {
     /// The lowest column, and what the rows beside it lack.
     #[inline(always)]
     fn add_well(&mut self, heights: &[usize; COLUMNS], gaps: &GapCounts, rows_with_holes: u32) {
-        let lowest = (0..COLUMNS).fold(usize::MAX, |lowest, column| lowest.min(heights[column] << 4 | 15 - column));
+        let lowest = (0..COLUMNS).fold(usize::MAX, |lowest, column| lowest.min((heights[column] << 4) | (15 - column)));
         let (floor, well) = (lowest >> 4, 15 - (lowest & 15));
         let mut ready = 0;
         for above in 0..WELL_ROWS.min(ROWS - floor) {
@@ -134,8 +134,7 @@ impl Features {
     fn add_holes(&mut self, stack: &Stack, holes: &[u32; COLUMNS], heights: &[usize; COLUMNS], gaps: &GapCounts) {
         let floor = heights.iter().copied().min().unwrap_or(0);
         let (mut count, mut highest) = (0, (ROWS, 0));
-        for column in 0..COLUMNS {
-            let mut rest = holes[column];
+        for (column, mut rest) in holes.iter().copied().enumerate() {
             while rest != 0 && count < MOST_HOLES {
                 let top = rest.trailing_zeros() as usize;
                 let length = (rest >> top).trailing_ones() as usize;
