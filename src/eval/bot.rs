@@ -3,7 +3,7 @@
 use super::search::Search;
 use super::{Conditions, Effort, Hands, Inputs, Position, Profile, Routes, Stack};
 use crate::game::Pad;
-use crate::game::tetris::{Console, Lines, Mode, Phase, Piece};
+use crate::game::tetris::{Console, LevelRule, Lines, Mode, Phase, Piece};
 
 /// On levels slower than this many frames a row, the bot pushes its pieces down.
 const SLOW: u8 = 3;
@@ -82,7 +82,7 @@ impl Bot {
             Conditions { region: console.region(), level, lines, line_cap: self.line_cap, ..Conditions::default() };
         let conditions = match rules.mode {
             Mode::A => Conditions { double_speed_level: rules.double_speed_level, ..usual },
-            Mode::B => usual.counting_down(),
+            Mode::B => Conditions { level_rule: LevelRule::Fixed, ..usual },
         };
         let stack = Stack::from(&console.board().field().shape());
         let search = Search::new(Position { stack, piece, conditions, charge }, self.profile);

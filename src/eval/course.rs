@@ -30,12 +30,6 @@ impl Conditions {
         Self { level: self.level_rule.level_after(self.level, self.lines, lines), lines, ..self }
     }
 
-    /// These conditions for a B-type game, whose `lines` are those that are left.
-    pub fn counting_down(self) -> Self {
-        let lines = Lines(Lines::GOAL.0.saturating_sub(self.lines.0));
-        Self { lines, level_rule: LevelRule::Fixed, line_cap: Some(Lines::GOAL), ..self }
-    }
-
     /// The points for a tetris now. The engine counts costs in tetrises.
     pub fn tetris_points(&self) -> f32 {
         Clear::Tetris.points(self.level) as f32

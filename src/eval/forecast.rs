@@ -17,8 +17,9 @@ const MAX_LINES: u16 = 1000;
 const USUAL_CLEARS: [[f32; 4]; SPEEDS] =
     [[0.43, 0.21, 0.07, 0.29], [0.50, 0.23, 0.07, 0.20], [0.60, 0.24, 0.07, 0.09], [0.72, 0.22, 0.05, 0.01]];
 const USUAL_LIFE: [f32; SPEEDS] = [260.0, 110.0, 25.0, 5.0];
-/// That assumption weighs as much as this many clears, and as one top-out.
+/// That assumption weighs as much as this many clears, and as this many top-outs.
 const USUAL_WEIGHT: f32 = 30.0;
+const USUAL_TOP_OUTS: f32 = 1.5;
 
 /// The board matters for about this many lines.
 const SHORT_TERM: u16 = 10;
@@ -50,16 +51,31 @@ struct Skill {
 
 impl Skill {
     /// Draws a skill that agrees with what has been seen. The less that is, the more the futures differ.
-    fn draw(seen: &Counts, speed: usize, rng: &mut Rng) -> Self {
-        let mut weights: [f32; 4] =
-            std::array::from_fn(|clear| seen.clears[clear] as f32 + USUAL_WEIGHT * USUAL_CLEARS[speed][clear]);
+    ///
+    /// A player who makes more tetrises than is usual is assumed to do so at every speed, and to last longer.
+    fn draw(seen: &Counts, speed: usize, strength: f32, rng: &mut Rng) -> Self {
+        let mut usual = USUAL_CLEARS[speed];
+        usual[3] *= strength;
+        let life = USUAL_LIFE[speed] * (strength * strength).min(3.0);
+        let mut weights: [f32; 4] = std::array::from_fn(|clear| seen.clears[clear] as f32 + USUAL_WEIGHT * usual[clear]);
         weights[3] = gamma(weights[3], rng);
         let (total, [singles, doubles, triples, _]) = (weights.iter().sum::<f32>(), weights);
         Self {
             clears: [singles, singles + doubles, singles + doubles + triples].map(|weight| weight / total),
-            hazard: gamma(1.0 + seen.top_outs as f32, rng) / (USUAL_LIFE[speed] + seen.lines() as f32),
+            hazard: gamma(USUAL_TOP_OUTS + seen.top_outs as f32, rng) / (USUAL_TOP_OUTS * life + seen.lines() as f32),
         }
     }
+}
+
+/// The player's odds of a tetris against the usual ones, over all speeds. It starts from 1.
+fn strength(form: &Form) -> f32 {
+    const EVEN: f32 = 3.0;
+    let (mut tetrises, mut usual) = (EVEN, EVEN);
+    for (seen, shares) in form.0.iter().zip(USUAL_CLEARS) {
+        tetrises += seen.clears[3] as f32;
+        usual += seen.clears[..3].iter().sum::<u32>() as f32 * shares[3] / (1.0 - shares[3]);
+    }
+    tetrises / usual
 }
 
 /// A number from the gamma distribution with this mean, by Wilson and Hilferty's approximation.
@@ -86,8 +102,8 @@ impl ForecastQuery {
 
     /// The same question always has the same answer.
     pub fn forecast(&self) -> Forecast {
-        let mut rng = Rng::with_seed(1989);
-        let mut scores: Vec<u32> = (0..FUTURES).map(|_| self.play(&mut rng.fork())).collect();
+        let (mut rng, strength) = (Rng::with_seed(1989), strength(&self.form));
+        let mut scores: Vec<u32> = (0..FUTURES).map(|_| self.play(strength, &mut rng.fork())).collect();
         scores.sort_unstable();
         let max_outs = FUTURES - scores.partition_point(|&score| score < Score::CAP.0);
         Forecast {
@@ -98,7 +114,7 @@ impl ForecastQuery {
     }
 
     /// The final score of one future.
-    fn play(&self, rng: &mut Rng) -> u32 {
+    fn play(&self, strength: f32, rng: &mut Rng) -> u32 {
         let (mut now, mut score) = (self.conditions, self.score);
         let mut skills: [Option<Skill>; SPEEDS] = [None; SPEEDS];
         let survival = (1.0 - f32::from(self.risk) / 1000.0).max(0.0);
@@ -109,7 +125,7 @@ impl ForecastQuery {
         let mut burns = f32::from(self.burns) / 1000.0;
         while now.lines < end && self.last_level.is_none_or(|last| now.level < last) {
             let speed = speed_of(&now);
-            let skill = *skills[speed].get_or_insert_with(|| Skill::draw(&self.form.0[speed], speed, rng));
+            let skill = *skills[speed].get_or_insert_with(|| Skill::draw(&self.form.0[speed], speed, strength, rng));
             let drawn = rng.f32();
             let mut clear = Clear::ALL[skill.clears.iter().filter(|&&limit| drawn >= limit).count()];
             if clear == Clear::Tetris && (is_doomed || rng.f32() < burns) {

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::{Conditions, Decision, Hands, Position, Profile, Routes, Stack};
-use crate::game::tetris::{Frame, Level, LevelRule, Lines, Mode, Placement};
+use crate::game::tetris::{Frame, Level, LevelRule, Mode, Placement};
 use crate::stats::{Move, Moves, Stats};
 use crate::timeline::{Header, Origin, Totals};
 
@@ -24,12 +24,11 @@ pub struct GameMoves {
 
 impl GameMoves {
     pub fn new(header: &Header, stats: &Stats) -> Self {
-        let is_b_type = stats.mode == Mode::B;
+        // B-type is judged as a game with no end. At a line cap the engine stakes its life on a last tetris.
         let rules = Conditions {
             region: header.region,
-            level_rule: if is_b_type { LevelRule::Fixed } else { stats.progression.level_rule },
+            level_rule: if stats.mode == Mode::B { LevelRule::Fixed } else { stats.progression.level_rule },
             double_speed_level: header.rules.and_then(|rules| rules.double_speed_level),
-            line_cap: is_b_type.then_some(Lines::GOAL),
             ..Conditions::default()
         };
         Self { moves: stats.moves.clone(), rules, uses_das: stats.das.is_used(), is_bot: header.source == Origin::Bot }

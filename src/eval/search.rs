@@ -55,9 +55,9 @@ impl Effort {
 
 /// The placements of a later piece that are followed up, for each piece that may come after it.
 const FOLLOWED: Width = Width { count: 3, margin: 0.15 };
-/// The plans whose adjustments are worked out, and those that are then looked into.
+/// The plans whose adjustments are worked out, and those that each pass then looks into.
 const PLANS: Width = Width { count: 12, margin: 3.0 };
-const CLOSE_PLANS: Width = Width { count: 5, margin: 0.4 };
+const CLOSE_PLANS: &[Width] = &[Width { count: 6, margin: 1.0 }, Width { count: 3, margin: 0.12 }];
 
 /// A placement of the current piece.
 #[derive(Clone, Copy, Debug)]
@@ -147,12 +147,15 @@ impl Search {
             .collect();
         PLANS.narrow(&mut targets, |target| target.1);
         let mut plans: Vec<Plan> = targets.iter().map(|(landing, _)| self.plan(landing)).collect();
-        CLOSE_PLANS.narrow(&mut plans, |plan| plan.cost);
-        if effort == Effort::Full && plans.len() > 1 {
+        for (depth, width) in (1..).zip(if effort == Effort::Full { CLOSE_PLANS } else { &[] }) {
+            width.narrow(&mut plans, |plan| plan.cost);
+            if plans.len() < 2 {
+                break;
+            }
             let mut known: HashMap<(Placement, usize), Value> = HashMap::new();
             for plan in &mut plans {
                 plan.cost = plan.mean_cost(piece, |candidate, next| {
-                    let deeper = || self.value(candidate, Some(Piece::ALL[next]), 1);
+                    let deeper = || self.value(candidate, Some(Piece::ALL[next]), depth);
                     *known.entry((candidate.child.placement, next)).or_insert_with(deeper)
                 });
             }

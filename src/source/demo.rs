@@ -9,7 +9,7 @@ pub const BOT_NAME: &str = "Stackcast bot";
 /// The window joins the demo here, so that its first picture has statistics to show.
 pub const OPENING: Millis = Millis(200_000);
 /// Frames in the menus, which choose the pieces.
-const MENU_FRAMES: u16 = 21;
+const MENU_FRAMES: u16 = 32;
 /// A bot's game is cut off after three hours.
 const MAX_FRAMES: u32 = 650_000;
 

@@ -181,10 +181,10 @@ fn review_is_driven_by_mouse_and_keyboard() {
     let cursor = |screen: &Screen| -> ReplayStatus { screen.engine.status().review.unwrap() };
     let review = cursor(&screen).tracks[0].replay.review.clone();
 
-    screen.wait_for_text("Piece 7, ");
-    screen.click_containing("Piece 7, ");
-    let piece = 6;
-    assert_eq!((cursor(&screen).position, cursor(&screen).paused), (review.pieces[piece], true));
+    screen.wait_for_text("Played: ");
+    screen.press(Key::ArrowDown, Modifiers::NONE);
+    assert!(cursor(&screen).paused);
+    let piece = review.pieces.binary_search(&cursor(&screen).position).unwrap();
     screen.click("Step forward");
     assert_eq!(cursor(&screen).position, review.pieces[piece + 1]);
     (0..2).for_each(|_| screen.press(Key::ArrowLeft, Modifiers::SHIFT));

@@ -24,7 +24,7 @@ use crate::tournament::{
 
 const BOTS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
 /// The piece sets of the final's three games: a chase-down that is won, one that is lost, and a decider.
-const FINAL: [[u16; 2]; 3] = [[48, 37], [38, 34], [21, 58]];
+const FINAL: [[u16; 2]; 3] = [[4, 19], [6, 55], [22, 46]];
 const BOT: Protocol = Protocol { name: "Demo bot", origin: Origin::Bot };
 const STEP: Millis = Millis(16);
 const MID_GAME: Range<Millis> = Millis(240_000)..Millis(248_000);

@@ -89,7 +89,7 @@ pub fn console(region: Region, rules: Rules) -> Console {
     Console::new(region, Rules { start_level: Level(18), ..rules }, Setup::after_menus(21))
 }
 
-/// The bot plays for `frames`, with a pause early on, and then lets the game end. Gives the core's frames too.
+/// The bot plays for `frames` and until it has scored, with a pause early on, and then lets the game end. Gives the core's frames too.
 pub fn tetris(rom: Rom, mut console: Console, frames: u32) -> (Vec<Ram>, Vec<Frame>) {
     let (mut bot, mut shown) = (Bot::default(), console.frame());
     let (mut rams, mut seen) = (vec![tetris_ram(rom, &console, &shown, Pad::NONE)], vec![shown]);
@@ -97,7 +97,7 @@ pub fn tetris(rom: Rom, mut console: Console, frames: u32) -> (Vec<Ram>, Vec<Fra
         let held = match console.frames() {
             60 | 70 => Pad::START,
             61..70 => Pad::NONE,
-            frame if frame < frames => bot.pad(&console),
+            frame if frame < frames || console.totals().0.0 == 0 => bot.pad(&console),
             _ => Pad::NONE,
         };
         console.step(held);

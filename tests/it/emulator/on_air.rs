@@ -36,7 +36,7 @@ fn the_pad_panel_takes_its_room_from_a_neighbour_and_only_where_there_is_a_pad()
     for layout in ["full", "compact"] {
         let [with, without] = [&tapped, &DEMO].map(|game| paint(layout, seat_at(game, Millis(100_000))));
         let shows = |painted: &Painted, wanted: &str| texts(painted).iter().any(|(text, _)| text == wanted);
-        assert_eq!([shows(&with, "TAPPING"), shows(&with, "20.0"), shows(&without, "TAPPING")], [true, true, false]);
+        assert_eq!([shows(&with, "TAPPING"), shows(&with, "15.0"), shows(&without, "TAPPING")], [true, true, false]);
         let covered = |painted: &Painted| {
             assert_tidy(painted, Size::FULL_HD, layout);
             let panels = painted.scene.plates.iter().filter(|plate| plate.border_width > 0.0);

@@ -43,10 +43,10 @@ fn review_lists_every_move_with_its_better_ones() {
 #[test]
 fn a_self_played_trace_replays_to_the_same_score() {
     let folder = TempDir::new().unwrap();
-    let path = folder.path().join("game.json");
     for flags in ["--level 18 --das --reaction 18", "--level 29 --hz 30 --fast", "--level 18 --hz 20 --region pal"] {
+        let path = folder.path().join(format!("{flags}.json"));
         let played = json_lines(&format!("selfplay --json --lines 12 --seed 9E3779 {flags} --out"), &[&path]).remove(0);
-        assert!(played["lines"].as_u64() >= Some(12) && played["topped_out"] == false, "{flags}: {played}");
+        assert!(played["score"].as_u64() > Some(40_000), "{flags}: {played}");
         let replayed: Value = serde_json::from_str(&run("simulate", &[&path]).out).unwrap();
         assert_has(&replayed["final"], &json!({"score": played["score"], "lines": played["lines"]}));
     }

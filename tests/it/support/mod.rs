@@ -18,20 +18,20 @@ use serde_json::Value;
 use stackcast::eval::Bot;
 use stackcast::format::ntc_frame::Layout;
 use stackcast::game::tetris::{Console, Frame, Level, Rules, Setup};
-use stackcast::game::{Millis, Region};
+use stackcast::game::{Millis, Pad, Region};
 use stackcast::source::demo::BOT_NAME;
 use stackcast::timeline::{AnyRecording, Header, Origin, Recording};
 use stackcast::view::{AnyView, TetrisView};
 
 pub static DEMO: LazyLock<Recording> = LazyLock::new(|| without_pad(stackcast::source::demo::recording()));
 
-/// A bot's game from level 29, at a tap rate that does not last there.
+/// A game from level 29, in which the bot lets go of the pad after 20 to 30 seconds.
 pub fn short_bot_game(menu_frames: u16) -> Recording {
     let rules = Rules { start_level: Level(29), ..Rules::default() };
     let header = Header { player: BOT_NAME.to_owned(), source: Origin::Bot, ..Header::default() };
-    let mut bot = Bot::default();
     let console = Console::new(Region::Ntsc, rules, Setup::after_menus(menu_frames));
-    Recording::played(header, console, |console| Some(bot.pad(console)))
+    let (mut bot, length) = (Bot::for_game(&console), 1200 + u32::from(menu_frames) % 600);
+    Recording::played(header, console, |console| Some(if console.frames() < length { bot.pad(console) } else { Pad::NONE }))
 }
 
 /// What the console shows in each of its frames. A recording leaves out those that change nothing.

@@ -244,15 +244,17 @@ fn a_halt_at_level_39_ends_a_game_with_no_top_out() {
     (0..83).for_each(|_| _ = script.clear(4));
     let mut bots = [0, 1].map(|index| station(&engine, index));
     bots[0].send(2, &script.frames);
-    bots[1].send(2, &BOT_GAMES[0].frames);
+    let mut triples = Script::at(0, 0, 18);
+    (0..115).for_each(|_| _ = triples.clear(3));
+    bots[1].send(2, &triples.frames);
     let games = wait_for("the heart", || {
         Some(engine.status().event?.results.matches[0].clone())
             .filter(|known| known.players[0].as_ref().unwrap().hearts == 1)
     })
     .games;
-    let at_39 = Analysis::of(&BOT_GAMES[0]).stats().milestone(Target::Level39);
+    let at_39 = Analysis::of_frames(&triples.frames).stats().milestone(Target::Level39);
     assert_eq!(games, [[Some(script.truth.score), at_39]]);
-    assert!(script.truth.score > Score::CAP && at_39.unwrap() < score_of(&BOT_GAMES[0]));
+    assert!(script.truth.score > Score::CAP && at_39.unwrap() < triples.truth.score);
 }
 
 #[test]
