@@ -1,6 +1,6 @@
 //! The engine's figures in `docs/performance.md`.
 //!
-//! `cargo bench --bench engine [-- strength | fresh | chances | GAME.ngf ...]`. With no words, the first three run.
+//! `cargo bench --bench engine [-- strength | hands | fresh | chances | GAME.ngf ...]`. With no words, the first four run.
 
 mod chances;
 mod review;
@@ -12,11 +12,12 @@ use std::time::{Duration, Instant};
 fn main() -> anyhow::Result<()> {
     let mut parts: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     if parts.is_empty() {
-        parts = ["strength", "fresh", "chances"].map(str::to_owned).into();
+        parts = ["strength", "hands", "fresh", "chances"].map(str::to_owned).into();
     }
     for part in parts {
         match part.as_str() {
             "strength" => strength::run(1..=200),
+            "hands" => strength::with_human_hands(1..=200),
             "fresh" => strength::run(10_001..=10_100),
             "chances" => chances::run(0..2000),
             path => review::run(Path::new(path))?,

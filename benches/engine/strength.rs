@@ -11,13 +11,21 @@ use stackcast::game::tetris::{Level, Lines};
 use crate::timed;
 
 const LINES: Lines = Lines(230);
+/// Each start level with its tap rate.
+const STARTS: [(u8, u8); 3] = [(18, 12), (18, 20), (29, 30)];
 
 pub fn run(games: RangeInclusive<u32>) {
     println!("Games {} to {}, to {LINES} lines", games.start(), games.end());
-    for (level, rate) in [(18, 12), (18, 20), (29, 30)] {
+    for (level, rate) in STARTS {
         for effort in [Effort::Full, Effort::Fast] {
             series(level, Profile::instant(Hands::Hz(rate)), effort, games.clone());
         }
+    }
+}
+
+pub fn with_human_hands(games: RangeInclusive<u32>) {
+    println!("Games {} to {}, with a reaction time or DAS", games.start(), games.end());
+    for (level, rate) in STARTS {
         series(level, Profile { reaction: 18, ..Profile::instant(Hands::Hz(rate)) }, Effort::Full, games.clone());
     }
     series(18, Profile::instant(Hands::Das), Effort::Full, games);

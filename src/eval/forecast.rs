@@ -56,8 +56,9 @@ impl Skill {
     fn draw(seen: &Counts, speed: usize, strength: f32, rng: &mut Rng) -> Self {
         let mut usual = USUAL_CLEARS[speed];
         usual[3] *= strength;
-        let life = USUAL_LIFE[speed] * (strength * strength).min(3.0);
-        let mut weights: [f32; 4] = std::array::from_fn(|clear| seen.clears[clear] as f32 + USUAL_WEIGHT * usual[clear]);
+        let life = USUAL_LIFE[speed] * strength.min(3.0);
+        let mut weights: [f32; 4] =
+            std::array::from_fn(|clear| seen.clears[clear] as f32 + USUAL_WEIGHT * usual[clear]);
         weights[3] = gamma(weights[3], rng);
         let (total, [singles, doubles, triples, _]) = (weights.iter().sum::<f32>(), weights);
         Self {

@@ -1,14 +1,16 @@
 //! How a player fares at each speed: the clears that they make, and how often they top out.
 
 use super::Conditions;
-use crate::game::tetris::{Clear, Lines, gravity};
+use crate::game::tetris::{Clear, Lines, Rules, gravity};
 
-/// Three frames a row or slower, two, one, and double speed.
+/// Three frames a row or slower, two, one, and from level 39. Most sources do not say whether that has double speed.
 pub(super) const SPEEDS: usize = 4;
+/// A top-out within this many lines of the next speed counts towards that.
+const LAST_LINES: u16 = 12;
 
 pub(super) fn speed_of(conditions: &Conditions) -> usize {
     match gravity(conditions.region, conditions.level) {
-        _ if conditions.double_speed_level.is_some_and(|from| conditions.level >= from) => 3,
+        _ if conditions.level >= Rules::DOUBLE_SPEED_LEVEL => 3,
         1 => 2,
         2 => 1,
         _ => 0,
@@ -49,6 +51,7 @@ impl Form {
             self.add_clear(&now, lines.0.saturating_sub(now.lines.0));
             now = now.at(lines);
         }
-        self.0[speed_of(&now)].top_outs += u32::from(topped_out);
+        // Players stake a game on a last tetris before a speed that they cannot play, so that speed is to blame.
+        self.0[speed_of(&now.at(now.lines.plus(LAST_LINES)))].top_outs += u32::from(topped_out);
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use strum::IntoStaticStr;
 
 use super::lookahead::cheapest;
+use super::pace::{Pace, Sight};
 use super::search::{Candidate, Search, Width};
 use super::{Conditions, Effort, Hands, Position, Profile, Routes, Stack, Tuck, Value};
 use crate::game::tetris::{Frame, Piece, Placement, ROWS, Scenario};
@@ -20,6 +21,8 @@ const MISS_CHANCES: [f32; 3] = [0.3, 0.12, 0.05];
 const CAUTION: f32 = 1.0;
 /// One move loses at most this many tetrises, so that a top-out does not outweigh the rest of a game.
 const MAX_LOSS: f32 = 5.0;
+/// From this chance of a top-out with the best move, a position has little to teach.
+const HOPELESS: f32 = 0.4;
 /// The loss at which a move scores half for accuracy.
 const HALF_SCORE: f32 = 0.1;
 
@@ -84,6 +87,8 @@ pub struct Decision {
 pub struct Choice {
     pub placement: Placement,
     pub value: Value,
+    /// Against the best placement, in tetrises.
+    pub loss: f32,
     pub tuck: Option<Tuck>,
     /// The column and row of each block of the next piece, on the board as it is before any clear.
     pub follow_up: Option<[(i8, i8); 4]>,
@@ -122,6 +127,11 @@ impl RatedMove {
         self.empty_board.cost - (self.played.value.cost - self.clear_cost)
     }
 
+    /// Whether even the best placement would most likely have topped out.
+    pub fn is_hopeless(&self) -> bool {
+        self.best.first().is_none_or(|best| best.value.risk >= HOPELESS)
+    }
+
     /// The best placement, if it is better than the one played.
     pub fn better(&self) -> Option<&Choice> {
         self.best.first().filter(|best| best.value.cost < self.played.value.cost)
@@ -142,8 +152,10 @@ impl Decision {
         (tetrises * self.position.conditions.tetris_points()).round() as i32
     }
 
+    /// The next piece, unless it is hidden or the piece has landed before the player can react.
     fn seen_next(&self) -> Option<Piece> {
-        self.profile.sees_next.then_some(self.next)
+        let conditions = self.position.conditions;
+        (Pace::new(self.profile, conditions.region, conditions.gravity()).sight != Sight::Never).then_some(self.next)
     }
 
     /// Every placement that quick hands reach at a slow speed.
@@ -155,8 +167,10 @@ impl Decision {
     /// None if the piece cannot spawn.
     pub fn best_placement(&self) -> Option<Placement> {
         let search = Search::new(self.position, self.profile);
-        let routes = search.routes_after_reaction(Effort::Fast);
-        Some(search.best(&routes, self.seen_next(), Effort::Full)?.placement)
+        let Some(next) = self.seen_next() else {
+            return Some(search.best(&search.routes, None, Effort::Full)?.placement);
+        };
+        Some(search.best(&search.routes_after_reaction(Effort::Fast), Some(next), Effort::Full)?.placement)
     }
 
     /// `played` may be any resting place of the piece.
@@ -169,15 +183,11 @@ impl Decision {
         let mut options = self.rank(&search, options, played);
 
         let place = options.iter().position(|option| option.placement() == played).unwrap_or(0);
-        let own_choice = self.choice(&search, &options[place]);
-        if landing.is_none() {
-            options.remove(place);
-        }
-        let best: Vec<Choice> = options.iter().take(LISTED).map(|option| self.choice(&search, option)).collect();
-        let loss = best.first().map_or(0.0, |best| {
-            let safety = (best.value.risk - own_choice.value.risk).max(0.0) * search.top_out_cost();
-            (own_choice.value.cost - best.value.cost - CAUTION * safety).clamp(0.0, MAX_LOSS)
-        });
+        let own_option = if landing.is_some() { options[place] } else { options.remove(place) };
+        let choice = |option| self.choice(&search, option, options.first().unwrap_or(&own_option).value);
+        let best: Vec<Choice> = options.iter().take(LISTED).map(choice).collect();
+        let own_choice = choice(&own_option);
+        let loss = own_choice.loss;
         let rating = Rating::of_loss(loss);
         let empty_values = search.evaluator().stack_values(&Stack::EMPTY, own.child.lines);
         RatedMove {
@@ -195,7 +205,8 @@ impl Decision {
 
     /// What the player could reach after reacting: from the best plan, or from their own if that was as good.
     fn open_routes(&self, search: &Search, played: &Candidate) -> Routes {
-        let best = if search.needs_plan() { search.best_plan(Effort::Fast) } else { None };
+        let best =
+            if search.needs_plan() && self.seen_next().is_some() { search.best_plan(Effort::Fast) } else { None };
         let Some(best) = best else { return search.routes.clone() };
         let own = search.routes.landing(played.child.placement).map(|landing| search.plan(landing));
         own.filter(|own| own.cost <= best.cost + GOOD_PLAN).unwrap_or(best).routes
@@ -225,7 +236,8 @@ impl Decision {
             option.placement() == played || place < CLOSE.count && option.value.cost <= limit
         };
         // An unseen next piece has taken as long as a second pass.
-        if !self.profile.sees_next || options.iter().enumerate().filter(|(place, it)| is_close(*place, it)).count() < 2
+        if self.seen_next().is_none()
+            || options.iter().enumerate().filter(|(place, it)| is_close(*place, it)).count() < 2
         {
             return options;
         }
@@ -260,9 +272,10 @@ impl Decision {
         if harm.cost > 0.0 { value.plus(harm, chance) } else { value }
     }
 
-    fn choice(&self, search: &Search, option: &Searched) -> Choice {
+    fn choice(&self, search: &Search, option: &Searched, best: Value) -> Choice {
+        let safety = (best.risk - option.value.risk).max(0.0) * search.top_out_cost();
         let child = option.candidate.child;
-        let follow_up = self.seen_next().and_then(|next| search.follow_up(&option.candidate, next));
+        let follow_up = if self.profile.sees_next { search.follow_up(&option.candidate, self.next) } else { None };
         let cleared = self.position.stack.shape().with(child.placement).full_rows();
         let kept: Vec<usize> = (0..ROWS).filter(|&row| !cleared.contains(row)).collect();
         let before_clear = |(column, row): (i8, i8)| {
@@ -272,6 +285,7 @@ impl Decision {
         Choice {
             placement: child.placement,
             value: option.value,
+            loss: (option.value.cost - best.cost - CAUTION * safety).clamp(0.0, MAX_LOSS),
             tuck: option.tuck,
             follow_up: follow_up.map(|next| next.placement.cells().map(before_clear)),
             follow_up_makes_hole: follow_up.is_some_and(|next| next.stack.hole_count() > child.stack.hole_count()),
@@ -283,7 +297,7 @@ impl Decision {
         let candidates = search.candidates(&search.routes);
         let blind_best = candidates.iter().map(blind_cost).fold(f32::INFINITY, f32::min);
         let blind_loss = blind_cost(played) - blind_best;
-        if self.profile.sees_next && blind_loss <= (loss / 3.0).min(Rating::LIMITS[Rating::Good as usize]) {
+        if self.seen_next().is_some() && blind_loss <= (loss / 3.0).min(Rating::LIMITS[Rating::Good as usize]) {
             return ErrorKind::MissedAdjustment;
         }
         // What the player may have aimed at: a placement that is good with the next box or without it.
@@ -306,6 +320,7 @@ impl Decision {
 }
 
 /// A placement while it is being valued.
+#[derive(Clone, Copy)]
 struct Searched {
     candidate: Candidate,
     tuck: Option<Tuck>,

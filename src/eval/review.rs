@@ -116,10 +116,10 @@ impl GameReview {
         format!("{verdict}: worth {points} points {} than average ones", if self.luck() < 0 { "less" } else { "more" })
     }
 
-    /// The places in `moves` of the errors, the costliest first.
+    /// The places in `moves` of the errors, the costliest first. Those made once the game was lost come last.
     pub fn costliest(&self) -> Vec<usize> {
         let mut errors: Vec<usize> = (0..self.moves.len()).filter(|&at| self.moves[at].rated.error.is_some()).collect();
-        errors.sort_by_key(|&at| std::cmp::Reverse(self.moves[at].points_lost()));
+        errors.sort_by_key(|&at| (self.moves[at].rated.is_hopeless(), std::cmp::Reverse(self.moves[at].points_lost())));
         errors
     }
 }

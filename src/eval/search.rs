@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::course::Course;
 use super::lookahead::{Child, Evaluator, cheapest};
 use super::network::Network;
-use super::pace::InputRows;
+use super::pace::{InputRows, Sight};
 use super::routes::{Landing, Routes};
 use super::{Conditions, Hands, Profile, Stack, Value};
 use crate::game::tetris::{Piece, Placement};
@@ -57,7 +57,7 @@ impl Effort {
 const FOLLOWED: Width = Width { count: 3, margin: 0.15 };
 /// The plans whose adjustments are worked out, and those that each pass then looks into.
 const PLANS: Width = Width { count: 12, margin: 3.0 };
-const CLOSE_PLANS: &[Width] = &[Width { count: 6, margin: 1.0 }, Width { count: 3, margin: 0.12 }];
+const CLOSE_PLANS: &[Width] = &[Width { count: 5, margin: 0.5 }, Width { count: 3, margin: 0.12 }];
 
 /// A placement of the current piece.
 #[derive(Clone, Copy, Debug)]
@@ -147,7 +147,13 @@ impl Search {
             .collect();
         PLANS.narrow(&mut targets, |target| target.1);
         let mut plans: Vec<Plan> = targets.iter().map(|(landing, _)| self.plan(landing)).collect();
-        for (depth, width) in (1..).zip(if effort == Effort::Full { CLOSE_PLANS } else { &[] }) {
+        // A plan that can never be adjusted is the whole move, and so gets a pass more.
+        let passes = match (effort, self.course.stage(self.position.conditions.lines.0).pace.sight) {
+            (Effort::Fast, _) => 0,
+            (Effort::Full, Sight::Never) => 2,
+            (Effort::Full, _) => 1,
+        };
+        for (depth, width) in (1..=passes).zip(CLOSE_PLANS) {
             width.narrow(&mut plans, |plan| plan.cost);
             if plans.len() < 2 {
                 break;

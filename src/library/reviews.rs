@@ -14,8 +14,6 @@ use crate::stats::Analysis;
 use crate::timeline::{AnyRecording, Recording};
 
 const PUZZLES_PER_GAME: usize = 5;
-/// Past this chance of a top-out with the best move, a position has little to teach.
-const HOPELESS: f32 = 0.4;
 
 /// A position in which the player went wrong.
 #[derive(Clone, Debug)]
@@ -41,8 +39,7 @@ fn load(entry: &Entry, folders: &Folders) -> Result<(Recording, usize), FileErro
 /// A misdrop is a slip of the fingers, and so is no puzzle.
 fn stored(review: &GameReview) -> StoredReview {
     let worst = review.costliest().into_iter().map(|at| &review.moves[at]).filter(|it| {
-        let can_be_saved = it.rated.better().is_some_and(|best| best.value.risk < HOPELESS);
-        it.rated.rating >= Rating::Mistake && it.rated.error != Some(ErrorKind::Misdrop) && can_be_saved
+        it.rated.rating >= Rating::Mistake && it.rated.error != Some(ErrorKind::Misdrop) && !it.rated.is_hopeless()
     });
     let puzzles = worst.take(PUZZLES_PER_GAME).map(|it| it.played.index).collect();
     StoredReview { accuracy: review.accuracy(), profile: review.profile, puzzles }

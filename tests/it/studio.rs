@@ -182,7 +182,7 @@ fn review_is_driven_by_mouse_and_keyboard() {
     let review = cursor(&screen).tracks[0].replay.review.clone();
 
     screen.wait_for_text("Played: ");
-    screen.press(Key::ArrowDown, Modifiers::NONE);
+    (0..30).for_each(|_| screen.press(Key::ArrowDown, Modifiers::NONE));
     assert!(cursor(&screen).paused);
     let piece = review.pieces.binary_search(&cursor(&screen).position).unwrap();
     screen.click("Step forward");

@@ -318,7 +318,12 @@ impl ScoreTracker {
             if let Some(steps) = anchor.by_other_level(reading).filter(|_| is_repeated || !self.proven) {
                 return Some((kept, Evidence::LinesAndScore, steps.into()));
             }
-            if is_repeated && let Some(steps) = anchor.by_several_clears(reading, max_drop) {
+            // With one wrong digit, a double's points can pass for two singles' and some drop points.
+            let is_one_wipe = self.wipe.is_some_and(|(clear, _)| anchor.cleared(clear).shows_lines(reading));
+            if is_repeated
+                && !is_one_wipe
+                && let Some(steps) = anchor.by_several_clears(reading, max_drop)
+            {
                 return Some((kept, Evidence::LinesAndScore, steps));
             }
             // Half of all misreads fit some level, so this is only for a game whose points are not known to be usual.

@@ -85,10 +85,14 @@ impl Grid {
     }
 }
 
-/// From 0 for a lost board to 1, with an empty board in the middle.
+/// Where an empty board stands. Few boards are better.
+pub const EMPTY_BOARD: f32 = 0.85;
+
+/// From 0 for a lost board to 1.
 pub fn standing(rated: &RatedMove) -> f32 {
     let advantage = rated.advantage();
-    0.5 + 0.5 * advantage / (advantage.abs() + 0.6)
+    let range = if advantage < 0.0 { EMPTY_BOARD } else { 1.0 - EMPTY_BOARD };
+    EMPTY_BOARD + range * advantage / (advantage.abs() + 0.9)
 }
 
 /// Beside the board. It is fuller the better the board that the move leaves.
@@ -106,7 +110,7 @@ pub fn evaluation_bar(ui: &Ui, theme: &Theme, grid: Grid, right: f32, shown: Opt
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, &text));
         response.on_hover_text(text);
     }
-    painter.hline(rect.x_range(), rect.center().y, (2.0, tokens::ACCENT_LIGHT));
+    painter.hline(rect.x_range(), egui::lerp(rect.bottom()..=rect.top(), EMPTY_BOARD), (2.0, tokens::ACCENT_LIGHT));
 }
 
 /// Points to the nearest hundred, with their sign.

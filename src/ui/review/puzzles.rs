@@ -9,7 +9,7 @@ use super::board::{self, BAR_ROOM, Grid, Picker};
 use super::verdict::{self, BETTER, OwnChoice, TRIED};
 use crate::eval::{Decision, Hands, Profile, RatedMove, Rating};
 use crate::game::Millis;
-use crate::game::tetris::{Console, Placement, Scenario, Setup};
+use crate::game::tetris::{Console, Placement, Scenario, Setup, gravity};
 use crate::library::Puzzle;
 use crate::overlay::Layout;
 use crate::reviewer;
@@ -24,8 +24,6 @@ use crate::view::{AnyView, TetrisView};
 
 /// An answer that is rated this or better solves a puzzle.
 const SOLVED: Rating = Rating::Excellent;
-/// For a pasted position, which does not say whose it is.
-const USUAL_PROFILE: Profile = Profile { reaction: Profile::USUAL_REACTION, ..Profile::instant(Hands::Hz(15)) };
 
 /// The position on the board.
 struct Shown {
@@ -77,7 +75,10 @@ pub struct PuzzlePage {
 
 impl PuzzlePage {
     pub fn pasted(scenario: Scenario) -> Self {
-        Self { puzzles: Vec::new(), results: Vec::new(), current: 0, shown: Shown::new(scenario, USUAL_PROFILE, true) }
+        // It does not say whose it is. At one row a frame, nearly everybody rolls.
+        let rate = if gravity(scenario.region, scenario.level) > 1 { 15 } else { 24 };
+        let profile = Profile { reaction: Profile::USUAL_REACTION, ..Profile::instant(Hands::Hz(rate)) };
+        Self { puzzles: Vec::new(), results: Vec::new(), current: 0, shown: Shown::new(scenario, profile, true) }
     }
 
     pub fn drill(puzzles: Vec<Puzzle>) -> Option<Self> {

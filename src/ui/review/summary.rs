@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Label, Mesh, Rect, RichText, Role, Sense, Ui, WidgetInfo, lerp, pos2, vec2};
 
 use super::analysis::{AnalysisPane, Reviewed};
-use super::board::{signed, standing};
+use super::board::{EMPTY_BOARD, signed, standing};
 use super::lists::{go, row};
 use super::verdict;
 use crate::eval::{ErrorKind, GameReview, Rating, ReviewedMove, Speed, describe, explain};
@@ -158,9 +158,15 @@ pub fn graph(ui: &mut Ui, app: UiContext, track: &Track, review: &GameReview, no
         wash.add_triangle(first + 1, first + 2, first + 3);
     }
     painter.add(wash);
-    painter.hline(plot.x_range(), plot.center().y, (1.0, tokens::CONTROL_PRESSED));
+    painter.hline(plot.x_range(), lerp(plot.bottom()..=plot.top(), EMPTY_BOARD), (1.0, tokens::CONTROL_PRESSED));
     painter.extend(points.windows(2).map(|pair| egui::Shape::line_segment([pair[0], pair[1]], (1.2, tokens::MUTED))));
-    painter.text(rect.min + vec2(8.0, 11.0), Align2::LEFT_CENTER, "EVALUATION", Face::Text.sized(10.5), tokens::MUTED);
+    painter.text(
+        rect.left_bottom() + vec2(10.0, -11.0),
+        Align2::LEFT_CENTER,
+        "EVALUATION",
+        Face::Text.sized(10.5),
+        tokens::MUTED,
+    );
     painter.vline(x_of(now), rect.y_range(), (1.5, tokens::TEXT));
     let mistakes = || moves.iter().filter(|it| it.rated.rating >= Rating::Mistake);
     for mistake in mistakes() {

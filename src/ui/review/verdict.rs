@@ -59,13 +59,12 @@ pub fn choices(
         let (_, head) = ui.allocate_space(vec2(ui.available_width(), 18.0));
         cells(ui, head, ["", "Placement", "Points", "Top-out"], &Face::Text.sized(11.5), [tokens::MUTED; 4]);
         for &(title, rated, colour) in own {
-            let gap = rated.best.first().map_or(0.0, |best| best.value.cost - rated.played.value.cost);
             let note = if rated.is_reachable { "" } else { "out of reach" };
-            line(ui, app, title, &rated.played, decision.points(gap), note, Some(colour));
+            line(ui, app, title, &rated.played, decision.points(-rated.loss), note, Some(colour));
         }
         for (place, choice) in best.iter().enumerate() {
             let title = if place == 0 { "Best".to_owned() } else { (place + 1).to_string() };
-            let points = decision.points(best[0].value.cost - choice.value.cost);
+            let points = decision.points(-choice.loss);
             let mark = (*selected == Some(choice.placement)).then_some(BETTER);
             if line(ui, app, &title, choice, points, "", mark) {
                 *selected = Some(choice.placement);

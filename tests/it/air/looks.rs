@@ -129,7 +129,10 @@ fn one_panel_shows_any_stat_of_any_game() {
     }
     // These need a library, a match, the engine, or a game that lasts until the roll.
     never_shown.retain(|&stat| stat != Stat::RollPoints);
-    assert_eq!(never_shown, [Stat::Best, Stat::GamesToday, Stat::Hearts, Stat::Accuracy, Stat::LastMove, Stat::WinChance]);
+    assert_eq!(
+        never_shown,
+        [Stat::Best, Stat::GamesToday, Stat::Hearts, Stat::Accuracy, Stat::LastMove, Stat::WinChance]
+    );
     assert_eq!(stat_panel(Stat::Score, &Snapshot::default()), ["SCORE", "–"]);
 }
 

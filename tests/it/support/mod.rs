@@ -31,7 +31,9 @@ pub fn short_bot_game(menu_frames: u16) -> Recording {
     let header = Header { player: BOT_NAME.to_owned(), source: Origin::Bot, ..Header::default() };
     let console = Console::new(Region::Ntsc, rules, Setup::after_menus(menu_frames));
     let (mut bot, length) = (Bot::for_game(&console), 1200 + u32::from(menu_frames) % 600);
-    Recording::played(header, console, |console| Some(if console.frames() < length { bot.pad(console) } else { Pad::NONE }))
+    Recording::played(header, console, |console| {
+        Some(if console.frames() < length { bot.pad(console) } else { Pad::NONE })
+    })
 }
 
 /// What the console shows in each of its frames. A recording leaves out those that change nothing.
