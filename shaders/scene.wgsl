@@ -126,7 +126,7 @@ fn distance_to_symbol(mark: u32, at: vec2<f32>) -> f32 {
 
 // `first` is the body's colour and `second` the level's light one. Both show unchanged at the
 // centre of a block, so a palette is known at a glance.
-fn shade_block(in: Fragment, to_mark: f32) -> vec4<f32> {
+fn shade_glossy(in: Fragment, to_mark: f32) -> vec4<f32> {
     let unit = in.half_size.x;
     let at = in.offset / unit;
     let body = in.first.rgb;
@@ -151,12 +151,94 @@ fn shade_block(in: Fragment, to_mark: f32) -> vec4<f32> {
     return vec4<f32>(colour, 1.0) * (coverage(edge * unit) - hollow) * in.params.z;
 }
 
+// As on the console: seven pixels by seven in a tile of eight, with a light pixel in the corner.
+fn shade_flat(in: Fragment, to_mark: f32) -> vec4<f32> {
+    let pixel = floor((in.offset / in.half_size + 1.0) * 4.0);
+    let mark = u32(in.params.x);
+    let nearest = min(pixel.x, pixel.y);
+    let furthest = max(pixel.x, pixel.y);
+    let is_inner = nearest >= 1.0 && furthest <= 5.0;
+    let is_glint = mark == 0u && nearest == 1.0 && furthest <= 2.0;
+    let is_light = (mark <= 1u && furthest == 0.0) || is_glint || (mark == 1u && is_inner);
+    let light = max(f32(is_light), coverage(to_mark * in.half_size.x));
+    let colour = mix(mix(in.first.rgb, in.second.rgb, light), vec3<f32>(1.0), in.params.y);
+    return vec4<f32>(colour, 1.0) * f32(furthest < 7.0 && !(mark == 8u && is_inner)) * in.params.z;
+}
+
+// The well shows through a tinted pane, which has a bright rim and a streak of light.
+fn shade_glass(in: Fragment, to_mark: f32) -> vec4<f32> {
+    let unit = in.half_size.x;
+    let at = in.offset / unit;
+    let mark = u32(in.params.x);
+    let edge = distance_to(at, vec2<f32>(0.93), 0.26);
+    let rim = smoothstep(-0.34, -0.04, edge);
+    let streak = smoothstep(-0.3, -0.1, -abs(at.x + at.y + 0.55)) * 0.2 + smoothstep(-0.1, 0.9, -at.y) * 0.14;
+    let body = mix(max(in.first.rgb, vec3<f32>(0.14)), vec3<f32>(1.0), streak + rim * 0.22);
+    let ink = coverage(to_mark * unit) * select(0.9, 0.7, mark == 1u);
+    let colour = mix(mix(body, in.second.rgb, ink), vec3<f32>(1.0), in.params.y);
+    let pane = select(0.5 + streak + at.y * 0.1, 0.0, mark == 8u);
+    return vec4<f32>(colour, 1.0) * max(max(pane, ink), max(rim, in.params.y)) * coverage(edge * unit) * in.params.z;
+}
+
+// A bright line round a faint fill. The framed style has a second line inside.
+fn shade_outline(in: Fragment, to_mark: f32) -> vec4<f32> {
+    let unit = in.half_size.x;
+    let at = in.offset / unit;
+    let mark = u32(in.params.x);
+    let edge = distance_to(at, vec2<f32>(0.9), 0.22);
+    let line = 1.0 - coverage((edge + 0.17) * unit);
+    let ink = coverage(select(to_mark, abs(to_mark + 0.2) - 0.07, mark == 1u) * unit) * f32(mark != 0u);
+    let body = mix(in.first.rgb, vec3<f32>(1.0), 0.18);
+    let colour = mix(mix(body, in.second.rgb, ink), vec3<f32>(1.0), in.params.y);
+    let fill = select(0.16, 0.0, mark == 8u);
+    return vec4<f32>(colour, 1.0) * max(max(fill, ink), max(line, in.params.y)) * coverage(edge * unit) * in.params.z;
+}
+
+fn to_nes_mark(in: Fragment) -> f32 {
+    return distance_to_nes_mark(u32(in.params.x), in.offset / in.half_size.x);
+}
+
+fn to_symbol(in: Fragment) -> f32 {
+    return distance_to_symbol(u32(in.params.x), in.offset / in.half_size.x);
+}
+
+// Each skin has entry points of its own, since a software rasteriser would pay for all of them in one.
 @fragment
-fn block_fragment(in: Fragment) -> @location(0) vec4<f32> {
-    return shade_block(in, distance_to_nes_mark(u32(in.params.x), in.offset / in.half_size.x));
+fn glossy_block(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_glossy(in, to_nes_mark(in));
 }
 
 @fragment
-fn symbol_fragment(in: Fragment) -> @location(0) vec4<f32> {
-    return shade_block(in, distance_to_symbol(u32(in.params.x), in.offset / in.half_size.x));
+fn glossy_symbol(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_glossy(in, to_symbol(in));
+}
+
+@fragment
+fn flat_block(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_flat(in, 1.0);
+}
+
+@fragment
+fn flat_symbol(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_flat(in, to_symbol(in));
+}
+
+@fragment
+fn glass_block(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_glass(in, to_nes_mark(in));
+}
+
+@fragment
+fn glass_symbol(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_glass(in, to_symbol(in));
+}
+
+@fragment
+fn outline_block(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_outline(in, to_nes_mark(in));
+}
+
+@fragment
+fn outline_symbol(in: Fragment) -> @location(0) vec4<f32> {
+    return shade_outline(in, to_symbol(in));
 }

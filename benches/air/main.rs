@@ -89,25 +89,31 @@ fn idle(desktop: &Desktop) -> Result<()> {
 
 /// From taking the player's view until the adapter has finished the picture.
 fn draw(game: &Recording) -> Result<()> {
-    let (gpu, layout) = (Gpu::headless()?, Layout::built_in("full")?);
-    println!("The full layout on {}, 600 frames of the demo from 5:00", gpu.adapter.get_info().name);
-    let mut playback = Playback::new(vec![vec![AnyRecording::Tetris(game.clone())]]);
-    for size in [Size { width: 1280, height: 720 }, Size::FULL_HD] {
-        let (painter, mut picture, mut times) = (OverlayPainter::new()?, Picture::new(&gpu), Vec::new());
+    let gpu = Gpu::headless()?;
+    println!("On {}, 600 frames of the demo from 5:00", gpu.adapter.get_info().name);
+    let layouts = [("full", 1), ("streamer", 1), ("match", 2), ("final", 2)];
+    let sizes = [Size { width: 1280, height: 720 }, Size::FULL_HD];
+    for ((name, players), size) in layouts.into_iter().flat_map(|layout| sizes.map(|size| (layout, size))) {
+        let (layout, mut playback) =
+            (Layout::built_in(name)?, Playback::new(vec![vec![AnyRecording::Tetris(game.clone())]; players]));
+        let (painter, mut picture) = (OverlayPainter::new()?, Picture::new(&gpu));
+        let (mut times, mut preparing) = (Vec::new(), Vec::new());
         for frame in 0..600 {
             let (time, began) = (Millis(300_000 + frame * 1000 / 60), Instant::now());
             playback.seek(time);
-            picture.draw(
-                &gpu,
-                painter
-                    .prepare(Shot { snapshot: &playback.views(time).into(), layout: &layout, size, transparent: false })
-                    .0,
-            )?;
+            let shot = Shot { snapshot: &playback.views(time).into(), layout: &layout, size, transparent: false };
+            let (prepared, _) = painter.prepare(shot);
+            preparing.push(began.elapsed());
+            picture.draw(&gpu, prepared)?;
             gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
             times.push(began.elapsed());
         }
         times.sort();
-        println!("  {}x{:<6}median {:.1?}, 95th percentile {:.1?}", size.width, size.height, times[300], times[570]);
+        preparing.sort();
+        println!(
+            "  {name} at {}x{}: median {:.1?}, 95th percentile {:.1?}; preparing {:.2?} and {:.2?}",
+            size.width, size.height, times[300], times[570], preparing[300], preparing[570]
+        );
     }
     Ok(())
 }

@@ -15,6 +15,7 @@ use crate::output::styles::OutputStyles;
 use crate::overlay::{OverlayPainter, Shot};
 use crate::render::{Changes, DrawList, Gpu, Inset, Meshes, Picture, Prepared, Size, take_fills};
 use crate::ui::{self, Controls, PictureRequest, Players};
+use crate::view::{CameraFrames, Snapshot};
 
 /// OBS finds a window by its title, so this never changes.
 const TITLE: &str = "Stackcast";
@@ -44,10 +45,13 @@ impl InnerPicture {
 
     /// True if it differs from the last.
     fn draw(&mut self, gpu: &Gpu, engine: &Engine, request: &PictureRequest) -> Result<bool> {
-        let snapshot = match &request.players {
+        let mut snapshot = match &request.players {
             Players::Of(subject) => engine.snapshot_of(subject),
-            Players::Sample(players) => players.clone().into(),
+            Players::Sample(sample) => Snapshot::clone(sample),
         };
+        if request.labels_cameras {
+            snapshot.presentation.camera_frames = CameraFrames::Labelled;
+        }
         self.painter.set_theme(&request.theme);
         let shot = Shot { snapshot: &snapshot, layout: &request.layout, size: request.size, transparent: false };
         let painted = self.painter.paint(shot);

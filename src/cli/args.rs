@@ -315,6 +315,9 @@ pub struct RenderArgs {
     /// Show Flipull's aim line and best throw
     #[arg(long)]
     pub hints: bool,
+    /// Leave the sound cues out of a video
+    #[arg(long)]
+    pub mute: bool,
     /// Which game of a file that holds several
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub game: u32,

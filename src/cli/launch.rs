@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::args::{Common, LiveArgs, PlayCommand, WatchArgs, WindowArgs};
 use super::event;
 use crate::app::{self, Display};
+use crate::config::outputs::{MAIN, OutputChange};
 use crate::config::token::Token;
 use crate::engine::{CaptureCommand, Command, Engine, EventOrder, Overrides};
 use crate::fs::Folders;
@@ -42,6 +43,10 @@ pub(super) fn open_window(
     begin: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
     let display = Display::connect()?;
+    let is_first_run = !engine.folders().settings.exists();
+    if is_first_run && args.layout.is_none() && !args.clean && !args.hide_controls {
+        engine.send(Command::change_output(MAIN, OutputChange::Layout("streamer".to_owned())));
+    }
     // With an output window or with hidden controls, what the command line opens is meant to go on air.
     engine.send(Command::SetPrivate(!args.clean && !args.hide_controls));
     begin()?;

@@ -8,7 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Common, RenderArgs, RenderTime};
 use super::{load, print_message};
-use crate::engine::SnapshotBuilder;
+use crate::config::SettingsFile;
+use crate::engine::{ShowPictures, SnapshotBuilder};
 use crate::fs::{Destination, Folders};
 use crate::library::{Library, LibraryHandle};
 use crate::output::export;
@@ -17,18 +18,31 @@ use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Shot, Theme};
 use crate::render::Size;
 use crate::session::Playback;
+use crate::view::{MatchContext, Presentation};
 
 pub fn run(args: &RenderArgs, common: &Common) -> Result<()> {
     with_snapshots(common, args.hints, |snapshots| draw(args, common, snapshots))
 }
 
+/// The avatars, flags and motion that the settings have, if they can be read.
+fn presentation(folders: &Folders) -> Option<Presentation> {
+    let (settings, mut pictures) = (SettingsFile::open(&folders.settings).ok()?, ShowPictures::default());
+    let show = &settings.settings().show;
+    for error in pictures.follow(show, folders) {
+        print_message("warning", error);
+    }
+    Some(pictures.presentation(show))
+}
+
 /// Personal bests come from the library if there is one. Drawing never creates it.
 pub fn with_snapshots(common: &Common, hints: bool, draw: impl FnOnce(SnapshotBuilder) -> Result<()>) -> Result<()> {
-    let folders = Folders::new(common.data_dir.as_deref()).filter(Library::exists);
+    let folders = Folders::new(common.data_dir.as_deref());
+    let presentation = folders.as_ref().and_then(presentation).unwrap_or_default();
     let library = folders
+        .filter(Library::exists)
         .map(|folders| LibraryHandle::start(&folders, |text| print_message("warning", text), || {}))
         .transpose()?;
-    let drawn = draw(SnapshotBuilder::for_export(library.clone(), hints));
+    let drawn = draw(SnapshotBuilder::for_export(library.clone(), hints).presenting(presentation));
     if let Some(library) = library {
         library.close();
     }
@@ -38,6 +52,9 @@ pub fn with_snapshots(common: &Common, hints: bool, draw: impl FnOnce(SnapshotBu
 fn draw(args: &RenderArgs, common: &Common, snapshots: SnapshotBuilder) -> Result<()> {
     let (folders, region) = (Folders::new(common.data_dir.as_deref()), common.region.unwrap_or_default());
     let (layout, theme) = (Layout::load(&args.layout, folders.as_ref())?, Theme::load(&args.theme, folders.as_ref())?);
+    for fault in layout.faults() {
+        print_message("warning", format!("{}: {fault}", args.layout));
+    }
     let snapshots = snapshots.for_layout(&layout);
     let inputs = [&args.files[..], &[args.layout.clone().into(), args.theme.clone().into()]].concat();
     let destination = Destination::new(&args.out, &inputs)?;
@@ -49,7 +66,9 @@ fn draw(args: &RenderArgs, common: &Common, snapshots: SnapshotBuilder) -> Resul
     if args.is_video() {
         let to = if let Some(RenderTime::At(time)) = args.to { Some(time) } else { None };
         let (from, rate) = (args.from.unwrap_or_default(), args.fps.unwrap_or(60));
-        return write_clip(Clip { playback, from, to, layout, theme, size, rate, snapshots }, &destination);
+        let (match_context, is_muted) = (MatchContext::default(), args.mute);
+        let clip = Clip { playback, match_context, from, to, layout, theme, size, rate, is_muted, snapshots };
+        return write_clip(clip, &destination);
     }
     let moment = if let Some(RenderTime::At(time)) = args.at { time } else { playback.end() };
     playback.seek(moment);

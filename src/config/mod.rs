@@ -5,6 +5,7 @@ pub mod outputs;
 mod pin;
 pub mod preferences;
 mod settings;
+pub mod show;
 pub mod token;
 pub mod window;
 

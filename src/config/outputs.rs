@@ -30,10 +30,17 @@ pub enum SceneKind {
     /// The game on a built-in core.
     #[strum(serialize = "Play")]
     Played,
+    #[strum(serialize = "Starting soon")]
+    StartingSoon,
+    #[strum(serialize = "Be right back")]
+    BeRightBack,
+    #[strum(serialize = "Next match")]
+    NextMatch,
 }
 
 impl SceneKind {
     pub const OF_EVENT: [Self; 5] = [Self::Stations, Self::Matches, Self::Standings, Self::Bracket, Self::EventRecords];
+    pub const TITLE_CARDS: [Self; 3] = [Self::StartingSoon, Self::BeRightBack, Self::NextMatch];
 
     pub fn name(self) -> &'static str {
         self.into()

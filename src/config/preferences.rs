@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keymap::Bindings;
 use super::outputs::OutputChange;
+use super::show::Show;
 use super::window::{FirstSteps, Workspace};
 use crate::game::GameKind;
 use crate::game::tetris::Lines;
@@ -110,6 +111,7 @@ pub enum Preference {
     KeyColour(KeyColour),
     TextFiles(Vec<Stat>),
     Sound(Sound),
+    Show(Box<Show>),
     Bindings(GameKind, Bindings),
     ResetLines(Lines),
 }

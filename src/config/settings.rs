@@ -1,6 +1,7 @@
 //! The choices that are remembered between runs.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use serde::de::DeserializeOwned;
@@ -10,6 +11,7 @@ use super::Pin;
 use super::keymap::Keymap;
 use super::outputs::{MAIN, MAX_OUTPUTS, OutputChange, OutputSettings, is_output_name};
 use super::preferences::{Output, Preference, Sound};
+use super::show::Show;
 use super::window::WindowSettings;
 use crate::format::from_ron;
 use crate::fs::FileError;
@@ -35,12 +37,23 @@ pub struct Settings {
     outputs: Vec<OutputSettings>,
     pub window: WindowSettings,
     pub sound: Sound,
+    /// The settings are copied for every picture, and an event may have hundreds of players.
+    #[serde(serialize_with = "write_show", deserialize_with = "read_show")]
+    pub show: Arc<Show>,
     pub keys: Keymap,
     /// A game of NES Tetris that is reset before this many lines is left out of averages.
     pub reset_lines: Lines,
     /// This source is followed whenever the window opens on live play.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capture: Option<CaptureChoice>,
+}
+
+fn write_show<S: serde::Serializer>(show: &Arc<Show>, serializer: S) -> Result<S::Ok, S::Error> {
+    Show::serialize(show, serializer)
+}
+
+fn read_show<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Arc<Show>, D::Error> {
+    Show::deserialize(deserializer).map(Arc::new)
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +85,7 @@ impl Default for Settings {
             outputs: Vec::new(),
             window: WindowSettings::default(),
             sound: Sound::default(),
+            show: Arc::default(),
             keys: Keymap::default(),
             reset_lines: Lines(10),
             capture: None,
@@ -134,6 +148,7 @@ impl Settings {
             Preference::KeyColour(colour) => self.output.key_colour = colour,
             Preference::TextFiles(stats) => self.output.text_files = stats,
             Preference::Sound(sound) => self.sound = sound,
+            Preference::Show(show) => self.show = Arc::new(*show),
             Preference::Bindings(game, bindings) => self.keys.set(game, bindings),
             Preference::ResetLines(lines) => self.reset_lines = lines,
         }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use super::feed::Feed;
 use super::played::GameChoice;
 use super::state::State;
-use super::{CaptureCommand, EngineHandle, EventOrder, Mob4Command, SlotId, Transport};
+use super::{CaptureCommand, EngineHandle, EventOrder, Mob4Command, Rival, SlotId, Transport};
 use crate::config::outputs::{MAIN, MAX_NAME_LETTERS, MAX_OUTPUTS, OutputChange, OutputSettings, SceneKind};
 use crate::config::preferences::Preference;
 use crate::fs::FileError;
@@ -68,6 +68,12 @@ pub enum Command {
         output: String,
         table: (Table, Category),
     },
+    /// Notes the present moment in the replays of the games on this output.
+    MarkMoment(String),
+    /// Shows the last seconds of this output again, or ends that early.
+    InstantReplay(String),
+    /// With none, the race is over.
+    Race(Option<Rival>),
     AddOutput(OutputSettings),
     RemoveOutput(String),
     /// Whether what is opened or played stays off air until it is put there. That needs a control window.
@@ -185,6 +191,9 @@ impl EngineHandle {
             Command::CloseReview => shared.change(State::close_review),
             Command::SetScene { output, scene } => self.set_scene(&output, scene)?,
             Command::ShowRecordTable { output, table } => self.show_record_table(&output, table)?,
+            Command::MarkMoment(output) => shared.change(|state| state.mark_moment(&output, now))?,
+            Command::InstantReplay(output) => self.toggle_instant_replay(&output)?,
+            Command::Race(rival) => shared.change(|state| state.rival = rival),
             Command::AddOutput(output) => self.add_output(output)?,
             Command::RemoveOutput(name) => self.remove_output(&name)?,
             Command::SetPrivate(is_private) => shared.change(|state| state.scenes.is_private = is_private),
@@ -211,6 +220,9 @@ impl EngineHandle {
                     _ => {}
                 }
                 shared.change_settings(|settings| settings.prefer(preference.clone()));
+                if matches!(preference, Preference::Show(_)) {
+                    self.follow_show()?;
+                }
             }
             Command::RemoveSlot(slot) => shared.change(|state| state.live.remove(slot)),
             Command::ResetSlot(slot) => self.change_feed(Some(slot), |feed| feed.reset(false, now)),

@@ -6,7 +6,7 @@ use crate::game::mob4::Outcome;
 use crate::game::{Millis, flipull, tetris};
 use crate::library::players::{Change, Players};
 use crate::library::{Recorder, ReplayWriter};
-use crate::session::{AnyFrame, AnySession, Input};
+use crate::session::{AnyFrame, AnySession, Input, RecentFrames};
 use crate::stats::Stats;
 use crate::timeline::{Ending, Header, Origin, STILL_TOP, Timed};
 use crate::view::{AnyView, TetrisView};
@@ -26,6 +26,7 @@ pub(super) struct LiveGame {
     /// False for the bots of the demo event.
     pub is_recorded: bool,
     writer: Option<ReplayWriter>,
+    recent: RecentFrames,
     /// The newest frame's time, and the moment at which the game's clock read that.
     time: Millis,
     time_at: Instant,
@@ -46,6 +47,7 @@ impl LiveGame {
             session: AnySession::new(header),
             is_recorded: true,
             writer: None,
+            recent: RecentFrames::default(),
             time: Millis(0),
             time_at: now,
             active_at: Millis(0),
@@ -117,6 +119,10 @@ impl LiveGame {
             self.active_at = self.time;
         }
         self.is_paused = false;
+        // A game-over screen that is left up must not push out the end of the game.
+        if self.tetris_stats().and_then(|stats| stats.end).is_none_or(|(_, at)| self.time - at < TetrisView::CURTAIN) {
+            self.recent.push(&self.session, &frame);
+        }
         for session in [&mut self.session].into_iter().chain(&mut self.discarded) {
             session.push(&frame);
         }
@@ -171,6 +177,14 @@ impl LiveGame {
         &self.session
     }
 
+    pub fn recent(&self) -> &RecentFrames {
+        &self.recent
+    }
+
+    pub fn is_being_recorded(&self) -> bool {
+        self.writer.is_some()
+    }
+
     pub fn header(&self) -> &Header {
         self.session.header()
     }
@@ -213,6 +227,7 @@ impl LiveGame {
     pub fn reset(&mut self) {
         if self.session.tetris().is_some() {
             self.resume();
+            self.recent = RecentFrames::default();
             let fresh = AnySession::new(self.header().clone());
             self.discarded.push(std::mem::replace(&mut self.session, fresh));
         }

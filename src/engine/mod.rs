@@ -10,6 +10,7 @@ mod command;
 mod deferred;
 mod delay;
 mod feed;
+mod instant_replay;
 mod live;
 mod live_game;
 mod loading;
@@ -18,9 +19,11 @@ mod open_event;
 mod outputs;
 mod played;
 mod port;
+mod race;
 mod replay;
 mod room;
 mod scene;
+mod show;
 mod snapshot;
 mod state;
 mod status;
@@ -28,16 +31,20 @@ mod text_files;
 
 pub use capture::{CaptureCommand, CaptureStatus};
 pub use command::{Command, CommandError};
+pub use instant_replay::Excerpt;
 pub use mob4::{Mob4Choice, Mob4Command, Mob4Player, Mob4State};
 pub use open_event::{EventOrder, EventStatus};
 pub use outputs::{MAX_VIEWERS, Viewer};
+pub use race::Rival;
 pub use replay::{ReplaySpeed, ReplayStatus, Transport};
 pub use scene::Subject;
+pub use show::ShowPictures;
 pub use snapshot::SnapshotBuilder;
 pub use status::{FollowStatus, Notice, OutputStatus, PlayedStatus, SlotId, SlotStatus, SourceStatus, Status};
 
 use std::io;
 use std::ops::Deref;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock, Weak};
 use std::thread::{self, Thread};
 use std::time::Instant;
@@ -55,10 +62,11 @@ use crate::jobs::{self, FailureListener, Worker};
 use crate::library::players::Players;
 use crate::library::{LibraryHandle, Recorder};
 use crate::source::{ConnectionId, Delivery, Host, Introduction, Receiver, Refused, Report, Sink};
-use crate::view::{AnyView, Snapshot};
+use crate::view::{AnyView, Presentation, Snapshot};
 use capture::CaptureState;
 use live_game::Storage;
 use open_event::EventHost;
+use race::Race;
 use state::State;
 
 /// Choices for one run, which win over the saved settings and leave them as they are.
@@ -83,6 +91,8 @@ struct Shared {
     event: EventHost,
     capture: CaptureState,
     room_follower: Mutex<Option<Worker>>,
+    reading_pictures: Mutex<()>,
+    is_saving_clip: Arc<AtomicBool>,
     /// What answers on the port. It holds the engine, so closing lets go of it.
     host: Mutex<Option<Arc<dyn Host>>>,
     on_change: OnceLock<Box<dyn Fn() + Send + Sync>>,
@@ -157,7 +167,12 @@ impl Shared {
     fn snapshot_of(&self, subject: &Subject, library: &LibraryHandle) -> Snapshot {
         let (on_air, builder) = {
             let state = self.state.lock();
-            (state.picture(subject, Instant::now()), state.snapshot_builder(library))
+            let race = state.rival.clone().filter(|_| state.can_race(subject)).map(|rival| Race {
+                rival,
+                games: Arc::clone(&state.rival_games),
+                replays: self.folders.replays.clone(),
+            });
+            (state.picture(subject, Instant::now()), SnapshotBuilder { race, ..state.snapshot_builder(library) })
         };
         builder.build(on_air)
     }
@@ -176,6 +191,14 @@ impl Shared {
     fn run_solver(&self) {
         let solutions = Arc::clone(&self.state.lock().solutions);
         solutions.work(|| self.announce_change());
+    }
+
+    fn read_rivals(&self) {
+        let games = Arc::clone(&self.state.lock().rival_games);
+        games.work(|| match games.latest(|_| true) {
+            Some(Err(error)) => self.warn(format!("This game cannot be raced. {error}")),
+            _ => self.announce_change(),
+        });
     }
 
     fn run_reviewer(&self) {
@@ -243,6 +266,8 @@ impl Engine {
                 event: EventHost::default(),
                 capture: CaptureState::new(overrides.region),
                 room_follower: Mutex::default(),
+                reading_pictures: Mutex::default(),
+                is_saving_clip: Arc::default(),
                 clock_thread: OnceLock::new(),
                 changes: Mutex::new(1),
                 has_changed: Condvar::new(),
@@ -270,6 +295,8 @@ impl Engine {
         engine.start_loop("clock", |engine| engine.shared.run_clock())?;
         engine.start_loop("solver", |engine| engine.shared.run_solver())?;
         engine.start_loop("reviewer", |engine| engine.shared.run_reviewer())?;
+        engine.start_loop("rivals", |engine| engine.shared.read_rivals())?;
+        engine.follow_show()?;
         engine.start_loop("event", EngineHandle::run_event_thread)?;
         engine.start_loop("text files", |engine| text_files::keep(&engine.shared, &engine.library))?;
         Ok(engine)
@@ -277,7 +304,8 @@ impl Engine {
 }
 
 impl EngineHandle {
-    fn start_worker(&self, name: &str, work: impl FnOnce(&Self) + Send + 'static) -> io::Result<()> {
+    /// Closing the engine waits for `work`, which should stop once [`Self::is_closed`].
+    pub fn start_worker(&self, name: &str, work: impl FnOnce(&Self) + Send + 'static) -> io::Result<()> {
         let engine = self.clone();
         let worker = Worker::start(name, move |_| work(&engine))?;
         let mut workers = self.shared.workers.lock();
@@ -289,6 +317,40 @@ impl EngineHandle {
     /// `work` must return once the engine is closed. It is started again if it panics.
     fn start_loop(&self, name: &str, work: impl Fn(&Self) + Send + 'static) -> io::Result<()> {
         self.start_worker(name, move |engine| jobs::restart_on_panic(|| work(engine)))
+    }
+
+    /// It is set while a clip of an output is being saved.
+    pub fn clip_flag(&self) -> &Arc<AtomicBool> {
+        &self.shared.is_saving_clip
+    }
+
+    /// Tells the user of something that went well.
+    pub fn inform(&self, text: String) {
+        self.shared.change(|state| state.notify(text, false));
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.shared.is_closed()
+    }
+
+    pub fn presentation(&self) -> Presentation {
+        self.shared.state.lock().presentation.clone()
+    }
+
+    /// For a picture or a video of what is on air.
+    pub fn export_snapshots(&self) -> SnapshotBuilder {
+        let state = self.shared.state.lock();
+        SnapshotBuilder::for_export(Some(self.library.clone()), state.hints).presenting(state.presentation.clone())
+    }
+
+    /// The finished games that are on `output`, or else the latest of the live players.
+    pub fn finished_games(&self, output: &str) -> Vec<AnyView> {
+        let (state, now) = (self.shared.state.lock(), Instant::now());
+        let shown = state.scene_picture(output, now).players;
+        if !shown.is_empty() && shown.iter().all(|view| view.since_end().is_some()) {
+            return shown.into_iter().map(AnyView::settled).collect();
+        }
+        state.live.latest_games(now)
     }
 
     /// Where a source sends its players, who get live slots.

@@ -31,6 +31,7 @@ impl State {
                 scene,
                 shows_demo: self.scenes.shows_demo(name),
                 follows_review: self.scenes.follows_review(name),
+                is_replaying: self.scenes.instant_replays.contains_key(name),
                 viewers: self.viewers.iter().filter(|watched| *watched == name).count(),
                 settings,
             }

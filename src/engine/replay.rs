@@ -80,7 +80,11 @@ impl Replay {
         Self { running: Some((playback.position(), now)), playback, is_demo, speed: ReplaySpeed::NORMAL }
     }
 
-    fn clock(&self, now: Instant) -> Millis {
+    pub fn playback(&self) -> &Playback {
+        &self.playback
+    }
+
+    pub fn clock(&self, now: Instant) -> Millis {
         let since = |since| Millis::from(now.saturating_duration_since(since).saturating_mul(self.speed.0) / 100);
         self.running.map_or(self.playback.position(), |(from, moment)| from + since(moment))
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
+use super::instant_replay::InstantReplay;
 use super::played::PlayedGame;
 use super::replay::Replay;
 use super::state::State;
@@ -39,12 +40,18 @@ pub(super) enum ActiveScene {
         is_marked: bool,
     },
     Played,
+    TitleCard {
+        kind: SceneKind,
+        since: Instant,
+    },
 }
 
 #[derive(Default)]
 pub(super) struct Scenes {
     /// By the output's name. An output that is not here is live.
     on_air: HashMap<String, ActiveScene>,
+    /// By the output's name.
+    pub instant_replays: HashMap<String, InstantReplay>,
     pub review: Option<Replay>,
     pub played: Option<Box<PlayedGame>>,
     /// False while there is no control window. What is opened or played then goes straight to `main`, unmarked.
@@ -57,7 +64,7 @@ impl Scenes {
             ActiveScene::Replay { own, .. } => own.as_mut(),
             _ => None,
         });
-        copies.chain(&mut self.review)
+        copies.chain(&mut self.review).chain(self.instant_replays.values_mut().map(|instant| &mut instant.replay))
     }
 
     /// The replay that `output` shows, if it shows one.
@@ -82,11 +89,15 @@ impl Scenes {
             None => SceneKind::Live,
             Some(ActiveScene::PostGame(_)) => SceneKind::PostGame,
             Some(ActiveScene::Records { .. }) => SceneKind::Records,
-            Some(ActiveScene::Event { kind, .. }) => *kind,
+            Some(ActiveScene::Event { kind, .. } | ActiveScene::TitleCard { kind, .. }) => *kind,
             Some(ActiveScene::Replay { .. }) => SceneKind::Replay,
             Some(ActiveScene::Played) => SceneKind::Played,
         }
     }
+}
+
+fn views(replay: Option<&Replay>, now: Instant) -> Vec<AnyView> {
+    replay.map(|replay| replay.views(now)).unwrap_or_default()
 }
 
 /// The event's scene for one of [`SceneKind::OF_EVENT`]. There is none for matches until one has been started.
@@ -108,7 +119,7 @@ impl State {
             Some(scene) => self.scenes.on_air.insert(output.to_owned(), scene),
             None => self.scenes.on_air.remove(output),
         };
-        self.deferred.drop_later(earlier);
+        self.deferred.drop_later((earlier, self.scenes.instant_replays.remove(output)));
         // What only an output could show is of no more use once none does.
         let is_shown = |is_it: fn(&ActiveScene) -> bool| self.scenes.on_air.values().any(is_it);
         let shows_review = is_shown(|scene| matches!(scene, ActiveScene::Replay { own: None, .. }));
@@ -136,6 +147,7 @@ impl State {
             SceneKind::Replay => Some(ActiveScene::Replay { own: None, is_marked: true }),
             SceneKind::Played if self.scenes.played.is_none() => return Err(CommandError::NotNow("No game is set up")),
             SceneKind::Played => Some(ActiveScene::Played),
+            kind if SceneKind::TITLE_CARDS.contains(&kind) => Some(ActiveScene::TitleCard { kind, since: now }),
             kind => Some(ActiveScene::Event { kind, since: now }),
         };
         self.put_on_air(output, scene);
@@ -207,13 +219,35 @@ impl State {
 
     /// The players of a picture, without what [`super::SnapshotBuilder`] adds.
     pub fn picture(&self, subject: &Subject, now: Instant) -> Snapshot {
-        let views = |replay: Option<&Replay>| replay.map(|replay| replay.views(now)).unwrap_or_default();
-        let played = || Snapshot::from(Vec::from_iter(self.scenes.played.as_ref().map(|played| played.view(now))));
-        let output = match subject {
-            Subject::Output(output) => output,
-            Subject::Review => return views(self.scenes.review.as_ref()).into(),
-            Subject::Played => return played(),
-        };
+        match subject {
+            Subject::Output(output) if let Some(replay) = self.scenes.instant_replays.get(output) => {
+                replay.picture(now)
+            }
+            Subject::Output(output) => self.scene_picture(output, now),
+            Subject::Review => views(self.scenes.review.as_ref(), now).into(),
+            Subject::Played => self.played_picture(now),
+        }
+    }
+
+    fn played_picture(&self, now: Instant) -> Snapshot {
+        Vec::from_iter(self.scenes.played.as_ref().map(|played| played.view(now))).into()
+    }
+
+    /// Whether a picture is of a game that is being played just now, outside an event.
+    pub fn can_race(&self, subject: &Subject) -> bool {
+        match subject {
+            Subject::Output(output) if self.scenes.instant_replays.contains_key(output) => false,
+            Subject::Output(output) => match self.scenes.kind(output) {
+                SceneKind::Live => self.open_event.is_none(),
+                kind => kind == SceneKind::Played,
+            },
+            Subject::Review => false,
+            Subject::Played => true,
+        }
+    }
+
+    /// That of an output's scene, even while an instant replay is shown in its place.
+    pub fn scene_picture(&self, output: &str, now: Instant) -> Snapshot {
         match (self.scenes.on_air.get(output), &self.open_event) {
             (Some(ActiveScene::PostGame(views)), _) => views.clone().into(),
             (Some(ActiveScene::Records { only, since }), _) => {
@@ -221,9 +255,12 @@ impl State {
                 vec![AnyView::Records(RecordsView { only: only.clone(), elapsed, page: None })].into()
             }
             (Some(ActiveScene::Replay { own, is_marked }), _) => {
-                Snapshot { is_replay: *is_marked, ..views(own.as_ref().or(self.scenes.review.as_ref())).into() }
+                Snapshot { is_replay: *is_marked, ..views(own.as_ref().or(self.scenes.review.as_ref()), now).into() }
             }
-            (Some(ActiveScene::Played), _) => played(),
+            (Some(ActiveScene::Played), _) => self.played_picture(now),
+            (Some(ActiveScene::TitleCard { kind, since }), _) => {
+                Snapshot { title_card: self.title_card(*kind, *since, now), ..Snapshot::default() }
+            }
             (Some(ActiveScene::Event { kind, since }), Some(open_event)) => {
                 let scene = event_scene(*kind, open_event.event()).unwrap_or(Scene::Standings);
                 open_event.on_air(&scene, *since, &self.live, now)

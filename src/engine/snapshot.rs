@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::bests::attach_bests;
+use super::race::Race;
 use crate::game::flipull::Problem;
 use crate::jobs::Analyses;
 use crate::library::LibraryHandle;
 use crate::overlay::Layout;
 use crate::reviewer::{InsightQuery, Insights};
 use crate::tournament::Level39;
-use crate::view::{Advice, AnyView, BestsView, Insight, Snapshot, TetrisView};
+use crate::view::{Advice, AnyView, BestsView, Insight, Presentation, Snapshot, TetrisView};
 
 /// How long an export waits for the library before it does without personal bests.
 const LIBRARY_TIMEOUT: Duration = Duration::from_secs(10);
@@ -33,6 +34,8 @@ pub struct SnapshotBuilder {
     pub(super) own_name: Option<String>,
     /// An export waits for every answer. A live output never does, and shows it once it has come.
     pub(super) waits: bool,
+    pub(super) race: Option<Race>,
+    pub(super) presentation: Presentation,
 }
 
 impl SnapshotBuilder {
@@ -47,7 +50,13 @@ impl SnapshotBuilder {
             has_piece_names: false,
             own_name: None,
             waits: true,
+            race: None,
+            presentation: Presentation::default(),
         }
+    }
+
+    pub fn presenting(self, presentation: Presentation) -> Self {
+        Self { presentation, ..self }
     }
 
     pub fn rating_running_games(self) -> Self {
@@ -59,7 +68,7 @@ impl SnapshotBuilder {
     }
 
     pub fn build(&self, snapshot: impl Into<Snapshot>) -> Snapshot {
-        let Snapshot { mut players, mut match_context, is_replay, .. } = snapshot.into();
+        let Snapshot { mut players, mut match_context, is_replay, title_card, .. } = snapshot.into();
         for view in &mut players {
             view.advise(self.hints, |problem| self.advice(problem));
             if let AnyView::Mob4(view) = view {
@@ -77,7 +86,15 @@ impl SnapshotBuilder {
                 view.insight = self.insight(view, match_context.level_39);
             }
         }
-        Snapshot { is_replay, ..Snapshot::new(players, match_context) }
+        if let Some(race) = &self.race {
+            race.join(&mut players, &mut match_context);
+        }
+        let mut presentation = self.presentation.clone();
+        // An export has no clock but the game's.
+        if self.waits {
+            presentation.clock = players.first().map(AnyView::now).unwrap_or_default();
+        }
+        Snapshot { is_replay, title_card, presentation, ..Snapshot::new(players, match_context) }
     }
 
     fn add_bests(&self, players: &mut [AnyView], library: &LibraryHandle) {

@@ -9,8 +9,10 @@ use super::live::Live;
 use super::live_game::Storage;
 use super::open_event::OpenEvent;
 use super::port::Port;
+use super::race::{self, Rival, RivalGames};
 use super::room::Room;
 use super::scene::Scenes;
+use super::show::ShowPictures;
 use super::snapshot::{SnapshotBuilder, Solutions};
 use super::status::{Notice, Status};
 use crate::config::Settings;
@@ -21,7 +23,7 @@ use crate::reviewer::{InsightQuery, Insights};
 use crate::session::Reading;
 use crate::source::{ConnectionId, Delivery, Introduction, Listener, Refused, Report};
 use crate::timeline::{Origin, clean_name};
-use crate::view::{Advice, Snapshot};
+use crate::view::{Advice, Presentation, Snapshot};
 
 const MAX_NOTICES: usize = 8;
 /// How often silent slots are checked on.
@@ -42,6 +44,12 @@ pub(super) struct State {
     pub viewers: Vec<String>,
     pub solutions: Arc<Solutions>,
     pub insights: Arc<Insights>,
+    /// Whom a lone player races.
+    pub rival: Option<Rival>,
+    pub rival_games: Arc<RivalGames>,
+    pub pictures: ShowPictures,
+    pub presentation: Presentation,
+    started_at: Instant,
     pub stages: Arc<Stages>,
     pub has_piece_names: bool,
     pub hints: bool,
@@ -67,6 +75,11 @@ impl State {
             viewers: Vec::new(),
             solutions: Arc::new(Solutions::new(Advice::unless_cancelled)),
             insights: Arc::new(InsightQuery::new_cache()),
+            rival: None,
+            rival_games: Arc::new(race::new_cache()),
+            pictures: ShowPictures::default(),
+            presentation: Presentation::default(),
+            started_at: Instant::now(),
             stages: Arc::clone(Stages::built_in()),
             has_piece_names: false,
             hints: false,
@@ -78,8 +91,12 @@ impl State {
         }
     }
 
-    /// A warning that keeps coming is logged once and counted.
     pub fn warn(&mut self, text: String) {
+        self.notify(text, true);
+    }
+
+    /// A notice that keeps coming is logged once and counted.
+    pub fn notify(&mut self, text: String, is_warning: bool) {
         if let Some(notice) = self.notices.iter_mut().find(|notice| notice.text == text) {
             notice.times = notice.times.saturating_add(1);
             return;
@@ -87,8 +104,8 @@ impl State {
         if self.notices.len() == MAX_NOTICES {
             self.notices.remove(0);
         }
-        self.notices.push(Notice { text: text.clone(), times: 1 });
-        self.deferred.push(move || tracing::warn!("{text}"));
+        self.notices.push(Notice { text: text.clone(), times: 1, is_warning });
+        self.deferred.push(move || if is_warning { tracing::warn!("{text}") } else { tracing::info!("{text}") });
     }
 
     pub fn new_connection_id(&mut self) -> ConnectionId {
@@ -153,6 +170,11 @@ impl State {
         for replay in self.scenes.replays() {
             changed |= replay.advance(now);
         }
+        let over: Vec<_> = self.scenes.instant_replays.extract_if(|_, replay| replay.is_over(now)).collect();
+        if !over.is_empty() {
+            changed = true;
+            self.deferred.drop_later(over);
+        }
         let dues = [self.replay_due(), self.live.due().map(|due| due + DELAY_SLACK)];
         (changed, *self.wakes_at.insert(dues.into_iter().flatten().fold(now + IDLE_TICK, Instant::min)))
     }
@@ -184,6 +206,8 @@ impl State {
             has_piece_names: self.has_piece_names,
             own_name: Some(self.settings.name.clone()),
             waits: false,
+            race: None,
+            presentation: Presentation { clock: self.started_at.elapsed().into(), ..self.presentation.clone() },
         }
     }
 
@@ -202,6 +226,7 @@ impl State {
             outputs: self.output_statuses(),
             review: self.scenes.review.as_ref().map(|replay| replay.status(now)),
             played: self.scenes.played.as_ref().map(|played| played.status()),
+            rival: self.rival.clone(),
             hints: self.hints,
             stages: Arc::clone(&self.stages),
             mob4: Arc::clone(self.storage.players.save()),
@@ -219,6 +244,7 @@ impl State {
         self.deferred.drop_later(std::mem::take(&mut self.scenes));
         self.solutions.close();
         self.insights.close();
+        self.rival_games.close();
         self.deferred.drop_later((self.listener.take(), std::mem::take(&mut self.storage)));
     }
 }

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
-use super::{EventStatus, Mob4Choice, Mob4State, ReplayStatus};
+use super::{EventStatus, Mob4Choice, Mob4State, ReplayStatus, Rival};
 use crate::config::Settings;
 use crate::config::outputs::{OutputSettings, SceneKind};
 use crate::game::flipull::stages::Stages;
@@ -26,6 +26,8 @@ pub struct OutputStatus {
     pub shows_demo: bool,
     /// Its replay is the one under review, and moves with it.
     pub follows_review: bool,
+    /// An instant replay is shown in place of its scene.
+    pub is_replaying: bool,
     /// The browser sources that are connected to it.
     pub viewers: usize,
 }
@@ -119,6 +121,7 @@ pub struct FollowStatus {
 pub struct Notice {
     pub text: String,
     pub times: u32,
+    pub is_warning: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -137,6 +140,8 @@ pub struct Status {
     pub outputs: Vec<OutputStatus>,
     pub review: Option<ReplayStatus>,
     pub played: Option<PlayedStatus>,
+    /// Whom a lone player races.
+    pub rival: Option<Rival>,
     pub hints: bool,
     /// The Flipull stages in use.
     pub stages: Arc<Stages>,

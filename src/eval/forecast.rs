@@ -27,6 +27,8 @@ const SHORT_TERM: u16 = 10;
 const CALM: f32 = 0.55;
 /// How many times the engine's chance of a top-out a player runs.
 const FRAILTY: f32 = 1.6;
+/// The futures are a little too sure of the favourite. This draws a chance of 80% towards evens by 1.6 points.
+const DOUBT: f64 = 0.17;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ForecastQuery {
@@ -182,6 +184,7 @@ impl Forecast {
         let halves = self.quantiles.iter().map(|own| {
             other.quantiles.partition_point(|score| score < own) + other.quantiles.partition_point(|score| score <= own)
         });
-        halves.sum::<usize>() as f64 / (2 * QUANTILES * QUANTILES) as f64
+        let share = halves.sum::<usize>() as f64 / (2 * QUANTILES * QUANTILES) as f64;
+        share - DOUBT * share * (1.0 - share) * (2.0 * share - 1.0)
     }
 }

@@ -16,6 +16,10 @@ impl Folders {
         self.settings.with_file_name(name)
     }
 
+    pub fn clips(&self) -> PathBuf {
+        self.data.join("clips")
+    }
+
     /// Where stats are written for OBS.
     pub fn text(&self) -> PathBuf {
         self.data.join("text")

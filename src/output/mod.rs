@@ -2,5 +2,6 @@
 
 pub mod browser;
 pub mod export;
+pub mod highlights;
 pub mod styles;
 pub mod tiles;

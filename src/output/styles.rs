@@ -7,18 +7,31 @@ use std::time::SystemTime;
 use crate::config::Settings;
 use crate::config::outputs::{OutputSettings, SIDES};
 use crate::fs::{FileError, Folders};
+use crate::jobs::Job;
 use crate::overlay::{Layout, LayoutError, Theme};
 use crate::render::Size;
 
-/// A layout or a theme is at most this large.
-const MAX_BYTES: u64 = 1 << 20;
+/// A larger file has pictures in it. It is read in the background, and the earlier look stays on air meanwhile.
+const SMALL_FILE: u64 = 64 << 10;
 
 /// What is chosen by a name: a built-in one, that of a file in the user's folder, or a path.
-pub trait StyleFile: Sized {
+pub trait StyleFile: Sized + Send + 'static {
     const KIND: &str;
+    const MAX_MEBIBYTES: u64;
     const BUILT_IN_FILES: &[(&str, &[u8])];
 
     fn decode(bytes: &[u8]) -> Result<Self, LayoutError>;
+
+    /// What cannot be shown although the file was read.
+    fn faults(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// None for a built-in one, or a file that is not there.
+    fn version(name: &str, folders: &Folders) -> FileVersion {
+        let metadata = std::fs::metadata(Self::path(name, Some(folders))?).ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
 
     fn folder(folders: &Folders) -> PathBuf {
         folders.config(&format!("{}s", Self::KIND))
@@ -51,8 +64,13 @@ pub trait StyleFile: Sized {
                 .map_err(|error| FileError::new(name.as_ref(), error));
         };
         match std::fs::metadata(&path).map(|metadata| metadata.len()) {
-            Ok(..=MAX_BYTES) => Self::decode(&crate::fs::read(&path)?).map_err(|error| FileError::new(&path, error)),
-            Ok(_) => Err(FileError::new(&path, format!("the file is too large: a {} is at most 1 MiB", Self::KIND))),
+            Ok(bytes) if bytes <= Self::MAX_MEBIBYTES << 20 => {
+                Self::decode(&crate::fs::read(&path)?).map_err(|error| FileError::new(&path, error))
+            }
+            Ok(_) => Err(FileError::new(
+                &path,
+                format!("the file is too large: a {} is at most {} MiB", Self::KIND, Self::MAX_MEBIBYTES),
+            )),
             Err(_) => {
                 let names = Self::BUILT_IN_FILES.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
                 Err(FileError::new(
@@ -66,15 +84,21 @@ pub trait StyleFile: Sized {
 
 impl StyleFile for Layout {
     const KIND: &str = "layout";
+    const MAX_MEBIBYTES: u64 = 40;
     const BUILT_IN_FILES: &[(&str, &[u8])] = Self::BUILT_IN;
 
     fn decode(bytes: &[u8]) -> Result<Self, LayoutError> {
         Self::decode(bytes)
     }
+
+    fn faults(&self) -> Vec<String> {
+        Self::faults(self)
+    }
 }
 
 impl StyleFile for Theme {
     const KIND: &str = "theme";
+    const MAX_MEBIBYTES: u64 = 1;
     const BUILT_IN_FILES: &[(&str, &[u8])] = Self::BUILT_IN;
 
     fn decode(bytes: &[u8]) -> Result<Self, LayoutError> {
@@ -83,43 +107,59 @@ impl StyleFile for Theme {
 }
 
 /// A file's modification time and length, by which a change is noticed.
-type FileVersion = Option<(SystemTime, u64)>;
+pub type FileVersion = Option<(SystemTime, u64)>;
 
-#[derive(Clone, Debug)]
+/// What a file gave, if it could be read, and what is wrong with it.
+type Reading<T> = (Option<T>, Vec<String>);
+
+fn read<T: StyleFile>(name: &str, folders: &Folders) -> Reading<T> {
+    match T::load(name, Some(folders)) {
+        Ok(value) => {
+            let faults = value.faults().into_iter().map(|fault| format!("{name}: {fault}")).collect();
+            (Some(value), faults)
+        }
+        Err(error) => (None, vec![error.to_string()]),
+    }
+}
+
 struct Watched<T> {
     value: T,
-    /// What was last tried, whether or not it could be read.
-    tried: (String, FileVersion),
-    fault: Option<String>,
+    /// What was last tried, whether or not it could be read. None until the first look at the settings.
+    tried: Option<(String, FileVersion)>,
+    reading: Option<Job<Reading<T>>>,
+    faults: Vec<String>,
 }
 
 impl<T: StyleFile> Watched<T> {
     fn new(value: T) -> Self {
-        Self { value, tried: (T::BUILT_IN_FILES[0].0.to_owned(), None), fault: None }
+        Self { value, tried: None, reading: None, faults: Vec::new() }
     }
 
-    /// Returns true if the name or the file has changed, and so was read again.
+    /// Returns true if the name or the file has changed, and has been read again.
     fn follow(&mut self, name: &str, folders: &Folders) -> bool {
-        let metadata = T::path(name, Some(folders)).and_then(|path| std::fs::metadata(path).ok());
-        let stamp = metadata.and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())));
-        if (self.tried.0.as_str(), self.tried.1) == (name, stamp) {
-            return false;
-        }
-        self.tried = (name.to_owned(), stamp);
-        self.fault = None;
-        match T::load(name, Some(folders)) {
-            Ok(value) => self.value = value,
-            Err(error) => {
-                tracing::warn!("{error}");
-                self.fault = Some(error.to_string());
+        let version = T::version(name, folders);
+        let mut reading = Job::take_finished(&mut self.reading);
+        if self.tried.as_ref().is_none_or(|tried| (tried.0.as_str(), tried.1) != (name, version)) {
+            let is_on_air = self.tried.replace((name.to_owned(), version)).is_some();
+            let (name, folders) = (name.to_owned(), folders.clone());
+            if is_on_air && version.is_some_and(|(_, bytes)| bytes > SMALL_FILE) {
+                self.reading = Some(Job::start("look", move |_| read(&name, &folders)));
+            } else {
+                self.reading = None;
+                reading = Some(read(&name, &folders));
             }
+        }
+        let Some((value, faults)) = reading else { return false };
+        faults.iter().for_each(|fault| tracing::warn!("{fault}"));
+        self.faults = faults;
+        if let Some(value) = value {
+            self.value = value;
         }
         true
     }
 }
 
 /// Those of one output.
-#[derive(Clone, Debug)]
 pub struct Styles {
     layout: Watched<Layout>,
     theme: Watched<Theme>,
@@ -128,7 +168,11 @@ pub struct Styles {
 impl Styles {
     /// Until a chosen file has been read, the built-in default stands in.
     pub fn new() -> Result<Self, LayoutError> {
-        Ok(Self { layout: Watched::new(Layout::built_in("full")?), theme: Watched::new(Theme::built_in()?) })
+        Ok(Self::starting_with(Layout::built_in("full")?, Theme::built_in()?))
+    }
+
+    fn starting_with(layout: Layout, theme: Theme) -> Self {
+        Self { layout: Watched::new(layout), theme: Watched::new(theme) }
     }
 
     /// Catches up with the output's settings and the files. Returns true if either had changed.
@@ -154,7 +198,6 @@ impl Styles {
 }
 
 /// The layout and the theme of every output.
-#[derive(Debug)]
 pub struct OutputStyles {
     main: Styles,
     others: HashMap<String, Styles>,
@@ -173,7 +216,10 @@ impl OutputStyles {
         self.others.retain(|name, _| outputs.iter().any(|output| output.name == *name));
         let mut has_changed = self.main.follow(&settings.main_output(), folders);
         for output in outputs.iter().skip(1) {
-            let styles = self.others.entry(output.name.clone()).or_insert_with(|| self.main.clone());
+            let styles = self
+                .others
+                .entry(output.name.clone())
+                .or_insert_with(|| Styles::starting_with(self.main.layout().clone(), self.main.theme().clone()));
             has_changed |= styles.follow(output, folders);
         }
         has_changed
@@ -190,7 +236,7 @@ impl OutputStyles {
     /// What is wrong with the chosen files just now.
     pub fn faults(&self) -> Vec<&str> {
         let all =
-            self.others.values().chain([&self.main]).flat_map(|styles| [&styles.layout.fault, &styles.theme.fault]);
+            self.others.values().chain([&self.main]).flat_map(|styles| [&styles.layout.faults, &styles.theme.faults]);
         let mut faults: Vec<&str> = all.flatten().map(String::as_str).collect();
         faults.sort_unstable();
         faults.dedup();

@@ -4,9 +4,11 @@ use std::fmt::Debug;
 
 use egui::{Rect, Vec2, pos2, vec2};
 
-use super::Layout;
 use super::game_panel::GamePanel;
 use super::layout::{GameTraits, MAX_PANELS, MIN_PANEL_SIDE, PanelSpec, When};
+use super::look::free_number;
+use super::screens::mirrored;
+use super::{CANVAS, Content, Layout, Look, fit};
 use crate::game::mob4::Mode;
 
 /// The size of a new panel.
@@ -29,15 +31,20 @@ pub enum LayoutScreen {
         is_over: bool,
         mode: Mode,
     },
+    /// NES Tetris for several players.
+    Contest {
+        is_over: bool,
+    },
 }
 
 impl LayoutScreen {
-    fn shows(self, when: When) -> bool {
-        when.holds(match self {
+    fn shows(self, when: When, look: &Look) -> bool {
+        let traits = match self {
             Self::Tetris { has_das, .. } => GameTraits { has_das, has_pad: has_das, mob4_mode: None },
             Self::Mob4 { mode, .. } => GameTraits { mob4_mode: Some(mode), ..GameTraits::default() },
-            Self::Flipull | Self::FlipullStage | Self::FlipullEnd => GameTraits::default(),
-        })
+            Self::Flipull | Self::FlipullStage | Self::FlipullEnd | Self::Contest { .. } => GameTraits::default(),
+        };
+        when.holds(traits, look)
     }
 
     /// MoB4's modes have little in common, so a new panel is for one of them.
@@ -57,12 +64,16 @@ pub struct PanelBounds {
     pub index: usize,
     pub name: String,
     pub rect: Rect,
+    /// In a match, where the right player has it.
+    pub mirror_image: Option<Rect>,
+    pub content: Option<Content>,
 }
 
-/// `TetrisRate` as `Tetris rate`, and `Stat(TotalBurn)` as `Stat: total burn`.
+/// `TetrisRate` as `Tetris rate`, `Stat(TotalBurn)` as `Stat: total burn`, and `Once(Image(2))` as `Image`.
 fn title(panel: impl Debug) -> String {
     let mut title = String::new();
-    for letter in format!("{panel:?}").replace('(', ":").replace(')', "").chars() {
+    let name = format!("{panel:?}").replace("Seat(", "").replace("Once(", "");
+    for letter in name.trim_end_matches(|letter: char| !letter.is_alphabetic()).replace('(', ":").chars() {
         if letter.is_uppercase() && !title.is_empty() {
             title.extend([' ', letter.to_ascii_lowercase()]);
         } else {
@@ -74,7 +85,9 @@ fn title(panel: impl Debug) -> String {
 
 /// A screen's panels, whatever their kind.
 trait PanelList {
-    fn list(&self, screen: LayoutScreen) -> Vec<PanelBounds>;
+    fn list(&self, screen: LayoutScreen, look: &Look) -> Vec<PanelBounds>;
+    fn contents(&self) -> Vec<Content>;
+    fn show(&mut self, index: usize, number: u16);
     fn kinds(&self) -> Vec<String>;
     fn place(&mut self, index: usize, rect: Rect);
     fn add(&mut self, kind: usize, screen: LayoutScreen) -> Option<usize>;
@@ -82,9 +95,25 @@ trait PanelList {
 }
 
 impl<P: GamePanel> PanelList for Vec<PanelSpec<P>> {
-    fn list(&self, screen: LayoutScreen) -> Vec<PanelBounds> {
-        let shown = self.iter().enumerate().filter(|(_, spec)| screen.shows(spec.when));
-        shown.map(|(index, spec)| PanelBounds { index, name: title(spec.panel), rect: spec.rect() }).collect()
+    fn list(&self, screen: LayoutScreen, look: &Look) -> Vec<PanelBounds> {
+        let bounds = |(index, spec): (usize, &PanelSpec<P>)| PanelBounds {
+            index,
+            name: title(spec.panel),
+            rect: spec.rect(),
+            mirror_image: None,
+            content: spec.panel.content(),
+        };
+        self.iter().enumerate().filter(|(_, spec)| screen.shows(spec.when, look)).map(bounds).collect()
+    }
+
+    fn contents(&self) -> Vec<Content> {
+        self.iter().filter_map(|spec| spec.panel.content()).collect()
+    }
+
+    fn show(&mut self, index: usize, number: u16) {
+        if let Some(spec) = self.get_mut(index) {
+            spec.panel = spec.panel.showing(number);
+        }
     }
 
     fn kinds(&self) -> Vec<String> {
@@ -115,7 +144,7 @@ impl Layout {
 
     fn specs(&mut self, screen: LayoutScreen) -> Option<&mut dyn PanelList> {
         Some(match screen {
-            LayoutScreen::Tetris { is_over: false, .. } if self.live.is_empty() => return None,
+            LayoutScreen::Tetris { .. } if self.live.is_empty() => return None,
             LayoutScreen::Tetris { is_over: false, .. } => &mut self.live,
             LayoutScreen::Tetris { .. } => &mut self.post_game,
             LayoutScreen::Flipull => &mut self.flipull.as_mut()?.live,
@@ -123,12 +152,65 @@ impl Layout {
             LayoutScreen::FlipullEnd => &mut self.flipull.as_mut()?.post_game,
             LayoutScreen::Mob4 { is_over: false, .. } => &mut self.mob4.as_mut()?.live,
             LayoutScreen::Mob4 { .. } => &mut self.mob4.as_mut()?.post_game,
+            LayoutScreen::Contest { is_over: false } => &mut self.contest.as_mut()?.live,
+            LayoutScreen::Contest { .. } => &mut self.contest.as_mut()?.post_game,
         })
+    }
+
+    /// What the panels of all the screens show of the look.
+    fn contents(&self) -> Vec<Content> {
+        let mut lists: Vec<&dyn PanelList> = vec![&self.live, &self.post_game];
+        lists.extend(self.flipull.iter().flat_map(|it| [&it.live as &dyn PanelList, &it.post_stage, &it.post_game]));
+        lists.extend(self.mob4.iter().flat_map(|it| [&it.live as &dyn PanelList, &it.post_game]));
+        lists.extend(self.contest.iter().flat_map(|it| [&it.live as &dyn PanelList, &it.post_game]));
+        lists.into_iter().flat_map(PanelList::contents).collect()
+    }
+
+    /// What the look cannot show, and why. It decodes the pictures and finds the font, which takes a moment.
+    pub fn faults(&self) -> Vec<String> {
+        self.look.faults(&self.contents())
+    }
+
+    /// Forgets the pictures and the texts that nothing shows.
+    pub fn prune(&mut self) {
+        let contents = self.contents();
+        let in_use = self.look.pictures_in_use(&contents);
+        self.look.pictures.retain(|number, _| in_use.contains(number));
+        self.look.texts.retain(|&number, _| contents.contains(&Content::Text(number)));
+    }
+
+    /// Gives an image panel the picture with this number.
+    pub fn set_picture(&mut self, screen: LayoutScreen, index: usize, number: u16) {
+        if let Some(specs) = self.specs(screen) {
+            specs.show(index, number);
+        }
+    }
+
+    /// Where a screen's panels are on a picture of the whole output. Of several copies, it is the first.
+    pub fn area_in(&self, screen: LayoutScreen, picture: Rect) -> Rect {
+        match self.contest.as_ref().filter(|_| matches!(screen, LayoutScreen::Contest { .. })) {
+            Some(contest) => {
+                let (canvas, tile) = (fit(picture, CANVAS), contest.first_tile(self.size(), self.contest_players()));
+                (tile * (canvas.width() / CANVAS.x)).translate(canvas.min.to_vec2())
+            }
+            None => fit(picture, self.size()),
+        }
+    }
+
+    /// The number of players that fill the canvas.
+    pub fn contest_players(&self) -> usize {
+        let Some(contest) = &self.contest else { return 2 };
+        let copies = (contest.area().size() / self.size()).floor().max(Vec2::splat(1.0));
+        ((copies.x * copies.y) as usize * if contest.is_match { 2 } else { 1 }).clamp(2, 8)
+    }
+
+    pub fn is_for_matches(&self) -> bool {
+        self.contest.as_ref().is_none_or(|contest| contest.is_match)
     }
 
     /// Takes the games that it lacks from `other`, if that is of the same size.
     pub fn complete_from(&mut self, other: &Self) {
-        if self.size() == other.size() {
+        if self.size() == other.size() && !self.is_for_contests() {
             self.flipull = self.flipull.take().or_else(|| other.flipull.clone());
             self.mob4 = self.mob4.take().or_else(|| other.mob4.clone());
         }
@@ -150,7 +232,17 @@ impl Layout {
 
     /// In the order in which they are drawn. None if the layout has no such screen.
     pub fn placements(&mut self, screen: LayoutScreen) -> Option<Vec<PanelBounds>> {
-        Some(self.specs(screen)?.list(screen))
+        let (look, size) = (self.look.clone(), self.size());
+        let mut placements = self.specs(screen)?.list(screen, &look);
+        if let (LayoutScreen::Contest { is_over }, Some(contest)) =
+            (screen, self.contest.as_ref().filter(|it| it.is_match))
+        {
+            let specs = if is_over { &contest.post_game } else { &contest.live };
+            for placement in placements.iter_mut().filter(|it| !specs[it.index].panel.is_shared()) {
+                placement.mirror_image = Some(mirrored(placement.rect, size));
+            }
+        }
+        Some(placements)
     }
 
     /// The names of the panels that [`Self::add`] takes, by their place in this list.
@@ -175,8 +267,14 @@ impl Layout {
         let room = whole - NEW_SIZE;
         let mut places =
             steps(room.y).flat_map(|y| steps(room.x).map(move |x| Rect::from_min_size(pos2(x, y), NEW_SIZE)));
-        let gap = places.find(|place| taken.iter().all(|other| !other.rect.expand(8.0).intersects(*place)));
+        let taken: Vec<Rect> = taken.iter().flat_map(|it| it.mirror_image.into_iter().chain([it.rect])).collect();
+        let gap = places.find(|place| taken.iter().all(|other| !other.expand(8.0).intersects(*place)));
         let index = self.specs(screen)?.add(kind, screen)?;
+        if self.placements(screen)?.last().is_some_and(|new| matches!(new.content, Some(Content::Text(_)))) {
+            let number = free_number(&self.look.texts);
+            self.look.texts.insert(number, "Your text".to_owned());
+            self.specs(screen)?.show(index, number);
+        }
         self.place(screen, index, gap.unwrap_or(Rect::from_center_size((whole / 2.0).to_pos2(), NEW_SIZE)));
         Some(index)
     }

@@ -27,6 +27,12 @@ impl Face {
 }
 
 pub fn install_fonts(context: &egui::Context) {
+    set_display_font(context, None);
+    context.add_font_provider(Arc::new(super::system_fonts::font_for));
+}
+
+/// An installed family takes Oxanium's place from the next pass. With none, or one that is not found, that is back.
+pub(super) fn set_display_font(context: &egui::Context, family: Option<&str>) {
     let mut fonts = FontDefinitions::empty();
     let oxanium = FontData::from_static(include_bytes!("../../assets/fonts/Oxanium-SemiBold.ttf"));
     // The controls centre text by its line, in which Oxanium sits higher than Inter.
@@ -44,6 +50,9 @@ pub fn install_fonts(context: &egui::Context) {
     ] {
         fonts.families.insert(family, names.iter().map(|&name| name.to_owned()).collect());
     }
+    if let Some(font) = family.and_then(super::system_fonts::family) {
+        fonts.font_data.insert("Chosen".to_owned(), Arc::new(font));
+        fonts.families.entry(Face::Display.family()).or_default().insert(0, "Chosen".to_owned());
+    }
     context.set_fonts(fonts);
-    context.add_font_provider(Arc::new(super::system_fonts::font_for));
 }

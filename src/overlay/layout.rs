@@ -3,33 +3,31 @@
 use std::fmt::Debug;
 
 use egui::{Rect, Vec2, pos2, vec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::canvas::Canvas;
-use super::flipull::{self, FlipullScreen};
+use super::panels::Panel;
 use super::panels::playfield::BoardGrid;
-use super::panels::{Panel, Subject};
-use super::{CANVAS, event, mob4};
+use super::{CANVAS, Look, event, flipull, mob4};
 use crate::format::from_ron;
-use crate::game::Millis;
 use crate::game::mob4::Mode;
-use crate::view::{AnyView, FlipullView, Mob4View, Player, TetrisView};
+use crate::view::AnyView;
 
 const VERSION: u32 = 1;
 pub(super) const MAX_PANELS: usize = 100;
 const MAX_SIDE: f32 = 8192.0;
 pub(super) const MIN_PANEL_SIDE: f32 = 64.0;
-/// How long the post-game panels take to appear.
-const FADE_IN: Millis = Millis(450);
 
 const BUILT_IN: &[(&str, &[u8])] = &[
     ("full", include_bytes!("../../assets/layouts/full.ron")),
+    ("streamer", include_bytes!("../../assets/layouts/streamer.ron")),
     ("compact", include_bytes!("../../assets/layouts/compact.ron")),
     ("bests", include_bytes!("../../assets/layouts/bests.ron")),
     ("analysis", include_bytes!("../../assets/layouts/analysis.ron")),
     ("vertical", include_bytes!("../../assets/layouts/vertical.ron")),
     ("duel", include_bytes!("../../assets/layouts/duel.ron")),
     ("column", include_bytes!("../../assets/layouts/column.ron")),
+    ("final", include_bytes!("../../assets/layouts/final.ron")),
+    ("two-finals", include_bytes!("../../assets/layouts/two-finals.ron")),
     ("match", include_bytes!("../../assets/layouts/match.ron")),
     ("two-matches", include_bytes!("../../assets/layouts/two-matches.ron")),
     ("four-matches", include_bytes!("../../assets/layouts/four-matches.ron")),
@@ -49,6 +47,12 @@ pub enum LayoutError {
     Newer(u32, u32),
     #[error("a layout is at most {MAX_SIDE} wide and high, and has 1 to {MAX_PANELS} panels a screen")]
     OutOfLimits,
+    #[error(
+        "a look has at most {} pictures, of 24 MiB in all, and {} letters in a text",
+        Look::MAX_PICTURES,
+        Look::MAX_TEXT_LETTERS
+    )]
+    LookTooLarge,
     #[error(
         "{}the {panel} panel must lie inside the layout, and be at least {MIN_PANEL_SIDE} wide and high",
         line.map(|line| format!("line {line}: ")).unwrap_or_default()
@@ -70,6 +74,8 @@ pub enum When {
     Activation,
     NotHeaven,
     NotActivation,
+    WithSponsors,
+    WithoutSponsors,
 }
 
 impl When {
@@ -77,7 +83,7 @@ impl When {
         *self == Self::Always
     }
 
-    pub(super) fn holds(self, GameTraits { has_das, has_pad, mob4_mode }: GameTraits) -> bool {
+    pub(super) fn holds(self, GameTraits { has_das, has_pad, mob4_mode }: GameTraits, look: &Look) -> bool {
         match self {
             Self::Always => true,
             Self::WithDas => has_das,
@@ -89,6 +95,8 @@ impl When {
             Self::Activation => mob4_mode == Some(Mode::Activation),
             Self::NotHeaven => mob4_mode != Some(Mode::Heaven),
             Self::NotActivation => mob4_mode != Some(Mode::Activation),
+            Self::WithSponsors => !look.sponsors.is_empty(),
+            Self::WithoutSponsors => look.sponsors.is_empty(),
         }
     }
 }
@@ -102,7 +110,7 @@ pub(super) struct GameTraits {
 }
 
 impl GameTraits {
-    fn of(view: &AnyView) -> Self {
+    pub fn of(view: &AnyView) -> Self {
         match view {
             AnyView::Tetris(game) => {
                 Self { has_das: game.stats.das.is_used(), has_pad: game.taps.held().is_some(), mob4_mode: None }
@@ -118,42 +126,29 @@ impl GameTraits {
 pub(super) struct PanelSpec<P = Panel> {
     pub panel: P,
     /// Left, top, width and height.
+    #[serde(serialize_with = "write_place")]
     pub at: (f32, f32, f32, f32),
     #[serde(default, skip_serializing_if = "When::is_always")]
     pub when: When,
+}
+
+/// Whole numbers are written with no decimal point.
+fn write_place<S: Serializer>(
+    &(left, top, width, height): &(f32, f32, f32, f32),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let numbers = [left, top, width, height];
+    if numbers.iter().all(|number| number.fract() == 0.0) {
+        numbers.map(|number| number as i32).serialize(serializer)
+    } else {
+        numbers.serialize(serializer)
+    }
 }
 
 impl<P> PanelSpec<P> {
     pub fn rect(&self) -> Rect {
         Rect::from_min_size(pos2(self.at.0, self.at.1), vec2(self.at.2, self.at.3))
     }
-}
-
-/// The panels whose conditions hold for `player`, and their places.
-pub(super) fn visible<P: Copy>(specs: &[PanelSpec<P>], player: Player) -> impl Iterator<Item = (P, Rect)> {
-    let conditions = GameTraits::of(player.view);
-    specs.iter().filter(move |spec| spec.when.holds(conditions)).map(|spec| (spec.panel, spec.rect()))
-}
-
-/// The live panels until the `curtain` has fallen, and then the post-game ones, which fade in.
-pub(super) fn current_screen<'a, P>(
-    canvas: &mut Canvas,
-    [live, post_game]: [&'a [PanelSpec<P>]; 2],
-    since_end: Option<Millis>,
-    curtain: Millis,
-) -> &'a [PanelSpec<P>] {
-    let Some(since) = since_end else { return live };
-    if since < curtain {
-        canvas.is_moving = true;
-        return live;
-    }
-    canvas.opacity = canvas.progress(since - curtain, FADE_IN).mul_add(0.85, 0.15);
-    post_game
-}
-
-/// `rect` with left and right swapped, in a layout of `size`.
-pub(super) fn mirrored(rect: Rect, size: Vec2) -> Rect {
-    rect.translate(vec2(size.x - rect.right() - rect.left(), 0.0))
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -164,6 +159,9 @@ pub struct Layout {
     /// The output is 9:16.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     upright: bool,
+    /// No text is smaller or fainter than can be read at 480p.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) large_text: bool,
     /// May be left out of a layout that has a `contest`.
     #[serde(default)]
     pub(super) live: Vec<PanelSpec>,
@@ -182,6 +180,8 @@ pub struct Layout {
     /// For NES Tetris players under a title strip.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) contest: Option<event::Screens>,
+    #[serde(default, skip_serializing_if = "Look::is_plain")]
+    pub look: Look,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -237,8 +237,8 @@ fn line_of(at: (f32, f32, f32, f32), bytes: &[u8]) -> Option<usize> {
 
 impl Layout {
     pub const BUILT_IN: &[(&str, &[u8])] = BUILT_IN;
-    /// Those of them that are for one player.
-    pub const SOLO: [&str; 5] = ["full", "compact", "bests", "analysis", "vertical"];
+    /// Those of them that the user chooses from. The others are chosen by the number of players.
+    pub const OFFERED: [&str; 7] = ["streamer", "final", "full", "compact", "bests", "analysis", "vertical"];
 
     pub fn built_in(name: &str) -> Result<Self, LayoutError> {
         let (_, bytes) =
@@ -258,6 +258,9 @@ impl Layout {
 
     fn check(&self) -> Result<(), LayoutError> {
         let size = self.size();
+        if !self.look.is_within_limits() {
+            return Err(LayoutError::LookTooLarge);
+        }
         if self.contest.as_ref().map_or(self.live.is_empty(), |contest| contest.live.is_empty())
             || !side_fits(size.x)
             || !side_fits(size.y)
@@ -281,10 +284,7 @@ impl Layout {
     pub fn encode(&self) -> Result<String, ron::Error> {
         let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
         let text = options.to_string_pretty(self, ron::ser::PrettyConfig::default().compact_structs(true))?;
-        Ok(format!(
-            "// A Stackcast layout. Each panel is at (left, top, width, height).\n{}\n",
-            text.replace(".0,", ",").replace(".0)", ")")
-        ))
+        Ok(format!("// A Stackcast layout. Each panel is at (left, top, width, height).\n{text}\n"))
     }
 
     /// The shape of the whole output.
@@ -316,39 +316,12 @@ impl Layout {
         }
     }
 
-    pub(super) fn draw_mob4(&self, canvas: &mut Canvas, view: &Mob4View, player: Player) {
-        let Some(Mob4Screens { live, post_game }) = &self.mob4 else { return };
-        canvas.accent = canvas.theme.mode(view.rules().mode);
-        let specs = current_screen(canvas, [live, post_game], view.since_end(), Mob4View::CURTAIN);
-        for (panel, rect) in visible(specs, player) {
-            panel.draw(canvas, rect, view, player);
-        }
-    }
-
-    pub(super) fn draw_flipull(&self, canvas: &mut Canvas, view: &FlipullView, player: Player) {
-        let Some(screens) = &self.flipull else { return };
-        let specs = match FlipullScreen::of(view) {
-            FlipullScreen::Live => &screens.live,
-            FlipullScreen::PostStage => &screens.post_stage,
-            FlipullScreen::PostGame => &screens.post_game,
-        };
-        canvas.accent = canvas.theme.flipull;
-        for (panel, rect) in visible(specs, player) {
-            panel.draw(canvas, rect, view, player);
-        }
-    }
-
     pub fn size(&self) -> Vec2 {
         self.size.into()
     }
 
-    /// `faces_right` mirrors the layout during play, so that two players' playfields face each other.
-    pub(super) fn draw_tetris(&self, canvas: &mut Canvas, subject: &Subject, faces_right: bool) {
-        let since_end = subject.view.since_end().filter(|_| !self.post_game.is_empty());
-        let is_mirrored = faces_right && since_end.is_none_or(|since| since < TetrisView::CURTAIN);
-        let specs = current_screen(canvas, [&self.live, &self.post_game], since_end, TetrisView::CURTAIN);
-        for (panel, rect) in visible(specs, subject.player) {
-            panel.draw(canvas, if is_mirrored { mirrored(rect, self.size()) } else { rect }, subject, subject.player);
-        }
+    /// Whether it has no screen for one player of NES Tetris.
+    pub fn is_for_contests(&self) -> bool {
+        self.live.is_empty()
     }
 }

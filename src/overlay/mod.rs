@@ -4,6 +4,8 @@
 //! and no clock but the players', so the same moment always gives the same picture.
 
 mod canvas;
+mod celebration;
+mod decorations;
 mod editing;
 mod event;
 mod flipull;
@@ -11,17 +13,26 @@ mod fonts;
 mod game_panel;
 mod graph;
 mod layout;
+mod legibility;
+mod look;
 mod mob4;
 mod panels;
 mod records;
+mod screens;
 mod system_fonts;
 mod theme;
+mod title_card;
 
 pub use editing::{LayoutScreen, PanelBounds};
 pub use event::standings_pages;
 pub use fonts::{Face, install_fonts};
 pub use layout::{Layout, LayoutError};
+pub use legibility::contrast;
+pub use look::{Content, Look};
+pub use system_fonts::font_families;
 pub use theme::Theme;
+
+use std::cell::RefCell;
 
 use egui::{Color32, Rect, Vec2, vec2};
 
@@ -29,7 +40,7 @@ use crate::render::{DrawList, Meshes, Prepared, Size};
 use crate::stats::Lead;
 use crate::timeline::Totals;
 use crate::view::{AnyView, Player, Snapshot, TetrisView};
-use canvas::Canvas;
+use canvas::{Canvas, Textures};
 use panels::Subject;
 
 pub const CANVAS: Vec2 = vec2(1920.0, 1080.0);
@@ -56,6 +67,9 @@ pub struct Painted {
 pub struct OverlayPainter {
     context: egui::Context,
     theme: Theme,
+    /// The installed family that the context has.
+    font: RefCell<Option<String>>,
+    textures: RefCell<Textures>,
     full: Layout,
     duel: Layout,
     column: Layout,
@@ -69,6 +83,8 @@ impl OverlayPainter {
         Ok(Self {
             context,
             theme: Theme::built_in()?,
+            font: RefCell::default(),
+            textures: RefCell::default(),
             full: Layout::built_in("full")?,
             duel: Layout::built_in("duel")?,
             column: Layout::built_in("column")?,
@@ -93,13 +109,23 @@ impl OverlayPainter {
 
     pub fn paint(&self, shot: Shot) -> Painted {
         let area = Rect::from_min_size(egui::Pos2::ZERO, vec2(shot.size.width as f32, shot.size.height as f32));
-        let ground = if shot.transparent { Color32::TRANSPARENT } else { self.theme.ground };
-        let mut scene = DrawList { ground, ..DrawList::default() };
+        let (look, mut textures) = (&shot.layout.look, self.textures.borrow_mut());
+        if *self.font.borrow() != look.font {
+            fonts::set_display_font(&self.context, look.font.as_deref());
+            self.font.replace(look.font.clone());
+        }
+        textures.forget_unused();
+        let theme = look.colours.as_ref().unwrap_or(&self.theme);
+        let ground = if shot.transparent { Color32::TRANSPARENT } else { theme.ground };
+        let background = look.background.and_then(|number| look.pictures.get(&number)).cloned();
+        let mut scene = DrawList { ground, background, skin: look.skin, ..DrawList::default() };
         let mut is_moving = false;
         let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
         let output = self.context.run_ui(input, |ui| {
-            let mut canvas = Canvas::new(ui.painter(), &mut scene, &self.theme);
+            let mut canvas =
+                Canvas::new(ui.painter(), &mut scene, &mut textures, theme, look, &shot.snapshot.presentation);
             self.draw(&mut canvas, area, shot);
+            canvas.finish();
             if shot.snapshot.is_replay {
                 mark_as_replay(&mut canvas, area);
             }
@@ -110,6 +136,12 @@ impl OverlayPainter {
 
     fn draw(&self, canvas: &mut Canvas, area: Rect, shot: Shot) {
         let Snapshot { players: views, match_context, .. } = shot.snapshot;
+        if let Some(card) = &shot.snapshot.title_card {
+            let size = shot.layout.canvas();
+            canvas.has_large_text = true;
+            canvas.begin_tile(fit(area, size), size, Default::default(), Default::default());
+            return title_card::draw(canvas, size, card);
+        }
         let empty = [AnyView::Tetris(TetrisView { bests: match_context.own_bests.clone(), ..TetrisView::default() })];
         let views = if views.is_empty() { &empty[..] } else { views };
         let rivals: Vec<&TetrisView> = views.iter().filter_map(AnyView::tetris).collect();
@@ -125,6 +157,7 @@ impl OverlayPainter {
             _ => &self.duel,
         };
         let layout = if views.iter().all(|view| layout.shows(view)) { layout } else { &self.full };
+        canvas.has_large_text = layout.large_text && views.len() == 1 && !matches!(views, [AnyView::Records(_)]);
         let totals: Vec<Totals> = rivals.iter().map(|game| game.shown.unwrap_or_default().totals).collect();
         let mut index = 0;
         for (slot, (view, tile)) in views.iter().zip(tiles(area, layout.size(), views.len())).enumerate() {
@@ -156,6 +189,7 @@ impl OverlayPainter {
 /// A tab that hangs from the middle of the top edge, where layouts have their margin.
 fn mark_as_replay(canvas: &mut Canvas, area: Rect) {
     let size = vec2(200.0, 44.0);
+    canvas.has_large_text = false;
     let place = egui::Align2::CENTER_TOP.align_size_within_rect(size * area.size().min_elem() / CANVAS.y, area);
     canvas.begin_tile(place, size, Default::default(), Default::default());
     let tab = Rect::from_min_size(egui::Pos2::ZERO, size);

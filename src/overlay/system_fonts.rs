@@ -1,10 +1,10 @@
-//! The system's fonts, for letters that the embedded ones lack. None is read until such a letter is drawn.
+//! The system's fonts, for a look that names one and for letters that the embedded ones lack. None is read until then.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use egui::{FallbackRequest, FontData, FontInsert};
-use fontdb::{Database, FaceInfo, ID, Style};
+use fontdb::{Database, FaceInfo, Family, ID, Query, Style, Weight};
 use parking_lot::Mutex;
 
 use crate::format::font_map;
@@ -42,16 +42,43 @@ static SYSTEM: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| {
     Mutex::new(SystemFonts { fonts, order, loaded: HashMap::new() })
 });
 
+impl SystemFonts {
+    fn load(&mut self, id: ID) -> Option<FontData> {
+        if !self.loaded.contains_key(&id) {
+            let data =
+                self.fonts.with_face_data(id, |file, index| FontData::from_blob(Arc::new(file.to_vec()), index))?;
+            self.loaded.insert(id, data);
+        }
+        self.loaded.get(&id).cloned()
+    }
+
+    fn covers(&self, id: ID, letter: char) -> bool {
+        self.fonts.with_face_data(id, |file, index| font_map::covers(file, index, letter)) == Some(true)
+    }
+}
+
 pub fn font_for(request: &FallbackRequest) -> Option<FontInsert> {
     let letter = request.cluster.chars().next().filter(|letter| !letter.is_control())?;
-    let SystemFonts { fonts, order, loaded } = &mut *SYSTEM.lock();
-    let has_letter =
-        |id: &ID| fonts.with_face_data(*id, |file, index| font_map::covers(file, index, letter)) == Some(true);
-    let id = order.iter().copied().find(has_letter)?;
-    let data = match loaded.get(&id) {
-        Some(data) => data.clone(),
-        None => fonts.with_face_data(id, |file, index| FontData::from_blob(Arc::new(file.to_vec()), index))?,
-    };
-    loaded.insert(id, data.clone());
-    Some(FontInsert::new(&fonts.face(id)?.post_script_name, data, Vec::new()))
+    let mut system = SYSTEM.lock();
+    let id = system.order.iter().copied().find(|&id| system.covers(id, letter))?;
+    let data = system.load(id)?;
+    Some(FontInsert::new(&system.fonts.face(id)?.post_script_name, data, Vec::new()))
+}
+
+/// The names of the installed families, in order. The first call takes a moment.
+pub fn font_families() -> Vec<String> {
+    let system = SYSTEM.lock();
+    let mut names: Vec<String> =
+        system.fonts.faces().filter_map(|face| Some(face.families.first()?.0.clone())).collect();
+    names.sort_by_cached_key(|name| name.to_lowercase());
+    names.dedup();
+    names
+}
+
+/// The family's face that is nearest to semibold.
+pub fn family(name: &str) -> Option<FontData> {
+    let mut system = SYSTEM.lock();
+    let query = Query { families: &[Family::Name(name)], weight: Weight::SEMIBOLD, ..Query::default() };
+    let id = system.fonts.query(&query).filter(|&id| system.covers(id, ' '))?;
+    system.load(id)
 }

@@ -1,7 +1,7 @@
 //! Named colours, shared by the output and the controls.
 
 use egui::Color32;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::LayoutError;
 use super::layout::check_version;
@@ -24,6 +24,12 @@ impl<'de> Deserialize<'de> for Hex {
     }
 }
 
+impl Serialize for Hex {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0.to_hex().to_uppercase())
+    }
+}
+
 /// Declares the theme, and the file that changes some of it.
 macro_rules! theme {
     (colours: $($colour:ident),+; lists: $($access:vis $list:ident: $length:literal),+;) => {
@@ -35,17 +41,34 @@ macro_rules! theme {
             pub corner_radius: f32,
         }
 
-        #[derive(Deserialize)]
+        #[derive(Deserialize, Serialize)]
         #[serde(deny_unknown_fields)]
         struct ThemeFile {
-            #[serde(rename = "version")]
+            #[serde(rename = "version", default, skip_serializing)]
             _version: u32,
             $($colour: Option<Hex>,)+
             $($list: Option<[Hex; $length]>,)+
             corner_radius: Option<f32>,
         }
 
+        impl Serialize for Theme {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let file = ThemeFile {
+                    _version: VERSION,
+                    $($colour: Some(Hex(self.$colour)),)+
+                    $($list: Some(self.$list.map(Hex)),)+
+                    corner_radius: Some(self.corner_radius),
+                };
+                file.serialize(serializer)
+            }
+        }
+
         impl Theme {
+            /// Every colour, or list of colours, under its name in a theme file.
+            pub fn colours_mut(&mut self) -> Vec<(&'static str, &mut [Color32])> {
+                vec![$((stringify!($colour), std::slice::from_mut(&mut self.$colour)),)+ $((stringify!($list), &mut self.$list),)+]
+            }
+
             fn with(self, changes: ThemeFile) -> Self {
                 Self {
                     $($colour: changes.$colour.map_or(self.$colour, |Hex(colour)| colour),)+
@@ -60,6 +83,13 @@ macro_rules! theme {
 theme! {
     colours: ground, panel_top, panel_bottom, well, line, text, label, faint, good, caution, alarm, gold, control, flipull, wall, wildcard;
     lists: kinds: 4, clears: 4, modes: 4, minos: 7, pub sides: 2;
+}
+
+/// As a look has it: a theme file with no version.
+impl<'de> Deserialize<'de> for Theme {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self::built_in().map_err(serde::de::Error::custom)?.with(ThemeFile::deserialize(deserializer)?))
+    }
 }
 
 impl Theme {

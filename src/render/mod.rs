@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows any game's rules.
 
+mod background;
 mod changes;
 mod egui_layer;
 mod fills;
@@ -17,7 +18,7 @@ pub use fills::take_fills;
 pub use gpu::{Gpu, GpuError};
 pub use inset::Inset;
 pub use picture::{Picture, Prepared, unmultiply};
-pub use scene::{Block, BlockMark, DrawList, Plate};
+pub use scene::{Block, BlockMark, DrawList, Plate, Skin};
 
 use std::str::FromStr;
 

@@ -1,6 +1,9 @@
 //! What lies under the text, as plain lists. Positions are in output pixels.
 
-use egui::{Color32, Rect};
+use egui::{Color32, Pos2, Rect};
+use serde::{Deserialize, Serialize};
+
+use crate::format::image::Image;
 
 /// A rounded rectangle: a panel, a well, a line or a glow.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +51,19 @@ impl BlockMark {
     }
 }
 
+/// How blocks are shaded. These names are stored.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, strum::IntoStaticStr, strum::VariantArray,
+)]
+pub enum Skin {
+    #[default]
+    Glossy,
+    /// The console's 8×8 pixels.
+    Flat,
+    Glass,
+    Outline,
+}
+
 /// One cell of a playfield or a piece.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Block {
@@ -61,15 +77,27 @@ pub struct Block {
     pub opacity: f32,
 }
 
-/// The parts are drawn in the order of the fields.
+/// The parts are drawn in the order of their fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DrawList {
     pub ground: Color32,
+    pub background: Option<Image>,
+    /// Here the ground shows again, so that a camera can be seen through the background.
+    pub cut_outs: Vec<Rect>,
     pub plates: Vec<Plate>,
     pub blocks: Vec<Block>,
+    pub skin: Skin,
 }
 
 impl DrawList {
+    /// The colour of the ground and the plates at a point, over black. Pictures, glows and blocks are left out.
+    pub fn colour_at(&self, at: Pos2) -> Color32 {
+        let plates = self.plates.iter().filter(|plate| plate.blur == 0.0 && plate.rect.contains(at));
+        plates.fold(Color32::BLACK.blend(self.ground), |under, plate| {
+            under.blend(plate.top.lerp_to_gamma(plate.bottom, (at.y - plate.rect.top()) / plate.rect.height()))
+        })
+    }
+
     /// Sets the background to a chroma key colour. Anything blended with it would leave a coloured fringe, so glows
     /// are removed, and panels get hard edges and solid frames.
     pub fn key(&mut self, colour: Color32) {

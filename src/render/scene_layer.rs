@@ -6,7 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use egui::{Color32, Rect};
 use strum::VariantArray;
 
-use super::{DrawList, Gpu, Size};
+use super::background::BackgroundLayer;
+use super::{DrawList, Gpu, Size, Skin};
 
 /// Matches `Instance` in the shader.
 #[repr(C)]
@@ -44,13 +45,17 @@ enum Pipeline {
 }
 
 impl Pipeline {
-    fn entry_points(self) -> (&'static str, &'static str) {
+    fn entry_points(self, skin: Skin) -> (&'static str, &'static str) {
         match self {
             Self::Plate => ("plate_vertex", "plate_fragment"),
             Self::Rim => ("rim_vertex", "plate_fragment"),
             Self::Core | Self::OpaqueCore => ("core_vertex", "core_fragment"),
-            Self::Block => ("block_vertex", "block_fragment"),
-            Self::Symbol => ("block_vertex", "symbol_fragment"),
+            Self::Block => {
+                ("block_vertex", ["glossy_block", "flat_block", "glass_block", "outline_block"][skin as usize])
+            }
+            Self::Symbol => {
+                ("block_vertex", ["glossy_symbol", "flat_symbol", "glass_symbol", "outline_symbol"][skin as usize])
+            }
         }
     }
 
@@ -74,8 +79,9 @@ fn batches(scene: &DrawList) -> Vec<(Pipeline, Range<u32>)> {
         .blocks
         .iter()
         .map(|block| if block.mark.is_symbol() { &[Pipeline::Symbol][..] } else { &[Pipeline::Block] });
+    let cut_outs = scene.cut_outs.iter().map(|_| &[Pipeline::OpaqueCore][..]);
     let mut batches: Vec<(Pipeline, Range<u32>)> = Vec::new();
-    for (index, pipelines) in (0..).zip(plates.chain(blocks)) {
+    for (index, pipelines) in (0..).zip(cut_outs.chain(plates).chain(blocks)) {
         for &pipeline in pipelines {
             match batches.last_mut() {
                 Some((last, instances)) if *last == pipeline => instances.end += 1,
@@ -86,9 +92,38 @@ fn batches(scene: &DrawList) -> Vec<(Pipeline, Range<u32>)> {
     batches
 }
 
+struct PipelineMaker {
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    format: wgpu::TextureFormat,
+}
+
+impl PipelineMaker {
+    fn make(&self, gpu: &Gpu, kind: Pipeline, skin: Skin) -> wgpu::RenderPipeline {
+        let instances = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Instance>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &ATTRIBUTES,
+        };
+        let (vertex_entry, fragment_entry) = kind.entry_points(skin);
+        let vertex = wgpu::VertexState {
+            module: &self.module,
+            entry_point: Some(vertex_entry),
+            buffers: &[Some(instances)],
+            compilation_options: Default::default(),
+        };
+        let blend = (kind != Pipeline::OpaqueCore).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let target = wgpu::ColorTargetState { blend, ..self.format.into() };
+        gpu.strip_pipeline(Some(&self.layout), vertex, Some(fragment_entry), target)
+    }
+}
+
 pub(super) struct SceneLayer {
     /// In the order of [`Pipeline`].
     pipelines: Vec<wgpu::RenderPipeline>,
+    skin: Skin,
+    maker: PipelineMaker,
+    background: Option<BackgroundLayer>,
     viewport: wgpu::Buffer,
     bindings: wgpu::BindGroup,
     instances: wgpu::Buffer,
@@ -121,26 +156,13 @@ impl SceneLayer {
             bind_group_layouts: &[Some(&bindings_layout)],
             immediate_size: 0,
         });
-        let instances = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Instance>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &ATTRIBUTES,
-        };
-        let pipeline = |&kind: &Pipeline| {
-            let (vertex_entry, fragment_entry) = kind.entry_points();
-            let vertex = wgpu::VertexState {
-                module: &module,
-                entry_point: Some(vertex_entry),
-                buffers: &[Some(instances.clone())],
-                compilation_options: Default::default(),
-            };
-            let blend = (kind != Pipeline::OpaqueCore).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            let target = wgpu::ColorTargetState { blend, ..format.into() };
-            gpu.strip_pipeline(Some(&layout), vertex, Some(fragment_entry), target)
-        };
+        let (maker, skin) = (PipelineMaker { module, layout, format }, Skin::default());
         let viewport = buffer(gpu, size_of::<[f32; 4]>() as u64, wgpu::BufferUsages::UNIFORM);
         Self {
-            pipelines: Pipeline::VARIANTS.iter().map(pipeline).collect(),
+            pipelines: Pipeline::VARIANTS.iter().map(|&kind| maker.make(gpu, kind, skin)).collect(),
+            skin,
+            maker,
+            background: None,
             bindings: device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: Some("scene"),
                 layout: &bindings_layout,
@@ -152,6 +174,16 @@ impl SceneLayer {
     }
 
     pub fn upload(&mut self, gpu: &Gpu, scene: &DrawList, size: Size) {
+        if std::mem::replace(&mut self.skin, scene.skin) != scene.skin {
+            for kind in [Pipeline::Block, Pipeline::Symbol] {
+                self.pipelines[kind as usize] = self.maker.make(gpu, kind, scene.skin);
+            }
+        }
+        let earlier = self.background.take();
+        self.background = scene.background.as_ref().and_then(|image| {
+            BackgroundLayer::for_image(earlier, gpu, self.maker.format, &self.viewport, image, size.width)
+        });
+        let cut_outs = scene.cut_outs.iter().map(|&rect| Instance::new(rect, [scene.ground; 3], [0.0; 3]));
         let plates = scene.plates.iter().map(|plate| {
             let radius = plate.radius.min(plate.rect.size().min_elem() / 2.0);
             Instance::new(plate.rect, [plate.top, plate.bottom, plate.border], [radius, plate.border_width, plate.blur])
@@ -160,7 +192,7 @@ impl SceneLayer {
             let params = [f32::from(block.mark as u8), block.flash, block.opacity];
             Instance::new(block.rect, [block.body, block.light, Color32::TRANSPARENT], params)
         });
-        let instances: Vec<Instance> = plates.chain(blocks).collect();
+        let instances: Vec<Instance> = cut_outs.chain(plates).chain(blocks).collect();
         let bytes: &[u8] = bytemuck::cast_slice(&instances);
         if bytes.len() as u64 > self.instances.size() {
             self.instances = buffer(gpu, bytes.len().next_power_of_two() as u64, wgpu::BufferUsages::VERTEX);
@@ -172,6 +204,9 @@ impl SceneLayer {
 
     /// Draws the scene that was last uploaded.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, scene: &DrawList) {
+        if let Some(background) = &self.background {
+            background.draw(pass);
+        }
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
         for (pipeline, instances) in batches(scene) {

@@ -3,17 +3,29 @@
 use crate::config::outputs::{MAIN, OutputChange, SceneKind};
 use crate::config::preferences::{Preference, Sound};
 use crate::config::token::Token;
-use crate::engine::{Command, CommandError, EngineHandle, EventOrder, PlayedStatus, SlotId, Status};
+use crate::engine::{Command, CommandError, EngineHandle, EventOrder, PlayedStatus, Rival, SlotId, Status};
 use crate::fs::Folders;
+use crate::output::highlights::Highlight;
 use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::source::{Call, Declined};
 use crate::tournament::{Action, Event, Scene, Side, Verdict};
 
-const NAMES: &str =
-    "layout, theme, post-game, records, live, reset, award, undo, stations, matches, standings, bracket and mute";
+const NAMES: &str = "layout, theme, post-game, records, live, starting-soon, be-right-back, next-match, mark, replay, clip, \
+    race, reset, award, undo, stations, matches, standings, bracket and mute";
 /// The commands that replace what is on air.
-const SCENE_CHANGES: [&str; 7] = ["post-game", "records", "live", "stations", "matches", "standings", "bracket"];
+const SCENE_CHANGES: [&str; 10] = [
+    "post-game",
+    "records",
+    "live",
+    "starting-soon",
+    "be-right-back",
+    "next-match",
+    "stations",
+    "matches",
+    "standings",
+    "bracket",
+];
 
 pub(super) fn answer(engine: &EngineHandle, call: &Call) -> Result<(), Declined> {
     if !Token::Command.admits(engine.folders(), &call.token) {
@@ -32,8 +44,13 @@ pub(super) fn answer(engine: &EngineHandle, call: &Call) -> Result<(), Declined>
     {
         return Err(Declined::now("A game is being played in Stackcast; finish or close it first"));
     }
-    let command = command_for(call, &name, &status, engine.folders())?;
-    engine.execute(command).map_err(|error| match error {
+    let outcome = match call.name.as_str() {
+        "mark" => Highlight::Mark.take(engine, &name),
+        "replay" => Highlight::InstantReplay.take(engine, &name),
+        "clip" => Highlight::Clip.take(engine, &name),
+        _ => engine.execute(command_for(call, &name, &status, engine.folders())?),
+    };
+    outcome.map_err(|error| match error {
         CommandError::Unsaved(_) => Declined::Unsaved(error.to_string()),
         _ => Declined::NotNow(error.to_string()),
     })
@@ -54,6 +71,10 @@ fn command_for(call: &Call, output: &str, status: &Status, folders: &Folders) ->
             }
             _ => show(SceneKind::Live),
         },
+        "starting-soon" => show(SceneKind::StartingSoon),
+        "be-right-back" => show(SceneKind::BeRightBack),
+        "next-match" => show(SceneKind::NextMatch),
+        "race" => Command::Race(status.rival.is_none().then_some(Rival::Best)),
         "stations" => show(SceneKind::Stations),
         "matches" => show(SceneKind::Matches),
         "standings" => show(SceneKind::Standings),

@@ -18,18 +18,16 @@ const FADES: Millis = Millis(1000);
 #[derive(Clone, Debug)]
 pub(super) struct Checkpoint {
     taken: usize,
+    /// An excerpt does not end with its last frame.
+    is_whole_game: bool,
     pub session: AnySession,
 }
 
 impl Checkpoint {
-    pub fn before(recording: &AnyRecording) -> Self {
-        Self { taken: 0, session: AnySession::before(recording) }
-    }
-
     fn advance(&mut self, recording: &AnyRecording, to: usize) {
         self.session.push_recorded(recording, self.taken..to);
         self.taken = to;
-        if recording.time_of(to).is_none() {
+        if self.is_whole_game && recording.time_of(to).is_none() {
             self.session.finish();
         }
     }
@@ -46,15 +44,31 @@ pub struct IndexedReplay {
 impl IndexedReplay {
     /// Goes through the whole game twice, so it is not for a thread that holds the engine's lock.
     pub fn new(recording: AnyRecording) -> Self {
+        Self::starting_at(
+            Checkpoint { taken: 0, is_whole_game: true, session: AnySession::before(&recording) },
+            recording,
+        )
+    }
+
+    /// Some frames from the middle of a game, which stood as in `before` until then.
+    pub(super) fn excerpt(before: AnySession, recording: AnyRecording) -> Self {
+        Self::starting_at(Checkpoint { taken: 0, is_whole_game: false, session: before }, recording)
+    }
+
+    fn starting_at(mut position: Checkpoint, recording: AnyRecording) -> Self {
         let frames = recording.frames_until(Millis::MAX);
         let spacing = CHECKPOINT_FRAMES.max(frames.div_ceil(MAX_CHECKPOINTS));
-        let mut position = Checkpoint::before(&recording);
         let checkpoint = |index: usize| {
             position.advance(&recording, index * spacing);
             position.clone()
         };
         let checkpoints = (0..=frames / spacing).map(checkpoint).collect();
         Self { review: Review::of(&recording), recording, checkpoints, spacing }
+    }
+
+    /// Before any frame.
+    pub(super) fn start(&self) -> Checkpoint {
+        self.checkpoints[0].clone()
     }
 
     /// The first frame is always taken, so that there is something to show.
@@ -78,9 +92,13 @@ impl IndexedReplay {
     }
 
     pub fn post_game(&self) -> Option<AnyView> {
-        let mut position = Checkpoint::before(&self.recording);
-        self.seek(&mut position, self.end());
-        position.session.view(self.end())
+        self.view_at(self.end())
+    }
+
+    pub fn view_at(&self, time: Millis) -> Option<AnyView> {
+        let mut position = self.start();
+        self.seek(&mut position, time);
+        position.session.view(time)
     }
 }
 

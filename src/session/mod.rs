@@ -7,12 +7,14 @@ mod games;
 mod indexed_replay;
 mod input;
 mod playback;
+mod recent;
 
 pub use follower::{Follower, Reading};
 pub use games::AnySession;
 pub use indexed_replay::IndexedReplay;
 pub use input::{AnyFrame, Input};
 pub use playback::{Align, Direction, MAX_ON_AIR, Playback, Stride, Track};
+pub use recent::RecentFrames;
 
 use crate::game::Millis;
 use crate::timeline::Header;

@@ -86,11 +86,20 @@ impl Playback {
     pub fn of(files: impl IntoIterator<Item = Vec<Arc<IndexedReplay>>>) -> Self {
         let file = |games: Vec<Arc<IndexedReplay>>| {
             let track = Track { replay: Arc::clone(games.first()?), alignment: Arc::default() };
-            Some(OpenFile { checkpoint: Checkpoint::before(&track.replay.recording), track, games })
+            Some(OpenFile { checkpoint: track.replay.start(), track, games })
         };
         let open_files = files.into_iter().filter_map(file).take(MAX_ON_AIR).collect();
         let mut playback = Self { open_files, game: 0, align: Align::Time, position: Millis(0) };
         playback.seek(Millis(0));
+        playback
+    }
+
+    /// Games whose clocks differ. Each is at the time that comes with it when the playback is at `position`.
+    pub fn meeting_at(position: Millis, games: Vec<(Arc<IndexedReplay>, Millis)>) -> Self {
+        let mut playback = Self::of(games.iter().map(|(game, _)| vec![Arc::clone(game)]));
+        for (file, &(_, time)) in playback.open_files.iter_mut().zip(&games) {
+            file.track.alignment = Arc::new(Alignment::meeting_at(position, time));
+        }
         playback
     }
 
@@ -115,7 +124,7 @@ impl Playback {
         self.position = Millis(0);
         for file in &mut self.open_files {
             file.track.replay = Arc::clone(&file.games[self.game.min(file.games.len() - 1)]);
-            file.checkpoint = Checkpoint::before(&file.track.replay.recording);
+            file.checkpoint = file.track.replay.start();
         }
         self.set_align(self.align);
     }

@@ -1,10 +1,12 @@
 //! Sound effects. They are worked out from what is on air, so every source can have them.
 
 mod cues;
+mod soundtrack;
 mod speaker;
 mod synth;
 
 pub use cues::{Cue, cues};
+pub use soundtrack::Soundtrack;
 pub use speaker::device_name;
 pub use synth::{RATE, samples};
 

@@ -46,6 +46,9 @@ pub struct Header {
     pub source: Origin,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mob4: Option<Box<mob4::Setup>>,
+    /// The moments that the user marked while the game was on air.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Millis>,
 }
 
 impl Header {

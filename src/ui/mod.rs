@@ -4,15 +4,19 @@ mod capture;
 mod event;
 mod file_picker;
 mod frame;
+mod highlights;
 mod icons;
 mod lab;
 mod layout;
 mod library;
 mod navigation;
 mod on_air;
+mod picture_copier;
+mod picture_picker;
 mod pictures;
 mod play;
 mod players;
+mod portraits;
 mod review;
 mod settings;
 mod sheet_preview;
@@ -159,6 +163,9 @@ impl Controls {
 
     /// For a key that was pressed in an output's own window.
     pub fn press_shortcut(key: Key, held: Modifiers, output: &str, engine: &Engine) {
+        if let Some(Err(error)) = highlights::of_key(key).map(|highlight| highlight.take(engine, output)) {
+            engine.send(Command::Notify(error.to_string()));
+        }
         let mut shortcuts = shortcuts(&engine.status(), &Subject::Output(output.to_owned())).into_iter();
         if let Some((.., command)) =
             shortcuts.find(|&(modifiers, it, _)| it == key && held.matches_logically(modifiers))
@@ -204,6 +211,7 @@ impl Controls {
                 if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F5)) {
                     app.ask(Request::RestartGraphics);
                 }
+                highlights::follow_keys(ui, app);
                 if *is_hidden || !workspaces.takes_keys() {
                     follow_shortcuts(ui, app, &workspaces.subject(), *uses_keyboard);
                 }
@@ -221,6 +229,7 @@ impl Controls {
             show_drop_hint(ui);
         });
         outcome.pictures = pictures.take();
+        outcome.pictures.iter_mut().for_each(|picture| picture.labels_cameras = !outcome.is_bare);
         outcome.thumbnail = workspaces.stream.wanted_thumbnail();
         (output, outcome)
     }

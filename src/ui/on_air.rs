@@ -40,6 +40,7 @@ fn icon(scene: SceneKind) -> Icon {
         SceneKind::EventRecords => icons::MEDAL,
         SceneKind::Replay => icons::REVIEW,
         SceneKind::Played => icons::PLAY,
+        SceneKind::StartingSoon | SceneKind::BeRightBack | SceneKind::NextMatch => icons::PAUSE,
     }
 }
 
@@ -66,6 +67,9 @@ pub fn scene_buttons(ui: &mut Ui, app: UiContext, output: &OutputStatus) {
     }
     if status.played.is_some() {
         scenes.push(SceneKind::Played);
+    }
+    if SceneKind::TITLE_CARDS.contains(&output.scene) {
+        scenes.push(output.scene);
     }
     scene_row(ui, app, output, area.with_min_y(area.bottom() - ROW_HEIGHT), scenes);
 }

@@ -1,18 +1,26 @@
 //! The pictures inside the controls. The controls say where each goes, and the window draws it under them.
 
+use std::sync::Arc;
+
 use egui::{Pos2, Rect, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use super::{UiContext, tokens};
 use crate::engine::{OutputStatus, Subject};
 use crate::overlay::{Layout, Theme, fit};
 use crate::render::Size;
-use crate::view::AnyView;
+use crate::view::Snapshot;
 
 #[derive(Clone, Debug)]
 pub enum Players {
     Of(Subject),
     /// Games that stand still, to show a layout by.
-    Sample(Vec<AnyView>),
+    Sample(Arc<Snapshot>),
+}
+
+impl Players {
+    pub(super) fn sample(snapshot: impl Into<Snapshot>) -> Self {
+        Self::Sample(Arc::new(snapshot.into()))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -23,6 +31,8 @@ pub struct PictureRequest {
     /// The top left corner, in pixels.
     pub at: Pos2,
     pub size: Size,
+    /// Frames for cameras say what they are for. That is never so in a picture that may be on air.
+    pub labels_cameras: bool,
 }
 
 impl UiContext<'_> {
@@ -43,7 +53,14 @@ impl UiContext<'_> {
         if pixels.size().min_elem() >= 8.0 && (ui.ctx().content_rect() * scale).expand(1.0).contains_rect(pixels) {
             let size = Size { width: pixels.width() as u32, height: pixels.height() as u32 };
             let (layout, theme) = (layout.clone(), theme.clone());
-            self.pictures.borrow_mut().push(PictureRequest { players, layout, theme, at: pixels.min, size });
+            self.pictures.borrow_mut().push(PictureRequest {
+                players,
+                layout,
+                theme,
+                at: pixels.min,
+                size,
+                labels_cameras: true,
+            });
         }
         pixels / scale
     }

@@ -1,4 +1,4 @@
-//! The Settings workspace: profile, sound, keys, Stream Deck, text files and folders.
+//! The Settings workspace: profile, sound, keys, Stream Deck, text files, folders and motion.
 
 use egui::{Button, Slider, Ui};
 use strum::VariantArray;
@@ -14,10 +14,16 @@ use crate::sound;
 use crate::view::Stat;
 
 /// What each is called, and the end of its address.
-const COMMANDS: [(&str, &str); 8] = [
+const COMMANDS: [(&str, &str); 14] = [
     ("Show the post-game", "post-game?"),
     ("Back to live", "live?"),
     ("Records", "records?"),
+    ("Starting soon", "starting-soon?"),
+    ("Be right back", "be-right-back?"),
+    ("Mark the moment", "mark?"),
+    ("Instant replay", "replay?"),
+    ("Save a clip", "clip?"),
+    ("Race my best", "race?"),
     ("Reset player 1", "reset?seat=1&"),
     ("Full layout", "layout?name=full&"),
     ("Camera layout", "layout?name=compact&"),
@@ -36,7 +42,7 @@ pub struct SettingsWorkspace {
 impl SettingsWorkspace {
     pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
         frame::header(ui, "Settings", |ui| _ = ui.weak("Changes are saved at once."), |_| {});
-        let titles = ["Profile", "Keys", "Text files", "Sound", "Stream Deck", "Folders", "Trouble"];
+        let titles = ["Profile", "Keys", "Text files", "Sound", "Stream Deck", "Folders", "On air", "Trouble"];
         frame::scrolling(ui, "settings", |ui| {
             ui.add_space(tokens::GAP);
             let min_width = (ui.available_width() / 3.0 - tokens::MARGIN).max(340.0);
@@ -50,6 +56,7 @@ impl SettingsWorkspace {
                         3 => self.sound(ui, app),
                         4 => stream_deck(ui, app),
                         5 => folders(ui, app),
+                        6 => on_air(ui, app),
                         _ => trouble(ui, app),
                     }
                 });
@@ -93,6 +100,21 @@ fn profile(ui: &mut Ui, app: UiContext) {
         ui,
         "They are those of the first live player and of the games that you play here. An emulator tells its own region.",
     );
+}
+
+fn on_air(ui: &mut Ui, app: UiContext) {
+    let (mut reduces_motion, mut keeps_invisible) =
+        (app.status.settings.show.reduces_motion, app.status.settings.show.keeps_invisible);
+    if switch(ui, &mut reduces_motion, "Reduce motion")
+        .on_hover_text("No confetti, rolling scores, sweeps or pulses")
+        .changed()
+    {
+        app.change_show(|show| show.reduces_motion = reduces_motion);
+    }
+    let what = "In TetrisGYM's invisible mode, the audience sees the stack only once the game is over";
+    if switch(ui, &mut keeps_invisible, "Show invisible games invisible").on_hover_text(what).changed() {
+        app.change_show(|show| show.keeps_invisible = keeps_invisible);
+    }
 }
 
 fn stream_deck(ui: &mut Ui, app: UiContext) {
@@ -145,6 +167,7 @@ fn folders(ui: &mut Ui, app: UiContext) {
         ("Library and events", folders.data.clone()),
         ("Settings, layouts and themes", folders.config("")),
         ("Text files", folders.text()),
+        ("Clips", folders.clips()),
     ];
     for (name, path) in named {
         hint(ui, name);

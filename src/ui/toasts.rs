@@ -63,7 +63,9 @@ pub fn show(ui: &Ui, app: UiContext, more: impl FnOnce(&mut Ui)) {
         style_faults(ui, app);
         for notice in app.status.notices.iter().rev().take(MAX_NOTICES).rev() {
             let times = if notice.times > 1 { format!(" ({} times)", notice.times) } else { String::new() };
-            if card(ui, icons::WARNING, app.theme.caution, &format!("{}{times}", notice.text), |_| {}) {
+            let (icon, colour) =
+                if notice.is_warning { (icons::WARNING, app.theme.caution) } else { (icons::CHECK, app.theme.good) };
+            if card(ui, icon, colour, &format!("{}{times}", notice.text), |_| {}) {
                 app.send(Command::DismissNotice(notice.text.clone()));
             }
         }

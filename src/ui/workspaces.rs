@@ -85,7 +85,7 @@ impl Workspaces {
 
     /// What must go on whichever page is showing, and while the controls are hidden.
     pub fn poll(&mut self, ui: &Ui, app: UiContext) {
-        self.stream.poll(app);
+        self.stream.poll(ui, app);
         self.capture.poll(app);
         self.review.poll(ui, app);
         self.library.poll(ui, app);

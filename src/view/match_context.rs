@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{AnyView, BestsView, Chance, Contestant, MatchState};
+use super::{AnyView, BestsView, Chance, Contestant, MatchState, Presentation, TitleCard};
+use crate::game::Millis;
 use crate::tournament::{ClockState, CountedScore, GameStats, Level39, PlayerId, Results, Side, StationId};
 
 /// Everything that one picture of the output is drawn from.
@@ -16,6 +17,9 @@ pub struct Snapshot {
     pub everybody: MatchState,
     /// It is marked as a replay, so that the audience does not take it for live play.
     pub is_replay: bool,
+    /// It takes the place of the players.
+    pub title_card: Option<TitleCard>,
+    pub presentation: Presentation,
 }
 
 impl Snapshot {
@@ -35,7 +39,7 @@ impl Snapshot {
             }
         }
         let everybody = MatchState::new(contestants, None, match_context.is_qualifying);
-        Self { players, match_context, matches, everybody, is_replay: false }
+        Self { players, match_context, matches, everybody, ..Self::default() }
     }
 
     pub fn player(&self, slot: usize) -> Option<Player<'_>> {
@@ -99,6 +103,8 @@ pub struct PlayerContext {
     pub figures: Option<GameStats>,
     /// The game on screen counts for nothing.
     pub is_practice: bool,
+    /// It is a stored game that the live player races.
+    pub is_rival: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -113,5 +119,7 @@ pub struct Pairing {
     pub awarded: Option<Side>,
     /// Who has won the match.
     pub winner: Option<Side>,
+    /// How long ago that was, if it was while the event has been open.
+    pub won_for: Option<Millis>,
     pub is_final: bool,
 }

@@ -6,6 +6,7 @@ mod insight;
 mod match_context;
 mod match_state;
 mod mob4;
+mod presentation;
 mod records;
 mod stat;
 mod tetris;
@@ -16,6 +17,7 @@ pub use insight::{Chance, Insight, LastMove};
 pub use match_context::{EventBoard, Hearts, MatchContext, Pairing, Player, PlayerContext, Snapshot};
 pub use match_state::{Contestant, MatchState};
 pub use mob4::Mob4View;
+pub use presentation::{CameraFrames, Portrait, Presentation, TitleCard};
 pub use records::{RecordsPage, RecordsView};
 pub use stat::Stat;
 pub use tetris::TetrisView;
@@ -44,6 +46,25 @@ impl AnyView {
             Self::Flipull(view) => Some(&view.header),
             Self::Mob4(view) => Some(&view.header),
             Self::Records(_) => None,
+        }
+    }
+
+    /// The game's clock.
+    pub fn now(&self) -> Millis {
+        match self {
+            Self::Tetris(view) => view.now,
+            Self::Flipull(view) => view.now,
+            Self::Mob4(view) => view.now,
+            Self::Records(view) => view.elapsed,
+        }
+    }
+
+    /// How long ago a game of NES Tetris or MoB4 ended.
+    pub fn since_end(&self) -> Option<Millis> {
+        match self {
+            Self::Tetris(view) => view.since_end(),
+            Self::Mob4(view) => view.since_end(),
+            Self::Flipull(_) | Self::Records(_) => None,
         }
     }
 

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::{Live, LiveConnection, PlayerSlot};
 use crate::engine::api_state::PlayerState;
+use crate::engine::live_game::LiveGame;
 use crate::engine::{SlotId, SlotStatus, SourceStatus};
 use crate::format::event::room::RoomSeat;
 use crate::session::MAX_ON_AIR;
@@ -35,6 +36,10 @@ impl Live {
     pub fn on_air(&self, now: Instant) -> (Vec<AnyView>, Vec<Option<RoomSeat>>) {
         let shown = self.slots.iter().filter(|slot| slot.on_air).take(MAX_ON_AIR);
         shown.map(|slot| (slot.feed.game.view(now), slot.room_seat())).unzip()
+    }
+
+    pub fn games_mut(&mut self) -> impl Iterator<Item = &mut LiveGame> {
+        self.slots.iter_mut().map(|slot| &mut slot.feed.game)
     }
 
     /// The latest finished game of each slot on air that has one.

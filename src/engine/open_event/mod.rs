@@ -24,7 +24,7 @@ use crate::game::tetris::Lines;
 use crate::library::EventFile;
 use crate::source::PlayerKey;
 use crate::tournament::{
-    Action, Author, Event, GameId, GameStats, Journal, JournalEntry, Refusal, Results, Station, StationId,
+    Action, Author, Event, GameId, GameStats, Journal, JournalEntry, MatchId, Refusal, Results, Station, StationId,
 };
 use crate::view::TetrisView;
 
@@ -50,6 +50,8 @@ pub(super) struct OpenEvent {
     /// None for the demo.
     file: Option<Arc<EventFile>>,
     playing: HashMap<StationId, GameId>,
+    /// When each match was won. It is none for those that were won before the event was opened.
+    won_at: HashMap<MatchId, Option<Instant>>,
     /// The last picture of games that may still be shown, though their stations have moved on.
     kept: HashMap<GameId, (TetrisView, Instant)>,
     /// Pages turn from here.
@@ -57,14 +59,20 @@ pub(super) struct OpenEvent {
     narration: &'static str,
 }
 
+fn won_matches(event: &Event) -> impl Iterator<Item = MatchId> {
+    event.matches.iter().filter(|it| it.winner().is_some()).map(|it| it.id)
+}
+
 impl OpenEvent {
     fn new(journal: Journal, file: Option<Arc<EventFile>>) -> Self {
+        let earlier_wins = won_matches(journal.event()).map(|id| (id, None)).collect();
         let mut open_event = Self {
             results: Arc::new(journal.event().results()),
             journal: Arc::new(journal),
             file,
             playing: HashMap::new(),
             kept: HashMap::new(),
+            won_at: earlier_wins,
             shown_at: Instant::now(),
             narration: "",
         };
@@ -97,6 +105,8 @@ impl OpenEvent {
 
     fn give_due_hearts(&mut self) {
         while self.event().due_award().is_some_and(|award| self.record(award, Author::Rules).is_ok()) {}
+        let won_at = |id| (id, self.won_at.get(&id).copied().unwrap_or_else(|| Some(Instant::now())));
+        self.won_at = won_matches(self.event()).map(won_at).collect();
     }
 
     /// A refused order changes nothing.

@@ -107,6 +107,12 @@ impl OpenEvent {
             counts: Some(match_game.is_some()),
             awarded,
             winner: shown_match.winning_side(),
+            won_for: self
+                .won_at
+                .get(&shown_match.id)
+                .copied()
+                .flatten()
+                .map(|at| now.saturating_duration_since(at).into()),
             is_final: shown_match.round == Round::FINAL,
         };
         (players, pairing)

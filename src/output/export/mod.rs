@@ -6,7 +6,7 @@ mod picture;
 pub mod stats;
 
 pub use clip::Clip;
-pub use picture::write_png;
+pub use picture::{post_game_picture, write_png};
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,8 +16,7 @@ use strum::{IntoStaticStr, VariantArray};
 use crate::engine::SnapshotBuilder;
 use crate::format::ngf;
 use crate::fs::{Destination, FileError};
-use crate::overlay::{Layout, Shot, Theme};
-use crate::render::Size;
+use crate::overlay::Theme;
 use crate::session::IndexedReplay;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
@@ -56,12 +55,7 @@ pub fn write(
         match Kind::of(destination.path()).ok_or_else(|| failed(&"the name must end in .png, .csv, .json or .ngf"))? {
             Kind::Png => {
                 let snapshot = snapshots.build(games.iter().filter_map(|game| game.post_game()).collect::<Vec<_>>());
-                let layout = Layout::built_in("full").map_err(|error| failed(&error))?;
-                return write_png(
-                    Shot { snapshot: &snapshot, layout: &layout, size: Size::FULL_HD, transparent: false },
-                    theme,
-                    destination,
-                );
+                return picture::write_picture(post_game_picture(&snapshot, theme), destination);
             }
             Kind::Csv => stats::csv(games).map_err(|error| failed(&error))?,
             Kind::Json => {

@@ -1,11 +1,13 @@
-//! A contestant's nameplate, with the seed or place and the hearts. The right player's is mirrored.
+//! A contestant's nameplate, with the avatar, the flag, the seed or place and the hearts. The right player's is mirrored.
 
 use egui::{Color32, Rect, Vec2, pos2};
+use jiff::tz::TimeZone;
 
 use crate::game::Region;
 use crate::overlay::canvas::Canvas;
+use crate::overlay::celebration::Celebration;
 use crate::overlay::panels::card::padded;
-use crate::overlay::panels::player::practice_tag;
+use crate::overlay::panels::player::{avatar, flag, practice_tag};
 use crate::timeline::Origin;
 use crate::tournament::{Side, Verdict};
 use crate::view::{Contestant, Hearts, MatchState};
@@ -23,6 +25,7 @@ pub fn chip(canvas: &mut Canvas, rect: Rect, number: &str, colour: Color32) {
 fn tags(player: &Contestant, is_seeded: bool) -> String {
     let Contestant { view, context, .. } = player;
     let tags = [
+        view.header.date.filter(|_| context.is_rival).map(|date| date.to_zoned(TimeZone::system()).date().to_string()),
         context.seed.filter(|_| is_seeded).map(|seed| format!("SEED {seed}")),
         context.station.filter(|_| context.player.is_some()).map(|station| format!("STATION {station}")),
         (view.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
@@ -41,7 +44,12 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
     let (theme, side, area) = (canvas.theme, state.side(index), padded(rect));
     let area = area.expand2(Vec2::X * 6.0);
     let has_won = side.is_some_and(|side| state.verdict == Some(Verdict::Won(side)));
-    canvas.highlight(rect, theme.gold, if has_won { 1.0 } else { 0.0 });
+    let celebration = canvas.unplaced.take();
+    canvas.highlight(rect, theme.gold, if has_won || celebration.is_some() { 1.0 } else { 0.0 });
+    canvas.keep_clear(rect);
+    if let Some(celebration) = &celebration {
+        canvas.confetti(rect, celebration.age);
+    }
     let is_right = side == Some(Side::Right);
     // The x that lies `inset` from the plate's outer edge.
     let x = |inset: f32| if is_right { area.right() - inset } else { area.left() + inset };
@@ -54,12 +62,18 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
     let side_length = area.height().min(60.0);
     let mark = if number.is_some() { Vec2::splat(side_length) } else { Vec2::new(5.0, area.height()) };
     let mark = Rect::from_center_size(pos2(x(mark.x / 2.0), area.center().y), mark);
+    // In a match the seed is in the small print too, so the avatar takes its place.
+    let is_beside_chip = number.is_some() && side.is_none();
+    let beside = if is_beside_chip { area.shrink2(Vec2::X * (mark.width() + 8.0)) } else { area };
+    let avatar_width = avatar(canvas, player.name(), beside, is_right);
     match number {
+        _ if avatar_width.is_some() && !is_beside_chip => {}
         Some(number) => chip(canvas, mark, &number.to_string(), colour),
         None => canvas.pill(mark, colour),
     }
+    let marks_width = avatar_width.map_or(mark.width(), |width| width + beside.left() - area.left());
 
-    let (inset, low) = (mark.width() + 14.0, area.bottom() - 7.0);
+    let (inset, low) = (marks_width + 14.0, area.bottom() - 7.0);
     let name_y = area.top() + area.height() * 0.3;
     let (name, small) =
         (canvas.display((area.height() * 0.6).min(48.0)), canvas.label().sized(area.height().min(52.0) * 0.28));
@@ -84,5 +98,10 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
     }
     let (name, small) = if is_right { (name.right(), small.right()) } else { (name, small) };
     canvas.write_name(player.name(), name.within(name_room), pos2(x(inset), name_y));
-    canvas.write(&tags(player, side.is_some()), small.within(tag_room), pos2(x(inset), low));
+    let taken = flag(canvas, player.name(), pos2(x(inset), low - 1.0), (area.height() * 0.34).min(30.0), is_right);
+    let (text, small) = match celebration {
+        Some(Celebration { title, value, .. }) => (format!("{title}  ·  {value}"), small.colour(theme.gold)),
+        None => (tags(player, side.is_some()), small),
+    };
+    canvas.write(&text, small.within(tag_room - taken).optional(), pos2(x(inset + taken), low));
 }

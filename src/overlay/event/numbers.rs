@@ -7,6 +7,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::Subject;
 use crate::overlay::panels::card::{big_number, card, cells, heading_in, or_unknown, tile};
 use crate::overlay::panels::lead::signed;
+use crate::overlay::panels::numbers::rolling_score;
 use crate::tournament::Progress;
 use crate::view::{Contestant, MatchContext, MatchState, Stat};
 
@@ -18,8 +19,11 @@ pub fn score(canvas: &mut Canvas, rect: Rect, state: &MatchState, player: &Conte
     let is_capped = player.level_39.ends_at(player.totals.level) && true_score > Some(score);
     let runway = stats.coming_runway(player.view.header.region);
     let runway = runway.filter(|_| player.has_game() && !is_over && !state.is_qualifying);
+    let (rolling, gain) = if is_over { (score, None) } else { rolling_score(canvas, &player.view, player.totals) };
+    let has_gain = gain.is_some();
     let (note, colour) = match (runway.filter(|_| with_runway), player.lead.filter(|_| !with_runway)) {
         _ if is_capped => (format!("True {}", or_unknown(true_score)), theme.label),
+        _ if let Some(gain) = gain => (if rect.width() > 340.0 { format!("Tetris {gain}") } else { gain }, theme.text),
         (Some(runway), _) => (format!("Runway {}", runway.best), theme.label),
         (_, Some(lead)) if lead.points != 0 => {
             (signed(lead.points), if lead.points > 0 { theme.good } else { theme.alarm })
@@ -34,11 +38,11 @@ pub fn score(canvas: &mut Canvas, rect: Rect, state: &MatchState, player: &Conte
         None => "Score".to_owned(),
     };
     let area = canvas
-        .highlight(rect, if is_maxed { theme.gold } else { canvas.accent }, 0.55)
+        .highlight(rect, if is_maxed { theme.gold } else { canvas.accent }, if has_gain { 1.2 } else { 0.55 })
         .expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 0.0));
     let note_ink = canvas.display(if rect.width() < 300.0 { 16.0 } else { 22.0 }).colour(colour);
     let body = heading_in(canvas, area, &label, &note, note_ink);
-    big_number(canvas, body, &or_unknown(player.has_game().then_some(score)), theme.text);
+    big_number(canvas, body, &or_unknown(player.has_game().then_some(rolling)), theme.text);
 }
 
 /// The next piece and five numbers: in a column if the panel is tall, else three by two.

@@ -38,6 +38,7 @@ pub fn draw(canvas: &mut Canvas, margin: f32, match_context: &MatchContext, play
     canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), theme.gold);
     let name = match (&match_context.event, players.len()) {
         (Some((results, _)), _) => results.name.clone(),
+        (None, 2) if players.iter().any(|player| player.context.is_rival) => "Race".to_owned(),
         (None, 2) => "Head to head".to_owned(),
         (None, count) => format!("{count} players"),
     };

@@ -2,11 +2,12 @@
 
 use egui::{Color32, Rect, pos2, vec2};
 
+use crate::game::Millis;
 use crate::game::tetris::Score;
-use crate::overlay::Theme;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{columns, underline};
 use crate::overlay::panels::lead::signed;
+use crate::overlay::{Theme, celebration};
 use crate::stats::Target;
 use crate::tournament::{Chase, Side, Verdict};
 use crate::view::{Contestant, MatchState, Pairing};
@@ -96,6 +97,17 @@ fn win(pair: &[Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> 
     }
 }
 
+/// The match was won `since` ago.
+fn celebrate(canvas: &mut Canvas, rect: Rect, since: Millis) {
+    let light = 1.0 - canvas.motion(since, celebration::LENGTH).powi(2);
+    canvas.outline(rect, canvas.theme.corner_radius, canvas.theme.gold.gamma_multiply(light));
+    canvas.keep_clear(rect);
+    for (wave, across) in [(0, 0.5), (600, -0.2), (1200, 1.2)].into_iter().filter(|&(wave, _)| since.0 >= wave) {
+        let from = Rect::from_center_size(rect.lerp_inside(vec2(across, 1.5)), rect.size());
+        canvas.confetti(from, since - Millis(wave));
+    }
+}
+
 pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
     let Some((pair, pairing)) = state.pair().zip(state.pairing.as_ref()) else { return };
     let theme = canvas.theme;
@@ -118,6 +130,9 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
     let colour = headline.side.map_or(theme.label, |side| theme.sides[side]);
     let strength = if headline.highlight.is_some() { 1.1 } else { 0.3 };
     let area = canvas.highlight(rect, headline.highlight.unwrap_or(colour), strength);
+    if let Some(since) = pairing.winner.and(pairing.won_for) {
+        celebrate(canvas, rect, since);
+    }
     let is_tall = area.height() >= 170.0;
     let label_ink =
         canvas.label().colour(headline.highlight.map_or(theme.label, |lit| lit.lerp_to_gamma(theme.text, 0.35)));
@@ -128,7 +143,8 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
         canvas.write(&label, label_ink.sized(size).centred().within(area.width()), pos2(area.center().x, top));
     } else {
         let taken = canvas.write(&label, label_ink.within(area.width() * 0.45), pos2(area.left(), top));
-        let ink = canvas.caption().sized(19.0).colour(theme.text).right().within(area.width() - taken - 24.0);
+        let ink =
+            canvas.caption().sized(19.0).colour(theme.text).right().within(area.width() - taken - 24.0).optional();
         canvas.write(&headline.caption, ink, pos2(area.right(), top));
     }
     if is_tall && !headline.details.is_empty() {

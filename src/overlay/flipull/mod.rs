@@ -22,7 +22,7 @@ use crate::view::{Advice, FlipullView, Player, Stat};
 const FINAL_HOLD: Millis = Millis(2400);
 
 game_panels! {
-    Flipull, FlipullView;
+    Flipull, FlipullView, [Field, Comparison, Player, Time, Blocks, Held, Score];
     Field => field::draw,
     Player => numbers::player,
     Stage => numbers::stage,

@@ -8,7 +8,7 @@ use crate::game::flipull::stages::STAGES;
 use crate::game::flipull::{Goal, Kind, Phase};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, UNKNOWN, big_number, card, columns, or_unknown, padded, tile, underline};
-use crate::overlay::panels::player::{draw_banner, nameplate};
+use crate::overlay::panels::player::nameplate;
 use crate::overlay::records;
 use crate::timeline::Origin;
 use crate::view::{Advice, FlipullView, Stat};
@@ -17,9 +17,6 @@ const TIME_WARNING: u8 = 30;
 
 pub fn player(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let is_over = FlipullScreen::of(view) == FlipullScreen::PostGame;
-    if let Some(banner) = records::banner(canvas, view.bests.as_deref(), view.now).filter(|_| !is_over) {
-        return draw_banner(canvas, rect, &banner, view.now);
-    }
     let new_bests = records::tag(view.bests.as_deref()).filter(|_| is_over).map(|tag| format!("  ·  {tag}"));
     let bot = if view.header.source == Origin::Bot { "BOT GAME  ·  " } else { "" };
     let mode = if view.frame.seconds.is_some() { "NORMAL" } else { "ADVANCE" };
@@ -31,6 +28,7 @@ pub fn player(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         &view.header.player,
         &format!("{bot}FLIPULL  ·  {mode}{}", new_bests.unwrap_or_default()),
         Some(clock),
+        None,
     );
 }
 

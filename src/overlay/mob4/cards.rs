@@ -194,8 +194,17 @@ pub fn played(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
             area.center(),
         );
     }
-    for (place, (card, is_blocked)) in grid(area, cards.len().max(12), SHAPE, 8.0).into_iter().zip(cards) {
-        let opacity = if is_blocked { 0.3 } else { 1.0 };
-        canvas.faded(opacity, |canvas| card_face::front(canvas, fit(place, SHAPE), card, 1.0, 0.0));
+    for (place, (card, is_blocked)) in grid(area, cards.len().max(12), vec2(4.4, 1.0), 6.0).into_iter().zip(cards) {
+        let colour = if is_blocked { canvas.theme.faint } else { card_face::colour(canvas, card) };
+        canvas.fill(place, colour.gamma_multiply(0.12), 8.0);
+        let (number, name) = place.shrink2(vec2(4.0, 0.0)).split_left_right_at_fraction(0.22);
+        let ink = canvas.display((place.height() * 0.6).min(34.0)).colour(colour).centred().within(number.width());
+        canvas.write(&card.to_string(), ink, number.center());
+        let ink = canvas.caption().sized((place.height() * 0.42).min(22.0)).within(name.width() - 6.0);
+        canvas.write(
+            card.name(),
+            if is_blocked { ink } else { ink.colour(canvas.theme.text) },
+            name.left_center() + vec2(4.0, 0.0),
+        );
     }
 }

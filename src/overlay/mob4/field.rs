@@ -4,16 +4,19 @@ use egui::{Color32, Rect, Vec2, pos2, vec2};
 
 use super::effects::Effect;
 use super::pieces::{BlockPaint, MORPHS_ACTIVE};
+use super::shadows;
 use crate::game::Millis;
 use crate::game::mob4::{Active, Ending, Phase, Placed, Speed, Ticks};
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::playfield::{BoardGrid, announce, curtain, well};
+use crate::overlay::panels::playfield::{BoardGrid, announce, curtain, danger, well};
 use crate::render::Plate;
 use crate::stats::mob4::Cause;
 use crate::view::Mob4View;
 
 const LOCK_FLASH: Millis = Millis(110);
 const CURTAIN_RISE: Millis = Millis(1900);
+/// Rows count from 1 at the top.
+const HIGHEST_SAFE_ROW: i8 = 8;
 const STACK_BRIGHTNESS: f32 = 0.84;
 
 /// The place of a cell that may be between rows. None while it is mostly outside the visible field.
@@ -26,6 +29,10 @@ pub fn live(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
     let frame = view.frame();
     let hard_clear = view.stats.caption.filter(|caption| caption.lock.lines > 0 && caption.lock.is_hard());
     let grid = well(canvas, rect, hard_clear.map(|caption| view.now - caption.at));
+    if view.since_end().is_none() {
+        let highest_row = frame.field.blocks().map(|(_, row, _)| row).min().unwrap_or(i8::MAX);
+        danger(canvas, rect, usize::try_from(HIGHEST_SAFE_ROW.saturating_sub(highest_row)).unwrap_or(0), view.now);
+    }
     stack(canvas, grid, view);
     if let Some(active) = frame.active {
         piece(canvas, grid, view, active);
@@ -65,9 +72,12 @@ fn stack(canvas: &mut Canvas, grid: BoardGrid, view: &Mob4View) {
     let line_clear = Speed::of(view.rules(), frame).line_clear;
     let gone = canvas.progress(since_lock, Ticks(u32::from(line_clear) + 1).millis());
     let effect = Effect::of(canvas, view);
+    let mut shadow = Vec::new();
     for (column, row, colour) in frame.field.blocks() {
         let Some(rect) = cell(grid, column, effect.row(row)) else { continue };
-        if frame.clearing.contains(row) {
+        if paint.has_shadows {
+            shadow.extend((!frame.clearing.contains(row)).then_some(rect));
+        } else if frame.clearing.contains(row) {
             // The rows melt from the middle outwards.
             let left = (1.0 + (f32::from(column) - 5.5).abs() * 0.12 - gone * 1.5).min(1.0);
             if left > 0.0 {
@@ -78,6 +88,7 @@ fn stack(canvas: &mut Canvas, grid: BoardGrid, view: &Mob4View) {
             paint.block(canvas, rect, colour, effect.flash(column, row).max(if is_fresh { fresh * 0.6 } else { 0.0 }));
         }
     }
+    shadows::outline(canvas, &shadow, canvas.theme.text);
     for row in frame.clearing.iter().filter_map(|row| cell(grid, 1, row.into())) {
         let beam =
             Rect::from_center_size(pos2(grid.0.center().x, row.center().y), vec2(gone * 9.6, 0.08) * grid.side());
@@ -104,8 +115,7 @@ fn piece(canvas: &mut Canvas, grid: BoardGrid, view: &Mob4View, active: Active) 
     let ghost =
         rules.has_ghost(frame.level).then(|| (frame.field.dropped(active.placed), paint.outlined().dimmed(0.55)));
     for (placed, paint) in ghost.into_iter().chain([(active.placed, paint)]) {
-        for rect in shown(placed).cells().filter_map(|(column, row)| cell(grid, column.clamp(1, 10), row.into())) {
-            paint.block(canvas, rect, active.placed.piece.colour(), 0.0);
-        }
+        let cells = shown(placed).cells().filter_map(|(column, row)| cell(grid, column.clamp(1, 10), row.into()));
+        paint.blocks(canvas, &cells.collect::<Vec<_>>(), active.placed.piece.colour());
     }
 }

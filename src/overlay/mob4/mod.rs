@@ -11,6 +11,7 @@ mod pieces;
 mod player;
 mod sections;
 mod segment;
+mod shadows;
 
 use egui::Color32;
 
@@ -22,7 +23,7 @@ use crate::stats::mob4::Moment;
 use crate::view::{Mob4View, Player, Stat};
 
 game_panels! {
-    Mob4, Mob4View;
+    Mob4, Mob4View, [Playfield, FinalBoard, Player, Hold, Next, Grade, Level, Card];
     Playfield => field::live,
     FinalBoard => field::final_board,
     Player => player::draw,
@@ -58,7 +59,7 @@ fn latest<T>(view: &Mob4View, within: Millis, pick: impl Fn(Moment) -> Option<T>
 fn pulse(canvas: &mut Canvas, view: &Mob4View, is_meant: impl Fn(Moment) -> bool) -> f32 {
     const LENGTH: Millis = Millis(1400);
     let moment = latest(view, LENGTH, |moment| is_meant(moment).then_some(()));
-    moment.map_or(0.0, |((), at)| 1.0 - canvas.progress(view.now - at, LENGTH).powi(2))
+    moment.map_or(0.0, |((), at)| 1.0 - canvas.motion(view.now - at, LENGTH).powi(2))
 }
 
 /// The colours of the internal grade, Segment COOLs, Tetris COOLs and survival.

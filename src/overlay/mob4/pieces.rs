@@ -2,6 +2,7 @@
 
 use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 
+use super::shadows;
 use crate::game::mob4::{Colour, Piece};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{card, columns, rows};
@@ -15,7 +16,8 @@ pub const MORPHS_ACTIVE: u8 = 5;
 /// How every block of a picture is drawn.
 #[derive(Clone, Copy)]
 pub struct BlockPaint {
-    has_shadows: bool,
+    pub has_shadows: bool,
+    is_ghost: bool,
     is_colourless: bool,
     /// From 0 to 1.
     pub brightness: f32,
@@ -25,7 +27,7 @@ pub struct BlockPaint {
 impl BlockPaint {
     pub fn of(view: &Mob4View) -> Self {
         let has_shadows = view.rules().has_shadows(view.frame().level) && !view.is_post_game();
-        Self { has_shadows, is_colourless: view.is_paused, brightness: 1.0, glint: Color32::WHITE }
+        Self { has_shadows, is_ghost: false, is_colourless: view.is_paused, brightness: 1.0, glint: Color32::WHITE }
     }
 
     pub fn dimmed(self, brightness: f32) -> Self {
@@ -33,14 +35,28 @@ impl BlockPaint {
     }
 
     pub fn outlined(self) -> Self {
-        Self { has_shadows: true, ..self }
+        Self { is_ghost: true, ..self }
     }
 
     pub fn block(self, canvas: &mut Canvas, rect: Rect, colour: Colour, flash: f32) {
         let body = if self.is_colourless { canvas.theme.faint } else { canvas.theme.mino(colour) };
         let shade = |colour: Color32| Color32::BLACK.lerp_to_gamma(colour, self.brightness);
-        let mark = if self.has_shadows { BlockMark::Outline } else { BlockMark::Glint };
+        let mark = if self.is_ghost { BlockMark::Outline } else { BlockMark::Glint };
         canvas.marked_block(rect, mark, [shade(body), shade(body.lerp_to_gamma(self.glint, 0.72))], flash);
+    }
+
+    /// Blocks that belong together. With Shadows they are one outline.
+    pub fn blocks(self, canvas: &mut Canvas, cells: &[Rect], colour: Colour) {
+        if self.has_shadows {
+            return shadows::outline(
+                canvas,
+                cells,
+                canvas.theme.well.lerp_to_gamma(canvas.theme.text, self.brightness),
+            );
+        }
+        for &cell in cells {
+            self.block(canvas, cell, colour, 0.0);
+        }
     }
 
     /// A piece as it spawns. A Polymorph has its true colour and its disguise's shape.
@@ -48,9 +64,8 @@ impl BlockPaint {
         let shape = if is_disguised { piece.disguised() } else { piece }.shape(0);
         let cells = shape.map(|(x, y)| pos2(f32::from(x) * cell, f32::from(y) * cell));
         let shift = centre - Rect::from_points(&cells).center();
-        for at in cells {
-            self.block(canvas, Rect::from_center_size(at + shift, Vec2::splat(cell)), piece.colour(), 0.0);
-        }
+        canvas.keep_clear(Rect::from_center_size(centre, vec2(4.0, 2.0) * cell));
+        self.blocks(canvas, &cells.map(|at| Rect::from_center_size(at + shift, Vec2::splat(cell))), piece.colour());
     }
 }
 

@@ -1,4 +1,4 @@
-//! The nameplate, and the banners that take its place for a moment.
+//! The nameplate, and its banners.
 
 use egui::Rect;
 
@@ -6,7 +6,7 @@ use super::latest;
 use crate::game::Millis;
 use crate::game::mob4::{Ending, Grade, Level, Mode};
 use crate::overlay::canvas::Canvas;
-use crate::overlay::panels::player::{Banner, draw_banner, nameplate};
+use crate::overlay::panels::player::{Banner, nameplate};
 use crate::overlay::records;
 use crate::stats::mob4::Moment;
 use crate::timeline::Origin;
@@ -15,10 +15,8 @@ use crate::view::Mob4View;
 const BANNER: Millis = Millis(3000);
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
-    match records::banner(canvas, view.bests.as_deref(), view.now).or_else(|| banner(canvas, view)) {
-        Some(banner) if !view.is_post_game() => draw_banner(canvas, rect, &banner, view.now),
-        _ => nameplate(canvas, rect, &view.header.player, &tags(view), None),
-    }
+    let banner = banner(canvas, view);
+    nameplate(canvas, rect, &view.header.player, &tags(view), None, banner);
 }
 
 fn tags(view: &Mob4View) -> String {
@@ -55,5 +53,5 @@ fn banner(canvas: &Canvas, view: &Mob4View) -> Option<Banner> {
         }
         _ => None,
     })?;
-    Some(Banner { title, value, colour, since, length: BANNER })
+    Some(Banner { title, value, colour, age: view.now - since, length: BANNER })
 }

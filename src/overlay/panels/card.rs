@@ -93,7 +93,7 @@ pub fn heading_in(canvas: &Canvas, area: Rect, label: &str, note: &str, note_ink
     let label_width = canvas.write(&label.to_uppercase(), canvas.label().within(area.width()), pos2(area.left(), y));
     let room = area.width() - label_width - 14.0;
     if !note.is_empty() && canvas.width_of(note, note_ink) * 0.8 <= room {
-        canvas.write(note, note_ink.right().within(room), pos2(area.right(), y));
+        canvas.write(note, note_ink.right().within(room).optional(), pos2(area.right(), y));
     }
     area.with_min_y(area.top() + LABEL_HEIGHT)
 }
@@ -152,7 +152,11 @@ impl<'a> Labelled<'a> {
         let mut body = heading(canvas, area, self.label, if is_tall { "" } else { &self.caption });
         if is_tall {
             body.max.y -= CAPTION_HEIGHT;
-            canvas.write(&self.caption, canvas.caption().within(area.width()), pos2(area.left(), area.bottom() - 7.0));
+            canvas.write(
+                &self.caption,
+                canvas.caption().within(area.width()).optional(),
+                pos2(area.left(), area.bottom() - 7.0),
+            );
         }
         let size = vec2(body.width(), body.height().min(max_size));
         big_number(
@@ -177,16 +181,4 @@ pub fn stat_tile(canvas: &mut Canvas, rect: Rect, stat: Stat, player: Player) {
 /// A thin strip along the foot of a panel, for a gauge.
 pub fn underline(rect: Rect) -> Rect {
     Rect::from_x_y_ranges(padded(rect).x_range(), rect.bottom() - 9.0..=rect.bottom() - 6.0)
-}
-
-/// Only a frame: the streamer's camera goes over it, or under a transparent picture.
-pub fn camera_frame(canvas: &mut Canvas, rect: Rect) {
-    let border = canvas.accent.gamma_multiply(0.45);
-    canvas.plate(Plate {
-        top: Color32::TRANSPARENT,
-        bottom: Color32::TRANSPARENT,
-        border,
-        border_width: 2.0,
-        ..canvas.panel_plate(rect)
-    });
 }

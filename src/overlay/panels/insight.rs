@@ -25,8 +25,7 @@ pub fn last_move(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         return tile(canvas, rect, Stat::LastMove.label(), UNKNOWN, "");
     };
     let colour = theme.rating(last.rating);
-    let glow =
-        if last.rating >= Rating::Mistake { 1.0 - canvas.progress(subject.view.now - last.at, GLOW) } else { 0.0 };
+    let glow = if last.rating >= Rating::Mistake { 1.0 - canvas.motion(subject.view.now - last.at, GLOW) } else { 0.0 };
     let area = canvas.highlight(rect, colour, glow);
     let note = match last.error {
         Some(error) => format!("{} · −{}", error.name(), Score(last.points_lost)),

@@ -1,11 +1,12 @@
 //! The panels. Each draws one thing about a player into whatever rectangle the layout gives it.
 
 pub(super) mod card;
+mod compact;
 mod das;
 mod graphs;
 mod insight;
 pub(super) mod lead;
-mod numbers;
+pub(super) mod numbers;
 mod pad;
 mod pieces;
 pub(super) mod player;
@@ -50,7 +51,7 @@ impl Subject<'_> {
 }
 
 game_panels! {
-    Tetris, Subject;
+    Tetris, Subject, [Playfield, FinalBoard, Next, Player, Score, Lines, Level, Counters];
     Playfield => playfield::live,
     FinalBoard => playfield::final_board,
     Next => pieces::next,
@@ -76,6 +77,8 @@ game_panels! {
     ScoreGraph => graphs::score,
     RateGraph => graphs::whole_game_rate,
     HeightGraph => graphs::height,
+    Counters => compact::counters,
+    KeyStats => compact::key_stats,
     Pace => super::records::pace,
     LastMove => insight::last_move,
     Accuracy => insight::accuracy,

@@ -2,30 +2,60 @@
 
 use egui::Rect;
 
-use super::Subject;
 use super::card::{Labelled, PARTIAL, big_number, heading_in, lines_text, or_unknown, padded, tile, underline};
+use super::{Subject, results};
 use crate::game::Millis;
-use crate::game::tetris::Piece;
+use crate::game::tetris::{Clear, Piece, Score};
 use crate::overlay::canvas::Canvas;
-use crate::stats::{DROUGHT_ALARM, Target};
-use crate::view::Stat;
+use crate::stats::{ClearMark, DROUGHT_ALARM, Target};
+use crate::timeline::Totals;
+use crate::view::{Stat, TetrisView};
 
 /// One breath of the drought alarm: slow enough never to read as a flash.
 const PULSE: Millis = Millis(1600);
+/// After a tetris, the score rolls up for the first of these, and its points are shown for the second.
+const ROLL: Millis = Millis(550);
+const POINTS_SHOWN: Millis = Millis(1800);
+
+/// The score as it is written just now, and the points of a tetris that has just been made.
+///
+/// `totals` are the newest. The score rolls up to them after a tetris.
+pub fn rolling_score(canvas: &mut Canvas, view: &TetrisView, totals: Totals) -> (Score, Option<String>) {
+    let committed = view.stats.totals;
+    // The roll begins once the tetris is committed, which may be a frame or two after it is read.
+    if totals.lines == committed.lines.plus(4) && !canvas.presentation.reduces_motion && view.since_end().is_none() {
+        return (committed.score.min(totals.score), None);
+    }
+    let history = view.stats.clears.history();
+    let is_fresh = |mark: &&ClearMark| mark.clear == Clear::Tetris && view.now - mark.at < POINTS_SHOWN;
+    let Some(mark) = history.last().filter(is_fresh).filter(|_| view.since_end().is_none()) else {
+        return (totals.score, None);
+    };
+    let usual = Clear::Tetris.points(mark.after.level);
+    let points = history
+        .iter()
+        .nth_back(1)
+        .map_or(usual, |before| usual.min(mark.after.score.0.saturating_sub(before.after.score.0)));
+    canvas.progress(view.now - mark.at, POINTS_SHOWN);
+    let to_come = (1.0 - canvas.motion(view.now - mark.at, ROLL)).powi(2) * points as f32;
+    (Score(totals.score.0.saturating_sub(to_come as u32 / 20 * 20)), Some(format!("+{}", Score(points))))
+}
 
 pub fn score(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (stats, theme) = (subject.stats, canvas.theme);
     let is_final = subject.view.is_post_game();
-    let (note, colour) = match (stats.maxout, stats.milestone(Target::Transition)) {
-        _ if is_final => (String::new(), theme.label),
-        (Some((maxout, _)), _) => (format!("Max-out {}", maxout.level_lines()), theme.gold),
-        (None, Some(score)) => (format!("Transition {score}"), theme.label),
-        (None, None) => (String::new(), theme.label),
+    let (score, gain) = subject.totals().map(|totals| rolling_score(canvas, subject.view, totals)).unzip();
+    let (note, colour, size) = match (gain.flatten(), stats.maxout, stats.milestone(Target::Transition)) {
+        _ if is_final => (results::against_best(subject).unwrap_or_default(), theme.label, 22.0),
+        (Some(gain), ..) => (gain, theme.good, (rect.height() * 0.22).clamp(22.0, 36.0)),
+        (_, Some((maxout, _)), _) => (format!("Max-out {}", maxout.level_lines()), theme.gold, 22.0),
+        (_, None, Some(score)) => (format!("Transition {score}"), theme.label, 22.0),
+        (_, None, None) => (String::new(), theme.label, 22.0),
     };
     canvas.highlight(rect, canvas.accent, 0.45);
     let label = if is_final { "Final score" } else { "Score" };
-    let body = heading_in(canvas, padded(rect), label, &note, canvas.display(22.0).colour(colour));
-    big_number(canvas, body, &or_unknown(subject.totals().map(|totals| totals.score)), theme.text);
+    let body = heading_in(canvas, padded(rect), label, &note, canvas.display(size).colour(colour));
+    big_number(canvas, body, &or_unknown(score), theme.text);
 }
 
 pub fn lines(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
@@ -63,9 +93,8 @@ pub fn drought(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (pieces, theme) = (&subject.stats.pieces, canvas.theme);
     let drought = pieces.drought(Piece::I);
     let is_alarming = subject.stats.is_drought_alarming();
-    let breath = (subject.view.now.0 % PULSE.0) as f32 / PULSE.0 as f32 * std::f32::consts::TAU;
-    canvas.is_moving |= is_alarming;
-    canvas.highlight(rect, theme.alarm, if is_alarming { 1.1 + 0.3 * breath.sin() } else { 0.0 });
+    let alarm = if is_alarming { 1.1 + 0.3 * canvas.pulse(subject.view.now, PULSE) } else { 0.0 };
+    canvas.highlight(rect, theme.alarm, alarm);
 
     let caption = if pieces.is_partial() {
         format!("max {}, {PARTIAL}", drought.max)

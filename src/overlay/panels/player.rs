@@ -1,17 +1,17 @@
-//! The nameplate. Banners take its place for a moment, so they never cover the board.
+//! The nameplate. A banner takes the place of its small print for a moment.
 
-use egui::{Color32, Rect, pos2, vec2};
+use egui::{Color32, Rect, Vec2, pos2, vec2};
 
 use super::Subject;
 use super::card::{lines_text, underline};
 use crate::game::Millis;
 use crate::game::tetris::{LevelRule, Lines, Mode};
 use crate::overlay::canvas::Canvas;
+use crate::overlay::celebration::{self, Celebration};
 use crate::overlay::records;
 use crate::stats::Target;
 use crate::timeline::{Ending, Origin, Practice};
 
-pub const MAXOUT_BANNER: Millis = Millis(7000);
 const BANNER: Millis = Millis(3500);
 /// The transition is announced this many lines ahead.
 const COUNTDOWN: [u16; 3] = [10, 20, 30];
@@ -20,36 +20,76 @@ pub struct Banner {
     pub title: &'static str,
     pub value: String,
     pub colour: Color32,
-    pub since: Millis,
+    pub age: Millis,
     pub length: Millis,
 }
 
 pub fn draw(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let view = subject.view;
-    match records::banner(canvas, view.bests.as_deref(), view.now)
-        .or_else(|| banner(canvas, subject))
-        .filter(|_| !subject.view.is_post_game())
-    {
-        Some(banner) => draw_banner(canvas, rect, &banner, subject.view.now),
-        None if view.shown.is_none() => nameplate(canvas, rect, "Stackcast", "STARTING SOON", None),
-        None => nameplate(canvas, rect, &view.header.player, &tags(subject), view.shown.map(|shown| shown.clock)),
-    }
+    let Some(shown) = view.shown else { return nameplate(canvas, rect, "Stackcast", "STARTING SOON", None, None) };
+    let banner = banner(canvas, subject).filter(|_| !view.is_post_game());
+    nameplate(canvas, rect, &view.header.player, &tags(subject), Some(shown.clock), banner);
 }
 
-pub fn nameplate(canvas: &mut Canvas, rect: Rect, name: &str, tags: &str, clock: Option<Millis>) {
-    let area = canvas.panel(rect);
-    canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), canvas.accent);
-    let mut area = area.with_min_x(area.left() + 22.0);
+/// The player's avatar as a square at the side of `area`, if they have one. Returns the width that it takes.
+pub fn avatar(canvas: &mut Canvas, name: &str, area: Rect, is_right: bool) -> Option<f32> {
+    let avatar = canvas.presentation.portrait(name)?.avatar.as_ref()?;
+    let side = area.height().min(area.width() / 4.0);
+    let x = if is_right { area.right() - side / 2.0 } else { area.left() + side / 2.0 };
+    canvas.cropped_image(avatar, Rect::from_center_size(pos2(x, area.center().y), Vec2::splat(side)), side * 0.16);
+    Some(side)
+}
+
+/// The player's flag, running from `at` to the right or to the left. Returns the width that it takes, with a gap.
+pub fn flag(canvas: &mut Canvas, name: &str, at: egui::Pos2, height: f32, is_right: bool) -> f32 {
+    let Some(flag) = canvas.presentation.portrait(name).and_then(|portrait| portrait.flag) else { return 0.0 };
+    let size = vec2(height * 4.0 / 3.0, height);
+    let centre = at + vec2(size.x * if is_right { -0.5 } else { 0.5 }, 0.0);
+    canvas.image(&flag.image, Rect::from_center_size(centre, size), height * 0.12);
+    size.x + height * 0.4
+}
+
+pub fn nameplate(
+    canvas: &mut Canvas,
+    rect: Rect,
+    name: &str,
+    tags: &str,
+    clock: Option<Millis>,
+    banner: Option<Banner>,
+) {
+    let (colour, length) = (canvas.theme.gold, celebration::LENGTH);
+    let unplaced =
+        canvas.unplaced.take().map(|Celebration { title, value, age }| Banner { title, value, colour, age, length });
+    let banner = unplaced.or(banner);
+    let arrived = banner.as_ref().map_or(0.0, |banner| canvas.motion(banner.age, Millis(300)));
+    let area = canvas.highlight(rect, banner.as_ref().map_or(canvas.accent, |banner| banner.colour), 0.9 * arrived);
+    canvas.keep_clear(rect);
+    let mark_width = avatar(canvas, name, area.expand2(vec2(0.0, 3.0)), false).unwrap_or_else(|| {
+        canvas.pill(Rect::from_min_size(area.min, vec2(5.0, area.height())), canvas.accent);
+        5.0
+    });
+    let mut area = area.with_min_x(area.left() + mark_width + 17.0);
+    let (name_at, low) = (pos2(area.left(), area.top() + area.height() * 0.27), area.bottom() - 7.0);
+    let tags_width = area.width();
     if let Some(time) = clock {
         let ink = canvas.muted((area.height() * 0.5).min(30.0)).right();
-        area.max.x -= canvas.write(&time.to_string(), ink, area.right_center()) + 20.0;
+        area.max.x -= canvas.write(&time.to_string(), ink, pos2(area.right(), name_at.y)) + 20.0;
     }
-    canvas.write(
+    let taken = flag(canvas, name, name_at, area.height() * 0.42, false);
+    canvas.write_name(
         name,
-        canvas.display(area.height() * 0.6).within(area.width()),
-        pos2(area.left(), area.top() + area.height() * 0.27),
+        canvas.display(area.height() * 0.6).within(area.width() - taken),
+        name_at + vec2(taken, 0.0),
     );
-    canvas.write(tags, canvas.label().sized(15.0).within(area.width()), pos2(area.left(), area.bottom() - 7.0));
+    let Some(banner) = banner else {
+        canvas.write(tags, canvas.label().sized(15.0).within(tags_width), pos2(area.left(), low));
+        return;
+    };
+    let ink = canvas.display((area.height() * 0.36).min(26.0)).within(tags_width * 0.55);
+    let taken = canvas.write(banner.title, ink.colour(banner.colour), pos2(area.left(), low - 2.0)) + 14.0;
+    canvas.write(&banner.value, ink.within(tags_width - taken), pos2(area.left() + taken, low - 2.0));
+    let left = 1.0 - canvas.motion(banner.age, banner.length);
+    canvas.bar(underline(rect).translate(vec2(0.0, 3.0)), left, banner.colour);
 }
 
 pub fn practice_tag(practice: Practice) -> String {
@@ -78,10 +118,6 @@ fn tags(subject: &Subject) -> String {
 /// Banners follow committed events only, so a misread never raises one.
 fn banner(canvas: &Canvas, subject: &Subject) -> Option<Banner> {
     let (stats, now) = (subject.stats, subject.view.now);
-    if let Some((maxout, since)) = stats.maxout.filter(|&(_, at)| now - at < MAXOUT_BANNER) {
-        let value = maxout.level_lines().to_string();
-        return Some(Banner { title: "MAX-OUT", value, colour: canvas.theme.gold, since, length: MAXOUT_BANNER });
-    }
     let has_transition = stats.mode == Mode::A && stats.progression.level_rule == LevelRule::Usual;
     let transition_at = stats.start_level.filter(|_| has_transition).and_then(|level| level.next_level_up(Lines(0)));
     stats.clears.history().iter().rev().take_while(|mark| now - mark.at < BANNER).find_map(|mark| {
@@ -98,25 +134,6 @@ fn banner(canvas: &Canvas, subject: &Subject) -> Option<Banner> {
                 ("TRANSITION IN", lines_text(to_go))
             }
         };
-        Some(Banner { title, value, colour: canvas.accent, since: mark.at, length: BANNER })
+        Some(Banner { title, value, colour: canvas.accent, age: now - mark.at, length: BANNER })
     })
-}
-
-pub fn draw_banner(canvas: &mut Canvas, rect: Rect, banner: &Banner, now: Millis) {
-    let progress = canvas.progress(now - banner.since, banner.length);
-    let arrived = 1.0 - (1.0 - (progress * banner.length.seconds() * 3.0).min(1.0)).powi(3);
-    let area = canvas.highlight(rect, banner.colour, 1.4 * arrived);
-    canvas.bar(underline(rect), 1.0 - progress, banner.colour);
-    let ink = canvas.display(area.height() * 0.8).within(area.width() * 0.46);
-    let slide = vec2(area.width() * 0.03 * (1.0 - arrived), 0.0);
-    canvas.write(
-        banner.title,
-        ink.sized(area.height() * 0.62).colour(banner.colour.gamma_multiply(arrived)),
-        area.left_center() + slide,
-    );
-    canvas.write(
-        &banner.value,
-        ink.right().colour(canvas.theme.text.gamma_multiply(arrived)),
-        area.right_center() - slide,
-    );
 }

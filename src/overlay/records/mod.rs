@@ -1,4 +1,4 @@
-//! Records on air: the tables, a player's bests, and the banner when one falls.
+//! Records on air: the tables, a player's bests, and the celebration when one falls.
 
 mod personal;
 mod tables;
@@ -6,16 +6,13 @@ mod tables;
 pub(super) use personal::{bests, pace, today};
 pub(super) use tables::draw as tables;
 
-use super::canvas::Canvas;
-use super::panels::player::{Banner, MAXOUT_BANNER};
+use super::celebration::{self, Celebration};
 use crate::game::Millis;
 use crate::records::Table;
 use crate::view::{BestsView, NewBest};
 
-const BANNER: Millis = Millis(6000);
-
 /// What a table is called in a banner, a tag or a list.
-fn short_name(table: Table) -> String {
+pub(super) fn short_name(table: Table) -> String {
     match table {
         Table::Grade => "Grade",
         Table::Score => "Score",
@@ -29,13 +26,15 @@ fn short_name(table: Table) -> String {
     .to_owned()
 }
 
-/// An earliest max-out waits for the max-out's own banner.
-pub(super) fn banner(canvas: &Canvas, bests: Option<&BestsView>, now: Millis) -> Option<Banner> {
-    let bests = bests?;
-    let start =
-        |new_best: &NewBest| if new_best.table == Table::Maxout { new_best.at + MAXOUT_BANNER } else { new_best.at };
-    let new_best =
-        bests.new_bests.iter().find(|new_best| (start(new_best)..start(new_best) + BANNER).contains(&now))?;
+/// An earliest max-out waits for the max-out's own celebration.
+pub(super) fn celebration(bests: &BestsView, now: Millis) -> Option<Celebration> {
+    let start = |new_best: &NewBest| {
+        if new_best.table == Table::Maxout { new_best.at + celebration::LENGTH } else { new_best.at }
+    };
+    let new_best = bests
+        .new_bests
+        .iter()
+        .find(|new_best| (start(new_best)..start(new_best) + celebration::LENGTH).contains(&now))?;
     let value = new_best.table.value_text(&bests.stats)?;
     let value = match new_best.table {
         Table::Lines => format!("{value} lines"),
@@ -44,7 +43,7 @@ pub(super) fn banner(canvas: &Canvas, bests: Option<&BestsView>, now: Millis) ->
         _ => value,
     };
     let title = if new_best.is_record { "NEW RECORD" } else { "PERSONAL BEST" };
-    Some(Banner { title, value, colour: canvas.theme.gold, since: start(new_best), length: BANNER })
+    Some(Celebration { title, value, age: now - start(new_best) })
 }
 
 /// For the nameplate of a finished game.

@@ -51,8 +51,11 @@ pub fn bests(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
 /// The session's stats, and under them as many of the day's games as fit, the newest first.
 pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
     let games = bests.map_or(&[][..], |bests| &bests.personal.today);
-    let note = counted(games.len(), "game");
-    let area = card(canvas, rect, "Today", if games.is_empty() { "" } else { &note });
+    let best_ever = bests.and_then(BestsView::main_best).map(|best| format!("personal best {best}"));
+    let notes = [(!games.is_empty()).then(|| counted(games.len(), "game")), best_ever];
+    let area = card(canvas, rect, "Today", &notes.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let held = bests.iter().flat_map(|bests| &bests.personal.bests.tables);
+    let to_beat = held.filter_map(|(_, entry)| entry.result()).max().unwrap_or(0).max(1);
     let (summary, list) = area.split_top_bottom_at_y((area.top() + SUMMARY_HEIGHT).min(area.bottom()));
     let session = bests.and_then(|bests| bests.personal.session.as_ref());
     let results = [session.map(|it| it.best), session.map(|it| it.mean), session.map(|it| it.median)];
@@ -70,6 +73,10 @@ pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
         let fill = canvas.theme.line.gamma_multiply(if game.is_some() { 0.6 } else { 0.2 });
         canvas.fill(row.shrink2(vec2(0.0, 2.0)), fill, 6.0);
         let Some(game) = game else { continue };
+        // The row fills as far as the game came towards the personal best.
+        let share = (game.result().unwrap_or(0) as f32 / to_beat as f32).clamp(0.03, 1.0);
+        let bar = row.shrink2(vec2(0.0, 2.0)).with_max_x(row.left() + row.width() * share);
+        canvas.fill(bar, canvas.accent.gamma_multiply(if game.counts() { 0.16 } else { 0.05 }), 6.0);
         let ink = canvas.muted(22.0).within(row.width() * 0.2);
         let began = game.record.date.map(|date| zone.to_datetime(date).strftime("%H:%M").to_string());
         canvas.write(&began.unwrap_or_default(), ink, along(row, 0.02));
@@ -80,7 +87,7 @@ pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
             _ => canvas.theme.text,
         };
         canvas.write(&result, ink.sized(26.0).colour(colour).right().within(row.width() * 0.26), along(row, 0.5));
-        canvas.write(&middle, ink.right(), along(row, 0.76));
+        canvas.write(&middle, ink.right().within(row.width() * 0.24), along(row, 0.76));
         canvas.write(&last, ink.right(), along(row, 0.98));
     }
 }

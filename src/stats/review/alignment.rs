@@ -20,6 +20,33 @@ impl Alignment {
         Self { knots: counts.iter().map_while(knot).collect() }
     }
 
+    /// The two games run at the same speed, and the other is at `other` when the leader is at `leader`.
+    pub fn meeting_at(leader: Millis, other: Millis) -> Self {
+        Self { knots: vec![[leader - other, other - leader]] }
+    }
+
+    /// The other game's time in a race, where the leader is live and its later clears are not known.
+    ///
+    /// After each of the leader's clears the other game runs faster or slower for a while, so that it never jumps.
+    pub fn race(leader: &[(Millis, u32)], other: &[(Millis, u32)], now: Millis) -> Millis {
+        const CATCH_UP: f32 = 4.0;
+        /// From this far behind, as when a game is joined late, it does jump.
+        const FAR: f32 = 30.0;
+        let other = rising(other);
+        let clears = std::iter::once((Millis(0), 0)).chain(leader.iter().copied());
+        let ends = leader.iter().map(|&(at, _)| at).chain([now]);
+        let mut time = 0.0_f32;
+        for ((from, lines), to) in clears.zip(ends) {
+            let gap = reached(&other, lines).filter(|_| lines > 0).map_or(0.0, |level| level.seconds() - time);
+            let span = (to - from).seconds();
+            let gained = if gap > FAR { gap } else { (gap / CATCH_UP).clamp(-0.6, 2.0) * span.min(CATCH_UP) };
+            // It waits before a clear that would put it more than a tetris ahead.
+            let limit = other.get(other.partition_point(|&(_, reached)| reached <= lines + 4));
+            time = limit.map_or(f32::MAX, |&(at, _)| at.seconds() - 0.5).min(time + span + gained).max(time);
+        }
+        Millis((time * 1000.0) as u32)
+    }
+
     /// The other game's time at the leader's `time`.
     pub fn follow(&self, time: Millis) -> Millis {
         self.convert(time, 0, 1)

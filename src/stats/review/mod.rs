@@ -30,6 +30,8 @@ pub enum MarkKind {
     Stage,
     Throw,
     Miss,
+    #[strum(serialize = "Your mark")]
+    User,
 }
 
 impl MarkKind {
@@ -152,6 +154,9 @@ impl Review {
             AnyRecording::Flipull(game) => flipull::review(&game.frames),
             AnyRecording::Mob4(game) => mob4::review(game),
         };
+        for &at in &game.header().marks {
+            review.mark(MarkKind::User, at.min(game.duration()), "Marked on air".to_owned());
+        }
         review.marks.sort_by_key(|mark| mark.at);
         review.mistakes.sort_by_key(|mistake| mistake.at);
         review

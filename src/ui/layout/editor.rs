@@ -1,28 +1,33 @@
 //! A layout that is being edited, and the editor's sidebar. Nothing goes on air until it is saved.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
 
-use egui::{DragValue, Key, Modifiers, Rect, Ui, pos2, vec2};
+use egui::{Key, Modifiers, Rect, Ui};
 
 use super::samples;
+use super::style::StyleControls;
 use crate::config::outputs::OutputChange;
 use crate::engine::{Command, OutputStatus};
+use crate::format::image::Image;
 use crate::fs::write_whole;
 use crate::game::mob4::Mode;
 use crate::jobs::Job;
 use crate::output::styles::StyleFile;
-use crate::overlay::{Layout, LayoutScreen, PanelBounds};
-use crate::ui::UiContext;
-use crate::ui::frame;
+use crate::overlay::{Layout, LayoutError, LayoutScreen, PanelBounds};
+use crate::ui::picture_picker::PicturePicker;
 use crate::ui::pictures::Players;
-use crate::ui::widgets::{actions, drop_down, field, hint, named, prose, section, text_field, wide_button};
-use crate::view::AnyView;
+use crate::ui::widgets::{action, actions, drop_down, hint, prose, section, tabs, text_field, wide_button};
+use crate::ui::{UiContext, frame, icons, tokens};
+use crate::view::Snapshot;
 
 const MAX_UNDO: usize = 200;
-const SCREENS: [(LayoutScreen, &str); 12] = [
+const SCREENS: [(LayoutScreen, &str); 14] = [
     (LayoutScreen::Tetris { is_over: false, has_das: true }, "NES Tetris, with DAS and pad"),
     (LayoutScreen::Tetris { is_over: false, has_das: false }, "NES Tetris, with neither"),
     (LayoutScreen::Tetris { is_over: true, has_das: true }, "NES Tetris, post-game"),
+    (LayoutScreen::Contest { is_over: false }, "NES Tetris, several players"),
+    (LayoutScreen::Contest { is_over: true }, "NES Tetris, several, post-game"),
     (LayoutScreen::Flipull, "Flipull"),
     (LayoutScreen::FlipullStage, "Flipull, after a stage"),
     (LayoutScreen::FlipullEnd, "Flipull, post-game"),
@@ -43,9 +48,12 @@ pub struct Editor {
     pub(super) drag: Option<(Rect, [bool; 4])>,
     /// The earlier drafts, the latest last.
     history: Vec<Layout>,
-    sample: Option<Job<Option<AnyView>>>,
+    sample: Option<Job<Arc<Snapshot>>>,
+    shows_style: bool,
+    pub(super) style: StyleControls,
+    pub(super) panel_picker: PicturePicker,
     /// The output that gets the saved layout.
-    output: String,
+    pub(super) output: String,
     name: String,
     /// The name under which the layout was opened, which may be saved over with no warning.
     opened_as: String,
@@ -56,13 +64,12 @@ impl Editor {
     pub fn new(app: UiContext, output: &OutputStatus) -> Self {
         let (mut draft, name) = (app.styles.of(&output.settings.name).layout().clone(), &output.settings.layout);
         if let Ok(full) = Layout::built_in("full") {
-            // A match's layout is edited in its file.
-            draft = if draft.placements(SCREENS[0].0).is_some() { draft } else { full.clone() };
             draft.complete_from(&full);
         }
-        // A file that is broken, or a match's, is not what the draft came from, and must not be saved over unasked.
+        let screen = if draft.is_for_contests() { LayoutScreen::Contest { is_over: false } } else { SCREENS[0].0 };
+        // A file that is broken is not what the draft came from, and must not be saved over unasked.
         let (folders, own) = (app.engine.folders(), Layout::own_names(app.engine.folders()));
-        let is_source = Layout::load(name, Some(folders)).is_ok_and(|mut it| it.placements(SCREENS[0].0).is_some());
+        let is_source = Layout::load(name, Some(folders)).is_ok();
         let opened_as = if is_source && own.contains(name) { name.clone() } else { String::new() };
         let fresh = std::iter::once("My layout".to_owned()).chain((2..).map(|number| format!("My layout {number}")));
         let mut names = [opened_as.clone()].into_iter().chain(fresh.filter(|name| !own.contains(name)));
@@ -70,34 +77,46 @@ impl Editor {
         let (chosen, drag, history, sample, is_leaving) = Default::default();
         let mut editor = Self {
             draft,
-            screen: SCREENS[0].0,
+            screen,
             chosen,
             drag,
             history,
             sample,
+            shows_style: false,
+            style: StyleControls::default(),
+            panel_picker: PicturePicker::default(),
             output: output.settings.name.clone(),
             name,
             opened_as,
             is_leaving,
         };
-        editor.select_screen(SCREENS[0].0);
+        editor.select_screen(screen);
         editor
     }
 
     fn select_screen(&mut self, screen: LayoutScreen) {
         self.screen = screen;
         self.chosen = None;
-        self.sample = Some(Job::start("layout sample", move |_| samples::view(screen)));
+        let (players, are_paired) = (self.draft.contest_players(), self.draft.is_for_matches());
+        self.sample =
+            Some(Job::start("layout sample", move |_| Arc::new(samples::snapshot(screen, players, are_paired))));
     }
 
     /// Takes the whole workspace. Breaks once the editor is to close.
     pub fn show(&mut self, ui: &mut Ui, app: UiContext) -> ControlFlow<()> {
         let remark = format!("Private until it is saved. It then goes on {}.", self.output);
-        frame::header(ui, "Layout editor", |ui| _ = ui.weak(remark), |_| {});
+        frame::header(ui, "Layout editor", |ui| _ = ui.weak(remark), |ui| self.undo_button(ui));
         let mut flow = ControlFlow::Continue(());
-        frame::side(ui, egui::Panel::left("editor"), |ui| flow = self.side(ui, app));
+        let (width, fill) =
+            (tokens::SIDE_WIDTH.min(ui.available_width() * 0.36), egui::Frame::new().fill(tokens::PANEL));
+        egui::Panel::left("editor").exact_size(width).resizable(false).frame(fill).show(ui, |ui| {
+            let margin =
+                egui::Frame::new().inner_margin(egui::Margin { top: 0, ..egui::Margin::same(tokens::MARGIN as i8) });
+            egui::Panel::bottom("save").resizable(false).frame(margin).show(ui, |ui| flow = self.finish(ui, app));
+            frame::scrolling(ui, "editor", |ui| self.side(ui, app));
+        });
         frame::body(ui, |ui| {
-            let sample = Players::Sample(self.sample.iter().filter_map(Job::result).flatten().cloned().collect());
+            let sample = Players::Sample(self.sample.as_ref().and_then(Job::result).cloned().unwrap_or_default());
             let theme = app.styles.of(&self.output).theme();
             let rect = app.picture(ui, ui.max_rect(), self.draft.canvas(), sample, &self.draft, theme);
             self.handles(ui, app, rect);
@@ -116,8 +135,14 @@ impl Editor {
         self.draft.placements(self.screen).unwrap_or_default()
     }
 
-    /// Breaks when the editor is to close.
-    fn side(&mut self, ui: &mut Ui, app: UiContext) -> ControlFlow<()> {
+    /// Returns its number, or says that the look is full.
+    pub(super) fn add_picture(&mut self, app: UiContext, image: Image) -> Option<u16> {
+        self.remember();
+        self.draft.prune();
+        app.report(self.draft.look.add_picture(image).ok_or(LayoutError::LookTooLarge))
+    }
+
+    fn side(&mut self, ui: &mut Ui, app: UiContext) {
         if self.sample.as_ref().is_some_and(Job::is_running) {
             ui.ctx().request_repaint_after_secs(0.1);
         }
@@ -128,66 +153,25 @@ impl Editor {
         if let Some(screen) = drop_down(ui, "Screen", ui.available_width(), (self.screen, title), options) {
             self.select_screen(screen);
         }
-        self.panel(ui);
+        let pages = [(false, "Panels"), (true, "Style")];
+        self.shows_style = ui.horizontal(|ui| tabs(ui, self.shows_style, &pages)).inner.unwrap_or(self.shows_style);
+        if self.shows_style { self.style_settings(ui, app) } else { self.panel_settings(ui, app) }
+    }
+
+    fn undo_button(&mut self, ui: &mut Ui) {
         let has_keys = !ui.ctx().text_edit_focused();
-        let undo =
-            ui.add_enabled_ui(!self.history.is_empty(), |ui| wide_button(ui, "Undo", false).on_hover_text("Ctrl+Z"));
+        let undo = ui.add_enabled_ui(!self.history.is_empty(), |ui| {
+            action(ui, icons::UNDO, "Undo", false).on_hover_text("Ctrl+Z")
+        });
         if (undo.inner.clicked() || has_keys && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Z)))
             && let Some(earlier) = self.history.pop()
         {
             self.draft = earlier;
             self.chosen = None;
         }
-        self.finish(ui, app)
     }
 
-    fn panel(&mut self, ui: &mut Ui) {
-        section(ui, "Panels");
-        let mut kinds: Vec<_> = (0..).map(Some).zip(self.draft.panel_kinds(self.screen)).collect();
-        kinds.sort_by(|a, b| a.1.cmp(&b.1));
-        if let Some(Some(kind)) = drop_down(ui, "Add a panel", ui.available_width(), (None, "Add a panel"), kinds) {
-            self.remember();
-            self.chosen = self.draft.add(self.screen, kind);
-        }
-        let Some(PanelBounds { index, name, rect }) =
-            self.placements().into_iter().find(|it| Some(it.index) == self.chosen)
-        else {
-            return hint(
-                ui,
-                "Drag a panel to move it, and an edge or a corner to resize it. Hold Shift to leave the grid.",
-            );
-        };
-        let mut numbers = [rect.left(), rect.top(), rect.width(), rect.height()];
-        let mut is_new_edit = false;
-        for ((label, names), pair) in
-            [("Place", ["Left", "Top"]), ("Size", ["Width", "Height"])].into_iter().zip(numbers.chunks_mut(2))
-        {
-            field(ui, label, |ui| {
-                let size = vec2(ui.available_width() / 2.0 - 4.0, 30.0);
-                for (number, name) in pair.iter_mut().zip(names) {
-                    let response =
-                        ui.add_sized(size, DragValue::new(number).max_decimals(0).update_while_editing(false));
-                    let response = named(response, name);
-                    is_new_edit |= response.drag_started() || (response.changed() && !response.dragged());
-                }
-            });
-        }
-        if is_new_edit {
-            self.remember();
-        }
-        let [left, top, width, height] = numbers;
-        let edited = Rect::from_min_size(pos2(left, top), vec2(width, height));
-        if edited != rect {
-            self.draft.place(self.screen, index, edited);
-        }
-        let is_pressed = !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(Key::Delete));
-        if wide_button(ui, &format!("Remove “{name}”"), false).on_hover_text("Delete").clicked() || is_pressed {
-            self.remember();
-            self.draft.remove(self.screen, index);
-            self.chosen = None;
-        }
-    }
-
+    /// Breaks when the editor is to close.
     fn finish(&mut self, ui: &mut Ui, app: UiContext) -> ControlFlow<()> {
         section(ui, "Save");
         ui.add(text_field(&mut self.name, "The layout's name").char_limit(40));
@@ -201,9 +185,10 @@ impl Editor {
         } else if name != self.opened_as && path.exists() {
             prose(ui, "This replaces your layout of that name.", app.theme.caution);
         } else {
-            hint(ui, "It becomes one RON file, which you can share.");
+            hint(ui, "It becomes one file, with its pictures inside.");
         }
         if ui.add_enabled_ui(is_valid, |ui| wide_button(ui, "Save and put on air", true)).inner.clicked() {
+            self.draft.prune();
             let text = self.draft.encode().map_err(std::io::Error::other);
             let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
             let written = folder.and(text).and_then(|text| write_whole(&path, text.as_bytes()));

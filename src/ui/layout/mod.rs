@@ -2,7 +2,9 @@
 
 mod editor;
 mod handles;
+mod panel_settings;
 pub(super) mod samples;
+mod style;
 
 pub(super) use editor::Editor;
 
@@ -10,8 +12,8 @@ use std::path::Path;
 
 use crate::config::outputs::OutputChange;
 use crate::engine::Command;
-use crate::fs::{Folders, write_whole};
-use crate::output::styles::StyleFile;
+use crate::fs::{Destination, FileError, Folders, write_whole};
+use crate::output::styles::{StyleFile, Styles};
 use crate::overlay::{Layout, Theme};
 
 /// Puts a file on an output, as a layout or as a theme, whichever it is.
@@ -25,9 +27,19 @@ pub fn adopt(path: &Path, output: &str) -> Command {
     }
 }
 
+/// Writes an output's layout with its theme inside, so that the one file is the whole look.
+pub fn share(styles: &Styles, path: &Path) -> Result<(), FileError> {
+    let (mut layout, destination) = (styles.layout().clone(), Destination::new(path, &[])?);
+    layout.look.colours.get_or_insert_with(|| styles.theme().clone());
+    destination.write(layout.encode().map_err(|error| destination.error(error))?.as_bytes())
+}
+
 pub fn title(name: &str) -> String {
     match name {
         "full" => "Full statistics",
+        "streamer" => "Streamer",
+        "final" => "Tournament final",
+        "analysis" => "Analysis",
         "compact" => "With a camera",
         "bests" => "Personal bests",
         "vertical" => "Vertical, 9:16",

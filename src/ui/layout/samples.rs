@@ -3,18 +3,46 @@
 use crate::engine::SnapshotBuilder;
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{Phase, Seed};
-use crate::game::{Millis, mob4};
+use crate::game::tetris::{Console, Level, Rules, Setup};
+use crate::game::{Millis, Region, mob4};
 use crate::overlay::LayoutScreen;
 use crate::session::Playback;
 use crate::source::{demo, flipull_line};
 use crate::timeline::{AnyRecording, Header, Origin, Recording};
-use crate::view::{Advice, AnyView};
+use crate::view::{Advice, AnyView, Hearts, MatchContext, Pairing, PlayerContext, Snapshot};
 
 /// Long enough for a grade and some cards.
 const MOB4_FRAMES: u32 = 4200;
 
-/// It takes a moment, and so is not for the window's thread.
-pub fn view(screen: LayoutScreen) -> Option<AnyView> {
+/// It takes a moment, and so is not for the window's thread. A contest has this many `players`.
+pub fn snapshot(screen: LayoutScreen, players: usize, are_paired: bool) -> Snapshot {
+    let LayoutScreen::Contest { is_over } = screen else { return Vec::from_iter(view(screen)).into() };
+    let game = |(name, pieces): (&str, u16)| {
+        let rules =
+            Rules { start_level: Level(18), double_speed_level: Some(Rules::DOUBLE_SPEED_LEVEL), ..Rules::default() };
+        let mut game = demo::bot_game(Console::new(Region::Ntsc, rules, Setup::after_menus(pieces)));
+        name.clone_into(&mut game.header.player);
+        vec![AnyRecording::Tetris(game)]
+    };
+    let mut playback = Playback::new([("Bot Alpha", 3), ("Bot Bravo", 4)].map(game).into());
+    let time = if is_over { playback.end() } else { demo::OPENING };
+    playback.seek(time);
+    let entrant = |seed: u8| PlayerContext {
+        seed: Some(seed + 1),
+        hearts: are_paired.then_some(Hearts { won: seed % 2 + 1, needed: 3 }),
+        ..PlayerContext::default()
+    };
+    let pairing = Pairing { stage: "Final · Best of 5".to_owned(), game: 4, counts: Some(true), ..Pairing::default() };
+    let context = MatchContext {
+        entrants: (0..players as u8).map(entrant).collect(),
+        pairings: vec![pairing; if are_paired { players / 2 } else { 0 }],
+        ..MatchContext::default()
+    };
+    let views = playback.views(time).into_iter().cycle().take(players).collect();
+    SnapshotBuilder::for_export(None, false).rating_running_games().build(Snapshot::new(views, context))
+}
+
+fn view(screen: LayoutScreen) -> Option<AnyView> {
     let header = Header { player: demo::BOT_NAME.to_owned(), source: Origin::Bot, ..Header::default() };
     let (game, is_over) = match screen {
         LayoutScreen::Tetris { is_over, has_das } => {

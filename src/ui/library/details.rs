@@ -6,7 +6,7 @@ use egui::{Frame, Label, Panel, RichText, Ui, vec2};
 use jiff::tz::TimeZone;
 
 use super::selection::Selection;
-use crate::engine::{Command, SnapshotBuilder};
+use crate::engine::{Command, Rival, SnapshotBuilder};
 use crate::format::record_csv::{self, MAX_NOTE_LETTERS};
 use crate::fs::{FileError, Folders};
 use crate::game::Region;
@@ -157,7 +157,7 @@ impl DetailPane {
         let area = area.shrink2(vec2(tokens::MARGIN, 0.0)).with_min_y(area.top() + tokens::LARGE_GAP);
         match job.result() {
             Some(Ok(view)) => {
-                let players = Players::Sample(view.iter().cloned().collect());
+                let players = Players::sample(view.iter().cloned().collect::<Vec<_>>());
                 let rect = app.picture(ui, area, self.layout.size(), players, &self.layout, app.styles.main().theme());
                 let response = ui.interact(rect, egui::Id::unique("final board"), egui::Sense::hover());
                 response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The final board"));
@@ -187,6 +187,14 @@ impl DetailPane {
             if can_watch && action(ui, icons::RUN, if entries.len() == 2 { "Compare" } else { "Watch" }, true).clicked()
             {
                 self.watch(app, entries.to_vec());
+            }
+            if let [entry] = entries
+                && can_watch
+                && entry.record.category.region().is_some()
+                && icon_button(ui, icons::MATCH, "Race this game").clicked()
+            {
+                app.send(Command::Race(Some(Rival::Game(Arc::clone(entry)))));
+                app.toast("This game will run beside yours. End the race under Stream.");
             }
         };
         let (title, remark) = match entries {

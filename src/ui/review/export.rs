@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{ProgressBar, Ui};
 
-use crate::engine::{Command, ReplayStatus, SnapshotBuilder};
+use crate::engine::{Command, ReplayStatus};
 use crate::fs::{Destination, FileError};
 use crate::game::Millis;
 use crate::jobs::Job;
@@ -13,16 +13,18 @@ use crate::library::file_stem;
 use crate::output::export;
 use crate::output::export::{Clip, Kind};
 use crate::render::Size;
-use crate::session::{IndexedReplay, Playback, Track};
+use crate::session::{IndexedReplay, Playback, RecentFrames, Track};
 use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{actions, choice, hint, prose, section, wide_button};
+use crate::ui::picture_copier::PictureCopier;
+use crate::ui::widgets::{actions, choice, drop_down, hint, prose, section, wide_button};
 
 const VIDEO: &str = "mp4";
 
 #[derive(Default)]
 pub struct Exporter {
     picker: FilePicker,
+    copier: PictureCopier,
     /// What was on show when the file was asked for, and the game that was chosen among those.
     shown: Option<(ReplayStatus, Arc<IndexedReplay>)>,
     /// That of the dialog, for a name that is given with no ending.
@@ -62,6 +64,9 @@ impl Exporter {
         self.status(ui, app);
         ui.add_enabled_ui(!self.picker.is_open() && self.job.is_none(), |ui| {
             ui.spacing_mut().item_spacing.y = 5.0;
+            if wide_button(ui, "Copy the post-game picture", false).clicked() {
+                self.copier.start(app, cursor.tracks.iter().filter_map(|track| track.replay.post_game()).collect());
+            }
             let kinds = kinds.into_iter().filter(|&(kind, _)| kind != Kind::Ngf || recording.tetris().is_some());
             let clicked = kinds
                 .fold(None, |clicked, (kind, text)| wide_button(ui, text, false).clicked().then_some(kind).or(clicked));
@@ -87,6 +92,15 @@ impl Exporter {
             Some(None) => (self.from, self.to) = Default::default(),
             None => {}
         }
+        // A mark is made just after what it is for.
+        let marks = cursor.tracks.first().map_or(&[][..], |track| &track.replay.recording.header().marks);
+        let options = marks.iter().map(|&at| (Some(at), format!("Up to {at}")));
+        if !marks.is_empty()
+            && let Some(Some(at)) = drop_down(ui, "Marks", ui.available_width(), (None, "A marked moment"), options)
+        {
+            self.from = at - RecentFrames::LENGTH;
+            self.to = Some(at);
+        }
         self.is_small = choice(ui, Some(self.is_small), &[(false, "1080p"), (true, "720p")]).unwrap_or(self.is_small);
         wide_button(ui, "Clip as MP4…", false).clicked()
     }
@@ -110,7 +124,8 @@ impl Exporter {
         });
     }
 
-    pub fn poll(&mut self, app: UiContext) {
+    pub fn poll(&mut self, ui: &Ui, app: UiContext) {
+        self.copier.poll(ui, app);
         if let Some(mut path) = self.picker.take(app).pop() {
             if let Some(extension) = self.extension.take().filter(|_| path.extension().is_none()) {
                 path.set_extension(extension);
@@ -131,7 +146,7 @@ impl Exporter {
             Some(Kind::Ngf) => vec![Arc::clone(chosen)],
             _ => cursor.tracks.iter().map(|track| Arc::clone(&track.replay)).collect(),
         };
-        let snapshots = SnapshotBuilder::for_export(Some(app.engine.library().clone()), app.status.hints);
+        let snapshots = app.engine.export_snapshots();
         let clip = path.extension().is_some_and(|it| it.eq_ignore_ascii_case(VIDEO)).then(|| {
             let (mut playback, layout) =
                 (Playback::of(games.iter().map(|game| vec![Arc::clone(game)])), app.styles.main().layout().clone());
@@ -140,6 +155,7 @@ impl Exporter {
             let size = Size { width: size.x as u32, height: size.y as u32 };
             Clip {
                 playback,
+                match_context: Default::default(),
                 from: self.from,
                 to: self.to,
                 snapshots: snapshots.clone().for_layout(&layout),
@@ -147,6 +163,7 @@ impl Exporter {
                 theme: theme.clone(),
                 size,
                 rate: 60,
+                is_muted: app.status.settings.sound.is_muted,
             }
         });
         Some(Job::start("export", move |progress| {

@@ -119,7 +119,7 @@ impl ReviewWorkspace {
             self.opened = Arc::downgrade(&first.replay);
             self.puzzles = None;
         }
-        self.exporter.poll(app);
+        self.exporter.poll(ui, app);
         self.opener.poll(app);
         if self.gathering.is_some() {
             ui.ctx().request_repaint();

@@ -166,7 +166,7 @@ impl PuzzlePage {
 
     fn board(&mut self, ui: &mut Ui, app: UiContext, layout: &Layout) {
         let area = ui.available_rect_before_wrap().shrink2(egui::vec2(MARGIN, GAP));
-        let (players, theme) = (Players::Sample(vec![self.shown.view.clone()]), app.styles.main().theme());
+        let (players, theme) = (Players::sample(vec![self.shown.view.clone()]), app.styles.main().theme());
         let picture = app.picture(ui, area.with_min_x(area.left() + BAR_ROOM), layout.size(), players, layout, theme);
         let Some(grid) = Grid::of(layout, picture) else { return };
         let clicked =

@@ -44,6 +44,7 @@ fn colour(theme: &Theme, kind: MarkKind) -> Color32 {
         MarkKind::Drought | MarkKind::Miss => theme.alarm,
         MarkKind::Transition | MarkKind::Section | MarkKind::Stage => theme.text,
         MarkKind::MaxOut | MarkKind::Grade | MarkKind::Card => theme.gold,
+        MarkKind::User => theme.mode(crate::game::mob4::Mode::Pandemonium),
     }
 }
 
@@ -54,7 +55,7 @@ fn extent(kind: MarkKind) -> (Rangef, f32) {
         MarkKind::Drought | MarkKind::Grade | MarkKind::Miss => (Rangef::new(0.66, 0.88), 2.0),
         MarkKind::Card => (Rangef::new(0.14, 0.88), 2.0),
         MarkKind::Transition | MarkKind::Section | MarkKind::Stage => (Rangef::new(0.0, 1.0), 2.0),
-        MarkKind::MaxOut => (Rangef::new(0.0, 1.0), 5.0),
+        MarkKind::MaxOut | MarkKind::User => (Rangef::new(0.0, 1.0), 5.0),
     }
 }
 

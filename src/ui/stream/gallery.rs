@@ -1,5 +1,6 @@
 //! The layouts as thumbnails, and the theme, of the selected output.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{
@@ -11,7 +12,7 @@ use super::first_steps;
 use crate::config::outputs::OutputChange;
 use crate::engine::{Command, OutputStatus};
 use crate::jobs::Job;
-use crate::output::styles::StyleFile;
+use crate::output::styles::{FileVersion, StyleFile};
 use crate::overlay::{Face, Layout, LayoutScreen, Theme, fit};
 use crate::render::Size;
 use crate::ui::file_picker::FilePicker;
@@ -19,7 +20,7 @@ use crate::ui::layout::{self, samples};
 use crate::ui::pictures::{PictureRequest, Players};
 use crate::ui::widgets::{action, copyable, drop_down, hint, icon_button, split_row, wide_button};
 use crate::ui::{UiContext, icons, tokens};
-use crate::view::AnyView;
+use crate::view::Snapshot;
 
 /// How often the user's folder is read again for layouts.
 const RESCAN: Duration = Duration::from_secs(3);
@@ -29,6 +30,7 @@ const NAME_HEIGHT: f32 = 22.0;
 
 struct Entry {
     name: String,
+    version: FileVersion,
     layout: Layout,
     /// With the theme that it was drawn in.
     thumbnail: Option<(TextureHandle, Theme)>,
@@ -38,11 +40,14 @@ struct Entry {
 pub struct Gallery {
     entries: Vec<Entry>,
     listed_at: Option<Instant>,
-    sample: Option<Job<Option<AnyView>>>,
+    /// Of one player, and of a match.
+    samples: Option<Job<[Arc<Snapshot>; 2]>>,
     /// The entry whose thumbnail is missing or out of date, and the theme to draw it in.
     wanted: Option<(usize, Theme)>,
     is_requested: bool,
     picker: FilePicker,
+    /// For a copy of the look to share.
+    sharer: FilePicker,
 }
 
 /// For a workspace of this height.
@@ -55,15 +60,20 @@ impl Gallery {
         for path in self.picker.take(app) {
             app.send(layout::adopt(&path, &output.settings.name));
         }
+        if let Some(path) = self.sharer.take(app).pop()
+            && app.report(layout::share(app.styles.of(&output.settings.name), &path)).is_some()
+        {
+            app.toast(format!("Saved {}, with its pictures and colours inside.", path.display()));
+        }
     }
 
     pub fn wanted_thumbnail(&mut self) -> Option<PictureRequest> {
         let (index, theme) = self.wanted.as_ref().filter(|_| std::mem::take(&mut self.is_requested))?;
-        let (layout, sample) = (self.entries.get(*index)?.layout.clone(), self.sample.as_ref()?.result()?.clone());
+        let (layout, samples) = (self.entries.get(*index)?.layout.clone(), self.samples.as_ref()?.result()?);
+        let sample = Arc::clone(&samples[usize::from(layout.is_for_contests())]);
         let size = layout.canvas() * DRAWN_SCALE;
-        let (players, size) =
-            (Players::Sample(Vec::from_iter(sample)), Size { width: size.x as u32, height: size.y as u32 });
-        Some(PictureRequest { players, layout, theme: theme.clone(), at: Pos2::ZERO, size })
+        let (players, size) = (Players::Sample(sample), Size { width: size.x as u32, height: size.y as u32 });
+        Some(PictureRequest { players, layout, theme: theme.clone(), at: Pos2::ZERO, size, labels_cameras: true })
     }
 
     pub fn set_thumbnail(&mut self, context: &egui::Context, image: &image::RgbaImage) {
@@ -86,21 +96,17 @@ impl Gallery {
         self.listed_at = Some(Instant::now());
         let folders = app.engine.folders();
         let mut names: Vec<String> =
-            Layout::SOLO.map(str::to_owned).into_iter().chain(Layout::own_names(folders)).collect();
+            Layout::OFFERED.map(str::to_owned).into_iter().chain(Layout::own_names(folders)).collect();
         if !names.iter().any(|name| name == current) {
             names.push(current.to_owned());
         }
         let mut earlier = std::mem::take(&mut self.entries);
         for name in names {
             let known = earlier.extract_if(.., |entry| entry.name == name).next();
-            let entry = match known {
-                Some(entry) if Layout::stock(&name).is_some() => Some(entry),
-                known => Layout::load(&name, Some(folders)).ok().map(|layout| {
-                    let thumbnail = known.filter(|entry| entry.layout == layout).and_then(|entry| entry.thumbnail);
-                    Entry { name, layout, thumbnail }
-                }),
-            };
-            self.entries.extend(entry);
+            let version = Layout::version(&name, folders);
+            let read =
+                || Some(Entry { layout: Layout::load(&name, Some(folders)).ok()?, name, version, thumbnail: None });
+            self.entries.extend(known.filter(|entry| entry.version == version).or_else(read));
         }
     }
 
@@ -108,8 +114,11 @@ impl Gallery {
     pub fn show(&mut self, ui: &mut Ui, app: UiContext, output: &OutputStatus) -> bool {
         let (settings, theme) = (&output.settings, app.styles.of(&output.settings.name).theme());
         self.list(app, &settings.layout);
-        let screen = LayoutScreen::Tetris { is_over: false, has_das: true };
-        if self.sample.get_or_insert_with(|| Job::start("layout sample", move |_| samples::view(screen))).is_running() {
+        let screens =
+            [LayoutScreen::Tetris { is_over: false, has_das: true }, LayoutScreen::Contest { is_over: false }];
+        let start =
+            || Job::start("layout sample", move |_| screens.map(|screen| Arc::new(samples::snapshot(screen, 2, true))));
+        if self.samples.get_or_insert_with(start).is_running() {
             ui.ctx().request_repaint_after_secs(0.1);
         }
         let is_stale = |entry: &Entry| entry.thumbnail.as_ref().is_none_or(|(_, drawn_in)| drawn_in != theme);
@@ -144,6 +153,10 @@ impl Gallery {
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| self.files(ui, app, output));
         let wants_editor = action(ui, icons::EDIT, "Edit the layout", false).clicked();
+        if app.styles.of(&settings.name).layout().look.colours.is_some() {
+            ui.weak("This look has colours of its own");
+            return wants_editor;
+        }
         let built_in = Theme::BUILT_IN_FILES.iter().map(|&(name, _)| name.to_owned());
         // The folder is read only while the list is open.
         let names = built_in.chain(std::iter::once_with(|| Theme::own_names(folders)).flatten());
@@ -172,6 +185,13 @@ impl Gallery {
         }
         self.picker.path_field(ui, "Or type a path and press Enter");
         hint(ui, "Dropping the file on the window works too.");
+        if wide_button(ui, "Save a copy to share…", false).clicked() {
+            let dialog = rfd::AsyncFileDialog::new().set_title("Save the look").add_filter("RON", &["ron"]);
+            self.sharer.save(
+                dialog.set_file_name(format!("{}.ron", layout::title(&settings.layout).trim_end_matches(".ron"))),
+            );
+        }
+        self.sharer.path_field(ui, "Or type a path for the copy");
         if wide_button(ui, "Start a theme file", false).clicked()
             && let Some(name) =
                 app.report(layout::start_theme(folders).map_err(|error| format!("No theme was started: {error}")))

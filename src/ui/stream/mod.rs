@@ -7,34 +7,40 @@ mod gallery;
 mod mob4_bridge;
 mod obs;
 mod output_settings;
+mod title_cards;
 
 pub(super) use connect::listen;
 pub(super) use output_settings::window_button;
 
 use std::ops::ControlFlow;
 
-use egui::{Align, Frame, Label, Layout, Panel, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
+use egui::{Align, Frame, Label, Layout, Panel, Popup, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
 
 use super::layout::Editor;
+use super::picture_copier::PictureCopier;
 use super::pictures::PictureRequest;
+use super::portraits::PortraitsDialog;
 use super::tokens::{self, GAP, LARGE_GAP, MARGIN};
 use super::widgets::{action, icon_button, named, split_row, tabs};
-use super::{Page, UiContext, frame, icons, on_air, review};
-use crate::config::outputs::MAX_OUTPUTS;
-use crate::engine::OutputStatus;
+use super::{Page, UiContext, frame, highlights, icons, on_air, review};
+use crate::config::outputs::{MAX_OUTPUTS, SceneKind};
+use crate::engine::{Command, OutputStatus, Rival};
 use connect::PlayersPanel;
 use gallery::Gallery;
 use output_settings::NewOutput;
+use title_cards::TitleCardsDialog;
 
-/// The row above a preview and the scenes below it, with their gaps.
+/// The row above a preview and the scenes and tools below it, with their gaps.
 fn card_rows(app: UiContext) -> f32 {
-    26.0 + on_air::scene_buttons_height(app) + 2.0 * GAP
+    2.0 * 26.0 + on_air::scene_buttons_height(app) + 3.0 * GAP
 }
 
 enum Dialog {
     AddToObs,
     NewOutput(NewOutput),
     OutputSettings,
+    Portraits(Box<PortraitsDialog>),
+    TitleCards(Box<TitleCardsDialog>),
 }
 
 #[derive(Default)]
@@ -45,6 +51,7 @@ pub struct StreamWorkspace {
     gallery: Gallery,
     editor: Option<Editor>,
     dialog: Option<Dialog>,
+    copier: PictureCopier,
 }
 
 pub fn page_tabs(ui: &mut Ui, app: UiContext, current: Page) {
@@ -59,7 +66,8 @@ impl StreamWorkspace {
         outputs.iter().find(|output| output.settings.name == self.selected).or(outputs.first())
     }
 
-    pub fn poll(&mut self, app: UiContext) {
+    pub fn poll(&mut self, ui: &Ui, app: UiContext) {
+        self.copier.poll(ui, app);
         first_steps::tick_off(app);
         self.players.poll(app);
         if let Some(output) = self.selected(app) {
@@ -109,6 +117,9 @@ impl StreamWorkspace {
         if add.inner.on_disabled_hover_text(format!("There can be {MAX_OUTPUTS} outputs")).clicked() {
             self.dialog = Some(Dialog::NewOutput(NewOutput::new(app)));
         }
+        if action(ui, icons::GLOBE, "Avatars and flags", false).clicked() {
+            self.dialog = Some(Dialog::Portraits(Box::default()));
+        }
     }
 
     fn show_dialog(&mut self, ui: &Ui, app: UiContext, selected: &OutputStatus) {
@@ -116,6 +127,8 @@ impl StreamWorkspace {
             Some(Dialog::AddToObs) => obs::dialog(ui, app, selected),
             Some(Dialog::OutputSettings) => output_settings::dialog(ui, app, selected),
             Some(Dialog::NewOutput(form)) => form.dialog(ui, app, &mut self.selected),
+            Some(Dialog::Portraits(dialog)) => dialog.show(ui, app),
+            Some(Dialog::TitleCards(dialog)) => dialog.show(ui, app, selected),
             None => ControlFlow::Continue(()),
         };
         if flow.is_break() {
@@ -168,11 +181,58 @@ impl StreamWorkspace {
             ui.allocate_space(vec2(room.x, room.y.min(room.x * (shape.y / shape.x).max(9.0 / 16.0)).max(0.0)));
         is_selected |= app.preview(ui, area, output).clicked();
         on_air::scene_buttons(ui, app, output);
+        ui.horizontal(|ui| self.tools(ui, app, output));
         if is_selected || opens_settings {
             self.selected.clone_from(name);
         }
         if opens_settings {
             self.dialog = Some(Dialog::OutputSettings);
+        }
+    }
+
+    /// Where the card is narrow, all but the title cards go into a menu.
+    fn tools(&mut self, ui: &mut Ui, app: UiContext, output: &OutputStatus) {
+        let name = &output.settings.name;
+        ui.spacing_mut().button_padding = vec2(10.0, 2.0);
+        ui.spacing_mut().item_spacing.x = tokens::SMALL_GAP;
+        let has_room = ui.available_width() >= 560.0;
+        Popup::menu(&named(ui.button("Title card…"), &format!("Title card on {name}"))).show(|ui| {
+            for scene in SceneKind::TITLE_CARDS {
+                if ui.button(scene.name()).clicked() {
+                    app.set_scene(name, scene);
+                }
+            }
+            ui.separator();
+            if ui.button("Edit the cards…").clicked() {
+                self.selected.clone_from(name);
+                self.dialog =
+                    Some(Dialog::TitleCards(Box::new(TitleCardsDialog::new(&app.status.settings.show, output))));
+            }
+        });
+        let mut others = |ui: &mut Ui| {
+            highlights::buttons(ui, app, output);
+            if app.status.event.is_none() {
+                race_button(ui, app);
+            }
+            if ui.button("Copy post-game").on_hover_text("The last game's picture, to paste into a chat").clicked() {
+                self.copier.start(app, app.engine.finished_games(name));
+            }
+        };
+        if has_room {
+            others(ui);
+        } else {
+            Popup::menu(&named(ui.button("Replay and clip…"), &format!("Replay and clip of {name}"))).show(others);
+        }
+    }
+}
+
+fn race_button(ui: &mut Ui, app: UiContext) {
+    let is_racing = app.status.rival.is_some();
+    let button = ui.add(egui::Button::new(if is_racing { "End the race" } else { "Race my best" }).selected(is_racing));
+    if button.on_hover_text("To race another game, select it in the library").clicked() {
+        app.send(Command::Race((!is_racing).then_some(Rival::Best)));
+        if !is_racing {
+            app.toast("Your best game runs beside your own, once the library has one from the same start level.");
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::support::controls::Screen;
 use crate::support::desktop::needs_adapter;
 use crate::support::{DEMO, Ran, run, skip, stackcast};
 
-fn needs_tools() -> Option<()> {
+pub fn needs_tools() -> Option<()> {
     needs_adapter()?;
     Command::new("ffmpeg").arg("-version").output().map(drop).ok().or_else(|| skip("ffmpeg"))
 }

@@ -64,6 +64,22 @@ impl Studio {
 }
 
 #[test]
+fn title_cards_the_race_and_highlights_have_commands() {
+    let studio = Studio::open();
+    for (name, scene) in
+        [("starting-soon", SceneKind::StartingSoon), ("next-match", SceneKind::NextMatch), ("live", SceneKind::Live)]
+    {
+        assert_eq!((studio.command(&format!("{name}?")).0, studio.engine.status().outputs[0].scene), (200, scene));
+    }
+    assert_eq!(["mark?", "replay?", "clip?"].map(|name| studio.command(name).0), [409; 3]);
+    let mut producer = studio.producer("a");
+    producer.send(2, &DEMO.frames[..600]);
+    wait_for("the game", || studio.engine.on_air().pop().filter(|view| view.now().0 > 5000));
+    assert_eq!(["mark?", "race?", "replay?"].map(|name| studio.command(name).0), [200; 3]);
+    assert!(studio.engine.snapshot().is_replay && studio.engine.status().rival.is_some());
+}
+
+#[test]
 fn no_command_is_obeyed_without_the_token() {
     let studio = Studio::open();
     let get = |token: &str| studio.request(&format!("GET /api/command/layout?name=Compact&token={token} HTTP/1.1")).0;

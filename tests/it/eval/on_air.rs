@@ -77,7 +77,8 @@ fn a_forecast_follows_the_score_and_the_players_form() {
     let [weak, unknown, strong] = [form(1, 60), Form::default(), form(4, 232)].map(|form| forecast(0, 0, form));
     assert!(weak.expected < unknown.expected && unknown.expected < strong.expected);
     assert!(weak.max_out < 0.01 && strong.max_out > 0.5 && strong.win_chance(&weak) > 0.9);
-    assert_eq!((strong.win_chance(&strong), strong.win_chance(&weak) + weak.win_chance(&strong)), (0.5, 1.0));
+    assert_eq!(strong.win_chance(&strong), 0.5);
+    assert!((strong.win_chance(&weak) + weak.win_chance(&strong) - 1.0).abs() < 1e-9);
 
     let nearly = forecast(200, 990_000, Form::default());
     assert!(nearly.max_out > 0.7 && nearly == forecast(200, 990_000, Form::default()));

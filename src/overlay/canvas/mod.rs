@@ -1,86 +1,72 @@
 //! Drawing in a layout's own units. Plates and blocks go to the scene; all else goes over them.
 
-use std::sync::Arc;
+mod confetti;
+mod pictures;
+mod text;
 
-use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, Color32, Galley, Mesh, Painter, Pos2, Rangef, Rect, Stroke, Vec2, pos2, vec2};
+pub use pictures::Textures;
+pub use text::Ink;
 
+use egui::{Color32, Mesh, Painter, Pos2, Rangef, Rect, Stroke, Vec2, pos2};
+
+use super::celebration::Celebration;
 use super::theme::{accent, rgb};
-use super::{Face, Theme};
+use super::{Look, Theme};
 use crate::game::tetris::{Level, Palette, Piece, Style};
 use crate::game::{Millis, Region};
 use crate::render::{Block, BlockMark, DrawList, Plate};
-
-/// Both fonts' capitals and digits are about this share of the font size.
-const CAP_HEIGHT: f32 = 0.71;
-/// Larger glyphs would not fit the font texture.
-const MAX_FONT_PIXELS: f32 = 720.0;
-const LABEL_SIZE: f32 = 16.0;
-/// A name is drawn smaller down to this size, or to this share of its own if that is less, and is then cut short.
-const MIN_NAME_SIZE: f32 = 14.0;
-const MIN_NAME_SHARE: f32 = 0.8;
-
-/// How a piece of text looks.
-#[derive(Clone, Copy, Debug)]
-pub struct Ink {
-    face: Face,
-    size: f32,
-    colour: Color32,
-    /// Between letters, as a share of the size.
-    tracking: f32,
-    align: Align,
-    max_width: f32,
-}
-
-impl Ink {
-    pub fn colour(self, colour: Color32) -> Self {
-        Self { colour, ..self }
-    }
-
-    pub fn sized(self, size: f32) -> Self {
-        Self { size, ..self }
-    }
-
-    pub fn right(self) -> Self {
-        Self { align: Align::Max, ..self }
-    }
-
-    pub fn centred(self) -> Self {
-        Self { align: Align::Center, ..self }
-    }
-
-    /// Text that would be wider is drawn smaller.
-    pub fn within(self, max_width: f32) -> Self {
-        Self { max_width, ..self }
-    }
-}
+use crate::view::Presentation;
+use confetti::Burst;
 
 pub struct Canvas<'a> {
     painter: &'a Painter,
     scene: &'a mut DrawList,
+    textures: &'a mut Textures,
     pub theme: &'a Theme,
+    pub look: &'a Look,
+    pub presentation: &'a Presentation,
+    /// Text keeps a size and a contrast that can be read at 480p.
+    pub has_large_text: bool,
+    /// A celebration that has no room of its own, for the nameplate to tell of.
+    pub unplaced: Option<Celebration>,
     pub accent: Color32,
     pub opacity: f32,
     pub is_moving: bool,
     palette: Palette,
     origin: Pos2,
     scale: f32,
+    bursts: Vec<Burst>,
+    kept_clear: Vec<Rect>,
 }
 
 impl<'a> Canvas<'a> {
     /// Call [`Self::begin_tile`] before drawing.
-    pub fn new(painter: &'a Painter, scene: &'a mut DrawList, theme: &'a Theme) -> Self {
+    pub fn new(
+        painter: &'a Painter,
+        scene: &'a mut DrawList,
+        textures: &'a mut Textures,
+        theme: &'a Theme,
+        look: &'a Look,
+        presentation: &'a Presentation,
+    ) -> Self {
         let (palette, origin) = (Palette::of(Level::default(), Region::default()), Pos2::ZERO);
         Self {
             painter,
             scene,
+            textures,
             theme,
+            look,
+            presentation,
+            has_large_text: false,
+            unplaced: None,
             accent: theme.control,
             opacity: 1.0,
             is_moving: false,
             palette,
             origin,
             scale: 1.0,
+            bursts: Vec::new(),
+            kept_clear: Vec::new(),
         }
     }
 
@@ -111,79 +97,33 @@ impl<'a> Canvas<'a> {
         (elapsed.seconds() / length.seconds()).min(1.0)
     }
 
-    /// For numbers and names, in the display font.
-    pub fn display(&self, size: f32) -> Ink {
-        Ink {
-            face: Face::Display,
-            size,
-            colour: self.theme.text,
-            tracking: 0.0,
-            align: Align::Min,
-            max_width: f32::INFINITY,
-        }
+    /// Like [`Self::progress`], for what only adorns. With motion reduced, it is over at once.
+    pub fn motion(&mut self, elapsed: Millis, length: Millis) -> f32 {
+        if self.presentation.reduces_motion { 1.0 } else { self.progress(elapsed, length) }
     }
 
-    /// For a number that matters less.
-    pub fn muted(&self, size: f32) -> Ink {
-        self.display(size).colour(self.theme.label)
-    }
-
-    /// For small words in sentence case.
-    pub fn caption(&self) -> Ink {
-        Ink { face: Face::Text, ..self.display(18.0).colour(self.theme.label) }
-    }
-
-    /// For words in capitals.
-    pub fn label(&self) -> Ink {
-        Ink { tracking: 0.1, ..self.caption().sized(LABEL_SIZE) }
-    }
-
-    fn galley(&self, text: &str, ink: Ink) -> Arc<Galley> {
-        let at_size = |pixels: f32| {
-            // Whole and half sizes only, so that the font texture does not fill with near copies.
-            let pixels = ((pixels * 2.0).floor() / 2.0).clamp(1.0, MAX_FONT_PIXELS);
-            let format = TextFormat {
-                font_id: ink.face.sized(pixels),
-                extra_letter_spacing: pixels * ink.tracking,
-                color: Color32::PLACEHOLDER,
-                ..TextFormat::default()
-            };
-            self.painter.layout_job(LayoutJob::single_section(text.to_owned(), format))
-        };
-        let pixels = (ink.size * self.scale).min(MAX_FONT_PIXELS);
-        let galley = at_size(pixels);
-        let room = ink.max_width * self.scale / galley.size().x;
-        if room < 1.0 { at_size(pixels * room) } else { galley }
-    }
-
-    pub fn width_of(&self, text: &str, ink: Ink) -> f32 {
-        self.galley(text, ink).size().x / self.scale
-    }
-
-    /// Writes one line with the middle of its capitals at `at.y`, and returns its width.
-    pub fn write(&self, text: &str, ink: Ink, at: Pos2) -> f32 {
-        let galley = self.galley(text, ink);
-        let Some((row, glyph)) = galley.rows.first().and_then(|row| Some((row, row.glyphs.first()?))) else {
+    /// A slow pulse from −1 to 1. With motion reduced, it stays at 0.
+    pub fn pulse(&mut self, now: Millis, period: Millis) -> f32 {
+        if self.presentation.reduces_motion {
             return 0.0;
-        };
-        let font_size = galley.job.sections.first().map_or(0.0, |section| section.format.font_id.size);
-        let width = galley.size().x;
-        let anchor = vec2(width * ink.align.to_factor(), row.pos.y + glyph.pos.y - font_size * CAP_HEIGHT / 2.0);
-        self.painter.galley(self.pos(at) - anchor, galley, self.tint(ink.colour));
-        width / self.scale
+        }
+        self.is_moving = true;
+        ((now.0 % period.0) as f32 / period.0 as f32 * std::f32::consts::TAU).sin()
     }
 
-    /// Like [`Self::write`], but a name that is far too long is cut short.
-    pub fn write_name(&self, name: &str, ink: Ink, at: Pos2) -> f32 {
-        let smallest = ink.sized(MIN_NAME_SIZE.min(ink.size * MIN_NAME_SHARE)).within(f32::INFINITY);
-        let fits = |text: &str| self.width_of(text, smallest) <= ink.max_width;
-        if fits(name) {
-            return self.write(name, ink, at);
+    /// Runs `draw` with the blocks in another level's colours.
+    pub fn with_palette(&mut self, palette: Palette, draw: impl FnOnce(&mut Self)) {
+        let own = std::mem::replace(&mut self.palette, palette);
+        draw(self);
+        self.palette = own;
+    }
+
+    /// The background picture is not drawn here.
+    pub fn cut_out(&mut self, rect: Rect) {
+        if self.scene.background.is_some() {
+            let rect = self.rect(rect.shrink(2.0));
+            self.scene.cut_outs.push(rect);
         }
-        let cut = |end: usize| format!("{}…", name[..end].trim_end());
-        let ends: Vec<usize> = name.char_indices().map(|(end, _)| end).collect();
-        let longest = ends.partition_point(|&end| fits(&cut(end))).saturating_sub(1);
-        self.write(&cut(ends.get(longest).copied().unwrap_or(0)), ink, at)
     }
 
     pub fn plate(&mut self, plate: Plate) {
@@ -259,6 +199,7 @@ impl<'a> Canvas<'a> {
 
     /// The dark ground of a playfield, with a halo that `glow` brightens from 0 to 1.
     pub fn well(&mut self, rect: Rect, glow: f32) {
+        self.keep_clear(rect);
         let (theme, accent) = (self.theme, self.accent);
         let light = accent.lerp_to_gamma(Color32::WHITE, glow * 0.5);
         let halo = Plate::flat(rect, light.gamma_multiply(0.16 + 0.74 * glow), theme.corner_radius);
@@ -282,6 +223,7 @@ impl<'a> Canvas<'a> {
     pub fn piece(&mut self, piece: Piece, centre: Pos2, cell: f32) {
         let cells = piece.spawn().orientation.cells().map(|(x, y)| pos2(f32::from(x) * cell, f32::from(y) * cell));
         let shift = centre - Rect::from_points(&cells).center();
+        self.keep_clear(Rect::from_center_size(centre, Vec2::new(4.0, 2.0) * cell));
         for at in cells {
             self.block(Rect::from_center_size(at + shift, Vec2::splat(cell)), piece.style(), 0.0);
         }
