@@ -19,7 +19,7 @@ const SEARCH_STEP: usize = 16;
 /// One of a layout's screens, as it looks in one case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LayoutScreen {
-    /// The screen with DAS has the pad too, and the other has neither.
+    /// The screen with DAS has the pad and a best game too, and the other has none of them.
     Tetris {
         is_over: bool,
         has_das: bool,
@@ -40,7 +40,9 @@ pub enum LayoutScreen {
 impl LayoutScreen {
     fn shows(self, when: When, look: &Look) -> bool {
         let traits = match self {
-            Self::Tetris { has_das, .. } => GameTraits { has_das, has_pad: has_das, mob4_mode: None },
+            Self::Tetris { has_das, .. } => {
+                GameTraits { has_das, has_pad: has_das, has_best: has_das, mob4_mode: None }
+            }
             Self::Mob4 { mode, .. } => GameTraits { mob4_mode: Some(mode), ..GameTraits::default() },
             Self::Flipull | Self::FlipullStage | Self::FlipullEnd | Self::Contest { .. } => GameTraits::default(),
         };

@@ -74,6 +74,9 @@ pub enum When {
     Activation,
     NotHeaven,
     NotActivation,
+    /// The player has a best game of NES Tetris to keep pace with.
+    WithBest,
+    WithoutBest,
     WithSponsors,
     WithoutSponsors,
 }
@@ -83,7 +86,7 @@ impl When {
         *self == Self::Always
     }
 
-    pub(super) fn holds(self, GameTraits { has_das, has_pad, mob4_mode }: GameTraits, look: &Look) -> bool {
+    pub(super) fn holds(self, GameTraits { has_das, has_pad, has_best, mob4_mode }: GameTraits, look: &Look) -> bool {
         match self {
             Self::Always => true,
             Self::WithDas => has_das,
@@ -95,6 +98,8 @@ impl When {
             Self::Activation => mob4_mode == Some(Mode::Activation),
             Self::NotHeaven => mob4_mode != Some(Mode::Heaven),
             Self::NotActivation => mob4_mode != Some(Mode::Activation),
+            Self::WithBest => has_best,
+            Self::WithoutBest => !has_best,
             Self::WithSponsors => !look.sponsors.is_empty(),
             Self::WithoutSponsors => look.sponsors.is_empty(),
         }
@@ -106,15 +111,19 @@ impl When {
 pub(super) struct GameTraits {
     pub has_das: bool,
     pub has_pad: bool,
+    pub has_best: bool,
     pub mob4_mode: Option<Mode>,
 }
 
 impl GameTraits {
     pub fn of(view: &AnyView) -> Self {
         match view {
-            AnyView::Tetris(game) => {
-                Self { has_das: game.stats.das.is_used(), has_pad: game.taps.held().is_some(), mob4_mode: None }
-            }
+            AnyView::Tetris(game) => Self {
+                has_das: game.stats.das.is_used(),
+                has_pad: game.taps.held().is_some(),
+                has_best: game.bests.as_ref().is_some_and(|bests| bests.personal.pace.is_some()),
+                mob4_mode: None,
+            },
             AnyView::Mob4(game) => Self { mob4_mode: Some(game.rules().mode), ..Self::default() },
             AnyView::Flipull(_) | AnyView::Records(_) => Self::default(),
         }

@@ -32,7 +32,9 @@ impl PicturePicker {
         if self.picker.is_open() || self.reading.is_some() {
             ui.ctx().request_repaint_after_secs(0.1);
         }
-        app.report(Job::take_finished(&mut self.reading)?)
+        let image = app.report(Job::take_finished(&mut self.reading)?)?;
+        self.picker = FilePicker::default();
+        Some(image)
     }
 
     /// The same for a picture that the settings refer to. Returns the name of its copy.

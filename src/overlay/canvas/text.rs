@@ -160,6 +160,9 @@ impl Canvas<'_> {
 
     /// Writes lines that wrap, in the middle of `area`, as large as fits up to the ink's size.
     pub fn write_wrapped(&self, text: &str, ink: Ink, area: Rect) {
+        if text.trim().is_empty() {
+            return;
+        }
         let room = area.size() * self.scale;
         let laid_out = |size: f32, max_rows: usize| {
             let mut job = self.job(text, ink, size * self.scale);

@@ -92,7 +92,12 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
         for heart in 0..needed {
             let colour = if heart < won { theme.alarm } else { theme.faint.gamma_multiply(0.55) };
             let at = pos2(x(area.width() - step * (f32::from(needed - heart) - 0.5)), y);
-            canvas.write("♥", canvas.caption().sized(step * 0.9).colour(colour).centred(), at);
+            // Large text is never faint, so there a heart that is yet to be won is hollow.
+            canvas.write(
+                if heart >= won && canvas.has_large_text { "♡" } else { "♥" },
+                canvas.caption().sized(step * 0.9).colour(colour).centred(),
+                at,
+            );
         }
         *room -= step * f32::from(needed) + 8.0;
     }

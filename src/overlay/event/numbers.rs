@@ -42,6 +42,7 @@ pub fn score(canvas: &mut Canvas, rect: Rect, state: &MatchState, player: &Conte
         .expand2(vec2(if rect.width() < 300.0 { 9.0 } else { 0.0 }, 0.0));
     let note_ink = canvas.display(if rect.width() < 300.0 { 16.0 } else { 22.0 }).colour(colour);
     let body = heading_in(canvas, area, &label, &note, note_ink);
+    canvas.keep_clear(body);
     big_number(canvas, body, &or_unknown(player.has_game().then_some(rolling)), theme.text);
 }
 

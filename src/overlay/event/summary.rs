@@ -85,7 +85,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
                 Some(_) => theme.text,
             };
             let ink =
-                canvas.display(size).colour(colour).within(area.width() * if cells.len() == 1 { 0.5 } else { 0.32 });
+                canvas.display(size).colour(colour).within(area.width() * if cells.len() == 1 { 0.5 } else { 0.3 });
             let text = cell.as_ref().map_or(UNKNOWN, |(text, _)| text);
             match state.side(index) {
                 Some(Side::Left) => canvas.write(text, ink, pos2(area.left(), y)),
@@ -95,9 +95,11 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
         let ink = canvas.label().sized((step * 0.45).min(18.0));
         match cells.len() {
             1 => canvas.write(&label.to_uppercase(), ink.within(area.width() * 0.48), pos2(area.left(), y)),
-            _ => {
-                canvas.write(&label.to_uppercase(), ink.centred().within(area.width() * 0.34), pos2(area.center().x, y))
-            }
+            _ => canvas.write(
+                &label.to_uppercase(),
+                ink.centred().within(area.width() * if canvas.has_large_text { 0.39 } else { 0.34 }),
+                pos2(area.center().x, y),
+            ),
         };
     }
 }

@@ -101,7 +101,6 @@ fn win(pair: &[Contestant; 2], side: Side, pairing: &Pairing, theme: &Theme) -> 
 fn celebrate(canvas: &mut Canvas, rect: Rect, since: Millis) {
     let light = 1.0 - canvas.motion(since, celebration::LENGTH).powi(2);
     canvas.outline(rect, canvas.theme.corner_radius, canvas.theme.gold.gamma_multiply(light));
-    canvas.keep_clear(rect);
     for (wave, across) in [(0, 0.5), (600, -0.2), (1200, 1.2)].into_iter().filter(|&(wave, _)| since.0 >= wave) {
         let from = Rect::from_center_size(rect.lerp_inside(vec2(across, 1.5)), rect.size());
         canvas.confetti(from, since - Millis(wave));
@@ -130,6 +129,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
     let colour = headline.side.map_or(theme.label, |side| theme.sides[side]);
     let strength = if headline.highlight.is_some() { 1.1 } else { 0.3 };
     let area = canvas.highlight(rect, headline.highlight.unwrap_or(colour), strength);
+    canvas.keep_clear(area);
     if let Some(since) = pairing.winner.and(pairing.won_for) {
         celebrate(canvas, rect, since);
     }

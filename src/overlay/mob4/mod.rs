@@ -23,7 +23,7 @@ use crate::stats::mob4::Moment;
 use crate::view::{Mob4View, Player, Stat};
 
 game_panels! {
-    Mob4, Mob4View, [Playfield, FinalBoard, Player, Hold, Next, Grade, Level, Card];
+    Mob4, Mob4View, [Playfield, FinalBoard, Player, Hold, Next, Grade, Level, Card, Segment, Roll];
     Playfield => field::live,
     FinalBoard => field::final_board,
     Player => player::draw,

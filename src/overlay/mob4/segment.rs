@@ -75,7 +75,7 @@ pub fn segment(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
 
     let section = view.stats.sections_reached().last().copied().unwrap_or_default();
     let credit = format!("Tetris ({}/{} spin)", grading.spin_credit, rules.credit_per_claim());
-    let names = ["Segment", if grading.spin_credit > 0 { &credit } else { "Tetris" }];
+    let names = ["Segment", if grading.spin_credit > 0 && !canvas.has_large_text { &credit } else { "Tetris" }];
     let kinds =
         names.into_iter().zip(cools(&section, !frame.level.counts_for_cools())).zip([segment_colour, tetris_colour]);
     for (row, ((name, states), colour)) in rows(area.with_min_x(split), 2).zip(kinds) {
@@ -101,7 +101,11 @@ pub fn roll(canvas: &mut Canvas, rect: Rect, view: &Mob4View) {
         let side = area.with_min_x(area.left() + area.width() * 0.56);
         // Each five points lift the cap by one name.
         let goal = (points / 5 * 5 + 5).min(20);
-        let goal_text = if points >= goal { "points".to_owned() } else { format!("/ {goal} points") };
+        let goal_text = match (points >= goal, canvas.has_large_text) {
+            (true, _) => "points".to_owned(),
+            (false, true) => format!("/ {goal}"),
+            (false, false) => format!("/ {goal} points"),
+        };
         gauge(canvas, side, &points.to_string(), &goal_text, f32::from(points) / 20.0, canvas.accent);
         area.max.x = side.left() - 24.0;
     }

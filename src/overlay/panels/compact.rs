@@ -37,7 +37,7 @@ pub fn counters(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     }
 }
 
-/// Tetris rate, drought and runway. Each is small and grey until it matters.
+/// Tetris rate, drought and runway. Each is small and grey until it matters. After the game they sum it up.
 pub fn key_stats(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (theme, view, stats) = (canvas.theme, subject.view, subject.stats);
     let is_running = view.shown.is_some() && view.since_end().is_none();
@@ -46,11 +46,15 @@ pub fn key_stats(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let runway = stats.coming_runway(view.header.region).filter(|_| is_running);
     let is_chasing = subject.rivals.len() == 2 && subject.rivals.iter().any(|rival| rival.since_end().is_some());
     let is_near = runway.is_some_and(|it| is_chasing || it.lines_to_go.is_some_and(|lines| lines.0 <= LAST_LINES));
-    let stats = [
+    let mut stats = [
         ("Tetris rate", subject.stat(Stat::TetrisRate), 1.0, has_scored.then_some(theme.good)),
         ("Drought", subject.stat(Stat::Drought), 0.85, stats.is_drought_alarming().then_some(theme.alarm)),
         ("Runway", or_unknown(runway.map(|runway| runway.best)), 1.6, is_near.then_some(theme.caution)),
     ];
+    if view.since_end().is_some() {
+        stats[1] = ("Max drought", subject.stat(Stat::MaxDrought), 1.15, None);
+        stats[2] = ("Transition", subject.stat(Stat::Transition), 1.3, None);
+    }
     canvas.panel(rect);
     let (area, is_wide) = (rect.shrink(6.0), rect.width() >= 460.0);
     let (whole, mut left) = (stats.iter().map(|stat| stat.2).sum::<f32>(), area.left());
@@ -73,7 +77,7 @@ pub fn key_stats(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
             canvas.write(&value, ink.centred().within(cell.width() - 16.0), at(0.66));
         } else {
             let cell = cell.shrink2(vec2(10.0, 0.0));
-            let taken = canvas.write(label, label_ink.within(cell.width() / 2.0), cell.left_center());
+            let taken = canvas.write(label, label_ink.within(cell.width() * 0.6), cell.left_center());
             canvas.write(&value, ink.right().within(cell.width() - taken - 10.0), cell.right_center());
         }
     }

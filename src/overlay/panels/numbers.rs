@@ -55,6 +55,7 @@ pub fn score(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     canvas.highlight(rect, canvas.accent, 0.45);
     let label = if is_final { "Final score" } else { "Score" };
     let body = heading_in(canvas, padded(rect), label, &note, canvas.display(size).colour(colour));
+    canvas.keep_clear(body);
     big_number(canvas, body, &or_unknown(score), theme.text);
 }
 

@@ -93,7 +93,7 @@ pub fn danger(canvas: &mut Canvas, rect: Rect, rows: usize, now: Millis) {
     let wash = rect.shrink(2.0).with_max_y(rect.top() + rect.height() * (0.25 + 0.45 * share));
     let top = alarm.gamma_multiply((0.1 + 0.3 * share) * beat);
     canvas.plate(Plate { top, ..Plate::flat(wash, Color32::TRANSPARENT, radius) });
-    canvas.outline(rect, radius, alarm.gamma_multiply((0.25 + 0.55 * share) * beat));
+    canvas.outline(rect, radius, alarm.gamma_multiply(((0.7 + 0.2 * share) * beat).min(1.0)));
 }
 
 /// After a change of level, the new colours rise through the stack. Gives the old ones, and the row that they end at.

@@ -143,8 +143,9 @@ pub fn milestones(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
     let (area, landmarks) = (canvas.panel(rect), landmarks(subject));
     if area.height() > area.width() * 0.3 {
         for ((label, value, _), row) in landmarks.iter().zip(rows(area, landmarks.len())) {
-            canvas.write(&label.to_uppercase(), canvas.label().within(row.width() * 0.42), row.left_center());
-            let ink = canvas.display((row.height() * 0.8).min(40.0)).right().within(row.width() * 0.55);
+            let taken =
+                canvas.write(&label.to_uppercase(), canvas.label().within(row.width() * 0.5), row.left_center());
+            let ink = canvas.display((row.height() * 0.8).min(40.0)).right().within(row.width() - taken - 12.0);
             canvas.write(value, ink, pos2(row.right(), row.center().y));
         }
         return;

@@ -67,6 +67,10 @@ pub fn today(canvas: &mut Canvas, rect: Rect, bests: Option<&BestsView>) {
     let count = (list.height() / GAME_ROW) as usize;
     let (best, zone) =
         (games.iter().filter(|game| game.counts()).filter_map(|game| game.result()).max(), TimeZone::system());
+    if games.is_empty() && count > 0 {
+        canvas.write("No finished game yet today", canvas.caption().centred().within(list.width()), list.center());
+        return;
+    }
     let mut games = games.iter().rev();
     for row in rows(list, count) {
         let game = games.next();

@@ -23,8 +23,8 @@ use crate::view::Snapshot;
 
 const MAX_UNDO: usize = 200;
 const SCREENS: [(LayoutScreen, &str); 14] = [
-    (LayoutScreen::Tetris { is_over: false, has_das: true }, "NES Tetris, with DAS and pad"),
-    (LayoutScreen::Tetris { is_over: false, has_das: false }, "NES Tetris, with neither"),
+    (LayoutScreen::Tetris { is_over: false, has_das: true }, "NES Tetris, with DAS, pad and a best"),
+    (LayoutScreen::Tetris { is_over: false, has_das: false }, "NES Tetris, with none of those"),
     (LayoutScreen::Tetris { is_over: true, has_das: true }, "NES Tetris, post-game"),
     (LayoutScreen::Contest { is_over: false }, "NES Tetris, several players"),
     (LayoutScreen::Contest { is_over: true }, "NES Tetris, several, post-game"),

@@ -6,13 +6,16 @@ use super::editor::Editor;
 use crate::overlay::{Content, Look, PanelBounds};
 use crate::ui::UiContext;
 use crate::ui::picture_picker::thumbnail;
-use crate::ui::widgets::{drop_down, field, hint, named, wide_button};
+use crate::ui::widgets::{actions, drop_down, field, hint, named, wide_button};
 
 impl Editor {
     pub(super) fn panel_settings(&mut self, ui: &mut Ui, app: UiContext) {
         let mut kinds: Vec<_> = (0..).map(Some).zip(self.draft.panel_kinds(self.screen)).collect();
         kinds.sort_by(|a, b| a.1.cmp(&b.1));
-        if let Some(Some(kind)) = drop_down(ui, "Add a panel", ui.available_width(), (None, "Add a panel"), kinds) {
+        let kind_of = |name: &str| kinds.iter().find(|kind| kind.1 == name).and_then(|kind| kind.0);
+        let shortcuts = [(kind_of("Image"), "Add a picture"), (kind_of("Text"), "Add a text")];
+        let listed = drop_down(ui, "Add a panel", ui.available_width(), (None, "Add a panel"), kinds);
+        if let Some(Some(kind)) = actions(ui, &shortcuts).or(listed) {
             self.remember();
             self.chosen = self.draft.add(self.screen, kind);
         }

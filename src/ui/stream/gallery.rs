@@ -27,6 +27,9 @@ const RESCAN: Duration = Duration::from_secs(3);
 /// Thumbnails are drawn at this share of their canvas, where text still takes shape, and then halved.
 const DRAWN_SCALE: f32 = 1.0 / 3.0;
 const NAME_HEIGHT: f32 = 22.0;
+/// Thumbnails shrink to this before the row scrolls.
+const MIN_TILE_WIDTH: f32 = 104.0;
+const SCROLL_BAR: f32 = 4.0;
 
 struct Entry {
     name: String,
@@ -86,7 +89,7 @@ impl Gallery {
         context.request_repaint();
     }
 
-    /// The built-in layouts, the user's own, and the one on air if that is a file from elsewhere.
+    /// The layout on air if that is a file from elsewhere, the user's own, and the built-in ones.
     fn list(&mut self, app: UiContext, current: &str) {
         let is_listed = self.entries.iter().any(|entry| entry.name == current);
         let is_fresh = self.listed_at.is_some_and(|at| at.elapsed() < if is_listed { RESCAN } else { RESCAN / 6 });
@@ -96,9 +99,9 @@ impl Gallery {
         self.listed_at = Some(Instant::now());
         let folders = app.engine.folders();
         let mut names: Vec<String> =
-            Layout::OFFERED.map(str::to_owned).into_iter().chain(Layout::own_names(folders)).collect();
+            Layout::own_names(folders).into_iter().chain(Layout::OFFERED.map(str::to_owned)).collect();
         if !names.iter().any(|name| name == current) {
-            names.push(current.to_owned());
+            names.insert(0, current.to_owned());
         }
         let mut earlier = std::mem::take(&mut self.entries);
         for name in names {
@@ -132,7 +135,9 @@ impl Gallery {
         };
         let title = egui::Label::new(RichText::new(title).size(11.0).extra_letter_spacing(1.0).weak()).truncate();
         let wants_editor = split_row(ui, |ui| self.tools(ui, app, output), |ui| _ = ui.add(title));
-        let height = ui.available_height();
+        let share = (ui.available_width() + tokens::GAP) / self.entries.len().max(1) as f32 - tokens::GAP;
+        let height =
+            (ui.available_height() - SCROLL_BAR).min(share.max(MIN_TILE_WIDTH).floor() * 9.0 / 16.0 + NAME_HEIGHT);
         ScrollArea::horizontal().id_salt("gallery").show(ui, |ui| {
             ui.horizontal(|ui| {
                 for entry in &self.entries {

@@ -30,15 +30,21 @@ const NAMES: [&str; 3] = ["Bot A", "A name that has thirty letters", "テトリ�
 fn assert_legible(layout: &Layout, snapshot: &Snapshot, case: &str) {
     let painted = paint(layout, snapshot);
     assert_tidy(&painted, Size::FULL_HD, case);
+    let mut faults = Vec::new();
     for clipped in &painted.output.shapes {
         let Shape::Text(shape) = &clipped.shape else { continue };
         let (text, size) = (shape.galley.text(), shape.galley.job.sections[0].format.font_id.size);
         let behind = painted.scene.colour_at(shape.visual_bounding_rect().center());
         let ratio = contrast(behind.blend(shape.fallback_color), behind);
-        assert!(text.is_empty() || size >= 22.0 && ratio >= 4.5, "`{text}` in {case}: {size} pixels, {ratio} to 1");
+        if !text.is_empty() && (size < 22.0 || ratio < 4.5) {
+            faults.push(format!("`{text}` has {size} pixels and {ratio} to 1"));
+        }
         let is_name = |start: &str| NAMES.iter().any(|name| name.starts_with(start));
-        assert!(text.strip_suffix('…').is_none_or(is_name), "`{text}` in {case}");
+        if !text.strip_suffix('…').is_none_or(is_name) {
+            faults.push(format!("`{text}` is cut"));
+        }
     }
+    assert!(faults.is_empty(), "{case}: {faults:?}");
 }
 
 fn in_every_theme(name: &str) -> Vec<Layout> {

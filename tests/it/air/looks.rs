@@ -202,7 +202,7 @@ fn panels_are_moved_resized_added_and_removed_by_mouse() {
     let place = |name: &str| placements.iter().find(|it| it.name == name).map(|it| it.rect);
     assert_eq!(
         (place("Pieces"), place("Score")),
-        (None, Some(Rect::from_min_size(pos2(52.0, 176.0), vec2(444.0, 224.0))))
+        (None, Some(Rect::from_min_size(pos2(48.0, 176.0), vec2(444.0, 224.0))))
     );
     assert_eq!(place("Runway").unwrap().min, pos2(1228.0, 856.0));
     let added = place("Bests").unwrap();

@@ -44,11 +44,11 @@ fn a_look_is_built_in_the_editor_and_opens_whole_under_another_data_folder() {
     let mut screen = Screen::open(engine_in(home.path()), Page::Stream);
     screen.click("Streamer");
     screen.click("Edit the layout");
-    for (gone, new) in [("Hand camera panel", "Image"), ("Chat panel", "Text")] {
+    for (gone, new) in [("Hand camera panel", "Add a picture"), ("Chat panel", "Add a text")] {
         screen.click(gone);
         screen.press(Key::Delete, Modifiers::NONE);
-        screen.pick("Add a panel", new);
-        if new == "Image" {
+        screen.click(new);
+        if new == "Add a picture" {
             screen.enter("Or the path of a picture", &picture(home.path(), "logo.webp", [0, 200, 0]));
             wait_for("the picture", || {
                 screen.settle();

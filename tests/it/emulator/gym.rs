@@ -116,7 +116,7 @@ fn a_saved_state_is_practice_whether_it_goes_back_or_forward_or_comes_from_a_men
     let (game, menu) = (counted_game(Rom::Cartridge), [menu(Rom::Cartridge)]);
     assert_eq!(practice_after("tetris", &[&menu, &game[..900]]), None);
     assert_eq!(practice_after("tetris", &[&game[600..900]]), None, "the script was loaded late");
-    let loads = [[&game[..900], &game[880..990]], [&game[..300], &game[900..990]], [&menu, &game[900..990]]];
+    let loads = [[&game[..900], &game[880..990]], [&game[..300], &game[910..1000]], [&menu, &game[900..990]]];
     assert_eq!(loads.map(|parts| practice_after("tetris", &parts)), [Some(Practice::SavedState); 3]);
 }
 

@@ -70,7 +70,7 @@ fn heaven_shows_why_the_grade_is_what_it_is() {
 }
 
 #[test]
-fn shadows_are_outlines_from_level_500_of_hell() {
+fn shadows_take_the_place_of_blocks_from_level_500_of_hell() {
     let game = bot_game(Mode::Hell, 470);
     let marks = |level| {
         let frame = game.frames.iter().find(|frame| frame.level >= Level(level)).unwrap();
@@ -80,7 +80,7 @@ fn shadows_are_outlines_from_level_500_of_hell() {
             blocks.iter().any(|block| block.mark != BlockMark::Outline),
         )
     };
-    assert_eq!([marks(480), marks(505)], [(false, true), (true, false)]);
+    assert_eq!([marks(480), marks(505)], [(false, true), (false, false)]);
 }
 
 #[test]
