@@ -24,7 +24,7 @@ struct Toast {
     shown_at: Option<f64>,
 }
 
-/// The controls' own messages go by themselves. The engine's notices stay, since their user may be playing.
+/// Most messages go by themselves. The engine's warnings stay, since their user may be playing.
 #[derive(Default)]
 pub struct Toasts {
     latest: RefCell<Option<Toast>>,
@@ -65,12 +65,19 @@ pub fn show(ui: &Ui, app: UiContext, more: impl FnOnce(&mut Ui)) {
             let times = if notice.times > 1 { format!(" ({} times)", notice.times) } else { String::new() };
             let (icon, colour) =
                 if notice.is_warning { (icons::WARNING, app.theme.caution) } else { (icons::CHECK, app.theme.good) };
-            if card(ui, icon, colour, &format!("{}{times}", notice.text), |_| {}) {
+            let is_stale = !notice.is_warning && has_been_seen(ui, &notice.text);
+            if card(ui, icon, colour, &format!("{}{times}", notice.text), |_| {}) || is_stale {
                 app.send(Command::DismissNotice(notice.text.clone()));
             }
         }
         own(ui, app);
     });
+}
+
+fn has_been_seen(ui: &Ui, text: &str) -> bool {
+    let now = ui.input(|input| input.time);
+    let shown_at = ui.data_mut(|data| *data.get_temp_mut_or(ui.scope_id().with(text), now));
+    now - shown_at >= SECONDS
 }
 
 fn style_faults(ui: &mut Ui, app: UiContext) {

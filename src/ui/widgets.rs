@@ -224,6 +224,7 @@ pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, current: Option<T>, options: &[(
 }
 
 /// A drop-down list, which a screen reader calls `name`. Returns what was picked, if it is not `current`.
+/// A very long one begins with a field to search it.
 pub fn drop_down<T: PartialEq>(
     ui: &mut Ui,
     name: &str,
@@ -231,19 +232,36 @@ pub fn drop_down<T: PartialEq>(
     (current, shown): (T, &str),
     options: impl IntoIterator<Item = (T, String)>,
 ) -> Option<T> {
+    const MOST_WITHOUT_SEARCH: usize = 100;
     let mut picked = None;
     ui.allocate_ui(vec2(width, ui.spacing().interact_size.y), |ui| {
         let menu = ComboBox::from_id_salt(name).width(width).height(440.0).truncate().selected_text(shown);
         let arrow = |ui: &Ui, rect: egui::Rect, _: &_, _| {
             icons::DOWN.paint(ui.painter(), rect.center(), tokens::ICON_SIZE, tokens::MUTED)
         };
-        let menu = menu.icon(arrow).show_ui(ui, |ui| {
+        let search_id = ui.scope_id().with((name, "search"));
+        let mut search: String = ui.data_mut(|data| data.remove_temp(search_id)).unwrap_or_default();
+        let menu = menu.icon(arrow).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.set_max_width(width.max(320.0));
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            let mut options = Vec::from_iter(options);
+            if options.len() > MOST_WITHOUT_SEARCH {
+                // The list keeps its size, so that it stays put while it is narrowed down.
+                ui.set_min_height(440.0);
+                let field = ui.add(text_field(&mut search, "Type to search"));
+                if search.is_empty() && ui.memory(|memory| memory.focused().is_none()) {
+                    field.request_focus();
+                }
+                ui.add_space(SMALL_GAP);
+                let wanted = search.trim().to_lowercase();
+                options.retain(|(_, text)| text.to_lowercase().contains(&wanted));
+                ui.data_mut(|data| data.insert_temp(search_id, search));
+            }
             for (value, text) in options {
-                if ui.selectable_label(value == current, text).clicked() && value != current {
-                    picked = Some(value);
+                if ui.selectable_label(value == current, text).clicked() {
+                    picked = (value != current).then_some(value);
+                    ui.close();
                 }
             }
         });

@@ -93,10 +93,13 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState, index: usize) {
             };
         }
         let ink = canvas.label().sized((step * 0.45).min(18.0));
+        // Large text cannot shrink to fit, and capitals are wider.
+        let is_narrow = canvas.has_large_text && area.width() < 500.0;
+        let label = if is_narrow { (*label).to_owned() } else { label.to_uppercase() };
         match cells.len() {
-            1 => canvas.write(&label.to_uppercase(), ink.within(area.width() * 0.48), pos2(area.left(), y)),
+            1 => canvas.write(&label, ink.within(area.width() * 0.48), pos2(area.left(), y)),
             _ => canvas.write(
-                &label.to_uppercase(),
+                &label,
                 ink.centred().within(area.width() * if canvas.has_large_text { 0.39 } else { 0.34 }),
                 pos2(area.center().x, y),
             ),

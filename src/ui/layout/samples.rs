@@ -1,15 +1,18 @@
 //! Games of the bots, to fill the panels of a layout that is being edited.
 
+use std::sync::Arc;
+
 use crate::engine::SnapshotBuilder;
 use crate::game::flipull::stages::Stages;
 use crate::game::flipull::{Phase, Seed};
 use crate::game::tetris::{Console, Level, Rules, Setup};
 use crate::game::{Millis, Region, mob4};
 use crate::overlay::LayoutScreen;
+use crate::records::{Category, Pace, Personal, RecordStats};
 use crate::session::Playback;
 use crate::source::{demo, flipull_line};
 use crate::timeline::{AnyRecording, Header, Origin, Recording};
-use crate::view::{Advice, AnyView, Hearts, MatchContext, Pairing, PlayerContext, Snapshot};
+use crate::view::{Advice, AnyView, BestsView, Hearts, MatchContext, Pairing, PlayerContext, Snapshot};
 
 /// Long enough for a grade and some cards.
 const MOB4_FRAMES: u32 = 4200;
@@ -76,5 +79,15 @@ fn view(screen: LayoutScreen) -> Option<AnyView> {
     if let (AnyView::Flipull(run), LayoutScreen::FlipullEnd) = (&mut view, screen) {
         run.frame.phase = Phase::Over;
     }
-    SnapshotBuilder::for_export(None, false).rating_running_games().build(vec![view]).players.pop()
+    let mut view = SnapshotBuilder::for_export(None, false).rating_running_games().build(vec![view]).players.pop()?;
+    if let (AnyView::Tetris(game), LayoutScreen::Tetris { has_das: true, .. }) = (&mut view, screen) {
+        // This screen has the panels for a player with a best game.
+        game.bests = Some(Arc::new(BestsView {
+            category: Category::tetris(&game.header, game.stats.mode, game.stats.start_level),
+            personal: Arc::new(Personal { pace: Some(Pace::default()), ..Personal::default() }),
+            stats: RecordStats::default(),
+            new_bests: Vec::new(),
+        }));
+    }
+    Some(view)
 }

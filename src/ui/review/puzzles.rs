@@ -230,7 +230,10 @@ impl PuzzlePage {
         let (answer, played) =
             (shown.rate(shown.answer), shown.rate(self.puzzles.get(self.current).map(|it| it.played)));
         match &answer {
-            Some(answer) => verdict::headline(ui, app, &shown.decision, answer),
+            // An answer is chosen at leisure, so it is neither a misdrop nor a missed adjustment.
+            Some(answer) => {
+                verdict::headline(ui, app, &shown.decision, &RatedMove { error: None, ..RatedMove::clone(answer) })
+            }
             None => hint(ui, "Click on the board to try a placement of your own. A right click turns the piece."),
         }
         let mut own: Vec<OwnChoice> = Vec::from_iter(answer.as_deref().map(|answer| ("Yours", answer, TRIED)));
