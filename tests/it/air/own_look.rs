@@ -190,7 +190,10 @@ fn an_avatar_and_a_flag_are_chosen_in_the_window_and_outlast_their_file() {
     let (mut screen, avatar) =
         (Screen::open(engine_in(data.path()), Page::Stream), picture(data.path(), "me.png", [9, 9, 9]));
     screen.click("Avatars and flags");
-    screen.pick("Flag of Player 1", "Albania");
+    screen.click_value("No flag");
+    screen.fill("Type to search", "swed");
+    assert!(!screen.has("Albania"));
+    screen.click("Sweden");
     screen.click("Avatar of Player 1");
     screen.enter("Or the path of an avatar", &avatar);
     screen.wait_for_text("Remove the avatar of Player 1");
@@ -199,7 +202,7 @@ fn an_avatar_and_a_flag_are_chosen_in_the_window_and_outlast_their_file() {
 
     let engine = engine_in(data.path());
     let portrait = || engine.snapshot().presentation.portrait("PLAYER  1").cloned().filter(|it| it.avatar.is_some());
-    assert_eq!(wait_for("the avatar", portrait).flag.unwrap().code, "al");
+    assert_eq!(wait_for("the avatar", portrait).flag.unwrap().code, "se");
 }
 
 #[test]
