@@ -148,7 +148,8 @@ fn stations(games: &[Vec<Vec<u8>>], delay: Millis) -> Result<()> {
 fn undo() -> Result<()> {
     let data = tempfile::tempdir()?;
     let folders = Folders::new(Some(data.path())).context("no data folder")?;
-    let players = Action::AddPlayers { names: (1..=200).map(|number| format!("Player {number}")).collect() };
+    let players =
+        Action::AddPlayers { names: (1..=200).map(|number| format!("Player {number}")).collect(), details: Vec::new() };
     let scores =
         (0..GAMES).map(|game| Action::EnterScore { player: PlayerId(game % 200 + 1), score: Score(game * 53) });
     let actions = std::iter::once(players).chain(scores).collect();

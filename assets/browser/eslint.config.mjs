@@ -3,5 +3,5 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["page.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

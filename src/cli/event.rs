@@ -21,7 +21,7 @@ use crate::output::export::event::Table;
 use crate::output::styles::StyleFile;
 use crate::overlay::Theme;
 use crate::render::Size;
-use crate::tournament::{Action, Event, EventRules, Journal, MAX_STATIONS};
+use crate::tournament::{Action, Event, EventRules, Journal, MAX_STATIONS, PlayerDetails};
 
 const MAX_ORDER_BYTES: u64 = 256 << 10;
 
@@ -59,8 +59,8 @@ pub enum Tool {
         #[arg(value_name = "NAME|FILE")]
         event: PathBuf,
         table: Table,
-        /// With none, CSV goes to stdout
-        #[arg(long, value_name = "X.csv|X.png")]
+        /// With none, the text goes to stdout
+        #[arg(long, value_name = "X.csv|X.png|X.html")]
         out: Option<PathBuf>,
         #[arg(long, value_name = "WxH", default_value = "1920x1080")]
         size: Size,
@@ -83,12 +83,21 @@ pub fn run(tool: &Tool, common: &Common) -> Result<()> {
         Tool::Export { event, table, out, size, theme } => {
             let journal = read_event(&events.find(event)?)?;
             match out {
-                None => io::stdout().write_all(&export::csv(&journal, *table))?,
+                None => io::stdout().write_all(&export::text(&journal, *table))?,
+                Some(path) if *table == Table::Results => {
+                    let is_page = has_extension(path, "html") || has_extension(path, "htm");
+                    anyhow::ensure!(
+                        is_page,
+                        "{}: the results are a web page, so the name must end in .html",
+                        path.display()
+                    );
+                    export::write_text(&journal, *table, path)?
+                }
                 Some(path) if has_extension(path, "png") => {
                     let theme = Theme::load(theme, launch::folders(common).ok().as_ref())?;
                     export::write_png(journal.event(), *table, *size, &theme, path)?
                 }
-                Some(path) if has_extension(path, "csv") => export::write_csv(&journal, *table, path)?,
+                Some(path) if has_extension(path, "csv") => export::write_text(&journal, *table, path)?,
                 Some(path) => bail!("{}: the name must end in .csv or .png", path.display()),
             }
             Ok(())
@@ -130,9 +139,10 @@ fn load_roster(path: &Path, columns: &[ColumnChoice<RosterColumn>]) -> Result<Ro
 }
 
 /// This goes to stderr, because scripts take all of stdout as the event's path.
-fn print_entered(names: &[String], roster: &Roster) {
-    for (number, name) in (1..).zip(names) {
-        let country = roster.country_of(name).map(|country| format!(" ({country})")).unwrap_or_default();
+fn print_entered(names: &[String], details: &[PlayerDetails]) {
+    for (index, name) in names.iter().enumerate() {
+        let (number, country) = (index + 1, details.get(index).map(|it| &it.country).filter(|it| !it.is_empty()));
+        let country = country.map(|country| format!(" ({country})")).unwrap_or_default();
         print_message("entered", format!("{number}. {name}{country}"));
     }
 }
@@ -144,10 +154,12 @@ fn create(events: &Events, name: &str, rules: &Path, roster: &Roster, stations: 
     repeats
         .iter()
         .for_each(|name| print_message("warning", format!("{name} is on the roster twice, and is entered once")));
-    let players = (!names.is_empty()).then(|| Action::AddPlayers { names: names.clone() });
+    let players = Event::default().action_to_add(&roster.names(), &roster.details()).ok().filter(|_| !names.is_empty());
     let stations = secrets.map(|secrets| Action::InstallStations { secrets });
-    let path = events.create(name, rules, players.into_iter().chain(stations).collect())?;
-    print_entered(&names, roster);
+    let path = events.create(name, rules, players.iter().cloned().chain(stations).collect())?;
+    if let Some(Action::AddPlayers { names, details }) = &players {
+        print_entered(names, details);
+    }
     Ok(path)
 }
 

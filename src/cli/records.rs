@@ -1,5 +1,6 @@
 //! `stackcast records`.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
@@ -21,8 +23,10 @@ use crate::jobs::Progress;
 use crate::library;
 use crate::library::{ImportOptions, Library, Report};
 use crate::records::{
-    Catalogue, Contest, Correction, Entry, EntryId, Filter, Heading, Order, Place, Ranking, SortKey, Table,
+    Catalogue, Category, Contest, Correction, Entry, EntryId, Filter, Heading, Limits, Order, Place, Ranking, Scope,
+    SortKey, Starts, Table,
 };
+use crate::timeline::fold_name;
 
 const REDRAW: Duration = Duration::from_millis(100);
 
@@ -115,7 +119,19 @@ pub struct SelectionArgs {
     player: Option<String>,
     #[arg(long, value_name = "N")]
     start_level: Option<u8>,
-    /// Words from the player, the note or the category
+    /// With --table: rank all start levels together
+    #[arg(long, requires = "table", conflicts_with = "start_level")]
+    all_starts: bool,
+    /// The first day, such as 2026-01-01
+    #[arg(long, value_name = "DATE")]
+    from: Option<Date>,
+    /// The last day
+    #[arg(long, value_name = "DATE")]
+    until: Option<Date>,
+    /// Only the games of this event
+    #[arg(long, value_name = "NAME")]
+    event: Option<String>,
+    /// Words from the player, the note, the event or the category
     #[arg(long, value_name = "WORDS")]
     search: Option<String>,
     /// Leave out the games of the bot, the solver and traces
@@ -135,12 +151,19 @@ pub struct SelectionArgs {
 type ListedEntry = (Option<usize>, Place);
 
 struct Listing {
-    ranking: Option<Ranking>,
+    /// With what it covers, in words.
+    ranking: Option<(Ranking, String)>,
     rows: Vec<ListedEntry>,
 }
 
 impl SelectionArgs {
-    fn listings(&self, catalogue: &Catalogue, common: &Common) -> Vec<Listing> {
+    fn listings(&self, catalogue: &Catalogue, common: &Common) -> Result<Vec<Listing>> {
+        let find_event = |name: &String| {
+            let known = catalogue.events().into_iter().find(|event| fold_name(&event.name) == fold_name(name));
+            known.cloned().ok_or_else(|| anyhow!("--event {name}: the library has no game of an event with that name"))
+        };
+        let limits =
+            Limits { from: self.from, until: self.until, event: self.event.as_ref().map(find_event).transpose()? };
         let filter = Filter {
             search: self.search.clone().unwrap_or_default(),
             player: self.player.clone(),
@@ -151,13 +174,14 @@ impl SelectionArgs {
             is_bot: self.no_bots.then_some(false),
             is_practice: None,
             deleted: self.deleted,
+            limits: limits.clone(),
         };
         let top = self.top.unwrap_or(usize::MAX);
         let Some(name) = self.table else {
             let key = self.sort.unwrap_or(SortKey::Added);
             let place = |entry: Arc<Entry>| (None, Place { stage: entry.record.figures.stages.last().copied(), entry });
             let entries = catalogue.find(&filter, Order { key, is_reversed: false });
-            return vec![Listing { ranking: None, rows: entries.into_iter().take(top).map(place).collect() }];
+            return Ok(vec![Listing { ranking: None, rows: entries.into_iter().take(top).map(place).collect() }]);
         };
         use Table::{Frames, Grade, Lines, Maxout, Score, Stage, StageBests, Time};
         let listed = [Score, Maxout, Lines, Table::Level, Grade, Time, Stage, StageBests][name as usize];
@@ -166,14 +190,21 @@ impl SelectionArgs {
         let is_wanted = |(_, place): &(_, Place)| {
             player.as_ref().is_none_or(|player| *player == record_csv::player_key(&place.entry.record.player))
         };
-        let listing = |category| {
-            let ranking = catalogue.ranking(table, category);
+        let listing = |category: Category| {
+            let starts = if self.all_starts { Starts::Any } else { Starts::OfCategory };
+            let scope = Scope { table, category, starts, limits: limits.clone() };
+            let ranking = catalogue.ranking_in(&scope, &TimeZone::system());
             let rows = ranking.places.iter().enumerate().map(|(at, place)| (Some(ranking.number(at)), place.clone()));
-            Listing { rows: rows.filter(is_wanted).take(top).collect(), ranking: Some(ranking) }
+            Listing {
+                rows: rows.filter(is_wanted).take(top).collect(),
+                ranking: Some((ranking, scope.text(catalogue))),
+            }
         };
         let categories =
             catalogue.categories().iter().filter(|it| filter.admits(it) && Table::of(it).contains(&listed));
-        categories.map(listing).filter(|listing| !listing.rows.is_empty()).collect()
+        let merged = |category: &Category| if self.all_starts { category.without_start() } else { category.clone() };
+        let categories: BTreeSet<Category> = categories.map(merged).collect();
+        Ok(categories.into_iter().map(listing).filter(|listing| !listing.rows.is_empty()).collect())
     }
 }
 
@@ -199,9 +230,9 @@ pub fn run(tool: &Tool, common: &Common) -> Result<ExitCode> {
             return conclude(&with_bar("Importing", |progress| library.import(files, &options, progress)));
         }
         Tool::Rebuild => return conclude(&with_bar("Rebuilding", |progress| library.rebuild(progress))?),
-        Tool::List { selection, json } => print(&selection.listings(&library.catalogue()?, common), &folders, *json)?,
+        Tool::List { selection, json } => print(&selection.listings(&library.catalogue()?, common)?, &folders, *json)?,
         Tool::Export { selection, out } => {
-            let listings = selection.listings(&library.catalogue()?, common);
+            let listings = selection.listings(&library.catalogue()?, common)?;
             let mut seen = std::collections::HashSet::new();
             let entries = listings.iter().flat_map(|listing| &listing.rows).map(|(_, place)| &place.entry);
             let records: Vec<_> = entries.filter(|entry| seen.insert(entry.id)).map(|entry| &entry.record).collect();
@@ -278,9 +309,9 @@ fn print(listings: &[Listing], folders: &Folders, json: bool) -> io::Result<()> 
     out.flush()
 }
 
-fn write_table(out: &mut impl Write, ranking: Option<&Ranking>, rows: &[ListedEntry]) -> io::Result<()> {
+fn write_table(out: &mut impl Write, titled: Option<&(Ranking, String)>, rows: &[ListedEntry]) -> io::Result<()> {
     use Heading::*;
-    let zone = TimeZone::system();
+    let (zone, ranking) = (TimeZone::system(), titled.map(|(ranking, _)| ranking));
     let headings = ranking.map_or(vec![Date, Player, Score, Maxout, Lines, Level, Grade, Stage], Ranking::headings);
     let column = |name: &str, is_numeric, cell: &dyn Fn(&ListedEntry) -> String| {
         (is_numeric, std::iter::once(name.to_owned()).chain(rows.iter().map(cell)).collect::<Vec<_>>())
@@ -288,12 +319,15 @@ fn write_table(out: &mut impl Write, ranking: Option<&Ranking>, rows: &[ListedEn
     let number = |(rank, place): &ListedEntry| rank.map_or(place.entry.id.0, |it| it as i64).to_string();
     let mut columns = vec![column(ranking.map_or("Id", Ranking::number_heading), true, &number)];
     columns.extend(headings.iter().map(|it| column(it.name(), it.is_numeric(), &|(_, place)| it.cell(place, &zone))));
-    match ranking {
-        Some(ranking) => writeln!(out, "{}: {}", ranking.table.title(), ranking.category)?,
+    match titled {
+        Some((ranking, scope)) => writeln!(out, "{}: {scope}", ranking.table.title())?,
         None => {
             columns.push(column("Category", false, &|(_, place)| place.entry.record.category.to_string()));
             columns.push(column("Practice", false, &|(_, place)| {
                 place.entry.record.figures.practice.clone().unwrap_or_default()
+            }));
+            columns.push(column("Event", false, &|(_, place)| {
+                place.entry.event.as_ref().map(|link| link.text()).unwrap_or_default()
             }));
             columns.push(column("Note", false, &|(_, place)| place.entry.record.note.clone()));
         }
@@ -349,7 +383,8 @@ fn to_json(rank: Option<usize>, Place { entry, stage }: &Place, folders: &Folder
             json!({"mode": mode, "rotation": rotation, "rules": rules, "cheats": cheats, "grade": grade})
         }
     };
-    for more in [own, json!(record.credits), json!(rank.map(|rank| json!({"rank": rank})))] {
+    let event = entry.event.as_ref().map(|it| json!({"event": it.event.name, "round": it.stage, "match": it.in_match}));
+    for more in [own, json!(event), json!(record.credits), json!(rank.map(|rank| json!({"rank": rank})))] {
         if let (Some(line), Value::Object(more)) = (line.as_object_mut(), more) {
             line.extend(more);
         }

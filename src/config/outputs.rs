@@ -25,6 +25,8 @@ pub enum SceneKind {
     Bracket,
     #[strum(serialize = "Event records")]
     EventRecords,
+    #[strum(serialize = "Final places")]
+    Placements,
     /// The game under review.
     Replay,
     /// The game on a built-in core.
@@ -39,7 +41,8 @@ pub enum SceneKind {
 }
 
 impl SceneKind {
-    pub const OF_EVENT: [Self; 5] = [Self::Stations, Self::Matches, Self::Standings, Self::Bracket, Self::EventRecords];
+    pub const OF_EVENT: [Self; 6] =
+        [Self::Stations, Self::Matches, Self::Standings, Self::Bracket, Self::Placements, Self::EventRecords];
     pub const TITLE_CARDS: [Self; 3] = [Self::StartingSoon, Self::BeRightBack, Self::NextMatch];
 
     pub fn name(self) -> &'static str {
@@ -61,6 +64,9 @@ pub struct OutputSettings {
     pub theme: String,
     /// What it shows when Stackcast starts. `main` always starts live.
     pub scene: SceneKind,
+    /// The id of the user's own table that its records scene keeps to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<u32>,
     /// The theme's ground is drawn behind the panels.
     pub has_background: bool,
     /// A replay stays on air when a live game begins.
@@ -72,7 +78,8 @@ pub enum OutputChange {
     Layout(String),
     Theme(String),
     Size(Option<(u32, u32)>),
-    Scene(SceneKind),
+    /// With the id of a table, for the records scene.
+    Scene(SceneKind, Option<u32>),
     Background(bool),
     KeepReplay(bool),
 }
@@ -88,7 +95,10 @@ impl OutputSettings {
             OutputChange::Layout(layout) => self.layout = layout,
             OutputChange::Theme(theme) => self.theme = theme,
             OutputChange::Size(size) => self.size = size,
-            OutputChange::Scene(scene) => self.scene = scene,
+            OutputChange::Scene(scene, table) => {
+                self.scene = scene;
+                self.table = table;
+            }
             OutputChange::Background(is_on) => self.has_background = is_on,
             OutputChange::KeepReplay(is_on) => self.keeps_replay = is_on,
         }

@@ -1,9 +1,10 @@
-//! The settings of the show that belong to no layout: avatars, flags, title cards and motion. These names are stored.
+//! The settings of the show that belong to no layout: avatars, flags, title cards, record tables and motion. These names are stored.
 
 use serde::{Deserialize, Serialize};
 
 use super::outputs::SceneKind;
 use crate::format::record_csv::player_key;
+use crate::records::CustomTable;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,6 +36,7 @@ pub struct Show {
     pub players: Vec<PlayerSettings>,
     /// In the order of [`SceneKind::TITLE_CARDS`].
     pub cards: [CardSettings; 3],
+    pub tables: Vec<CustomTable>,
 }
 
 impl Show {
@@ -55,9 +57,17 @@ impl Show {
         }
     }
 
+    /// It takes the place of the table with its id, if there is one.
+    pub fn set_table(&mut self, table: CustomTable) {
+        self.tables.retain(|other| other.id != table.id);
+        self.tables.push(table);
+        self.tables.sort_by_key(|table| table.id);
+    }
+
     /// The names of the pictures in use.
     pub fn pictures(&self) -> impl Iterator<Item = &String> {
         let avatars = self.players.iter().map(|player| &player.avatar);
-        avatars.chain(self.cards.iter().map(|card| &card.picture)).filter(|name| !name.is_empty())
+        let logos = self.tables.iter().map(|table| &table.logo);
+        avatars.chain(logos).chain(self.cards.iter().map(|card| &card.picture)).filter(|name| !name.is_empty())
     }
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use crate::fs::{FileError, Folders, make_private, write_private};
+use crate::tournament::is_same_secret;
 
 /// Shorter text, as from a file that was emptied, is not accepted as a token.
 const MIN_LETTERS: usize = 16;
@@ -48,9 +49,8 @@ impl Token {
         write().map_err(|error| FileError::new(&path, error))
     }
 
-    /// Whether `offered` is the token. The comparison takes the same time wherever the two differ.
+    /// Whether `offered` is the token.
     pub fn admits(self, folders: &Folders, offered: &str) -> bool {
-        let differences = |token: &str| token.bytes().zip(offered.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b));
-        self.read(folders).is_some_and(|token| token.len() == offered.len() && differences(&token) == 0)
+        self.read(folders).is_some_and(|token| is_same_secret(&token, offered))
     }
 }

@@ -1,7 +1,6 @@
 //! The JSON of `/api/state`.
 
 use std::net::IpAddr;
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -92,11 +91,13 @@ impl EngineHandle {
         let mut json = json!({ "players": players.into_iter().map(PlayerState::into_json).collect::<Vec<_>>() });
         // The results must have every game that the players show as over.
         self.shared.record_station_reports();
-        let results = self.shared.state.lock().open_event.as_ref().map(|event| Arc::clone(&event.results));
+        let status = self.event_status();
         // A result that a script has read must outlast a crash. A failure has been told to the user.
         let _ = self.shared.save_event();
-        if let Some(results) = results {
-            json["event"] = json!(*results);
+        if let Some(status) = status {
+            let running = status.running_games(&self.station_views());
+            json["event"] = json!(*status.results);
+            json["flags"] = json!(status.journal.event().open_flags(&running));
         }
         Some(json.to_string())
     }

@@ -18,7 +18,7 @@ use crate::game::flipull::stages::{StageError, Stages};
 use crate::game::tetris::{Rules, Scenario};
 use crate::game::{Millis, Pad, Region};
 use crate::library::players::Closed;
-use crate::records::{Category, Table};
+use crate::records::TableChoice;
 use crate::source::Player;
 use crate::source::built_in::Control;
 use crate::source::follow::RoomUrl;
@@ -66,7 +66,7 @@ pub enum Command {
     /// The records scene, with one table where it would have all in turn.
     ShowRecordTable {
         output: String,
-        table: (Table, Category),
+        table: TableChoice,
     },
     /// Notes the present moment in the replays of the games on this output.
     MarkMoment(String),
@@ -131,6 +131,8 @@ impl From<EventOrder> for Command {
 pub enum CommandError {
     #[error("No event is open")]
     NoEvent,
+    #[error("No scorekeeper has that token")]
+    NoScorekeeper,
     #[error("No game has ended yet")]
     NoFinishedGame,
     #[error("There is no output named {0}")]

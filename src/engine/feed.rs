@@ -29,6 +29,7 @@ pub(super) enum GameReport {
     Began {
         at: Instant,
         joined_at: Option<Lines>,
+        replay_date: Option<jiff::Timestamp>,
     },
     /// Level 39 is reached, where some rules end the game.
     Capped(Box<(GameStats, TetrisView)>),
@@ -137,13 +138,14 @@ impl Feed {
         match step {
             FeedInput::Input { input: Input::Begin(header, frame), is_first, arrived } => {
                 let header = self.make_way_for(*header, storage, now);
-                if let AnyFrame::Tetris(frame) = &frame {
+                let first_frame = if let AnyFrame::Tetris(frame) = &frame { Some(*frame) } else { None };
+                self.game.apply(Input::Begin(header, frame), storage, now);
+                if let Some(frame) = &first_frame {
                     self.shown = frame.score;
                     self.reported = Reported::Nothing;
                     let joined_at = frame.lines.filter(|_| is_first && is_under_way(frame));
-                    self.report(GameReport::Began { at: arrived, joined_at });
+                    self.report(GameReport::Began { at: arrived, joined_at, replay_date: self.game.header().date });
                 }
-                self.game.apply(Input::Begin(header, frame), storage, now);
             }
             FeedInput::Input { input: Input::Idle(header, frame), .. } => {
                 let header = self.make_way_for(*header, storage, now);
@@ -214,6 +216,10 @@ impl Feed {
                 GameReport::Capped(result)
             });
             self.reported = reached;
+            // A sender may fall silent after the top-out, and a referee cannot wait for its next game.
+            if reached == Reported::Ended && self.next_player.is_some() {
+                self.game.file_so_far();
+            }
         }
     }
 }

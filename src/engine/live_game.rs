@@ -212,6 +212,11 @@ impl LiveGame {
     pub fn suspend(&mut self) {
         self.suspended = Some(self.session.clone());
         self.session.settle();
+        self.file_so_far();
+    }
+
+    /// Has the library file the game as it stands. More frames may still follow.
+    pub fn file_so_far(&self) {
         if let Some(writer) = &self.writer {
             writer.end();
         }

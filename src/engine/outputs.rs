@@ -7,8 +7,8 @@ use super::state::State;
 use super::{CommandError, EngineHandle, EventOrder, OutputStatus};
 use crate::config::outputs::{MAIN, MAX_OUTPUTS, OutputChange, OutputSettings, SceneKind, is_output_name};
 use crate::config::preferences::Preference;
-use crate::records::{Category, Table};
-use crate::tournament::Action;
+use crate::records::TableChoice;
+use crate::tournament::{Action, Scene};
 
 /// Browser sources, of all outputs together.
 pub const MAX_VIEWERS: usize = 16;
@@ -18,12 +18,14 @@ impl State {
         let status = |settings: OutputSettings| {
             let (name, event) = (settings.name.as_str(), self.open_event.as_ref().map(|open| open.event()));
             let scene = match (self.scenes.kind(name), event) {
-                (SceneKind::Live, Some(event)) if name == MAIN => {
-                    let kind = std::mem::discriminant(&event.scene);
-                    let is_it =
-                        |&it: &SceneKind| event_scene(it, event).is_some_and(|it| std::mem::discriminant(&it) == kind);
-                    SceneKind::OF_EVENT.into_iter().find(is_it).unwrap_or(SceneKind::Matches)
-                }
+                (SceneKind::Live, Some(event)) if name == MAIN => match event.scene {
+                    Scene::Stations(_) => SceneKind::Stations,
+                    Scene::Matches(_) => SceneKind::Matches,
+                    Scene::Standings => SceneKind::Standings,
+                    Scene::Bracket | Scene::Division(_) => SceneKind::Bracket,
+                    Scene::Records => SceneKind::EventRecords,
+                    Scene::Placements => SceneKind::Placements,
+                },
                 (kind, None) if SceneKind::OF_EVENT.contains(&kind) => SceneKind::Live,
                 (kind, _) => kind,
             };
@@ -42,8 +44,13 @@ impl State {
     /// Puts each output but `main` on the scene that it was left on.
     pub fn restore_scenes(&mut self, now: Instant) {
         for output in self.settings.outputs().into_iter().skip(1) {
-            // A scene that needs a game cannot be restored, and the output is then live.
-            let _ = self.set_scene(&output.name, output.scene, now);
+            if let (SceneKind::Records, Some(id)) = (output.scene, output.table) {
+                let scene = ActiveScene::Records { only: Some(TableChoice::Custom(id)), since: now };
+                self.put_on_air(&output.name, Some(scene));
+            } else {
+                // A scene that needs a game cannot be restored, and the output is then live.
+                let _ = self.set_scene(&output.name, output.scene, now);
+            }
         }
     }
 }
@@ -80,7 +87,7 @@ impl EngineHandle {
     pub(super) fn set_scene(&self, output: &str, kind: SceneKind) -> Result<(), CommandError> {
         self.check_output(output)?;
         if SceneKind::OF_EVENT.contains(&kind) {
-            let journal = self.status().event.ok_or(CommandError::NoEvent)?.journal;
+            let journal = self.event_status().ok_or(CommandError::NoEvent)?.journal;
             let scene = event_scene(kind, journal.event()).ok_or(CommandError::NotNow("No match has been started"))?;
             if output == MAIN {
                 self.shared.change(|state| state.put_on_air(MAIN, None));
@@ -88,21 +95,22 @@ impl EngineHandle {
             }
         }
         self.shared.change(|state| state.set_scene(output, kind, Instant::now()))?;
-        self.save_scene(output, kind);
+        self.save_scene(output, kind, None);
         Ok(())
     }
 
-    pub(super) fn show_record_table(&self, output: &str, only: (Table, Category)) -> Result<(), CommandError> {
+    pub(super) fn show_record_table(&self, output: &str, only: TableChoice) -> Result<(), CommandError> {
         self.check_output(output)?;
+        let custom = if let TableChoice::Custom(id) = only { Some(id) } else { None };
         let scene = ActiveScene::Records { only: Some(only), since: Instant::now() };
         self.shared.change(|state| state.put_on_air(output, Some(scene)));
-        self.save_scene(output, SceneKind::Records);
+        self.save_scene(output, SceneKind::Records, custom);
         Ok(())
     }
 
-    fn save_scene(&self, output: &str, kind: SceneKind) {
+    fn save_scene(&self, output: &str, kind: SceneKind, table: Option<u32>) {
         if output != MAIN {
-            let change = Preference::Output(output.to_owned(), OutputChange::Scene(kind));
+            let change = Preference::Output(output.to_owned(), OutputChange::Scene(kind, table));
             self.shared.change_settings(|settings| settings.prefer(change.clone()));
         }
     }

@@ -9,7 +9,7 @@ use super::replay::Replay;
 use super::state::State;
 use super::{CommandError, Transport};
 use crate::config::outputs::{MAIN, SceneKind};
-use crate::records::{Category, Table};
+use crate::records::TableChoice;
 use crate::session::Playback;
 use crate::tournament::{Event, Scene};
 use crate::view::{AnyView, RecordsView, Snapshot};
@@ -26,7 +26,7 @@ pub(super) enum ActiveScene {
     PostGame(Vec<AnyView>),
     /// One table, or all in turn.
     Records {
-        only: Option<(Table, Category)>,
+        only: Option<TableChoice>,
         since: Instant,
     },
     /// One of the event's scenes, whichever the event itself is on.
@@ -107,6 +107,7 @@ pub(super) fn event_scene(kind: SceneKind, event: &Event) -> Option<Scene> {
         SceneKind::Matches => event.matches_scene(),
         SceneKind::Standings => Some(Scene::Standings),
         SceneKind::Bracket => Some(Scene::Bracket),
+        SceneKind::Placements => Some(Scene::Placements),
         SceneKind::EventRecords => Some(Scene::Records),
         _ => None,
     }
@@ -248,15 +249,22 @@ impl State {
 
     /// That of an output's scene, even while an instant replay is shown in its place.
     pub fn scene_picture(&self, output: &str, now: Instant) -> Snapshot {
+        let corrected = |mut views: Vec<AnyView>| {
+            if let Some(open_event) = &self.open_event {
+                open_event.correct_scores(&mut views);
+            }
+            Snapshot::from(views)
+        };
         match (self.scenes.on_air.get(output), &self.open_event) {
-            (Some(ActiveScene::PostGame(views)), _) => views.clone().into(),
+            (Some(ActiveScene::PostGame(views)), _) => corrected(views.clone()),
             (Some(ActiveScene::Records { only, since }), _) => {
                 let elapsed = now.saturating_duration_since(*since).into();
                 vec![AnyView::Records(RecordsView { only: only.clone(), elapsed, page: None })].into()
             }
-            (Some(ActiveScene::Replay { own, is_marked }), _) => {
-                Snapshot { is_replay: *is_marked, ..views(own.as_ref().or(self.scenes.review.as_ref()), now).into() }
-            }
+            (Some(ActiveScene::Replay { own, is_marked }), _) => Snapshot {
+                is_replay: *is_marked,
+                ..corrected(views(own.as_ref().or(self.scenes.review.as_ref()), now))
+            },
             (Some(ActiveScene::Played), _) => self.played_picture(now),
             (Some(ActiveScene::TitleCard { kind, since }), _) => {
                 Snapshot { title_card: self.title_card(*kind, *since, now), ..Snapshot::default() }

@@ -15,7 +15,7 @@ use crate::fs::{FileError, Folders, read_picture};
 use crate::game::Millis;
 use crate::view::{Portrait, Presentation, TitleCard};
 
-/// The avatars and the cards' pictures, by the names of their files. One that cannot be read is there as none.
+/// The avatars, the logos and the cards' pictures, by the names of their files. One that cannot be read is there as none.
 #[derive(Clone, Debug, Default)]
 pub struct ShowPictures(HashMap<String, Option<Image>>);
 
@@ -40,6 +40,7 @@ impl ShowPictures {
         };
         Presentation {
             portraits: Arc::new(show.players.iter().map(portrait).collect()),
+            logos: Arc::new(show.tables.iter().filter_map(|it| Some((it.logo.clone(), self.get(&it.logo)?))).collect()),
             reduces_motion: show.reduces_motion,
             keeps_invisible: show.keeps_invisible,
             ..Presentation::default()
@@ -50,6 +51,7 @@ impl ShowPictures {
 impl EngineHandle {
     /// Brings what is on air up to date with the settings. Pictures that are new are read in the background.
     pub(super) fn follow_show(&self) -> std::io::Result<()> {
+        self.library.set_custom_tables(self.settings().show.tables.clone());
         let lacks_pictures = self.shared.change(|state| {
             state.presentation = state.pictures.presentation(&state.settings.show);
             state.settings.show.pictures().any(|name| !state.pictures.0.contains_key(name))
@@ -82,7 +84,7 @@ impl State {
             let coming = event.matches.iter().filter(|it| it.is_ready() && !it.has_begun());
             let next = coming.min_by_key(|it| !it.is_called)?;
             let [left, right] = next.players.map(|player| Some(event.name_of(player?).to_owned()));
-            Some((next.round.name(), [left?, right?]))
+            Some((event.title_of(next), [left?, right?]))
         });
         Some(TitleCard {
             headline: if card.headline.trim().is_empty() { scene.name() } else { &card.headline }.to_owned(),

@@ -207,7 +207,11 @@ impl State {
             own_name: Some(self.settings.name.clone()),
             waits: false,
             race: None,
-            presentation: Presentation { clock: self.started_at.elapsed().into(), ..self.presentation.clone() },
+            presentation: Presentation {
+                clock: self.started_at.elapsed().into(),
+                event_flags: self.open_event.as_ref().map(|open| Arc::clone(&open.flags)).unwrap_or_default(),
+                ..self.presentation.clone()
+            },
         }
     }
 

@@ -71,7 +71,7 @@ impl Events {
         let path = self.path_of(name);
         let (mut checked, mut text) = (Journal::default(), journal::header());
         for action in std::iter::once(Action::Create { name: name.to_owned(), rules }).chain(first_actions) {
-            let entry = JournalEntry { at: jiff::Timestamp::now(), by: Author::Desk, action };
+            let entry = JournalEntry::new(jiff::Timestamp::now(), Author::Desk, action);
             text += &journal::encode(&entry);
             checked.record(entry).map_err(|refusal| FileError::new(&path, refusal))?;
         }

@@ -21,8 +21,9 @@ use crate::fs::Folders;
 use crate::game::tetris::Lines;
 use crate::jobs::{self, Job, Progress};
 use crate::records::{
-    Catalogue, Category, Correction, Entry, EntryId, Personal, Ranking, Record, RecordTable, Source, Table,
+    Catalogue, Category, Correction, CustomTable, Entry, EntryId, Personal, Ranking, Record, RecordTable, Source, Table,
 };
+use crate::tournament::Journal;
 
 /// How often to look for the changes of another running copy.
 const POLL: Duration = Duration::from_secs(1);
@@ -45,6 +46,9 @@ pub enum Edit {
 pub struct LibrarySnapshot {
     pub catalogue: Arc<Catalogue>,
     pub rankings: Arc<Vec<Ranking>>,
+    /// The user's own tables, each with its ranking.
+    pub custom: Arc<Vec<(CustomTable, Ranking)>>,
+    /// Those of `custom`, and then those of `rankings`.
     pub boards: Arc<Vec<RecordTable>>,
     /// See [`Catalogue::latest`].
     pub latest: Arc<Vec<Arc<Entry>>>,
@@ -58,6 +62,8 @@ enum WorkerRequest {
     File(String),
     Edit(Edit),
     SetResetLines(Lines),
+    SetCustomTables(Vec<CustomTable>),
+    FollowEvent(Arc<Journal>),
     RateNewGames,
     Wake,
     Close,
@@ -141,7 +147,7 @@ impl LibraryHandle {
         Arc::clone(&self.shared.snapshot.lock())
     }
 
-    /// The record tables that are not empty.
+    /// The user's own record tables, and the usual ones that are not empty.
     pub fn boards(&self) -> Arc<Vec<RecordTable>> {
         Arc::clone(&self.shared.snapshot.lock().boards)
     }
@@ -172,6 +178,15 @@ impl LibraryHandle {
     /// See [`Entry::is_averaged`].
     pub fn set_reset_lines(&self, lines: Lines) {
         self.send(WorkerRequest::SetResetLines(lines));
+    }
+
+    pub fn set_custom_tables(&self, tables: Vec<CustomTable>) {
+        self.send(WorkerRequest::SetCustomTables(tables));
+    }
+
+    /// The entries of the event's games are kept as this journal has them, including those that are filed later.
+    pub fn follow_event(&self, journal: Arc<Journal>) {
+        self.send(WorkerRequest::FollowEvent(journal));
     }
 
     /// From now on, new games of NES Tetris are rated in the background.
@@ -248,6 +263,11 @@ struct LibraryWorker {
     reset_lines: Lines,
     /// Replays that were handed over and are not yet filed.
     unfiled: Vec<String>,
+    custom_tables: Vec<CustomTable>,
+    /// The events that have changed since they were followed, and the latest in any case.
+    events: Vec<Arc<Journal>>,
+    has_new_tables: bool,
+    has_changed_events: bool,
     /// So that a fault that lasts is reported once.
     last_warning: Option<String>,
     /// None unless new games are to be rated.
@@ -263,6 +283,10 @@ impl LibraryWorker {
             answered_at: None,
             reset_lines: Lines(0),
             unfiled: Vec::new(),
+            custom_tables: Vec::new(),
+            events: Vec::new(),
+            has_new_tables: false,
+            has_changed_events: false,
             last_warning: None,
             rater: None,
         }
@@ -281,6 +305,15 @@ impl LibraryWorker {
                     WorkerRequest::SetResetLines(lines) => {
                         self.reset_lines = lines;
                         self.answered_at = None;
+                    }
+                    WorkerRequest::SetCustomTables(tables) => {
+                        self.has_new_tables |= tables != self.custom_tables;
+                        self.custom_tables = tables;
+                    }
+                    WorkerRequest::FollowEvent(journal) => {
+                        self.events.retain(|earlier| earlier.event().created != journal.event().created);
+                        self.events.push(journal);
+                        self.has_changed_events = true;
                     }
                     WorkerRequest::RateNewGames => _ = self.rater.get_or_insert_default(),
                     WorkerRequest::Close => is_closing = true,
@@ -334,7 +367,16 @@ impl LibraryWorker {
                 (shared.warn)(format!("Not filed: {first}{others}"));
             }
         }
-        if library.refresh()? > 0 || shared.snapshot.lock().fault.is_some() {
+        let mut changed = library.refresh()?;
+        if changed > 0 || self.has_changed_events {
+            for journal in &self.events {
+                library.follow_event(journal.event())?;
+                changed += library.refresh()?;
+            }
+            self.events.drain(..self.events.len().saturating_sub(1));
+            self.has_changed_events = false;
+        }
+        if changed > 0 || self.has_new_tables || shared.snapshot.lock().fault.is_some() {
             self.publish(&mut library)?;
         } else if self.answer(&library, self.answered_at.is_none_or(|at| at.elapsed() > CLOCK_REFRESH))? > 0 {
             (shared.changed)();
@@ -372,11 +414,16 @@ impl LibraryWorker {
     fn publish(&mut self, library: &mut Library) -> Result<(), LibraryError> {
         let (catalogue, zone) = (Arc::new(library.catalogue()?), TimeZone::system());
         let rankings = Arc::new(catalogue.rankings());
-        let boards = Arc::new(rankings.iter().map(|ranking| RecordTable::new(ranking, &zone)).collect());
+        let ranked = |table: &CustomTable| (table.clone(), catalogue.ranking_in(&table.scope, &zone));
+        let custom = Arc::new(self.custom_tables.iter().map(ranked).collect::<Vec<_>>());
+        let own_boards = custom.iter().map(|(table, ranking)| table.board(ranking, &catalogue, &zone));
+        let boards = Arc::new(own_boards.chain(rankings.iter().map(|it| RecordTable::new(it, &zone))).collect());
+        self.has_new_tables = false;
         let snapshot = Arc::new(LibrarySnapshot {
             latest: Arc::new(catalogue.latest()),
             catalogue,
             rankings,
+            custom,
             boards,
             is_loaded: true,
             fault: None,

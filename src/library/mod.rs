@@ -6,6 +6,7 @@
 mod claim;
 mod damage;
 pub mod event_file;
+mod event_links;
 mod event_writer;
 mod filing;
 mod handle;

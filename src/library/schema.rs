@@ -10,7 +10,9 @@ use super::measure::{Fingerprint, Measured};
 use crate::format::record_csv::{Credits, Grade, StageTime};
 use crate::game::Millis;
 use crate::game::tetris::{Lines, Score};
-use crate::records::{Correction, Entry, EntryId, Outcome, Record, RecordStats, RecordedMaxOut, Source, StoredReview};
+use crate::records::{
+    Correction, Entry, EntryId, EventLink, Outcome, Record, RecordStats, RecordedMaxOut, Source, StoredReview,
+};
 
 pub const VERSION: i32 = 1;
 /// `STKC`.
@@ -54,7 +56,8 @@ pub const TABLES: &str = "
 /// The columns that [`entry`] reads, in its order.
 pub const SELECT_SINCE: &str = "
     SELECT id, revision, source, added, deleted, replay, player, date, note, category, score, lines, level, maxout,
-        maxout_lines, tetris_rate, time, details, corrected_player, corrected_region, corrected_date, corrected_note
+        maxout_lines, tetris_rate, time, details, corrected_player, corrected_region, corrected_date, corrected_note,
+        began
     FROM entries WHERE revision > ?1";
 
 /// The rarer parts of a record, as JSON.
@@ -79,6 +82,9 @@ struct Details {
     /// A correction, which [`put`] leaves as it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     corrected_practice: Option<bool>,
+    /// [`put`] leaves it as it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    event: Option<Box<EventLink>>,
 }
 
 /// A game and its file.
@@ -104,7 +110,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
     let date = |column| -> rusqlite::Result<_> {
         Ok(row.get::<_, Option<i64>>(column)?.and_then(|millis| Timestamp::from_millisecond(millis).ok()))
     };
-    let Details { outcome, grade, stages, credits, practice, transition, review, corrected_practice } =
+    let Details { outcome, grade, stages, credits, practice, transition, review, corrected_practice, event } =
         from_json(row, 17)?;
     let maxout_lines = row.get(14)?;
     let stats = RecordStats {
@@ -120,7 +126,7 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
         practice,
     };
     let (player, note, category) = (row.get(6)?, row.get(8)?, from_json(row, 9)?);
-    let record = Record { player, category, date: date(7)?, note, figures: stats, credits };
+    let mut record = Record { player, category, date: date(7)?, note, figures: stats, credits };
     let correction = Correction {
         player: row.get(18)?,
         region: row.get::<_, Option<String>>(19)?.and_then(|name| name.parse().ok()),
@@ -128,7 +134,10 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
         note: row.get(21)?,
         is_practice: corrected_practice,
     };
-    let original = (correction != Correction::default()).then(|| Box::new(record.clone()));
+    let original = (correction != Correction::default() || event.is_some()).then(|| Box::new(record.clone()));
+    if let Some(link) = &event {
+        record = link.applied_to(record);
+    }
     let source = row.get_ref(2)?.as_str().unwrap_or_default();
     let source = Source::ALL.into_iter().find(|it| it.key() == source).unwrap_or(Source::Imported);
     let entry = Entry::new(EntryId(row.get(0)?), source, date(3)?.unwrap_or_default(), correction.applied_to(record));
@@ -139,6 +148,8 @@ pub(super) fn entry(row: &Row) -> rusqlite::Result<(Entry, i64)> {
             replay: row.get(5)?,
             transition: transition.map(Score),
             review,
+            began: row.get(22)?,
+            event,
             ..entry
         },
         row.get(1)?,
@@ -163,7 +174,7 @@ pub(super) fn put(
         = (:revision, :bytes, :screens, :began, :player, :date,
             :category, :score, :lines, :level, :maxout, :maxout_lines, :tetris_rate, :time,
             json_patch(:details, json_object('corrected_practice', details -> 'corrected_practice',
-                'review', json(iif(replay_bytes = :bytes, details -> 'review', NULL)))))
+                'event', json(details -> 'event'), 'review', json(iif(replay_bytes = :bytes, details -> 'review', NULL)))))
         RETURNING id",
     )?;
     let RecordStats { score, lines, level, maxout, tetris_rate, time, grade, stages, outcome, practice } =
@@ -178,6 +189,7 @@ pub(super) fn put(
         transition,
         review: None,
         corrected_practice: None,
+        event: None,
     };
     let fingerprint = filed.map(|filed| filed.fingerprint);
     let values = named_params! {

@@ -83,7 +83,7 @@ pub struct Library {
     pub(super) folders: Folders,
     database: Connection,
     /// By id, as of `revision`.
-    entries: Vec<Arc<Entry>>,
+    pub(super) entries: Vec<Arc<Entry>>,
     revision: i64,
 }
 

@@ -24,7 +24,7 @@ mod theme;
 mod title_card;
 
 pub use editing::{LayoutScreen, PanelBounds};
-pub use event::standings_pages;
+pub use event::{placement_pages, standings_pages};
 pub use fonts::{Face, install_fonts};
 pub use layout::{Layout, LayoutError};
 pub use legibility::contrast;

@@ -22,6 +22,7 @@ pub enum Heading {
     Time,
     Stage,
     Frames,
+    Start,
     Style,
     Date,
 }
@@ -51,6 +52,7 @@ impl Heading {
             Self::Time => Table::Time.value_text(stats),
             Self::Stage => place.stage.map(|time| time.stage.to_string()),
             Self::Frames => place.stage.map(|time| time.frames.to_string()),
+            Self::Start => record.category.start_level().map(|level| level.to_string()),
             Self::Style => record.credits.as_ref().map(|credits| credits.style.clone()),
             Self::Date => record.date.map(|date| zone.to_datetime(date).date().to_string()),
         };
@@ -77,7 +79,8 @@ impl Ranking {
         let is_used = |heading: &Heading| {
             self.places.iter().take(BOARD_ROWS).any(|place| !heading.cell(place, &TimeZone::UTC).is_empty())
         };
-        [Player, ranked].into_iter().chain(others.iter().copied().chain([Style, Date]).filter(is_used)).collect()
+        let others = others.iter().copied().chain(self.shows_starts.then_some(Start)).chain([Style, Date]);
+        [Player, ranked].into_iter().chain(others.filter(is_used)).collect()
     }
 
     /// The heading of the column that [`Self::number`] fills.
@@ -98,6 +101,9 @@ pub struct RecordTable {
     pub category: Category,
     pub title: String,
     pub subtitle: String,
+    /// The id of the [`super::CustomTable`] that it is, and that one's logo.
+    pub custom: Option<u32>,
+    pub logo: String,
     /// `Rank`, or `Stage`.
     pub rank_heading: &'static str,
     /// The first is the player, and the second the stat that is ranked.
@@ -121,9 +127,15 @@ impl RecordTable {
     pub const NEW_FOR: SignedDuration = SignedDuration::from_mins(10);
 
     pub fn with_rows(&self, rows: Vec<RecordRow>) -> Self {
-        let Self { table, category, title, subtitle, rank_heading, columns, .. } = self;
-        let (category, title, subtitle, columns) = (category.clone(), title.clone(), subtitle.clone(), columns.clone());
-        Self { table: *table, category, title, subtitle, rank_heading, columns, rows }
+        Self {
+            category: self.category.clone(),
+            title: self.title.clone(),
+            subtitle: self.subtitle.clone(),
+            logo: self.logo.clone(),
+            columns: self.columns.clone(),
+            rows,
+            ..*self
+        }
     }
 
     pub fn new(ranking: &Ranking, zone: &TimeZone) -> Self {
@@ -139,6 +151,8 @@ impl RecordTable {
             category: ranking.category.clone(),
             title: ranking.table.title(),
             subtitle: ranking.category.to_string(),
+            custom: None,
+            logo: String::new(),
             rank_heading: ranking.number_heading(),
             rows: ranking.places.iter().take(BOARD_ROWS).enumerate().map(row).collect(),
             columns,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::{Category, Entry, EntryId};
+use super::{Category, Entry, EntryId, EventName, Limits};
 use crate::format::record_csv::player_key;
 use crate::game::Region;
 use crate::game::tetris::Level;
@@ -30,7 +30,7 @@ pub struct Catalogue {
 /// The default lets through every entry that is not deleted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
-    /// Each word must be part of the player, the note, the category or the reason for practice, or be the score or `practice`.
+    /// Each word must be part of the player, the note, the event, the category or the reason for practice, or be the score or `practice`.
     pub search: String,
     pub player: Option<String>,
     /// See [`Category::game_key`].
@@ -42,6 +42,7 @@ pub struct Filter {
     pub is_practice: Option<bool>,
     /// Only the deleted entries, in place of the others.
     pub deleted: bool,
+    pub limits: Limits,
 }
 
 impl Filter {
@@ -146,6 +147,13 @@ impl Catalogue {
         &self.categories
     }
 
+    /// The events that have entries, the latest first.
+    pub fn events(&self) -> Vec<&EventName> {
+        let mut seen = std::collections::HashSet::new();
+        let events = self.newest().filter_map(|entry| Some(&entry.event.as_ref()?.event));
+        events.filter(|event| seen.insert(event.created)).collect()
+    }
+
     pub(super) fn counted(&self) -> impl Iterator<Item = &IndexedEntry> {
         self.items.iter().filter(|item| item.entry.counts())
     }
@@ -159,11 +167,13 @@ impl Catalogue {
         let admitted: Vec<bool> = self.categories.iter().map(|category| filter.admits(category)).collect();
         let player = filter.player.as_deref().map(|name| self.player_number(name));
         let words: Vec<SearchWord> = filter.search.split_whitespace().map(|word| SearchWord::new(word, self)).collect();
+        let zone = jiff::tz::TimeZone::system();
         let passes = |item: &IndexedEntry| {
             admitted[item.category]
                 && player.is_none_or(|player| player == Some(item.player))
                 && item.entry.is_deleted == filter.deleted
                 && filter.is_practice.is_none_or(|wanted| wanted == item.entry.record.figures.practice.is_some())
+                && filter.limits.admit(&item.entry, &zone)
                 && words.iter().all(|word| word.is_in(item))
         };
         let items = self.items.iter().enumerate().filter(|(_, item)| passes(item));
@@ -241,5 +251,6 @@ impl SearchWord {
             || (self.score.is_some() && record.figures.score.map(|score| score.0) == self.score)
             || record.figures.practice.as_ref().is_some_and(|why| self.text == "practice" || why.contains(&self.text))
             || (!record.note.is_empty() && fold_name(&record.note).contains(&self.text))
+            || item.entry.event.as_ref().is_some_and(|link| fold_name(&link.event.name).contains(&self.text))
     }
 }

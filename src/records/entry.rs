@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use super::{Contest, Outcome, Record};
+use super::{Contest, EventLink, Outcome, Record};
 use crate::eval::Profile;
 use crate::format::record_csv::player_key;
 use crate::game::Region;
@@ -91,6 +91,10 @@ pub struct Entry {
     /// None until the game has been rated.
     pub review: Option<StoredReview>,
     pub is_deleted: bool,
+    /// The date in its replay's header, in microseconds.
+    pub began: Option<i64>,
+    /// The record has its corrections applied, and the user's own over those.
+    pub event: Option<Box<EventLink>>,
     pub(crate) player_key: String,
 }
 
@@ -108,6 +112,8 @@ impl Entry {
             transition: None,
             review: None,
             is_deleted: false,
+            began: None,
+            event: None,
             player_key,
         }
     }

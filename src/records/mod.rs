@@ -2,7 +2,9 @@
 
 mod board;
 mod catalogue;
+mod custom;
 mod entry;
+mod event_link;
 mod pace;
 mod personal;
 mod ranking;
@@ -11,7 +13,9 @@ mod stats;
 
 pub use board::{Heading, RecordRow, RecordTable};
 pub use catalogue::{Catalogue, Filter, Order, SortKey};
+pub use custom::{CustomTable, Limits, Scope, Starts, TableChoice};
 pub use entry::{Correction, Entry, EntryId, Source, StoredReview};
+pub use event_link::{EventLink, EventName};
 pub use pace::Pace;
 pub use personal::{Bests, Personal, PlaySession};
 pub use ranking::{Place, Ranking, Table};

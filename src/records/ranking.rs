@@ -8,7 +8,8 @@ use super::{Catalogue, Category, Clock, Contest, Entry, FlipullMode, Outcome, Re
 use crate::format::record_csv::StageTime;
 use crate::game::tetris::{Mode, Score};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// These names are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Table {
     Grade,
     Score,
@@ -122,10 +123,12 @@ pub struct Ranking {
     pub category: Category,
     /// Of equal results the earlier is ahead.
     pub places: Vec<Place>,
+    /// It ranks games of several start levels together.
+    pub shows_starts: bool,
 }
 
 /// For each table, the best of each player, best first. It makes one pass, since fetching the entries is the slow part.
-fn rank(tables: &[Table], category: &Category, items: &[&IndexedEntry]) -> Vec<Ranking> {
+pub(super) fn rank(tables: &[Table], category: &Category, items: &[&IndexedEntry]) -> Vec<Ranking> {
     let mut holders = HashMap::new();
     for IndexedEntry { entry, player, .. } in items {
         let held = holders.entry(*player).or_insert_with(|| vec![None; tables.len()]);
@@ -150,7 +153,12 @@ fn rank(tables: &[Table], category: &Category, items: &[&IndexedEntry]) -> Vec<R
         };
         best.into_iter().map(place).collect()
     };
-    let ranking = |(index, &table)| Ranking { table, category: category.clone(), places: places(index, table) };
+    let ranking = |(index, &table)| Ranking {
+        table,
+        category: category.clone(),
+        places: places(index, table),
+        shows_starts: false,
+    };
     tables.iter().enumerate().map(ranking).collect()
 }
 

@@ -3,18 +3,18 @@
 use crate::config::outputs::{MAIN, OutputChange, SceneKind};
 use crate::config::preferences::{Preference, Sound};
 use crate::config::token::Token;
-use crate::engine::{Command, CommandError, EngineHandle, EventOrder, PlayedStatus, Rival, SlotId, Status};
+use crate::engine::{Command, EngineHandle, EventOrder, PlayedStatus, Rival, SlotId, Status};
 use crate::fs::Folders;
 use crate::output::highlights::Highlight;
 use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::source::{Call, Declined};
-use crate::tournament::{Action, Event, Scene, Side, Verdict};
+use crate::tournament::{Action, Event, Match, Scene, Side, Verdict};
 
 const NAMES: &str = "layout, theme, post-game, records, live, starting-soon, be-right-back, next-match, mark, replay, clip, \
-    race, reset, award, undo, stations, matches, standings, bracket and mute";
+    race, reset, arm, award, undo, stations, matches, standings, bracket, placements and mute";
 /// The commands that replace what is on air.
-const SCENE_CHANGES: [&str; 10] = [
+const SCENE_CHANGES: [&str; 11] = [
     "post-game",
     "records",
     "live",
@@ -25,6 +25,7 @@ const SCENE_CHANGES: [&str; 10] = [
     "matches",
     "standings",
     "bracket",
+    "placements",
 ];
 
 pub(super) fn answer(engine: &EngineHandle, call: &Call) -> Result<(), Declined> {
@@ -50,10 +51,7 @@ pub(super) fn answer(engine: &EngineHandle, call: &Call) -> Result<(), Declined>
         "clip" => Highlight::Clip.take(engine, &name),
         _ => engine.execute(command_for(call, &name, &status, engine.folders())?),
     };
-    outcome.map_err(|error| match error {
-        CommandError::Unsaved(_) => Declined::Unsaved(error.to_string()),
-        _ => Declined::NotNow(error.to_string()),
-    })
+    Ok(outcome?)
 }
 
 fn command_for(call: &Call, output: &str, status: &Status, folders: &Folders) -> Result<Command, Declined> {
@@ -79,17 +77,19 @@ fn command_for(call: &Call, output: &str, status: &Status, folders: &Folders) ->
         "matches" => show(SceneKind::Matches),
         "standings" => show(SceneKind::Standings),
         "bracket" => show(SceneKind::Bracket),
+        "placements" => show(SceneKind::Placements),
         "mute" => {
             let sound = status.settings.sound;
             Command::Prefer(Preference::Sound(Sound { is_muted: !sound.is_muted, ..sound }))
         }
         "reset" => {
-            let id = SlotId(number(call, "seat")?.unwrap_or(1));
+            let id = SlotId(call.number("seat")?.unwrap_or(1));
             let slot =
                 status.slots.iter().find(|slot| slot.id == id).ok_or(Declined::now("There is no such player"))?;
             // A station is reset through its event, so that it is logged and can be undone.
             slot.station.map_or(Command::ResetSlot(id), |station| act(Action::ResetStation { station }))
         }
+        "arm" => act(Action::Arm { r#match: live_match(event?, call)?.id }),
         "award" => act(award(event?, call)?),
         "undo" => Command::Event(EventOrder::Undo {}),
         _ => return Err(Declined::Unknown(format!("There is no such command. The commands are {NAMES}"))),
@@ -105,35 +105,32 @@ fn known<T: StyleFile>(call: &Call, folders: &Folders) -> Result<String, Decline
     T::load(name, Some(folders)).map(|_| name.clone()).map_err(|error| Declined::NotNow(error.to_string()))
 }
 
-fn number(call: &Call, key: &str) -> Result<Option<u32>, Declined> {
-    call.get(key).map(str::parse).transpose().map_err(|_| Declined::Wrong(format!("`{key}` must be a number")))
-}
-
-/// With no side named, the heart goes to the winner of the game that waits for one. So a second press gives none.
-fn award(event: &Event, call: &Call) -> Result<Action, Declined> {
-    let wanted = number(call, "match")?;
+/// The match that `match` names, or the only one that is being played.
+fn live_match<'a>(event: &'a Event, call: &Call) -> Result<&'a Match, Declined> {
+    let wanted = call.number("match")?;
     let live = || event.matches.iter().filter(|it| it.is_live());
     let numbers = live().map(|it| it.id.0.to_string()).collect::<Vec<_>>().join(", ");
-    let chosen = match live().filter(|it| wanted.is_none_or(|id| id == it.id.0)).collect::<Vec<_>>()[..] {
-        [only] => only,
-        [] if numbers.is_empty() => return Err(Declined::now("No match is being played")),
-        _ => return Err(Declined::Wrong(format!("`match` must be one of those being played: {numbers}"))),
-    };
-    let undecided = chosen.match_games.iter().find(|match_game| match_game.winner.is_none());
-    let side = match (
-        call.get("side").map(str::to_lowercase).as_deref(),
-        undecided.and_then(|match_game| event.verdict(match_game)),
-    ) {
-        (Some("left"), _) => Side::BOTH[0],
-        (Some("right"), _) => Side::BOTH[1],
+    match live().filter(|it| wanted.is_none_or(|id| id == it.id.0)).collect::<Vec<_>>()[..] {
+        [only] => Ok(only),
+        [] if numbers.is_empty() => Err(Declined::now("No match is being played")),
+        _ => Err(Declined::Wrong(format!("`match` must be one of those being played: {numbers}"))),
+    }
+}
+
+/// With no side named, the heart goes to the winner of the first game that waits for one. So a second press gives none.
+/// A side's heart is for the latest game that waits, and never for an earlier one that they lost.
+fn award(event: &Event, call: &Call) -> Result<Action, Declined> {
+    let chosen = live_match(event, call)?;
+    let (first, latest) = (chosen.match_games.iter().find(|it| it.winner.is_none()), chosen.undecided_game());
+    let latest = latest.map(|(_, match_game)| match_game);
+    let named = call.get("side").map(str::to_lowercase);
+    let (side, match_game) = match (named.as_deref(), first.and_then(|it| event.verdict(it))) {
+        (Some("left"), _) => (Side::Left, latest),
+        (Some("right"), _) => (Side::Right, latest),
         (Some(_), _) => return Err(Declined::Wrong("`side` must be left or right".to_owned())),
-        (None, Some(Verdict::Won(side))) => side,
+        (None, Some(Verdict::Won(side))) => (side, first),
         (None, _) => return Err(Declined::now("No game has a clear winner who waits for a heart; name a `side`")),
     };
     let winner = chosen.players[side].ok_or(Declined::now("That side has no player"))?;
-    Ok(Action::Award {
-        r#match: chosen.id,
-        winner,
-        game: undecided.and_then(|match_game| match_game.games).map(|games| games[side]),
-    })
+    Ok(Action::Award { r#match: chosen.id, winner, game: match_game.and_then(|it| it.games).map(|games| games[side]) })
 }

@@ -17,7 +17,7 @@ pub mod seed_search;
 mod sink;
 
 pub use built_in::Player;
-pub use listener::{Call, DEFAULT_ADDRESS, Declined, Host, Listener, OutputRequest, http, limits};
+pub use listener::{Call, DEFAULT_ADDRESS, Declined, EventRequest, Host, Listener, OutputRequest, http, limits};
 pub use player_key::PlayerKey;
 pub use sink::{Connection, ConnectionId, Delivery, HangUp, Introduction, Protocol, Receiver, Refused, Report, Sink};
 

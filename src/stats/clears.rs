@@ -4,7 +4,7 @@
 
 use super::share;
 use crate::game::Millis;
-use crate::game::tetris::{Clear, Lines};
+use crate::game::tetris::{Clear, Lines, Score};
 use crate::timeline::{Tally, Totals};
 
 /// One clear, for graphs.
@@ -39,6 +39,10 @@ impl Clears {
         self.running_burn = if clear == Clear::Tetris { 0 } else { self.running_burn + u32::from(clear.rows()) };
         let tetris_rate = self.tetris_rate().unwrap_or(0.0) as f32;
         self.history.push(ClearMark { at, clear, after: tally.after, tetris_rate });
+    }
+
+    pub(super) fn limit_scores(&mut self, most: Score) {
+        self.history.iter_mut().for_each(|mark| mark.after.score = mark.after.score.min(most));
     }
 
     pub fn count(&self, clear: Clear) -> u32 {

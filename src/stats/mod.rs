@@ -59,6 +59,7 @@ pub struct Stats {
     pub stacks: Stacks,
     pub das: Das,
     pub moves: Moves,
+    pub pauses: u32,
     /// The score just after the clear that reached each of [`Target::ALL`].
     milestones: [Option<Score>; 4],
     pub maxout: Option<(MaxOut, Millis)>,
@@ -98,6 +99,7 @@ impl Stats {
             }
             Event::DasLoss => self.das.lose(),
             Event::AutoShift => self.das.auto_shift(),
+            Event::Paused => self.pauses += 1,
             Event::End(ending) => self.end = Some((ending, at)),
         }
         if self.totals.score < Score::CAP {
@@ -167,6 +169,16 @@ impl Stats {
             };
             *milestone = milestone.or(is_reached.then_some(after.score));
         }
+    }
+
+    /// Makes `score` the final score, and leaves no higher one on the way there.
+    pub fn correct_score(&mut self, score: Score) {
+        self.totals.score = score;
+        self.clears.limit_scores(score);
+        self.maxout = self.maxout.filter(|_| score >= Score::CAP);
+        let at_39 = self.milestone(Target::Level39).map(|_| score);
+        self.milestones = self.milestones.map(|reached| reached.filter(|&reached| reached <= score));
+        self.milestones[Target::Level39 as usize] = at_39;
     }
 
     pub fn has_head_start(&self) -> bool {

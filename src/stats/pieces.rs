@@ -71,6 +71,11 @@ impl Pieces {
         &self.sequence
     }
 
+    /// The same, but none for a game that was joined late.
+    pub fn sequence_from_start(&self) -> &[Piece] {
+        if self.joined { &[] } else { &self.sequence }
+    }
+
     /// Whether some spawns went unseen, so that the droughts cover only part of the game.
     pub fn is_partial(&self) -> bool {
         self.joined || self.are_spawns_missed || self.total() as usize != self.sequence.len()

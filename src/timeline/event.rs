@@ -131,5 +131,7 @@ pub enum Event {
     DasLoss,
     /// The piece moved by the auto-shift; at most once a piece.
     AutoShift,
+    /// The game goes on after a pause.
+    Paused,
     End(Ending),
 }

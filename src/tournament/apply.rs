@@ -1,27 +1,33 @@
 //! How an action changes an event. Each is checked before anything is touched.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use jiff::Timestamp;
 
 use super::action::require;
 use super::event::Issued;
 use super::{
-    Action, ClockState, Entrant, Event, EventRules, MAX_DELAY, MAX_PLAYERS, MAX_STATIONS, PlayerId, ROOM_SEATS,
-    Refusal, Scene, Secret, Station, StationId, Wiring, bracket,
+    Action, ClockState, Event, EventRules, MAX_DELAY, MAX_STATIONS, PlayerId, ROOM_SEATS, Refusal, Scene, Secret,
+    Station, StationId, Wiring, bracket,
 };
-use crate::timeline::{clean_name, fold_name};
+use crate::timeline::clean_name;
 
 fn named(name: &str) -> Result<String, Refusal> {
     Some(clean_name(name)).filter(|name| !name.is_empty()).ok_or(Refusal::Because("A name cannot be empty"))
 }
 
+fn occupied(seats: &[(StationId, PlayerId)]) -> Vec<(StationId, Option<PlayerId>)> {
+    seats.iter().map(|&(station, player)| (station, Some(player))).collect()
+}
+
 impl Issued {
     fn count(&mut self, action: &Action) {
         match action {
-            Action::AddPlayers { names } => self.players += names.len() as u32,
+            Action::AddPlayers { names, .. } => self.players += names.len() as u32,
             Action::InstallStations { secrets } => self.stations += secrets.len() as u32,
             Action::GameBegan { .. } | Action::EnterScore { .. } => self.games += 1,
+            Action::EnterCard { scores, .. } => self.games += scores.len() as u32,
             Action::Exhibition { .. } => self.exhibitions += 1,
             _ => {}
         }
@@ -32,7 +38,7 @@ impl Event {
     pub(super) fn apply(&mut self, action: &Action, at: Timestamp) -> Result<(), Refusal> {
         self.change(action, at)?;
         self.issued.count(action);
-        bracket::advance(&mut self.matches);
+        bracket::advance(&mut self.matches, &self.no_shows);
         Ok(())
     }
 
@@ -54,6 +60,7 @@ impl Event {
                 let name = named(name)?;
                 self.set_rules(rules)?;
                 self.name = name;
+                self.created = at;
             }
             Action::Rename { ref name } => self.name = named(name)?,
             Action::SetRules { ref rules } => self.set_rules(rules)?,
@@ -61,7 +68,11 @@ impl Event {
             Action::AlignStarts { on } => self.aligns_starts = on,
             Action::Show { ref scene } => self.set_scene(scene)?,
 
-            Action::AddPlayers { ref names } => self.add_players(names)?,
+            Action::AddPlayers { ref names, ref details } => self.add_players(names, details)?,
+            Action::SetCountry { player, ref country } => {
+                self.player_mut(player)?.details.country = clean_name(country)
+            }
+            Action::CheckIn { player, present } => self.player_mut(player)?.details.checked_in = present,
             Action::RenamePlayer { player, ref name } => {
                 let name = named(name)?;
                 if self.has_namesake(player, &name, str::to_lowercase) {
@@ -81,11 +92,18 @@ impl Event {
                 self.station_mut(station)?.secret = secret.clone();
             }
             Action::Wire { station, wiring } => self.wire(station, wiring)?,
-            Action::Seat { station, player } => self.seat(&[(station, player)])?,
-            Action::SeatAll { ref seats } => {
-                self.seat(&seats.iter().map(|&(station, player)| (station, Some(player))).collect::<Vec<_>>())?;
+            Action::Seat { station, player, swap: false } => self.seat(&[(station, player)])?,
+            Action::Seat { station, player, swap: true } => {
+                let displaced = self.station_mut(station)?.player;
+                let vacated = player.and_then(|player| self.station_of(player)).map(|left| (left.id, displaced));
+                self.seat(&[(station, player)].into_iter().chain(vacated).collect::<Vec<_>>())?;
             }
+            Action::SeatAll { ref seats } => self.seat(&occupied(seats))?,
+            Action::SeatGroup { ref seats } => self.seat_group(seats)?,
             Action::ResetStation { station } => self.station_mut(station)?.resets += 1,
+
+            Action::InstallScorekeeper { ref name, ref token } => self.add_scorekeeper(name, token)?,
+            Action::WithdrawScorekeeper { ref name } => self.withdraw_scorekeeper(name)?,
 
             Action::StartClock => {
                 require(!is_running, "The clock is running already")?;
@@ -98,30 +116,45 @@ impl Event {
             Action::EndClock => self.clock.end(at),
             Action::AddTime { minutes } => self.clock.add(minutes, at)?,
 
-            Action::GameBegan { station, ago_ms } => self.begin_game(station, ago_ms, at)?,
+            Action::GameBegan { station, ago_ms, joined, replay_date } => {
+                let began = at.checked_sub(Duration::from_millis(ago_ms.into())).unwrap_or(at);
+                self.begin_game(station, began, joined, replay_date)?;
+            }
+            Action::GameResumed { game, replay_date } => self.game_mut(game)?.replay_dates.push(replay_date),
             Action::GameEnded { game, figures: ref stats } => self.end_game(game, stats)?,
-            Action::EnterScore { player, score } => self.enter_score(player, score, at)?,
+            Action::EnterScore { player, score } => self.enter_scores(player, &[score], at)?,
+            Action::EnterCard { player, ref scores } => self.enter_scores(player, scores, at)?,
             Action::Correct { game, score } => self.correct(game, score)?,
             Action::Reassign { game, player } => self.reassign(game, player)?,
             Action::Count { game, counts } => self.count(game, counts)?,
 
             Action::Draw { ref seeds } => self.draw(seeds, at)?,
+            Action::Substitute { player, by } => self.substitute(player, by)?,
+            Action::NoShow { player, absent } => self.set_no_show(player, absent)?,
             Action::Exhibition { players } => self.add_exhibition(players)?,
             Action::Call { r#match } => self.call(r#match)?,
-            Action::Suspend { r#match } => self.match_mut(r#match)?.is_called = false,
+            Action::Suspend { r#match } => {
+                let suspended = self.match_mut(r#match)?;
+                suspended.is_called = false;
+                suspended.armed_at = None;
+            }
+            Action::Arm { r#match } => self.arm(r#match, at)?,
+            Action::Disarm { r#match } => {
+                require(self.match_mut(r#match)?.armed_at.take().is_some(), "No game of that match is armed")?;
+            }
             Action::SetBestOf { r#match, games } => self.set_best_of(r#match, games)?,
             Action::Pair { r#match } => self.pair_latest(r#match)?,
             Action::Award { r#match, winner, game } => self.award(r#match, winner, game)?,
             Action::Revoke { r#match, player } => self.revoke(r#match, player)?,
-            Action::Void { r#match, game } => self.void(r#match, game)?,
+            Action::Void { r#match, game } => {
+                for game in self.void(r#match, game)? {
+                    self.game_mut(game)?.is_struck_out = true;
+                }
+            }
             Action::Walkover { r#match, winner } => self.walkover(r#match, winner)?,
             Action::Undo { .. } | Action::Redo { .. } => {}
         }
         Ok(())
-    }
-
-    pub(super) fn player_mut(&mut self, id: PlayerId) -> Result<&mut Entrant, Refusal> {
-        self.players.iter_mut().find(|player| player.id == id).ok_or(Refusal::Missing("player"))
     }
 
     fn station_mut(&mut self, id: StationId) -> Result<&mut Station, Refusal> {
@@ -154,40 +187,12 @@ impl Event {
                     self.match_mut(id)?;
                 }
             }
-            Scene::Standings | Scene::Bracket | Scene::Records => {}
+            Scene::Division(number) if !(1..=self.divisions.len()).contains(&usize::from(*number)) => {
+                return Err(Refusal::Missing("division"));
+            }
+            Scene::Standings | Scene::Bracket | Scene::Division(_) | Scene::Records | Scene::Placements => {}
         }
         self.scene = scene.clone();
-        Ok(())
-    }
-
-    /// Refuses a name that a player has in another Unicode form. This is asked only of new actions, because a stored
-    /// event may have both forms as two players, and must keep them.
-    pub(super) fn check_new_names(&self, action: &Action) -> Result<(), Refusal> {
-        let namesake = match action {
-            Action::AddPlayers { names } => self.sort_out(names).1.into_iter().next(),
-            Action::RenamePlayer { player, name } => {
-                Some(clean_name(name)).filter(|name| self.has_namesake(*player, name, fold_name))
-            }
-            _ => None,
-        };
-        namesake.map_or(Ok(()), |name| Err(Refusal::Namesake(name)))
-    }
-
-    fn has_namesake(&self, player: PlayerId, name: &str, key: fn(&str) -> String) -> bool {
-        self.players.iter().any(|other| other.id != player && key(&other.name) == key(name))
-    }
-
-    fn add_players(&mut self, names: &[String]) -> Result<(), Refusal> {
-        if self.players.len() + names.len() > MAX_PLAYERS {
-            return Err(Refusal::TooMany(MAX_PLAYERS, "players"));
-        }
-        let (new, namesakes) = self.partition_names(names, str::to_lowercase);
-        if let Some(name) = namesakes.into_iter().next() {
-            return Err(Refusal::Namesake(name));
-        }
-        require(!new.is_empty() && new.len() == names.len(), "A name cannot be empty")?;
-        let ids = (self.issued.players + 1..).map(PlayerId);
-        self.players.extend(ids.zip(new).map(|(id, name)| Entrant { id, name, is_out: false }));
         Ok(())
     }
 
@@ -225,6 +230,16 @@ impl Event {
         Ok(())
     }
 
+    fn seat_group(&mut self, seats: &[(StationId, PlayerId)]) -> Result<(), Refusal> {
+        let leaving: Vec<PlayerId> = self.stations.iter().filter_map(|station| station.player).collect();
+        let emptied = self.stations.iter().map(|station| (station.id, None));
+        self.seat(&emptied.chain(occupied(seats)).collect::<Vec<_>>())?;
+        for player in leaving {
+            self.player_mut(player)?.has_had_turn = true;
+        }
+        Ok(())
+    }
+
     /// A game in progress at a station with no player goes to the player who is assigned there.
     fn seat(&mut self, seats: &[(StationId, Option<PlayerId>)]) -> Result<(), Refusal> {
         for &(station, player) in seats {
@@ -241,7 +256,7 @@ impl Event {
             if let Some(game) = latest.filter(|game| game.player.is_none() && game.figures.is_none()) {
                 game.player = player;
                 let game = game.id;
-                self.pair_if_together(game);
+                self.pair_if_due(game);
             }
         }
         Ok(())

@@ -1,8 +1,11 @@
-//! Single elimination. The best seeds get the byes, and meet as late as they can.
+//! The shape of a bracket: which match leads to which. The best seeds get the byes, and meet as late as they can.
 
-use super::{EventRules, Match, MatchId, PlayerId, Round, Side};
+use super::{Elimination, EventRules, Match, MatchId, PlayerId, Round, Side};
 
 pub const MAX_BRACKET: usize = 64;
+/// Exhibitions are numbered from here, so the brackets' numbers leave a gap for them.
+pub(super) const FIRST_EXHIBITION: u32 = 101;
+const EXHIBITION_NUMBERS: u32 = 900;
 
 /// The seeds of a bracket with `places` places, from top to bottom: 1, 8, 4, 5, 2, 7, 3, 6.
 pub fn seed_order(places: usize) -> Vec<usize> {
@@ -14,32 +17,152 @@ pub fn seed_order(places: usize) -> Vec<usize> {
     order
 }
 
-/// Every match, round by round.
-pub(super) fn draw(seeds: &[PlayerId], rules: &EventRules) -> Vec<Match> {
-    let size = seeds.len().next_power_of_two();
-    let mut matches: Vec<Match> = Vec::new();
-    for places in std::iter::successors(Some(size), |&places| (places > 2).then_some(places / 2)) {
-        let (round, first) = (Round(places as u8), matches.len() + 1);
-        matches.extend((0..places / 2).map(|index| Match {
-            next: (places > 2).then(|| (MatchId((first + places / 2 + index / 2) as u32), Side::BOTH[index % 2])),
-            ..Match::new(MatchId((first + index) as u32), round, rules.best_of_in(round))
-        }));
-    }
-    for (opener, &pair) in matches.iter_mut().zip(seed_order(size).as_chunks::<2>().0) {
-        opener.players = pair.map(|seed| seeds.get(seed - 1).copied());
-        opener.walkover = opener.players[Side::Right].is_none().then_some(Side::Left);
-    }
-    advance(&mut matches);
-    matches
+fn id_at(index: usize) -> MatchId {
+    let number = index as u32 + 1;
+    MatchId(if number < FIRST_EXHIBITION { number } else { number + EXHIBITION_NUMBERS })
 }
 
-/// Moves each winner on, and takes back one who is a winner no longer.
-pub(super) fn advance(matches: &mut [Match]) {
+fn index_of(id: MatchId) -> usize {
+    (if id.0 < FIRST_EXHIBITION { id.0 } else { id.0 - EXHIBITION_NUMBERS }) as usize - 1
+}
+
+/// Where one of a match's players comes from. Matches are given by their index.
+#[derive(Clone, Copy)]
+enum Feeder {
+    /// None is a bye.
+    Seed(Option<PlayerId>),
+    Winner(usize),
+    Loser(usize),
+}
+
+struct Builder<'a> {
+    matches: &'a mut Vec<Match>,
+    rules: &'a EventRules,
+    division: usize,
+}
+
+impl Builder<'_> {
+    /// Adds a match for each two `feeders`, and returns their indices.
+    fn add_round(&mut self, round: Round, feeders: &[Feeder]) -> Vec<usize> {
+        feeders.as_chunks::<2>().0.iter().map(|&pair| self.add_match(round, pair)).collect()
+    }
+
+    fn add_match(&mut self, round: Round, feeders: [Feeder; 2]) -> usize {
+        let index = self.matches.len();
+        let mut new =
+            Match { division: self.division, ..Match::new(id_at(index), round, self.rules.best_of_in(round)) };
+        for side in Side::BOTH {
+            match feeders[side] {
+                Feeder::Seed(player) => {
+                    new.players[side] = player;
+                    new.stays_empty[side] = player.is_none();
+                }
+                Feeder::Winner(earlier) => {
+                    self.matches[earlier].next = Some((new.id, side));
+                    new.stays_empty[side] = self.matches[earlier].stays_empty == [true; 2];
+                }
+                Feeder::Loser(earlier) => {
+                    self.matches[earlier].loser_next = Some((new.id, side));
+                    new.stays_empty[side] = self.matches[earlier].is_bye();
+                }
+            }
+        }
+        new.walkover = Side::BOTH.into_iter().find(|side| new.stays_empty[side.other()]);
+        self.matches.push(new);
+        index
+    }
+
+    fn add_single_elimination(&mut self, mut feeders: Vec<Feeder>) {
+        while feeders.len() > 1 {
+            if self.rules.third_place
+                && let [Feeder::Winner(first), Feeder::Winner(second)] = feeders[..]
+            {
+                self.add_match(Round::ThirdPlace, [Feeder::Loser(first), Feeder::Loser(second)]);
+            }
+            feeders = winners(&self.add_round(Round::Single(feeders.len() as u8), &feeders));
+        }
+    }
+
+    /// The rounds are added in an order in which they can be played.
+    fn add_double_elimination(&mut self, seeds: &[Feeder]) {
+        let losers_rounds = 2 * (seeds.len().ilog2() as u8 - 1);
+        let mut numbers = (1..=losers_rounds).map(|number| Round::Losers { number, left: losers_rounds - number });
+        let openers = self.add_round(Round::Winners(seeds.len() as u8), seeds);
+        let (mut upper, mut lower) = (winners(&openers), losers(&openers));
+        let mut drops = 0;
+        while let (Some(among_losers), Some(against_dropped)) = (numbers.next(), numbers.next()) {
+            let survivors = winners(&self.add_round(among_losers, &lower));
+            let played = self.add_round(Round::Winners(upper.len() as u8), &upper);
+            let dropped = in_drop_order(losers(&played), drops);
+            let pairs: Vec<Feeder> = dropped.into_iter().zip(survivors).flat_map(<[Feeder; 2]>::from).collect();
+            lower = winners(&self.add_round(against_dropped, &pairs));
+            upper = winners(&played);
+            drops += 1;
+        }
+        let grand_final = self.add_match(Round::GrandFinal, [upper[0], lower[0]]);
+        if self.rules.grand_final_reset {
+            self.add_match(Round::Reset, [Feeder::Loser(grand_final), Feeder::Winner(grand_final)]);
+        }
+    }
+}
+
+fn winners(matches: &[usize]) -> Vec<Feeder> {
+    matches.iter().copied().map(Feeder::Winner).collect()
+}
+
+fn losers(matches: &[usize]) -> Vec<Feeder> {
+    matches.iter().copied().map(Feeder::Loser).collect()
+}
+
+/// Each round's losers drop in another order, far from the players that they have just met.
+fn in_drop_order(mut dropped: Vec<Feeder>, earlier_drops: usize) -> Vec<Feeder> {
+    let half = dropped.len() / 2;
+    if matches!(earlier_drops % 4, 0 | 1) {
+        dropped.reverse();
+    }
+    if matches!(earlier_drops % 4, 1 | 2) {
+        dropped.rotate_left(half);
+    }
+    dropped
+}
+
+/// Adds every match of one division to `matches`, which has those of the divisions before it. It takes at least two seeds.
+pub(super) fn add_division(matches: &mut Vec<Match>, division: usize, seeds: &[PlayerId], rules: &EventRules) {
+    let order = seed_order(seeds.len().next_power_of_two());
+    let feeders: Vec<Feeder> = order.into_iter().map(|seed| Feeder::Seed(seeds.get(seed - 1).copied())).collect();
+    let mut builder = Builder { matches, rules, division };
+    match rules.elimination {
+        Elimination::Single => builder.add_single_elimination(feeders),
+        Elimination::Double => builder.add_double_elimination(&feeders),
+    }
+}
+
+/// The rounds in which a bracket of this many players has a match to play, in their order.
+pub fn rounds_of(players: usize, rules: &EventRules) -> Vec<Round> {
+    let (seeds, mut matches) = (Vec::from_iter((1..=players.clamp(2, MAX_BRACKET) as u32).map(PlayerId)), Vec::new());
+    add_division(&mut matches, 0, &seeds, rules);
+    let mut rounds: Vec<Round> = matches.iter().filter(|it| !it.is_bye()).map(|it| it.round).collect();
+    rounds.dedup();
+    rounds
+}
+
+/// Moves each winner and loser on, and takes back one who is that no longer. Of two `no_shows`, the earlier forfeits.
+pub(super) fn advance(matches: &mut [Match], no_shows: &[PlayerId]) {
     for index in 0..matches.len() {
-        let (winner, Some((next, side))) = (matches[index].winner(), matches[index].next) else { continue };
-        if let Some(next) = matches.iter_mut().find(|later| later.id == next && later.players[side] != winner) {
-            next.players[side] = winner;
-            next.is_called = false;
+        let earlier = &mut matches[index];
+        if earlier.round == Round::Exhibition {
+            return;
+        }
+        let absent = no_shows.iter().find_map(|&player| earlier.side_of(player));
+        earlier.forfeit = absent.filter(|_| !earlier.players.contains(&None)).map(Side::other);
+        let goes_on = earlier.round != Round::GrandFinal || earlier.winning_side() == Some(Side::Right);
+        for (place, player) in [(earlier.next, earlier.winner()), (earlier.loser_next, earlier.loser())] {
+            let (Some((id, side)), player) = (place, player.filter(|_| goes_on)) else { continue };
+            if let Some(later) = matches.get_mut(index_of(id)).filter(|later| later.players[side] != player) {
+                later.players[side] = player;
+                later.is_called = false;
+                later.armed_at = None;
+            }
         }
     }
 }

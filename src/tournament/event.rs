@@ -1,24 +1,13 @@
 //! Where an event stands.
 
-use std::collections::HashSet;
-
 use jiff::Timestamp;
 
 use super::{
-    Clock, CountedScore, EventRules, GameId, GameStats, Level39, Match, MatchGame, MatchId, PlayerId, Progress, Round,
-    Scene, Station, StationId, Verdict,
+    Clock, CountedScore, Division, Entrant, EventRules, GameId, GameStats, Level39, Match, MatchGame, MatchId,
+    PlayerId, Progress, Round, Scene, Scorekeeper, Station, StationId, Verdict,
 };
 use crate::game::tetris::Score;
-use crate::timeline::{NO_GAME, clean_name, fold_name};
-
-pub const MAX_PLAYERS: usize = 512;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entrant {
-    pub id: PlayerId,
-    pub name: String,
-    pub is_out: bool,
-}
+use crate::timeline::NO_GAME;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -42,6 +31,12 @@ pub struct Game {
     pub correction: Option<Score>,
     /// The organizer has counted it, practice or not.
     pub is_counted_by_hand: bool,
+    /// The organizer has voided it, or struck it out of qualifying.
+    pub is_struck_out: bool,
+    /// It was under way when its station connected, so it began earlier than `began` says.
+    pub is_joined: bool,
+    /// The date in the header of its replay, which tells that from all others. A game that outlasts a crash has several.
+    pub replay_dates: Vec<Timestamp>,
 }
 
 impl Game {
@@ -89,6 +84,8 @@ pub(super) struct Issued {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Event {
     pub name: String,
+    /// It tells the event from all others, whatever it is renamed to.
+    pub created: Timestamp,
     pub rules: EventRules,
     pub is_on_lan: bool,
     pub aligns_starts: bool,
@@ -97,22 +94,19 @@ pub struct Event {
     pub players: Vec<Entrant>,
     pub stations: Vec<Station>,
     pub games: Vec<Game>,
-    /// The bracket's players, the best first. Empty until the draw.
+    /// The brackets' players, the best first. Empty until the draw.
     pub seeds: Vec<PlayerId>,
-    /// The bracket's matches, round by round, and then the exhibitions.
+    /// As they were drawn. A lone bracket is one division with no name.
+    pub divisions: Vec<Division>,
+    /// Each division's matches, round by round, and then the exhibitions.
     pub matches: Vec<Match>,
+    /// The players who forfeit every match that they reach.
+    pub no_shows: Vec<PlayerId>,
+    pub scorekeepers: Vec<Scorekeeper>,
     pub(super) issued: Issued,
 }
 
 impl Event {
-    pub fn player(&self, id: PlayerId) -> Option<&Entrant> {
-        self.players.get(self.players.binary_search_by_key(&id, |player| player.id).ok()?)
-    }
-
-    pub fn name_of(&self, id: impl Into<Option<PlayerId>>) -> &str {
-        id.into().and_then(|id| self.player(id)).map_or("Nobody", |player| &player.name)
-    }
-
     pub fn station(&self, id: StationId) -> Option<&Station> {
         self.stations.iter().find(|station| station.id == id)
     }
@@ -137,13 +131,44 @@ impl Event {
         self.matches.iter().find(|match_| match_.is_live() && match_.side_of(player).is_some())
     }
 
-    /// The player's seed, counted from 1.
-    pub fn seed_of(&self, player: PlayerId) -> Option<u8> {
-        self.seeds.iter().position(|&seed| seed == player).map(|index| index as u8 + 1)
+    /// Every match but the exhibitions.
+    pub fn bracket(&self) -> impl Iterator<Item = &Match> {
+        self.matches.iter().filter(|match_| match_.round != Round::Exhibition)
     }
 
-    pub fn champion(&self) -> Option<PlayerId> {
-        self.matches.iter().find(|match_| match_.round == Round::FINAL)?.winner()
+    pub fn seeds_of(&self, division: usize) -> &[PlayerId] {
+        let end = |count: usize| self.divisions.iter().take(count).map(|it| usize::from(it.players)).sum();
+        self.seeds.get(end(division)..end(division + 1)).unwrap_or_default()
+    }
+
+    /// The index of the player's division, and their seed in it from 1.
+    pub fn place_in_draw(&self, player: PlayerId) -> Option<(usize, u8)> {
+        (0..self.divisions.len()).find_map(|division| {
+            Some((division, self.seeds_of(division).iter().position(|&seed| seed == player)? as u8 + 1))
+        })
+    }
+
+    pub fn seed_of(&self, player: PlayerId) -> Option<u8> {
+        self.place_in_draw(player).map(|(_, seed)| seed)
+    }
+
+    /// The match's round, after its division if that has a name: `Gold · Winners final`.
+    pub fn title_of(&self, match_: &Match) -> String {
+        match self.divisions.get(match_.division).filter(|it| !it.name.is_empty() && match_.round != Round::Exhibition)
+        {
+            Some(division) => format!("{} · {}", division.name, match_.round.name()),
+            None => match_.round.name(),
+        }
+    }
+
+    /// As `Bot A v Bot B`.
+    pub fn players_of(&self, match_: &Match) -> String {
+        match_.players.map(|player| self.name_of(player)).join(" v ")
+    }
+
+    pub fn match_game_of(&self, game: &Game) -> Option<&MatchGame> {
+        let Purpose::Match(id) = game.purpose else { return None };
+        self.find_match(id)?.match_games.iter().find(|match_game| match_game.has(game.id))
     }
 
     pub fn games_of(&self, match_game: &MatchGame) -> Option<[&Game; 2]> {
@@ -155,25 +180,5 @@ impl Event {
     pub fn verdict(&self, match_game: &MatchGame) -> Option<Verdict> {
         let scores = self.games_of(match_game)?.map(|game| game.counted_score(self.rules.level_39));
         scores.iter().all(|score| score.progress != Progress::Playing).then(|| Verdict::of(scores))
-    }
-
-    /// Splits `names` into those that can be added and those that the roster or the list has already.
-    pub fn sort_out(&self, names: &[String]) -> (Vec<String>, Vec<String>) {
-        self.partition_names(names, fold_name)
-    }
-
-    /// Two names with the same `key` are one player's.
-    pub(super) fn partition_names(&self, names: &[String], key: fn(&str) -> String) -> (Vec<String>, Vec<String>) {
-        let mut keys: HashSet<String> = self.players.iter().map(|player| key(&player.name)).collect();
-        let names = names.iter().map(|name| clean_name(name)).filter(|name| !name.is_empty());
-        names.partition(|name| keys.insert(key(name)))
-    }
-
-    /// Players who have neither a station nor a qualifying game, each with an empty station.
-    pub fn vacancies(&self) -> Vec<(StationId, PlayerId)> {
-        let has_played = |id| self.games.iter().any(|game| game.player == Some(id) && game.counts());
-        let waiting = self.players.iter().filter(|player| !player.is_out && self.station_of(player.id).is_none());
-        let empty = self.stations.iter().filter(|station| station.player.is_none()).map(|station| station.id);
-        empty.zip(waiting.map(|player| player.id).filter(|&id| !has_played(id))).collect()
     }
 }

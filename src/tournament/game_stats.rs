@@ -7,6 +7,9 @@ use crate::game::tetris::{Clear, Level, Lines, Piece, Score};
 use crate::stats::{Stats, Target};
 use crate::timeline::{Ending, NO_GAME};
 
+/// Enough to tell two seeds apart.
+const KEPT_PIECES: usize = 100;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MaxOutMark {
     /// As `24+2.36`.
@@ -39,6 +42,10 @@ pub struct GameStats {
     /// Why the game counts only if the organizer says so.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub practice: Option<String>,
+    pub pauses: u32,
+    /// The letters of the first pieces. It is empty for a game that was joined late.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub pieces: String,
 }
 
 impl GameStats {
@@ -67,6 +74,8 @@ impl GameStats {
             } else {
                 Some(NO_GAME.to_owned())
             },
+            pauses: stats.pauses,
+            pieces: stats.pieces.sequence_from_start().iter().take(KEPT_PIECES).map(|piece| piece.letter()).collect(),
         }
     }
 
@@ -80,6 +89,8 @@ impl GameStats {
             level_29: earlier.level_29.or(self.level_29),
             level_39: earlier.level_39.or(self.level_39),
             maxout: earlier.maxout.clone().or(self.maxout),
+            pauses: self.pauses.max(earlier.pauses),
+            pieces: if earlier.pieces.len() > self.pieces.len() { earlier.pieces.clone() } else { self.pieces },
             // A part of the game in which no piece moved says nothing of the rest.
             practice: match (earlier.practice.as_deref(), self.practice.as_deref()) {
                 (Some(NO_GAME), reason) | (reason, Some(NO_GAME)) => reason.map(str::to_owned),
@@ -87,6 +98,25 @@ impl GameStats {
             },
             ..self
         }
+    }
+
+    /// These stats as the audience may see them once the score is corrected: no other score is left in them.
+    pub fn corrected(&self, score: Score) -> Self {
+        let on_the_way = |reached: Option<Score>| reached.filter(|&reached| reached <= score);
+        Self {
+            shown: None,
+            score,
+            transition: on_the_way(self.transition),
+            level_29: on_the_way(self.level_29),
+            level_39: self.level_39.map(|_| score),
+            maxout: self.maxout.clone().filter(|_| score >= Score::CAP),
+            ..self.clone()
+        }
+    }
+
+    /// The trainer or the like that the game was played with.
+    pub fn practice_mode(&self) -> Option<&str> {
+        self.practice.as_deref().filter(|&reason| reason != NO_GAME)
     }
 
     /// From 0 to 1, over the clears that were seen.

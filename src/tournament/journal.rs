@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::action::require;
-use super::{Action, EntryId, Event, Refusal};
+use super::{Action, EntryId, Event, Refusal, Submission};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
@@ -18,6 +18,7 @@ pub enum Author {
     Station,
     /// An automatic award.
     Rules,
+    Scorekeeper,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +26,21 @@ pub struct JournalEntry {
     pub at: Timestamp,
     pub by: Author,
     pub action: Action,
+    /// Only a scorekeeper's entry has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submission: Option<Submission>,
+}
+
+impl JournalEntry {
+    pub fn new(at: Timestamp, by: Author, action: Action) -> Self {
+        Self { at, by, action, submission: None }
+    }
+
+    /// As in the log's CSV: `desk`, or `scorekeeper Front door`.
+    pub fn author_text(&self) -> String {
+        let by: &str = self.by.into();
+        self.submission.as_ref().map_or_else(|| by.to_owned(), |submission| format!("{by} {}", submission.scorekeeper))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
@@ -79,6 +95,11 @@ impl Journal {
 
     pub fn line(&self, id: EntryId) -> Option<&LogLine> {
         self.lines.get((id.0 as usize).checked_sub(1)?)
+    }
+
+    /// Whether it has been recorded, even if it has been undone since.
+    pub fn has_submission(&self, submission: &Submission) -> bool {
+        self.lines.iter().rev().any(|line| line.entry.submission.as_ref() == Some(submission))
     }
 
     /// Adds an entry, unless the event refuses its action.

@@ -1,25 +1,8 @@
 //! A match: two players, and the games between them.
 
-use super::{GameId, MatchId, PlayerId, Side};
+use jiff::Timestamp;
 
-/// A round, by the number of places in it. An exhibition has none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-pub struct Round(pub u8);
-
-impl Round {
-    pub const FINAL: Self = Self(2);
-    pub const EXHIBITION: Self = Self(0);
-
-    pub fn name(self) -> String {
-        match self.0 {
-            0 => "Exhibition".to_owned(),
-            2 => "Final".to_owned(),
-            4 => "Semi-final".to_owned(),
-            8 => "Quarter-final".to_owned(),
-            places => format!("Round of {places}"),
-        }
-    }
-}
+use super::{GameId, MatchId, PlayerId, Round, Side};
 
 /// One game of a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,29 +17,44 @@ pub struct MatchGame {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Match {
     pub id: MatchId,
+    /// An index into the event's divisions.
+    pub division: usize,
     pub round: Round,
     /// None for a bye, or while an earlier match is undecided.
     pub players: [Option<PlayerId>; 2],
+    /// No player will ever come to this side, so the match is a bye.
+    pub stays_empty: [bool; 2],
     pub best_of: u8,
     pub match_games: Vec<MatchGame>,
     /// Who goes through without winning the games: by a bye, or because the other gave up.
     pub walkover: Option<Side>,
+    /// Who goes through because the other is a no-show, unless the match is decided otherwise.
+    pub forfeit: Option<Side>,
     pub is_called: bool,
+    /// When the next game was armed, until both players have begun it.
+    pub armed_at: Option<Timestamp>,
     /// Where the winner goes.
     pub next: Option<(MatchId, Side)>,
+    /// Where the loser goes, unless they are out.
+    pub loser_next: Option<(MatchId, Side)>,
 }
 
 impl Match {
     pub(super) fn new(id: MatchId, round: Round, best_of: u8) -> Self {
         Self {
             id,
+            division: 0,
             round,
             players: [None; 2],
+            stays_empty: [false; 2],
             best_of,
             match_games: Vec::new(),
             walkover: None,
+            forfeit: None,
             is_called: false,
+            armed_at: None,
             next: None,
+            loser_next: None,
         }
     }
 
@@ -68,12 +66,25 @@ impl Match {
         self.best_of.div_ceil(2)
     }
 
+    fn winner_on_hearts(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.hearts()[side] >= self.hearts_to_win())
+    }
+
     pub fn winning_side(&self) -> Option<Side> {
-        self.walkover.or_else(|| Side::BOTH.into_iter().find(|&side| self.hearts()[side] >= self.hearts_to_win()))
+        self.walkover.or_else(|| self.winner_on_hearts()).or(self.forfeit)
+    }
+
+    /// Whether a no-show is what decides it.
+    pub fn is_forfeited(&self) -> bool {
+        self.forfeit.is_some() && self.walkover.is_none() && self.winner_on_hearts().is_none()
     }
 
     pub fn winner(&self) -> Option<PlayerId> {
         self.players[self.winning_side()?]
+    }
+
+    pub fn loser(&self) -> Option<PlayerId> {
+        self.players[self.winning_side()?.other()]
     }
 
     pub fn side_of(&self, player: PlayerId) -> Option<Side> {
@@ -81,7 +92,7 @@ impl Match {
     }
 
     pub fn is_bye(&self) -> bool {
-        self.walkover.is_some() && self.players.contains(&None)
+        self.stays_empty.contains(&true)
     }
 
     /// Both players are known, and neither has won.
@@ -95,6 +106,18 @@ impl Match {
 
     pub fn has_begun(&self) -> bool {
         !self.is_bye() && (self.walkover.is_some() || !self.match_games.is_empty())
+    }
+
+    /// The latest game that has no winner yet, with its number in the match.
+    pub fn undecided_game(&self) -> Option<(usize, &MatchGame)> {
+        let index = self.match_games.iter().rposition(|match_game| match_game.winner.is_none())?;
+        Some((index + 1, &self.match_games[index]))
+    }
+
+    /// The number in the match, from 1, of the game that `game` is one half of. With none, that of the next game.
+    pub fn number_of(&self, game: Option<GameId>) -> usize {
+        let index = game.and_then(|game| self.match_games.iter().position(|match_game| match_game.has(game)));
+        index.unwrap_or(self.match_games.len()) + 1
     }
 
     /// The game that `game` is one half of.

@@ -1,4 +1,4 @@
-//! Qualifying, matches and a bracket. An [`Event`] is a fold over the [`Action`]s in its [`Journal`].
+//! Qualifying, matches and brackets. An [`Event`] is a fold over the [`Action`]s in its [`Journal`].
 //!
 //! Nothing here watches a game: the engine tells the event when one begins and how it ends.
 
@@ -7,32 +7,48 @@ mod apply;
 mod bracket;
 mod clock;
 mod describe;
+mod diagram;
+mod draw;
 mod event;
 mod game_stats;
+mod games;
 mod journal;
 mod live_score;
+mod match_actions;
 mod matches;
-mod play;
+mod pairing;
+mod places;
 mod qualifying;
 mod records;
+mod referee;
 mod results;
+mod roster;
+mod round;
 mod rules;
+mod scorekeeper;
 mod station;
 mod verdict;
 
 pub use action::{Action, Refusal, Scene};
-pub use bracket::{MAX_BRACKET, seed_order};
+pub use bracket::{MAX_BRACKET, rounds_of, seed_order};
 pub use clock::{Clock, ClockState};
-pub use event::{Entrant, Event, Game, MAX_PLAYERS, Purpose};
+pub use diagram::{BracketPage, BracketPart, Diagram, DiagramBox};
+pub use event::{Event, Game, Purpose};
 pub use game_stats::{GameStats, MaxOutMark};
+pub use games::MAX_CARD_SCORES;
 pub use journal::{Author, Force, Journal, JournalEntry, LogLine};
 pub use live_score::LiveScore;
-pub use matches::{Match, MatchGame, Round};
+pub use matches::{Match, MatchGame};
+pub use places::{Placement, ordinal};
 pub use qualifying::{Format, QualifyingRank};
 pub use records::{Holder, Record};
-pub use results::{MatchPlayer, MatchResult, Results, Standing};
-pub use rules::{Awarding, EventRules, Level39, RulesError};
-pub use station::{MAX_DELAY, MAX_STATIONS, ROOM_SEATS, Secret, Station, Wiring};
+pub use referee::{FlagKind, RefereeFlag, RunningGames};
+pub use results::{DivisionResult, MatchPlayer, MatchResult, Results, Standing};
+pub use roster::{Entrant, MAX_PLAYERS, PlayerDetails};
+pub use round::{Elimination, Round};
+pub use rules::{Awarding, Division, EventRules, Level39, MAX_DIVISIONS, RulesError};
+pub use scorekeeper::{Scorekeeper, Submission};
+pub use station::{MAX_DELAY, MAX_STATIONS, ROOM_SEATS, Secret, Station, Wiring, is_same_secret};
 pub use verdict::{Chase, CountedScore, Progress, Side, Verdict};
 
 macro_rules! numbers {
@@ -54,7 +70,7 @@ numbers!(
     PlayerId,
     StationId,
     GameId,
-    /// The bracket's are numbered round by round, and exhibitions from 101.
+    /// The brackets' are numbered round by round: 1 to 100, and on from 1001. Exhibitions are numbered from 101.
     MatchId,
     /// A place in the journal.
     EntryId

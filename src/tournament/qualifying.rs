@@ -25,6 +25,12 @@ pub struct QualifyingRank {
     rest: Vec<Score>,
 }
 
+impl Default for Format {
+    fn default() -> Self {
+        Self::MaxOuts { mark: Score::CAP.0 }
+    }
+}
+
 impl Format {
     pub(super) fn is_valid(self) -> bool {
         match self {

@@ -32,6 +32,11 @@ fn score(score: Option<Score>) -> Option<(i64, String)> {
     score.filter(|score| score.0 > 0).map(|score| (score.0.into(), score.to_string()))
 }
 
+/// A score that a correction has taken away was never reached.
+fn on_the_way(game: &Game, rule: Level39, reached: Option<Score>) -> Option<(i64, String)> {
+    score(reached.filter(|_| reached <= game.counted(rule)))
+}
+
 fn count(game: &Game, of: fn(&GameStats) -> u32) -> Option<(i64, String)> {
     score(game.figures.as_ref().map(|stats| Score(of(stats))))
 }
@@ -42,8 +47,8 @@ const MEASURES: [(&str, RecordMeasure); 8] = [
         let maxout = game.figures.as_ref()?.maxout.as_ref().filter(|_| game.counted(rule) >= Some(Score::CAP))?;
         Some((-i64::try_from(maxout.microlines).ok()?, maxout.level_lines.clone()))
     }),
-    ("Best transition", |game, _| score(game.figures.as_ref()?.transition)),
-    ("Best at level 29", |game, _| score(game.figures.as_ref()?.level_29)),
+    ("Best transition", |game, rule| on_the_way(game, rule, game.figures.as_ref()?.transition)),
+    ("Best at level 29", |game, rule| on_the_way(game, rule, game.figures.as_ref()?.level_29)),
     ("Most lines", |game, _| count(game, |stats| stats.lines.0.into())),
     ("Most tetrises", |game, _| count(game, |stats| stats.tetrises)),
     ("Best tetris rate", |game, _| {
@@ -59,7 +64,16 @@ impl Event {
             Purpose::Practice => "Not counted".to_owned(),
             Purpose::Qualifying if !game.counts() => "Not counted".to_owned(),
             Purpose::Qualifying => "Qualifying".to_owned(),
-            Purpose::Match(id) => self.find_match(id).map(|match_| match_.round.name()).unwrap_or_default(),
+            Purpose::Match(id) => self.find_match(id).map(|match_| self.title_of(match_)).unwrap_or_default(),
+        }
+    }
+
+    /// Like [`Self::stage_of`], but it says why a game does not count.
+    pub fn occasion_of(&self, game: &Game) -> String {
+        match game.purpose {
+            Purpose::Practice if game.is_struck_out => "Voided".to_owned(),
+            Purpose::Practice => "Warm-up".to_owned(),
+            _ => self.stage_of(game),
         }
     }
 

@@ -30,8 +30,23 @@ impl Secret {
         &self.0
     }
 
+    pub fn is(&self, offered: &str) -> bool {
+        is_same_secret(&self.0, offered)
+    }
+
     pub(super) fn is_valid(&self) -> bool {
         (8..=64).contains(&self.0.len()) && self.0.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    }
+}
+
+/// The comparison takes the same time wherever the two differ.
+pub fn is_same_secret(secret: &str, offered: &str) -> bool {
+    secret.len() == offered.len() && secret.bytes().zip(offered.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b)) == 0
+}
+
+impl From<&str> for Secret {
+    fn from(text: &str) -> Self {
+        Self(text.to_owned())
     }
 }
 

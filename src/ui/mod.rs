@@ -38,6 +38,7 @@ pub use tokens::GROUND;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::{Align2, CentralPanel, Key, Modifiers, Ui, vec2};
 
@@ -47,6 +48,7 @@ use crate::config::preferences::Preference;
 use crate::engine::{Command, Engine, Status, Subject};
 use crate::output::styles::OutputStyles;
 use crate::overlay::{LayoutError, Theme};
+use crate::records::Entry;
 use crate::source::capture::is_video;
 use toasts::Toasts;
 use workspaces::Workspaces;
@@ -66,6 +68,7 @@ struct UiContext<'a> {
     toasts: &'a Toasts,
     pictures: &'a RefCell<Vec<PictureRequest>>,
     next_page: &'a Cell<Option<Page>>,
+    to_watch: &'a RefCell<Vec<Arc<Entry>>>,
 }
 
 /// What a pass of the controls asks of the window.
@@ -107,6 +110,7 @@ pub struct Controls {
     toasts: Toasts,
     workspaces: Workspaces,
     next_page: Cell<Option<Page>>,
+    to_watch: RefCell<Vec<Arc<Entry>>>,
     is_hidden: bool,
     /// Tab has been pressed since the last click, so the focus is shown.
     uses_keyboard: bool,
@@ -121,6 +125,7 @@ impl Controls {
             toasts: Toasts::default(),
             workspaces: Workspaces::new(&engine.status(), page)?,
             next_page: Cell::new(None),
+            to_watch: RefCell::default(),
             is_hidden,
             uses_keyboard: false,
         })
@@ -199,9 +204,19 @@ impl Controls {
         styles: &OutputStyles,
     ) -> (egui::FullOutput, Outcome) {
         let (status, pictures, mut outcome) = (engine.status(), RefCell::default(), Outcome::default());
-        let Self { context, theme, surroundings, toasts, workspaces, next_page, is_hidden, uses_keyboard } = self;
-        let app =
-            UiContext { engine, status: &status, theme, styles, surroundings, toasts, pictures: &pictures, next_page };
+        let Self { context, theme, surroundings, toasts, workspaces, next_page, to_watch, is_hidden, uses_keyboard } =
+            self;
+        let app = UiContext {
+            engine,
+            status: &status,
+            theme,
+            styles,
+            surroundings,
+            toasts,
+            pictures: &pictures,
+            next_page,
+            to_watch,
+        };
         let output = context.run_ui(input, |ui| {
             pictures.borrow_mut().clear();
             if !ui.ctx().text_edit_focused() {
@@ -315,6 +330,11 @@ impl UiContext<'_> {
 
     fn ask(&self, request: Request) {
         self.surroundings.requests.borrow_mut().push(request);
+    }
+
+    /// Opens library entries side by side in Review, from the next pass.
+    fn watch_entries(&self, entries: Vec<Arc<Entry>>) {
+        self.to_watch.replace(entries);
     }
 
     /// Takes effect with the next pass.

@@ -37,6 +37,7 @@ fn icon(scene: SceneKind) -> Icon {
         SceneKind::Matches => icons::MATCH,
         SceneKind::Standings => icons::STANDINGS,
         SceneKind::Bracket => icons::BRACKET,
+        SceneKind::Placements => icons::EVENTS,
         SceneKind::EventRecords => icons::MEDAL,
         SceneKind::Replay => icons::REVIEW,
         SceneKind::Played => icons::PLAY,

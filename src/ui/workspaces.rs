@@ -147,7 +147,7 @@ impl Workspaces {
             Page::Settings => self.settings.show(ui, app),
         }
         toasts::show(ui, app, |ui| self.library.tasks.show(ui, app, self.page));
-        if app.next_page.get().is_some() {
+        if app.next_page.get().is_some() || !app.to_watch.borrow().is_empty() {
             ui.ctx().request_repaint();
         }
     }

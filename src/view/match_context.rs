@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::{AnyView, BestsView, Chance, Contestant, MatchState, Presentation, TitleCard};
 use crate::game::Millis;
-use crate::tournament::{ClockState, CountedScore, GameStats, Level39, PlayerId, Results, Side, StationId};
+use crate::tournament::{
+    BracketPage, ClockState, CountedScore, GameStats, Level39, PlayerId, Results, Side, StationId,
+};
 
 /// Everything that one picture of the output is drawn from.
 #[derive(Clone, Debug, Default)]
@@ -82,8 +84,10 @@ pub struct MatchContext {
 pub enum EventBoard {
     /// The page counts from 0, and wraps round.
     Standings(usize),
-    Bracket,
+    Bracket(BracketPage),
     Records,
+    /// The page counts from 0, and wraps round.
+    Placements(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +107,8 @@ pub struct PlayerContext {
     pub figures: Option<GameStats>,
     /// The game on screen counts for nothing.
     pub is_practice: bool,
+    /// The next game is armed, and the player has yet to begin it. This much of the countdown is left.
+    pub countdown: Option<Millis>,
     /// It is a stored game that the live player races.
     pub is_rival: bool,
 }

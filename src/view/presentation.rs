@@ -7,6 +7,7 @@ use crate::format::flags::Flag;
 use crate::format::image::Image;
 use crate::format::record_csv::player_key;
 use crate::game::Millis;
+use crate::tournament::{Entrant, Event};
 
 #[derive(Clone, Debug, Default)]
 pub struct Portrait {
@@ -29,6 +30,10 @@ pub enum CameraFrames {
 pub struct Presentation {
     /// By [`player_key`].
     pub portraits: Arc<HashMap<String, Portrait>>,
+    /// The flags of the open event's players, by [`player_key`]. A portrait's own wins.
+    pub event_flags: Arc<HashMap<String, &'static Flag>>,
+    /// The record tables' logos, by the names of their files.
+    pub logos: Arc<HashMap<String, Image>>,
     pub reduces_motion: bool,
     /// The stack is hidden in TetrisGYM's invisible mode, as it is from the player.
     pub keeps_invisible: bool,
@@ -38,6 +43,17 @@ pub struct Presentation {
 }
 
 impl Presentation {
+    pub fn flag(&self, player: &str) -> Option<&'static Flag> {
+        let of_event = || if self.event_flags.is_empty() { None } else { self.event_flags.get(&player_key(player)) };
+        self.portrait(player).and_then(|portrait| portrait.flag).or_else(|| of_event().copied())
+    }
+
+    /// The flags of the countries that the event's roster gives.
+    pub fn flags_of(event: &Event) -> Arc<HashMap<String, &'static Flag>> {
+        let flag = |player: &Entrant| Some((player_key(&player.name), Flag::of_country(&player.details.country)?));
+        Arc::new(event.players.iter().filter(|player| !player.details.country.is_empty()).filter_map(flag).collect())
+    }
+
     pub fn portrait(&self, player: &str) -> Option<&Portrait> {
         if self.portraits.is_empty() { None } else { self.portraits.get(&player_key(player)) }
     }

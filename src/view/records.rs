@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use crate::game::Millis;
-use crate::records::{Category, RecordRow, RecordTable, Table};
+use crate::records::{RecordRow, RecordTable, TableChoice};
 
 /// When all tables take turns, each gets no more pages than this.
 const PAGES_IN_TURN: usize = 2;
@@ -31,7 +31,7 @@ impl RecordsPage {
 #[derive(Clone, Debug, Default)]
 pub struct RecordsView {
     /// None for all tables in turn.
-    pub only: Option<(Table, Category)>,
+    pub only: Option<TableChoice>,
     pub elapsed: Millis,
     /// None while there is no table to show.
     pub page: Option<RecordsPage>,
@@ -41,12 +41,14 @@ impl RecordsView {
     /// Bots' tables take a turn only if there are no others.
     pub fn turn_to_page(&mut self, boards: &[RecordTable], now: Timestamp) {
         let has_people = boards.iter().any(|board| !board.category.is_bot);
-        let boards = boards.iter().filter(|board| match &self.only {
-            Some((table, category)) => (board.table, &board.category) == (*table, category),
-            None => board.category.is_bot != has_people,
+        // A table that has been removed gives way to all the others.
+        let only = self.only.as_ref().filter(|&only| boards.iter().any(|board| board.is(only)));
+        let boards = boards.iter().filter(|board| match only {
+            Some(only) => board.is(only),
+            None => board.custom.is_some() || board.category.is_bot != has_people,
         });
-        let most = if self.only.is_some() { usize::MAX } else { PAGES_IN_TURN };
-        let count = |board: &RecordTable| board.rows.len().div_ceil(RecordsPage::ROWS);
+        let most = if only.is_some() { usize::MAX } else { PAGES_IN_TURN };
+        let count = |board: &RecordTable| board.rows.len().div_ceil(RecordsPage::ROWS).max(1);
         let pages: Vec<_> =
             boards.clone().flat_map(|board| (0..count(board).min(most)).map(move |page| (board, page))).collect();
         let age = |row: &RecordRow| row.added.map(|added| now.duration_since(added));

@@ -49,6 +49,14 @@ impl TetrisView {
         self.stats.end.filter(|&(ending, _)| ending != Ending::Abandoned || self.is_spent).map(|(_, at)| self.now - at)
     }
 
+    /// Shows an organizer's correction wherever the score would be.
+    pub fn correct_score(&mut self, score: Score) {
+        Arc::make_mut(&mut self.stats).correct_score(score);
+        if let Some(shown) = &mut self.shown {
+            shown.totals.score = score;
+        }
+    }
+
     pub fn forecast(&self) -> Option<Forecast> {
         let score = self.stats.totals.score;
         if self.since_end().is_some() {

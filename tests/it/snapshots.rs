@@ -111,7 +111,7 @@ fn several_players_and_an_events_scenes_are_drawn_as_before() {
         ("qualifying", "full", players(&tetris, &[3, 4, 10]), qualifying.clone()),
         ("qualifying of seven", "full", players(&tetris, &[2, 3, 4, 5, 6, 7, 10]), qualifying),
         ("standings", "full", Vec::new(), board(EventBoard::Standings(0))),
-        ("bracket", "full", Vec::new(), board(EventBoard::Bracket)),
+        ("bracket", "full", Vec::new(), board(EventBoard::Bracket(Default::default()))),
         ("records", "full", Vec::new(), board(EventBoard::Records)),
     ] {
         write!(lists, "# {name}, {layout}\n{}\n\n", draw_list(layout, &Snapshot::new(seats, match_context))).unwrap();

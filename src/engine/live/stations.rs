@@ -1,5 +1,6 @@
 //! An event's stations as slots, and who is let in to feed them.
 
+use std::collections::HashMap;
 use std::mem;
 use std::time::Instant;
 
@@ -118,6 +119,10 @@ impl Live {
     /// What lets a source in at the station with this place in the list.
     pub(super) fn key_of_station(&self, index: usize) -> Option<PlayerKey> {
         self.slots.get(index)?.station_config.as_ref()?.keys.first().copied()
+    }
+
+    pub fn station_views(&self, now: Instant) -> HashMap<StationId, AnyView> {
+        self.slots.iter().filter_map(|slot| Some((slot.station()?, slot.feed.game.view(now)))).collect()
     }
 
     pub fn view_of(&self, station: StationId, now: Instant) -> Option<AnyView> {

@@ -26,6 +26,7 @@ const BOTS: [&str; 8] = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot"
 /// The piece sets of the final's three games: a chase-down that is won, one that is lost, and a decider.
 const FINAL: [[u16; 2]; 3] = [[4, 19], [6, 55], [22, 46]];
 const BOT: Protocol = Protocol { name: "Demo bot", origin: Origin::Bot };
+const COUNTDOWN_SECONDS: u8 = 3;
 const STEP: Millis = Millis(16);
 const MID_GAME: Range<Millis> = Millis(240_000)..Millis(248_000);
 /// When a mishap comes, and for how long a station is then unplugged.
@@ -40,13 +41,16 @@ pub(super) fn journal() -> Journal {
         final_best_of: 3,
         level_39: Level39::DoubleSpeed,
         awarding: Awarding::Automatic,
+        arming: true,
+        countdown_seconds: COUNTDOWN_SECONDS,
+        start_level: Some(18),
         ..EventRules::default()
     };
     let actions = [
         Action::Create { name: "Stackcast Demo Cup".to_owned(), rules },
-        Action::AddPlayers { names: BOTS.map(|name| format!("Bot {name}")).into() },
+        Action::AddPlayers { names: BOTS.map(|name| format!("Bot {name}")).into(), details: Vec::new() },
     ];
-    Journal::replay(actions.map(|action| JournalEntry { at: jiff::Timestamp::now(), by: Author::Desk, action }))
+    Journal::replay(actions.map(|action| JournalEntry::new(jiff::Timestamp::now(), Author::Desk, action)))
 }
 
 pub(super) struct DemoEvent {
@@ -116,17 +120,19 @@ impl Demo<'_> {
             if ready.is_empty() {
                 break;
             }
-            self.say("Matches: the higher score gets the heart, and winners move on by themselves.")?;
+            self.say("Matches: the referee arms each game, the higher score gets the heart, and winners move on.")?;
             if !ready.iter().all(|it| it.is_called) {
                 self.show(Scene::Bracket, 5)?;
-                ready.iter().try_for_each(|it| self.act(Action::Call { r#match: it.id }))?;
             }
+            ready.iter().try_for_each(|it| self.act(Action::Arm { r#match: it.id }))?;
+            self.wait(Millis(u32::from(COUNTDOWN_SECONDS) * 1000 + 500))?;
             let players: Vec<PlayerId> = ready.iter().flat_map(|it| it.players).flatten().collect();
             self.play(&players, (ready.len() == 2).then_some(DemoFault::Crash))?;
         }
-        self.say("The event is over. Its standings, bracket and records can be exported under Set-up.")?;
+        self.say("The event is over. Its final places, bracket and records can be exported under Set-up.")?;
         self.show(Scene::Records, 9)?;
-        self.show(Scene::Bracket, 0)
+        self.show(Scene::Bracket, 6)?;
+        self.show(Scene::Placements, 0)
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut OpenEvent) -> T) -> Option<T> {

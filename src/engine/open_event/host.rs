@@ -2,7 +2,7 @@
 //!
 //! An undo replays the whole journal, so none of this runs under the engine's lock, or on a thread that carries frames.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, Thread};
@@ -11,7 +11,7 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::demo::{self, DemoEvent};
-use super::{EventOrder, OpenEvent};
+use super::{EventOrder, EventStatus, OpenEvent};
 use crate::config::outputs::MAIN;
 use crate::engine::feed::GameReport;
 use crate::engine::live::Admission;
@@ -19,8 +19,9 @@ use crate::engine::{Command, CommandError, EngineHandle, Shared};
 use crate::fs::FileError;
 use crate::jobs::Worker;
 use crate::library::event_file::Events;
-use crate::library::{EventFile, EventWriter};
+use crate::library::{EventFile, EventWriter, LibraryHandle};
 use crate::tournament::{Journal, StationId};
+use crate::view::AnyView;
 
 #[derive(Default)]
 pub(in crate::engine) struct EventHost {
@@ -43,32 +44,37 @@ impl EventHost {
 pub(in crate::engine) struct EventLog {
     event: OpenEvent,
     /// None for the demo.
-    writer: Option<EventWriter>,
+    storage: Option<(EventWriter, LibraryHandle)>,
     /// How many of the journal's lines the writer and the results have.
     settled_lines: usize,
 }
 
 impl EventLog {
-    pub(super) fn new(journal: Journal, writer: Option<EventWriter>) -> Self {
+    pub(super) fn new(journal: Journal, storage: Option<(EventWriter, LibraryHandle)>) -> Self {
         let settled_lines = journal.lines().len();
-        let event = OpenEvent::new(journal, writer.as_ref().map(|writer| Arc::clone(writer.file())));
-        let mut log = Self { event, writer, settled_lines };
-        log.settle();
+        let event = OpenEvent::new(journal, storage.as_ref().map(|(writer, _)| Arc::clone(writer.file())));
+        let mut log = Self { event, storage, settled_lines };
+        log.publish();
         log
     }
 
-    /// Hands the journal's new lines to the writer, and brings the results up to date.
     fn settle(&mut self) {
-        let new_lines = &self.event.journal.lines()[self.settled_lines..];
-        if let Some(writer) = &self.writer {
-            for line in new_lines {
+        if self.settled_lines < self.event.journal.lines().len() {
+            self.publish();
+        }
+    }
+
+    /// Hands the journal's new lines to the writer, and brings the results and the library up to date.
+    fn publish(&mut self) {
+        let journal = &self.event.journal;
+        if let Some((writer, library)) = &self.storage {
+            for line in &journal.lines()[self.settled_lines..] {
                 writer.append(&line.entry);
             }
+            library.follow_event(Arc::clone(journal));
         }
-        if !new_lines.is_empty() {
-            self.settled_lines += new_lines.len();
-            self.event.results = Arc::new(self.event.event().results());
-        }
+        self.settled_lines = journal.lines().len();
+        self.event.refresh();
     }
 
     fn record_reports(&mut self, reports: Vec<(StationId, GameReport)>, shared: &Shared) {
@@ -148,6 +154,15 @@ impl Shared {
 }
 
 impl EngineHandle {
+    pub fn event_status(&self) -> Option<EventStatus> {
+        self.shared.state.lock().open_event.as_ref().map(OpenEvent::status)
+    }
+
+    /// What each station's screen shows, for the event controls.
+    pub fn station_views(&self) -> HashMap<StationId, AnyView> {
+        self.shared.state.lock().live.station_views(Instant::now())
+    }
+
     /// Has the event's thread carry out an order, so that a window does not wait for it. A failure becomes a notice.
     pub fn queue_order(&self, order: EventOrder) {
         self.shared.event.queued.lock().push_back(order);
@@ -199,12 +214,12 @@ impl EngineHandle {
     }
 
     fn open_event(&self, path: &Path) -> Result<(), CommandError> {
-        if self.status().event.is_some_and(|event| event.path.as_deref() == Some(path)) {
+        if self.event_status().is_some_and(|event| event.path.as_deref() == Some(path)) {
             return Ok(());
         }
         let (writer, journal) = EventWriter::open(path, &self.shared.unsaved)?;
         tracing::info!("Opened the event {}", journal.event().name);
-        self.set_event(Some(EventLog::new(journal, Some(writer))));
+        self.set_event(Some(EventLog::new(journal, Some((writer, self.library().clone())))));
         if let Err(error) = Events::new(self.folders()).mark_open(Some(path)) {
             self.shared.warn(error.to_string());
         }

@@ -19,14 +19,16 @@ use super::CommandError;
 use super::feed::GameReport;
 use super::live::StationConfig;
 use crate::format::event::room::RoomSeat;
+use crate::format::flags::Flag;
 use crate::game::Millis;
-use crate::game::tetris::Lines;
+use crate::game::tetris::{Lines, Score};
 use crate::library::EventFile;
 use crate::source::PlayerKey;
 use crate::tournament::{
-    Action, Author, Event, GameId, GameStats, Journal, JournalEntry, MatchId, Refusal, Results, Station, StationId,
+    Action, Author, Event, GameId, GameStats, Journal, JournalEntry, MatchId, Refusal, Results, RunningGames, Station,
+    StationId, Submission,
 };
-use crate::view::TetrisView;
+use crate::view::{AnyView, Presentation, TetrisView};
 
 /// The event as the event controls see it.
 #[derive(Clone, Debug)]
@@ -42,11 +44,25 @@ pub struct EventStatus {
     pub narration: &'static str,
 }
 
+impl EventStatus {
+    /// The stats so far of the games that the stations' `views` show, and that are not over.
+    pub fn running_games(&self, views: &HashMap<StationId, AnyView>) -> RunningGames {
+        let stats = |(station, &game): (&StationId, &GameId)| {
+            self.journal.event().game(game).filter(|game| game.figures.is_none())?;
+            Some((game, GameStats::of(&views.get(station)?.tetris()?.stats, None)))
+        };
+        self.playing.iter().filter_map(stats).collect()
+    }
+}
+
 /// Changing it costs more the longer the event is, so that is done outside the engine's lock, which then gets a copy.
 #[derive(Clone)]
 pub(super) struct OpenEvent {
     journal: Arc<Journal>,
     pub results: Arc<Results>,
+    pub flags: Arc<HashMap<String, &'static Flag>>,
+    /// The corrected scores, by the millisecond of the game's replay date and its player's name.
+    corrections: Arc<HashMap<(i64, String), Score>>,
     /// None for the demo.
     file: Option<Arc<EventFile>>,
     playing: HashMap<StationId, GameId>,
@@ -67,7 +83,9 @@ impl OpenEvent {
     fn new(journal: Journal, file: Option<Arc<EventFile>>) -> Self {
         let earlier_wins = won_matches(journal.event()).map(|id| (id, None)).collect();
         let mut open_event = Self {
-            results: Arc::new(journal.event().results()),
+            results: Arc::default(),
+            flags: Arc::default(),
+            corrections: Arc::default(),
             journal: Arc::new(journal),
             file,
             playing: HashMap::new(),
@@ -78,6 +96,20 @@ impl OpenEvent {
         };
         open_event.give_due_hearts();
         open_event
+    }
+
+    /// Works out again what follows from the journal.
+    fn refresh(&mut self) {
+        let event = self.journal.event();
+        let corrected = event.games.iter().filter_map(|game| Some((game, game.correction?)));
+        let by_date = corrected.flat_map(|(game, score)| {
+            game.replay_dates
+                .iter()
+                .map(move |date| ((date.as_millisecond(), event.name_of(game.player).into()), score))
+        });
+        self.corrections = Arc::new(by_date.collect());
+        self.results = Arc::new(event.results());
+        self.flags = Presentation::flags_of(event);
     }
 
     pub fn event(&self) -> &Event {
@@ -100,7 +132,7 @@ impl OpenEvent {
     }
 
     fn record(&mut self, action: Action, by: Author) -> Result<(), Refusal> {
-        Arc::make_mut(&mut self.journal).record(JournalEntry { at: Timestamp::now(), by, action })
+        Arc::make_mut(&mut self.journal).record(JournalEntry::new(Timestamp::now(), by, action))
     }
 
     fn give_due_hearts(&mut self) {
@@ -111,8 +143,20 @@ impl OpenEvent {
 
     /// A refused order changes nothing.
     fn carry_out(&mut self, order: EventOrder) -> Result<(), CommandError> {
+        let submission = match &order {
+            EventOrder::Submit { token, id, .. } => {
+                let scorekeeper = self.event().scorekeeper_with(token.reveal()).ok_or(CommandError::NoScorekeeper)?;
+                Some(Submission { scorekeeper: scorekeeper.name.clone(), id: id.clone() })
+            }
+            _ => None,
+        };
+        if submission.as_ref().is_some_and(|submission| self.journal.has_submission(submission)) {
+            return Ok(());
+        }
+        let by = if submission.is_some() { Author::Scorekeeper } else { Author::Desk };
+        let entry = JournalEntry { at: Timestamp::now(), by, action: order.into_action(&self.journal)?, submission };
         let mut changed = self.clone();
-        changed.record(order.into_action(&self.journal)?, Author::Desk)?;
+        Arc::make_mut(&mut changed.journal).record(entry)?;
         changed.give_due_hearts();
         if changed.event().scene != self.event().scene {
             changed.shown_at = Instant::now();
@@ -126,7 +170,9 @@ impl OpenEvent {
         let mut warnings = Vec::new();
         for (station, report) in reports {
             let recorded = match report {
-                GameReport::Began { at, joined_at } => self.begin(station, at.elapsed().into(), joined_at),
+                GameReport::Began { at, joined_at, replay_date } => {
+                    self.begin(station, at.elapsed().into(), joined_at, replay_date)
+                }
                 GameReport::Capped(result) if !self.event().rules.level_39.ends_at(result.0.level) => Ok(()),
                 GameReport::Capped(result) | GameReport::Ended(result) => self.end(station, *result, Instant::now()),
             };
@@ -139,7 +185,13 @@ impl OpenEvent {
     }
 
     /// A source that comes back in mid-game, as after a crash, goes on with the game that the event has.
-    fn begin(&mut self, station: StationId, ago: Millis, joined_at: Option<Lines>) -> Result<(), Refusal> {
+    fn begin(
+        &mut self,
+        station: StationId,
+        ago: Millis,
+        joined_at: Option<Lines>,
+        replay_date: Option<Timestamp>,
+    ) -> Result<(), Refusal> {
         let event = self.journal.event();
         let Some(seated) = event.station(station).map(|station| station.player) else { return Ok(()) };
         let earlier = event.latest_game_at(station).zip(joined_at).filter(|(game, lines)| match &game.figures {
@@ -148,8 +200,12 @@ impl OpenEvent {
         });
         let earlier = earlier.map(|(game, _)| game.id);
         self.playing.remove(&station);
-        if earlier.is_none() {
-            self.record(Action::GameBegan { station, ago_ms: ago.0 }, Author::Station)?;
+        let action = match earlier {
+            Some(game) => replay_date.map(|replay_date| Action::GameResumed { game, replay_date }),
+            None => Some(Action::GameBegan { station, ago_ms: ago.0, joined: joined_at.is_some(), replay_date }),
+        };
+        if let Some(action) = action {
+            self.record(action, Author::Station)?;
         }
         self.playing.extend(self.journal.event().latest_game_at(station).map(|game| (station, game.id)));
         Ok(())

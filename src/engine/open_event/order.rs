@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::engine::CommandError;
 use crate::library::event_file::new_secrets;
-use crate::tournament::{Action, EventRules, Journal, MAX_STATIONS, Refusal, StationId};
+use crate::tournament::{Action, EventRules, Journal, MAX_STATIONS, PlayerDetails, Secret, StationId};
 
 /// All but the first four become an [`Action`], filled in from the event as it stands.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -23,12 +23,18 @@ pub enum EventOrder {
     Close {},
     #[serde(skip)]
     Act(Action),
+    /// From a scorekeeper's phone. One whose `id` the event has already is passed over.
+    #[serde(skip)]
+    Submit { token: Secret, id: String, action: Action },
     /// Names that the roster has already are passed over.
-    AddPlayers { names: Vec<String> },
+    AddPlayers { names: Vec<String>, #[serde(default)] details: Vec<PlayerDetails> },
+    AddScorekeeper { name: String },
     AddStations { count: usize },
     RenewSecret { station: StationId },
     /// Seats players who have yet to play at the empty stations.
     FillStations {},
+    /// The same at all stations, which their players leave.
+    SeatNextGroup {},
     /// Seeds the bracket from the standings.
     Draw {},
     Undo {},
@@ -43,28 +49,25 @@ impl EventOrder {
     pub(super) fn into_action(self, journal: &Journal) -> Result<Action, CommandError> {
         let event = journal.event();
         let secrets = |count| new_secrets(count).map_err(CommandError::NoSecret);
+        let secret = || secrets(1)?.pop().ok_or(CommandError::NotNow("No secret could be made"));
         let action = match self {
-            Self::Act(action) => action,
-            Self::AddPlayers { names } => {
-                let (names, known) = event.sort_out(&names);
-                if let Some(first) = known.into_iter().next().filter(|_| names.is_empty()) {
-                    return Err(Refusal::Namesake(first).into());
-                }
-                Action::AddPlayers { names }
-            }
+            Self::Act(action) | Self::Submit { action, .. } => action,
+            Self::AddPlayers { names, details } => event.action_to_add(&names, &details)?,
+            Self::AddScorekeeper { name } => Action::InstallScorekeeper { name, token: secret()? },
             Self::AddStations { count: count @ 1..=MAX_STATIONS } => {
                 Action::InstallStations { secrets: secrets(count)? }
             }
             Self::AddStations { .. } => return Err(CommandError::StationCount),
-            Self::RenewSecret { station } => Action::SetSecret {
-                station,
-                secret: secrets(1)?.pop().ok_or(CommandError::NotNow("No secret could be made"))?,
-            },
+            Self::RenewSecret { station } => Action::SetSecret { station, secret: secret()? },
             Self::FillStations {} if event.vacancies().is_empty() => {
                 return Err(CommandError::NotNow("There is no empty station, or nobody waits for one"));
             }
             Self::FillStations {} => Action::SeatAll { seats: event.vacancies() },
-            Self::Draw {} => Action::Draw { seeds: event.results().seeds(event.rules.bracket.into()) },
+            Self::SeatNextGroup {} if event.next_group().is_empty() => {
+                return Err(CommandError::NotNow("There is no station, or nobody waits for one"));
+            }
+            Self::SeatNextGroup {} => Action::SeatGroup { seats: event.next_group() },
+            Self::Draw {} => Action::Draw { seeds: event.usual_seeds() },
             Self::Undo {} => {
                 Action::Undo { entry: journal.undoable().ok_or(CommandError::NotNow("There is nothing to undo"))?.id }
             }

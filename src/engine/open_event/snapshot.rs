@@ -10,10 +10,11 @@ use crate::engine::live::Live;
 use crate::game::Millis;
 use crate::stats::Stats;
 use crate::timeline::{Ending, ShownState, Totals};
-use crate::tournament::{Game, Match, PlayerId, Progress, Purpose, Round, Scene, Side, Station};
+use crate::tournament::{Game, GameStats, Match, MatchGame, PlayerId, Progress, Purpose, Scene, Side, Station};
 use crate::view::{AnyView, EventBoard, Hearts, MatchContext, Pairing, PlayerContext, Snapshot, TetrisView};
 
 const STANDINGS_PAGE: Duration = Duration::from_secs(10);
+const BRACKET_PAGE: Duration = Duration::from_secs(15);
 const STATIONS_PAGE: Duration = Duration::from_secs(20);
 
 impl OpenEvent {
@@ -45,8 +46,16 @@ impl OpenEvent {
                     match_context.pairings.push(pairing);
                 }
             }
-            Scene::Standings => {}
-            Scene::Bracket => match_context.board = Some(EventBoard::Bracket),
+            Scene::Standings if !self.results.over => {}
+            Scene::Standings | Scene::Placements => {
+                match_context.board = Some(EventBoard::Placements(page(BRACKET_PAGE)));
+            }
+            Scene::Bracket | Scene::Division(_) => {
+                let only = if let Scene::Division(number) = scene { usize::from(*number).checked_sub(1) } else { None };
+                let pages = self.results.current_pages(only);
+                let shown = pages.get(page(BRACKET_PAGE) % pages.len().max(1));
+                match_context.board = Some(EventBoard::Bracket(shown.copied().unwrap_or_default()));
+            }
             Scene::Records => match_context.board = Some(EventBoard::Records),
         }
         if players.is_empty() {
@@ -60,6 +69,18 @@ impl OpenEvent {
         };
         let (players, entrants) = players.into_iter().map(view).unzip();
         Snapshot { players, match_context: MatchContext { entrants, ..match_context }, ..Default::default() }
+    }
+
+    /// Gives the games that are over, among pictures from anywhere, the scores that the organizer has corrected them to.
+    pub(in crate::engine) fn correct_scores(&self, views: &mut [AnyView]) {
+        for view in views.iter_mut().filter(|view| !self.corrections.is_empty() && view.since_end().is_some()) {
+            if let AnyView::Tetris(view) = view
+                && let Some(date) = view.header.date
+                && let Some(&score) = self.corrections.get(&(date.as_millisecond(), view.header.player.clone()))
+            {
+                view.correct_score(score);
+            }
+        }
     }
 
     fn game_at(&self, station: &Station) -> Option<&Game> {
@@ -77,32 +98,46 @@ impl OpenEvent {
         (view, PlayerContext { station: Some(station.id), ..player_context })
     }
 
-    /// The match's latest game stays up until the next begins, whatever its players do meanwhile.
-    fn in_match(&self, shown_match: &Match, live: &Live, now: Instant) -> ([(TetrisView, PlayerContext); 2], Pairing) {
+    /// The games to show of a match, and the game of the match that they are, unless they are warm-ups or armed.
+    ///
+    /// The latest game stays up until the next is armed, or until both players have gone on to warm up.
+    fn shown_games<'a>(&'a self, shown_match: &'a Match) -> ([Option<&'a Game>; 2], Option<&'a MatchGame>) {
         let event = self.event();
-        let current = shown_match.players.map(|player| {
-            self.game_at(event.station_of(player?)?).filter(|game| game.player == player && game.figures.is_none())
+        if shown_match.is_live() && shown_match.armed_at.is_some() {
+            return (shown_match.players.map(|player| event.armed_game(shown_match, player?)), None);
+        }
+        let at_stations =
+            shown_match.players.map(|player| self.game_at(event.station_of(player?)?).filter(|it| it.player == player));
+        let Some((last, games)) = shown_match.match_games.last().and_then(|last| Some((last, event.games_of(last)?)))
+        else {
+            return (at_stations.map(|game| game.filter(|game| game.figures.is_none())), None);
+        };
+        let is_warming_up = |game: &Option<&Game>| {
+            game.is_some_and(|game| game.purpose == Purpose::Practice && !game.is_struck_out && game.id > games[0].id)
+        };
+        let is_settled = last.winner.is_some() || !event.rules.arming;
+        if shown_match.is_ready() && is_settled && at_stations.iter().all(is_warming_up) {
+            return (at_stations, None);
+        }
+        (games.map(Some), Some(last))
+    }
+
+    fn in_match(&self, shown_match: &Match, live: &Live, now: Instant) -> ([(TetrisView, PlayerContext); 2], Pairing) {
+        let (event, hearts) = (self.event(), shown_match.hearts());
+        let (games, match_game) = self.shown_games(shown_match);
+        let countdown = shown_match.armed_at.filter(|_| shown_match.is_live()).map(|armed_at| {
+            let passed = Timestamp::now().duration_since(armed_at).unsigned_abs();
+            Millis::from(Duration::from_secs(event.rules.countdown_seconds.into()).saturating_sub(passed))
         });
-        let have_moved_on = shown_match.is_ready()
-            && current.iter().all(|game| game.is_some_and(|game| game.purpose == Purpose::Practice));
-        let match_game =
-            shown_match.match_games.last().filter(|match_game| match_game.games.is_some() && !have_moved_on);
-        let games =
-            match_game.and_then(|match_game| event.games_of(match_game)).map_or(current, |games| games.map(Some));
-        let hearts = shown_match.hearts();
         let players = Side::BOTH.map(|side| {
-            let (view, player_context) = self.player_view(shown_match.players[side], games[side], live, now);
-            (
-                view,
-                PlayerContext {
-                    hearts: Some(Hearts { won: hearts[side], needed: shown_match.hearts_to_win() }),
-                    ..player_context
-                },
-            )
+            let (view, mut context) = self.player_view(shown_match.players[side], games[side], live, now);
+            context.hearts = Some(Hearts { won: hearts[side], needed: shown_match.hearts_to_win() });
+            context.countdown = countdown.filter(|_| games[side].is_none());
+            (view, context)
         });
         let awarded = match_game.and_then(|match_game| match_game.winner);
         let pairing = Pairing {
-            stage: format!("{} · Best of {}", shown_match.round.name(), shown_match.best_of),
+            stage: format!("{} · Best of {}", event.title_of(shown_match), shown_match.best_of),
             game: hearts[0] + hearts[1] + u8::from(awarded.is_none()),
             counts: Some(match_game.is_some()),
             awarded,
@@ -113,7 +148,7 @@ impl OpenEvent {
                 .copied()
                 .flatten()
                 .map(|at| now.saturating_duration_since(at).into()),
-            is_final: shown_match.round == Round::FINAL,
+            is_final: event.deciding_match(shown_match.division).is_some_and(|decider| decider.id == shown_match.id),
         };
         (players, pairing)
     }
@@ -135,12 +170,17 @@ impl OpenEvent {
             _ => !is_running || game.correction.is_some() || event.rules.level_39.ends_at(view.stats.totals.level),
         });
         view.is_spent = game_over.is_some();
+        let correction = game.and_then(|game| game.correction);
+        if let Some(score) = correction {
+            view.correct_score(score);
+        }
+        let as_corrected = |stats: &GameStats| correction.map_or_else(|| stats.clone(), |score| stats.corrected(score));
         let player_context = PlayerContext {
             player,
             seed: player.and_then(|player| event.seed_of(player)),
             counted_score: game_over.map(|game| game.counted_score(event.rules.level_39)),
-            figures: game_over.and_then(|game| game.figures.clone()),
-            is_practice: game.is_some_and(|game| game.purpose == Purpose::Practice),
+            figures: game_over.and_then(|game| game.figures.as_ref()).map(as_corrected),
+            is_practice: game.is_some_and(|game| event.is_warm_up(game)),
             ..PlayerContext::default()
         };
         (view, player_context)

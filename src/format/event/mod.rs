@@ -1,6 +1,7 @@
 //! What an event reads and writes.
 
 pub mod journal;
+pub mod page;
 pub mod room;
 pub mod roster;
 mod roster_columns;

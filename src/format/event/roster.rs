@@ -10,7 +10,7 @@ use crate::format::sheet::{self, Row, SheetError};
 use crate::format::sheet_note::{SheetColumns, SheetNote};
 use crate::format::to_text;
 use crate::timeline::clean_name;
-use crate::tournament::MAX_PLAYERS;
+use crate::tournament::{MAX_PLAYERS, PlayerDetails};
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -38,7 +38,7 @@ pub enum RosterError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RosterEntry {
     pub name: String,
-    pub country: Option<String>,
+    pub details: PlayerDetails,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -63,9 +63,9 @@ impl Roster {
         self.players.iter().map(|player| player.name.clone()).collect()
     }
 
-    /// `name` is as an event has it.
-    pub fn country_of(&self, name: &str) -> Option<&str> {
-        self.players.iter().find(|player| clean_name(&player.name) == name)?.country.as_deref()
+    /// In the order of [`Self::names`].
+    pub fn details(&self) -> Vec<PlayerDetails> {
+        self.players.iter().map(|player| player.details.clone()).collect()
     }
 }
 
@@ -75,7 +75,10 @@ pub fn from_text(text: &str) -> Result<Roster, RosterError> {
         return from_sheet(text.as_bytes(), &[]);
     }
     let names = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
-    Roster::new(names.map(|name| RosterEntry { name: name.to_owned(), country: None }).collect(), Vec::new())
+    Roster::new(
+        names.map(|name| RosterEntry { name: name.to_owned(), details: PlayerDetails::default() }).collect(),
+        Vec::new(),
+    )
 }
 
 /// A `.txt` file is as pasted text, unless `choices` say that it has columns. Any other is a sheet.
@@ -132,13 +135,29 @@ pub fn from_sheet(bytes: &[u8], choices: &[ColumnChoice<RosterColumn>]) -> Resul
                 format!("“{}” is no seed, so the player is unseeded", clean_name(text)),
             ));
         }
-        let country = columns.cell(row, RosterColumn::Country).map(clean_name);
-        players.push((seed.unwrap_or(f64::INFINITY), RosterEntry { name, country }));
+        let country = columns.cell(row, RosterColumn::Country).map(clean_name).unwrap_or_default();
+        let mark = columns.cell(row, RosterColumn::CheckedIn).unwrap_or_default();
+        let checked_in = is_checked_in(mark).unwrap_or_else(|| {
+            let note = format!("“{}” is neither yes nor no, so the player is not checked in", clean_name(mark));
+            notes.push(SheetNote::new(row.line, note));
+            false
+        });
+        let details = PlayerDetails { country, checked_in };
+        players.push((seed.unwrap_or(f64::INFINITY), RosterEntry { name, details }));
     }
     players.sort_by(|a, b| a.0.total_cmp(&b.0));
     let meanings = places.iter().filter_map(|&place| Some((place, columns.describe(place)?))).collect();
     let columns = SheetColumns { header_line: header.map(|row| row.line), meanings };
     Ok(Roster { columns, ..Roster::new(players.into_iter().map(|(_, player)| player).collect(), notes)? })
+}
+
+/// Sign-up sites write the time of the check-in.
+fn is_checked_in(mark: &str) -> Option<bool> {
+    match mark.to_lowercase().as_str() {
+        "yes" | "y" | "true" | "x" | "1" | "✓" | "✔" | "checked in" => Some(true),
+        "" | "no" | "n" | "false" | "0" => Some(false),
+        time => (time.starts_with(|letter: char| letter.is_ascii_digit()) && time.contains(':')).then_some(true),
+    }
 }
 
 /// `2`, `2.`, `2.0`, `#2` or `2nd`.

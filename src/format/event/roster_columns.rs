@@ -1,4 +1,4 @@
-//! Finds a roster's header, and the columns of its names, seeds and countries.
+//! Finds a roster's header, and the columns of its names, seeds, countries and check-ins.
 
 use std::collections::BTreeSet;
 use std::str::FromStr;
@@ -19,11 +19,13 @@ pub enum RosterColumn {
     LastName,
     Seed,
     Country,
+    #[strum(serialize = "Checked in")]
+    CheckedIn,
 }
 
 /// Each column's headings. Of several headings in a sheet, the one that comes first here is taken.
 #[rustfmt::skip]
-const HEADINGS: [(RosterColumn, &[&str]); 5] = [
+const HEADINGS: [(RosterColumn, &[&str]); 6] = [
     (RosterColumn::Name, &[
         "displayname", "nickname", "nick", "handle", "shortgamertag", "gamertag", "player", "playername", "name",
         "fullname", "username", "participant", "entrant", "competitor", "tag",
@@ -32,6 +34,7 @@ const HEADINGS: [(RosterColumn, &[&str]); 5] = [
     (RosterColumn::LastName, &["lastname", "surname", "familyname"]),
     (RosterColumn::Seed, &["seed", "seeding", "rank"]),
     (RosterColumn::Country, &["country", "countrycode", "nationality"]),
+    (RosterColumn::CheckedIn, &["checkedin", "checkin"]),
 ];
 /// Headings that may also be somebody's name.
 const DOUBTFUL_HEADINGS: [&str; 3] = ["tag", "nick", "handle"];

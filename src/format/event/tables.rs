@@ -2,7 +2,7 @@
 
 use crate::format::sheet;
 use crate::game::tetris::Score;
-use crate::tournament::{Event, Force, Game, Journal, LogLine, MatchResult, Results, Side, Standing, Station};
+use crate::tournament::{Entrant, Event, Force, Game, Journal, LogLine, MatchResult, Results, Side, Standing, Station};
 
 fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
@@ -30,7 +30,7 @@ pub fn standings(results: &Results) -> Vec<u8> {
 pub fn bracket(results: &Results) -> Vec<u8> {
     let row = |result: &MatchResult| {
         let name = |side: Side| cell(result.players[side].as_ref().map(|player| &player.name));
-        let mut row = vec![result.id.to_string(), result.round.name(), result.best_of.to_string()];
+        let mut row = vec![result.id.to_string(), result.title.clone(), result.best_of.to_string()];
         for side in Side::BOTH {
             let player = result.players[side].as_ref();
             let hearts = player.filter(|_| !result.bye).map(|player| player.hearts);
@@ -43,6 +43,20 @@ pub fn bracket(results: &Results) -> Vec<u8> {
     };
     let headings = "Match,Round,Best of,Seed 1,Player 1,Hearts 1,Seed 2,Player 2,Hearts 2,Winner,Note,Games";
     table(headings, results.matches.iter().map(row))
+}
+
+/// A shared place is repeated. Places that are still to be played for are left out.
+pub fn placements(results: &Results) -> Vec<u8> {
+    table("Place,Player", results.placements.iter().map(|it| vec![it.place.to_string(), it.name.clone()]))
+}
+
+/// It can be imported as the roster of another event.
+pub fn players(event: &Event) -> Vec<u8> {
+    let row = |player: &Entrant| {
+        let checked_in = if player.details.checked_in { "yes" } else { "no" };
+        vec![player.name.clone(), player.details.country.clone(), checked_in.to_owned()]
+    };
+    table("Player,Country,Checked in", event.players.iter().map(row))
 }
 
 pub fn records(results: &Results) -> Vec<u8> {
@@ -62,6 +76,7 @@ pub fn games(event: &Event) -> Vec<u8> {
             (game.correction.is_some(), if game.station.is_some() { "corrected" } else { "entered" }),
             (stats.is_some_and(|stats| !stats.is_whole), "unfinished"),
             (stats.is_some_and(|stats| stats.is_partial), "partial"),
+            (stats.is_some_and(|stats| stats.pauses > 0), "paused"),
         ];
         vec![
             game.id.to_string(),
@@ -85,14 +100,24 @@ pub fn games(event: &Event) -> Vec<u8> {
 
 pub fn log(journal: &Journal) -> Vec<u8> {
     let row = |line: &LogLine| {
-        let by: &str = line.entry.by.into();
         let force: &str = if line.force == Force::Applied { "" } else { line.force.into() };
-        vec![line.id.to_string(), format!("{:.0}", line.entry.at), by.to_owned(), line.text.clone(), force.to_owned()]
+        vec![
+            line.id.to_string(),
+            format!("{:.0}", line.entry.at),
+            line.entry.author_text(),
+            line.text.clone(),
+            force.to_owned(),
+        ]
     };
     table("Entry,Time,By,Action,Note", journal.lines().iter().map(row))
 }
 
-/// The one table that holds the secrets, to set the stations up from.
+/// It holds their tokens.
+pub fn scorekeepers(event: &Event) -> Vec<u8> {
+    table("Scorekeeper,Token", event.scorekeepers.iter().map(|it| vec![it.name.clone(), it.token.reveal().to_owned()]))
+}
+
+/// It holds their secrets, to set the stations up from.
 pub fn stations(event: &Event) -> Vec<u8> {
     let row = |station: &Station| {
         let player = station.player.map(|player| event.name_of(player));

@@ -144,12 +144,23 @@ impl Category {
 /// `NTSC · 18 start`, `Flipull · Advance · bot`.
 impl fmt::Display for Category {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.with_start_text("open").fmt(f)
+    }
+}
+
+impl Category {
+    /// Its name, with `start_text` for a start level that it does not have.
+    pub fn with_start_text(&self, start_text: &str) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.write(f, start_text))
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>, start_text: &str) -> fmt::Result {
         match &self.contest {
             Contest::Tetris { region, mode, start, height } => {
                 write!(f, "{}{}", region.name(), if *mode == Mode::B { " · B-type" } else { "" })?;
                 match start {
                     Some(level) => write!(f, " · {level} start")?,
-                    None => write!(f, " · open start")?,
+                    None => write!(f, " · {start_text} start")?,
                 }
                 if let Some(height) = height {
                     write!(f, " · height {height}")?;

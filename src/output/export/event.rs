@@ -1,15 +1,15 @@
-//! Writes an event's tables as CSV, and its on-air boards as PNG.
+//! Writes an event's tables as CSV, its on-air boards as PNG, and its results as a web page.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::format::event::{rules, tables};
+use crate::format::event::{page, rules, tables};
 use crate::fs::{Destination, FileError, Folders};
 use crate::library::event_file::{Events, file_stem};
-use crate::overlay::{Layout, Shot, Theme, standings_pages};
+use crate::overlay::{Layout, Shot, Theme, placement_pages, standings_pages};
 use crate::render::Size;
 use crate::tournament::{Event, Journal};
-use crate::view::{EventBoard, MatchContext, Snapshot};
+use crate::view::{EventBoard, MatchContext, Presentation, Snapshot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Table {
@@ -20,6 +20,14 @@ pub enum Table {
     Log,
     /// With their secrets
     Stations,
+    /// The final places
+    Placements,
+    /// The roster, with countries and check-ins
+    Players,
+    /// With their tokens
+    Scorekeepers,
+    /// One web page with everything, to publish
+    Results,
 }
 
 /// Where the event controls put an event's exports.
@@ -27,7 +35,8 @@ pub fn folder(folders: &Folders, event: &Event) -> PathBuf {
     Events::new(folders).folder().join(format!("{}-exports", file_stem(&event.name)))
 }
 
-pub fn csv(journal: &Journal, table: Table) -> Vec<u8> {
+/// CSV, or for the results HTML.
+pub fn text(journal: &Journal, table: Table) -> Vec<u8> {
     let event = journal.event();
     match table {
         Table::Standings => tables::standings(&event.results()),
@@ -36,22 +45,29 @@ pub fn csv(journal: &Journal, table: Table) -> Vec<u8> {
         Table::Games => tables::games(event),
         Table::Log => tables::log(journal),
         Table::Stations => tables::stations(event),
+        Table::Placements => tables::placements(&event.results()),
+        Table::Players => tables::players(event),
+        Table::Scorekeepers => tables::scorekeepers(event),
+        Table::Results => page::results(event, &event.results()).into_bytes(),
     }
 }
 
-pub fn write_csv(journal: &Journal, table: Table, path: &Path) -> Result<(), FileError> {
+pub fn write_text(journal: &Journal, table: Table, path: &Path) -> Result<(), FileError> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| FileError::new(path, error))?;
-    Destination::new(path, &[])?.secret(table == Table::Stations).write(&csv(journal, table))
+    Destination::new(path, &[])?
+        .secret(matches!(table, Table::Stations | Table::Scorekeepers))
+        .write(&text(journal, table))
 }
 
-/// Standings of several pages go on in `NAME-2.png`, and so on.
+/// A board of several pages goes on in `NAME-2.png`, and so on.
 pub fn write_png(event: &Event, table: Table, size: Size, theme: &Theme, path: &Path) -> Result<(), FileError> {
     let results = Arc::new(event.results());
     let boards: Vec<EventBoard> = match table {
         Table::Standings => (0..standings_pages(&results)).map(EventBoard::Standings).collect(),
-        Table::Bracket => vec![EventBoard::Bracket],
+        Table::Bracket => results.bracket_pages().into_iter().map(EventBoard::Bracket).collect(),
+        Table::Placements => (0..placement_pages(&results)).map(EventBoard::Placements).collect(),
         Table::Records => vec![EventBoard::Records],
-        _ => return Err(FileError::new(path, "only the standings, the bracket and the records are drawn as pictures")),
+        _ => return Err(FileError::new(path, "only standings, bracket, placements and records are drawn as pictures")),
     };
     let layout = Layout::built_in("full").map_err(|error| FileError::new(path, error))?;
     let (clock, stem) =
@@ -60,7 +76,8 @@ pub fn write_png(event: &Event, table: Table, size: Size, theme: &Theme, path: &
         let match_context =
             MatchContext { event: Some((Arc::clone(&results), clock)), board: Some(board), ..MatchContext::default() };
         let path = if page == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{page}.png")) };
-        let snapshot = Snapshot::new(Vec::new(), match_context);
+        let presentation = Presentation { event_flags: Presentation::flags_of(event), ..Presentation::default() };
+        let snapshot = Snapshot { presentation, ..Snapshot::new(Vec::new(), match_context) };
         let shot = Shot { snapshot: &snapshot, layout: &layout, size, transparent: false };
         super::write_png(shot, theme, &Destination::new(&path, &[])?)?;
     }
@@ -69,10 +86,18 @@ pub fn write_png(event: &Event, table: Table, size: Size, theme: &Theme, path: &
 
 /// Everything but the secrets. The tables come first, since they need no graphics adapter.
 pub fn write_all(journal: &Journal, theme: &Theme, folder: &Path) -> Result<(), FileError> {
-    let boards = [(Table::Standings, "standings"), (Table::Bracket, "bracket"), (Table::Records, "records")];
-    for (table, name) in boards.into_iter().chain([(Table::Games, "games"), (Table::Log, "log")]) {
-        write_csv(journal, table, &folder.join(name).with_extension("csv"))?;
+    let boards = [
+        (Table::Standings, "standings"),
+        (Table::Bracket, "bracket"),
+        (Table::Placements, "placements"),
+        (Table::Records, "records"),
+    ];
+    for (table, name) in
+        boards.into_iter().chain([(Table::Games, "games"), (Table::Log, "log"), (Table::Players, "players")])
+    {
+        write_text(journal, table, &folder.join(name).with_extension("csv"))?;
     }
+    write_text(journal, Table::Results, &folder.join("results.html"))?;
     let rules = folder.join("rules.ron");
     Destination::new(&rules, &[])?.write(rules::encode(&journal.event().rules).as_ref())?;
     for (table, name) in boards {

@@ -1,12 +1,15 @@
-//! Contests on air: matches, several players at once, and an event's standings, bracket and records.
+//! Contests on air: matches, several players at once, and an event's standings, brackets, places and records.
 //!
 //! A title strip runs along the top. Under it, a layout is repeated for each player or each match.
 
 mod bracket;
+mod bracket_parts;
+mod bracket_tree;
 mod entrant;
 mod lead_graph;
 mod numbers;
 pub(super) mod place;
+mod placements;
 mod ranking;
 mod records;
 mod summary;
@@ -14,6 +17,7 @@ mod title;
 mod versus;
 mod win_chance;
 
+pub use placements::placement_pages;
 pub use ranking::standings_pages;
 
 use egui::{Rect, Vec2, pos2, vec2};
@@ -209,7 +213,8 @@ pub fn draw(canvas: &mut Canvas, frame: Rect, layout: &Layout, snapshot: &Snapsh
         title::draw(canvas, BOARD.left(), match_context, &[]);
         return match board {
             EventBoard::Standings(page) => ranking::standings(canvas, BOARD, results, page),
-            EventBoard::Bracket => bracket::draw(canvas, BOARD, results),
+            EventBoard::Bracket(page) => bracket::draw(canvas, BOARD, results, page),
+            EventBoard::Placements(page) => placements::draw(canvas, BOARD, results, page),
             EventBoard::Records => records::draw(canvas, BOARD, &results.records),
         };
     }

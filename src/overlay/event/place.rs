@@ -5,6 +5,7 @@ use egui::{Rect, pos2};
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, padded};
 use crate::stats::PlayerRank;
+use crate::tournament::ordinal;
 use crate::view::{AnyView, Hearts, MatchContext};
 
 fn rank(view: &AnyView) -> Option<PlayerRank> {
@@ -22,10 +23,7 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, players: &[AnyView], match_context:
     let (theme, area) = (canvas.theme, padded(rect));
     let (text, colour) = match place {
         _ if rivals < 2 => (UNKNOWN.to_owned(), theme.faint),
-        1 => ("1st".to_owned(), theme.gold),
-        2 => ("2nd".to_owned(), theme.text),
-        3 => ("3rd".to_owned(), theme.text),
-        _ => (format!("{place}th"), theme.text),
+        _ => (ordinal(place), if place == 1 { theme.gold } else { theme.text }),
     };
     canvas.highlight(rect, theme.gold, if place == 1 && rivals > 1 { 0.7 } else { 0.0 });
     let ink = canvas.display(area.height() * 0.66).colour(colour).centred().within(area.width());

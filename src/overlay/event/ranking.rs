@@ -7,6 +7,7 @@ use super::records;
 use crate::game::tetris::Score;
 use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{UNKNOWN, columns, notice, padded, percent, rows};
+use crate::overlay::panels::player::flag;
 use crate::tournament::Results;
 use crate::view::{Contestant, MatchContext};
 
@@ -25,6 +26,8 @@ struct RankingRow<'a> {
     games: &'a [Score],
     /// Below the last place that qualifies.
     is_out: bool,
+    /// The division, or nothing.
+    note: &'a str,
 }
 
 pub fn standings_pages(results: &Results) -> usize {
@@ -32,7 +35,7 @@ pub fn standings_pages(results: &Results) -> usize {
 }
 
 fn standing_rows(results: &Results) -> Vec<RankingRow<'_>> {
-    let rows = results.standings.iter().enumerate().map(|(index, standing)| {
+    let rows = results.standings.iter().map(|standing| {
         let has_played = !standing.scores.is_empty();
         let text = |score: Score| if has_played { score.to_string() } else { UNKNOWN.to_owned() };
         RankingRow {
@@ -40,7 +43,8 @@ fn standing_rows(results: &Results) -> Vec<RankingRow<'_>> {
             name: &standing.name,
             values: [Score(standing.result), standing.tie_break].map(text),
             games: &standing.scores,
-            is_out: index >= results.cut,
+            is_out: !standing.qualifies,
+            note: standing.division.as_deref().unwrap_or_default(),
         }
     });
     rows.collect()
@@ -69,7 +73,8 @@ pub fn fill(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, playe
     match &match_context.event {
         Some((results, _)) if match_context.is_qualifying => {
             let rows = standing_rows(results);
-            table(canvas, rect, "Standings", results.format.headings(), &rows, slots(rows.len()));
+            let title = if results.divisions.is_empty() { "Standings" } else { "Qualifying" };
+            table(canvas, rect, title, results.format.headings(), &rows, slots(rows.len()));
         }
         Some((results, _)) => records::draw(canvas, rect, results.records.get(..2).unwrap_or_default()),
         None => {
@@ -79,6 +84,7 @@ pub fn fill(canvas: &mut Canvas, rect: Rect, match_context: &MatchContext, playe
                 values: [percent(player.view.stats.clears.tetris_rate()), player.totals.score.to_string()],
                 games: &[],
                 is_out: false,
+                note: "",
             });
             let mut rows: Vec<RankingRow> = rows.collect();
             rows.sort_by_key(|row| row.rank);
@@ -121,11 +127,11 @@ fn table(canvas: &mut Canvas, rect: Rect, title: &str, headings: [&str; 2], line
         };
         let square = Rect::from_center_size(pos2(area.left() + size * 0.75, y), Vec2::new(size * 1.5, size * 1.35));
         chip(canvas, square, &row.rank.map_or_else(|| UNKNOWN.to_owned(), |rank| rank.to_string()), mark);
-        canvas.write_name(
-            row.name,
-            canvas.display(size).colour(ink).within(name_right - name_left),
-            pos2(name_left, y),
-        );
+        let note_ink = canvas.label().right().within((name_right - name_left) * 0.3);
+        let note_room = canvas.write(&row.note.to_uppercase(), note_ink, pos2(name_right - 8.0, y));
+        let left = name_left + flag(canvas, row.name, pos2(name_left, y), size * 0.7, false);
+        let room = name_right - left - if row.note.is_empty() { 0.0 } else { note_room + 20.0 };
+        canvas.write_name(row.name, canvas.display(size).colour(ink).within(room), pos2(left, y));
         for ((value, right), width) in row.values.iter().zip(rights).zip(widths) {
             canvas.write(value, canvas.display(size).colour(ink).right().within(width - 8.0), pos2(right, y));
         }

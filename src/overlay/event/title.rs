@@ -19,13 +19,20 @@ fn subtitle(match_context: &MatchContext) -> String {
     let mut stages: Vec<&str> = match_context.pairings.iter().map(|pairing| pairing.stage.as_str()).collect();
     stages.dedup();
     match (match_context.board, &match_context.event) {
-        (Some(EventBoard::Bracket), _) => "Bracket".to_owned(),
+        (Some(EventBoard::Bracket(page)), Some((results, _))) => results.page_title(page),
+        (Some(EventBoard::Placements(_)), Some((results, _))) if !results.over => "Places decided so far".to_owned(),
+        (Some(EventBoard::Placements(_)), _) => "Final places".to_owned(),
+        (Some(EventBoard::Standings(_)), Some((results, _))) if has_bracket(match_context) => {
+            format!("Qualifying results · {}", results.format.description())
+        }
         (Some(EventBoard::Records), _) => "Records of the event".to_owned(),
         (Some(EventBoard::Standings(_)), Some((results, _))) => format!("Standings · {}", results.format.description()),
         (None, Some(_)) if match_context.is_qualifying && has_bracket(match_context) => "At the stations".to_owned(),
         (None, Some((results, _))) if match_context.is_qualifying => {
             format!("Qualifying · {}", results.format.description())
         }
+        // The rounds of several divisions and brackets would not fit.
+        _ if stages.len() > 2 => format!("{} matches", match_context.pairings.len()),
         _ => stages.join("  /  "),
     }
 }

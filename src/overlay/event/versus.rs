@@ -124,6 +124,13 @@ pub fn draw(canvas: &mut Canvas, rect: Rect, state: &MatchState) {
         (Some(Verdict::Chasing(side)), _) => chase(pair, side, theme),
         (Some(Verdict::Tie), _) => plain(game_name(pairing), "A tie"),
         (Some(Verdict::Doubtful), _) => plain(game_name(pairing), "Under review"),
+        (None, _) if let Some(left) = pair.iter().find_map(|player| player.context.countdown) => Headline {
+            highlight: Some(theme.good),
+            ..plain(game_name(pairing), if left.0 > 0 { "Get ready" } else { "Go!" })
+        },
+        (None, _) if pair.iter().any(|player| player.context.is_practice) => {
+            plain(game_name(pairing).map(|game| format!("Before {game}")), "Warm-up")
+        }
         (None, _) => plain(game_name(pairing), "Starting soon"),
     };
     let colour = headline.side.map_or(theme.label, |side| theme.sides[side]);

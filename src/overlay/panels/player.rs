@@ -42,7 +42,7 @@ pub fn avatar(canvas: &mut Canvas, name: &str, area: Rect, is_right: bool) -> Op
 
 /// The player's flag, running from `at` to the right or to the left. Returns the width that it takes, with a gap.
 pub fn flag(canvas: &mut Canvas, name: &str, at: egui::Pos2, height: f32, is_right: bool) -> f32 {
-    let Some(flag) = canvas.presentation.portrait(name).and_then(|portrait| portrait.flag) else { return 0.0 };
+    let Some(flag) = canvas.presentation.flag(name) else { return 0.0 };
     let size = vec2(height * 4.0 / 3.0, height);
     let centre = at + vec2(size.x * if is_right { -0.5 } else { 0.5 }, 0.0);
     canvas.image(&flag.image, Rect::from_center_size(centre, size), height * 0.12);

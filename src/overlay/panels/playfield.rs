@@ -9,6 +9,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::fit;
 use crate::render::Plate;
 use crate::timeline::{Ending, Practice, Wipe};
+use crate::view::PlayerContext;
 
 const PADDING: f32 = 12.0;
 /// Four frames, as on the console.
@@ -70,8 +71,30 @@ pub fn live(canvas: &mut Canvas, rect: Rect, subject: &Subject) {
         _ if view.is_waiting => Some("READY"),
         _ => shown.paused.then_some("PAUSED"),
     };
-    if let Some(message) = message {
-        announce(canvas, grid, message);
+    match (subject.player.context, message) {
+        (Some(&PlayerContext { countdown: Some(left), .. }), _) => countdown(canvas, grid, left),
+        (_, Some(message)) => announce(canvas, grid, message),
+        (Some(context), None) if context.is_practice => {
+            let faint = canvas.theme.caution.gamma_multiply(0.55);
+            let ink = canvas.display(grid.side() * 1.4).colour(faint).centred().within(grid.0.width() * 0.9);
+            canvas.write("WARM-UP", ink, grid.row(5).center());
+        }
+        _ => {}
+    }
+}
+
+/// The seconds to an armed game, over a bar that runs out with each.
+fn countdown(canvas: &mut Canvas, grid: BoardGrid, left: Millis) {
+    let (text, colour) = match left.0.div_ceil(1000) {
+        0 => ("GO".to_owned(), canvas.theme.good),
+        seconds => (seconds.to_string(), canvas.theme.text),
+    };
+    let ink = canvas.display(grid.side() * 6.0).colour(colour).centred().within(grid.0.width() * 0.8);
+    canvas.write(&text, ink, grid.row(9).center());
+    if left.0 > 0 {
+        canvas.is_moving = true;
+        let bar = Rect::from_center_size(grid.row(13).center(), vec2(6.0, 0.3) * grid.side());
+        canvas.bar(bar, ((left.0 - 1) % 1000) as f32 / 1000.0, canvas.theme.good);
     }
 }
 

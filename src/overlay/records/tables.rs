@@ -1,7 +1,8 @@
 //! A page of a record table, over the whole output.
 
-use egui::{Rect, pos2, vec2};
+use egui::{Rect, Vec2, pos2, vec2};
 
+use crate::format::image::Image;
 use crate::game::Millis;
 use crate::overlay::CANVAS;
 use crate::overlay::canvas::Canvas;
@@ -14,6 +15,8 @@ const FADE: Millis = Millis(500);
 const WARNING: Millis = Millis(1100);
 const LEFT: f32 = 48.0;
 const RIGHT: f32 = CANVAS.x - LEFT;
+/// The most room for a logo.
+const LOGO: Vec2 = vec2(320.0, 136.0);
 const NAME_LEFT: f32 = 200.0;
 /// The least room for a name.
 const NAME_WIDTH: f32 = 480.0;
@@ -21,7 +24,7 @@ const NAME_WIDTH: f32 = 480.0;
 fn width(heading: Heading, is_ranked: bool) -> f32 {
     match heading {
         _ if is_ranked => 330.0,
-        Heading::Lines | Heading::Level | Heading::Stage | Heading::Grade => 170.0,
+        Heading::Lines | Heading::Level | Heading::Start | Heading::Stage | Heading::Grade => 170.0,
         Heading::Date => 270.0,
         _ => 230.0,
     }
@@ -29,16 +32,15 @@ fn width(heading: Heading, is_ranked: bool) -> f32 {
 
 pub fn draw(canvas: &mut Canvas, view: &RecordsView) {
     canvas.accent = canvas.theme.gold;
-    canvas.pill(Rect::from_min_size(pos2(LEFT, 52.0), vec2(7.0, 104.0)), canvas.accent);
     let Some(page) = &view.page else {
-        titles(canvas, "Records", "THE BOARD IS OPEN");
+        titles(canvas, None, "Records", "THE BOARD IS OPEN");
         return slots().for_each(|slot| empty_slot(canvas, slot));
     };
     let board = &page.board;
     canvas.is_moving |= page.time_left.is_some_and(|left| left < WARNING);
     let leaving = page.time_left.map_or(1.0, |left| (left.seconds() / FADE.seconds()).min(1.0));
     canvas.opacity = canvas.progress(page.shown_for, FADE).min(leaving).mul_add(0.9, 0.1);
-    titles(canvas, &board.title, &board.subtitle.to_uppercase());
+    titles(canvas, canvas.presentation.logos.get(&board.logo), &board.title, &board.subtitle.to_uppercase());
     let (place, pages) = page.place;
     for index in (0..pages).filter(|_| pages > 1) {
         let colour = if index == place { canvas.accent } else { canvas.theme.faint };
@@ -89,9 +91,23 @@ pub fn draw(canvas: &mut Canvas, view: &RecordsView) {
     }
 }
 
-fn titles(canvas: &Canvas, title: &str, subtitle: &str) {
-    canvas.write(title, canvas.display(76.0).within(1400.0), pos2(LEFT + 32.0, 84.0));
-    canvas.write(subtitle, canvas.label().sized(24.0).within(1400.0), pos2(LEFT + 34.0, 144.0));
+fn titles(canvas: &mut Canvas, logo: Option<&Image>, title: &str, subtitle: &str) {
+    let mark = match logo.and_then(|logo| Some((logo, logo.pixels(f32::INFINITY).ok()?))) {
+        Some((logo, pixels)) => {
+            let width = (LOGO.y * pixels.width() as f32 / pixels.height() as f32).min(LOGO.x);
+            let area = Rect::from_min_size(pos2(LEFT, 36.0), vec2(width, LOGO.y));
+            canvas.image(logo, area, 0.0);
+            area
+        }
+        None => {
+            let bar = Rect::from_min_size(pos2(LEFT, 52.0), vec2(7.0, 104.0));
+            canvas.pill(bar, canvas.accent);
+            bar
+        }
+    };
+    let (left, room) = (mark.right() + 25.0, 1455.0 - mark.right());
+    canvas.write(title, canvas.display(76.0).within(room), pos2(left, 84.0));
+    canvas.write(subtitle, canvas.label().sized(24.0).within(room), pos2(left + 2.0, 144.0));
 }
 
 fn slots() -> impl Iterator<Item = Rect> {

@@ -26,7 +26,15 @@ impl Call {
     }
 
     pub fn get(&self, wanted: &str) -> Option<&str> {
-        self.arguments.iter().find(|(key, _)| key == wanted).map(|(_, value)| value.as_str())
+        self.all(wanted).next()
+    }
+
+    pub fn all(&self, wanted: &str) -> impl Iterator<Item = &str> {
+        self.arguments.iter().filter(move |(key, _)| key == wanted).map(|(_, value)| value.as_str())
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<u32>, Declined> {
+        self.get(key).map(str::parse).transpose().map_err(|_| Declined::Wrong(format!("`{key}` must be a number")))
     }
 }
 
@@ -34,6 +42,8 @@ impl Call {
 pub enum Declined {
     #[error("The token is missing or wrong. `stackcast token` prints it")]
     Token,
+    #[error("This code is not valid, or has been withdrawn. Ask the organizer for a new one")]
+    NoScorekeeper,
     #[error("{0}")]
     Unknown(String),
     #[error("{0}")]
@@ -56,7 +66,7 @@ impl Declined {
 pub(super) fn answer(outcome: Result<(), Declined>) -> (&'static str, String) {
     let status = match &outcome {
         Ok(()) => "200 OK",
-        Err(Declined::Token) => "403 Forbidden",
+        Err(Declined::Token | Declined::NoScorekeeper) => "403 Forbidden",
         Err(Declined::Unknown(_)) => "404 Not Found",
         Err(Declined::Wrong(_)) => "400 Bad Request",
         Err(Declined::NotNow(_)) => "409 Conflict",

@@ -114,10 +114,8 @@ impl Client {
                 Some(json) => http::respond(socket, "200 OK", "application/json", &json),
                 None => http::respond(socket, "403 Forbidden", "text/plain", "Refused: an event is open."),
             }?),
-            Route::Command(call) => {
-                let (status, json) = super::call::answer(self.host.command(&call));
-                Ok(http::respond(socket, status, "application/json", &json)?)
-            }
+            Route::Command(call) => Ok(http::respond_to_call(socket, self.host.command(&call))?),
+            Route::EventPage(request) => Ok(self.host.event_page(&request, socket)?),
             Route::Output(request) => {
                 self.raise_trust(Trust::Proven);
                 Ok(self.host.output(request, socket)?)

@@ -4,13 +4,14 @@ use std::io::{self, Read, Write};
 use std::net::{IpAddr, TcpStream};
 use std::time::Instant;
 
-use super::Call;
 use super::limits::{MAX_REQUEST_BYTES, REQUEST_TIMEOUT};
+use super::{Call, Declined};
 
 pub(super) enum Route {
     State,
     Command(Call),
     Output(OutputRequest),
+    EventPage(EventRequest),
     /// `secret` is the last segment of the path.
     WebSocket {
         accept: String,
@@ -30,6 +31,13 @@ pub struct OutputRequest {
     pub peer: IpAddr,
     /// For [`switch_protocols`], if a WebSocket is asked for.
     pub websocket_accept: Option<String>,
+}
+
+/// A request for `/event`, or under it.
+pub struct EventRequest {
+    /// Its name is what follows `/event/`.
+    pub call: Call,
+    pub is_post: bool,
 }
 
 /// A page may load its own script and reach its own port, and no other page may frame it.
@@ -74,8 +82,9 @@ fn route(request: &httparse::Request, peer: IpAddr) -> Route {
     let target = request.path.unwrap_or_default();
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
     let output = path.strip_prefix("/output/");
+    let event = path.strip_prefix("/event").filter(|rest| rest.is_empty() || rest.starts_with('/'));
     let is_own_page =
-        |origin: &[u8]| output.is_some() && origin.strip_prefix(b"http://") == header("host").or(Some(b""));
+        |origin: &[u8]| output.or(event).is_some() && origin.strip_prefix(b"http://") == header("host").or(Some(b""));
     if header("origin").is_some_and(|origin| !is_own_page(origin)) {
         return Route::Forbidden("it came from a web page");
     }
@@ -90,10 +99,14 @@ fn route(request: &httparse::Request, peer: IpAddr) -> Route {
     if let Some(name) = path.strip_prefix("/api/command/").filter(|_| matches!(request.method, Some("GET" | "POST"))) {
         return Route::Command(Call::new(name.trim_end_matches('/'), query, header("authorization")));
     }
+    let is_upgrade = header("upgrade").is_some_and(|protocol| protocol.eq_ignore_ascii_case(b"websocket"));
+    if let Some(name) = event.filter(|_| !is_upgrade && matches!(request.method, Some("GET" | "POST"))) {
+        let call = Call::new(name.trim_matches('/'), query, header("authorization"));
+        return Route::EventPage(EventRequest { call, is_post: request.method == Some("POST") });
+    }
     if request.method != Some("GET") {
         return Route::Miss("405 Method Not Allowed", "Only GET is served here.");
     }
-    let is_upgrade = header("upgrade").is_some_and(|protocol| protocol.eq_ignore_ascii_case(b"websocket"));
     // A producer may have any path, so one that begins like an output's is still a producer's.
     if let Some(path) = output.filter(|path| !is_upgrade || path.ends_with("/tiles")) {
         let token = form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "token");
@@ -140,6 +153,12 @@ pub fn respond(mut socket: &TcpStream, status: &str, content_type: &str, body: &
         body.len()
     );
     socket.write_all((head + body).as_bytes())
+}
+
+/// Answers a command in JSON.
+pub fn respond_to_call(socket: &TcpStream, outcome: Result<(), Declined>) -> io::Result<()> {
+    let (status, json) = super::call::answer(outcome);
+    respond(socket, status, "application/json", &json)
 }
 
 pub fn switch_protocols(mut socket: &TcpStream, accept: &str) -> io::Result<()> {

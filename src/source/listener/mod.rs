@@ -1,4 +1,4 @@
-//! One port for every client: NestrisChamps producers, NESTrisOCR, the bridges, `GET /api/state`, commands and browser sources.
+//! One port for every client: NestrisChamps producers, NESTrisOCR, the bridges, `GET /api/state`, commands, browser sources and phones.
 //!
 //! Each connection has a thread of its own, so a slow or hostile one holds up no other.
 
@@ -21,7 +21,7 @@ use super::Sink;
 use crate::jobs;
 pub use call::{Call, Declined};
 use client::Client;
-pub use http::OutputRequest;
+pub use http::{EventRequest, OutputRequest};
 
 /// NESTrisOCR's default target, so that it needs no setting up.
 pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 3338);
@@ -33,6 +33,7 @@ pub trait Host: Send + Sync {
     fn command(&self, call: &Call) -> Result<(), Declined>;
     /// Answers a request under `/output/`, for as long as that lasts.
     fn output(&self, request: OutputRequest, socket: &TcpStream) -> io::Result<()>;
+    fn event_page(&self, request: &EventRequest, socket: &TcpStream) -> io::Result<()>;
 }
 
 #[derive(Debug)]

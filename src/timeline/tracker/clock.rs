@@ -4,7 +4,7 @@ use crate::game::Millis;
 use crate::game::tetris::Frame;
 
 /// No piece hangs longer than this, so a board that does is paused. Some senders show a pause in no other way.
-const LONGEST_STILL: Millis = Millis(2500);
+pub(super) const LONGEST_STILL: Millis = Millis(2500);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PlayClock {

@@ -6,6 +6,7 @@
 mod clock;
 mod das;
 mod explain;
+mod pauses;
 mod placements;
 mod practice;
 mod score_tracker;
@@ -23,6 +24,7 @@ use crate::game::{Millis, Repeats};
 use clock::PlayClock;
 use das::DasDetector;
 use explain::ShownTotals;
+use pauses::PauseDetector;
 use placements::PlacementDetector;
 use practice::PracticeDetector;
 use score_tracker::{ScoreTracker, Trust};
@@ -60,6 +62,7 @@ pub struct Tracker {
     top_out: TopOutDetector,
     practice: PracticeDetector,
     clock: PlayClock,
+    pauses: PauseDetector,
     is_score_hidden: bool,
     /// A hidden score as it is shown after the game.
     revealed: Repeats<Option<Score>>,
@@ -91,6 +94,9 @@ impl Tracker {
         let is_new_frame = was_paused || !frame.looks_like(&self.last);
         if is_new_frame {
             self.clock.run(frame);
+            if self.pauses.ends_pause(frame, was_paused) && !self.spawns.is_blocked(&self.last.field.shape()) {
+                events.push(Event::Paused);
+            }
         }
         let shape = frame.field.shape();
         let topped_out = self.top_out.observe(frame.time, &shape);

@@ -3,10 +3,10 @@
 use egui::{Color32, Panel, Ui};
 
 use super::EventContext;
-use super::parts::{buttons, pick_player, score_entry};
+use super::parts::{buttons, pick_player, score_entry, show_flags, watch};
 use crate::tournament::{Action, Game, GameId, PlayerId, Purpose};
 use crate::ui::table::{Cell, Click, Column, Row, Table};
-use crate::ui::widgets::{card, field, hint, prose, section};
+use crate::ui::widgets::{card, field, hint, prose, section, wide_button};
 use crate::ui::{frame, icons, tokens};
 
 #[derive(Default)]
@@ -30,7 +30,10 @@ impl Games {
                     event_ui.act(Action::EnterScore { player, score });
                 }
             }
-            None => hint(ui, "Choose a player to enter a game from a score card. Click a game to correct it."),
+            None => hint(
+                ui,
+                "Choose a player to enter a game from a score card. Click a game to correct it, or twice to watch it off air.",
+            ),
         }
         if let Some(game) = event_ui.event.games.iter().find(|game| Some(game.id) == self.open) {
             section(ui, &format!("Game {}", game.id));
@@ -50,25 +53,38 @@ impl Games {
             Column::number("#", 0.6),
             Column::text("Began", 1.0),
             Column::text("Player", 2.2),
-            Column::text("Round", 1.8),
+            Column::text("Round", 2.4),
+            Column::text("Flags", 1.4),
             Column::number("Lines", 0.8),
             Column::number("Score", 1.4),
         ];
         let row = |index: usize| {
             let game = games[index];
             let (score, colour) = score_text(event_ui, game);
+            let mut flags: Vec<&str> =
+                event.flags(game, &event_ui.screens.running).iter().map(|it| it.kind.name()).collect();
+            flags.dedup();
             let cells = vec![
                 Cell::number(game.id.to_string(), tokens::MUTED),
                 Cell::text(game.began.to_zoned(zone.clone()).strftime("%H:%M:%S").to_string(), tokens::MUTED),
                 Cell::text(event.name_of(game.player), tokens::TEXT),
-                Cell::text(event.stage_of(game), tokens::MUTED),
+                Cell::text(event.occasion_of(game), tokens::MUTED),
+                Cell::text(flags.join(", "), event_ui.app.theme.caution),
                 Cell::number(game.figures.as_ref().map(|it| it.lines.to_string()).unwrap_or_default(), tokens::MUTED),
                 Cell::number(score, colour),
             ];
-            Row { cells, is_selected: self.open == Some(game.id), mark: None }
+            Row {
+                cells,
+                is_selected: self.open == Some(game.id),
+                mark: (!flags.is_empty()).then_some(event_ui.app.theme.caution),
+            }
         };
-        if let Some(index) = Table::new(&columns, games.len()).show(ui, self.of, row).and_then(Click::row) {
+        let click = Table::new(&columns, games.len()).show(ui, self.of, row);
+        if let Some(index) = click.and_then(Click::row) {
             self.open = Some(games[index].id);
+        }
+        if let Some(Click::Double(index)) = click {
+            watch(event_ui, games[index]);
         }
     }
 }
@@ -90,13 +106,17 @@ fn details(ui: &mut Ui, event_ui: EventContext, game: &Game) {
     let (event, id, rule) = (event_ui.event, game.id, event_ui.event.rules.level_39);
     let source = game.station.map_or_else(|| "typed in".to_owned(), |station| format!("station {station}"));
     let began = game.began.to_zoned(jiff::tz::TimeZone::system());
-    hint(ui, &format!("{} · {source} · {}", event.stage_of(game), began.strftime("%H:%M:%S")));
+    hint(ui, &format!("{} · {source} · {}", event.occasion_of(game), began.strftime("%H:%M:%S")));
     if let Some(figures) = &game.figures {
         let shown = figures.shown.map(|shown| format!("Shown {shown} · ")).unwrap_or_default();
         hint(ui, &format!("{shown}true {} · counted {}", figures.score, game.counted_score(rule).score));
         let start = figures.start_level.map(|level| format!(" from a start on {level}")).unwrap_or_default();
         let ending = if figures.is_whole { "" } else { ", with no top-out" };
         hint(ui, &format!("{} lines, level {}{start}{ending}", figures.lines, figures.level));
+    }
+    show_flags(ui, event_ui, &event.flags(game, &event_ui.screens.running));
+    if !game.replay_dates.is_empty() && wide_button(ui, "Watch it off air", false).clicked() {
+        watch(event_ui, game);
     }
     if let Some(reason) = game.practice() {
         prose(

@@ -8,11 +8,13 @@ use egui::{Panel, Ui};
 use crate::engine::EventOrder;
 use crate::format::event::rules;
 use crate::library::event_file::Events;
+use crate::tournament::EventRules;
 use crate::ui::table::{Cell, Click, Column, Row, Table};
 use crate::ui::widgets::{card, hint, section, text_field, wide_button};
 use crate::ui::{UiContext, frame, icons, tokens};
 
 const LIST_AGAIN: Duration = Duration::from_secs(2);
+const USUAL_START_LEVEL: u8 = 18;
 
 #[derive(Default)]
 pub struct Lobby {
@@ -36,7 +38,8 @@ impl Lobby {
                     "" => jiff::Zoned::now().strftime("Tournament of %F").to_string(),
                     name => name.to_owned(),
                 };
-                let rules = rules::preset(rules::PRESETS[0].0).unwrap_or_default();
+                let preset = rules::preset(rules::PRESETS[0].0).unwrap_or_default();
+                let rules = EventRules { arming: true, start_level: Some(USUAL_START_LEVEL), ..preset };
                 app.report(app.engine.execute(EventOrder::New { name, rules }));
             }
         });

@@ -33,20 +33,31 @@ impl Log {
 
     fn table(&mut self, ui: &mut Ui, event_ui: EventContext, lines: &[&LogLine]) {
         let (theme, zone) = (event_ui.app.theme, jiff::tz::TimeZone::system());
-        let columns =
-            [Column::number("#", 0.6), Column::text("Time", 1.0), Column::text("Entry", 5.5), Column::text("", 1.1)];
+        let columns = [
+            Column::number("#", 0.6),
+            Column::text("Time", 1.0),
+            Column::text("Entry", 5.5),
+            Column::text("By", 1.5),
+            Column::text("", 1.0),
+        ];
         let row = |index: usize| {
             let line = lines[index];
             let (note, colour) = match line.force {
-                Force::Applied if line.entry.by == Author::Rules => ("automatic", theme.text),
                 Force::Applied => ("", theme.text),
                 Force::Undone => ("undone", theme.faint),
                 Force::Lapsed => ("set aside", theme.caution),
+            };
+            let by = match (&line.entry.submission, line.entry.by) {
+                (Some(submission), _) => Cell::text(&submission.scorekeeper, tokens::ACCENT_LIGHT),
+                (None, Author::Rules) => Cell::text("automatic", tokens::MUTED),
+                (None, Author::Station) => Cell::text("station", tokens::MUTED),
+                (None, _) => Cell::text("", tokens::MUTED),
             };
             let cells = vec![
                 Cell::number(line.id.to_string(), tokens::MUTED),
                 Cell::text(line.entry.at.to_zoned(zone.clone()).strftime("%H:%M:%S").to_string(), tokens::MUTED),
                 Cell::text(&line.text, colour),
+                by,
                 Cell::text(note, tokens::MUTED),
             ];
             Row { cells, is_selected: self.open == Some(line.id), mark: None }

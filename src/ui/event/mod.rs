@@ -1,21 +1,33 @@
 //! The Events workspace: running a tournament, from its roster to its champion.
 
+mod bracket;
 mod games;
 mod lobby;
 mod log;
+mod match_card;
 mod matches;
+mod network;
 mod parts;
+mod phones;
 mod players;
+mod queue;
+mod rules;
 mod run;
+mod seeding;
 mod setup;
+mod station_grid;
 mod stations;
+
+use std::collections::HashMap;
 
 use egui::{Label, RichText, Ui};
 
 use super::widgets::{badge, icon_button, tabs};
 use super::{UiContext, frame, icons, tokens};
+use crate::config::outputs::{MAIN, SceneKind};
 use crate::engine::{CommandError, EventOrder, EventStatus};
-use crate::tournament::{Action, Event};
+use crate::tournament::{Action, Event, RunningGames, Scene, StationId};
+use crate::view::AnyView;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Page {
@@ -23,9 +35,18 @@ enum Page {
     Run,
     Players,
     Stations,
+    Bracket,
     Games,
+    Phones,
     Setup,
     Log,
+}
+
+/// What the stations show just now.
+#[derive(Default)]
+struct StationScreens {
+    views: HashMap<StationId, AnyView>,
+    running: RunningGames,
 }
 
 /// What each page works with.
@@ -34,11 +55,12 @@ struct EventContext<'a> {
     app: UiContext<'a>,
     status: &'a EventStatus,
     event: &'a Event,
+    screens: &'a StationScreens,
 }
 
 impl<'a> EventContext<'a> {
-    fn open(app: UiContext<'a>) -> Option<Self> {
-        app.status.event.as_ref().map(|status| Self { app, status, event: status.journal.event() })
+    fn open(app: UiContext<'a>, screens: &'a StationScreens) -> Option<Self> {
+        app.status.event.as_ref().map(|status| Self { app, status, event: status.journal.event(), screens })
     }
 
     /// True if the order has taken effect, saved or not.
@@ -53,12 +75,19 @@ impl<'a> EventContext<'a> {
         self.order(EventOrder::Act(action))
     }
 
+    /// `main` may be on a scene that is not the event's.
+    fn show_on_main(&self, scene: Scene) {
+        if self.act(Action::Show { scene }) {
+            self.app.set_scene(MAIN, SceneKind::Live);
+        }
+    }
+
     /// Acts, and says so in a toast that offers to undo it.
     fn act_with_undo(&self, action: Action, text: String) {
         if !self.act(action) {
             return;
         }
-        let event = self.app.engine.status().event;
+        let event = self.app.engine.event_status();
         if let Some(entry) = event.and_then(|event| Some(event.journal.undoable()?.id)) {
             self.app.toast_with_undo(text, move |app| app.engine.queue_order(EventOrder::Act(Action::Undo { entry })));
         }
@@ -72,7 +101,9 @@ pub struct EventsWorkspace {
     matches: matches::Matches,
     players: players::Players,
     stations: stations::Stations,
+    bracket: bracket::Bracket,
     games: games::Games,
+    phones: phones::Phones,
     setup: setup::Setup,
     log: log::Log,
 }
@@ -80,15 +111,23 @@ pub struct EventsWorkspace {
 impl EventsWorkspace {
     /// What must go on while another workspace is showing.
     pub fn poll(&mut self, app: UiContext) {
-        if let Some(event_ui) = EventContext::open(app) {
+        if let Some(event_ui) = EventContext::open(app, &StationScreens::default()) {
             self.players.poll(event_ui);
             self.setup.poll(event_ui);
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
-        let Some(event_ui) = EventContext::open(app) else {
-            self.page = Page::Run;
+        let views = app.engine.station_views();
+        let running = app.status.event.as_ref().map(|status| status.running_games(&views)).unwrap_or_default();
+        let screens = StationScreens { views, running };
+        let Some(event_ui) = EventContext::open(app, &screens) else {
+            self.setup.close();
+            *self = Self {
+                lobby: std::mem::take(&mut self.lobby),
+                setup: std::mem::take(&mut self.setup),
+                ..Self::default()
+            };
             frame::header(ui, "Events", |_| {}, |_| {});
             return self.lobby.show(ui, app);
         };
@@ -96,7 +135,9 @@ impl EventsWorkspace {
             (Page::Run, "Run"),
             (Page::Players, "Players"),
             (Page::Stations, "Stations"),
+            (Page::Bracket, "Bracket"),
             (Page::Games, "Games"),
+            (Page::Phones, "Phones"),
             (Page::Setup, "Set-up"),
             (Page::Log, "Log"),
         ];
@@ -106,7 +147,9 @@ impl EventsWorkspace {
             Page::Run => self.page = run::show(ui, event_ui, &mut self.matches).unwrap_or(self.page),
             Page::Players => self.players.show(ui, event_ui),
             Page::Stations => self.stations.show(ui, event_ui),
+            Page::Bracket => self.bracket.show(ui, event_ui),
             Page::Games => self.games.show(ui, event_ui),
+            Page::Phones => self.phones.show(ui, event_ui),
             Page::Setup => self.setup.show(ui, event_ui),
             Page::Log => self.log.show(ui, event_ui),
         }
@@ -126,7 +169,7 @@ fn undo_buttons(ui: &mut Ui, event_ui: EventContext) {
     if !event_ui.status.is_saved {
         badge(ui, "NOT SAVED", event_ui.app.theme.alarm, tokens::GROUND)
             .on_hover_text("The disk refuses the event. Do not quit until this mark goes");
-    } else if let Some(line) = undoable.filter(|_| ui.available_width() > 900.0) {
+    } else if let Some(line) = undoable.filter(|_| ui.available_width() > 1080.0) {
         ui.scope(|ui| {
             ui.set_max_width(240.0);
             ui.add(Label::new(RichText::new(&line.text).small().color(tokens::FAINT)).truncate());

@@ -5,17 +5,18 @@ use std::ops::ControlFlow;
 use egui::{Id, Margin, Panel, TextEdit, Ui};
 
 use super::EventContext;
-use super::parts::{buttons, score_entry};
+use super::parts::{buttons, pick, pick_station, score_entry};
 use crate::engine::EventOrder;
 use crate::format::event::roster::{self, Roster, RosterColumn};
+use crate::format::flags::Flag;
 use crate::game::tetris::Score;
 use crate::timeline::fold_name;
-use crate::tournament::{Action, Entrant, PlayerId};
+use crate::tournament::{Action, Entrant, PlayerId, ordinal};
 use crate::ui::file_picker::FilePicker;
 use crate::ui::sheet_preview::{Reading, SheetPreview};
 use crate::ui::table::{Cell, Click, Column, Row, Table};
 use crate::ui::text::count;
-use crate::ui::widgets::{card, hint, name_field, section, text_field, wide_button};
+use crate::ui::widgets::{card, field, hint, name_field, section, switch, text_field, wide_button};
 use crate::ui::{frame, icons, tokens};
 
 const SHOWN_NOTES: usize = 4;
@@ -24,7 +25,7 @@ const SHOWN_NOTES: usize = 4;
 pub struct Players {
     typed: String,
     picker: FilePicker,
-    preview: Option<SheetPreview<RosterColumn, Vec<String>>>,
+    preview: Option<SheetPreview<RosterColumn, Roster>>,
     search: String,
     open: Option<PlayerId>,
 }
@@ -43,11 +44,14 @@ impl Players {
                 read_roster(preview);
             }
             let Some(roster) = preview.value() else { return ControlFlow::Continue(()) };
-            let names: Vec<&str> = roster.iter().take(12).map(String::as_str).collect();
-            hint(ui, &format!("In this order: {}{}", names.join(", "), if roster.len() > 12 { ", …" } else { "" }));
-            let is_added = wide_button(ui, &format!("Add {}", count(roster.len(), "player", "players")), true)
+            let names: Vec<&str> = roster.players.iter().take(12).map(|player| player.name.as_str()).collect();
+            hint(
+                ui,
+                &format!("In this order: {}{}", names.join(", "), if roster.players.len() > 12 { ", …" } else { "" }),
+            );
+            let is_added = wide_button(ui, &format!("Add {}", count(roster.players.len(), "player", "players")), true)
                 .clicked()
-                && event_ui.order(EventOrder::AddPlayers { names: roster.clone() });
+                && event_ui.order(add_order(roster));
             if is_added { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         if flow.is_break() {
@@ -101,57 +105,75 @@ pub fn standings(ui: &mut Ui, event_ui: EventContext, search: &str, selected: Op
     let (event, results, search) = (event_ui.event, &event_ui.status.results, fold_name(search));
     let ranked = results.standings.iter().filter_map(|standing| Some((event.player(standing.player)?, Some(standing))));
     let everybody = ranked.chain(event.players.iter().filter(|player| player.is_out).map(|player| (player, None)));
-    let found: Vec<_> = everybody.filter(|(player, _)| fold_name(&player.name).contains(&search)).collect();
-    let [result, tie_break] = results.format.headings();
+    let mut found: Vec<_> = everybody.filter(|(player, _)| fold_name(&player.name).contains(&search)).collect();
+    let place_of = |id| results.placements.iter().find(|placement| placement.player == id).map(|it| it.place);
+    if results.over {
+        found.sort_by_cached_key(|(player, _)| place_of(player.id).unwrap_or(usize::MAX));
+    }
+    let ([result, tie_break], is_drawn) = (results.format.headings(), !results.divisions.is_empty());
+    let is_wide = ui.available_width() > 700.0;
+    // Each column, and whether it is shown.
     let columns = [
-        Column::number("#", 0.5),
-        Column::text("Player", 2.4),
-        Column::text("Station", 1.3),
-        Column::number("Games", 1.0),
-        Column::number(result, 1.4),
-        Column::number(tie_break, 1.5),
+        (Column::text("Place", 0.8), is_drawn),
+        (Column::number("#", 0.5), !is_drawn),
+        (Column::text("Player", 2.4), true),
+        (Column::text("Country", 1.6), is_wide),
+        (Column::text("Checked in", 1.2), is_wide),
+        (Column::text("Station", 1.3), true),
+        (Column::number("Qualified", 1.3), is_drawn),
+        (Column::number("Games", 1.0), is_wide || !is_drawn),
+        (Column::number(result, 1.4), true),
+        (Column::number(tie_break, 1.5), true),
     ];
     let row = |index: usize| {
         let (player, standing) = found[index];
-        let place = match event.station_of(player.id) {
+        let station = match event.station_of(player.id) {
             _ if player.is_out => "Withdrawn".to_owned(),
+            _ if event.no_shows.contains(&player.id) => "No-show".to_owned(),
             station => station.map(|station| station.name()).unwrap_or_default(),
         };
         let [rank, games, result, tie_break] = match standing.filter(|standing| !standing.scores.is_empty()) {
-            Some(it) => [
-                it.rank.to_string(),
-                it.scores.len().to_string(),
-                Score(it.result).to_string(),
-                it.tie_break.to_string(),
-            ],
+            Some(it) => {
+                [it.rank as u32, it.scores.len() as u32, it.result, it.tie_break.0].map(|it| Score(it).to_string())
+            }
             None => Default::default(),
         };
-        let cells = vec![
-            Cell::number(rank, tokens::MUTED),
+        let cells = [
+            Cell::text(place_of(player.id).map(ordinal).unwrap_or_default(), event_ui.app.theme.gold),
+            Cell::number(&rank, tokens::MUTED),
             Cell::text(&player.name, if player.is_out { tokens::MUTED } else { tokens::TEXT }),
-            Cell::text(place, tokens::MUTED),
+            Cell::text(&player.details.country, tokens::MUTED),
+            Cell::text(if player.details.checked_in { "Yes" } else { "" }, event_ui.app.theme.good),
+            Cell::text(station, tokens::MUTED),
+            Cell::number(rank, tokens::MUTED),
             Cell::number(games, tokens::MUTED),
             Cell::number(result, tokens::TEXT),
             Cell::number(tie_break, tokens::MUTED),
         ];
-        Row { cells, is_selected: selected == Some(player.id), mark: None }
+        let cells = cells.into_iter().zip(&columns).filter(|(_, (_, is_shown))| *is_shown).map(|(cell, _)| cell);
+        Row { cells: cells.collect(), is_selected: selected == Some(player.id), mark: None }
     };
-    let index = Table::new(&columns, found.len()).show(ui, "standings", row).and_then(Click::row)?;
+    let shown: Vec<Column> = columns.iter().filter(|(_, is_shown)| *is_shown).map(|&(column, _)| column).collect();
+    let index = Table::new(&shown, found.len()).show(ui, "standings", row).and_then(Click::row)?;
     Some(found[index].0.id)
 }
 
-fn read_roster(preview: &mut SheetPreview<RosterColumn, Vec<String>>) {
+fn read_roster(preview: &mut SheetPreview<RosterColumn, Roster>) {
     preview.read(|path, bytes, choices| {
         let roster = roster::from_file(path, bytes, choices).map_err(|error| error.to_string())?;
         // The preview itself shows what became of the header's columns.
         let notes = roster.notes.iter().filter(|note| roster.columns.header_line.is_some_and(|line| note.line != line));
-        Ok(Reading { value: roster.names(), notes: notes.cloned().collect(), columns: roster.columns })
+        Ok(Reading { notes: notes.cloned().collect(), columns: roster.columns.clone(), value: roster })
     });
+}
+
+fn add_order(roster: &Roster) -> EventOrder {
+    EventOrder::AddPlayers { names: roster.names(), details: roster.details() }
 }
 
 /// Adds the players, and tells how a sheet was read. The result is false if the event refuses them.
 fn enter(event_ui: EventContext, roster: &Roster) -> bool {
-    let is_entered = event_ui.order(EventOrder::AddPlayers { names: roster.names() });
+    let is_entered = event_ui.order(add_order(roster));
     if is_entered && !roster.notes.is_empty() {
         let mut notes: Vec<String> = roster.notes.iter().take(SHOWN_NOTES).map(ToString::to_string).collect();
         if roster.notes.len() > SHOWN_NOTES {
@@ -166,6 +188,24 @@ fn details(ui: &mut Ui, event_ui: EventContext, entrant: &Entrant) {
     let player = entrant.id;
     if let Some(name) = name_field(ui, Id::unique(player), &entrant.name) {
         event_ui.act(Action::RenamePlayer { player, name });
+    }
+    let mut present = entrant.details.checked_in;
+    if switch(ui, &mut present, "Checked in").changed() {
+        event_ui.act(Action::CheckIn { player, present });
+    }
+    let written = entrant.details.country.as_str();
+    let current = Flag::of_country(written).map_or(written, |flag| flag.name);
+    let countries = Flag::all().iter().map(|flag| (flag.name, flag.name.to_owned()));
+    let countries = std::iter::once(("", "None".to_owned())).chain(countries);
+    let shown = (current, if current.is_empty() { "None" } else { current });
+    if let Some(country) = field(ui, "Country", |ui| pick(ui, "Country", shown, countries)) {
+        event_ui.act(Action::SetCountry { player, country: country.to_owned() });
+    }
+    if !written.is_empty() && Flag::of_country(written).is_none() {
+        hint(ui, "No flag goes by that name. Choose one from the list to show it on air.");
+    }
+    if !event_ui.event.stations.is_empty() {
+        field(ui, "Station", |ui| pick_station(ui, event_ui, player));
     }
     let scores = event_ui.status.results.standing_of(player).map_or(&[][..], |standing| &standing.scores);
     if !scores.is_empty() {

@@ -4,11 +4,11 @@ use egui::{CentralPanel, Frame, Panel, RichText, Ui, vec2};
 
 use super::matches::Matches;
 use super::parts::{buttons, rest, row};
-use super::{EventContext, Page, players};
+use super::{EventContext, Page, players, queue};
 use crate::engine::EventOrder;
-use crate::tournament::{Action, ClockState, Game, Purpose};
+use crate::tournament::{Action, ClockState};
 use crate::ui::style::title_font;
-use crate::ui::widgets::{card, hint, lamp, prose, section, split_row, wide_button};
+use crate::ui::widgets::{card, hint, prose, section, split_row, wide_button};
 use crate::ui::{frame, on_air, stream, tokens};
 
 /// Returns the page to go to, if any.
@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, event_ui: EventContext, matches: &mut Matches) -> Optio
         frame::scrolling(ui, "run", |ui| {
             page = next_step(ui, event_ui);
             if event_ui.event.seeds.is_empty() {
-                qualifying(ui, event_ui);
+                page = qualifying(ui, event_ui).or(page);
             }
             matches.show(ui, event_ui);
         });
@@ -81,7 +81,8 @@ fn next_step(ui: &mut Ui, event_ui: EventContext) -> Option<Page> {
     })
 }
 
-fn qualifying(ui: &mut Ui, event_ui: EventContext) {
+/// Returns the page to go to, if any.
+fn qualifying(ui: &mut Ui, event_ui: EventContext) -> Option<Page> {
     let (event, theme) = (event_ui.event, event_ui.app.theme);
     let clock = event.clock.state(jiff::Timestamp::now());
     section(ui, "Qualifying");
@@ -108,24 +109,24 @@ fn qualifying(ui: &mut Ui, event_ui: EventContext) {
             }
             ClockState::Running(_) => buttons(ui, [("Pause", Action::PauseClock), ("End now", Action::EndClock)]),
             ClockState::Paused(_) => buttons(ui, [("Go on", Action::StartClock), ("End now", Action::EndClock)]),
-            ClockState::Over => buttons(ui, [("Start again, for another group", Action::StartClock)]),
+            ClockState::Over => {
+                let is_due = queue::has_fresh_group(event);
+                wide_button(ui, "Start the clock for another group", is_due).clicked().then_some(Action::StartClock)
+            }
         };
         action.map(|action| event_ui.act(action));
     });
-    let qualified = event_ui.status.results.standings.len().min(event.rules.bracket.into());
-    if qualified < 2 {
-        return;
+    if !event.stations.is_empty() && !event.queue().is_empty() {
+        section(ui, "Queue");
+        card(ui, theme, |ui| queue::show(ui, event_ui));
     }
+    if event_ui.status.results.standings.len() < 2 {
+        return None;
+    }
+    section(ui, "Bracket");
     card(ui, theme, |ui| {
-        let is_open = |game: &&Game| game.counted(event.rules.level_39).is_none();
-        let open = event.games.iter().filter(|game| game.purpose == Purpose::Qualifying).filter(is_open).count();
-        if open > 0 {
-            lamp(ui, theme.caution, &format!("Games still without a score: {open}"));
-        }
-        hint(ui, "Seeds come from the standings. With no qualifying, they go by the roster's order.");
-        if wide_button(ui, &format!("Draw a bracket of {qualified}"), clock == ClockState::Over && open == 0).clicked()
-        {
-            event_ui.order(EventOrder::Draw {});
-        }
-    });
+        hint(ui, "Seeds come from the standings, and can be changed before the draw.");
+        let is_due = clock == ClockState::Over && event.queue().is_empty() && !queue::has_fresh_group(event);
+        wide_button(ui, "Seed the bracket", is_due).clicked().then_some(Page::Bracket)
+    })
 }

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use egui::{CentralPanel, DragValue, Id, Ui};
+use egui::{CentralPanel, Id, Ui};
 
-use super::EventContext;
-use super::parts::{buttons, pick};
+use super::parts::buttons;
+use super::{EventContext, rules as fields};
 use crate::engine::EventOrder;
 use crate::format::event::rules;
 use crate::fs::FileError;
 use crate::jobs::Job;
 use crate::output::export::event as export;
-use crate::tournament::{Action, Awarding, EventRules, Format, Level39};
+use crate::tournament::{Action, EventRules};
 use crate::ui::file_picker::FilePicker;
-use crate::ui::frame;
-use crate::ui::widgets::{card, choice, field, hint, name_field, named, section, wide_button};
+use crate::ui::widgets::{action, card, field, hint, name_field, section, split_row, wide_button};
+use crate::ui::{frame, icons};
 
 #[derive(Default)]
 pub struct Setup {
@@ -42,41 +42,74 @@ impl Setup {
     }
 
     pub fn show(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let (theme, players) = (event_ui.app.theme, event_ui.status.results.standings.len());
+        if self.draft.is_some() {
+            frame::footer(ui, 54.0, |ui| self.apply_bar(ui, event_ui));
+        }
+        let mut rules = self.draft.take().unwrap_or_else(|| event_ui.event.rules.clone());
+        let titled = |ui: &mut Ui, title: &str, content: &mut dyn FnMut(&mut Ui)| {
+            section(ui, title);
+            card(ui, theme, content);
+        };
         CentralPanel::no_frame().show(ui, |ui| {
             frame::scrolling(ui, "set-up", |ui| {
-                frame::flow(ui, 340.0, 3, |ui, index| {
-                    section(ui, ["Rules", "Event", "Export"][index]);
-                    card(ui, event_ui.app.theme, |ui| match index {
-                        0 => self.rules(ui, event_ui),
-                        1 => name_and_file(ui, event_ui),
-                        _ => self.export(ui, event_ui),
-                    });
+                frame::flow(ui, 340.0, 3, |ui, column| match column {
+                    0 => {
+                        titled(ui, "Qualifying", &mut |ui| fields::qualifying(ui, &mut rules));
+                        titled(ui, "A match's games", &mut |ui| fields::games(ui, &mut rules));
+                    }
+                    1 => titled(ui, "Bracket", &mut |ui| {
+                        fields::bracket(ui, &mut rules, players);
+                        if !event_ui.event.seeds.is_empty() {
+                            hint(ui, "The bracket is drawn. Another format or other divisions need a new draw.");
+                        }
+                    }),
+                    _ => {
+                        titled(ui, "Event", &mut |ui| name_and_file(ui, event_ui));
+                        titled(ui, "Export", &mut |ui| self.export(ui, event_ui));
+                        titled(ui, "Rules file", &mut |ui| self.rules_file(ui));
+                    }
                 });
             });
         });
+        self.draft = Some(rules).filter(|rules| *rules != event_ui.event.rules);
     }
 
-    fn rules(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        let mut rules = self.draft.take().unwrap_or_else(|| event_ui.event.rules.clone());
-        let presets = rules::PRESETS.iter().filter_map(|(name, _)| rules::preset(name).ok());
-        let presets = presets.map(|preset| (preset.clone(), preset.qualifying.description()));
-        if let Some(preset) = pick(ui, "Qualifying format", (rules.clone(), &rules.qualifying.description()), presets) {
-            (rules.qualifying, rules.minutes) = (preset.qualifying, preset.minutes);
-        }
-        edit(ui, &mut rules);
-        if rules != event_ui.event.rules {
-            let is_applied = wide_button(ui, "Apply these rules", true).clicked()
-                && event_ui.act(Action::SetRules { rules: rules.clone() });
-            self.draft = Some(rules).filter(|_| !is_applied && buttons(ui, [("Keep the old ones", ())]).is_none());
-        }
+    fn apply_bar(&mut self, ui: &mut Ui, event_ui: EventContext) {
+        let Some(mut rules) = self.draft.clone() else { return };
+        let buttons = |ui: &mut Ui| {
+            if action(ui, icons::CHECK, "Apply these rules", true).clicked() {
+                rules.divisions.iter_mut().for_each(|division| division.name = division.name.trim().to_owned());
+                if event_ui.act(Action::SetRules { rules }) {
+                    self.draft = None;
+                }
+            }
+            if ui.button("Keep the old ones").clicked() {
+                self.draft = None;
+            }
+        };
+        ui.add_space(12.0);
+        split_row(ui, buttons, |ui| _ = ui.label("These changes are not applied yet."));
+    }
+
+    fn rules_file(&mut self, ui: &mut Ui) {
         if buttons(ui, [("Load a rules file…", ())]).is_some() && !self.picker.is_open() {
             self.picker.open(rfd::AsyncFileDialog::new().add_filter("Rules", &["ron"]));
         }
         self.picker.path_field(ui, "Or type its path");
     }
 
+    /// Forgets what belongs to an event that has been closed.
+    pub fn close(&mut self) {
+        self.draft = None;
+        self.exported = None;
+    }
+
     fn export(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        hint(ui, "Standings, bracket and records as CSV and PNG; the games, the log and the rules.");
+        hint(
+            ui,
+            "A web page of the results to publish. Final places, standings, bracket and records as CSV and PNG. The games, the players, the log and the rules.",
+        );
         let text = if self.exporting.is_some() { "Exporting…" } else { "Export everything" };
         if wide_button(ui, text, false).clicked() && self.exporting.is_none() {
             let (journal, folder) =
@@ -101,42 +134,4 @@ fn name_and_file(ui: &mut Ui, event_ui: EventContext) {
     if wide_button(ui, "Close the event", false).clicked() {
         event_ui.order(EventOrder::Close {});
     }
-}
-
-fn number<T: egui::emath::Numeric>(
-    ui: &mut Ui,
-    label: &str,
-    value: &mut T,
-    range: std::ops::RangeInclusive<T>,
-    note: &str,
-) {
-    field(ui, label, |ui| {
-        named(ui.add(DragValue::new(value).range(range).speed(0.1)), label);
-        hint(ui, note);
-    });
-}
-
-fn edit(ui: &mut Ui, rules: &mut EventRules) {
-    match &mut rules.qualifying {
-        Format::MaxOuts { mark } => number(ui, "Mark", mark, 1..=99_999_999, ""),
-        Format::MeanOfBest { games } => number(ui, "Mean of", games, 1..=16, "games"),
-        Format::Points { from, points, step } => {
-            number(ui, "From", from, 1..=99_999_999, "");
-            number(ui, "Points", points, 0..=100, "");
-            number(ui, "+1 per", step, 1..=99_999_999, "");
-        }
-    }
-    let mut minutes = rules.minutes.unwrap_or(0);
-    number(ui, "Minutes", &mut minutes, 0..=1440, "0 for no limit");
-    rules.minutes = Some(minutes).filter(|&minutes| minutes > 0);
-    number(ui, "Bracket", &mut rules.bracket, 2..=64, "players at most");
-    for (label, games) in [("Best of", &mut rules.best_of), ("Final", &mut rules.final_best_of)] {
-        let lengths = [(1, "1"), (3, "3"), (5, "5"), (7, "7"), (9, "9")];
-        *games = field(ui, label, |ui| choice(ui, Some(*games), &lengths)).unwrap_or(*games);
-    }
-    let (current, all) = (rules.level_39, Level39::ALL.map(|rule| (rule, rule.name().to_owned())));
-    rules.level_39 =
-        field(ui, "Level 39", |ui| pick(ui, "Level 39 rule", (current, current.name()), all)).unwrap_or(current);
-    let ways = [(Awarding::Confirmed, "I confirm"), (Awarding::Automatic, "Automatic")];
-    rules.awarding = field(ui, "Hearts", |ui| choice(ui, Some(rules.awarding), &ways)).unwrap_or(rules.awarding);
 }

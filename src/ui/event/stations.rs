@@ -1,26 +1,28 @@
 //! The stations: where they connect, who sits at each, and their secrets.
 
+use std::ops::ControlFlow;
+
 use egui::{Id, Panel, RichText, Ui};
 
-use super::EventContext;
-use super::parts::{buttons, entry, pick, pick_player, rest, row};
+use super::network::LanAddresses;
+use super::parts::{buttons, confirm, entry, pick, pick_player, rest, row, show_flags};
+use super::{EventContext, queue, station_grid};
 use crate::engine::EventOrder;
 use crate::game::{Millis, Region};
 use crate::output::export::event as export;
-use crate::source::{DEFAULT_ADDRESS, lan};
 use crate::tournament::{Action, ROOM_SEATS, Scene, Station, StationId, Wiring};
-use crate::ui::players::{delay_field, describe, follow, slot_state};
-use crate::ui::table::{Cell, Click, Column, Row, Table};
-use crate::ui::widgets::{action, card, choice, copyable, field, hint, prose, section, switch, wide_button};
-use crate::ui::{frame, icons, tokens};
+use crate::ui::players::{delay_field, describe, follow};
+use crate::ui::widgets::{action, card, choice, copyable, field, hint, prose, section, switch};
+use crate::ui::{frame, icons};
 
 #[derive(Default)]
 pub struct Stations {
     open: Option<StationId>,
     /// The station whose secret is on screen.
     revealed: Option<StationId>,
-    /// This computer's addresses on the LAN, found when they are first wanted.
-    hosts: Option<Vec<String>>,
+    /// The connected station that the organizer has yet to confirm removing.
+    removing: Option<StationId>,
+    addresses: LanAddresses,
 }
 
 impl Stations {
@@ -30,6 +32,10 @@ impl Stations {
             if let Some(station) = event.stations.iter().find(|station| Some(station.id) == self.open) {
                 section(ui, &station.name());
                 card(ui, theme, |ui| self.station(ui, event_ui, station));
+            }
+            if event.seeds.is_empty() && !event.stations.is_empty() && !event.players.is_empty() {
+                section(ui, "Qualifying queue");
+                card(ui, theme, |ui| queue::show(ui, event_ui));
             }
             section(ui, "Where they connect");
             card(ui, theme, |ui| self.network(ui, event_ui));
@@ -43,65 +49,31 @@ impl Stations {
                     "A station is one console with its capture. Players move between them. Add one for each console.";
                 return frame::empty_state(ui, icons::STATIONS, "No stations yet", advice, |_| {});
             }
-            self.table(ui, event_ui);
+            if let Some(id) = station_grid::show(ui, event_ui, self.open) {
+                self.open = Some(id).filter(|_| self.open != Some(id));
+                self.revealed = None;
+            }
         });
+        self.confirm_removal(ui, event_ui);
     }
 
-    fn table(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        let (event, theme) = (event_ui.event, event_ui.app.theme);
-        let columns = [
-            Column::text("Station", 1.0),
-            Column::text("Player", 1.8),
-            Column::text("State", 1.3),
-            Column::text("Source", 2.6),
-        ];
-        let row = |index: usize| {
-            let station = &event.stations[index];
-            let slot = event_ui.app.status.slots.iter().find(|slot| slot.station == Some(station.id));
-            let (colour, state) = slot.map_or((theme.faint, String::new()), |slot| slot_state(slot, theme));
-            let source = slot.and_then(|slot| slot.source.as_ref());
-            let player = match station.player {
-                Some(player) => Cell::text(event.name_of(player), tokens::TEXT),
-                None => Cell::text("Empty", tokens::FAINT),
-            };
-            let cells = vec![
-                Cell::text(station.name(), tokens::MUTED),
-                player,
-                Cell::text(state, colour),
-                Cell::text(source.map(describe).unwrap_or_default(), tokens::MUTED),
-            ];
-            Row { cells, is_selected: self.open == Some(station.id), mark: source.map(|_| colour) }
-        };
-        if let Some(index) = Table::new(&columns, event.stations.len()).show(ui, "stations", row).and_then(Click::row) {
-            let id = event.stations[index].id;
-            self.open = Some(id).filter(|_| self.open != Some(id));
-            self.revealed = None;
+    fn confirm_removal(&mut self, ui: &Ui, event_ui: EventContext) {
+        self.removing.take_if(|id| event_ui.event.station(*id).is_none());
+        let Some(station) = self.removing.and_then(|id| event_ui.event.station(id)) else { return };
+        let why =
+            ["It is connected. Removing it cuts off its source, and any game that is being played there.".to_owned()];
+        if let ControlFlow::Break(is_confirmed) = confirm(ui, &format!("Remove {}?", station.name()), &why, "Remove it")
+        {
+            self.removing = None;
+            if is_confirmed {
+                remove(event_ui, station);
+            }
         }
     }
 
     fn network(&mut self, ui: &mut Ui, event_ui: EventContext) {
-        let Some((address, is_public)) = event_ui.app.status.listening else {
-            if wide_button(ui, &format!("Listen on {DEFAULT_ADDRESS}"), true).clicked() {
-                crate::server::listen_on_default(event_ui.app.engine);
-            }
-            return;
-        };
-        if event_ui.status.path.is_some()
-            && let Some(on) = choice(ui, Some(is_public), &[(false, "This computer"), (true, "The LAN")])
-            && on != is_public
-        {
-            self.hosts = None;
-            if on == event_ui.event.is_on_lan {
-                event_ui.app.refuse("The address was given with --listen. Start again without it");
-            } else {
-                event_ui.act(Action::SetLan { on });
-            }
-        }
-        let own = [address.ip().to_string()];
-        let is_everywhere = is_public && address.ip().is_loopback();
-        for host in if is_everywhere { self.hosts.get_or_insert_with(lan::own_hosts).as_slice() } else { &own } {
-            let host = if host.contains(':') { format!("[{host}]") } else { host.clone() };
-            copyable(ui, &format!("ws://{host}:{}/ws", address.port()), "Copy the stations' address");
+        for address in self.addresses.show(ui, event_ui) {
+            copyable(ui, &format!("ws://{address}/ws"), "Copy the stations' address");
         }
         hint(
             ui,
@@ -111,7 +83,7 @@ impl Stations {
             let path = export::folder(event_ui.app.engine.folders(), event_ui.event).join("secrets.csv");
             if event_ui
                 .app
-                .report(export::write_csv(&event_ui.status.journal, export::Table::Stations, &path))
+                .report(export::write_text(&event_ui.status.journal, export::Table::Stations, &path))
                 .is_some()
             {
                 event_ui.app.toast(format!("Saved as {}", path.display()));
@@ -122,13 +94,18 @@ impl Stations {
     fn station(&mut self, ui: &mut Ui, event_ui: EventContext, station: &Station) {
         let (event, theme, id) = (event_ui.event, event_ui.app.theme, station.id);
         let slot = event_ui.app.status.slots.iter().find(|slot| slot.station == Some(id));
+        let source = slot.and_then(|slot| slot.source.as_ref());
+        hint(ui, &source.map_or_else(|| "No source is connected.".to_owned(), describe));
+        if let Some(game) = event_ui.status.playing.get(&id).and_then(|&game| event.game(game)) {
+            show_flags(ui, event_ui, &event.flags(game, &event_ui.screens.running));
+        }
         if slot.is_some_and(|slot| slot.has_twin) {
             prose(ui, "A second source uses this station's secret or address. Its frames are dropped.", theme.caution);
         }
         if let Some(player) =
             field(ui, "Player", |ui| pick_player(ui, event_ui, "The station's player", station.player, "Nobody"))
         {
-            event_ui.act(Action::Seat { station: id, player });
+            event_ui.act(Action::Seat { station: id, player, swap: true });
         }
         self.secret(ui, station);
         if let Some(wiring) = rewire(ui, event_ui, station).filter(|&wiring| wiring != station.wiring) {
@@ -143,9 +120,8 @@ impl Stations {
             event_ui.act(action);
         }
         match buttons(ui, [("New secret", false), ("Remove", true)]) {
-            Some(true) => {
-                event_ui.act_with_undo(Action::RemoveStation { station: id }, format!("{} is removed.", station.name()))
-            }
+            Some(true) if source.is_some() => self.removing = Some(id),
+            Some(true) => remove(event_ui, station),
             Some(false) => _ = event_ui.order(EventOrder::RenewSecret { station: id }),
             None => {}
         }
@@ -174,10 +150,11 @@ impl Stations {
     }
 }
 
+fn remove(event_ui: EventContext, station: &Station) {
+    event_ui.act_with_undo(Action::RemoveStation { station: station.id }, format!("{} is removed.", station.name()));
+}
+
 fn actions(ui: &mut Ui, event_ui: EventContext) {
-    if !event_ui.event.vacancies().is_empty() && action(ui, icons::CHECK, "Seat waiting players", true).clicked() {
-        event_ui.order(EventOrder::FillStations {});
-    }
     for count in [1, 4, 8] {
         if action(ui, icons::ADD, &format!("Add {count}"), false).clicked() {
             event_ui.order(EventOrder::AddStations { count });

@@ -94,17 +94,14 @@ impl DetailPane {
         Ok(Self { layout: Layout::for_review()?, fields: Default::default(), final_board: None, loading: None })
     }
 
-    /// Loads the replays in the background.
-    pub fn watch(&mut self, app: UiContext, entries: Vec<Arc<Entry>>) {
-        if entries.iter().all(|entry| entry.replay.is_some()) {
+    /// Loads the replays that have been asked for in the background, and then goes to Review.
+    pub fn poll(&mut self, ui: &Ui, app: UiContext) {
+        let entries = app.to_watch.take();
+        if !entries.is_empty() && entries.iter().all(|entry| entry.replay.is_some()) {
             let folders = app.engine.folders().clone();
             self.loading =
                 Some(Job::start("loader", move |_| entries.iter().map(|entry| load(entry, &folders)).collect()));
         }
-    }
-
-    /// Goes to Review once the replays are loaded.
-    pub fn poll(&mut self, ui: &Ui, app: UiContext) {
         if self.loading.is_some() {
             ui.ctx().request_repaint();
         }
@@ -186,7 +183,7 @@ impl DetailPane {
             let can_watch = entries.len() <= 2 && entries.iter().all(|entry| entry.replay.is_some());
             if can_watch && action(ui, icons::RUN, if entries.len() == 2 { "Compare" } else { "Watch" }, true).clicked()
             {
-                self.watch(app, entries.to_vec());
+                app.watch_entries(entries.to_vec());
             }
             if let [entry] = entries
                 && can_watch
@@ -253,6 +250,7 @@ fn description(entry: &Entry) -> String {
     };
     let credits = record.credits.iter().flat_map(|it| [&it.platform, &it.style, &it.proof].map(String::clone));
     let outcome = record.figures.outcome.map(|outcome| outcome.name().to_lowercase());
-    let parts = [record.category.to_string(), source.to_owned()].into_iter().chain(outcome).chain(credits);
+    let event = entry.event.as_ref().map(|link| link.text());
+    let parts = event.into_iter().chain([record.category.to_string(), source.to_owned()]).chain(outcome).chain(credits);
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  ·  ")
 }

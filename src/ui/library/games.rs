@@ -101,10 +101,10 @@ impl Games {
             ui.ctx().request_repaint();
         }
         details.show(ui, app, catalogue, &mut self.selection, ADVICE);
-        frame::body(ui, |ui| self.table(ui, app, &entries, details));
+        frame::body(ui, |ui| self.table(ui, app, &entries));
     }
 
-    fn table(&mut self, ui: &mut Ui, app: UiContext, entries: &[Arc<Entry>], details: &mut DetailPane) {
+    fn table(&mut self, ui: &mut Ui, app: UiContext, entries: &[Arc<Entry>]) {
         if entries.is_empty() {
             return frame::empty_state(
                 ui,
@@ -134,7 +134,7 @@ impl Games {
                     None => self.selection.click(click, entries[index].id),
                 }
                 if click == Click::Double(index) {
-                    details.watch(app, vec![Arc::clone(&entries[index])]);
+                    app.watch_entries(vec![Arc::clone(&entries[index])]);
                 }
             }
             None => return,
@@ -168,7 +168,8 @@ fn row(entry: &Entry, selection: &Selection, theme: &Theme) -> Row {
     let stage = stats.stages.last().map(|time| format!("St. {}", time.stage));
     let honour = stats.maxout.as_ref().map(|maxout| &maxout.text).or(stats.grade.as_ref().map(|it| &it.name));
     let is_cut = matches!(stats.outcome, Some(Outcome::Unfinished | Outcome::Recovered));
-    let player = [record.player.as_str(), &record.note].join(if record.note.is_empty() { "" } else { "  –  " });
+    let note = entry.event.as_ref().filter(|_| record.note.is_empty()).map_or(&record.note, |link| &link.event.name);
+    let player = [record.player.as_str(), note].join(if note.is_empty() { "" } else { "  –  " });
     let cells = vec![
         Cell::number(record.date.map(date_text).unwrap_or_default(), theme.label).larger(-1.5),
         Cell::text(player, theme.text),

@@ -9,6 +9,7 @@ mod import;
 mod progress;
 mod records;
 mod selection;
+mod table_form;
 mod tasks;
 mod trend;
 

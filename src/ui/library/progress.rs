@@ -70,7 +70,7 @@ impl SubjectHistory {
         let tiles = Bests::of(&history, category).tables.into_iter().filter_map(|(table, entry)| {
             let date = entry.record.date.map(date_text).unwrap_or_default();
             let place = Place { stage: entry.record.figures.stages.last().copied(), entry };
-            let ranking = Ranking { table, category: category.clone(), places: vec![place] };
+            let ranking = Ranking { table, category: category.clone(), places: vec![place], shows_starts: false };
             let value = ranking.headings().get(1)?.cell(ranking.places.first()?, &TimeZone::UTC);
             Some(Tile { title: table.title(), value, remark: date })
         });

@@ -1,5 +1,6 @@
-//! The record tables of each category.
+//! The record tables: those of each category, and the user's own.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use egui::{Popup, Ui, vec2};
@@ -8,14 +9,15 @@ use jiff::tz::TimeZone;
 
 use super::details::DetailPane;
 use super::selection::Selection;
+use super::table_form::TableForm;
 use crate::config::outputs::SceneKind;
 use crate::engine::Command;
 use crate::library::LibrarySnapshot;
 use crate::overlay::Theme;
-use crate::records::{Category, Heading, Ranking, Record, RecordTable, Source, Table};
+use crate::records::{Category, CustomTable, Heading, Ranking, Record, RecordTable, Source, Table, TableChoice};
 use crate::ui::table::{self, Cell, Click, Column, Row};
 use crate::ui::text::count;
-use crate::ui::widgets::{action, choice, drop_down};
+use crate::ui::widgets::{action, choice, drop_down, icon_button};
 use crate::ui::{UiContext, frame, icons};
 
 const ADVICE: &str = "Each player's best, ranked. Click a row to watch, correct or delete it.";
@@ -27,12 +29,23 @@ pub struct RecordsPage {
     table: Option<Table>,
     /// A single stage's table, which the snapshot does not hold.
     stage: Option<(Arc<LibrarySnapshot>, Arc<Ranking>)>,
+    /// The id of the user's own table that is shown in their place.
+    custom: Option<u32>,
+    form: Option<TableForm>,
     selection: Selection,
+}
+
+/// What the list of tables offers.
+#[derive(Clone, Copy, PartialEq)]
+enum Listed<'a> {
+    Custom(u32),
+    Category(&'a Category),
 }
 
 impl RecordsPage {
     pub fn go_to_category(&mut self, category: Category) {
         self.category = Some(category);
+        self.custom = None;
         self.selection.ids.clear();
     }
 
@@ -55,17 +68,33 @@ impl RecordsPage {
     }
 
     pub fn show(&mut self, ui: &mut Ui, app: UiContext, snapshot: &Arc<LibrarySnapshot>, details: &mut DetailPane) {
-        let Some(shown) = self.shown(snapshot) else {
+        if let Some(ControlFlow::Break(saved)) = self.form.as_mut().map(|it| it.dialog(ui, app, &snapshot.catalogue)) {
+            self.form = None;
+            self.custom = saved.or(self.custom);
+        }
+        let custom = snapshot.custom.iter().find(|(table, _)| Some(table.id) == self.custom);
+        let Some(shown) = custom.map(|(_, ranking)| ranking).or_else(|| self.shown(snapshot)) else {
             let advice =
                 "Every game in the library takes part, but for practice. Play one, type an entry, or import a sheet.";
             return frame::body(ui, |ui| frame::empty_state(ui, icons::RECORDS, "No records yet", advice, |_| {}));
         };
-        let stage = self.stage_ranking(snapshot, shown);
+        let stage = self.stage_ranking(snapshot, shown).filter(|_| custom.is_none());
         let ranking = stage.as_deref().unwrap_or(shown);
         frame::bar(ui, |ui| {
-            self.choose_table(ui, snapshot, shown);
-            self.stage_menu(ui, shown, ranking.table);
-            air_button(ui, app, shown);
+            self.choose_category(ui, snapshot, shown, custom.map(|(table, _)| table));
+            if let Some((table, _)) = custom {
+                air_button(ui, app, TableChoice::Custom(table.id));
+                self.custom_buttons(ui, app, table);
+                ui.weak(table.scope.text(&snapshot.catalogue));
+            } else {
+                self.choose_table(ui, snapshot, shown);
+                self.stage_menu(ui, shown, ranking.table);
+                air_button(ui, app, TableChoice::Usual(shown.table, shown.category.clone()));
+                let tip = "With a title and a logo, over several start levels, or for a period or an event";
+                if action(ui, icons::ADD, "Your own table", false).on_hover_text(tip).clicked() {
+                    self.form = Some(TableForm::new(app, shown.table, &shown.category));
+                }
+            }
             let (one, many) =
                 if ranking.table == Table::StageBests { ("stage", "stages") } else { ("player", "players") };
             ui.weak(count(ranking.places.len(), one, many));
@@ -76,19 +105,45 @@ impl RecordsPage {
             let entry = &ranking.places[index].entry;
             self.selection.click(click, entry.id);
             if click == Click::Double(index) {
-                details.watch(app, vec![Arc::clone(entry)]);
+                app.watch_entries(vec![Arc::clone(entry)]);
             }
         }
     }
 
-    fn choose_table(&mut self, ui: &mut Ui, snapshot: &LibrarySnapshot, shown: &Ranking) {
-        let categories = snapshot.rankings.chunk_by(|a, b| a.category == b.category).map(|tables| &tables[0].category);
-        let options = categories.map(|category| (category, category.to_string()));
-        if let Some(category) =
-            drop_down(ui, "Category", 240.0, (&shown.category, &shown.category.to_string()), options)
-        {
-            self.go_to_category(category.clone());
+    fn custom_buttons(&mut self, ui: &mut Ui, app: UiContext, table: &CustomTable) {
+        if action(ui, icons::EDIT, "Edit the table", false).clicked() {
+            self.form = Some(TableForm::edit(table.clone()));
         }
+        if icon_button(ui, icons::REMOVE, "Remove the table").clicked() {
+            let removed = table.clone();
+            app.change_show(|show| show.tables.retain(|other| other.id != removed.id));
+            let text = format!("{} is removed. Its results stay in the library.", removed.name());
+            app.toast_with_undo(text, move |app| app.change_show(|show| show.set_table(removed)));
+        }
+    }
+
+    fn choose_category(
+        &mut self,
+        ui: &mut Ui,
+        snapshot: &LibrarySnapshot,
+        shown: &Ranking,
+        custom: Option<&CustomTable>,
+    ) {
+        let own = snapshot.custom.iter().map(|(table, _)| (Listed::Custom(table.id), table.name()));
+        let categories = snapshot.rankings.chunk_by(|a, b| a.category == b.category).map(|tables| &tables[0].category);
+        let options = own.chain(categories.map(|category| (Listed::Category(category), category.to_string())));
+        let (current, name) = match custom {
+            Some(table) => (Listed::Custom(table.id), table.name()),
+            None => (Listed::Category(&shown.category), shown.category.to_string()),
+        };
+        match drop_down(ui, "Category", 240.0, (current, &name), options) {
+            Some(Listed::Custom(id)) => self.custom = Some(id),
+            Some(Listed::Category(category)) => self.go_to_category(category.clone()),
+            None => {}
+        }
+    }
+
+    fn choose_table(&mut self, ui: &mut Ui, snapshot: &LibrarySnapshot, shown: &Ranking) {
         let tables = snapshot.rankings.iter().filter(|it| it.category == shown.category);
         let titles: Vec<(Table, String)> = tables.map(|it| (it.table, it.table.title())).collect();
         let options: Vec<(Table, &str)> = titles.iter().map(|(table, title)| (*table, title.as_str())).collect();
@@ -115,14 +170,11 @@ impl RecordsPage {
     }
 }
 
-fn air_button(ui: &mut Ui, app: UiContext, shown: &Ranking) {
+fn air_button(ui: &mut Ui, app: UiContext, table: TableChoice) {
     Popup::menu(&action(ui, icons::CAST, "Put on air", false)).show(|ui| {
         for output in app.status.outputs.iter().map(|output| &output.settings.name) {
             if ui.button(format!("This table on {output}")).clicked() {
-                app.send(Command::ShowRecordTable {
-                    output: output.clone(),
-                    table: (shown.table, shown.category.clone()),
-                });
+                app.send(Command::ShowRecordTable { output: output.clone(), table: table.clone() });
             }
             if ui.button(format!("All tables in turn on {output}")).clicked() {
                 app.set_scene(output, SceneKind::Records);
@@ -137,7 +189,7 @@ fn show_ranking(ui: &mut Ui, theme: &Theme, ranking: &Ranking, selection: &Selec
         let weight = match heading {
             Heading::Player => 2.4,
             _ if index == 1 => 1.5,
-            Heading::Lines | Heading::Level | Heading::Stage => 0.8,
+            Heading::Lines | Heading::Level | Heading::Start | Heading::Stage => 0.8,
             _ => 1.15,
         };
         Column { name: heading.name(), weight, is_number: *heading != Heading::Player, is_rising: None }

@@ -10,6 +10,9 @@ use tungstenite::{Message, WebSocket};
 
 use super::{skip, wait_for};
 
+/// In CSS pixels.
+pub const PHONE: (u32, u32) = (360, 740);
+
 pub struct Chromium {
     child: Child,
     socket: WebSocket<TcpStream>,
@@ -53,6 +56,44 @@ impl Chromium {
         page.call("Emulation.setDefaultBackgroundColorOverride", json!({"color": {"r": 0, "g": 0, "b": 0, "a": 0}}));
         page.call("Page.navigate", json!({"url": url}));
         Some(page)
+    }
+
+    /// With a touch screen, and a page that is laid out by its viewport tag.
+    pub fn open_on_phone(url: &str) -> Option<Self> {
+        let mut page = Self::open("about:blank", PHONE)?;
+        let metrics = json!({"width": PHONE.0, "height": PHONE.1, "deviceScaleFactor": 2, "mobile": true});
+        page.call("Emulation.setDeviceMetricsOverride", metrics);
+        page.call("Page.navigate", json!({"url": url}));
+        Some(page)
+    }
+
+    pub fn set_offline(&mut self, offline: bool) {
+        self.call("Network.enable", json!({}));
+        let conditions = json!({"offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1});
+        self.call("Network.emulateNetworkConditions", conditions);
+    }
+
+    /// Taps the middle of the first element that `selector` finds.
+    pub fn tap(&mut self, selector: &str) {
+        let at = self.evaluate(&format!(
+            "{{ const it = document.querySelector({selector:?}); it.scrollIntoView({{block: 'center'}});
+            const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}"
+        ));
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    /// Waits until the page shows `text`, or with `is_shown` false until it does not.
+    #[track_caller]
+    pub fn wait_for_text(&mut self, text: &str, is_shown: bool) {
+        let has_text = format!("document.body.innerText.includes({text:?})");
+        wait_for(text, || (self.evaluate(&has_text) == is_shown).then_some(()));
     }
 
     fn call(&mut self, method: &str, params: Value) -> Value {

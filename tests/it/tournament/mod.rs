@@ -1,11 +1,18 @@
 //! Events: their rules, files, sockets, pictures and desk.
 
+mod arming;
 mod bracket;
 mod controls;
 mod follow;
+mod formats;
+mod hall;
+mod library;
 mod matches;
 mod on_air;
+mod phones;
 mod qualifying;
+mod queue;
+mod regional;
 mod rosters;
 mod sockets;
 pub mod stations;
@@ -17,9 +24,14 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 use stackcast::game::tetris::Score;
 use stackcast::timeline::Recording;
-use stackcast::tournament::{Author, Event, EventRules, Journal, JournalEntry, MatchId, Refusal};
+use stackcast::tournament::{Author, Event, EventRules, Journal, JournalEntry, Match, MatchId, Refusal};
 
 use crate::support::short_bot_game;
+
+/// Rules as a file has them.
+pub fn rules(fields: &str) -> EventRules {
+    stackcast::format::event::rules::decode(format!("(version: 1, {fields})").as_bytes()).unwrap()
+}
 
 pub fn score_of(game: &Recording) -> Score {
     game.frames.last().unwrap().score.unwrap()
@@ -67,9 +79,9 @@ impl Paper {
     /// Gives the hearts that are then due, as the engine does.
     pub fn attempt(&mut self, action: Value) -> Result<(), Refusal> {
         let by = if action["do"].as_str().unwrap().starts_with("game_") { Author::Station } else { Author::Desk };
-        self.journal.record(JournalEntry { at: self.now(), by, action: serde_json::from_value(action).unwrap() })?;
+        self.journal.record(JournalEntry::new(self.now(), by, serde_json::from_value(action).unwrap()))?;
         while let Some(action) = self.event().due_award() {
-            self.journal.record(JournalEntry { at: self.now(), by: Author::Rules, action }).unwrap();
+            self.journal.record(JournalEntry::new(self.now(), Author::Rules, action)).unwrap();
         }
         Ok(())
     }
@@ -100,7 +112,22 @@ impl Paper {
 
     /// Seeds everybody by the standings.
     pub fn draw(&mut self) {
-        self.act(json!({"do": "draw", "seeds": self.event().results().seeds(64)}));
+        self.act(json!({"do": "draw", "seeds": self.event().usual_seeds()}));
+    }
+
+    /// Plays the bracket out with no games. `pick` gives each match's winner from its players' numbers.
+    pub fn finish(&mut self, mut pick: impl FnMut(&Match, [u32; 2]) -> u32) {
+        while let Some(next) = self.event().matches.iter().find(|known| known.is_ready()).cloned() {
+            let winner = pick(&next, next.players.map(|player| player.unwrap().0));
+            for _ in 0..next.hearts_to_win() {
+                self.act(json!({"do": "award", "match": next.id, "winner": winner}));
+            }
+        }
+    }
+
+    /// Each place with the number of its player.
+    pub fn places(&self) -> Vec<(usize, u32)> {
+        self.event().results().placements.iter().map(|it| (it.place, it.player.0)).collect()
     }
 
     pub fn hearts(&self, id: u32) -> [u8; 2] {

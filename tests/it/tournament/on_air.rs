@@ -3,6 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use serde_json::json;
+use stackcast::config::outputs::SceneKind;
+use stackcast::engine::Command;
 use stackcast::format::font_map;
 use stackcast::game::flipull::stages::Stages;
 use stackcast::game::tetris::{Console, Level, Rules, Score, Setup};
@@ -20,8 +22,8 @@ use stackcast::view::{
     Advice, AnyView, EventBoard, Hearts, MatchContext, Pairing, PlayerContext, Snapshot, TetrisView,
 };
 
-use super::stations::{order, station, two_stations};
-use super::{BOT_GAMES, Paper, score_of};
+use super::stations::{event_of, order, station, two_stations};
+use super::{BOT_GAMES, Paper, rules, score_of};
 use crate::layouts::{assert_tidy, texts};
 use crate::support::{outside_data, skip, wait_for};
 
@@ -136,6 +138,42 @@ fn a_finished_game_stays_on_air_while_its_player_starts_another() {
     );
 }
 
+#[test]
+fn the_output_shows_a_warm_up_a_countdown_only_the_corrected_score_and_the_final_places() {
+    let (engine, _data) = two_stations(rules("arming: true, countdown_seconds: 60, final_best_of: 1"));
+    let wait_for_text =
+        |text: &str| wait_for(text, || Some(shown(&engine.snapshot())).filter(|it| it.iter().any(|it| it == text)));
+    order(&engine, json!({"do": "draw"}));
+    order(&engine, json!({"do": "call", "match": 1}));
+    let mut stations = [0, 1].map(|index| station(&engine, index));
+    stations[0].send(2, &BOT_GAMES[2].frames[..200]);
+    assert!(wait_for_text("Warm-up").contains(&"WARM-UP".to_owned()));
+    wait_for("the warm-up", || (event_of(&engine).games.len() == 1).then_some(()));
+    order(&engine, json!({"do": "arm", "match": 1}));
+    assert!(!wait_for_text("Get ready").iter().any(|text| text.contains("WARM-UP")));
+    assert!(engine.snapshot().match_context.entrants.iter().all(|it| it.countdown > Some(Millis(0))));
+
+    for (index, station) in stations.iter_mut().enumerate() {
+        station.send(3, &LONG_GAMES[index].frames);
+        wait_for("its end", || event_of(&engine).games.get(index + 1)?.figures.clone().filter(|it| it.is_whole));
+    }
+    order(&engine, json!({"do": "correct", "game": 2, "score": 123_456}));
+    let (wrong, stats) = (score_of(&LONG_GAMES[0]), Analysis::of(&LONG_GAMES[0]).stats().clone());
+    let mut gone = vec![wrong.to_string(), stats.milestone(stackcast::stats::Target::Transition).unwrap().to_string()];
+    gone.extend(stats.maxout.map(|(maxout, _)| maxout.level_lines().to_string()));
+    for scene in [SceneKind::Matches, SceneKind::Stations, SceneKind::EventRecords] {
+        engine.execute(Command::show_on_main(scene)).unwrap();
+        let live = wait_for_text("123,456");
+        let Snapshot { players, match_context, .. } = engine.snapshot();
+        let settled = shown(&Snapshot::new(players.into_iter().map(AnyView::settled).collect(), match_context));
+        assert!(!live.iter().chain(&settled).any(|text| gone.iter().any(|gone| text.contains(gone))), "{scene:?}");
+    }
+    order(&engine, json!({"do": "award", "match": 1, "winner": 2, "game": 2}));
+    engine.execute(Command::show_on_main(SceneKind::Standings)).unwrap();
+    let places = wait_for_text("FINAL PLACES");
+    assert_eq!(places[places.iter().position(|text| text == "1st").unwrap() + 1], "Bot B");
+}
+
 fn name(index: usize) -> String {
     let names = [
         "W".repeat(37),
@@ -148,8 +186,8 @@ fn name(index: usize) -> String {
 }
 
 /// An event of `players`, with `wins` hearts given.
-fn player_context(players: usize, wins: usize) -> MatchContext {
-    let mut paper = Paper::named((0..players).map(name).collect(), EventRules { best_of: 1, ..EventRules::default() });
+fn player_context(players: usize, wins: usize, format: &str) -> MatchContext {
+    let mut paper = Paper::named((0..players).map(name).collect(), rules(&format!("best_of: 1, {format}")));
     paper.act(json!({"do": "start_clock"}));
     let figures: Vec<GameStats> =
         LONG_GAMES.iter().map(|game| GameStats::of(Analysis::of(game).stats(), None)).collect();
@@ -176,16 +214,23 @@ fn player_context(players: usize, wins: usize) -> MatchContext {
 /// Every layout, with long names and other scripts, at every stage of a game and with no game at all.
 fn cases() -> Vec<(String, Snapshot)> {
     let mut cases = Vec::new();
-    for (players, wins) in [(2, 0), (2, 1), (4, 2), (8, 99), (13, 6), (32, 20), (64, 99), (100, 1)] {
-        let match_context = player_context(players, wins);
-        for board in [EventBoard::Standings(wins), EventBoard::Bracket, EventBoard::Records] {
+    let sizes = [(2, 0), (2, 9), (4, 2), (8, 99), (13, 6), (16, 99), (17, 1), (32, 20), (64, 199), (100, 1)];
+    let divisions =
+        r#"divisions: [(name: "The first and the very best division", players: 8), (name: "Silver", players: 64)]"#;
+    let formats = ["", "elimination: Double", &format!("third_place: true, {divisions}")];
+    for ((players, wins), format) in sizes.into_iter().flat_map(|size| formats.map(|format| (size, format))) {
+        let match_context = player_context(players, wins, format);
+        let pages = match_context.event.as_ref().unwrap().0.bracket_pages().into_iter().map(EventBoard::Bracket);
+        let others =
+            [EventBoard::Standings(wins), EventBoard::Placements(0), EventBoard::Placements(1), EventBoard::Records];
+        for board in pages.chain(others) {
             let match_context = MatchContext { board: Some(board), ..match_context.clone() };
-            cases.push((format!("{board:?} {players} {wins}"), Snapshot::new(Vec::new(), match_context)));
+            cases.push((format!("{board:?} {players} {wins} {format}"), Snapshot::new(Vec::new(), match_context)));
         }
     }
     let mut ends: Vec<Millis> = LONG_GAMES.iter().map(end_of).collect();
     ends.sort();
-    let event = player_context(8, 1);
+    let event = player_context(8, 1, "");
     let moments = [("early", Some(Millis(200_000))), ("late", Some(ends[4] + Millis(3000))), ("over", None)];
     let moments = moments.map(|(moment, time)| (moment, seats_at(&*LONG_GAMES, time)));
     for (moment, mut seats) in moments.into_iter().chain([("empty", vec![AnyView::Tetris(TetrisView::default()); 8])]) {

@@ -48,8 +48,8 @@ fn an_ambiguous_roster_makes_no_event_until_a_column_is_chosen() {
 
 #[test]
 fn a_stored_event_keeps_both_forms_of_a_name_and_a_new_one_takes_one() {
-    let entry = |action| JournalEntry { at: jiff::Timestamp::UNIX_EPOCH, by: Author::Desk, action };
-    let add = |name: &str| entry(Action::AddPlayers { names: vec![name.to_owned()] });
+    let entry = |action| JournalEntry::new(jiff::Timestamp::UNIX_EPOCH, Author::Desk, action);
+    let add = |name: &str| entry(Action::AddPlayers { names: vec![name.to_owned()], details: Vec::new() });
     let (composed, decomposed) = ("Zo\u{eb}", "Zoe\u{308}");
     assert_eq!(Journal::replay([add(composed), add(decomposed)]).event().players.len(), 2);
 

@@ -1,65 +1,16 @@
 //! A whole event in a real process, with bots at the stations.
 
-use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{ChildStdout, Stdio};
 
-use serde_json::{Value, json};
+use serde_json::json;
 use stackcast::library::event_file;
 use stackcast::tournament::Force;
 use tempfile::TempDir;
 
+use super::hall::Hall;
 use super::{BOT_GAMES, score_of};
-use crate::support::server::{Producer, Server};
-use crate::support::{run, stackcast, wait_for};
-
-struct Hall {
-    server: Server,
-    answers: BufReader<ChildStdout>,
-}
-
-impl Hall {
-    fn open(event: &Path) -> Self {
-        let mut command = stackcast();
-        command
-            .args(["event", "run", "--headless", "--orders"])
-            .arg(event)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        let mut server = Server::start(&mut command);
-        Self { answers: BufReader::new(server.child.stdout.take().unwrap()), server }
-    }
-
-    fn ask(&mut self, order: &Value) -> Value {
-        writeln!(self.server.child.stdin.as_ref().unwrap(), "{order}").unwrap();
-        let mut answer = String::new();
-        self.answers.read_line(&mut answer).unwrap();
-        serde_json::from_str(&answer).unwrap()
-    }
-
-    #[track_caller]
-    fn order(&mut self, order: Value) {
-        assert_eq!(self.ask(&order), json!({"ok": true}), "{order}");
-    }
-
-    fn state(&self) -> String {
-        self.server.request("GET /api/state HTTP/1.1").split_once("\r\n\r\n").unwrap().1.to_owned()
-    }
-
-    fn event(&self) -> Value {
-        serde_json::from_str::<Value>(&self.state()).unwrap()["event"].take()
-    }
-
-    #[track_caller]
-    fn wait_until(&self, pointer: &str, value: impl Into<Value>) {
-        let value = value.into();
-        wait_for(&format!("{pointer} = {value}"), || (self.event().pointer(pointer) == Some(&value)).then_some(()));
-    }
-
-    fn producers(&self, secrets: &[String]) -> Vec<Producer> {
-        secrets.iter().map(|secret| self.server.producer(secret)).collect()
-    }
-}
+use crate::support::run;
+use crate::support::server::Producer;
 
 #[test]
 fn eight_bots_go_from_qualifying_to_a_champion_through_a_disconnect_a_correction_and_a_kill() {

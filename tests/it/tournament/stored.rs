@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use stackcast::format::event::rules;
 use stackcast::fs::Unsaved;
 use stackcast::library::{EventWriter, event_file};
-use stackcast::tournament::{Action, Author, JournalEntry, Level39};
+use stackcast::tournament::{Action, Author, Force, JournalEntry, Level39};
 use tempfile::TempDir;
 
 use crate::support::desktop::needs_adapter;
@@ -14,12 +14,44 @@ use crate::support::{fixture, read_json, run};
 
 const FIXTURE: &str = "event-v1.stackevent";
 
+/// `actual` without the keys that have been added since `released`.
+fn with_keys_of(released: &Value, actual: &Value) -> Value {
+    match (released, actual) {
+        (Value::Object(keys), _) => keys.iter().map(|(key, value)| (key, with_keys_of(value, &actual[key]))).collect(),
+        (Value::Array(_), Value::Array(items)) => {
+            items.iter().enumerate().map(|(index, item)| with_keys_of(&released[index], item)).collect()
+        }
+        _ => actual.clone(),
+    }
+}
+
 #[test]
 fn a_version_1_event_and_version_1_rules_open_whole() {
     let journal = event_file::read(&fixture(FIXTURE)).unwrap().journal;
-    assert_eq!(json!(journal.event().results()), read_json(&fixture("event-v1.expected.json")));
+    let expected = read_json(&fixture("event-v1.expected.json"));
+    assert_eq!(with_keys_of(&expected, &json!(journal.event().results())), expected);
+    let export = |table| run("event export", &[&fixture(FIXTURE), &table]).out.replace(['\u{feff}', '\r'], "");
+    let tables = ["standings", "bracket", "records", "games", "log"].map(export).concat();
+    assert_eq!(tables, fs::read_to_string(fixture("event-v1.expected.txt")).unwrap());
     let rules = rules::decode(&fs::read(fixture("rules-v1.ron")).unwrap()).unwrap();
     assert_eq!((rules.minutes, rules.level_39, rules.start_seconds), (Some(45), Level39::Halt, 20));
+    assert!(!rules.arming && !journal.event().rules.arming);
+}
+
+#[test]
+fn an_event_and_rules_with_divisions_arming_and_a_scorekeeper_open_whole() {
+    let journal = event_file::read(&fixture("event-v1-regional.stackevent")).unwrap().journal;
+    let event = journal.event();
+    assert_eq!(event.rules, rules::decode(&fs::read(fixture("rules-v1-regional.ron")).unwrap()).unwrap());
+    assert_eq!(rules::decode(rules::encode(&event.rules).as_bytes()).unwrap(), event.rules);
+    assert!(journal.lines().iter().all(|line| line.force == Force::Applied));
+    let places: Vec<u32> = event.results().placements.iter().map(|it| it.player.0).collect();
+    assert_eq!((places, &*event.players[1].details.country), (vec![4, 1, 2, 3, 7, 5], "Japan"));
+    assert_eq!(event.flags(&event.games[2], &Default::default())[0].text, "Bot 1 paused the game.");
+    assert_eq!(
+        (event.games[2].replay_dates.len(), journal.lines()[8].entry.author_text()),
+        (2, "scorekeeper Door".into())
+    );
 }
 
 #[test]
@@ -37,7 +69,7 @@ fn a_torn_or_damaged_end_loses_nothing_before_it_and_the_event_goes_on() {
         assert_eq!(journal.lines().len(), entries - 1);
         assert_eq!(fs::read(warnings.try_recv().unwrap().split("as it was is ").nth(1).unwrap()).unwrap(), bytes);
         let action = Action::Rename { name: "Goes on".to_owned() };
-        writer.append(&JournalEntry { at: jiff::Timestamp::now(), by: Author::Desk, action });
+        writer.append(&JournalEntry::new(jiff::Timestamp::now(), Author::Desk, action));
         writer.file().save().unwrap();
         assert_eq!(event_file::read(&path).unwrap().journal.event().name, "Goes on");
     }
@@ -71,6 +103,7 @@ fn an_event_is_made_from_a_roster_and_never_made_twice() {
     let secrets: Vec<String> =
         table("stations").lines().skip(1).map(|line| line.split(',').nth(1).unwrap().to_owned()).collect();
     assert!(secrets.len() == 2 && secrets[0] != secrets[1] && !table("log").contains(&secrets[0]));
+    assert!(table("players").ends_with("ボット,JP,no\r\nBot Ääni,FI,no\r\n"));
     assert!(run("event list --data-dir", &[&folder.path()]).out.contains("Cup"));
 }
 
