@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, UdpSocket};
 
 /// An address that is kept for documentation, and so is reached only by the default route.
-const NOWHERE: (Ipv4Addr, u16) = (Ipv4Addr::new(192, 0, 2, 1), 9);
+const NOWHERE: (Ipv4Addr, u16) = (Ipv4Addr::new(203, 0, 113, 1), 9);
 
 /// Connecting a UDP socket only looks up the route.
 fn default_route_address() -> Option<IpAddr> {

@@ -86,8 +86,11 @@ impl Builder<'_> {
     /// The rounds are added in an order in which they can be played.
     fn add_double_elimination(&mut self, seeds: &[Feeder]) {
         let losers_rounds = 2 * (seeds.len().ilog2() as u8 - 1);
-        let mut numbers = (1..=losers_rounds).map(|number| Round::Losers { number, left: losers_rounds - number });
         let openers = self.add_round(Round::Winners(seeds.len() as u8), seeds);
+        // Where half the openers are byes, nobody plays in the first round below, and the second is called the first.
+        let skipped = u8::from(openers.iter().filter(|&&it| self.matches[it].is_bye()).count() * 2 >= openers.len());
+        let mut numbers =
+            (1..=losers_rounds).map(|it| Round::Losers { number: it - skipped, left: losers_rounds - it });
         let (mut upper, mut lower) = (winners(&openers), losers(&openers));
         let mut drops = 0;
         while let (Some(among_losers), Some(against_dropped)) = (numbers.next(), numbers.next()) {

@@ -101,6 +101,7 @@ pub struct Results {
     /// How many qualify.
     pub cut: usize,
     pub standings: Vec<Standing>,
+    /// The byes of a losers bracket are left out, and so is a reset of the grand final until it is needed.
     pub matches: Vec<MatchResult>,
     pub champion: Option<String>,
     pub records: Vec<Record>,
@@ -131,8 +132,11 @@ impl Results {
 impl Event {
     pub fn results(&self) -> Results {
         let standings = self.standings();
-        // A reset of the grand final is listed only once it is needed.
-        let is_listed = |match_: &&Match| match_.round != Round::Reset || !match_.players.contains(&None);
+        let is_listed = |match_: &&Match| match match_.round {
+            Round::Reset => !match_.players.contains(&None),
+            Round::Losers { .. } => !match_.is_bye(),
+            _ => true,
+        };
         Results {
             name: self.name.clone(),
             format: self.rules.qualifying,

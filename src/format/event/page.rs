@@ -12,7 +12,7 @@ const PITCH: (f32, f32) = (200.0, 78.0);
 const HEADING: f32 = 30.0;
 
 /// One file that needs no other, and has no script.
-pub fn results(event: &Event, results: &Results) -> String {
+pub fn results(event: &Event, results: &Results, zone: &jiff::tz::TimeZone) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -24,7 +24,7 @@ pub fn results(event: &Event, results: &Results) -> String {
                 style { (PreEscaped(STYLE)) }
             }
             body .results {
-                header { h1 dir="auto" { (results.name) } p { (event.created.strftime("%B %-d, %Y")) } }
+                header { h1 dir="auto" { (results.name) } p { (zone.to_datetime(event.created).strftime("%B %-d, %Y")) } }
                 main { (placements(results)) (brackets(results)) (games(results)) (standings(results)) (records(results)) }
             }
         }

@@ -48,7 +48,7 @@ pub fn text(journal: &Journal, table: Table) -> Vec<u8> {
         Table::Placements => tables::placements(&event.results()),
         Table::Players => tables::players(event),
         Table::Scorekeepers => tables::scorekeepers(event),
-        Table::Results => page::results(event, &event.results()).into_bytes(),
+        Table::Results => page::results(event, &event.results(), &jiff::tz::TimeZone::system()).into_bytes(),
     }
 }
 

@@ -136,6 +136,9 @@ pub struct Screens {
     /// There is no title strip, and the layout has the whole canvas.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     no_title: bool,
+    /// An event's games are shown in the built-in layouts instead.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    not_in_events: bool,
     pub(super) live: Vec<PanelSpec<Panel>>,
     #[serde(default)]
     pub(super) post_game: Vec<PanelSpec<Panel>>,
@@ -173,10 +176,11 @@ impl MatchLayouts {
     ) -> Option<&'a Layout> {
         let [one_match, two_finals, two_matches, four_matches, four, eight] = &self.0;
         let are_pairs = !match_context.pairings.is_empty();
+        let contest = chosen.contest.as_ref().filter(|it| !(it.not_in_events && match_context.event.is_some()));
         let fits = |screens: &Screens| {
             if screens.is_match { count.is_multiple_of(2) && !match_context.is_qualifying } else { !are_pairs }
         };
-        let has_cameras = chosen.contest.iter().flat_map(|it| &it.live).any(|spec| spec.panel.is_frame());
+        let has_cameras = contest.iter().flat_map(|it| &it.live).any(|spec| spec.panel.is_frame());
         let is_for_one_match = has_cameras && chosen.size().y * 2.0 > CANVAS.y && chosen.size().x * 2.0 > CANVAS.x;
         match count {
             ..=1 if match_context.event.is_none() => None,
@@ -191,7 +195,7 @@ impl MatchLayouts {
             } else {
                 eight
             }),
-            _ if chosen.contest.as_ref().is_some_and(fits) => Some(chosen),
+            _ if contest.is_some_and(fits) => Some(chosen),
             _ if match_context.event.is_none() && chosen.contest.is_none() && chosen.size().x * 2.0 <= CANVAS.x => None,
             // Upright, rivals stand one above the other.
             _ if match_context.event.is_none() && chosen.canvas() != CANVAS => None,

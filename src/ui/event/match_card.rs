@@ -151,7 +151,8 @@ fn next_game(ui: &mut Ui, event_ui: EventContext, known: &Match) {
     } else if known.armed_at.is_some() {
         let waiting = known.players.into_iter().flatten().filter(|&player| event.armed_game(known, player).is_none());
         lamp(ui, event_ui.app.theme.good, &format!("Game {number} is armed"));
-        hint(ui, &format!("Waiting for {} to start.", event.list_of(&waiting.collect::<Vec<_>>())));
+        let names: Vec<&str> = waiting.map(|player| event.name_of(player)).collect();
+        hint(ui, &format!("Waiting for {} to start.", names.join(" and ")));
         let options = [("Count down again", Action::Arm { r#match: id }), ("Disarm", Action::Disarm { r#match: id })];
         buttons(ui, options).map(|action| event_ui.act(action));
     } else {

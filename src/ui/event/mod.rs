@@ -141,7 +141,13 @@ impl EventsWorkspace {
             (Page::Setup, "Set-up"),
             (Page::Log, "Log"),
         ];
-        let page_tabs = |ui: &mut Ui| self.page = tabs(ui, self.page, &pages).unwrap_or(self.page);
+        let page_tabs = |ui: &mut Ui| {
+            self.page = tabs(ui, self.page, &pages).unwrap_or(self.page);
+            if self.setup.has_unapplied_rules() && self.page != Page::Setup {
+                badge(ui, "RULES NOT APPLIED", app.theme.caution, tokens::GROUND)
+                    .on_hover_text("Apply or drop your changes under Set-up");
+            }
+        };
         frame::header(ui, &event_ui.event.name, page_tabs, |ui| undo_buttons(ui, event_ui));
         match self.page {
             Page::Run => self.page = run::show(ui, event_ui, &mut self.matches).unwrap_or(self.page),

@@ -33,7 +33,7 @@ impl Phones {
                     section(ui, ["Network", "For players and guests", "Scorekeepers"][index]);
                     card(ui, event_ui.app.theme, |ui| match index {
                         0 => address = self.network(ui, event_ui),
-                        1 => public_code(ui, address.as_deref()),
+                        1 => public_code(ui, event_ui, address.as_deref()),
                         _ => self.scorekeepers(ui, event_ui, address.as_deref()),
                     });
                 });
@@ -51,11 +51,10 @@ impl Phones {
                 self.chosen_address = Some(picked.clone());
             }
         }
-        if event_ui.app.status.listening.is_some_and(|(_, is_public)| is_public) {
+        if is_on_lan(event_ui) {
             hint(ui, "Phones must be on this computer's network. They need no internet.");
         } else if event_ui.status.path.is_some() {
-            let advice = "Phones cannot reach this computer until you choose The LAN. The stations then reconnect.";
-            prose(ui, advice, event_ui.app.theme.caution);
+            hint(ui, "Phones cannot reach this computer until you choose The LAN. The stations then reconnect.");
         } else {
             hint(ui, "The demo stays on this computer. Open the address in a browser here to see what a phone would.");
         }
@@ -89,7 +88,7 @@ impl Phones {
         });
         if let Some(address) = address.filter(|_| is_revealed) {
             let link = format!("http://{address}/event/scorekeeper#{}", scorekeeper.token.reveal());
-            qr_code(ui, &link, &format!("The code of {name}"));
+            qr_code(ui, event_ui, &link, &format!("The code of {name}"));
             if buttons(ui, [("Copy the link", ())]).is_some() {
                 ui.ctx().copy_text(link);
             }
@@ -98,16 +97,23 @@ impl Phones {
     }
 }
 
-fn public_code(ui: &mut Ui, address: Option<&str>) {
+fn is_on_lan(event_ui: EventContext) -> bool {
+    event_ui.app.status.listening.is_some_and(|(_, is_public)| is_public)
+}
+
+fn public_code(ui: &mut Ui, event_ui: EventContext, address: Option<&str>) {
     hint(ui, "A page with who plays next, the standings and the bracket. It keeps itself up to date.");
     if let Some(link) = address.map(|address| format!("http://{address}/event")) {
-        qr_code(ui, &link, "The code of the event's page");
+        qr_code(ui, event_ui, &link, "The code of the event's page");
         copyable(ui, &link, "Copy the page's address");
     }
 }
 
 /// Its modules are whole pixels, so that they stay sharp.
-fn qr_code(ui: &mut Ui, link: &str, name: &str) {
+fn qr_code(ui: &mut Ui, event_ui: EventContext, link: &str, name: &str) {
+    if !is_on_lan(event_ui) {
+        return prose(ui, "The code appears here once the event is on the LAN.", event_ui.app.theme.caution);
+    }
     let Ok(code) = QrCode::encode_text(link, QrCodeEcc::Medium) else { return };
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), CODE_SIDE + tokens::GAP), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));

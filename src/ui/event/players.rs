@@ -114,7 +114,7 @@ pub fn standings(ui: &mut Ui, event_ui: EventContext, search: &str, selected: Op
     let is_wide = ui.available_width() > 700.0;
     // Each column, and whether it is shown.
     let columns = [
-        (Column::text("Place", 0.8), is_drawn),
+        (Column::text("Place", 1.0), is_drawn),
         (Column::number("#", 0.5), !is_drawn),
         (Column::text("Player", 2.4), true),
         (Column::text("Country", 1.6), is_wide),

@@ -99,6 +99,10 @@ impl Setup {
         self.picker.path_field(ui, "Or type its path");
     }
 
+    pub fn has_unapplied_rules(&self) -> bool {
+        self.draft.is_some()
+    }
+
     /// Forgets what belongs to an event that has been closed.
     pub fn close(&mut self) {
         self.draft = None;

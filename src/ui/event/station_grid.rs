@@ -1,5 +1,7 @@
 //! The stations as a grid, each with a live thumbnail of its playfield.
 
+use std::ops::RangeInclusive;
+
 use egui::{Color32, Painter, Rect, Role, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 
 use super::EventContext;
@@ -10,19 +12,23 @@ use crate::ui::table::{Cell, paint};
 use crate::ui::tokens::{self, GAP, LARGE_GAP};
 use crate::view::{AnyView, TetrisView};
 
-const MIN_WIDTH: f32 = 216.0;
-/// The side of a thumbnail's blocks. A few stations have room for larger ones.
-const BLOCK_SIDES: (f32, f32) = (6.0, 9.0);
-const FEW_STATIONS: usize = 9;
+/// Beside a thumbnail, with the tile's margins.
+const TEXT_WIDTH: f32 = 156.0;
+/// The side of a thumbnail's blocks. It is the largest with which all stations are in view.
+const BLOCK_SIDES: RangeInclusive<u8> = 6..=14;
 const LINE_HEIGHT: f32 = 20.0;
 
 /// Returns the station that was clicked.
 pub fn show(ui: &mut Ui, event_ui: EventContext, selected: Option<StationId>) -> Option<StationId> {
     let stations = &event_ui.event.stations;
-    let block = if stations.len() <= FEW_STATIONS { BLOCK_SIDES.1 } else { BLOCK_SIDES.0 };
-    let min_width = MIN_WIDTH + (block - BLOCK_SIDES.0) * COLUMNS as f32;
-    let across = (((ui.available_width() + GAP) / (min_width + GAP)) as usize).max(1);
-    let size = vec2((ui.available_width() + GAP) / across as f32 - GAP, block * ROWS as f32 + 2.0 * GAP).floor();
+    let room = ui.available_size() + egui::Vec2::splat(GAP);
+    let layout = |block: u8| {
+        let across = (room.x / (f32::from(block) * COLUMNS as f32 + TEXT_WIDTH + GAP)).floor().max(1.0);
+        (across as usize, vec2(room.x / across - GAP, f32::from(block) * ROWS as f32 + 2.0 * GAP).floor())
+    };
+    let fits =
+        |&(across, size): &(usize, egui::Vec2)| stations.len().div_ceil(across) as f32 * (size.y + GAP) <= room.y;
+    let (across, size) = BLOCK_SIDES.rev().map(layout).find(fits).unwrap_or_else(|| layout(*BLOCK_SIDES.start()));
     let mut clicked = None;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, size.y, stations.len().div_ceil(across), |ui, rows| {
         for row in stations.chunks(across).take(rows.end).skip(rows.start) {
@@ -83,7 +89,7 @@ fn tile(ui: &Ui, event_ui: EventContext, rect: Rect, station: &Station, is_selec
     let (well, text) = inner.split_left_right_at_x(inner.left() + inner.height() / ROWS as f32 * COLUMNS as f32);
     thumbnail(ui.painter(), well, view);
     for (index, line) in lines.into_iter().enumerate() {
-        let corner = text.min + vec2(LARGE_GAP, index as f32 * LINE_HEIGHT.max(text.height() / 7.5));
+        let corner = text.min + vec2(LARGE_GAP, index as f32 * (text.height() / 7.5).clamp(LINE_HEIGHT, 26.0));
         paint(ui, Rect::from_min_size(corner, vec2(text.width() - LARGE_GAP, LINE_HEIGHT)), line, false);
     }
     if flags.is_empty() {

@@ -114,6 +114,8 @@ fn the_set_up_makes_divisions_and_a_scorekeepers_code_is_shown_on_request() {
     screen.click("Phones");
     screen.fill("The scorekeeper's name", "Door");
     screen.click("Add");
+    assert!(!screen.has("The code of Door"));
+    screen.click("The LAN");
     assert!(screen.has("The code of the event's page") && screen.has("The code of Door"));
     screen.click("Hide the code");
     assert!(!screen.has("The code of Door"));

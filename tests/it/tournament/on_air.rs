@@ -174,6 +174,20 @@ fn the_output_shows_a_warm_up_a_countdown_only_the_corrected_score_and_the_final
     assert_eq!(places[places.iter().position(|text| text == "1st").unwrap() + 1], "Bot B");
 }
 
+#[test]
+fn an_events_match_is_not_shown_in_a_lone_streamers_layout() {
+    let snapshot = Snapshot::new(seats_at(&BOT_GAMES[..2], None), player_context(2, 1, ""));
+    let shot = Shot {
+        snapshot: &snapshot,
+        layout: &Layout::built_in("streamer").unwrap(),
+        size: Size::FULL_HD,
+        transparent: false,
+    };
+    let mut painted = OverlayPainter::new().unwrap().paint(shot);
+    painted.output.textures_delta.clear();
+    assert_eq!(texts(&painted).into_iter().map(|(text, _)| text).collect::<Vec<_>>(), shown(&snapshot));
+}
+
 fn name(index: usize) -> String {
     let names = [
         "W".repeat(37),
