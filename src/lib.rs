@@ -1,7 +1,7 @@
 //! Stackcast redraws NES Tetris, Flipull and MoB4 in HD, with tournament statistics, live or from replays.
 //!
 //! The stable interfaces are the command line, its JSON, `GET /api/state` and the stored formats.
-//! The library offers only [`run`]. Its hidden modules are public for the project's own tests and
+//! The library offers only [`run`] and [`run_app`]. Its hidden modules are public for the project's own tests and
 //! benchmarks, and may change in any release. `docs/architecture.md` is the map.
 
 mod app;
@@ -55,4 +55,4 @@ pub mod view;
 #[doc(hidden)]
 pub mod vision;
 
-pub use cli::run;
+pub use cli::{run, run_app};

@@ -5,8 +5,8 @@ local SECRET = ""
 
 -- A connection to Stackcast over LuaSocket. It never waits, and it comes back by itself.
 local function newLink(socket)
+  -- From the start of one attempt to the next. Windows does not report a refusal as writable, so an attempt also ends then.
   local RETRY_SECONDS = 1
-  local CONNECT_SECONDS = 3
   -- Lines that Stackcast has not taken yet. Newer ones are dropped.
   local MAX_BACKLOG = 1800
 
@@ -15,7 +15,8 @@ local function newLink(socket)
 
   local function disconnect()
     if tcp then tcp:close() end
-    tcp, isConnected, since = nil, false, socket.gettime()
+    if isConnected then since = socket.gettime() end
+    tcp, isConnected = nil, false
     backlog, first, last, sentBytes = {}, 1, 0, 0
   end
 
@@ -34,7 +35,7 @@ local function newLink(socket)
       if writable[1] and tcp:getpeername() then
         isConnected = true
         tcp:setoption("tcp-nodelay", true)
-      elseif writable[1] or waited > CONNECT_SECONDS then
+      elseif writable[1] or waited >= RETRY_SECONDS then
         return disconnect()
       end
     end

@@ -9,7 +9,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Window, WindowAttributes};
 
 use super::UserEvent;
-use super::surface::{ANIMATION_STEP, GpuState, IDLE_REDRAW, WindowSurface};
+use super::surface::{ANIMATION_STEP, GpuState, IDLE_REDRAW, WindowSurface, with_class};
 use crate::engine::Engine;
 use crate::output::styles::OutputStyles;
 use crate::overlay::{OverlayPainter, Shot};
@@ -19,6 +19,7 @@ use crate::view::{CameraFrames, Snapshot};
 
 /// OBS finds a window by its title, so this never changes.
 const TITLE: &str = "Stackcast";
+const CLASS: &str = "Stackcast controls";
 /// In points. The workspaces are laid out for this size and up. In a smaller window the controls shrink to fit.
 const FULL_SIZE: (f32, f32) = (1240.0, 680.0);
 const MIN_SIZE: (u32, u32) = (940, 520);
@@ -81,7 +82,7 @@ pub struct MainWindow {
 /// `size` is from the command line, in pixels, and `remembered` in points.
 fn attributes(event_loop: &ActiveEventLoop, size: Option<Size>, remembered: Option<(u32, u32)>) -> WindowAttributes {
     // AccessKit must be set up before the window is first shown.
-    let attributes = Window::default_attributes().with_title(TITLE).with_visible(false);
+    let attributes = with_class(Window::default_attributes(), CLASS).with_title(TITLE).with_visible(false);
     if let Some(Size { width, height }) = size {
         return attributes.with_inner_size(PhysicalSize::new(width, height));
     }

@@ -1,12 +1,15 @@
 //! The windows and their event loop. They only draw and take input: the engine runs on whether or not they do.
 
+mod inbox;
 mod input;
 mod main_window;
 mod output_window;
 mod surface;
+mod timer;
 mod windows;
 
 use std::panic;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -18,6 +21,7 @@ use crate::engine::Engine;
 use crate::render::Size;
 use crate::source::pads::{self, PadNews};
 use crate::ui::Page;
+pub use inbox::{Handover, Inbox};
 use windows::Windows;
 
 const WITHOUT_WINDOW: &str = "With no window, `stackcast live --headless` records games, `stackcast render` draws \
@@ -39,6 +43,10 @@ pub struct Options {
 enum UserEvent {
     ScreenReader(accesskit_winit::Event),
     Changed,
+    /// A redraw is due.
+    Timer,
+    /// A launch's files.
+    Open(Vec<PathBuf>),
     Pad(PadNews),
     Quit,
 }
@@ -75,7 +83,7 @@ impl Display {
     }
 
     /// Shows the windows until they are closed or the process is told to stop.
-    pub fn run(self, engine: &Engine, options: Options) -> Result<()> {
+    pub fn run(self, engine: &Engine, options: Options, inbox: Inbox) -> Result<()> {
         let is_signalled = Arc::new(AtomicBool::new(false));
         let (proxy, pending) = (self.0.create_proxy(), Arc::clone(&is_signalled));
         engine.on_change(move || {
@@ -87,6 +95,8 @@ impl Display {
         ctrlc::set_handler(move || proxy.send_event(UserEvent::Quit).unwrap_or_default())?;
         let proxy = self.0.create_proxy();
         pads::watch(move |event| proxy.send_event(UserEvent::Pad(event)).is_ok());
+        let proxy = self.0.create_proxy();
+        let _inbox = inbox.watch(move |paths| proxy.send_event(UserEvent::Open(paths)).unwrap_or_default())?;
         let mut windows = Windows::new(engine, options, is_signalled, self.0.create_proxy())?;
         self.0.run_app(&mut windows)?;
         windows.failure.map_or(Ok(()), Err)

@@ -8,7 +8,7 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::surface::{ANIMATION_STEP, GpuState, WindowSurface};
+use super::surface::{ANIMATION_STEP, GpuState, WindowSurface, with_class};
 use crate::config::Settings;
 use crate::config::outputs::OutputSettings;
 use crate::config::preferences::Backdrop;
@@ -17,6 +17,9 @@ use crate::output::styles::Styles;
 use crate::overlay::{OverlayPainter, Shot};
 use crate::render::{Changes, Picture, Size};
 
+/// OBS treats a class with "Chrome" in it in two ways that an output needs. It captures it by Windows Graphics Capture,
+/// which keeps alpha, and it matches it by title alone, so that a closed output is never replaced by another window.
+const CLASS: &str = "Stackcast output (captured like Chrome)";
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
 pub struct OutputWindow {
@@ -47,8 +50,8 @@ impl OutputWindow {
         styles: &Styles,
         wants_alpha: bool,
     ) -> Result<Self> {
-        let (attributes, canvas) =
-            (Window::default_attributes().with_title(output.window_title()), styles.layout().canvas());
+        let attributes = with_class(Window::default_attributes(), CLASS).with_title(output.window_title());
+        let canvas = styles.layout().canvas();
         let size = size.or(output.size.map(|_| styles.size(output)));
         let usual = canvas * if canvas.x > canvas.y { 2.0 / 3.0 } else { 0.5 };
         let attributes = match size {

@@ -30,12 +30,15 @@ struct Swapchain {
 
 impl Swapchain {
     fn open(window: &Arc<Window>, display: &OwnedDisplayHandle, wants_alpha: bool) -> Result<Self> {
-        let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
-        if wants_alpha {
-            // Direct3D's usual swap chain is always opaque.
-            descriptor.backend_options.dx12.presentation_system = wgpu::Dx12SwapchainKind::DxgiFromVisual;
-        }
-        let (gpu, surface) = Gpu::with_surface(&Gpu::instance(descriptor), Arc::clone(window))?;
+        let descriptor = || {
+            let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
+            if wants_alpha {
+                // Direct3D's usual swap chain is always opaque.
+                descriptor.backend_options.dx12.presentation_system = wgpu::Dx12SwapchainKind::DxgiFromVisual;
+            }
+            descriptor
+        };
+        let (gpu, surface) = Gpu::with_surface(descriptor, Arc::clone(window))?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .context("the graphics adapter cannot draw to this window")?;
@@ -50,7 +53,9 @@ impl Swapchain {
         let is_lost = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_lost);
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::SeqCst));
-        let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let adapter = gpu.adapter.get_info();
+        tracing::info!("Drawing with {} ({})", adapter.name, adapter.backend);
+        let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
         Ok(Self { surface, config, is_configured: false, gpu, is_software, is_lost })
     }
 }
@@ -87,6 +92,14 @@ pub struct WindowSurface {
 fn icon() -> Option<Icon> {
     let image = image::load_from_memory(include_bytes!("../../assets/icon.png")).ok()?.into_rgba8();
     Icon::from_rgba(image.to_vec(), image.width(), image.height()).ok()
+}
+
+/// Names the window's class, which only Windows has. OBS tells windows apart by it.
+#[cfg_attr(not(windows), expect(unused_variables))]
+pub fn with_class(attributes: WindowAttributes, class: &str) -> WindowAttributes {
+    #[cfg(windows)]
+    let attributes = winit::platform::windows::WindowAttributesExtWindows::with_class_name(attributes, class);
+    attributes
 }
 
 impl WindowSurface {

@@ -10,7 +10,6 @@ use std::time::Instant;
 use anyhow::Result;
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
-use winit::event_loop::ControlFlow::{Wait, WaitUntil};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::keyboard::{Key, PhysicalKey};
 use winit::window::WindowId;
@@ -19,6 +18,7 @@ use super::input::{Focus, HeldInputs};
 use super::main_window::MainWindow;
 use super::output_window::{OutputWindow, backdrop_of};
 use super::surface::WindowSurface;
+use super::timer::Timer;
 use super::{Options, UserEvent};
 use crate::config::keymap::Input;
 use crate::config::outputs::{MAIN, SceneKind};
@@ -36,6 +36,7 @@ pub struct Windows<'a> {
     /// A change has been signalled and not yet seen, so more signals would only pile up.
     is_signalled: Arc<AtomicBool>,
     proxy: EventLoopProxy<UserEvent>,
+    timer: Timer,
     styles: OutputStyles,
     controls: Controls,
     main: Option<MainWindow>,
@@ -58,8 +59,11 @@ impl<'a> Windows<'a> {
     ) -> Result<Self> {
         let styles = OutputStyles::new(&engine.settings(), engine.folders())?;
         let controls = Controls::new(engine, options.page, options.hide_controls)?;
+        let waker = proxy.clone();
+        let timer = Timer::start(move || waker.send_event(UserEvent::Timer).unwrap_or_default())?;
         Ok(Self {
             engine,
+            timer,
             options,
             is_signalled,
             proxy,
@@ -81,6 +85,24 @@ impl<'a> Windows<'a> {
 
     fn redraw_soon(&mut self) {
         self.surfaces().for_each(WindowSurface::redraw_soon);
+    }
+
+    /// Asks for the redraws that are due. On Windows `about_to_wait` is not called while a window is dragged, so each
+    /// redraw and each user event ends with this too.
+    fn schedule_redraws(&mut self) {
+        let due = self.surfaces().filter_map(|surface| surface.poll(Instant::now())).min();
+        self.timer.set(due);
+    }
+
+    /// Brings the controls to the front, with the files of a launch.
+    fn open_files(&mut self, event_loop: &ActiveEventLoop, paths: Vec<PathBuf>) -> Result<()> {
+        self.open_main(event_loop)?;
+        self.dropped.extend(paths);
+        if let Some(main) = &self.main {
+            main.surface.window.set_minimized(false);
+            main.surface.window.focus_window();
+        }
+        Ok(())
     }
 
     /// With controls there is a private place for what is opened or played.
@@ -193,6 +215,7 @@ impl<'a> Windows<'a> {
             Ok(outcome) => self.report(outcome.unwrap_or(Ok(()))),
             Err(_) => self.surfaces().for_each(WindowSurface::lose_device),
         }
+        self.schedule_redraws();
     }
 
     fn output_event(&mut self, event_loop: &ActiveEventLoop, index: usize, event: &WindowEvent) {
@@ -263,6 +286,11 @@ impl ApplicationHandler<UserEvent> for Windows<'_> {
                     main.handle_screen_reader(event.window_event);
                 }
             }
+            UserEvent::Timer => return self.schedule_redraws(),
+            UserEvent::Open(paths) => {
+                let opened = self.open_files(event_loop, paths);
+                self.report(opened);
+            }
             UserEvent::Changed => self.play_sounds(),
             UserEvent::Pad(PadNews::Button(button, is_down)) => {
                 _ = self.press(Input::Pad(button), is_down, self.main.is_some())
@@ -270,6 +298,7 @@ impl ApplicationHandler<UserEvent> for Windows<'_> {
             UserEvent::Pad(PadNews::Connected(names)) => self.controls.surroundings().pads = names,
         }
         self.redraw_soon();
+        self.schedule_redraws();
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
@@ -330,8 +359,7 @@ impl ApplicationHandler<UserEvent> for Windows<'_> {
         if self.surfaces().next().is_none() {
             return event_loop.exit();
         }
-        let due = self.surfaces().filter_map(|surface| surface.poll(Instant::now())).min();
-        event_loop.set_control_flow(due.map_or(Wait, WaitUntil));
+        self.schedule_redraws();
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

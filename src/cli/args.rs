@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::{Path, PathBuf};
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::config::preferences::KeyColour;
@@ -25,6 +25,9 @@ use crate::source::follow::RoomUrl;
 pub struct Args {
     #[command(subcommand)]
     pub action: Option<CliCommand>,
+    /// Files to open, as if they were dropped on the window. A window that is open already takes them
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
@@ -33,7 +36,20 @@ pub struct Args {
 
 impl Args {
     pub fn read(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<Self, clap::Error> {
+        let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+        // A bare word that names no file is a mistyped command, and clap suggests the right one.
+        let without_files = Self::command().mut_arg("files", |files| files.long("files").hide(true));
+        if let Err(error) = without_files.try_get_matches_from(&args)
+            && let Some(word) = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string)
+            && !word.contains(['.', '/', '\\'])
+            && !Path::new(&word).exists()
+        {
+            return Err(error);
+        }
         let args = Self::try_parse_from(args)?;
+        if args.action.is_some() && !args.files.is_empty() {
+            return Err(Self::command().error(ErrorKind::ArgumentConflict, "files go after the command"));
+        }
         if args.action.is_some() && args.window != WindowArgs::default() {
             let hint = "--name, --layout, --size and the window's other flags go after the command";
             return Err(Self::command().error(ErrorKind::ArgumentConflict, hint));

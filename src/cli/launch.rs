@@ -6,19 +6,27 @@ use std::sync::mpsc;
 use anyhow::{Context, Result};
 
 use super::args::{Common, LiveArgs, PlayCommand, WatchArgs, WindowArgs};
-use super::event;
-use crate::app::{self, Display};
+use super::{event, log};
+use crate::app::{self, Display, Handover, Inbox};
 use crate::config::outputs::{MAIN, OutputChange};
 use crate::config::token::Token;
 use crate::engine::{CaptureCommand, Command, Engine, EventOrder, Overrides};
-use crate::fs::Folders;
+use crate::fs::{FileError, Folders};
 use crate::game::flipull::Course;
 use crate::jobs;
 use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
-use crate::source::capture::{Ffmpeg, Input, Scan};
+use crate::source::capture::{Detail, Ffmpeg, Input, Scan};
+use crate::source::replay_link::ReplayLink;
 use crate::source::{Player, file, rom};
 use crate::ui::Page;
+
+/// How the program was started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Launch {
+    Terminal,
+    Desktop,
+}
 
 pub(super) fn folders(common: &Common) -> Result<Folders> {
     Folders::new(common.data_dir.as_deref()).context("there is no home folder; choose a folder with --data-dir")
@@ -42,6 +50,17 @@ pub(super) fn open_window(
     page: Page,
     begin: impl FnOnce() -> Result<()>,
 ) -> Result<()> {
+    log::keep_in(engine.folders());
+    show(engine, args, page, Inbox::new(engine.folders(), Vec::new()), begin)
+}
+
+fn show(
+    engine: &Engine,
+    args: &WindowArgs,
+    page: Page,
+    inbox: Inbox,
+    begin: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     let display = Display::connect()?;
     let is_first_run = !engine.folders().settings.exists();
     if is_first_run && args.layout.is_none() && !args.clean && !args.hide_controls {
@@ -56,15 +75,32 @@ pub(super) fn open_window(
     }
     let &WindowArgs { size, hide_controls, clean: is_clean, controls, .. } = args;
     let options = app::Options { size, hide_controls, is_clean, has_controls: controls || !is_clean, page };
-    let shown = display.run(engine, options);
+    let shown = display.run(engine, options, inbox);
     engine.close()?;
     shown
 }
 
-pub fn home(common: &Common, window: &WindowArgs) -> Result<()> {
+/// The path as another process can open it.
+fn absolute(path: PathBuf) -> Result<PathBuf, FileError> {
+    if ReplayLink::of(&path).is_some() {
+        return Ok(path);
+    }
+    path.metadata().and_then(|_| std::path::absolute(&path)).map_err(|error| FileError::new(&path, error))
+}
+
+pub fn home(common: &Common, window: &WindowArgs, files: Vec<PathBuf>, from: Launch) -> Result<()> {
+    let files: Vec<PathBuf> = files.into_iter().map(absolute).collect::<Result<_, _>>()?;
+    // From a terminal, a second copy with no files is meant.
+    let prefers_running_window = from == Launch::Desktop || !files.is_empty();
+    let folders = folders(common)?;
+    let mut inbox = Inbox::new(&folders, files);
+    if prefers_running_window && inbox.hand_over() == Handover::Taken {
+        return Ok(());
+    }
+    log::keep_in(&folders);
     let engine = start_engine(common, window)?;
     let page = reopen_event(&engine, Page::first_of(engine.settings().window.workspace));
-    open_window(&engine, window, page, || {
+    show(&engine, window, page, inbox, || {
         crate::server::listen_on_default(&engine);
         engine.send(Command::Demo);
         engine.send(Command::Capture(CaptureCommand::Resume));
@@ -139,7 +175,7 @@ fn reopen_event(engine: &Engine, usual: Page) -> Page {
 fn capture_input(name: &Path) -> Result<Input> {
     let input = Input::named(name)?;
     match &input {
-        Input::File(path) => _ = Scan::open(path)?.next().transpose()?,
+        Input::File(path) => _ = Scan::open(path, Detail::EveryFrame)?.next().transpose()?,
         Input::Device(_) => _ = Ffmpeg::find()?,
     }
     Ok(input)

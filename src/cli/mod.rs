@@ -6,6 +6,7 @@ mod doctor;
 mod event;
 mod flipull;
 mod launch;
+mod log;
 mod maxout;
 mod mob4;
 mod records;
@@ -22,9 +23,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
+use rfd::MessageLevel;
 
 use crate::config::token::Token;
 use crate::format::{self, replay, trace};
@@ -33,6 +32,7 @@ use crate::game::Region;
 use crate::source::{demo, file};
 use crate::timeline::AnyRecording;
 use args::{Args, CliCommand};
+use launch::Launch;
 
 /// Runs Stackcast as if from a shell; `args` begins with the program's name.
 ///
@@ -50,10 +50,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
             return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
         }
     };
-    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).without_time();
-    let own_messages = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::INFO).with_default(Level::ERROR);
-    let _ = log.log_internal_errors(false).finish().with(own_messages).try_init();
-    match dispatch(args) {
+    log::start();
+    match dispatch(args, Launch::Terminal) {
         Ok(status) => status,
         // Whoever reads the output has all they want, as with `| head`.
         Err(error)
@@ -68,10 +66,45 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
     }
 }
 
-fn dispatch(Args { action, common, window }: Args) -> Result<ExitCode> {
+/// As [`run`], for a program with no terminal, such as one started by a double click.
+///
+/// A failure is shown in a message box and written to the log file. If a window is open already, that comes to the front.
+pub fn run_app(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let args = match Args::read(args) {
+        Ok(args) => args,
+        Err(usage) if usage.use_stderr() => return show_message(MessageLevel::Error, &usage.to_string(), 2),
+        Err(help) => return show_message(MessageLevel::Info, &help.to_string(), 0),
+    };
+    log::start();
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        log::write_to_file(&panic.to_string());
+        usual_hook(panic);
+    }));
+    let log = launch::folders(&args.common).ok().map(|folders| folders.log());
+    let cause = match crate::jobs::catch_panic(|| dispatch(args, Launch::Desktop)) {
+        Some(Ok(status)) => return status,
+        Some(Err(error)) => format!("{error:#}"),
+        None => "an internal error has occurred".to_owned(),
+    };
+    log::write_to_file(&cause);
+    let mut message = format!("Error: {cause}.");
+    if let Some(log) = log.filter(|log| log.exists()) {
+        message += &format!("\n\nThe log is in {}", log.display());
+    }
+    show_message(MessageLevel::Error, &message, 1)
+}
+
+fn show_message(level: MessageLevel, message: &str, status: u8) -> ExitCode {
+    let _ = writeln!(io::stderr(), "{message}");
+    rfd::MessageDialog::new().set_level(level).set_title("Stackcast").set_description(message).show();
+    ExitCode::from(status)
+}
+
+fn dispatch(Args { action, files, common, window }: Args, from: Launch) -> Result<ExitCode> {
     let region = common.region.unwrap_or_default();
     match action {
-        None => launch::home(&common, &window)?,
+        None => launch::home(&common, &window, files, from)?,
         Some(CliCommand::Watch(args)) => launch::watch(&common, &args)?,
         Some(CliCommand::Live(args)) => launch::live(&common, &args)?,
         Some(CliCommand::Play(game)) => launch::play(&common, &game)?,

@@ -32,7 +32,7 @@ const REDRAW: Duration = Duration::from_millis(100);
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Tool {
-    /// Add replays, .ngf files, traces, record sheets (CSV) or folders of them. What is there already is not added again
+    /// Add replays, .ngf files, traces, record sheets (CSV), folders of them or NestrisChamps replay links. What is there already is not added again
     Import {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,

@@ -13,7 +13,7 @@ use crate::format::{ngf, replay};
 use crate::fs::{Destination, FileError};
 use crate::game::tetris::{COLUMNS, Piece, ROWS};
 use crate::game::{Millis, Region};
-use crate::source::capture::{CapturedPlayer, Scan, Scanned, ScannedGames, devices};
+use crate::source::capture::{CapturedPlayer, Detail, Scan, Scanned, ScannedGames, devices};
 use crate::stats::{Analysis, counted};
 use crate::timeline::Recording;
 use crate::vision::{ModeName, Reading};
@@ -42,7 +42,8 @@ fn replay_path(text: &str) -> Result<PathBuf, &'static str> {
 pub fn run(args: &ScanArgs, region: Option<Region>) -> Result<()> {
     let Some(path) = &args.file else { return list_devices(args.json) };
     let destination = args.out.as_deref().map(|out| check_out(out, path)).transpose()?;
-    let (mut scan, mut found) = (Scan::open(path)?, ScannedGames::new(path, region));
+    let detail = if args.json { Detail::EveryFrame } else { Detail::Games };
+    let (mut scan, mut found) = (Scan::open(path, detail)?, ScannedGames::new(path, region));
     let mut out = BufWriter::new(io::stdout().lock());
     let bar = progress_bar(args.json);
     let (mut last, mut fault) = (None, None);

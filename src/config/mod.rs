@@ -1,5 +1,6 @@
 //! The user's settings, key bindings and token.
 
+mod capture;
 pub mod keymap;
 pub mod outputs;
 mod pin;
@@ -9,5 +10,6 @@ pub mod show;
 pub mod token;
 pub mod window;
 
+pub use capture::{CaptureChoice, Device, DeviceSetup, VideoMode};
 pub use pin::Pin;
-pub use settings::{CaptureChoice, Device, Settings, SettingsFile, read_versioned, write_ron};
+pub use settings::{Settings, SettingsFile, read_versioned, write_ron};

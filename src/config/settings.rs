@@ -7,7 +7,7 @@ use std::{fs, io};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Pin;
+use super::CaptureChoice;
 use super::keymap::Keymap;
 use super::outputs::{MAIN, MAX_OUTPUTS, OutputChange, OutputSettings, is_output_name};
 use super::preferences::{Output, Preference, Sound};
@@ -54,23 +54,6 @@ fn write_show<S: serde::Serializer>(show: &Arc<Show>, serializer: S) -> Result<S
 
 fn read_show<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Arc<Show>, D::Error> {
     Show::deserialize(deserializer).map(Arc::new)
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct CaptureChoice {
-    pub device: Device,
-    /// Empty unless the user has placed corners.
-    pub pins: Vec<Pin>,
-}
-
-/// A capture card.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Device {
-    /// What the driver calls it: a path on Linux, and a name elsewhere.
-    pub id: String,
-    /// What the user is shown.
-    pub name: String,
 }
 
 impl Default for Settings {

@@ -7,7 +7,7 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::{CommandError, EngineHandle};
-use crate::config::{CaptureChoice, Device, Pin};
+use crate::config::{CaptureChoice, Device, DeviceSetup, Pin};
 use crate::game::Region;
 use crate::jobs::{Job, Worker};
 use crate::library::{ImportOptions, Report as ImportReport};
@@ -25,10 +25,12 @@ pub enum CaptureCommand {
     Stop,
     /// Reads the games at these corners. With none, finds them automatically.
     Pin(Vec<Pin>),
+    /// Opens the card again, in this mode and at this socket.
+    SetUp(DeviceSetup),
     /// In an event: whether the picture's first game feeds the first station, and so on.
     FeedStations(bool),
     ListDevices,
-    /// Scans videos into the library.
+    /// Scans videos, and downloads replay links, into the library.
     Import(Vec<PathBuf>),
 }
 
@@ -77,7 +79,10 @@ impl EngineHandle {
     pub(super) fn command_capture(&self, command: CaptureCommand) -> Result<(), CommandError> {
         let chosen = self.shared.state.lock().settings.capture.clone();
         let choice_of = |input: &Input| match input {
-            Input::Device(device) => chosen.clone().filter(|choice| choice.device.id == device.id),
+            // A card keeps its name on another USB port.
+            Input::Device(device) => {
+                chosen.clone().filter(|it| it.device.id == device.id || it.device.name == device.name)
+            }
             Input::File(_) => None,
         };
         let remember = |choice: Option<CaptureChoice>| {
@@ -85,18 +90,17 @@ impl EngineHandle {
         };
         match command {
             CaptureCommand::Start(input) => {
-                let pins = choice_of(&input).map(|choice| choice.pins).unwrap_or_default();
-                self.start_capture(input.clone(), pins.clone())?;
+                let choice = choice_of(&input).unwrap_or_default();
+                self.start_capture(input.clone(), choice.clone())?;
                 if let Input::Device(device) = input {
-                    remember(Some(CaptureChoice { device, pins }));
+                    remember(Some(CaptureChoice { device, ..choice }));
                 }
                 Ok(())
             }
-            CaptureCommand::Try(input) => {
-                let pins = choice_of(&input).map(|choice| choice.pins).unwrap_or_default();
-                self.start_capture(input, pins)
+            CaptureCommand::Try(input) => self.start_capture(input.clone(), choice_of(&input).unwrap_or_default()),
+            CaptureCommand::Resume => {
+                chosen.map_or(Ok(()), |it| self.start_capture(Input::Device(it.device.clone()), it))
             }
-            CaptureCommand::Resume => chosen.map_or(Ok(()), |it| self.start_capture(Input::Device(it.device), it.pins)),
             CaptureCommand::Stop => {
                 let was_chosen = self.capture_status().info.and_then(|info| choice_of(&info.input)).is_some();
                 self.stop_capture();
@@ -106,12 +110,11 @@ impl EngineHandle {
                 Ok(())
             }
             CaptureCommand::Pin(pins) => {
-                if let Some((info, _)) = &*self.shared.capture.running.lock() {
-                    info.lock().pins.clone_from(&pins);
-                }
-                if let Some(Input::Device(device)) = self.capture_status().info.map(|info| info.input) {
-                    remember(Some(CaptureChoice { device, pins }));
-                }
+                self.adjust_capture(|info| info.pins = pins);
+                Ok(())
+            }
+            CaptureCommand::SetUp(setup) => {
+                self.adjust_capture(|info| info.setup = setup);
                 Ok(())
             }
             CaptureCommand::FeedStations(feeds) => {
@@ -136,9 +139,24 @@ impl EngineHandle {
         }
     }
 
-    fn start_capture(&self, input: Input, pins: Vec<Pin>) -> Result<(), CommandError> {
+    /// Changes the running capture, and remembers the change if that is of a device.
+    fn adjust_capture(&self, change: impl FnOnce(&mut CaptureInfo)) {
+        if let Some((info, _)) = &*self.shared.capture.running.lock() {
+            change(&mut info.lock());
+        }
+        if let Some(CaptureInfo { input: Input::Device(device), pins, setup, .. }) = self.capture_status().info {
+            let choice = Some(CaptureChoice { device, pins, setup });
+            self.shared.change_settings(|settings| settings.capture.clone_from(&choice));
+        }
+    }
+
+    fn start_capture(
+        &self,
+        input: Input,
+        CaptureChoice { pins, setup, .. }: CaptureChoice,
+    ) -> Result<(), CommandError> {
         self.stop_capture();
-        let info = Arc::new(Mutex::new(CaptureInfo::opening(input, pins)));
+        let info = Arc::new(Mutex::new(CaptureInfo::opening(input, pins, setup)));
         let capture = Capture { info: Arc::clone(&info), detects_region: self.shared.capture.region.is_none() };
         let worker = self.sink().start(capture)?;
         *self.shared.capture.running.lock() = Some((info, worker));

@@ -8,14 +8,18 @@ use super::{CaptureCommand, CommandError, EngineHandle, Shared};
 use crate::config::outputs::MAIN;
 use crate::session::{IndexedReplay, MAX_ON_AIR, Playback};
 use crate::source::capture::is_video;
+use crate::source::replay_link::ReplayLink;
 use crate::source::{demo, file};
 use crate::timeline::AnyRecording;
 
 impl EngineHandle {
     pub(super) fn open(&self, paths: Vec<PathBuf>) -> Result<(), CommandError> {
         let (videos, paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_video(path));
-        if !videos.is_empty() {
-            self.command_capture(CaptureCommand::Import(videos))?;
+        // A link's games are shown and also kept, since the user has no file of them.
+        let links = paths.iter().filter(|path| ReplayLink::of(path).is_some());
+        let imports: Vec<PathBuf> = videos.iter().chain(links).cloned().collect();
+        if !imports.is_empty() {
+            self.command_capture(CaptureCommand::Import(imports))?;
         }
         Ok(self.start_worker("loader", move |engine| engine.shared.load(&paths))?)
     }
@@ -34,11 +38,16 @@ impl Shared {
                     if let Some(warning) = loaded.warning {
                         self.warn(warning);
                     }
-                    files.push(loaded.games);
+                    if ReplayLink::of(path).is_some() {
+                        files.extend(loaded.games.into_iter().map(|game| vec![game]));
+                    } else {
+                        files.push(loaded.games);
+                    }
                 }
                 Err(error) => self.warn(error.to_string()),
             }
         }
+        files.truncate(MAX_ON_AIR);
         if !files.is_empty() {
             self.watch(files);
         }

@@ -184,7 +184,7 @@ impl Shared {
             if changed {
                 self.announce_change();
             }
-            thread::park_timeout(due.saturating_duration_since(Instant::now()));
+            thread::park_timeout(crate::jobs::timeout_until(due));
         }
     }
 

@@ -125,8 +125,10 @@ impl EngineHandle {
         is_added.then(|| Viewer { engine: self.clone(), output: output.to_owned() })
     }
 
-    /// A number that rises whenever there may be something new to draw. This waits while it is still `seen`.
+    /// A number that rises whenever there may be something new to draw. This waits while it is still `seen`,
+    /// for no longer than `timeout`.
     pub fn wait_for_change(&self, seen: u64, timeout: Duration) -> u64 {
+        let timeout = crate::jobs::timeout_until(std::time::Instant::now() + timeout);
         let mut changes = self.shared.changes.lock();
         self.shared.has_changed.wait_while_for(&mut changes, |changes| *changes == seen, timeout);
         *changes

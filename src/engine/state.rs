@@ -138,6 +138,7 @@ impl State {
                     self.go_live_where(|state, output| state.scenes.shows_demo(output));
                 }
             }
+            (Report::Region(region), _) => self.live.set_detected_region(id, region),
             (Report::Malformed, _) => self.live.count_malformed(id),
             (Report::Closed, _) => drop(self.live.disconnect(id, now)),
         }

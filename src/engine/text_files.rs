@@ -12,9 +12,12 @@ use crate::view::Stat;
 /// OBS looks at its files once a second.
 const INTERVAL: Duration = Duration::from_millis(500);
 
+/// On Windows a file cannot be replaced while OBS reads it. So a failure is reported only after this many rounds of them.
+const SILENT_RETRIES: u32 = 10;
+
 /// Runs until the engine closes. A file is written only when its text changes.
 pub(super) fn keep(shared: &Shared, library: &LibraryHandle) {
-    let (folder, mut written, mut slots, mut has_failed) = (shared.folders.text(), HashMap::new(), 1, false);
+    let (folder, mut written, mut slots, mut failures) = (shared.folders.text(), HashMap::new(), 1, 0_u32);
     loop {
         // Closing the engine ends the wait.
         thread::park_timeout(INTERVAL);
@@ -38,10 +41,14 @@ pub(super) fn keep(shared: &Shared, library: &LibraryHandle) {
             }
             Ok(())
         };
-        let fault = (0..slots).try_for_each(|slot| stats.iter().try_for_each(|&stat| write(stat, slot))).err();
-        if !std::mem::replace(&mut has_failed, fault.is_some())
-            && let Some(error) = fault
-        {
+        let mut fault = None;
+        for slot in 0..slots {
+            for &stat in &stats {
+                fault = write(stat, slot).err().or(fault);
+            }
+        }
+        failures = if fault.is_some() { failures.saturating_add(1) } else { 0 };
+        if let Some(error) = fault.filter(|_| failures == SILENT_RETRIES) {
             shared.warn(format!("{}: the text files cannot be written: {error}", folder.display()));
         }
     }

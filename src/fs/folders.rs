@@ -20,6 +20,10 @@ impl Folders {
         self.data.join("clips")
     }
 
+    pub fn log(&self) -> PathBuf {
+        self.data.join("stackcast.log")
+    }
+
     /// Where stats are written for OBS.
     pub fn text(&self) -> PathBuf {
         self.data.join("text")

@@ -2,10 +2,12 @@
 
 mod analyses;
 mod job;
+mod timing;
 mod worker;
 
 pub use analyses::Analyses;
 pub use job::{Job, Progress};
+pub use timing::timeout_until;
 pub use worker::{Stop, Worker};
 
 use std::io;

@@ -25,10 +25,10 @@ impl Stop {
     pub fn sleep(&self, duration: Duration) -> ControlFlow<()> {
         let end = Instant::now() + duration;
         while !self.is_set() {
-            match end.checked_duration_since(Instant::now()) {
-                Some(left) => thread::park_timeout(left),
-                None => return ControlFlow::Continue(()),
+            if Instant::now() >= end {
+                return ControlFlow::Continue(());
             }
+            thread::park_timeout(super::timeout_until(end));
         }
         ControlFlow::Break(())
     }

@@ -6,9 +6,10 @@ use std::fs;
 use rayon::prelude::*;
 use rusqlite::Connection;
 
+use super::claim::being_recorded;
 use super::measure::{Fingerprint, Measured};
 use super::schema::{self, Filed};
-use super::{Claim, Library, LibraryError, Report};
+use super::{Library, LibraryError, Report};
 use crate::format::{FormatError, replay};
 use crate::fs::{FileError, Folders};
 use crate::jobs::Progress;
@@ -63,7 +64,8 @@ impl Library {
     pub fn recover(&mut self, progress: &Progress) -> Result<Report, LibraryError> {
         let filed = self.filed_lengths()?;
         let mut found = replays(&self.folders);
-        found.retain(|(name, bytes)| filed.get(name) != Some(bytes) && !Claim::is_held(&self.folders, name));
+        let unfinished = being_recorded(&self.folders);
+        found.retain(|(name, bytes)| filed.get(name) != Some(bytes) && !unfinished.contains(name));
         self.file(&found.into_iter().map(|(name, _)| name).collect::<Vec<_>>(), progress)
     }
 
@@ -73,7 +75,8 @@ impl Library {
         names.extend(replays(&self.folders).into_iter().map(|(name, _)| name));
         names.sort_unstable();
         names.dedup();
-        names.retain(|name| !Claim::is_held(&self.folders, name));
+        let unfinished = being_recorded(&self.folders);
+        names.retain(|name| !unfinished.contains(name));
         self.file(&names, progress)
     }
 

@@ -15,8 +15,9 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, Zoned};
 use parking_lot::Mutex;
 
+use super::claim::{Claim, Claims};
 use super::rater::BackgroundRater;
-use super::{Claim, ImportOptions, Library, LibraryError, Report, export};
+use super::{ImportOptions, Library, LibraryError, Report, export};
 use crate::fs::Folders;
 use crate::game::tetris::Lines;
 use crate::jobs::{self, Job, Progress};
@@ -78,6 +79,7 @@ struct PersonalQuery {
 
 struct Shared {
     folders: Folders,
+    claims: Claims,
     snapshot: Mutex<Arc<LibrarySnapshot>>,
     answers: Mutex<Vec<(PersonalQuery, Option<Arc<Personal>>)>>,
     jobs: Mutex<Vec<Arc<Job<Report>>>>,
@@ -114,6 +116,7 @@ impl LibraryHandle {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "library pool".into());
         let shared = Arc::new(Shared {
             folders: folders.clone(),
+            claims: Claims::default(),
             snapshot: Mutex::default(),
             answers: Mutex::default(),
             jobs: Mutex::default(),
@@ -203,9 +206,9 @@ impl LibraryHandle {
         self.send(WorkerRequest::Edit(edit));
     }
 
-    /// For the recorder: marks a replay as being written. None if another writer has the name.
-    pub(super) fn claim(&self, name: String) -> Option<Claim> {
-        Claim::take(&self.shared.folders, name)
+    /// For the recorder: marks a replay as being written.
+    pub(super) fn claim(&self, name: String) -> Claim {
+        self.shared.claims.take(&self.shared.folders, name)
     }
 
     /// For the recorder: the replay is whole, or has grown.

@@ -12,11 +12,12 @@ use jiff::{SignedDuration, Timestamp};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::claim::being_recorded;
 use super::filing::{BATCH, IMPORTED, is_known};
 use super::measure::{Fingerprint, Measured, is_undated};
 use super::recorder::file_stem;
 use super::schema::Filed;
-use super::{Claim, Library, LibraryError, Report};
+use super::{Library, LibraryError, Report};
 use crate::format::column_choice::{ColumnChoice, NoSuchColumn};
 use crate::format::record_csv::{self, Column, Context, Hints, Rows, TableError};
 use crate::format::{flipull_text, replay};
@@ -26,6 +27,7 @@ use crate::game::tetris::Level;
 use crate::jobs::Progress;
 use crate::records::Source;
 use crate::source::file::Loaded;
+use crate::source::replay_link::ReplayLink;
 use crate::source::{capture, file};
 use crate::timeline::clean_name;
 
@@ -144,6 +146,11 @@ impl BatchImporter<'_> {
         if capture::is_video(path) {
             return self.scan(path, progress);
         }
+        if let Some(link) = ReplayLink::of(path) {
+            return link
+                .download(self.options.region.unwrap_or_default())
+                .map_or_else(|error| Ok(FileContents::Nothing(error)), |loaded| self.copy(loaded));
+        }
         let bytes = match crate::fs::read(path) {
             Ok(bytes) => bytes,
             Err(error) => return Ok(FileContents::Nothing(error)),
@@ -173,7 +180,7 @@ impl BatchImporter<'_> {
         let name = path.file_name().and_then(|name| name.to_str());
         name.is_some_and(|name| {
             let is_own = || fs::canonicalize(path).ok() == fs::canonicalize(self.folders.replays.join(name)).ok();
-            has_extension(path, &[replay::EXTENSION]) && is_own() && Claim::is_held(&self.folders, name)
+            has_extension(path, &[replay::EXTENSION]) && is_own() && being_recorded(&self.folders).contains(name)
         })
     }
 

@@ -20,7 +20,6 @@ mod reviews;
 mod schema;
 mod store;
 
-pub use claim::Claim;
 pub use event_writer::{EventFile, EventWriter};
 pub use handle::{Edit, LibraryHandle, LibrarySnapshot};
 pub use import::{ImportOptions, is_sheet};

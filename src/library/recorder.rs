@@ -15,7 +15,8 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::{Claim, LibraryHandle};
+use super::LibraryHandle;
+use super::claim::Claim;
 use crate::format::replay::{EXTENSION, Encoder, MAX_FRAMES};
 use crate::fs::{FileError, SaveStatus, Unsaved};
 use crate::jobs::{self, Stop, Worker};
@@ -23,6 +24,8 @@ use crate::session::AnyFrame;
 use crate::timeline::Header;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
+/// With more games than this, a file is open only while it is written to. macOS allows a process 256 descriptors.
+const MAX_OPEN_FILES: usize = 16;
 
 /// One game being recorded. Dropping it ends the recording.
 pub struct ReplayWriter {
@@ -81,8 +84,12 @@ impl Recorder {
                 is_open = stop.sleep(FLUSH_INTERVAL).is_continue();
                 replays.extend(receiver.try_iter());
                 // A file that causes a panic is given up, and the other games are still written.
+                let mut count = 0;
                 replays.retain_mut(|replay| {
-                    jobs::catch_panic(|| replay.flush(&folder, &library)).is_some_and(|flow| flow.is_continue())
+                    let flow = jobs::catch_panic(|| replay.flush(&folder, &library));
+                    count += 1;
+                    replay.file.take_if(|_| count > MAX_OPEN_FILES);
+                    flow.is_some_and(|flow| flow.is_continue())
                 });
             }
             for replay in replays {
@@ -98,6 +105,7 @@ impl Recorder {
         let _ = self.new_files.send(ReplayFile {
             shared: Arc::clone(&shared),
             header: header.clone(),
+            claim: None,
             file: None,
             unwritten: Vec::new(),
             is_over: false,
@@ -113,7 +121,9 @@ struct ReplayFile {
     shared: Arc<SharedEncoder>,
     /// As the game began. It names the file.
     header: Header,
-    file: Option<(File, Claim)>,
+    /// None until the file has been made.
+    claim: Option<Claim>,
+    file: Option<File>,
     /// Kept while the disk refuses it, so that freeing space saves all of it.
     unwritten: Vec<u8>,
     /// The writer is gone, and its last bytes have been taken.
@@ -140,7 +150,7 @@ impl ReplayFile {
         if written.is_err() {
             return ControlFlow::Continue(());
         }
-        if let Some((_, claim)) = &self.file
+        if let Some(claim) = &self.claim
             && std::mem::take(&mut self.is_unfiled)
         {
             library.file(claim.name());
@@ -150,26 +160,30 @@ impl ReplayFile {
 
     /// The file, or the folder while no file can be made.
     fn path(&self, folder: &Path) -> PathBuf {
-        self.file.as_ref().map_or_else(|| folder.to_owned(), |(_, claim)| folder.join(claim.name()))
+        self.claim.as_ref().map_or_else(|| folder.to_owned(), |claim| folder.join(claim.name()))
     }
 
     /// Removes a file that got none of its game. One that got a part is filed later, as after a crash.
     fn abandon(self, folder: &Path) {
         let path = self.path(folder);
-        if let Some((file, _claim)) = self.file
-            && file.metadata().is_ok_and(|metadata| metadata.len() == 0)
-        {
-            drop(file);
+        drop(self.file);
+        if self.claim.is_some() && path.metadata().is_ok_and(|metadata| metadata.len() == 0) {
             let _ = fs::remove_file(path);
         }
     }
 
     fn write(&mut self, folder: &Path, library: &LibraryHandle) -> io::Result<()> {
-        let (file, _) = match &mut self.file {
-            Some(file) => file,
-            none => none.insert(create(folder, &file_stem(&self.header), library)?),
-        };
+        if self.claim.is_none() {
+            let (file, claim) = create(folder, &file_stem(&self.header), library)?;
+            self.file = Some(file);
+            self.claim = Some(claim);
+        }
+        let path = self.path(folder);
         while !self.unwritten.is_empty() {
+            let file = match &mut self.file {
+                Some(file) => file,
+                none => none.insert(File::options().append(true).open(&path)?),
+            };
             match file.write(&self.unwritten)? {
                 0 => return Err(io::ErrorKind::WriteZero.into()),
                 written => self.unwritten.drain(..written),
@@ -194,7 +208,10 @@ fn create(folder: &Path, stem: &str, library: &LibraryHandle) -> io::Result<(Fil
     let copies = (2..10_000).map(|copy| format!("{stem}_{copy}.{EXTENSION}"));
     for name in std::iter::once(format!("{stem}.{EXTENSION}")).chain(copies) {
         let path = folder.join(&name);
-        let Some(claim) = (!path.exists()).then(|| library.claim(name)).flatten() else { continue };
+        if path.exists() {
+            continue;
+        }
+        let claim = library.claim(name);
         match File::create_new(path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             other => return Ok((other?, claim)),

@@ -1,9 +1,15 @@
 //! Finding a graphics adapter, and saying what to do when there is none.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-const DRIVER_ADVICE: &str = "Install a graphics driver (with no GPU, a software one will do: on Debian and Ubuntu, \
-    `mesa-vulkan-drivers`). `stackcast stats FILE` and `stackcast live --headless` work without one";
+use super::Picture;
+
+const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
+    "Install a graphics driver (with no GPU, a software one will do: on Debian and Ubuntu, `mesa-vulkan-drivers`). \
+    `stackcast stats FILE` and `stackcast live --headless` work without one"
+} else {
+    "Install or update the graphics driver. `stackcast stats FILE` and `stackcast live --headless` work without one"
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum GpuError {
@@ -24,28 +30,59 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
 }
 
+/// `WGPU_BACKEND` and wgpu's other variables overrule `backends`.
+fn instance(descriptor: wgpu::InstanceDescriptor, backends: wgpu::Backends) -> wgpu::Instance {
+    wgpu::Instance::new(
+        wgpu::InstanceDescriptor { backends, flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env(),
+    )
+}
+
+/// Direct3D can have an adapter and yet no compiler that takes the shaders, as under Wine.
+static DIRECT3D_DRAWS: LazyLock<bool> = LazyLock::new(|| {
+    let instance = instance(wgpu::InstanceDescriptor::new_without_display_handle(), wgpu::Backends::DX12);
+    Gpu::new(&instance, None).is_ok_and(|gpu| {
+        let [invalid, internal] = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+            .map(|filter| gpu.device.push_error_scope(filter));
+        drop(Picture::new(&gpu));
+        [internal, invalid].map(|scope| pollster::block_on(scope.pop())).iter().all(Option::is_none)
+    })
+});
+
+/// Tries Direct3D first on Windows, where wgpu would take Vulkan, which cannot make a window see-through there.
+fn open_preferred<T>(
+    descriptor: impl Fn() -> wgpu::InstanceDescriptor,
+    open: impl Fn(&wgpu::Instance) -> Result<T, GpuError>,
+) -> Result<T, GpuError> {
+    if cfg!(windows)
+        && *DIRECT3D_DRAWS
+        && let Ok(opened) = open(&instance(descriptor(), wgpu::Backends::DX12))
+    {
+        return Ok(opened);
+    }
+    open(&instance(descriptor(), !wgpu::Backends::DX12))
+}
+
 impl Gpu {
     /// This works without a display.
     pub fn headless() -> Result<Self, GpuError> {
-        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)
-    }
-
-    /// `WGPU_BACKEND` and wgpu's other variables apply.
-    pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        wgpu::Instance::new(wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..descriptor }.with_env())
+        open_preferred(wgpu::InstanceDescriptor::new_without_display_handle, |instance| Self::new(instance, None))
     }
 
     pub fn with_surface(
-        instance: &wgpu::Instance,
-        window: impl Into<wgpu::SurfaceTarget<'static>>,
+        descriptor: impl Fn() -> wgpu::InstanceDescriptor,
+        window: impl Into<wgpu::SurfaceTarget<'static>> + Clone,
     ) -> Result<(Self, wgpu::Surface<'static>), GpuError> {
-        // With no driver at all, it is the surface that fails first.
-        let surface = instance.create_surface(window).map_err(|_| GpuError::NoAdapter)?;
-        Ok((Self::new(instance, Some(&surface))?, surface))
+        open_preferred(descriptor, |instance| {
+            // With no driver at all, it is the surface that fails first.
+            let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
+            Ok((Self::new(instance, Some(&surface))?, surface))
+        })
     }
 
     fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, GpuError> {
-        let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or_default();
+        let options =
+            wgpu::RequestAdapterOptions { compatible_surface: surface, power_preference, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)?;
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };

@@ -8,6 +8,7 @@ use std::io;
 use std::net::{IpAddr, SocketAddr, TcpStream};
 use std::sync::Arc;
 
+use crate::config::token::Token;
 use crate::engine::{Command, CommandError, EngineHandle};
 use crate::source::{Call, DEFAULT_ADDRESS, Declined, EventRequest, Host, OutputRequest};
 use browser_source::BrowserSources;
@@ -30,6 +31,10 @@ impl Host for Routes {
 
     fn event_page(&self, request: &EventRequest, socket: &TcpStream) -> io::Result<()> {
         self.phones.answer(&self.engine, request, socket)
+    }
+
+    fn admits(&self, token: &str) -> bool {
+        Token::Command.admits(self.engine.folders(), token)
     }
 
     fn command(&self, call: &Call) -> Result<(), Declined> {

@@ -1,9 +1,10 @@
-//! Loads the games in a file.
+//! Loads the games in a file, or behind a replay link.
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use super::flipull_line;
+use super::replay_link::ReplayLink;
 use crate::format::{self, flipull_text};
 use crate::fs::{FileError, read};
 use crate::game::Region;
@@ -21,6 +22,9 @@ pub struct Loaded {
 
 /// `region` is for `.ngf` files, which carry none. A game with no player is named after the file.
 pub fn load(path: &Path, region: Region) -> Result<Loaded, FileError> {
+    if let Some(link) = ReplayLink::of(path) {
+        return link.download(region);
+    }
     if super::capture::is_video(path) {
         return Err(FileError::new(path, "this is a video; `stackcast scan VIDEO --out GAME.ngf` makes replays of it"));
     }

@@ -12,6 +12,7 @@ mod listener;
 pub mod mob4_bridge;
 pub mod pads;
 mod player_key;
+pub mod replay_link;
 pub mod rom;
 pub mod seed_search;
 mod sink;

@@ -51,6 +51,8 @@ impl Introduction {
 #[derive(Clone, Debug)]
 pub enum Report {
     Reading(Reading),
+    /// The source has learnt which console it follows.
+    Region(Region),
     Malformed,
     Closed,
 }
@@ -119,6 +121,11 @@ pub struct Connection {
 impl Connection {
     pub fn send(&self, reading: Reading) -> Result<Delivery, Refused> {
         self.sink.0.report(self.id, Report::Reading(reading))
+    }
+
+    /// It applies to the game that is under way too.
+    pub fn set_region(&self, region: Region) {
+        let _ = self.sink.0.report(self.id, Report::Region(region));
     }
 
     /// Counts a message that should have been a frame.

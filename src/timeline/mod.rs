@@ -1,6 +1,7 @@
 //! A game as a log of frames, and the tracker that turns those lossy frames into events.
 
 mod event;
+mod gravity;
 mod mob4_follower;
 mod name;
 mod play;
@@ -10,6 +11,7 @@ mod splitter;
 mod tracker;
 
 pub use event::{Ending, Event, PlacedPiece, Practice, Tally, Totals};
+pub use gravity::GravityMeter;
 pub use mob4_follower::{Mob4Follower, Mob4Reading, Mob4Screen};
 pub use name::fold_name;
 pub use play::{NO_GAME, drop_unplayed};

@@ -9,6 +9,7 @@ mod icons;
 mod lab;
 mod layout;
 mod library;
+mod log_dialog;
 mod navigation;
 mod on_air;
 mod picture_copier;

@@ -8,6 +8,7 @@ use crate::engine::{Command, SlotId, SlotStatus, SourceStatus};
 use crate::game::{Millis, Region};
 use crate::overlay::Theme;
 use crate::source::follow::RoomUrl;
+use crate::source::replay_link::ReplayLink;
 use crate::timeline::Origin;
 use crate::tournament::MAX_DELAY;
 
@@ -36,7 +37,13 @@ pub fn follow(ui: &mut Ui, app: UiContext) {
     // The address holds the host's secret.
     let field = ui.add(text_field(&mut draft, "wss://HOST/ws/view/LAYOUT/SECRET").id(id).password(true));
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    if (ui.button("Follow").clicked() || is_entered)
+    let is_asked = ui.button("Follow").clicked() || is_entered;
+    // As a room, a replay would play at the link's speed and never end.
+    if is_asked && ReplayLink::of(draft.as_ref()).is_some() {
+        app.go_to(super::Page::Review);
+        return app.send(Command::Open(vec![draft.into()]));
+    }
+    if is_asked
         && let Some(url) =
             app.report(draft.parse::<RoomUrl>().map_err(|why| format!("That cannot be followed: {why}.")))
     {

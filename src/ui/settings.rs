@@ -3,6 +3,7 @@
 use egui::{Button, Slider, Ui};
 use strum::VariantArray;
 
+use super::log_dialog::LogDialog;
 use super::play::KeyEditor;
 use super::widgets::{action, card, choice, copyable, drop_down, hint, switch};
 use super::{Request, UiContext, frame, icons, players, stream, tokens};
@@ -14,7 +15,7 @@ use crate::sound;
 use crate::view::Stat;
 
 /// What each is called, and the end of its address.
-const COMMANDS: [(&str, &str); 14] = [
+const COMMANDS: [(&str, &str); 15] = [
     ("Show the post-game", "post-game?"),
     ("Back to live", "live?"),
     ("Records", "records?"),
@@ -27,6 +28,7 @@ const COMMANDS: [(&str, &str); 14] = [
     ("Reset player 1", "reset?seat=1&"),
     ("Full layout", "layout?name=full&"),
     ("Camera layout", "layout?name=compact&"),
+    ("Arm the next game", "arm?"),
     ("Award the game", "award?"),
     ("Mute", "mute?"),
 ];
@@ -37,6 +39,7 @@ pub struct SettingsWorkspace {
     keys_of: GameKind,
     /// While its slider is held.
     volume: Option<u8>,
+    log: Option<LogDialog>,
 }
 
 impl SettingsWorkspace {
@@ -57,12 +60,13 @@ impl SettingsWorkspace {
                         4 => stream_deck(ui, app),
                         5 => folders(ui, app),
                         6 => on_air(ui, app),
-                        _ => trouble(ui, app),
+                        _ => trouble(ui, app, &mut self.log),
                     }
                 });
                 ui.add_space(tokens::SMALL_GAP);
             });
         });
+        self.log.take_if(|log| log.show(ui, app).is_break());
     }
 
     fn keys(&mut self, ui: &mut Ui, app: UiContext) {
@@ -175,11 +179,14 @@ fn folders(ui: &mut Ui, app: UiContext) {
     }
 }
 
-fn trouble(ui: &mut Ui, app: UiContext) {
+fn trouble(ui: &mut Ui, app: UiContext, log: &mut Option<LogDialog>) {
     hint(ui, "If a picture is stuck, restart the graphics (Ctrl+F5). Games and recordings go on.");
     ui.horizontal_wrapped(|ui| {
         if action(ui, icons::REDO, "Restart the graphics", false).clicked() {
             app.ask(Request::RestartGraphics);
+        }
+        if ui.button("Show the log").clicked() {
+            *log = Some(LogDialog::open(&app.engine.folders().log()));
         }
         if ui.button("Show the first steps again").clicked() {
             app.prefer(Preference::FirstSteps(FirstSteps::default()));

@@ -135,7 +135,7 @@ impl Calibration {
 
     /// Reads one field, or with none the whole picture. `before` is the level last read in this game.
     pub fn read(&self, picture: &Picture, field: Option<Parity>, before: Option<Level>) -> Reading {
-        let sampler = Sampler { picture, fit: &self.fit, field };
+        let sampler = Sampler::new(picture, &self.fit, field);
         let (confidence, contrast) = self.match_words(&sampler);
         let Some(contrast) = contrast.or_else(|| self.is_pinned.then(|| self.match_numbers(&sampler)).flatten()) else {
             return Reading { screen: self.other_screen(&sampler), confidence, ..Reading::default() };

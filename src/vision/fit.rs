@@ -3,6 +3,7 @@
 //! There are two spaces. NES pixels count from the corner of the console's 256×240 picture, and source
 //! pixels from the corner of the captured one. In both, the first pixel's centre is at (0.5, 0.5).
 
+use super::crop::Crop;
 use super::layout::{self, Area};
 
 /// In source pixels.
@@ -67,6 +68,16 @@ impl Fit {
             y: from_area([b.y - a.y + g * b.y, d.y - a.y + h * d.y, a.y]),
             depth: from_area([g, h, 1.0]),
         })
+    }
+
+    /// The same place in a picture that holds only `crop` of the frame, or with none all of it.
+    pub(super) fn within(&self, crop: Option<Crop>) -> Self {
+        let Some(Crop { left, top, width, height, kept }) = crop else { return *self };
+        let moved = |numerator: [f32; 3], start: usize, share: f32| {
+            [0, 1, 2].map(|index| (numerator[index] - start as f32 * self.depth[index]) * share)
+        };
+        let x = moved(self.x, left, kept.0 as f32 / width as f32);
+        Self { x, y: moved(self.y, top, kept.1 as f32 / height as f32), depth: self.depth }
     }
 
     pub fn place(&self, x: f32, y: f32) -> Point {

@@ -73,6 +73,8 @@ pub(super) const BOARD: Area = Area::new(96, 48, 80, 160);
 pub(super) const BOARD_FRAME: Area = Area::new(92, 44, 87, 168);
 /// The board and the anchors: what a cropped picture must still hold.
 pub(super) const CORE: Area = Area::new(96, 24, 136, 184);
+/// All that is ever read, with a margin.
+pub(super) const READ: Area = Area::new(10, 18, 234, 196);
 /// Inside the boxes of the lines and the score, where nothing is ever drawn.
 pub(super) const BLACKS: [Area; 2] = [Area::new(97, 26, 4, 4), Area::new(235, 56, 3, 4)];
 

@@ -7,6 +7,7 @@ mod block_art;
 mod board;
 mod calibration;
 mod colours;
+mod crop;
 mod digits;
 mod edges;
 mod fit;
@@ -30,6 +31,7 @@ mod watcher;
 mod weave;
 
 pub use calibration::Calibration;
+pub use crop::Crop;
 pub use fit::{Corners, Fit, Point};
 pub use games::GameNumber;
 pub use mode_name::ModeName;
@@ -37,4 +39,4 @@ pub use picture::{Chroma, MAX_PIXELS, MAX_SIDE, Parity, Picture, PictureError, R
 pub use reading::{Confidence, Reading, Rom, Screen};
 pub use search::{MAX_GAMES, search};
 pub use spot::Spot;
-pub use watcher::{Findings, Shot, Sighting, Survey, Watcher};
+pub use watcher::{Findings, Outlook, Shot, Sighting, Survey, Watcher};

@@ -1,5 +1,7 @@
 //! A picture as video carries it: a plane of luma and two of chroma, in any range.
 
+use super::crop::Crop;
+
 /// The most pixels on a side, and in all. An 8K picture fits.
 pub const MAX_SIDE: usize = 8192;
 pub const MAX_PIXELS: usize = 36_000_000;
@@ -110,13 +112,15 @@ pub struct Picture {
     raster: Raster,
     planes: Vec<u8>,
     first_field: Option<Parity>,
+    /// None for a whole frame.
+    crop: Option<Crop>,
 }
 
 impl Picture {
     /// `planes` holds Y, then Cb, then Cr.
     pub fn from_planes(raster: Raster, planes: Vec<u8>) -> Result<Self, PictureError> {
         if planes.len() == raster.bytes() {
-            Ok(Self { raster, planes, first_field: None })
+            Ok(Self { raster, planes, first_field: None, crop: None })
         } else {
             Err(PictureError::Incomplete)
         }
@@ -137,6 +141,15 @@ impl Picture {
     /// Notes that the source calls the picture interlaced. Its 4:2:0 chroma rows then alternate between the fields.
     pub fn with_first_field(self, first_field: Option<Parity>) -> Self {
         Self { first_field, ..self }
+    }
+
+    /// Notes that this is only a part of the frame. Fits keep the whole frame's pixels. It can be read, but not searched.
+    pub fn with_crop(self, crop: Option<Crop>) -> Self {
+        Self { crop, ..self }
+    }
+
+    pub fn crop(&self) -> Option<Crop> {
+        self.crop
     }
 
     pub fn first_field(&self) -> Option<Parity> {

@@ -31,15 +31,20 @@ impl Between {
 
 #[derive(Clone, Copy)]
 pub(super) struct Sampler<'a> {
-    pub picture: &'a Picture,
-    pub fit: &'a Fit,
+    picture: &'a Picture,
+    /// In the picture's own pixels.
+    fit: Fit,
     /// None for the whole picture.
-    pub field: Option<Parity>,
+    field: Option<Parity>,
 }
 
 impl<'a> Sampler<'a> {
-    pub fn whole(picture: &'a Picture, fit: &'a Fit) -> Self {
-        Self { picture, fit, field: None }
+    pub fn new(picture: &'a Picture, fit: &Fit, field: Option<Parity>) -> Self {
+        Self { picture, fit: fit.within(picture.crop()), field }
+    }
+
+    pub fn whole(picture: &'a Picture, fit: &Fit) -> Self {
+        Self::new(picture, fit, None)
     }
 
     /// A value for each pixel of `area`, row by row.

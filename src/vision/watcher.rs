@@ -6,9 +6,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::calibration::{Calibration, is_bare_pause};
+use super::crop::Crop;
 use super::fit::Fit;
 use super::games::GameNumber;
-use super::picture::Picture;
+use super::picture::{Picture, Raster};
 use super::reading::{Reading, Screen};
 use super::search::{MAX_GAMES, search, search_near};
 use super::spot::Spot;
@@ -67,6 +68,16 @@ impl Survey {
     }
 }
 
+/// How a later frame compares with the latest that was read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    /// Neither shows a game.
+    NoGame,
+    /// Both show games in the same places.
+    SameGames,
+    Changed,
+}
+
 #[derive(Debug, Default)]
 pub struct Watcher {
     spots: Vec<Spot>,
@@ -91,6 +102,28 @@ impl Watcher {
 
     pub fn survey(&self, picture: &Arc<Picture>) -> Survey {
         Survey { picture: Arc::clone(picture), pins: self.pins() }
+    }
+
+    pub fn outlook(&self, later: &Findings) -> Outlook {
+        let picture = &later.survey.picture;
+        let stays = |spot: &Spot| spot.reading().in_game == spot.calibration.confidence_in(picture).is_some();
+        let is_known = |found: &Calibration| {
+            self.spots
+                .iter()
+                .any(|spot| spot.fit().overlaps(found.fit()) && !spot.calibration.yields_to(found, picture))
+        };
+        if !self.spots.iter().all(stays) || !later.calibrations.iter().flatten().all(is_known) {
+            Outlook::Changed
+        } else if self.spots.iter().any(|spot| spot.reading().in_game) {
+            Outlook::SameGames
+        } else {
+            Outlook::NoGame
+        }
+    }
+
+    /// What is needed of a frame to read the games that have been found.
+    pub fn crop(&self, raster: Raster, keeps_rows: bool) -> Option<Crop> {
+        Crop::around(&self.spots.iter().map(|spot| *spot.fit()).collect::<Vec<_>>(), raster, keeps_rows)
     }
 
     fn pins(&self) -> Vec<Fit> {

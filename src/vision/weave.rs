@@ -49,6 +49,7 @@ pub(super) struct Weave {
 impl Weave {
     /// Returns true if the fields of `picture` are to be read apart.
     pub fn detect(&mut self, picture: &Picture, fit: &Fit, now: Millis) -> bool {
+        let fit = &fit.within(picture.crop());
         if fit.scale().1 < MIN_SCALE {
             self.combed_at = None;
         } else if is_combed(picture, fit) {

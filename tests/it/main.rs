@@ -23,6 +23,7 @@ mod other_rules;
 mod pictures;
 mod placements;
 mod real_games;
+mod replay_links;
 mod saving;
 mod snapshots;
 mod sources;

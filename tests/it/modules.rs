@@ -74,7 +74,7 @@ fn every_module_is_in_the_table() {
     for entry in std::fs::read_dir(source_folder()).unwrap() {
         let path = entry.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap();
-        assert!(ORDER.contains(&name) || ["cli", "lib", "main"].contains(&name), "{name}");
+        assert!(ORDER.contains(&name) || ["bin", "cli", "lib", "main"].contains(&name), "{name}");
     }
 }
 

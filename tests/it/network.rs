@@ -198,3 +198,18 @@ fn random_bytes_of_a_frames_size_take_no_seat() {
     wait_for("the recording", || std::fs::read_dir(server.replays()).ok()?.next()?.ok());
     assert_eq!(files_in(&server.replays(), EXTENSION).len(), 1);
 }
+
+#[test]
+fn a_web_page_is_let_into_the_api_with_the_token_and_into_nothing_without() {
+    let server = Server::headless();
+    let token = crate::support::run("token --data-dir", &[&server.data.path()]).out.trim().to_owned();
+    let ask = |line: &str, bearer: &str| {
+        let answer = server.request(&format!("{line} HTTP/1.1\r\nOrigin: file://\r\nAuthorization: Bearer {bearer}"));
+        (answer[9..12].parse::<u16>().unwrap(), answer.contains("Access-Control-Allow-Origin: *"))
+    };
+    for line in ["GET /api/state", "POST /api/command/records"] {
+        assert_eq!([ask(line, &token), ask(line, "wrong"), ask(line, "")], [(200, true), (403, false), (403, false)]);
+    }
+    assert_eq!(ask("OPTIONS /api/command/records", ""), (200, true));
+    assert_eq!(ask("GET /output/main", &token), (403, false));
+}

@@ -5,7 +5,7 @@ use stackcast::game::Millis;
 use stackcast::game::tetris::Level;
 
 use crate::support::desktop::{board_in, needs_adapter};
-use crate::support::{DEMO, Ran, fixture, run, stackcast};
+use crate::support::{DEMO, run};
 
 fn render(options: &str) -> RgbaImage {
     let folder = tempfile::tempdir().unwrap();
@@ -39,6 +39,8 @@ fn a_transparent_picture_has_opaque_panels_and_a_hole_for_the_camera() {
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_adapter_the_error_says_what_to_install() {
+    use crate::support::{Ran, fixture, stackcast};
+
     let mut command = stackcast();
     command.env("WGPU_BACKEND", "metal").args(["render", "--out", "never-written.png"]).arg(fixture("trace.json"));
     let ran = Ran::from(command.output().unwrap());

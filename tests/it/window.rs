@@ -9,7 +9,7 @@ use stackcast::source::file::load;
 
 use crate::support::desktop::{Desktop, SIZE, board_in, difference};
 use crate::support::server::Server;
-use crate::support::{DEMO, files_in, run, tetris, wait_for};
+use crate::support::{DEMO, Ran, files_in, run, tetris, wait_for};
 
 #[test]
 fn a_streamed_game_appears_in_the_window_just_as_render_draws_it() {
@@ -63,4 +63,24 @@ fn keys_play_the_game_and_the_game_is_recorded() {
     assert_eq!(game.header.rules.unwrap().seed, "101010".parse().ok());
     child.kill().unwrap();
     child.wait().unwrap();
+}
+
+#[test]
+fn a_second_launch_hands_its_file_to_the_window_which_keeps_a_log() {
+    let Some(desktop) = Desktop::start() else { return };
+    let server = Server::start(desktop.stackcast().args(["live", "--hide-controls", "--size", SIZE]));
+    desktop.xdotool("search --sync --name ^Stackcast$");
+    assert_eq!(run("demo --out", &[&server.data.path().join("my game.stackcast")]).status, Some(0));
+    let launch = |file: &str| -> Ran {
+        let mut command = desktop.stackcast();
+        command.current_dir(server.data.path()).args(["--data-dir", ".", file]).output().unwrap().into()
+    };
+    assert_eq!(launch("my game.stackcast").status, Some(0));
+    wait_for("the game", || board_in(&desktop.screenshot(), Level(18)).filter(|field| field.shape().count() >= 8));
+
+    let [missing, mistyped] = ["absent.ngf", "stat"].map(launch);
+    assert!(missing.status == Some(1) && missing.err.contains("absent.ngf: No such file"), "{}", missing.err);
+    assert!(mistyped.status == Some(2) && mistyped.err.contains("'stats'"), "{}", mistyped.err);
+    let log = std::fs::read_to_string(server.data.path().join("stackcast.log")).unwrap();
+    assert!(log.contains("Listening on 127.0.0.1") && log.contains("Drawing with"), "{log}");
 }

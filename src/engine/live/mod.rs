@@ -137,6 +137,17 @@ impl Live {
         self.slot_of(id).is_some()
     }
 
+    /// A station keeps the event's region.
+    pub fn set_detected_region(&mut self, id: ConnectionId, region: Region) {
+        if let Some(link) = self.links.iter_mut().find(|link| link.id == id) {
+            link.region = Some(region);
+        }
+        if let Some(slot) = self.slots.iter_mut().find(|slot| slot.link == Some(id) && slot.station_config.is_none()) {
+            slot.feed.choose_region(region);
+            slot.has_detected_region = true;
+        }
+    }
+
     pub fn count_malformed(&mut self, id: ConnectionId) {
         if let Some(link) = self.links.iter_mut().find(|link| link.id == id) {
             link.status.malformed += 1;

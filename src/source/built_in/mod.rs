@@ -18,7 +18,7 @@ use crate::game::Pad;
 use crate::game::flipull::Console as FlipullConsole;
 use crate::game::flipull::stages::StageError;
 use crate::game::mob4::Buttons;
-use crate::jobs::Stop;
+use crate::jobs::{self, Stop};
 use crate::session::{AnyFrame, Input, Reading};
 use crate::timeline::Header;
 
@@ -96,7 +96,7 @@ impl Source for BuiltIn {
             if let Err(error) = self.core.advance(Instant::now(), &mut emit) {
                 sink.warn(error.to_string());
             }
-            let wait = self.core.due().map_or(IDLE_WAIT, |due| due.saturating_duration_since(Instant::now()));
+            let wait = self.core.due().map_or(IDLE_WAIT, jobs::timeout_until);
             match self.requests.recv_timeout(wait) {
                 Ok(request) => request(&mut *self.core, &mut emit),
                 Err(RecvTimeoutError::Timeout) => {}

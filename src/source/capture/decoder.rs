@@ -12,9 +12,8 @@ use parking_lot::Mutex;
 
 use super::log::{Log, Stamp};
 use super::{Ffmpeg, y4m};
-use crate::game::Millis;
 use crate::jobs;
-use crate::vision::{MAX_PIXELS, PictureError, Shot};
+use crate::vision::{Crop, MAX_PIXELS, PictureError, Shot};
 
 /// The planes stay as the source has them, so no colour crosses between fields and nothing is converted twice.
 /// YUV4MPEG2 has no timestamps, so `showinfo` logs them, and the output gets ones that cannot collide.
@@ -35,6 +34,31 @@ pub(super) enum Surplus {
     IsDropped,
 }
 
+/// What to decode, and how.
+#[derive(Clone, Debug)]
+pub(super) struct Request {
+    /// The arguments up to and including `-i`'s.
+    pub input: Vec<OsString>,
+    pub surplus: Surplus,
+    /// None for whole frames.
+    pub crop: Option<Crop>,
+    /// The timestamp that counts as time 0, in microseconds. None for the first picture's.
+    pub zero: Option<i64>,
+}
+
+impl Request {
+    pub fn new(input: Vec<OsString>, surplus: Surplus) -> Self {
+        Self { input, surplus, crop: None, zero: None }
+    }
+
+    fn filters(&self) -> String {
+        let Some(Crop { left, top, width, height, kept: (columns, rows) }) = self.crop else {
+            return FILTERS.to_owned();
+        };
+        format!("crop={width}:{height}:{left}:{top},scale={columns}:{rows}:flags=neighbor,{FILTERS}")
+    }
+}
+
 pub(super) enum Next {
     Shot(Shot),
     /// Nothing came in the time given.
@@ -53,12 +77,11 @@ pub(super) struct Decoder {
 }
 
 impl Decoder {
-    /// `input` is the arguments up to and including `-i`'s.
-    pub fn start(ffmpeg: &Ffmpeg, input: Vec<OsString>, surplus: Surplus) -> io::Result<Self> {
+    pub fn start(ffmpeg: &Ffmpeg, request: Request) -> io::Result<Self> {
         let mut command = ffmpeg.command();
         command.args(["-nostdin", "-hide_banner", "-nostats", "-loglevel", "repeat+level+info"]);
-        command.args(["-max_pixels", &MAX_PIXELS.to_string()]).args(input);
-        command.args(["-map", "0:V:0", "-vf", FILTERS]).args(ffmpeg.every_frame());
+        command.args(["-max_pixels", &MAX_PIXELS.to_string()]).args(&request.input);
+        command.args(["-map", "0:V:0", "-vf", &request.filters()]).args(ffmpeg.every_frame());
         command.args(["-strict", "unofficial", "-f", "yuv4mpegpipe", "-flush_packets", "1", "pipe:1"]);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let outputs = child.stdout.take().zip(child.stderr.take());
@@ -67,7 +90,7 @@ impl Decoder {
         let (pictures, messages) = outputs.ok_or(io::ErrorKind::BrokenPipe)?;
         let log = Arc::clone(&decoder.log);
         decoder.logger = Some(jobs::spawn("ffmpeg log", move || read_log(messages, &log, &stamp_sender))?);
-        jobs::spawn("ffmpeg frames", move || read_pictures(pictures, &stamps, &shot_sender, surplus))?;
+        jobs::spawn("ffmpeg frames", move || read_pictures(pictures, &stamps, &shot_sender, &request))?;
         Ok(decoder)
     }
 
@@ -80,9 +103,9 @@ impl Decoder {
         }
     }
 
-    /// As the file states it.
-    pub fn duration(&self) -> Option<Millis> {
-        self.log.lock().duration
+    /// What ffmpeg has said so far.
+    pub fn log(&self) -> Log {
+        self.log.lock().clone()
     }
 
     /// After [`Next::End`]: whether ffmpeg ended well, and all that it said.
@@ -94,7 +117,7 @@ impl Decoder {
         {
             thread::sleep(STEP);
         }
-        (self.child.try_wait().is_ok_and(|status| status.is_some_and(|it| it.success())), self.log.lock().clone())
+        (self.child.try_wait().is_ok_and(|status| status.is_some_and(|it| it.success())), self.log())
     }
 }
 
@@ -118,7 +141,7 @@ fn read_pictures(
     pictures: impl Read,
     stamps: &Receiver<Stamp>,
     shots: &SyncSender<Result<Shot, PictureError>>,
-    surplus: Surplus,
+    request: &Request,
 ) {
     let mut stream = BufReader::new(pictures);
     let raster = match y4m::read_header(&mut stream) {
@@ -126,13 +149,13 @@ fn read_pictures(
         Some(Err(error)) => return shots.send(Err(error)).unwrap_or_default(),
         None => return,
     };
-    let (mut clock, mut patience) = (Clock::default(), STAMP_PATIENCE);
+    let (mut clock, mut patience) = (Clock { zero: request.zero, last: None }, STAMP_PATIENCE);
     while let Some(picture) = y4m::read_picture(&mut stream, raster) {
         let stamp = stamps.recv_timeout(patience).inspect_err(|_| patience = Duration::ZERO).unwrap_or_default();
         let period = stamp.period.unwrap_or(USUAL_PERIOD);
-        let picture = Arc::new(picture.with_first_field(stamp.first_field));
+        let picture = Arc::new(picture.with_first_field(stamp.first_field).with_crop(request.crop));
         let shot = Ok(Shot { picture, time: clock.advance(stamp.micros, period).into(), period: period.into() });
-        let is_unwanted = match surplus {
+        let is_unwanted = match request.surplus {
             Surplus::Waits => shots.send(shot).is_err(),
             Surplus::IsDropped => matches!(shots.try_send(shot), Err(mpsc::TrySendError::Disconnected(_))),
         };
@@ -143,16 +166,23 @@ fn read_pictures(
 }
 
 /// Time from the first picture, which runs on through timestamps that jump, go back or are missing.
-#[derive(Default)]
-struct Clock(Option<(Duration, Option<i64>)>);
+struct Clock {
+    /// With this, each time comes from its timestamp alone, so that several runs over one file agree.
+    zero: Option<i64>,
+    last: Option<(Duration, Option<i64>)>,
+}
 
 impl Clock {
     fn advance(&mut self, micros: Option<i64>, period: Duration) -> Duration {
-        let time = self.0.map_or(Duration::ZERO, |(time, last)| {
-            let step = micros.zip(last).and_then(|(now, last)| now.checked_sub(last)?.try_into().ok());
-            time + step.map(Duration::from_micros).filter(|step| !step.is_zero() && *step <= MAX_STEP).unwrap_or(period)
-        });
-        self.0 = Some((time, micros));
+        let since = |earlier: Option<i64>| Some(Duration::from_micros(micros?.checked_sub(earlier?)?.try_into().ok()?));
+        let time = match self.last {
+            _ if self.zero.is_some() => since(self.zero).max(self.last.map(|(time, _)| time)).unwrap_or_default(),
+            Some((time, last)) => {
+                time + since(last).filter(|step| !step.is_zero() && *step <= MAX_STEP).unwrap_or(period)
+            }
+            None => Duration::ZERO,
+        };
+        self.last = Some((time, micros));
         time
     }
 }

@@ -1,47 +1,22 @@
 //! The capture devices that ffmpeg can see.
 
 use std::fs;
-use std::io::Read;
 use std::path::Path;
-use std::process::Stdio;
-use std::sync::mpsc;
-use std::time::Duration;
 
 use super::Ffmpeg;
-use super::input::Driver;
+use super::driver::Driver;
 use crate::config::Device;
-
-/// A driver that hangs is given up on.
-const PATIENCE: Duration = Duration::from_secs(10);
-const MAX_LISTING: u64 = 1 << 20;
 
 /// Takes a moment, so it is not for the window's thread. An error is a sentence for the user.
 pub fn list() -> Result<Vec<Device>, String> {
-    let mut command = Ffmpeg::find().map_err(|error| error.to_string())?.command();
-    command.arg("-hide_banner").args(match Driver::NATIVE {
-        Driver::V4l2 => &["-sources", "v4l2"][..],
+    let (ffmpeg, driver) = (Ffmpeg::find().map_err(|error| error.to_string())?, Driver::current());
+    let listing = ffmpeg.listing(match driver {
+        Driver::V4l2 => &["-sources", "v4l2"],
         Driver::DirectShow => &["-f", "dshow", "-list_devices", "true", "-i", "dummy"],
         Driver::AvFoundation => &["-f", "avfoundation", "-list_devices", "true", "-i", ""],
     });
-    // Some lists go to stderr and end in an error status, so both outputs are read and the status is not.
-    let failed = |error: std::io::Error| format!("the devices could not be listed: {error}");
-    let (output, writer) = std::io::pipe().map_err(failed)?;
-    let mut child =
-        command.stdout(writer.try_clone().map_err(failed)?).stderr(Stdio::from(writer)).spawn().map_err(failed)?;
-    drop(command);
-    let (sender, receiver) = mpsc::channel();
-    let read = move || {
-        let mut bytes = Vec::new();
-        let _ = output.take(MAX_LISTING).read_to_end(&mut bytes);
-        let _ = sender.send(bytes);
-    };
-    let reader = crate::jobs::spawn("device list", read);
-    let listing = receiver.recv_timeout(PATIENCE);
-    let _ = child.kill().and_then(|()| child.wait());
-    reader.map_err(failed)?;
-    let listing = listing.map_err(|_| "the devices could not be listed: a driver does not answer".to_owned())?;
-    let devices = parse(Driver::NATIVE, &String::from_utf8_lossy(&listing));
-    Ok(if Driver::NATIVE == Driver::V4l2 { devices.into_iter().filter_map(lasting).collect() } else { devices })
+    let devices = parse(driver, &listing.map_err(|error| format!("the devices could not be listed: {error}"))?);
+    Ok(if driver == Driver::V4l2 { devices.into_iter().filter_map(lasting).collect() } else { devices })
 }
 
 fn parse(driver: Driver, listing: &str) -> Vec<Device> {

@@ -1,12 +1,18 @@
 //! Finds ffmpeg. It runs as a child process, so a driver that crashes cannot take Stackcast with it.
 
 use std::ffi::OsString;
+use std::io::{self, Read};
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
 /// Names the program, where it is not on the path.
 const VARIABLE: &str = "STACKCAST_FFMPEG";
 /// The libavcodec of ffmpeg 5.1, which renamed `-vsync`.
 const HAS_FPS_MODE: (u32, u32) = (59, 37);
+/// A driver that hangs in a listing is given up on.
+const PATIENCE: Duration = Duration::from_secs(10);
+const MAX_LISTING: u64 = 1 << 20;
 
 const INSTALL: &str = if cfg!(windows) {
     "Run `winget install Gyan.FFmpeg` and start Stackcast again"
@@ -37,7 +43,7 @@ impl Ffmpeg {
                 Ok(Self { has_fps_mode: version.is_none_or(|version| version >= HAS_FPS_MODE), ..ffmpeg })
             }
             Ok(output) => Err(NoFfmpeg(format!("does not run ({})", output.status))),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(NoFfmpeg("was not found".to_owned())),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(NoFfmpeg("was not found".to_owned())),
             Err(error) => Err(NoFfmpeg(format!("does not run ({error})"))),
         }
     }
@@ -51,6 +57,25 @@ impl Ffmpeg {
             std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
         }
         command
+    }
+
+    /// All that ffmpeg prints. Some lists go to stderr and end in an error status, so the status is not looked at.
+    pub(super) fn listing(&self, arguments: &[&str]) -> io::Result<String> {
+        let (output, writer) = io::pipe()?;
+        let mut child =
+            self.command().arg("-hide_banner").args(arguments).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+        let (sender, receiver) = mpsc::channel();
+        let read = move || {
+            let mut bytes = Vec::new();
+            let _ = output.take(MAX_LISTING).read_to_end(&mut bytes);
+            let _ = sender.send(bytes);
+        };
+        let reader = crate::jobs::spawn("ffmpeg listing", read);
+        let listing = receiver.recv_timeout(PATIENCE);
+        let _ = child.kill().and_then(|()| child.wait());
+        reader?;
+        let listing = listing.map_err(|_| io::Error::other("a driver does not answer"))?;
+        Ok(String::from_utf8_lossy(&listing).into_owned())
     }
 
     /// Without this, ffmpeg drops and invents frames to keep an even rate.

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Scan, Scanned, stamped};
+use super::{Detail, Scan, Scanned, stamped};
 use crate::format::FormatError;
 use crate::format::replay::MAX_FRAMES;
 use crate::fs::FileError;
 use crate::game::{Millis, Region};
 use crate::source::file::Loaded;
-use crate::timeline::{AnyRecording, Header, Origin, Recording, Split, Splitter, clean_name, drop_unplayed};
+use crate::timeline::{
+    AnyRecording, GravityMeter, Header, Origin, Recording, Split, Splitter, clean_name, drop_unplayed,
+};
 
 const NO_GAME: &str = "no game of NES Tetris was found in it";
 
@@ -20,13 +22,19 @@ struct ScannedGame {
     /// In the video.
     began: Millis,
     game: Recording,
+    /// What gravity had shown by its end.
+    region: Option<Region>,
 }
 
 #[derive(Debug)]
 pub struct ScannedGames {
     path: PathBuf,
+    /// The user's choice, and what the video's lines and rate suggest.
     region: Option<Region>,
+    likely_region: Option<Region>,
+    /// One of each for a slot.
     splitters: Vec<Splitter>,
+    gravities: Vec<GravityMeter>,
     /// In the order in which they began.
     games_found: Vec<ScannedGame>,
     frames: usize,
@@ -34,12 +42,14 @@ pub struct ScannedGames {
 }
 
 impl ScannedGames {
-    /// With no `region`, the video's lines and rate give it.
+    /// With no `region`, each game's gravity gives it.
     pub fn new(path: &Path, region: Option<Region>) -> Self {
         Self {
             path: path.to_owned(),
             region,
+            likely_region: None,
             splitters: Vec::new(),
+            gravities: Vec::new(),
             games_found: Vec::new(),
             frames: 0,
             end: Millis(0),
@@ -48,24 +58,29 @@ impl ScannedGames {
 
     /// An error means that it is full.
     pub fn push(&mut self, scanned: &Scanned) -> Result<(), FileError> {
-        (self.end, self.region) = (scanned.time, self.region.or(scanned.region));
+        self.end = scanned.time;
+        self.likely_region = self.likely_region.or(scanned.region);
         self.splitters.resize_with(scanned.players.len().max(self.splitters.len()), Splitter::default);
+        self.gravities.resize_with(self.splitters.len(), GravityMeter::default);
         for &sighting in &scanned.sightings {
             self.frames += 1;
             if self.frames > MAX_FRAMES {
                 return Err(FileError::new(&self.path, FormatError::TooLong(MAX_FRAMES)));
             }
             let (slot, games_found) = (sighting.slot, &mut self.games_found);
+            self.gravities[slot].push(&sighting.frame);
+            let region = self.gravities[slot].region();
             self.splitters[slot].push(stamped(sighting), Millis(0), |split| match split {
                 Split::Begin(frame) => {
                     let game = Recording { frames: vec![frame], ..Recording::default() };
-                    games_found.push(ScannedGame { slot, began: sighting.frame.time, game });
+                    games_found.push(ScannedGame { slot, began: sighting.frame.time, game, region });
                 }
-                Split::Frame(frame) => games_found
-                    .iter_mut()
-                    .rfind(|found| found.slot == slot)
-                    .into_iter()
-                    .for_each(|it| it.game.frames.push(frame)),
+                Split::Frame(frame) => {
+                    if let Some(found) = games_found.iter_mut().rfind(|found| found.slot == slot) {
+                        found.game.frames.push(frame);
+                        found.region = region;
+                    }
+                }
                 Split::End => {}
             });
         }
@@ -84,12 +99,13 @@ impl ScannedGames {
         let ended = modified.and_then(|time| Timestamp::try_from(time).ok());
         let stem: String = self.path.file_stem().unwrap_or_default().to_string_lossy().chars().take(36).collect();
         let is_shared = self.games_found.iter().any(|found| found.slot > 0);
-        let with_header = |ScannedGame { slot, began, game }| {
+        let with_header = |ScannedGame { slot, began, game, region }| {
+            let measured = region.or(self.gravities[slot].region());
             let header = Header {
                 player: clean_name(&if is_shared { format!("{stem} {}", slot + 1) } else { stem.clone() }),
                 date: ended
                     .and_then(|it| it.checked_sub(SignedDuration::from_millis((self.end - began).0.into())).ok()),
-                region: self.region.unwrap_or_default(),
+                region: self.region.or(measured).or(self.likely_region).unwrap_or_default(),
                 source: Origin::Capture,
                 ..Header::default()
             };
@@ -114,7 +130,8 @@ impl ScannedGames {
 /// Every game in a video. `go_on` is told the share that has been read, and may stop the scan; the games that were
 /// over by then are kept. So are those before any damage, which is then the warning.
 pub fn games_in(path: &Path, region: Option<Region>, go_on: impl Fn(f32) -> bool) -> Result<Loaded, FileError> {
-    let (mut scan, mut scanned_games, mut fault) = (Scan::open(path)?, ScannedGames::new(path, region), None);
+    let (mut scan, mut scanned_games, mut fault) =
+        (Scan::open(path, Detail::Games)?, ScannedGames::new(path, region), None);
     while let Some(scanned) = scan.next() {
         fault = scanned.and_then(|scanned| scanned_games.push(&scanned)).err();
         if fault.is_some() {

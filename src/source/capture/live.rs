@@ -4,33 +4,31 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
-use super::decoder::{Decoder, Next, Surplus};
+use super::card::Card;
 use super::footage::Footage;
-use super::input::Driver;
-use super::{CaptureInfo, CapturedPlayer, Ffmpeg, Input, Signal, region_of, stamped};
-use crate::config::Device;
+use super::{CaptureInfo, CapturedPlayer, Input, Signal, region_of, stamped};
+use crate::config::VideoMode;
 use crate::fs::FileError;
 use crate::game::{Millis, Region};
 use crate::jobs::{Job, Stop};
 use crate::source::{Connection, Introduction, PlayerKey, Protocol, Sink, Source};
-use crate::timeline::Origin;
+use crate::timeline::{GravityMeter, Origin};
 use crate::vision::{Findings, Fit, MAX_GAMES, Shot, Sighting, Watcher};
 
-/// A device that gives no picture for this long is opened afresh: at first, and once it has given some.
-const OPENING: Duration = Duration::from_secs(10);
-const STALL: Duration = Duration::from_secs(3);
-const RETRY: Duration = Duration::from_secs(1);
+pub(super) const RETRY: Duration = Duration::from_secs(1);
 /// How soon a wait notices that the capture is closed.
-const POLL: Duration = Duration::from_millis(50);
+pub(super) const POLL: Duration = Duration::from_millis(50);
+/// Between two notices of a low rate.
+const QUIET: Duration = Duration::from_secs(300);
 /// After a longer hold-up, a file goes on from where it was.
 const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 const RATE_SPAN: Millis = Millis(2000);
 
 /// Each game in the picture is a connection of its own. Stopping waits until ffmpeg has let go of the device.
 pub struct Capture {
-    /// Shared with the controls, which read it and set its pins.
+    /// Shared with the controls, which read it and set its pins and setup.
     pub info: Arc<Mutex<CaptureInfo>>,
     /// False if the user has named the region on the command line.
     pub detects_region: bool,
@@ -55,19 +53,22 @@ impl Source for Capture {
             search: None,
             searched_at: None,
             last: None,
-            counted: (Millis(0), 0),
+            counted: None,
+            slow_spans: 0,
+            warned_at: None,
+            gravities: vec![GravityMeter::default(); MAX_GAMES],
         };
         match &input {
-            Input::Device(device) => reader.follow(device),
+            Input::Device(device) => Card::new(&mut reader, device.clone()).follow(),
             Input::File(path) => reader.play(path),
         }
     }
 }
 
-struct PictureReader<'a> {
+pub(super) struct PictureReader<'a> {
     capture: Capture,
     sink: &'a Sink,
-    stop: &'a Stop,
+    pub stop: &'a Stop,
     /// One for each game that the picture may hold. There are none once a file has ended.
     connections: Vec<Option<Connection>>,
     watcher: Watcher,
@@ -77,16 +78,25 @@ struct PictureReader<'a> {
     /// The latest picture, and when it came.
     last: Option<(Shot, Instant)>,
     /// When the pictures now being counted began, and their number.
-    counted: (Millis, u32),
+    counted: Option<(Millis, u32)>,
+    /// How many measurements in a row have been too low.
+    slow_spans: u32,
+    warned_at: Option<Instant>,
+    /// One for each game that the picture may hold.
+    gravities: Vec<GravityMeter>,
 }
 
 impl PictureReader<'_> {
-    fn is_open(&self) -> bool {
+    pub fn info(&self) -> MutexGuard<'_, CaptureInfo> {
+        self.capture.info.lock()
+    }
+
+    pub fn is_open(&self) -> bool {
         !self.stop.is_set()
     }
 
     fn signal(&self, signal: Signal) {
-        let mut info = self.capture.info.lock();
+        let mut info = self.info();
         if std::mem::replace(&mut info.signal, signal.clone()) == signal || !self.is_open() {
             return;
         }
@@ -130,64 +140,28 @@ impl PictureReader<'_> {
         Ok(())
     }
 
-    fn follow(&mut self, device: &Device) {
-        let modes = Driver::NATIVE.modes();
-        let (mut mode, mut failures) = (0, 0);
-        while self.is_open() {
-            let (had_pictures, reason) = self.open(device, modes[mode]);
-            if !had_pictures {
-                mode = (mode + 1) % modes.len();
-                failures += 1;
-            }
-            if had_pictures || failures == modes.len() {
-                self.signal(Signal::Lost(reason));
-                self.lose_picture();
-                let _ = self.stop.sleep(RETRY);
-                // A device that is missing refuses every mode, so the best is tried again first.
-                mode = if had_pictures { mode } else { 0 };
-                failures = 0;
-            }
-        }
+    /// A card has begun to send in this mode. Returns the time at which its frames go on.
+    pub fn begin_mode(&mut self, mode: Option<VideoMode>, is_fallback: bool) -> Millis {
+        let mut info = self.info();
+        info.mode = mode;
+        info.is_fallback = is_fallback;
+        info.rate = None;
+        drop(info);
+        self.counted = None;
+        self.now()
     }
 
-    /// Reads the device for as long as it gives pictures. Returns whether it gave any, and why they stopped.
-    fn open(&mut self, device: &Device, mode: &str) -> (bool, String) {
-        let started = Ffmpeg::find().map_err(|error| error.to_string()).and_then(|ffmpeg| {
-            let arguments = device.arguments(Driver::NATIVE, mode)?;
-            Decoder::start(&ffmpeg, arguments, Surplus::IsDropped).map_err(|error| format!("ffmpeg: {error}"))
-        });
-        let mut decoder = match started {
-            Ok(decoder) => decoder,
-            Err(reason) => return (false, reason),
-        };
-        let (mut offset, mut deadline) = (None, Instant::now() + OPENING);
-        let reason = loop {
-            match decoder.next(POLL) {
-                Next::Shot(shot) if self.is_open() => {
-                    let time = shot.time + *offset.get_or_insert_with(|| self.now());
-                    self.take_picture(Shot { time, ..shot });
-                    deadline = Instant::now() + STALL;
-                }
-                Next::Nothing if self.is_open() && Instant::now() < deadline => {}
-                Next::Shot(_) | Next::Nothing => break "it sends no picture".to_owned(),
-                Next::Refused(error) => break error.to_string(),
-                Next::End => break explain(decoder.finish().1.complaint(), offset.is_some()),
-            }
-        };
-        (offset.is_some(), reason)
-    }
-
-    fn lose_picture(&mut self) {
+    pub fn lose_picture(&mut self, reason: String) {
+        self.signal(Signal::Lost(reason));
         let mut sightings = Vec::new();
         self.watcher.lose_signal(self.now() + RETRY.into(), &mut sightings);
         self.publish(sightings, None);
-        self.capture.info.lock().rate = None;
+        self.info().rate = None;
     }
 
     /// True if they have changed.
     fn take_pins(&mut self, shot: &Shot) -> bool {
-        let pins: Vec<Fit> =
-            self.capture.info.lock().pins.iter().filter_map(|it| it.fit(shot.picture.raster())).collect();
+        let pins: Vec<Fit> = self.info().pins.iter().filter_map(|it| it.fit(shot.picture.raster())).collect();
         let has_changed = pins != self.pins;
         if has_changed {
             self.watcher.pin(&pins);
@@ -200,7 +174,7 @@ impl PictureReader<'_> {
         has_changed
     }
 
-    fn take_picture(&mut self, shot: Shot) {
+    pub fn take_picture(&mut self, shot: Shot) {
         self.signal(Signal::Live);
         self.take_pins(&shot);
         if let Some(findings) = Job::take_finished(&mut self.search) {
@@ -214,57 +188,62 @@ impl PictureReader<'_> {
                 Some(_) => self.search = Some(Job::start("capture search", |_| survey.run())),
             }
         }
-        self.count(shot.time);
+        self.measure_rate(&shot);
         self.read(shot);
     }
 
-    fn count(&mut self, now: Millis) {
-        let (since, pictures) = self.counted;
-        self.counted.1 += 1;
-        if now - since >= RATE_SPAN {
-            let is_unbroken = now - since < RATE_SPAN + RETRY.into();
-            self.capture.info.lock().rate = is_unbroken.then(|| pictures as f32 / (now - since).seconds());
-            self.counted = (now, 1);
+    fn measure_rate(&mut self, shot: &Shot) {
+        let (since, pictures) = self.counted.unwrap_or((shot.time, 0));
+        if shot.time - since < RATE_SPAN {
+            self.counted = Some((since, pictures + 1));
+            return;
+        }
+        self.counted = Some((shot.time, 1));
+        let mut info = self.info();
+        let is_unbroken = shot.time - since < RATE_SPAN + RETRY.into();
+        info.rate = is_unbroken.then(|| pictures as f32 / (shot.time - since).seconds());
+        let listed_rate = info.mode.as_ref().and_then(VideoMode::rate).map(|rate| rate as f32);
+        info.stated_rate = listed_rate.unwrap_or(1.0 / shot.period.max(Millis(1)).seconds());
+        let warning = info.warning().map(|warning| format!("{}: {warning}", info.input.name()));
+        drop(info);
+        // One slow measurement may be a hiccup, and the notice is given once.
+        self.slow_spans = if warning.is_some() { self.slow_spans.saturating_add(1) } else { 0 };
+        if let Some(warning) =
+            warning.filter(|_| self.slow_spans == 2 && self.warned_at.is_none_or(|at| at.elapsed() > QUIET))
+        {
+            self.warned_at = Some(Instant::now());
+            self.sink.warn(warning);
         }
     }
 
     fn read(&mut self, shot: Shot) {
         let mut sightings = Vec::new();
         self.watcher.watch(&shot, &mut sightings);
-        let region = region_of(&shot);
-        self.capture.info.lock().picture = Some(Arc::clone(&shot.picture));
-        self.capture.info.lock().region = region;
-        self.publish(sightings, region);
+        // A card may give any console PAL's lines.
+        let is_file = matches!(self.info().input, Input::File(_));
+        self.info().picture = Some(Arc::clone(&shot.picture));
+        self.publish(sightings, region_of(&shot).filter(|_| is_file));
         self.last = Some((shot, Instant::now()));
     }
 
-    fn publish(&mut self, sightings: Vec<Sighting>, region: Option<Region>) {
-        self.capture.info.lock().players = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
-        let region = region.filter(|_| self.capture.detects_region);
+    /// `likely_region` holds until a game's gravity tells.
+    fn publish(&mut self, sightings: Vec<Sighting>, likely_region: Option<Region>) {
+        self.info().players = self.watcher.spots().iter().map(CapturedPlayer::of).collect();
         for sighting in sightings {
+            let Some(gravity) = self.gravities.get_mut(sighting.slot) else { continue };
+            let before = gravity.region();
+            gravity.push(&sighting.frame);
+            let is_news = gravity.region() != before;
+            let region = gravity.region().or(likely_region).filter(|_| self.capture.detects_region);
+            self.info().region = region;
             let key = PlayerKey::local(Capture::THREAD_NAME, sighting.slot);
             let introduction = Introduction { region, ..Introduction::local(Capture::PROTOCOL, key) };
-            if let Some(connection) = self.connections.get_mut(sighting.slot) {
-                // An event refuses a game that feeds none of its stations.
-                let _ = self.sink.send_or_connect(connection, introduction, stamped(sighting).into());
+            let Some(connection) = self.connections.get_mut(sighting.slot) else { continue };
+            // An event refuses a game that feeds none of its stations.
+            let _ = self.sink.send_or_connect(connection, introduction, stamped(sighting).into());
+            if let Some((connection, region)) = connection.as_ref().zip(region).filter(|_| is_news) {
+                connection.set_region(region);
             }
         }
     }
-}
-
-/// ffmpeg's complaint about a device, with what to do about it.
-fn explain(complaint: &str, had_pictures: bool) -> String {
-    let says = |words: &[&str]| words.iter().any(|words| complaint.contains(words));
-    let reason = if says(&["No such file", "No such device", "Could not find video device", "device not found"]) {
-        "it is not plugged in"
-    } else if says(&["resource busy", "already in use"]) {
-        "another program is using it. If that is OBS, start its virtual camera and choose that here"
-    } else if says(&["Permission denied", "not authorized"]) {
-        "Stackcast may not use it. On Linux, join the `video` group; on macOS, allow the camera in System Settings"
-    } else if had_pictures {
-        "its picture stopped"
-    } else {
-        return format!("it cannot be opened (ffmpeg: {complaint})");
-    };
-    reason.to_owned()
 }

@@ -22,10 +22,14 @@ pub(super) struct Log {
     pub duration: Option<Millis>,
     period: Option<Duration>,
     pictures: u64,
+    /// The first picture's timestamp.
+    pub first_micros: Option<i64>,
     first_error: Option<String>,
     /// The first complaint after the lead-in, and the number of pictures before it.
     pub damage: Option<(u64, String)>,
     is_oversized: bool,
+    /// The latest warning or error, or line with no level, such as a crash leaves.
+    last_complaint: Option<String>,
 }
 
 impl Log {
@@ -39,16 +43,23 @@ impl Log {
         }
         let after = |key: &str| message.split_once(key)?.1.split([' ', ',']).find(|word| !word.is_empty());
         let is_from = |name: &str| tags.iter().any(|tag| tag.starts_with(name));
-        match *tags.last()? {
+        let readable = || message.chars().filter(|letter| !letter.is_control()).take(200).collect::<String>();
+        let level = tags.last().copied().unwrap_or_default();
+        // Every run ends with the first, whatever the cause, and the second is said of every MJPEG card.
+        let is_routine = ["Conversion failed", "deprecated pixel format"].iter().any(|it| message.starts_with(it));
+        if level != "info" && !message.is_empty() && !is_routine {
+            self.last_complaint = Some(readable());
+        }
+        match level {
             "info" if is_from("Parsed_showinfo") && message.starts_with("n:") => {
                 self.pictures += 1;
                 let fields = [("T", Parity::Top), ("B", Parity::Bottom)];
                 let first_field = fields.into_iter().find(|&(flag, _)| after(" i:") == Some(flag)).map(|it| it.1);
-                return Some(Stamp {
-                    micros: after(" pts:").and_then(|it| it.parse().ok()),
-                    period: self.period,
-                    first_field,
-                });
+                let micros = after(" pts:").and_then(|it| it.parse().ok());
+                if self.pictures == 1 {
+                    self.first_micros = micros;
+                }
+                return Some(Stamp { micros, period: self.period, first_field });
             }
             "info" if is_from("Parsed_showinfo") && message.starts_with("config in") => {
                 self.period = after("frame_rate:").and_then(period);
@@ -59,7 +70,7 @@ impl Log {
             // H.264 cut at a picture that is no key frame, and the output's own timestamps, which nobody reads.
             _ if message.starts_with("mmco:") || is_from("yuv4mpegpipe") && message.contains("dts") => {}
             "error" | "fatal" | "panic" => {
-                let message: String = message.chars().filter(|letter| !letter.is_control()).take(200).collect();
+                let message = readable();
                 self.is_oversized |= message.starts_with("Picture size");
                 if self.pictures > LEAD_IN {
                     self.damage.get_or_insert((self.pictures, message.clone()));
@@ -79,6 +90,11 @@ impl Log {
     pub fn complaint(&self) -> &str {
         let message = self.first_error.as_deref().unwrap_or("no picture came");
         if message.starts_with("file:") { message.rsplit(": ").next().unwrap_or(message) } else { message }
+    }
+
+    /// To end a sentence with. It is empty if ffmpeg has had no complaint.
+    pub fn last_words(&self) -> String {
+        self.last_complaint.as_ref().map(|words| format!(" (ffmpeg's last words: {words})")).unwrap_or_default()
     }
 
     /// Why a file gave no picture.

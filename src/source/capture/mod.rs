@@ -1,7 +1,9 @@
 //! Console capture: pictures from a device or a file, by way of ffmpeg, read by [`crate::vision`].
 
+mod card;
 mod decoder;
 pub mod devices;
+mod driver;
 mod ffmpeg;
 mod footage;
 mod games;
@@ -9,7 +11,9 @@ mod info;
 mod input;
 mod live;
 mod log;
+mod modes;
 mod scan;
+mod skim;
 mod still;
 mod y4m;
 
@@ -18,16 +22,17 @@ pub use games::{ScannedGames, games_in};
 pub use info::{CaptureInfo, CapturedPlayer, Signal};
 pub use input::{Input, VIDEO_EXTENSIONS, is_video};
 pub use live::Capture;
-pub use scan::{Scan, Scanned};
+pub use modes::{Offer, Socket};
+pub use scan::{Detail, Scan, Scanned};
 
 use crate::game::{Millis, Region};
 use crate::timeline::Stamped;
 use crate::vision::{Shot, Sighting};
 
-/// PAL where the picture has PAL's lines and rate. Any other says nothing of the console.
+/// PAL where a whole frame has PAL's lines and rate. This is only likely, and the game's gravity overrules it.
 fn region_of(shot: &Shot) -> Option<Region> {
     let is_pal = matches!(shot.picture.raster().height(), 288 | 576) && matches!(shot.period, Millis(20 | 40));
-    is_pal.then_some(Region::Pal)
+    (is_pal && shot.picture.crop().is_none()).then_some(Region::Pal)
 }
 
 /// A sighting as a network client would have sent it.

@@ -14,7 +14,8 @@ use tungstenite::{Error as WsError, Message as WsMessage, WebSocket};
 use super::bridges::{Line, Lines};
 use super::http::{self, Route};
 use super::limits::{self, Allowance, MAX_MALFORMED_RUN, MAX_MESSAGE_BYTES, MESSAGES_PER_SECOND, REQUEST_TIMEOUT};
-use super::{Host, OpenSocket, Trust};
+use super::stream::ClientStream;
+use super::{Host, OpenSocket, Trust, call};
 use crate::format::json_frame::{self, Text};
 use crate::format::{ntc_frame, ocr_packet};
 use crate::session::Reading;
@@ -97,24 +98,41 @@ impl Client {
         Ok(())
     }
 
-    fn read(&mut self, mut socket: &TcpStream) -> Result<(), Disconnect> {
+    fn read(&mut self, socket: &TcpStream) -> Result<(), Disconnect> {
         socket.set_write_timeout(Some(REQUEST_TIMEOUT))?;
         let mut opening = [0; 4];
-        socket.read_exact(&mut opening)?;
+        let mut stream = ClientStream(socket);
+        stream.read_exact(&mut opening)?;
         if Lines::open_with(opening) {
-            return self.read_bridge_lines(BufReader::new(opening.as_slice().chain(socket)));
+            return self.read_bridge_lines(BufReader::new(opening.as_slice().chain(stream)));
         }
         // No allowed message length reads as four letters.
         if !opening.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b' ') {
-            return self.read_ocr_stream(BufReader::new(opening.as_slice().chain(socket)));
+            return self.read_ocr_stream(BufReader::new(opening.as_slice().chain(stream)));
         }
         let mut bytes = opening.to_vec();
-        match http::read_request(socket, &mut bytes, self.peer)? {
+        let route = http::read_request(socket, &mut bytes, self.peer)?;
+        self.answer(socket, route, "", bytes)
+    }
+
+    /// `headers` are added to an answer under `/api/`, and `bytes` are those that followed the request's head.
+    fn answer(&mut self, socket: &TcpStream, route: Route, headers: &str, bytes: Vec<u8>) -> Result<(), Disconnect> {
+        let respond =
+            |status, content_type, body: &str| http::respond_with(socket, headers, status, content_type, body);
+        match route {
+            Route::FromPage { token, route } if self.host.admits(&token) => {
+                self.answer(socket, *route, http::FOR_ANY_PAGE, bytes)
+            }
+            Route::FromPage { .. } => self.answer(socket, Route::Forbidden(http::FROM_A_PAGE), "", bytes),
+            Route::Preflight => Ok(http::respond_with(socket, http::FOR_ANY_PAGE, "200 OK", "text/plain", "")?),
             Route::State => Ok(match self.host.state_json(self.peer) {
-                Some(json) => http::respond(socket, "200 OK", "application/json", &json),
-                None => http::respond(socket, "403 Forbidden", "text/plain", "Refused: an event is open."),
+                Some(json) => respond("200 OK", "application/json", &json),
+                None => respond("403 Forbidden", "text/plain", "Refused: an event is open."),
             }?),
-            Route::Command(call) => Ok(http::respond_to_call(socket, self.host.command(&call))?),
+            Route::Command(call) => {
+                let (status, json) = call::answer(self.host.command(&call));
+                Ok(respond(status, "application/json", &json)?)
+            }
             Route::EventPage(request) => Ok(self.host.event_page(&request, socket)?),
             Route::Output(request) => {
                 self.raise_trust(Trust::Proven);
@@ -186,7 +204,7 @@ impl Client {
             .read_buffer_size(4096)
             .max_message_size(Some(MAX_MESSAGE_BYTES))
             .max_frame_size(Some(MAX_MESSAGE_BYTES));
-        let mut socket = WebSocket::from_partially_read(socket, already_read, Role::Server, Some(config));
+        let mut socket = WebSocket::from_partially_read(ClientStream(socket), already_read, Role::Server, Some(config));
         let mut protocol = Protocol::NESTRIS_CHAMPS;
         loop {
             match socket.read() {

@@ -12,6 +12,13 @@ pub(super) enum Route {
     Command(Call),
     Output(OutputRequest),
     EventPage(EventRequest),
+    /// A request under `/api/` from a web page, such as a Stream Deck plug-in. It is served only if the token is right.
+    FromPage {
+        token: String,
+        route: Box<Route>,
+    },
+    /// A browser asks whether a page may send its token in a header.
+    Preflight,
     /// `secret` is the last segment of the path.
     WebSocket {
         accept: String,
@@ -43,6 +50,11 @@ pub struct EventRequest {
 /// A page may load its own script and reach its own port, and no other page may frame it.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; \
     frame-ancestors 'none'";
+
+pub(super) const FROM_A_PAGE: &str = "it came from a web page";
+/// The headers with which a page of any origin may read the answer.
+pub(super) const FOR_ANY_PAGE: &str =
+    "Access-Control-Allow-Origin: *\r\nAccess-Control-Allow-Headers: Authorization\r\n";
 
 const BAD_REQUEST: Route = Route::Miss("400 Bad Request", "The request is not valid HTTP.");
 
@@ -85,8 +97,9 @@ fn route(request: &httparse::Request, peer: IpAddr) -> Route {
     let event = path.strip_prefix("/event").filter(|rest| rest.is_empty() || rest.starts_with('/'));
     let is_own_page =
         |origin: &[u8]| output.or(event).is_some() && origin.strip_prefix(b"http://") == header("host").or(Some(b""));
-    if header("origin").is_some_and(|origin| !is_own_page(origin)) {
-        return Route::Forbidden("it came from a web page");
+    let is_api = path.starts_with("/api/") && header("upgrade").is_none();
+    if header("origin").is_some_and(|origin| !is_api && !is_own_page(origin)) {
+        return Route::Forbidden(FROM_A_PAGE);
     }
     // A page can reach this port under its own site's name, by pointing that name here.
     let own_name = gethostname::gethostname();
@@ -95,9 +108,21 @@ fn route(request: &httparse::Request, peer: IpAddr) -> Route {
     {
         return Route::Forbidden("its Host is neither an address nor this computer's name");
     }
+    let call = |name: &str| Call::new(name.trim_end_matches('/'), query, header("authorization"));
     // A Stream Deck's own action can only GET.
-    if let Some(name) = path.strip_prefix("/api/command/").filter(|_| matches!(request.method, Some("GET" | "POST"))) {
-        return Route::Command(Call::new(name.trim_end_matches('/'), query, header("authorization")));
+    let command = path.strip_prefix("/api/command/").filter(|_| matches!(request.method, Some("GET" | "POST")));
+    let is_state = path.trim_end_matches('/') == "/api/state" && request.method == Some("GET");
+    if is_api && header("origin").is_some() {
+        let route = match command {
+            Some(name) => Route::Command(call(name)),
+            None if is_state => Route::State,
+            None if request.method == Some("OPTIONS") => return Route::Preflight,
+            None => return Route::Forbidden(FROM_A_PAGE),
+        };
+        return Route::FromPage { token: call("").token, route: Box::new(route) };
+    }
+    if let Some(name) = command {
+        return Route::Command(call(name));
     }
     let is_upgrade = header("upgrade").is_some_and(|protocol| protocol.eq_ignore_ascii_case(b"websocket"));
     if let Some(name) = event.filter(|_| !is_upgrade && matches!(request.method, Some("GET" | "POST"))) {
@@ -118,13 +143,13 @@ fn route(request: &httparse::Request, peer: IpAddr) -> Route {
         });
     }
     match header("sec-websocket-key") {
-        _ if header("origin").is_some() => Route::Forbidden("it came from a web page"),
+        _ if header("origin").is_some() => Route::Forbidden(FROM_A_PAGE),
         Some(key) if is_upgrade => Route::WebSocket {
             accept: tungstenite::handshake::derive_accept_key(key),
             secret: path.rsplit('/').next().unwrap_or_default().to_owned(),
         },
         None if is_upgrade => BAD_REQUEST,
-        _ if path.trim_end_matches('/') == "/api/state" => Route::State,
+        _ if is_state => Route::State,
         _ => Route::Miss("404 Not Found", "This is Stackcast. The players' state is at /api/state."),
     }
 }
@@ -145,9 +170,20 @@ fn names_this_computer(host: &str, own_name: &str) -> bool {
         || name.strip_suffix(".local").unwrap_or(name) == short_name
 }
 
-pub fn respond(mut socket: &TcpStream, status: &str, content_type: &str, body: &str) -> io::Result<()> {
+pub fn respond(socket: &TcpStream, status: &str, content_type: &str, body: &str) -> io::Result<()> {
+    respond_with(socket, "", status, content_type, body)
+}
+
+/// Each of the further `headers` ends in CRLF.
+pub(super) fn respond_with(
+    mut socket: &TcpStream,
+    headers: &str,
+    status: &str,
+    content_type: &str,
+    body: &str,
+) -> io::Result<()> {
     let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {content_type}; charset=utf-8\r\nContent-Length: {}\r\n\
+        "HTTP/1.1 {status}\r\n{headers}Content-Type: {content_type}; charset=utf-8\r\nContent-Length: {}\r\n\
          Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nContent-Security-Policy: {POLICY}\r\n\
          Referrer-Policy: no-referrer\r\nConnection: close\r\n\r\n",
         body.len()

@@ -7,6 +7,7 @@ mod call;
 mod client;
 pub mod http;
 pub mod limits;
+mod stream;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
@@ -30,6 +31,8 @@ pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOC
 pub trait Host: Send + Sync {
     /// None if `peer` may not have it.
     fn state_json(&self, peer: IpAddr) -> Option<String>;
+    /// Whether this is the token that commands need.
+    fn admits(&self, token: &str) -> bool;
     fn command(&self, call: &Call) -> Result<(), Declined>;
     /// Answers a request under `/output/`, for as long as that lasts.
     fn output(&self, request: OutputRequest, socket: &TcpStream) -> io::Result<()>;

@@ -3,13 +3,13 @@
 use egui::{Button, Color32, Ui, vec2};
 
 use super::send;
-use crate::config::Device;
+use crate::config::{Device, DeviceSetup};
 use crate::engine::{CaptureCommand, CaptureStatus, Command};
 use crate::overlay::Theme;
 use crate::source::capture::{CaptureInfo, Input, Signal, VIDEO_EXTENSIONS};
 use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{actions, card, hint, lamp, prose, section, switch, wide_button};
+use crate::ui::widgets::{actions, card, drop_down, hint, lamp, prose, section, switch, wide_button};
 
 #[derive(Default)]
 pub struct Sources {
@@ -101,14 +101,52 @@ fn headline(ui: &mut Ui, app: UiContext, info: &CaptureInfo) {
     let (colour, text) = state(info, app.theme);
     lamp(ui, colour, &info.input.name());
     hint(ui, &text);
+    if let Some(warning) = info.warning() {
+        prose(ui, &sentence(&warning), app.theme.caution);
+    }
     let is_played_in = |region| app.status.slots.iter().any(|slot| slot.region == region);
     if let Some(region) = info.region.filter(|&it| it != app.status.settings.region && is_played_in(it)) {
-        hint(ui, &format!("The picture is {0}, so its games count as {0}.", region.name()));
+        hint(ui, &format!("The console is {0}, so its games count as {0}.", region.name()));
+    }
+}
+
+/// The card's mode and input socket. Each is shown only where there is a choice.
+fn setup(ui: &mut Ui, app: UiContext, info: &CaptureInfo) {
+    const BEST: &str = "The best";
+    const UNCHANGED: &str = "As the card is set";
+    let DeviceSetup { mode, socket } = info.setup.clone();
+    if info.offer.modes.len() > 1 || mode.is_some() {
+        hint(ui, "Mode");
+        let shown = mode.as_ref().map_or(BEST.to_owned(), ToString::to_string);
+        let modes = info.offer.modes.iter().map(|mode| (Some(mode.clone()), mode.to_string()));
+        let options = [(None, BEST.to_owned())].into_iter().chain(modes);
+        if let Some(mode) = drop_down(ui, "Mode", ui.available_width(), (mode.clone(), &shown), options) {
+            send(app, CaptureCommand::SetUp(DeviceSetup { mode, socket }));
+        }
+    }
+    if info.signal == Signal::Live && (info.is_fallback || mode.is_none() && info.mode.is_some()) {
+        let used = info.mode.as_ref().map_or("its own mode".to_owned(), ToString::to_string);
+        if info.is_fallback {
+            prose(ui, &format!("The card refused that, and is in {used} for now."), app.theme.caution);
+        } else {
+            hint(ui, &used);
+        }
+    }
+    if info.offer.sockets.len() > 1 || socket.is_some() {
+        hint(ui, "Input");
+        let sockets = info.offer.sockets.iter().map(|socket| (Some(socket.number), socket.name.clone()));
+        let options: Vec<_> = [(None, UNCHANGED.to_owned())].into_iter().chain(sockets).collect();
+        let shown =
+            options.iter().find(|(number, _)| *number == socket).map_or("The one chosen before", |it| &it.1).to_owned();
+        if let Some(socket) = drop_down(ui, "Input", ui.available_width(), (socket, &shown), options) {
+            send(app, CaptureCommand::SetUp(DeviceSetup { mode, socket }));
+        }
     }
 }
 
 fn followed(ui: &mut Ui, app: UiContext, info: &CaptureInfo, mut feeds_stations: bool) {
     headline(ui, app, info);
+    setup(ui, app, info);
     if app.status.event.is_some() {
         if switch(ui, &mut feeds_stations, "Feed the event's stations").changed() {
             send(app, CaptureCommand::FeedStations(feeds_stations));

@@ -14,6 +14,7 @@ use crate::game::Region;
 use crate::game::tetris::Level;
 use crate::library::{ImportOptions, is_sheet};
 use crate::records::Category;
+use crate::source::replay_link::ReplayLink;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::sheet_preview::{Reading, SheetPreview};
 use crate::ui::text::count;
@@ -58,7 +59,7 @@ impl Importer {
             [path] if is_sheet(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt")) => {
                 self.step = Step::Sheet(Box::new(SheetForm::new(path.clone())));
             }
-            _ if paths.iter().all(is_replay) => {
+            _ if paths.iter().all(|path| is_replay(path) || ReplayLink::of(path).is_some()) => {
                 start(paths, ImportOptions::default());
                 self.step = Step::Closed;
             }
@@ -103,7 +104,7 @@ fn files_dialog(ui: &Ui, picker: &mut FilePicker) -> ControlFlow<()> {
             Some(false) => picker.open(dialog()),
             None => {}
         }
-        picker.path_field(ui, "Or type a path and press Enter");
+        picker.path_field(ui, "Or enter a path or a NestrisChamps replay link");
         ControlFlow::Continue(())
     })
 }

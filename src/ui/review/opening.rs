@@ -93,7 +93,7 @@ impl Opener {
         if ui.add_enabled_ui(!self.picker.is_open(), |ui| wide_button(ui, "Open files…", true)).inner.clicked() {
             self.picker.open(dialog(&app.engine.folders().replays));
         }
-        self.picker.path_field(ui, "Or type a path and press Enter");
+        self.picker.path_field(ui, "Or enter a path or a replay link");
         players::own_region(ui, app);
     }
 

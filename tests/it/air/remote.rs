@@ -89,8 +89,8 @@ fn no_command_is_obeyed_without_the_token() {
     let print = |flags: &str| run(&format!("token {flags} --data-dir"), &[&studio.data.path()]).out.trim().to_owned();
     let token = print("");
     assert_eq!([get(""), get(&token[1..]), get(&"0".repeat(32))], [403; 3]);
-    let from_page = format!("GET /api/command/records?token={token} HTTP/1.1\r\nOrigin: http://localhost");
-    assert_eq!((studio.request(&from_page).0, studio.engine.settings().layout.as_str()), (403, "full"));
+    let from_page = "GET /api/command/layout?name=Compact&token=0 HTTP/1.1\r\nOrigin: http://localhost";
+    assert_eq!((studio.request(from_page).0, studio.engine.settings().layout.as_str()), (403, "full"));
     assert_eq!((get(&token), studio.engine.settings().layout.as_str(), print("")), (200, "compact", token.clone()));
     let renewed = print("--renew");
     assert_eq!([get(&token), get(&renewed)], [403, 200]);

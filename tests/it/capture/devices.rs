@@ -12,12 +12,12 @@ use super::{GAME, every_frame, figures, figures_of, json_lines};
 use crate::support::server::Server;
 use crate::support::{Ran, stackcast, wait_for};
 
-/// It has no HD mode. Opened in its own, it is absent, plays and is pulled out, plays and hangs, and then plays on.
+/// It lists no modes. Opened in its own, it is absent, plays and is pulled out, plays and hangs, and then plays on.
 const CARD: &str = r#"#!/bin/bash
 cd "$(dirname "$0")"
 case "$*" in
   *-sources*) printf 'Auto-detected sources for video4linux2,v4l2:\n  /dev/stackcast-test [Test card]\n'; exit ;;
-  *mjpeg*) echo '[v4l2 @ 0x1] [error] Cannot find a proper format' >&2; exit 1 ;;
+  *-list_formats*) exit 1 ;;
   *v4l2*) ;;
   *) exec "${REAL_FFMPEG:-ffmpeg}" "$@" ;;
 esac

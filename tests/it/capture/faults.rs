@@ -6,8 +6,8 @@ use std::path::Path;
 use stackcast::vision::Rom;
 
 use super::film::{SMALL, convert, ffmpeg, film, save_png};
+use super::mid_game;
 use super::screen::Screen;
-use super::{json_lines, mid_game};
 use crate::support::{Ran, run, stackcast};
 
 #[track_caller]
@@ -81,7 +81,7 @@ fn a_files_name_is_never_an_option_a_protocol_or_a_pattern() {
         convert(&ffmpeg, &at("game.png"), "-vf scale=641:480 -q 2", &at(made));
         fs::rename(at(made), at(name)).unwrap();
         let ran: Ran = stackcast().current_dir(&folder).args(["scan", "--json", "--", name]).output().unwrap().into();
-        assert_eq!(json_lines(&ran)[0]["score"], mid_game().score.unwrap().0, "{name}");
+        assert_eq!(super::json_lines(&ran)[0]["score"], mid_game().score.unwrap().0, "{name}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use fastrand::Rng;
 use serde_json::{Value, json};
 use stackcast::game::tetris::{COLUMNS, Level, Piece, ROWS, Score, Style};
-use stackcast::source::capture::{Ffmpeg, Scan};
+use stackcast::source::capture::{Detail, Ffmpeg, Scan};
 use stackcast::vision::{Reading, Screen, search};
 
 use super::abuse::abused;
@@ -89,7 +89,7 @@ fn scan_gives_every_label_of_both_videos_and_their_games() {
 #[test]
 fn no_field_of_the_woven_clip_has_a_piece_twice() {
     let Some((folder, _)) = outside_data("capture").zip(Ffmpeg::find().ok().or_else(|| skip("ffmpeg"))) else { return };
-    let scan = Scan::open(&folder.join("pal-orig-576i.ts")).unwrap();
+    let scan = Scan::open(&folder.join("pal-orig-576i.ts"), Detail::EveryFrame).unwrap();
     let frames: Vec<_> = scan.flat_map(|scanned| scanned.unwrap().sightings).map(|it| it.frame).collect();
     assert!(frames.len() > 220, "{} fields", frames.len());
     for frame in frames {

@@ -94,6 +94,28 @@ fn a_device_and_corners_in_version_1_settings_open_whole() {
 }
 
 #[test]
+fn a_cards_mode_and_socket_are_shown_and_remembered() {
+    let folder = tempfile::tempdir().unwrap();
+    let chosen =
+        SettingsFile::open(&fixture("settings-v1-capture-mode.ron")).unwrap().settings().capture.clone().unwrap();
+    assert_eq!(
+        (chosen.setup.mode.as_ref().unwrap().to_string().as_str(), chosen.setup.socket),
+        ("720×480, 29.97 fps, YUYV422", Some(1))
+    );
+    let device = Device { id: "/dev/stackcast-absent".to_owned(), name: "Absent card".to_owned() };
+    let first = engine(folder.path());
+    first.send(Command::Capture(CaptureCommand::Start(Input::Device(device))));
+    first.send(Command::Capture(CaptureCommand::SetUp(chosen.setup.clone())));
+    drop(first);
+
+    let mut window = Window::open(engine(folder.path()), Page::Capture);
+    window.engine.send(Command::Capture(CaptureCommand::Resume));
+    assert_eq!(info_when(&window.engine, |_| true).setup, chosen.setup);
+    window.settle();
+    assert!(window.has("Mode") && window.has("Input"));
+}
+
+#[test]
 fn in_an_event_the_picture_feeds_the_stations_only_when_told_to() {
     let folder = tempfile::tempdir().unwrap();
     let (engine, picture) = (engine(folder.path()), folder.path().join("game.png"));

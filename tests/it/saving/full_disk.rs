@@ -31,11 +31,6 @@ fn make_room(server: &Server) {
     limit_files(server, "unlimited");
 }
 
-#[track_caller]
-fn wait_for_log(server: &Server, text: &str) {
-    wait_for(text, || server.log().contains(text).then_some(()));
-}
-
 /// Asks the program to quit, and gives its exit status.
 fn quit(server: &mut Server) -> Option<i32> {
     assert!(Command::new("sh").args(["-c", "kill \"$0\"", &server.child.id().to_string()]).status().unwrap().success());
@@ -68,7 +63,7 @@ fn a_game_that_ends_on_a_full_disk_is_filed_whole_once_there_is_room() {
     producer.send(3, &[Default::default(); 2]);
     drop(producer);
     assert_eq!(server.wait_for_player(0, "connected", false)["score"], 941_540);
-    wait_for_log(&server, "Cannot save the game of Player 1");
+    server.wait_for_log("Cannot save the game of Player 1");
     assert_eq!(filed_scores(server.data.path()), [0; 0]);
 
     make_room(&server);
@@ -83,9 +78,9 @@ fn quitting_with_an_unsaved_game_says_so_and_leaves_no_empty_replay() {
     let mut server = live();
     limit_files(&server, 0);
     server.producer("a").send(2, &DEMO.frames[..2000]);
-    wait_for_log(&server, "Cannot save the game of Player 1");
+    server.wait_for_log("Cannot save the game of Player 1");
     assert_eq!(quit(&mut server), Some(1));
-    wait_for_log(&server, "error: not everything is saved:\nCannot save the game of Player 1");
+    server.wait_for_log("error: not everything is saved:\nCannot save the game of Player 1");
     assert_eq!(fs::read_dir(server.replays()).unwrap().count(), 0);
 }
 
@@ -95,7 +90,7 @@ fn settings_that_the_disk_refused_are_written_on_quitting_or_else_named() {
         let mut server = live();
         limit_files(&server, 0);
         command(&server, "theme?name=ember");
-        wait_for_log(&server, "Cannot save the settings");
+        server.wait_for_log("Cannot save the settings");
         if has_room {
             make_room(&server);
         }
@@ -163,7 +158,7 @@ fn quitting_with_an_unsaved_event_says_so() {
     let mut event = FullEvent::open();
     event.ask(json!({"do": "add_players", "names": ["Al"]}));
     assert_eq!(quit(&mut event.server), Some(1));
-    wait_for_log(&event.server, "error: not everything is saved:\nCannot save the event");
+    event.server.wait_for_log("error: not everything is saved:\nCannot save the event");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 pub mod chromium;
 pub mod controls;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "the tests that open a window need Xvfb"))]
 pub mod desktop;
 pub mod script;
 pub mod server;

@@ -28,7 +28,10 @@ impl Server {
 
     /// `live` is the command up to its own arguments.
     pub fn start(live: &mut Command) -> Self {
-        let data = TempDir::new().unwrap();
+        Self::start_in(TempDir::new().unwrap(), live)
+    }
+
+    pub fn start_in(data: TempDir, live: &mut Command) -> Self {
         live.args(["--listen", "127.0.0.1:0", "--data-dir"]).arg(data.path());
         let mut child = live.stderr(Stdio::piped()).spawn().unwrap();
         let log = Arc::new(Mutex::new(String::new()));
@@ -43,6 +46,12 @@ impl Server {
 
     pub fn log(&self) -> String {
         self.log.lock().unwrap().clone()
+    }
+
+    #[cfg(target_os = "linux")]
+    #[track_caller]
+    pub fn wait_for_log(&self, text: &str) {
+        wait_for(text, || self.log().contains(text).then_some(()));
     }
 
     pub fn replays(&self) -> PathBuf {

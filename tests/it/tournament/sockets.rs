@@ -93,3 +93,32 @@ fn eight_bots_go_from_qualifying_to_a_champion_through_a_disconnect_a_correction
     let public = [log, hall.server.log(), hall.state()].concat();
     assert!(secrets.iter().all(|secret| !public.contains(secret)));
 }
+
+#[cfg(unix)]
+#[test]
+fn all_128_stations_are_followed_and_recorded_with_256_descriptors() {
+    use crate::support::server::Server;
+    use crate::support::{files_in, wait_for};
+
+    let folder = TempDir::new().unwrap();
+    let made = run("event new Hall --stations 128 --data-dir", &[&folder.path()]);
+    let stations = event_file::read(Path::new(made.out.trim())).unwrap().journal.event().stations.clone();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -n 256; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_stackcast")]);
+    let server = Server::start(shell.args(["event", "run", "--headless", made.out.trim()]));
+    let mut bots: Vec<Producer> = stations.iter().map(|station| server.producer(station.secret.reveal())).collect();
+    let frames = &BOT_GAMES[0].frames;
+    for sent in [0..200, 200..400] {
+        bots.iter_mut().for_each(|bot| bot.send(2, &frames[sent.clone()]));
+        let has_all = |path: &&std::path::PathBuf| {
+            let loaded = stackcast::source::file::load(path, Default::default());
+            loaded.is_ok_and(|it| it.games[0].tetris().unwrap().frames.len() == sent.end)
+        };
+        wait_for("the folder", || std::fs::read_dir(server.replays()).ok()?.next()?.ok());
+        wait_for("the recordings", || {
+            (files_in(&server.replays(), ".stackcast").iter().filter(has_all).count() == 128).then_some(())
+        });
+    }
+    assert_eq!(server.players().iter().filter(|player| player["connected"] == true).count(), 128);
+    assert!(!server.log().contains("open files"), "{}", server.log());
+}

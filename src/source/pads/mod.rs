@@ -1,5 +1,8 @@
 //! Gamepads, as presses and releases. They come and go while Stackcast runs, and all act as one.
 
+#[cfg(all(windows, feature = "pads"))]
+mod xinput;
+
 use crate::config::keymap::PadButton;
 
 /// Whether this build can read a gamepad.
@@ -100,8 +103,17 @@ mod device {
         let read = move || {
             let Ok(mut gilrs) = Gilrs::new() else { return };
             let (mut pads, mut news) = (Pads::default(), vec![PadNews::Connected(names(&gilrs))]);
+            #[cfg(windows)]
+            let mut xinput = super::xinput::XInput::load();
             while news.drain(..).all(&tell) {
-                let Some(event) = gilrs.next_event_blocking(None) else {
+                #[cfg(windows)]
+                let timeout = xinput.as_mut().map(|xinput| xinput.poll(&mut pads, &mut news));
+                #[cfg(not(windows))]
+                let timeout = None;
+                if !news.is_empty() {
+                    continue;
+                }
+                let Some(event) = gilrs.next_event_blocking(timeout) else {
                     // A system that cannot wait must not be asked without rest.
                     std::thread::sleep(std::time::Duration::from_millis(2));
                     continue;
