@@ -77,7 +77,8 @@ impl Format {
             Self::MeanOfBest { games: 1 } => "The best game".to_owned(),
             Self::MeanOfBest { games } => format!("Mean of the best {games} games"),
             Self::Points { from, points, step } => {
-                format!("{points} points at {}, +1 per {}", Score(from), Score(step))
+                let unit = if points == 1 { "point" } else { "points" };
+                format!("{points} {unit} at {}, +1 per {}", Score(from), Score(step))
             }
         }
     }

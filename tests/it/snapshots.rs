@@ -56,8 +56,12 @@ fn draw_list(layout: &str, on_air: &Snapshot) -> String {
         write!(list, "{} {name} {digest:08x}; ", shapes.len()).unwrap();
     }
     let placed = texts(&painted).into_iter().filter(|(text, _)| !text.is_empty());
-    let placed: Vec<String> =
-        placed.map(|(text, rect)| format!("{text} @{:.0},{:.0}", rect.left(), rect.top())).collect();
+    // Katakana comes from whichever font the system has, and so does its place.
+    let is_katakana = |letter| ('ァ'..='ヿ').contains(&letter);
+    let describe = |(text, rect): (String, egui::Rect)| {
+        if text.contains(is_katakana) { text } else { format!("{text} @{:.0},{:.0}", rect.left(), rect.top()) }
+    };
+    let placed: Vec<String> = placed.map(describe).collect();
     for line in placed.chunks(6) {
         write!(list, "\n{}", line.join(" | ")).unwrap();
     }

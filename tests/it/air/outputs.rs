@@ -78,7 +78,7 @@ fn a_game_is_reviewed_in_private_until_it_is_put_on_air_and_gives_way_to_a_live_
     std::fs::write(&path, replay::encode(&old)).unwrap();
 
     screen.click("Review");
-    screen.enter("Or type a path and press Enter", &path);
+    screen.enter("Or enter a path or a replay link", &path);
     screen.wait_for_text("Last week");
     screen.click("Step forward");
     assert!(screen.has("PRIVATE") && screen.has("main: Live"));

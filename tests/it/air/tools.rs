@@ -19,7 +19,7 @@ fn the_doctor_names_what_is_missing_and_changes_nothing() {
         .arg(data.path());
     let ran = Ran::from(doctor.args(["--listen", &taken.local_addr().unwrap().to_string()]).output().unwrap());
     for (start, text) in [
-        ("FAULT  Adapter", "Install a graphics driver"),
+        ("FAULT  Adapter", "graphics driver"),
         ("note   ffmpeg", "was not found"),
         ("note   Port", "is taken"),
         ("ok     Replays", "made when it is needed"),

@@ -20,7 +20,7 @@ fn games_are_imported_sorted_searched_corrected_deleted_and_compared() {
     let mut screen = Screen::open(home.engine(), Page::Games);
     screen.wait_for_text("No games yet");
     screen.click("Import");
-    screen.enter("Or type a path and press Enter", &folder);
+    screen.enter("Or enter a path or a NestrisChamps replay link", &folder);
     screen.click("As in each file");
     screen.click("Import the games");
     screen.wait_for_text("Added 2 entries. 1 problem");
@@ -130,7 +130,7 @@ fn an_entry_is_typed_with_the_calculator_and_a_sheet_goes_in_and_out() {
 
     let sheet = home.write("board.csv", "Name;Score;Maxout Lines\nPlayer 1;1.100.000;186,128\nPlayer 2;many\n");
     screen.click("Import");
-    screen.enter("Or type a path and press Enter", &sheet);
+    screen.enter("Or enter a path or a NestrisChamps replay link", &sheet);
     screen.wait_for_text("Line 3: Score “many”");
     screen.click("Import 1 entry");
     screen.wait_for_text("board.csv: line 3: Score “many”");

@@ -86,7 +86,10 @@ pub fn read_json(path: &Path) -> Value {
 /// The program, with no display unless the caller gives it one.
 pub fn stackcast() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_stackcast"));
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    // Wine needs the display for its graphics adapter.
+    if cfg!(unix) {
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    }
     command.env("STACKCAST_DATA_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("data"));
     command
 }

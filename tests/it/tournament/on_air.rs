@@ -130,6 +130,9 @@ fn a_finished_game_stays_on_air_while_its_player_starts_another() {
     ahead.send(2, &BOT_GAMES[0].frames);
     ahead.send(3, &BOT_GAMES[2].frames[..50]);
     has_sent([BOT_GAMES[0].frames.len() + 50, 50]);
+    wait_for("the event to take the game", || {
+        shown(&engine.snapshot()).iter().any(|it| it == "CHASE-DOWN").then_some(())
+    });
     let Snapshot { players: seats, match_context, .. } = engine.snapshot();
     assert_shows(
         seats,
