@@ -4,7 +4,7 @@ use super::fit::Fit;
 use super::layout::READ;
 use super::picture::Raster;
 
-/// Samples to an NES pixel that are kept, across and down, of a game that has at least `SHRINKS_FROM`.
+/// Of games that have at least `SHRINKS_FROM` samples to an NES pixel, this many are kept, across and down.
 const KEPT_SCALE: f32 = 2.0;
 const SHRINKS_FROM: f32 = 3.0;
 /// Edges lie on multiples of this, so that neither the chroma nor the fields shift.
@@ -19,11 +19,20 @@ pub struct Crop {
     pub height: usize,
     /// The columns and rows that it is shrunk to.
     pub kept: (usize, usize),
+    /// Each sample that is kept needs its own colour.
+    pub has_full_chroma: bool,
 }
 
 impl Crop {
     /// None if nothing of the games lies in the frame. Woven fields need `keeps_rows`.
     pub(super) fn around(fits: &[Fit], raster: Raster, keeps_rows: bool) -> Option<Self> {
+        if let [fit] = fits
+            && fit.is_upright()
+            && !keeps_rows
+            && fit.scale().0.min(fit.scale().1) >= SHRINKS_FROM
+        {
+            return Self::on_pixels(fit, raster);
+        }
         let corners = || fits.iter().flat_map(|fit| fit.corners(READ));
         let extent = |positions: Vec<f32>, side: usize| {
             let (least, most) =
@@ -43,7 +52,22 @@ impl Crop {
             }
         };
         let kept = (shrunk(width, across), if keeps_rows { height } else { shrunk(height, down) });
-        Some(Self { left, top, width, height, kept })
+        Some(Self { left, top, width, height, kept, has_full_chroma: false })
+    }
+
+    /// Reading looks at the middles of NES pixels. So of a lone game, one sample from each middle is enough.
+    fn on_pixels(fit: &Fit, raster: Raster) -> Option<Self> {
+        // The start and length in the source, and the number of the NES pixels that lie wholly in the frame.
+        let extent = |origin: f32, scale: f32, pixels: usize, side: usize| {
+            let first = (-origin / scale).ceil().max(0.0);
+            let last = ((side as f32 - origin) / scale).floor().min(pixels as f32);
+            let [start, end] = [first, last].map(|pixel| ((origin + pixel * scale).round() as usize).min(side));
+            (end > start).then(|| (start, end - start, (last - first) as usize))
+        };
+        let (origin, (across, down)) = (fit.place(READ.x, READ.y), fit.scale());
+        let (left, width, columns) = extent(origin.x, across, READ.width, raster.width())?;
+        let (top, height, rows) = extent(origin.y, down, READ.height, raster.height())?;
+        Some(Self { left, top, width, height, kept: (columns, rows), has_full_chroma: true })
     }
 
     pub fn is_shrunk(self) -> bool {

@@ -72,7 +72,7 @@ impl Fit {
 
     /// The same place in a picture that holds only `crop` of the frame, or with none all of it.
     pub(super) fn within(&self, crop: Option<Crop>) -> Self {
-        let Some(Crop { left, top, width, height, kept }) = crop else { return *self };
+        let Some(Crop { left, top, width, height, kept, .. }) = crop else { return *self };
         let moved = |numerator: [f32; 3], start: usize, share: f32| {
             [0, 1, 2].map(|index| (numerator[index] - start as f32 * self.depth[index]) * share)
         };

@@ -52,10 +52,11 @@ impl Request {
     }
 
     fn filters(&self) -> String {
-        let Some(Crop { left, top, width, height, kept: (columns, rows) }) = self.crop else {
+        let Some(Crop { left, top, width, height, kept: (columns, rows), has_full_chroma }) = self.crop else {
             return FILTERS.to_owned();
         };
-        format!("crop={width}:{height}:{left}:{top},scale={columns}:{rows}:flags=neighbor,{FILTERS}")
+        let format = if has_full_chroma { "format=yuv444p|yuvj444p," } else { "" };
+        format!("crop={width}:{height}:{left}:{top}:exact=1,scale={columns}:{rows}:flags=neighbor,{format}{FILTERS}")
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) fn read_header(stream: &mut impl BufRead) -> Option<Result<Raster, Pi
 /// None at the end, or where the stream breaks off.
 pub(super) fn read_picture(stream: &mut impl BufRead, raster: Raster) -> Option<Picture> {
     line(stream).filter(|line| line.starts_with("FRAME"))?;
-    let mut planes = Vec::with_capacity(raster.bytes());
-    stream.take(raster.bytes() as u64).read_to_end(&mut planes).ok()?;
+    let mut planes = vec![0; raster.bytes()];
+    stream.read_exact(&mut planes).ok()?;
     Picture::from_planes(raster, planes).ok()
 }
