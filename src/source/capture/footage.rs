@@ -19,6 +19,8 @@ const STUCK: Duration = Duration::from_secs(120);
 const SHORTFALL: Millis = Millis(1000);
 /// How often a wait asks whether it is still wanted.
 const POLL: Duration = Duration::from_millis(50);
+/// The most that ffmpeg advises.
+const MAX_THREADS: usize = 16;
 /// Where a seek aims, in seconds from the key frame that is wanted. ffmpeg aims 0.13 s early in most containers, and
 /// would then begin a whole key frame too soon. The others are for a seek that lands too late.
 const SEEK_AIMS: [f64; 3] = [0.14, -1.0, f64::NEG_INFINITY];
@@ -84,7 +86,11 @@ impl Footage {
             self.damage = self.damage.take().or_else(|| run.damage(&run.decoder.log()));
         }
         let Some(ffmpeg) = &self.ffmpeg else { return Ok(()) };
-        let options = ["-copyts", "-filter_threads", "1"].iter().chain(options).map(OsString::from);
+        // With its usual one thread a core, ffmpeg leaves cores idle while frames wait for each other.
+        let threads =
+            (2 * std::thread::available_parallelism().map_or(1, usize::from) + 2).min(MAX_THREADS).to_string();
+        let usual = ["-copyts", "-filter_threads", "1", "-threads", &threads];
+        let options = usual.iter().chain(options).map(OsString::from);
         let input = options.chain(file_arguments(&self.path, formats)).collect();
         let decoder = Decoder::start(ffmpeg, Request { crop, zero: self.zero, ..Request::new(input, Surplus::Waits) })
             .map_err(|error| FileError::new(&self.path, format!("ffmpeg could not be started: {error}")))?;
