@@ -89,7 +89,11 @@ impl Footage {
         // With its usual one thread a core, ffmpeg leaves cores idle while frames wait for each other.
         let threads =
             (2 * std::thread::available_parallelism().map_or(1, usize::from) + 2).min(MAX_THREADS).to_string();
-        let usual = ["-copyts", "-filter_threads", "1", "-threads", &threads];
+        let mut usual = vec!["-filter_threads", "1", "-threads", &threads];
+        if self.zero.is_some() {
+            // A later run gets the first one's timestamps, wherever it begins.
+            usual.extend(["-copyts", "-start_at_zero"]);
+        }
         let options = usual.iter().chain(options).map(OsString::from);
         let input = options.chain(file_arguments(&self.path, formats)).collect();
         let decoder = Decoder::start(ffmpeg, Request { crop, zero: self.zero, ..Request::new(input, Surplus::Waits) })
@@ -107,7 +111,7 @@ impl Footage {
             let target = self.zero.unwrap_or(0) as f64 / 1e6 + f64::from(time.0) / 1e3 + aim;
             let (seconds, mut options) = (format!("{target:.6}"), Vec::new());
             if target > 0.0 {
-                options.extend(["-seek_timestamp", "1", "-noaccurate_seek", "-ss", &seconds]);
+                options.extend(["-noaccurate_seek", "-ss", &seconds]);
             }
             if crop.is_some_and(Crop::is_shrunk) {
                 // Smoothing block edges is lost in the shrinking. Frames that no other is predicted from can do without.

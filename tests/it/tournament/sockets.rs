@@ -94,7 +94,7 @@ fn eight_bots_go_from_qualifying_to_a_champion_through_a_disconnect_a_correction
     assert!(secrets.iter().all(|secret| !public.contains(secret)));
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn all_128_stations_are_followed_and_recorded_with_256_descriptors() {
     use crate::support::server::Server;
