@@ -8,9 +8,12 @@
 
 -- Outside a game, one frame in this many is sent.
 local MENU_INTERVAL = 30
+-- If this is true, nothing is sent. Flipull's RNG is written to MOVIE.trace.csv instead, while a movie plays.
+local IS_TRACING = false
 
 ---------------------------------------------------------------------------------------------------------------------
 -- The emulators. `read` gives the CPU's memory as a string, and `standard` "ntsc", "pal" or nil for no news.
+-- `movie` gives the path of the movie that is loaded, how many of its rows are played, and how many it has.
 
 local function bytewise(readByte)
   return function(address, length)
@@ -46,6 +49,9 @@ local function fceux()
       emu.message("Stackcast: " .. text)
     end,
     run = loop,
+    movie = function()
+      if movie.active() then return movie.name(), movie.framecount(), movie.length() end
+    end,
     socketHelp = "install LuaSocket for Lua 5.1 (the package lua-socket), and load this script again",
   }
 end
@@ -80,6 +86,9 @@ local function bizhawk()
       gui.addmessage("Stackcast: " .. text)
     end,
     run = loop,
+    movie = function()
+      if movie.isloaded() then return movie.filename(), emu.framecount(), movie.length() end
+    end,
     socketHelp = "install LuaSocket, or start BizHawk with --socket_ip=" .. HOST .. " --socket_port=" .. PORT,
   }
 end
@@ -121,8 +130,11 @@ local function openLink()
   if hasClient and address and address ~= "" then return newBizHawkLink(), os.time() end
 end
 
-local link, startedAt = openLink()
-if not link then return host.say("no network: " .. host.socketHelp) end
+local link, startedAt = nil, 0
+if not IS_TRACING then
+  link, startedAt = openLink()
+  if not link then return host.say("no network: " .. host.socketHelp) end
+end
 
 ---------------------------------------------------------------------------------------------------------------------
 -- The games. Each has the { address, length } of the RAM that is sent.
@@ -249,7 +261,26 @@ local function follow()
   end
 end
 
+local traceFile, tracedPath
+
+local function trace()
+  if not host.movie then return sayOnce("a trace needs FCEUX or BizHawk") end
+  local path, played, length = host.movie()
+  if not path then return sayOnce("play the movie from its start, to trace it") end
+  if played < 1 or played > length then return end
+  if path ~= tracedPath then
+    if traceFile then traceFile:close() end
+    traceFile, tracedPath = assert(io.open(path .. ".trace.csv", "w")), path
+    traceFile:write("row,rand0,rand1,counter\n")
+    cartridge = {}
+    while not findStir() and cartridge.scanned < 0x10000 do end
+  end
+  traceFile:write(string.format("%d,%d,%d,%d\n", played - 1, peek(0x122), peek(0x123), peek(cartridge.counterAt or 0x124)))
+  traceFile:flush()
+  sayOnce((played < length and "writing " or "finished ") .. path .. ".trace.csv")
+end
+
 host.run(function()
-  local isDone, problem = pcall(follow)
+  local isDone, problem = pcall(IS_TRACING and trace or follow)
   if not isDone then pcall(sayOnce, "error: " .. tostring(problem)) end
 end)

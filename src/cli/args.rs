@@ -8,14 +8,17 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::config::preferences::KeyColour;
+use crate::fs::Folders;
 use crate::game::flipull::stages::STAGES;
 use crate::game::tetris::{Level, Mode, Rules, Seed};
-use crate::game::{Millis, Region};
+use crate::game::{Millis, Region, flipull};
+use crate::nes::Alignment;
 use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::render::Size;
 use crate::source::DEFAULT_ADDRESS;
 use crate::source::follow::RoomUrl;
+use crate::source::movie::MovieOptions;
 
 /// Redraws NES Tetris, Flipull and Master of Blocks 4 in HD with tournament statistics, live or from replays.
 ///
@@ -73,6 +76,23 @@ pub struct Common {
     pub region: Option<Region>,
 }
 
+#[derive(Debug, Default, clap::Args)]
+pub struct RomArgs {
+    /// The ROM of a movie. It is kept, and found again by its checksum
+    #[arg(long, value_name = "FILE.nes")]
+    pub rom: Option<PathBuf>,
+    /// A movie's power-on alignment, as `flipull rng --trace` finds it [default: its emulator's]
+    #[arg(long, value_name = "DOT,SHORT,DMA")]
+    pub alignment: Option<Alignment>,
+}
+
+impl RomArgs {
+    pub fn options(&self, common: &Common) -> MovieOptions {
+        let kept_roms = Folders::new(common.data_dir.as_deref()).map(|folders| folders.roms());
+        MovieOptions { rom: self.rom.clone(), kept_roms, alignment: self.alignment }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct WindowArgs {
     /// The name to show for the first live player and for keyboard games
@@ -115,6 +135,8 @@ pub enum CliCommand {
         /// One line of JSON per game
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        rom: RomArgs,
     },
     /// Rate every placement of NES Tetris with the engine; the profile is estimated unless it is given
     Review(super::review::ReviewArgs),
@@ -129,6 +151,8 @@ pub enum CliCommand {
         /// Its ending says which
         #[arg(long, value_name = "X.csv|json|png|ngf")]
         out: PathBuf,
+        #[command(flatten)]
+        rom: RomArgs,
     },
     /// Work out level+lines for the clear that reached 999,999
     Maxout(MaxoutArgs),
@@ -141,7 +165,9 @@ pub enum CliCommand {
         #[arg(value_name = "TRACE.json")]
         trace: PathBuf,
     },
-    /// Flipull's solver, deals and RNG
+    /// Run an NES ROM on Stackcast's own console, which has no picture or sound
+    Cartridge(super::cartridge::CartridgeArgs),
+    /// Flipull's solver, deals, routes and RNG
     #[command(subcommand)]
     Flipull(super::flipull::Tool),
     /// Write the script that sends NES Tetris and Flipull from FCEUX, Mesen 2 or BizHawk
@@ -184,9 +210,11 @@ pub enum CliCommand {
 
 #[derive(Debug, clap::Args)]
 pub struct WatchArgs {
-    /// .ngf files, Stackcast replays, traces or Flipull problems; up to eight
+    /// .ngf files, Stackcast replays, movies, traces or Flipull problems; up to eight
     #[arg(required = true, num_args = 1..=8, value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub rom: RomArgs,
     #[command(flatten)]
     pub window: WindowArgs,
 }
@@ -227,6 +255,12 @@ pub struct FlipullArgs {
     /// The first stage, 1 to 50
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=i64::from(STAGES)))]
     pub stage: u8,
+    /// Deal the first stage from this seed
+    #[arg(long, value_name = "0xHHHH", conflicts_with = "advance")]
+    pub seed: Option<flipull::Seed>,
+    /// With a wildcard in that pile
+    #[arg(long, requires = "seed")]
+    pub wild: bool,
     /// Your own copy of the game, for its real stages and deals
     #[arg(long, value_name = "FILE.nes")]
     pub rom: Option<PathBuf>,
@@ -301,7 +335,7 @@ pub struct MaxoutArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct RenderArgs {
-    /// .ngf files, Stackcast replays, traces or Flipull problems; up to eight
+    /// .ngf files, Stackcast replays, movies, traces or Flipull problems; up to eight
     #[arg(required = true, num_args = 1..=8, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[arg(long, value_name = "X.png|X.mp4", value_parser = picture_path)]
@@ -331,12 +365,17 @@ pub struct RenderArgs {
     /// Show Flipull's aim line and best throw
     #[arg(long)]
     pub hints: bool,
+    /// Measure Flipull against the best line that erases no five and is no just clear
+    #[arg(long)]
+    pub rng_safe: bool,
     /// Leave the sound cues out of a video
     #[arg(long)]
     pub mute: bool,
     /// Which game of a file that holds several
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub game: u32,
+    #[command(flatten)]
+    pub rom: RomArgs,
 }
 
 impl RenderArgs {

@@ -29,12 +29,15 @@ pub struct BridgeArgs {
     /// A file or a folder, or - for stdout; with none, the data folder
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
+    /// Write the script that traces Flipull's RNG while a movie plays, for `flipull rng --trace`
+    #[arg(long, conflicts_with_all = ["to", "secret"])]
+    trace: bool,
     #[command(flatten)]
     target: TargetArgs,
 }
 
-pub fn run(BridgeArgs { out, target: TargetArgs { to, secret } }: &BridgeArgs, common: &Common) -> Result<()> {
-    let script = Script::Emulator;
+pub fn run(BridgeArgs { out, trace, target: TargetArgs { to, secret } }: &BridgeArgs, common: &Common) -> Result<()> {
+    let script = if *trace { Script::Trace } else { Script::Emulator };
     let path = match out {
         Some(path) if path.as_os_str() == "-" => None,
         Some(folder) if folder.is_dir() => Some(folder.join(script.file_name())),
@@ -48,6 +51,13 @@ pub fn run(BridgeArgs { out, target: TargetArgs { to, secret } }: &BridgeArgs, c
         }
         None => io::stdout().write_all(script.text(*to, secret).as_bytes())?,
     }
-    Emulator::ALL.into_iter().for_each(|emulator| print_message(emulator.name(), emulator.instructions(*to)));
+    if *trace {
+        print_message(
+            "next",
+            "load it in FCEUX or BizHawk and play the movie from its start; it writes MOVIE.trace.csv",
+        );
+    } else {
+        Emulator::ALL.into_iter().for_each(|emulator| print_message(emulator.name(), emulator.instructions(*to)));
+    }
     Ok(())
 }

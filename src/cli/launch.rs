@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use anyhow::{Context, Result};
 
 use super::args::{Common, LiveArgs, PlayCommand, WatchArgs, WindowArgs};
-use super::{event, log};
+use super::{Loader, event, log};
 use crate::app::{self, Display, Handover, Inbox};
 use crate::config::outputs::{MAIN, OutputChange};
 use crate::config::token::Token;
@@ -18,7 +18,7 @@ use crate::output::styles::StyleFile;
 use crate::overlay::{Layout, Theme};
 use crate::source::capture::{Detail, Ffmpeg, Input, Scan};
 use crate::source::replay_link::ReplayLink;
-use crate::source::{Player, file, rom};
+use crate::source::{Player, rom};
 use crate::ui::Page;
 
 /// How the program was started.
@@ -110,9 +110,10 @@ pub fn home(common: &Common, window: &WindowArgs, files: Vec<PathBuf>, from: Lau
 
 pub fn watch(common: &Common, args: &WatchArgs) -> Result<()> {
     let engine = start_engine(common, &args.window)?;
-    let mut files = Vec::new();
+    let (mut loader, mut files) = (Loader::new(common, &args.rom), Vec::new());
+    loader.region = engine.status().settings.region;
     for path in &args.files {
-        let loaded = file::load(path, engine.status().settings.region)?;
+        let loaded = loader.load(path)?;
         if let Some(warning) = loaded.warning {
             engine.send(Command::Notify(warning));
         }
@@ -138,7 +139,11 @@ pub fn play(common: &Common, game: &PlayCommand) -> Result<()> {
                 commands.extend(warning.map(Command::Notify));
             }
             let first = args.stage - 1;
-            let course = if args.advance { Course::Advance { first } } else { Course::Normal { first } };
+            let course = match args.seed {
+                Some(seed) => Course::Seeded { first, seed, wild: args.wild },
+                None if args.advance => Course::Advance { first },
+                None => Course::Normal { first },
+            };
             commands.push(Command::PlayFlipull { course, player: player(args.bot) });
             (&args.window, commands)
         }

@@ -2,10 +2,12 @@
 
 mod args;
 mod bridge;
+mod cartridge;
 mod doctor;
 mod event;
 mod flipull;
 mod launch;
+mod loader;
 mod log;
 mod maxout;
 mod mob4;
@@ -28,11 +30,10 @@ use rfd::MessageLevel;
 use crate::config::token::Token;
 use crate::format::{self, replay, trace};
 use crate::fs::{Destination, FileError};
-use crate::game::Region;
-use crate::source::{demo, file};
-use crate::timeline::AnyRecording;
+use crate::source::demo;
 use args::{Args, CliCommand};
 use launch::Launch;
+use loader::Loader;
 
 /// Runs Stackcast as if from a shell; `args` begins with the program's name.
 ///
@@ -108,11 +109,11 @@ fn dispatch(Args { action, files, common, window }: Args, from: Launch) -> Resul
         Some(CliCommand::Watch(args)) => launch::watch(&common, &args)?,
         Some(CliCommand::Live(args)) => launch::live(&common, &args)?,
         Some(CliCommand::Play(game)) => launch::play(&common, &game)?,
-        Some(CliCommand::Stats { files, json }) => return stats::print(&files, region, json),
-        Some(CliCommand::Review(args)) => return review::run(&args, region),
+        Some(CliCommand::Stats { files, json, rom }) => return stats::print(&files, &Loader::new(&common, &rom), json),
+        Some(CliCommand::Review(args)) => return review::run(&args, &common),
         Some(CliCommand::Selfplay(args)) => selfplay::play(&args, region)?,
         Some(CliCommand::Train(args)) => selfplay::train(&args)?,
-        Some(CliCommand::Export { files, out }) => stats::export(&files, &common, &out)?,
+        Some(CliCommand::Export { files, out, rom }) => stats::export(&files, &common, &rom, &out)?,
         Some(CliCommand::Maxout(args)) => writeln!(io::stdout(), "{}", maxout::calculate(&args)?)?,
         Some(CliCommand::Render(args)) => render::run(&args, &common)?,
         Some(CliCommand::Doctor { listen }) => return doctor::report(&common, listen),
@@ -122,7 +123,8 @@ fn dispatch(Args { action, files, common, window }: Args, from: Launch) -> Resul
         Some(CliCommand::Completions { shell }) => print_completions(shell)?,
         Some(CliCommand::Scan(args)) => scan::run(&args, common.region)?,
         Some(CliCommand::Simulate { trace }) => simulate(&trace)?,
-        Some(CliCommand::Flipull(tool)) => flipull::run(&tool)?,
+        Some(CliCommand::Flipull(tool)) => flipull::run(&tool, &common)?,
+        Some(CliCommand::Cartridge(args)) => cartridge::run(&args, &common)?,
         Some(CliCommand::Records(tool)) => return records::run(&tool, &common),
         Some(CliCommand::Event(tool)) => event::run(&tool, &common)?,
         Some(CliCommand::Bridge(args)) => bridge::run(&args, &common)?,
@@ -141,13 +143,6 @@ fn warn_of(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
     for warning in warnings {
         print_message("warning", warning);
     }
-}
-
-/// A file's games. Damage that leaves some of it playable is a warning.
-fn load(path: &Path, region: Region) -> Result<Vec<AnyRecording>, FileError> {
-    let loaded = file::load(path, region)?;
-    warn_of(&loaded.warning);
-    Ok(loaded.games)
 }
 
 fn print_token(common: &args::Common, token: Token, renews: bool) -> Result<()> {

@@ -13,7 +13,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use super::args::Common;
+use super::args::{Common, RomArgs};
 use super::{print_message, warn_of};
 use crate::format::column_choice::ColumnChoice;
 use crate::format::record_csv::{self, Column};
@@ -32,7 +32,7 @@ const REDRAW: Duration = Duration::from_millis(100);
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Tool {
-    /// Add replays, .ngf files, traces, record sheets (CSV), folders of them or NestrisChamps replay links. What is there already is not added again
+    /// Add replays, .ngf files, movies, traces, record sheets (CSV), folders of them or NestrisChamps replay links. What is there already is not added again
     Import {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -45,6 +45,8 @@ pub enum Tool {
         /// What a sheet's column holds, by its heading or its number from 1: "Best=score", "3=date", "Where=none"
         #[arg(long = "column", value_name = "COLUMN=MEANING")]
         columns: Vec<ColumnChoice<Column>>,
+        #[command(flatten)]
+        rom: RomArgs,
     },
     /// Print the entries, or a record table
     List {
@@ -220,12 +222,14 @@ pub fn run(tool: &Tool, common: &Common) -> Result<ExitCode> {
     }
     let entry_ids = |ids: &[i64]| ids.iter().copied().map(EntryId).collect::<Vec<_>>();
     match tool {
-        Tool::Import { files, player, start_level, columns } => {
+        Tool::Import { files, player, start_level, columns, rom } => {
             let options = ImportOptions {
                 region: common.region,
                 start: start_level.map(Level),
                 player: player.clone(),
                 columns: columns.clone(),
+                rom: rom.rom.clone(),
+                alignment: rom.alignment,
             };
             return conclude(&with_bar("Importing", |progress| library.import(files, &options, progress)));
         }

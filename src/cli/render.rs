@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{Common, RenderArgs, RenderTime};
-use super::{load, print_message};
+use super::{Loader, print_message};
 use crate::config::SettingsFile;
 use crate::engine::{ShowPictures, SnapshotBuilder};
 use crate::fs::{Destination, Folders};
@@ -50,16 +50,16 @@ pub fn with_snapshots(common: &Common, hints: bool, draw: impl FnOnce(SnapshotBu
 }
 
 fn draw(args: &RenderArgs, common: &Common, snapshots: SnapshotBuilder) -> Result<()> {
-    let (folders, region) = (Folders::new(common.data_dir.as_deref()), common.region.unwrap_or_default());
+    let (folders, loader) = (Folders::new(common.data_dir.as_deref()), Loader::new(common, &args.rom));
     let (layout, theme) = (Layout::load(&args.layout, folders.as_ref())?, Theme::load(&args.theme, folders.as_ref())?);
     for fault in layout.faults() {
         print_message("warning", format!("{}: {fault}", args.layout));
     }
-    let snapshots = snapshots.for_layout(&layout);
+    let snapshots = snapshots.for_layout(&layout).rng_safe(args.rng_safe);
     let inputs = [&args.files[..], &[args.layout.clone().into(), args.theme.clone().into()]].concat();
     let destination = Destination::new(&args.out, &inputs)?;
     let size = args.size.unwrap_or(Size { width: layout.canvas().x as u32, height: layout.canvas().y as u32 });
-    let mut playback = Playback::new(args.files.iter().map(|path| load(path, region)).collect::<Result<_, _>>()?);
+    let mut playback = Playback::new(args.files.iter().map(|path| loader.games(path)).collect::<Result<_, _>>()?);
     let game = args.game as usize;
     ensure!(game <= playback.games(), "there is no game {game}: the last one is {}", playback.games());
     playback.select_game(game - 1);

@@ -9,11 +9,11 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
+use super::args::{Common, RomArgs};
 use super::stats::write_rows;
-use super::{load, print_message};
+use super::{Loader, print_message};
 use crate::eval::{ErrorKind, GameMoves, GameReview, Hands, Profile, Rating, ReviewedMove, Speed, describe, explain};
 use crate::fs::FileError;
-use crate::game::Region;
 use crate::game::tetris::{Placement, Score};
 use crate::reviewer;
 use crate::stats::{Analysis, percent};
@@ -43,7 +43,7 @@ impl ProfileArgs {
 
 #[derive(Debug, clap::Args)]
 pub struct ReviewArgs {
-    /// .ngf files, Stackcast replays or traces
+    /// .ngf files, Stackcast replays, movies or traces
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -51,14 +51,17 @@ pub struct ReviewArgs {
     /// One line of JSON per game, with every move
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rom: RomArgs,
 }
 
 /// A file that cannot be reviewed is reported, and the others are still printed.
-pub fn run(args: &ReviewArgs, region: Region) -> Result<ExitCode> {
+pub fn run(args: &ReviewArgs, common: &Common) -> Result<ExitCode> {
+    let loader = Loader::new(common, &args.rom);
     let mut out = io::stdout().lock();
     let mut status = ExitCode::SUCCESS;
     for path in &args.files {
-        let games = load_tetris(path, region).unwrap_or_else(|error| {
+        let games = load_tetris(path, &loader).unwrap_or_else(|error| {
             print_message("error", error);
             status = ExitCode::FAILURE;
             Vec::new()
@@ -77,12 +80,12 @@ pub fn run(args: &ReviewArgs, region: Region) -> Result<ExitCode> {
     Ok(status)
 }
 
-fn load_tetris(path: &Path, region: Region) -> Result<Vec<Recording>, FileError> {
+fn load_tetris(path: &Path, loader: &Loader) -> Result<Vec<Recording>, FileError> {
     let tetris = |game| match game {
         AnyRecording::Tetris(game) => Ok(game),
         _ => Err(FileError::new(path, "the engine reviews only NES Tetris")),
     };
-    load(path, region)?.into_iter().map(tetris).collect()
+    loader.games(path)?.into_iter().map(tetris).collect()
 }
 
 fn review(game: &Recording, flags: &ProfileArgs) -> Result<Option<GameReview>> {

@@ -15,7 +15,7 @@ use crate::game::tetris::{COLUMNS, Piece, ROWS};
 use crate::game::{Millis, Region};
 use crate::source::capture::{CapturedPlayer, Detail, Scan, Scanned, ScannedGames, devices};
 use crate::stats::{Analysis, counted};
-use crate::timeline::Recording;
+use crate::timeline::{AnyRecording, Recording};
 use crate::vision::{ModeName, Reading};
 
 #[derive(Debug, clap::Args)]
@@ -34,7 +34,7 @@ pub struct ScanArgs {
     devices: bool,
 }
 
-fn replay_path(text: &str) -> Result<PathBuf, &'static str> {
+pub(super) fn replay_path(text: &str) -> Result<PathBuf, &'static str> {
     let is_replay = |path: &PathBuf| has_extension(path, "ngf") || has_extension(path, replay::EXTENSION);
     Some(PathBuf::from(text)).filter(is_replay).ok_or("the name must end in .ngf or .stackcast")
 }
@@ -74,7 +74,9 @@ pub fn run(args: &ScanArgs, region: Option<Region>) -> Result<()> {
     }
     out.flush()?;
     match (&destination, games) {
-        (Some(destination), Ok(games)) => save(destination, games.into_iter().map(|(_, game)| game).collect())?,
+        (Some(destination), Ok(games)) => {
+            save(destination, &games.into_iter().map(|(_, game)| AnyRecording::Tetris(game)).collect::<Vec<_>>())?
+        }
         (Some(_), Err(none)) => fault = fault.or(Some(none)),
         (None, _) => {}
     }
@@ -94,23 +96,27 @@ fn list_devices(json: bool) -> Result<()> {
 }
 
 /// Before the scan, which may take an hour.
-fn check_out(path: &Path, input: &Path) -> Result<Destination> {
+pub(super) fn check_out(path: &Path, input: &Path) -> Result<Destination> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), FileError::new(path, "its folder does not exist"));
     Ok(Destination::new(path, &[input.to_owned()])?)
 }
 
-fn save(destination: &Destination, games: Vec<Recording>) -> Result<()> {
+pub(super) fn save(destination: &Destination, games: &[AnyRecording]) -> Result<()> {
     let path = destination.path();
     if has_extension(path, "ngf") {
-        destination.write(&ngf::encode(&games)?)?;
+        ensure!(
+            games.iter().all(|game| game.tetris().is_some()),
+            destination.error("an .ngf file holds only NES Tetris")
+        );
+        destination.write(&ngf::encode(games.iter().filter_map(AnyRecording::tetris))?)?;
         print_message("saved", format!("{} in {}", counted(games.len(), "game"), path.display()));
         return Ok(());
     }
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let numbered = (2_u32..).map(|number| path.with_file_name(format!("{stem}-{number}.{}", replay::EXTENSION)));
     for (game, path) in games.iter().zip([path.to_owned()].into_iter().chain(numbered).filter(|it| !it.exists())) {
-        Destination::new(&path, &[])?.write(&replay::encode(game))?;
+        Destination::new(&path, &[])?.write(&replay::encode_any(game))?;
         print_message("saved", path.display());
     }
     Ok(())

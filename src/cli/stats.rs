@@ -8,25 +8,24 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::args::Common;
-use super::{load, mob4, print_message, run_report};
+use super::args::{Common, RomArgs};
+use super::{Loader, mob4, print_message, run_report};
 use crate::engine::SnapshotBuilder;
 use crate::fs::Destination;
-use crate::game::Region;
 use crate::game::tetris::{Clear, Mode, Piece, Score};
 use crate::output::export;
 use crate::overlay::Theme;
 use crate::session::IndexedReplay;
 use crate::stats::{Analysis, DasGrade, Stats, Target, share};
-use crate::timeline::{AnyRecording, Ending, Header, Origin, Recording};
+use crate::timeline::{AnyRecording, Ending, Header, Recording};
 use crate::view::{Stat, TetrisView};
 
 /// A file that cannot be read is reported, and the others are still printed.
-pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> {
+pub fn print(files: &[PathBuf], loader: &Loader, json: bool) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
     let mut status = ExitCode::SUCCESS;
     for path in files {
-        let games = load(path, region).unwrap_or_else(|error| {
+        let games = loader.games(path).unwrap_or_else(|error| {
             print_message("error", error);
             status = ExitCode::FAILURE;
             Vec::new()
@@ -48,12 +47,12 @@ pub fn print(files: &[PathBuf], region: Region, json: bool) -> Result<ExitCode> 
     Ok(status)
 }
 
-pub fn export(files: &[PathBuf], common: &Common, out: &Path) -> Result<()> {
-    let region = common.region.unwrap_or_default();
+pub fn export(files: &[PathBuf], common: &Common, rom: &RomArgs, out: &Path) -> Result<()> {
+    let loader = Loader::new(common, rom);
     let destination = Destination::new(out, files)?;
     let mut games = Vec::new();
     for path in files {
-        games.extend(load(path, region)?.into_iter().map(IndexedReplay::new).map(Arc::new));
+        games.extend(loader.games(path)?.into_iter().map(IndexedReplay::new).map(Arc::new));
     }
     let write = |snapshots| Ok(export::write(&games, &snapshots, &Theme::built_in()?, &destination)?);
     match export::Kind::of(out) {
@@ -76,7 +75,7 @@ fn description(header: &Header, stats: &Stats) -> String {
         Some(header.region.name().to_owned()),
         (stats.mode == Mode::B).then(|| "B-type".to_owned()),
         stats.start_level.map(|level| format!("level {level} start")),
-        (header.source == Origin::Bot).then(|| "bot game".to_owned()),
+        header.source.label().map(str::to_owned),
         stats.end.map(|(ending, at)| match ending {
             Ending::TopOut => format!("topped out at {at}"),
             Ending::Won => format!("completed at {at}"),

@@ -114,4 +114,5 @@ pub enum Preference {
     Show(Box<Show>),
     Bindings(GameKind, Bindings),
     ResetLines(Lines),
+    RngSafeOptimum(bool),
 }

@@ -43,6 +43,9 @@ pub struct Settings {
     pub keys: Keymap,
     /// A game of NES Tetris that is reset before this many lines is left out of averages.
     pub reset_lines: Lines,
+    /// Whether Flipull's optimum on air is the best line that leaves the RNG steerable.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rng_safe_optimum: bool,
     /// This source is followed whenever the window opens on live play.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capture: Option<CaptureChoice>,
@@ -71,6 +74,7 @@ impl Default for Settings {
             show: Arc::default(),
             keys: Keymap::default(),
             reset_lines: Lines(10),
+            rng_safe_optimum: false,
             capture: None,
         }
     }
@@ -134,6 +138,7 @@ impl Settings {
             Preference::Show(show) => self.show = Arc::new(*show),
             Preference::Bindings(game, bindings) => self.keys.set(game, bindings),
             Preference::ResetLines(lines) => self.reset_lines = lines,
+            Preference::RngSafeOptimum(is_on) => self.rng_safe_optimum = is_on,
         }
     }
 }

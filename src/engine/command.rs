@@ -31,8 +31,11 @@ pub enum Command {
     /// Gives a slot to each player of a NestrisChamps room. With none, leaves the room.
     Follow(Option<RoomUrl>),
     Capture(CaptureCommand),
-    /// Loads files in the background, and then reviews them side by side. Videos go into the library instead.
+    /// Loads files in the background, and then reviews them side by side. Videos go into the library instead, and
+    /// ROMs are kept for their movies.
     Open(Vec<PathBuf>),
+    /// Gives up on a movie that is being played, or that waits for its ROM.
+    StopOpening,
     /// Reviews the games of files that are already loaded.
     Watch(Vec<Vec<AnyRecording>>),
     /// Plays the demo, if nothing else is on air by the time that it is ready.
@@ -178,6 +181,7 @@ impl EngineHandle {
             Command::Follow(url) => self.follow(url)?,
             Command::Capture(command) => self.command_capture(command)?,
             Command::Open(paths) => self.open(paths)?,
+            Command::StopOpening => shared.change(|state| state.set_opening(None)),
             Command::Watch(files) => shared.watch(files),
             Command::Demo => self.start_worker("demo", |engine| engine.shared.start_demo())?,
             Command::Play { rules, player } => self.play(GameChoice::Tetris(rules, player))?,

@@ -32,6 +32,7 @@ mod text_files;
 pub use capture::{CaptureCommand, CaptureStatus};
 pub use command::{Command, CommandError};
 pub use instant_replay::Excerpt;
+pub use loading::Opening;
 pub use mob4::{Mob4Choice, Mob4Command, Mob4Player, Mob4State};
 pub use open_event::{EventOrder, EventStatus};
 pub use outputs::{MAX_VIEWERS, Viewer};
@@ -340,7 +341,8 @@ impl EngineHandle {
     /// For a picture or a video of what is on air.
     pub fn export_snapshots(&self) -> SnapshotBuilder {
         let state = self.shared.state.lock();
-        SnapshotBuilder::for_export(Some(self.library.clone()), state.hints).presenting(state.presentation.clone())
+        let builder = SnapshotBuilder::for_export(Some(self.library.clone()), state.hints);
+        builder.rng_safe(state.settings.rng_safe_optimum).presenting(state.presentation.clone())
     }
 
     /// The finished games that are on `output`, or else the latest of the live players.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::bests::attach_bests;
 use super::race::Race;
-use crate::game::flipull::Problem;
+use crate::game::flipull::{Options, Problem};
 use crate::jobs::Analyses;
 use crate::library::LibraryHandle;
 use crate::overlay::Layout;
@@ -17,7 +17,7 @@ use crate::view::{Advice, AnyView, BestsView, Insight, Presentation, Snapshot, T
 const LIBRARY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The best lines of Flipull positions.
-pub(super) type Solutions = Analyses<Problem, Advice>;
+pub(super) type Solutions = Analyses<(Problem, Options), Advice>;
 
 /// Makes the [`Snapshot`] that a window, a text file, a PNG or a video is drawn from.
 #[derive(Clone, Debug)]
@@ -29,6 +29,7 @@ pub struct SnapshotBuilder {
     /// With none, there are no personal bests.
     pub(super) library: Option<LibraryHandle>,
     pub(super) hints: bool,
+    pub(super) is_rng_safe: bool,
     pub(super) has_piece_names: bool,
     /// Whose personal bests are shown while nobody is on air.
     pub(super) own_name: Option<String>,
@@ -47,6 +48,7 @@ impl SnapshotBuilder {
             rates_running_games: false,
             library,
             hints,
+            is_rng_safe: false,
             has_piece_names: false,
             own_name: None,
             waits: true,
@@ -57,6 +59,11 @@ impl SnapshotBuilder {
 
     pub fn presenting(self, presentation: Presentation) -> Self {
         Self { presentation, ..self }
+    }
+
+    /// Whether Flipull's best lines in Normal are the RNG-safe ones.
+    pub fn rng_safe(self, is_rng_safe: bool) -> Self {
+        Self { is_rng_safe, ..self }
     }
 
     pub fn rating_running_games(self) -> Self {
@@ -70,7 +77,15 @@ impl SnapshotBuilder {
     pub fn build(&self, snapshot: impl Into<Snapshot>) -> Snapshot {
         let Snapshot { mut players, mut match_context, is_replay, title_card, .. } = snapshot.into();
         for view in &mut players {
-            view.advise(self.hints, |problem| self.advice(problem));
+            let mut options = Options::default();
+            if let AnyView::Flipull(view) = view
+                && self.is_rng_safe
+                && view.frame.seconds.is_some()
+            {
+                view.is_rng_safe = true;
+                options = Options::RNG_SAFE;
+            }
+            view.advise(self.hints, |problem| self.advice(&(*problem, options)));
             if let AnyView::Mob4(view) = view {
                 view.has_piece_names = self.has_piece_names;
             }
@@ -117,7 +132,7 @@ impl SnapshotBuilder {
         self.insights.ask(&query).or_else(|| self.insights.latest(|earlier| query.follows(earlier)))?
     }
 
-    fn advice(&self, problem: &Problem) -> Advice {
+    fn advice(&self, problem: &(Problem, Options)) -> Advice {
         if self.waits { self.solutions.wait(problem) } else { self.solutions.ask(problem).unwrap_or(Advice::Pending) }
     }
 }

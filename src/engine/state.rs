@@ -7,6 +7,7 @@ use super::SlotId;
 use super::deferred::Deferred;
 use super::live::Live;
 use super::live_game::Storage;
+use super::loading::Opening;
 use super::open_event::OpenEvent;
 use super::port::Port;
 use super::race::{self, Rival, RivalGames};
@@ -53,6 +54,7 @@ pub(super) struct State {
     pub stages: Arc<Stages>,
     pub has_piece_names: bool,
     pub hints: bool,
+    pub opening: Option<Opening>,
     pub notices: Vec<Notice>,
     pub is_closed: bool,
     pub deferred: Deferred,
@@ -83,6 +85,7 @@ impl State {
             stages: Arc::clone(Stages::built_in()),
             has_piece_names: false,
             hints: false,
+            opening: None,
             notices: Vec::new(),
             is_closed: false,
             deferred: Deferred::default(),
@@ -204,6 +207,7 @@ impl State {
             rates_running_games: true,
             library: Some(library.clone()),
             hints: self.hints,
+            is_rng_safe: self.settings.rng_safe_optimum,
             has_piece_names: self.has_piece_names,
             own_name: Some(self.settings.name.clone()),
             waits: false,
@@ -233,6 +237,7 @@ impl State {
             played: self.scenes.played.as_ref().map(|played| played.status()),
             rival: self.rival.clone(),
             hints: self.hints,
+            opening: self.opening.clone(),
             stages: Arc::clone(&self.stages),
             mob4: Arc::clone(self.storage.players.save()),
             has_piece_names: self.has_piece_names,
@@ -243,6 +248,7 @@ impl State {
     /// Drops every game, and then what writes them, so that their files are finished.
     pub fn close(&mut self, now: Instant) {
         self.is_closed = true;
+        self.set_opening(None);
         self.live.flush(&mut self.storage, now);
         self.live = Live::default();
         self.room = None;

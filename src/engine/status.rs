@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
-use super::{EventStatus, Mob4Choice, Mob4State, ReplayStatus, Rival};
+use super::{EventStatus, Mob4Choice, Mob4State, Opening, ReplayStatus, Rival};
 use crate::config::Settings;
 use crate::config::outputs::{OutputSettings, SceneKind};
 use crate::game::flipull::stages::Stages;
@@ -139,6 +139,8 @@ pub struct Status {
     /// `main` is the first.
     pub outputs: Vec<OutputStatus>,
     pub review: Option<ReplayStatus>,
+    /// A movie on its way there.
+    pub opening: Option<Opening>,
     pub played: Option<PlayedStatus>,
     /// Whom a lone player races.
     pub rival: Option<Rival>,

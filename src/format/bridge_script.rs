@@ -6,6 +6,8 @@ use std::net::SocketAddr;
 pub enum Script {
     /// For FCEUX, Mesen 2 and BizHawk.
     Emulator,
+    /// The same script, set to write a trace of Flipull's RNG while a movie plays, and to send nothing.
+    Trace,
     Mob4,
 }
 
@@ -13,6 +15,7 @@ impl Script {
     pub fn file_name(self) -> &'static str {
         match self {
             Self::Emulator => "stackcast-bridge.lua",
+            Self::Trace => "stackcast-trace.lua",
             Self::Mob4 => "Stackcast.lua",
         }
     }
@@ -28,9 +31,10 @@ impl Script {
             .replacen("PORT = 3338", &format!("PORT = {}", address.port()), 1)
             .replacen("SECRET = \"\"", &format!("SECRET = \"{}\"", secret.bytes().map(escape).collect::<String>()), 1);
         let body = match self {
-            Self::Emulator => include_str!("../../assets/bridges/emulator.lua"),
+            Self::Emulator | Self::Trace => include_str!("../../assets/bridges/emulator.lua"),
             Self::Mob4 => include_str!("../../assets/bridges/mob4.lua"),
         };
-        body.replacen("-- include link.lua", link.trim_end(), 1)
+        let is_tracing = format!("IS_TRACING = {}", self == Self::Trace);
+        body.replacen("IS_TRACING = false", &is_tracing, 1).replacen("-- include link.lua", link.trim_end(), 1)
     }
 }

@@ -2,14 +2,15 @@
 //!
 //! The offsets are those of version 1.0.
 
-use super::nrom_program::{HEADER_BYTES, MAGIC};
+use super::ines::{self, HEADER_BYTES};
 use crate::game::flipull::stages::{AdvanceStage, NormalStage, Stages};
 use crate::game::flipull::{Kind, Layout, Pile};
+use crate::nes::Cartridge;
 
 const PRG_BYTES: usize = 0x8000;
 const BANK_BYTES: usize = 0x2000;
 const FILE_BYTES: usize = HEADER_BYTES + PRG_BYTES + 4 * BANK_BYTES;
-const MAPPER: u8 = 3;
+const MAPPER: u16 = 3;
 /// CRC-32 without the header, as cartridge databases give it.
 const FIRST_RELEASE: u32 = 0x1773_F76D;
 const REVISION_1: u32 = 0x69FE_ECB2;
@@ -26,7 +27,7 @@ pub enum RomError {
     #[error("this is not an NES ROM: it has no iNES header; if it is an archive, unpack it first")]
     Foreign,
     #[error("this is not Flipull: the ROM uses mapper {0}, and Flipull uses mapper {MAPPER}")]
-    Mapper(u8),
+    Mapper(u16),
     #[error("this is not Flipull: the file has {0} bytes, and Flipull's has {FILE_BYTES}")]
     Size(usize),
 }
@@ -39,12 +40,14 @@ pub enum RomWarning {
     Checksum(u32),
 }
 
+/// Whether it is either release of the game.
+pub fn is_known(cartridge: &Cartridge) -> bool {
+    [FIRST_RELEASE, REVISION_1].contains(&crc32fast::hash(&[&cartridge.prg[..], &cartridge.chr].concat()))
+}
+
 pub fn decode(bytes: &[u8]) -> Result<(Stages, Option<RomWarning>), RomError> {
-    let (header, body) =
-        bytes.split_first_chunk::<HEADER_BYTES>().filter(|_| bytes.starts_with(MAGIC)).ok_or(RomError::Foreign)?;
-    // Old tools signed their dumps from byte 7 on, over the mapper's high half.
-    let is_signed = header[7..].starts_with(b"DiskDude");
-    let mapper = header[6] >> 4 | if is_signed { 0 } else { header[7] & 0xF0 };
+    let mapper = ines::mapper(bytes).map_err(|_| RomError::Foreign)?;
+    let body = bytes.get(HEADER_BYTES..).unwrap_or_default();
     if mapper != MAPPER {
         return Err(RomError::Mapper(mapper));
     }

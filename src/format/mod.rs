@@ -11,11 +11,12 @@ pub mod flipull_rom;
 pub mod flipull_text;
 pub mod font_map;
 pub mod image;
+pub mod ines;
 pub mod input_log;
 pub mod json_frame;
 pub mod mob4;
+pub mod movie;
 pub mod ngf;
-pub mod nrom_program;
 pub mod ntc_frame;
 pub mod ocr_packet;
 mod packed_field;
@@ -24,6 +25,7 @@ pub mod position;
 pub mod ram_dump;
 pub mod record_csv;
 pub mod replay;
+pub mod rng_trace;
 pub mod sheet;
 pub mod sheet_note;
 pub mod trace;
@@ -64,7 +66,7 @@ pub enum FormatError {
     #[error("the file is empty")]
     Empty,
     #[error(
-        "this is not a game recording; Stackcast reads .ngf files, its own .stackcast replays, JSON traces and Flipull problems"
+        "this is not a game recording; Stackcast reads .ngf files, its own .stackcast replays, .fm2 and .bk2 movies, JSON traces and Flipull problems"
     )]
     Foreign,
     #[error("the file uses {format} version {found}, and Stackcast reads up to version {newest}; update Stackcast")]

@@ -70,7 +70,8 @@ fn pads(frame: usize, row: &Row, [number, one, two]: [usize; 3]) -> Option<[Pad;
     Some([pad(row.cell(one))?, pad(row.cell(two))?])
 }
 
-fn pad(cell: &str) -> Option<Pad> {
+/// The reverse of [`buttons`].
+pub fn pad(cell: &str) -> Option<Pad> {
     if cell == NOTHING || cell.is_empty() {
         return Some(Pad::NONE);
     }

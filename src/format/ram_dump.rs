@@ -1,6 +1,6 @@
 //! An emulator's raw dump of the console's memory, from address 0.
 
-use super::{nrom_program, to_text};
+use super::{ines, to_text};
 use crate::game::flipull::Seed;
 use crate::game::flipull::rng::Start;
 use crate::game::flipull::rng::ram::{RAND0, RAND1};
@@ -20,7 +20,7 @@ pub enum DumpError {
 
 /// A dump of the zero page alone has no `rand`, which then starts at 0.
 pub fn decode(bytes: &[u8]) -> Result<Start, DumpError> {
-    if bytes.starts_with(nrom_program::MAGIC) {
+    if bytes.starts_with(ines::MAGIC) {
         return Err(DumpError::Rom);
     }
     if bytes.len() <= ADDRESS_SPACE && is_text(bytes) {

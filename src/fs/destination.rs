@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::{FileError, draft_for, make_private, private, write_private, write_whole};
 use crate::format::event::journal;
-use crate::format::{self, MAX_FILE_BYTES, flipull_text, ngf, nrom_program, replay, without_bom};
+use crate::format::{self, MAX_FILE_BYTES, flipull_text, ines, movie, ngf, replay, without_bom};
 use crate::game::tetris::Score;
 use crate::stats::Analysis;
 use crate::timeline::AnyRecording;
@@ -27,7 +27,7 @@ enum OverwriteError {
     Input,
     #[error("this is a library, a replay or an event, which is never written over; choose another name")]
     Stored,
-    #[error("this is a game, a Flipull problem or a ROM, which is never written over; choose another name")]
+    #[error("this is a game, a movie, a Flipull problem or a ROM, which is never written over; choose another name")]
     Playable,
     #[error("this file holds {old}, and would hold only {new}; choose another name, or delete it first")]
     Smaller { old: Extent, new: Extent },
@@ -129,8 +129,12 @@ impl Destination {
         if let Ok(contents) = ngf::decode(&bytes) {
             return Ok(Some(contents.games));
         }
-        let is_rom = bytes.starts_with(nrom_program::MAGIC);
-        if is_rom || format::decode(&bytes).is_ok() || flipull_text::decode(&bytes).is_ok() {
+        let is_movie = movie::decode(&bytes).err().is_none_or(|error| !error.is_foreign());
+        if bytes.starts_with(ines::MAGIC)
+            || is_movie
+            || format::decode(&bytes).is_ok()
+            || flipull_text::decode(&bytes).is_ok()
+        {
             return Err(OverwriteError::Playable);
         }
         Ok(None)

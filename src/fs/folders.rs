@@ -20,6 +20,11 @@ impl Folders {
         self.data.join("clips")
     }
 
+    /// Copies of the ROMs that movies were played with.
+    pub fn roms(&self) -> PathBuf {
+        self.data.join("roms")
+    }
+
     pub fn log(&self) -> PathBuf {
         self.data.join("stackcast.log")
     }

@@ -1,4 +1,4 @@
-//! Game time, and the frame rates of the two consoles.
+//! Game time.
 
 use std::fmt;
 use std::ops::{Add, Sub};
@@ -6,10 +6,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use strum::IntoStaticStr;
 
 /// A time since the game's first frame, or a span of it. Arithmetic saturates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Millis(pub u32);
 
 impl Millis {
@@ -76,47 +75,10 @@ impl FromStr for Millis {
     }
 }
 
-/// The television standard of a console, which sets its frame rate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, IntoStaticStr)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "UPPERCASE")]
-pub enum Region {
-    #[default]
-    #[serde(alias = "NTSC", alias = "Ntsc")]
-    Ntsc,
-    #[serde(alias = "PAL", alias = "Pal")]
-    Pal,
-}
-
-impl Region {
-    pub const ALL: [Self; 2] = [Self::Ntsc, Self::Pal];
-
-    /// How long the console takes to show `frames` frames: 60.0988 or 50.0070 a second.
-    pub fn duration_of(self, frames: u32) -> Duration {
-        let (rate, per_seconds): (u128, u128) = match self {
-            Self::Ntsc => (39_375_000, 655_171),
-            Self::Pal => (3_325_214, 66_495),
-        };
-        let nanos = u128::from(frames) * per_seconds * 1_000_000_000 / rate;
-        Duration::from_nanos(nanos as u64)
-    }
-
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-}
-
-impl FromStr for Region {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::ALL.into_iter().find(|region| region.name().eq_ignore_ascii_case(text)).ok_or("the region is ntsc or pal")
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::nes::Region;
 
     #[test]
     fn consoles_run_slightly_faster_than_their_nominal_rate() {

@@ -8,10 +8,10 @@ pub mod mob4;
 mod repeats;
 pub mod tetris;
 
-pub use clock::{Millis, Region};
+pub use clock::Millis;
 pub use repeats::Repeats;
 
-pub use crate::nes::Pad;
+pub use crate::nes::{Pad, Region};
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! Brings files and folders into the library: replays of any kind, videos, and record sheets.
+//! Brings files and folders into the library: replays of any kind, movies, videos, and record sheets.
 //!
 //! A game is copied, as a replay of Stackcast's own, so the original may be moved or deleted.
 
@@ -25,9 +25,12 @@ use crate::fs::{FileError, Folders, write_whole};
 use crate::game::Region;
 use crate::game::tetris::Level;
 use crate::jobs::Progress;
+use crate::nes::Alignment;
 use crate::records::Source;
 use crate::source::file::Loaded;
+use crate::source::movie::{MovieOptions, OpenError, is_movie};
 use crate::source::replay_link::ReplayLink;
+use crate::source::rom::{Rom, is_rom};
 use crate::source::{capture, file};
 use crate::timeline::clean_name;
 
@@ -49,6 +52,9 @@ pub struct ImportOptions {
     pub player: Option<String>,
     /// What the user says that columns of sheets mean.
     pub columns: Vec<ColumnChoice<Column>>,
+    /// Of movies, in place of the ROMs that are kept.
+    pub rom: Option<PathBuf>,
+    pub alignment: Option<Alignment>,
 }
 
 struct ImportFile {
@@ -92,7 +98,7 @@ fn search(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
                 continue;
             } else if item.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(path);
-            } else if (is_doubtful || has_extension(&path, &GAME_EXTENSIONS)) && path.is_file() {
+            } else if (is_doubtful || has_extension(&path, &GAME_EXTENSIONS) || is_movie(&path)) && path.is_file() {
                 found.push(ImportFile { path, is_doubtful });
             }
         }
@@ -101,9 +107,8 @@ fn search(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
     Ok(found)
 }
 
-/// A game with no date is taken to have ended when its file was last changed.
 fn load(path: &Path, bytes: &[u8], options: &ImportOptions) -> Result<Loaded, FileError> {
-    let mut loaded = if bytes.starts_with(replay::MAGIC) {
+    let loaded = if bytes.starts_with(replay::MAGIC) {
         let contents = replay::decode(bytes).map_err(|error| FileError::new(path, error))?;
         Loaded { games: contents.games, warning: contents.damage.map(|it| FileError::new(path, it).to_string()) }
     } else if flipull_text::looks_like(bytes) {
@@ -111,6 +116,11 @@ fn load(path: &Path, bytes: &[u8], options: &ImportOptions) -> Result<Loaded, Fi
     } else {
         file::load(path, options.region.unwrap_or_default())?
     };
+    Ok(dated(path, loaded))
+}
+
+/// A game with no date is taken to have ended when its file was last changed.
+fn dated(path: &Path, mut loaded: Loaded) -> Loaded {
     let modified = fs::metadata(path).and_then(|metadata| metadata.modified()).ok();
     let mut date = modified.and_then(|time| Timestamp::try_from(time).ok());
     for game in loaded.games.iter_mut().rev() {
@@ -118,7 +128,7 @@ fn load(path: &Path, bytes: &[u8], options: &ImportOptions) -> Result<Loaded, Fi
         let header = game.header_mut();
         header.date = header.date.or(date.filter(|_| is_undated(header)));
     }
-    Ok(loaded)
+    loaded
 }
 
 /// What the threads of one batch share.
@@ -131,19 +141,30 @@ struct BatchImporter<'a> {
 }
 
 impl BatchImporter<'_> {
+    /// Scans a video, or plays a movie.
     fn scan(&self, path: &Path, progress: &Progress) -> Result<FileContents, LibraryError> {
         let part = Cell::new(0);
-        let scanned = capture::games_in(path, self.options.region, |share| {
+        let go_on = |share: f32| {
             let new = (share.min(1.0) * 1000.0) as usize;
             progress.advance(part.replace(new), new);
             !progress.is_cancelled()
-        });
+        };
+        let scanned = if is_movie(path) {
+            let movies = MovieOptions {
+                alignment: self.options.alignment,
+                ..MovieOptions::new(&self.folders, self.options.rom.clone())
+            };
+            let played = file::load_with(path, Region::default(), &movies, go_on);
+            played.map(|loaded| dated(path, loaded)).map_err(OpenError::into_file_error)
+        } else {
+            capture::games_in(path, self.options.region, go_on)
+        };
         progress.advance(part.get(), 0);
         scanned.map_or_else(|error| Ok(FileContents::Nothing(error)), |loaded| self.copy(loaded))
     }
 
     fn read(&self, path: &Path, progress: &Progress) -> Result<FileContents, LibraryError> {
-        if capture::is_video(path) {
+        if capture::is_video(path) || is_movie(path) {
             return self.scan(path, progress);
         }
         if let Some(link) = ReplayLink::of(path) {
@@ -218,6 +239,10 @@ impl Library {
         let (mut report, mut files) = (Report::default(), Vec::new());
         for path in paths {
             match path.is_dir().then(|| search(path, progress, &mut report.warnings)) {
+                None if is_rom(path) => match Rom::read(path).and_then(|rom| rom.keep(&self.folders.roms())) {
+                    Ok(()) => report.notes.push(FileError::new(path, "this ROM is kept for its movies").to_string()),
+                    Err(error) => report.errors.push(error.to_string()),
+                },
                 None => files.push(ImportFile { path: path.clone(), is_doubtful: false }),
                 Some(Ok(found)) if !found.is_empty() => files.extend(found),
                 Some(Ok(_)) => report.errors.push(FileError::new(path, "the folder holds no replays").to_string()),

@@ -35,7 +35,7 @@ impl Fingerprint {
 
 /// Whether the game came from a kind of file that holds no date, so that any date is a guess.
 pub(super) fn is_undated(header: &Header) -> bool {
-    matches!(header.source, Origin::Unknown | Origin::Trace)
+    matches!(header.source, Origin::Unknown | Origin::Trace | Origin::Movie)
 }
 
 #[derive(Clone, Debug)]

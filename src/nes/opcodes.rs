@@ -82,3 +82,27 @@ pub static OPCODES: [(Op, Addressing); 256] = {
         /* F8 */ (Sed, Imp), (Sbc, Aby), (Nop, Imp), (Isc, Aby), (Nop, Abx), (Sbc, Abx), (Inc, Abx), (Isc, Abx),
     ]
 };
+
+/// An instruction's cycles, without those for a taken branch or for crossing a page.
+pub fn base_cycles(opcode: u8) -> u64 {
+    use {Addressing::*, Op::*};
+    let (op, mode) = OPCODES[usize::from(opcode)];
+    let reading = match mode {
+        Imp | Acc | Imm | Rel => 2,
+        Zpg => 3,
+        Zpx | Zpy | Abs | Abx | Aby => 4,
+        Izy | Ind => 5,
+        Izx => 6,
+    };
+    let writing = reading + u64::from(matches!(mode, Abx | Aby | Izy));
+    match op {
+        Sta | Stx | Sty | Sax | Sha | Shx | Shy | Tas => writing,
+        Asl | Dcp | Dec | Inc | Isc | Lsr | Rla | Rol | Ror | Rra | Slo | Sre if mode != Acc => writing + 2,
+        Pha | Php => 3,
+        Jmp if mode == Abs => 3,
+        Pla | Plp => 4,
+        Jsr | Rti | Rts => 6,
+        Brk => 7,
+        _ => reading,
+    }
+}

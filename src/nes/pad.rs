@@ -16,6 +16,7 @@ impl Pad {
     pub const DOWN: Self = Self(4);
     pub const LEFT: Self = Self(2);
     pub const RIGHT: Self = Self(1);
+    pub const ALL: Self = Self(255);
     /// Up, down, left and right.
     pub const DIRECTIONS: Self = Self(15);
 

@@ -77,21 +77,39 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    pub fn new(registers: Registers) -> Self {
+    pub const POWER_ON: Self = Self::new(Registers { pc: 0, s: 0, a: 0, x: 0, y: 0, p: CpuFlags(0x20) });
+
+    pub const fn new(registers: Registers) -> Self {
         Self { registers, nmi_line: false, nmi_edge: false, interrupt_due: false, is_jammed: false }
     }
 
     /// Runs the seven cycles of reset: an interrupt whose pushes are reads.
-    pub fn power_on(bus: &mut impl Bus) -> Self {
-        let mut cpu = Self::new(Registers { pc: 0, s: 0, a: 0, x: 0, y: 0, p: CpuFlags::from_bits(CpuFlags::NO_IRQ) });
-        cpu.idle(bus);
-        cpu.idle(bus);
+    pub fn reset(&mut self, bus: &mut impl Bus) {
+        *self = Self::new(self.registers);
+        self.registers.p.set(CpuFlags::NO_IRQ, true);
+        self.idle(bus);
+        self.idle(bus);
         for _ in 0..3 {
-            cpu.touch_stack(bus);
-            cpu.registers.s = cpu.registers.s.wrapping_sub(1);
+            self.touch_stack(bus);
+            self.registers.s = self.registers.s.wrapping_sub(1);
         }
-        cpu.jump_through(bus, RESET_VECTOR);
-        cpu
+        self.jump_through(bus, RESET_VECTOR);
+    }
+
+    /// Reset as FCEUX has it: it takes no time, and moves the stack pointer only at power-on.
+    pub(super) fn restart_at(&mut self, pc: u16) {
+        let s = if *self == Self::POWER_ON { 0xFD } else { self.registers.s };
+        *self = Self::new(Registers { pc, s, p: CpuFlags::from_bits(CpuFlags::NO_IRQ), ..self.registers });
+    }
+
+    /// Makes the next step enter the NMI handler, whatever the line does.
+    pub(super) fn request_nmi(&mut self) {
+        self.nmi_edge = true;
+        self.interrupt_due = true;
+    }
+
+    pub fn is_jammed(&self) -> bool {
+        self.is_jammed
     }
 
     /// Whether the next step enters an interrupt handler.
@@ -99,9 +117,10 @@ impl Cpu {
         self.interrupt_due && !self.is_jammed
     }
 
-    /// Whether the NMI line has risen and its handler is yet to be entered.
-    pub fn has_nmi_coming(&self, bus: &impl Bus) -> bool {
-        self.nmi_edge || bus.nmi() && !self.nmi_line
+    /// Whether an interrupt has been raised that is yet to be taken.
+    pub fn has_interrupt_coming(&self, bus: &impl Bus) -> bool {
+        let irq = bus.irq() && !self.registers.p.has(CpuFlags::NO_IRQ);
+        self.interrupt_due || self.nmi_edge || bus.nmi() && !self.nmi_line || irq
     }
 
     /// Runs one instruction, or enters an interrupt handler.
@@ -158,12 +177,14 @@ impl Cpu {
 
     #[inline(always)]
     pub(super) fn read(&mut self, bus: &mut impl Bus, address: u16) -> u8 {
+        bus.prepare(Some(address));
         self.poll(bus);
         bus.read(address)
     }
 
     #[inline(always)]
     pub(super) fn write(&mut self, bus: &mut impl Bus, address: u16, value: u8) {
+        bus.prepare(None);
         self.poll(bus);
         bus.write(address, value);
     }

@@ -8,6 +8,7 @@ mod indexed_replay;
 mod input;
 mod playback;
 mod recent;
+mod scenes;
 
 pub use follower::{Follower, Reading};
 pub use games::AnySession;
@@ -15,6 +16,7 @@ pub use indexed_replay::IndexedReplay;
 pub use input::{AnyFrame, Input};
 pub use playback::{Align, Direction, MAX_ON_AIR, Playback, Stride, Track};
 pub use recent::RecentFrames;
+pub use scenes::SceneReader;
 
 use crate::game::Millis;
 use crate::timeline::Header;

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use super::flipull_line;
+use super::movie::{MovieOptions, OpenError, OpenMovie, is_movie};
 use super::replay_link::ReplayLink;
-use crate::format::{self, flipull_text};
+use crate::format::{self, flipull_text, ines};
 use crate::fs::{FileError, read};
 use crate::game::Region;
 use crate::game::flipull::Options;
@@ -20,6 +21,16 @@ pub struct Loaded {
     pub warning: Option<String>,
 }
 
+/// As [`load`], and it also plays a movie. `go_on` is told the share of that which has been played, and may stop it.
+pub fn load_with(
+    path: &Path,
+    region: Region,
+    movies: &MovieOptions,
+    go_on: impl Fn(f32) -> bool,
+) -> Result<Loaded, OpenError> {
+    Ok(if is_movie(path) { OpenMovie::open(path, movies)?.games(go_on) } else { load(path, region) }?)
+}
+
 /// `region` is for `.ngf` files, which carry none. A game with no player is named after the file.
 pub fn load(path: &Path, region: Region) -> Result<Loaded, FileError> {
     if let Some(link) = ReplayLink::of(path) {
@@ -29,6 +40,9 @@ pub fn load(path: &Path, region: Region) -> Result<Loaded, FileError> {
         return Err(FileError::new(path, "this is a video; `stackcast scan VIDEO --out GAME.ngf` makes replays of it"));
     }
     let bytes = read(path)?;
+    if bytes.starts_with(ines::MAGIC) {
+        return Err(FileError::new(path, "this is a ROM; open a movie of it, or run it with `stackcast cartridge`"));
+    }
     if flipull_text::looks_like(&bytes) {
         return load_problem(path, &bytes);
     }

@@ -1,4 +1,4 @@
-//! Where frames come from: files, the network, capture, the keyboard and the bot.
+//! Where frames come from: files, movies, the network, capture, the keyboard and the bot.
 
 pub mod bridge_file;
 pub mod built_in;
@@ -10,10 +10,12 @@ pub mod follow;
 pub mod lan;
 mod listener;
 pub mod mob4_bridge;
+pub mod movie;
 pub mod pads;
 mod player_key;
 pub mod replay_link;
 pub mod rom;
+pub mod route;
 pub mod seed_search;
 mod sink;
 

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use crate::game::flipull::solver::{Cancelled, Solver};
 use crate::game::flipull::stages::{StageError, Stages};
-use crate::game::flipull::{Options, Seed, Solution};
+use crate::game::flipull::{Options, RngTraps, Seed, Solution};
 
 pub const SEEDS: u32 = 1 << 16;
 
@@ -30,6 +30,7 @@ pub struct Query {
 pub struct Hit {
     pub seed: Seed,
     pub solution: Solution,
+    pub traps: RngTraps,
 }
 
 /// One thread runs it, while others watch or cancel it.
@@ -90,7 +91,7 @@ impl SeedSearch {
             let problem = stages.normal(*stage, seed, *wild)?;
             let max_cost = self.hits.lock().get(top.get() - 1).map(|hit| hit.solution.cost).or(options.max_cost);
             match solver.solve(&problem, Options { max_cost, ..*options }, &self.cancel) {
-                Ok(Some(solution)) => self.keep(Hit { seed, solution }),
+                Ok(Some(solution)) => self.keep(Hit { seed, traps: problem.traps(&solution.rows), solution }),
                 Ok(None) => {}
                 Err(Cancelled) => break,
             }

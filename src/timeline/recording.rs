@@ -20,6 +20,8 @@ pub enum Origin {
     Emulator,
     /// Read from a capture card or a video.
     Capture,
+    /// An input movie, played on Stackcast's own console.
+    Movie,
     /// An `.ngf` file, which does not say; also any source that a later release adds.
     #[default]
     #[serde(other)]
@@ -29,7 +31,16 @@ pub enum Origin {
 impl Origin {
     /// Whether the frames come from the game's own state, and so are never misread.
     pub fn is_exact(self) -> bool {
-        matches!(self, Self::Bot | Self::Keyboard | Self::Trace | Self::Bridge | Self::Emulator)
+        matches!(self, Self::Bot | Self::Keyboard | Self::Trace | Self::Bridge | Self::Emulator | Self::Movie)
+    }
+
+    /// What a game is marked with, where no person played it live.
+    pub fn label(self) -> Option<&'static str> {
+        match self {
+            Self::Bot => Some("bot game"),
+            Self::Movie => Some("movie"),
+            _ => None,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod lab;
 mod layout;
 mod library;
 mod log_dialog;
+mod movie_card;
 mod navigation;
 mod on_air;
 mod picture_copier;
@@ -22,6 +23,7 @@ mod review;
 mod settings;
 mod sheet_preview;
 mod solver;
+mod stage_picker;
 mod status_bar;
 mod stream;
 mod style;
@@ -51,6 +53,8 @@ use crate::output::styles::OutputStyles;
 use crate::overlay::{LayoutError, Theme};
 use crate::records::Entry;
 use crate::source::capture::is_video;
+use crate::source::movie::is_movie;
+use crate::source::rom::is_rom;
 use toasts::Toasts;
 use workspaces::Workspaces;
 
@@ -181,6 +185,7 @@ impl Controls {
     }
 
     /// Layouts and themes go on `main`, games to Review, and videos, sheets and folders into the library.
+    /// The RNG lab takes a movie while it is showing.
     pub fn open_files(&mut self, mut paths: Vec<PathBuf>, engine: &Engine) {
         for path in paths.extract_if(.., |path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"))) {
             engine.send(layout::adopt(&path, MAIN));
@@ -189,6 +194,9 @@ impl Controls {
         if !imports.is_empty() {
             self.workspaces.library.importer.offer(imports);
             self.next_page.set(Some(Page::Games));
+        }
+        if self.workspaces.page() == Page::Rng {
+            self.workspaces.lab.offer(paths.extract_if(.., |path| is_movie(path) || is_rom(path)).collect());
         }
         if paths.iter().any(|path| !is_video(path)) {
             self.next_page.set(Some(Page::Review));

@@ -22,6 +22,7 @@ pub enum Page {
     /// The Play workspace, on MoB4.
     Mob4,
     Solver,
+    Route,
     Rng,
     Settings,
 }
@@ -45,7 +46,7 @@ impl Page {
             Self::Games | Self::Progress | Self::Records => Workspace::Library,
             Self::Events => Workspace::Events,
             Self::Play | Self::Practice | Self::Mob4 => Workspace::Play,
-            Self::Solver | Self::Rng => Workspace::FlipullLab,
+            Self::Solver | Self::Route | Self::Rng => Workspace::FlipullLab,
             Self::Settings => Workspace::Settings,
         }
     }

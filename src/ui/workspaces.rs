@@ -6,10 +6,11 @@ use super::capture::CapturePage;
 use super::event::EventsWorkspace;
 use super::lab::Lab;
 use super::library::LibraryWorkspace;
+use super::movie_card::MovieCard;
 use super::play::PlayWorkspace;
 use super::review::ReviewWorkspace;
 use super::settings::SettingsWorkspace;
-use super::solver::{Request, Workbench};
+use super::solver::{Request, RoutePage, Workbench};
 use super::stream::StreamWorkspace;
 use super::widgets::tabs;
 use super::{Page, UiContext, frame, navigation, toasts};
@@ -19,7 +20,6 @@ use crate::config::preferences::Preference;
 use crate::config::window::Workspace;
 use crate::engine::{Command, Status, Subject, Transport};
 use crate::game::GameKind;
-use crate::game::flipull::Course;
 use crate::overlay::LayoutError;
 use crate::source::{Player, flipull_line};
 use crate::timeline::AnyRecording;
@@ -35,7 +35,9 @@ pub struct Workspaces {
     events: EventsWorkspace,
     pub play: PlayWorkspace,
     solver: Workbench,
-    lab: Lab,
+    route: RoutePage,
+    pub lab: Lab,
+    movie_card: MovieCard,
     settings: SettingsWorkspace,
 }
 
@@ -51,7 +53,9 @@ impl Workspaces {
             events: EventsWorkspace::default(),
             play: PlayWorkspace::new(status, page == Page::Mob4),
             solver: Workbench::default(),
+            route: RoutePage::default(),
             lab: Lab::default(),
+            movie_card: MovieCard::default(),
             settings: SettingsWorkspace::default(),
         })
     }
@@ -143,33 +147,51 @@ impl Workspaces {
             Page::Games | Page::Progress | Page::Records => self.library.show(ui, app, self.page),
             Page::Events => self.events.show(ui, app),
             Page::Play | Page::Practice | Page::Mob4 => self.play.show(ui, app),
-            Page::Solver | Page::Rng => self.show_lab(ui, app),
+            Page::Solver | Page::Route | Page::Rng => self.show_lab(ui, app),
             Page::Settings => self.settings.show(ui, app),
         }
-        toasts::show(ui, app, |ui| self.library.tasks.show(ui, app, self.page));
+        toasts::show(ui, app, |ui| {
+            self.library.tasks.show(ui, app, self.page);
+            self.movie_card.show(ui, app);
+        });
         if app.next_page.get().is_some() || !app.to_watch.borrow().is_empty() {
             ui.ctx().request_repaint();
         }
     }
 
     fn show_lab(&mut self, ui: &mut Ui, app: UiContext) {
-        let pages = [(Page::Solver, "Solver and seed search"), (Page::Rng, "RNG")];
+        let pages = [(Page::Solver, "Solver and seed search"), (Page::Route, "Route"), (Page::Rng, "RNG")];
         frame::header(ui, "Flipull lab", |ui| self.page = tabs(ui, self.page, &pages).unwrap_or(self.page), |_| {});
         if self.page == Page::Rng {
             frame::side(ui, Panel::left("rng"), |ui| self.lab.side(ui, app));
+            self.lab.scrub_bar(ui);
             egui::CentralPanel::no_frame().show(ui, |ui| self.lab.show(ui, app));
             return;
         }
-        frame::side(ui, Panel::left("solver"), |ui| self.solver.side(ui, app, &app.status.stages));
-        match egui::CentralPanel::no_frame().show(ui, |ui| self.solver.show(ui, app)).inner {
+        let request = if self.page == Page::Route {
+            self.route.show(ui, app)
+        } else {
+            frame::side(ui, Panel::left("solver"), |ui| self.solver.side(ui, app, &app.status.stages));
+            egui::CentralPanel::no_frame().show(ui, |ui| self.solver.show(ui, app)).inner
+        };
+        match request {
             Some(Request::Watch(problem, best)) => {
                 app.send(Command::Watch(vec![vec![AnyRecording::Flipull(flipull_line::recording(
                     problem, &best.rows,
                 ))]]));
                 app.go_to(Page::Review);
             }
-            Some(Request::Play(problem)) => {
-                app.send(Command::PlayFlipull { course: Course::Single(problem), player: Player::Keyboard });
+            Some(Request::Study(deal, options)) => {
+                self.solver.study(deal, options);
+                app.go_to(Page::Solver);
+            }
+            Some(Request::Steer(seed)) => {
+                self.lab.aim_at(seed);
+                app.go_to(Page::Rng);
+            }
+            Some(Request::Play(course)) => {
+                app.send(Command::PlayFlipull { course, player: Player::Keyboard });
+                self.play.flipull.follow(course);
                 self.play.select(GameKind::Flipull);
                 app.go_to(Page::Play);
             }

@@ -21,11 +21,11 @@ pub enum Advice {
 impl Advice {
     /// Solves on this thread.
     pub fn now(problem: &Problem) -> Self {
-        Self::unless_cancelled(problem, &AtomicBool::new(false))
+        Self::unless_cancelled(&(*problem, Options::default()), &AtomicBool::new(false))
     }
 
-    pub fn unless_cancelled(problem: &Problem, cancel: &AtomicBool) -> Self {
-        match solve(problem, Options::default(), cancel) {
+    pub fn unless_cancelled((problem, options): &(Problem, Options), cancel: &AtomicBool) -> Self {
+        match solve(problem, *options, cancel) {
             Ok(Some(solution)) => Self::Best(Arc::new(solution)),
             Ok(None) => Self::Unsolvable,
             Err(_) => Self::Pending,
@@ -49,6 +49,8 @@ pub struct FlipullView {
     pub optimums: Vec<Advice>,
     /// For the position on screen, if hints are on.
     pub hint: Option<Advice>,
+    /// Whether the optimums and the hint neither erase five or more nor end in a just clear.
+    pub is_rng_safe: bool,
     pub bests: Option<Arc<BestsView>>,
 }
 
@@ -62,6 +64,7 @@ impl FlipullView {
             is_spent: false,
             optimums: Vec::new(),
             hint: None,
+            is_rng_safe: false,
             bests: None,
         }
     }

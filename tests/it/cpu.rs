@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use serde::Deserialize;
 use stackcast::game::Pad;
-use stackcast::nes::{Bus, Console, Cpu, CpuFlags, Halt, ListingLine, Nrom, Prg, Registers, Step};
+use stackcast::nes::{
+    Bus, Cartridge, Console, Cpu, CpuFlags, Halt, ListingLine, Registers, Setup, Step, SystemBus, Timing,
+};
 use tetanes_core::control_deck::{Config, ControlDeck};
 
 use crate::support::{files_in, outside_data};
@@ -106,7 +108,8 @@ fn every_opcode_agrees_with_tetanes_whatever_the_decimal_flag() {
     let file = [b"NES\x1a\x01\x01".as_slice(), &[0; 10], &prg, &[0; 0x2000]].concat();
     let mut deck = ControlDeck::with_config(Config::default().with_sram_dir(None));
     deck.load_rom("random", &mut file.as_slice()).unwrap();
-    let mut bus = Nrom::new(Prg::mirrored(&prg));
+    let mut bus = SystemBus::new(Cartridge::nrom(&prg), &Setup::new(Timing::HARDWARE, &[0]));
+    bus.write(0x4017, 0x40);
     random.fill(&mut bus.ram);
 
     for opcode in (0..=u8::MAX).filter(|opcode| !JAMS.contains(opcode)) {
@@ -236,7 +239,7 @@ fn console(code: &[u8]) -> Console {
     let spin = [0x4C, code.len() as u8, 0x80];
     prg[..code.len() + 3].copy_from_slice(&[code, &spin].concat());
     prg[0x3FFA..=0x3FFD].copy_from_slice(&[NMI_HANDLER, 0x8000].map(u16::to_le_bytes).concat());
-    Console::power_on(Nrom::new(Prg::mirrored(&prg)))
+    Console::power_on(Cartridge::nrom(&prg), &Setup::new(Timing::WARM_HARDWARE, &[0]))
 }
 
 #[test]
@@ -257,14 +260,14 @@ fn frames_take_29780_and_two_thirds_cycles_or_a_half_when_rendering() {
 #[test]
 fn the_nmi_line_is_the_vblank_flag_and_its_enable_bit() {
     let mut bus = console(&[]).bus;
-    bus.wait(bus.cycles_to_vblank() + 1);
+    bus.wait(27_395 - bus.cycles());
     assert!(!bus.nmi());
     bus.write(0x2000, 0x80);
     assert!(bus.nmi());
     assert_eq!([bus.read(0x2002), bus.read(0x2002)], [0x80, 0]);
     assert!(!bus.nmi());
 
-    bus.wait(bus.cycles_to_vblank() + 2270);
+    bus.wait(27_394 + 29_780 + 2270 - bus.cycles());
     assert!(bus.nmi());
     bus.wait(10);
     assert!(!bus.nmi(), "the flag falls after 20 scanlines");
@@ -272,10 +275,11 @@ fn the_nmi_line_is_the_vblank_flag_and_its_enable_bit() {
 
 #[test]
 fn a_pad_is_read_a_button_at_a_time_as_it_was_when_latched() {
-    let mut bus = console(&[]).bus;
-    bus.pads = [Pad::A | Pad::UP, Pad::RIGHT];
-    [1, 0].into_iter().for_each(|strobe| bus.write(0x4016, strobe));
-    bus.pads = [Pad::NONE; 2];
+    let mut console = console(&[]);
+    console.hold([Pad::A | Pad::UP, Pad::RIGHT].into());
+    [1, 0].into_iter().for_each(|strobe| console.bus.write(0x4016, strobe));
+    console.hold([Pad::NONE; 2].into());
+    let bus = &mut console.bus;
     assert_eq!([0x4016; 9].map(|port| bus.read(port) & 1), [1, 0, 0, 0, 1, 0, 0, 0, 1]);
     assert_eq!([0x4017; 9].map(|port| bus.read(port) & 1), [0, 0, 0, 0, 0, 0, 0, 1, 1]);
 }

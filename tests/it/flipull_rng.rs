@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use proptest::prelude::*;
-use stackcast::format::{nrom_program, pad_script, ram_dump};
+use stackcast::format::{ines, pad_script, ram_dump};
 use stackcast::game::Pad;
 use stackcast::game::flipull::Seed;
 use stackcast::game::flipull::rng::program::MAIN_LOOP;
@@ -13,7 +13,7 @@ use stackcast::game::flipull::rng::{
     Addresses, Failure, GameRam, Machine, Preset, Progress, Route, Start, Trap, can_end_on, closed_loops, ram, steer,
     trap,
 };
-use stackcast::nes::{Console, Nrom, Step};
+use stackcast::nes::{Console, Setup, Step, Timing};
 use tempfile::TempDir;
 
 use crate::support::{outside_data, run, seeded};
@@ -63,8 +63,9 @@ fn the_test_programs_give_every_row_and_every_handler_cycle() {
             assert!(ran.out.lines().eq(rows.lines()), "{name} {option}: {}", ran.err);
         }
 
-        let prg = nrom_program::decode(&std::fs::read(program).unwrap()).unwrap();
-        let (mut console, mut entries) = (Console::power_on(Nrom::new(prg)), Vec::new());
+        let cartridge = ines::decode(&std::fs::read(program).unwrap()).unwrap();
+        let (mut console, mut entries) =
+            (Console::power_on(cartridge, &Setup::new(Timing::HARDWARE, &[0])), Vec::new());
         for _ in 0..600 {
             console.run_to_nmi().unwrap();
             let entry = console.bus.cycles();
@@ -324,7 +325,7 @@ fn a_bad_file_is_named_with_its_cause() {
         |banks: u8, flags: u8, fill: u8| [b"NES\x1a".as_slice(), &[banks, 0, flags], &[0; 9], &[fill; 0x4000]].concat();
     let cases: [(&str, &[u8], &str); 12] = [
         ("--program", b"", "no iNES header"),
-        ("--program", &ines(2, 0x31, 0), "mapper 3"),
+        ("--program", &ines(2, 0x41, 0), "mapper 4"),
         ("--program", &ines(0, 0, 0), "0 banks"),
         ("--program", &ines(2, 0, 0), "truncated"),
         ("--program", &ines(1, 0, 0xF2), "jammed the processor with opcode $F2 at $F2F2"),

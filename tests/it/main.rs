@@ -4,6 +4,7 @@ mod air;
 mod bot;
 mod capture;
 mod command_line;
+mod console;
 mod cpu;
 mod decoders;
 #[cfg(target_os = "linux")]
@@ -12,6 +13,7 @@ mod engine;
 mod eval;
 mod flipull_game;
 mod flipull_rng;
+mod flipull_route;
 mod flipull_solver;
 mod layouts;
 mod library;

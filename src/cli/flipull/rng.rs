@@ -1,79 +1,77 @@
-//! `stackcast flipull rng` and `stackcast flipull steer`.
+//! `stackcast flipull rng`.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::ops::ControlFlow;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::format::{nrom_program, pad_script, ram_dump};
+use crate::cli::args::{Common, RomArgs};
+use crate::cli::{print_message, warn_of};
+use crate::format::{ines, pad_script, ram_dump, rng_trace};
 use crate::fs::FileError;
 use crate::game::flipull::Seed;
-use crate::game::flipull::rng::{self, Failure, Machine, Preset, Progress, Start, program, ram};
-use crate::nes::{Console, Nrom, RAM_BYTES};
+use crate::game::flipull::rng::{Comparison, Machine, Preset, Start, Verdict, program, ram};
+use crate::nes::{Console, RAM_BYTES, Setup, Timing};
+use crate::source::movie::OpenMovie;
 
 const HEADER: &str = "frame,rand0,rand1,counter";
-const TRIES_PER_REPORT: u64 = 50_000;
-
-#[derive(Debug, clap::Subcommand)]
-pub enum Tool {
-    /// Print the RNG at each NMI, as CSV, from the 6502 core
-    Rng(TraceArgs),
-    /// Find pad inputs that bring the RNG to a seed, and prove them on the 6502 core
-    ///
-    /// This is the game's real mechanism, with Stackcast's own NMI handler. The cartridge's seed for given
-    /// inputs also depends on its own handler.
-    Steer(SteerArgs),
-}
 
 #[derive(Debug, clap::Args)]
 pub struct TraceArgs {
-    /// How many frames to print
-    #[arg(long, value_name = "N")]
-    frames: u32,
-    /// Run this NROM program, and not the built-in one
-    #[arg(long, value_name = "FILE.nes", conflicts_with_all = ["preset", "ram"])]
+    /// How many frames to print [default with --movie: all of its rows]
+    #[arg(long, value_name = "N", required_unless_present = "movie")]
+    frames: Option<u32>,
+    /// Run this program from power-on, and not the built-in one
+    #[arg(long, value_name = "FILE.nes", conflicts_with_all = ["preset", "ram", "movie"])]
     program: Option<PathBuf>,
     /// The address of the main loop's counter [default: as in the program's loop, or 0x0124]
     #[arg(long, value_name = "0xHHHH", value_parser = ram_address)]
     counter: Option<u16>,
     /// Press the pads as in this file, which `flipull steer` prints
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, value_name = "FILE.csv", conflicts_with = "movie")]
     inputs: Option<PathBuf>,
+    /// Compare with an emulator's trace of the movie, from the script of `bridge --trace`, and print only the verdict
+    #[arg(long, value_name = "FILE.csv", requires = "movie", conflicts_with = "frames")]
+    trace: Option<PathBuf>,
     #[command(flatten)]
     start: StartArgs,
 }
 
 #[derive(Debug, clap::Args)]
-pub struct SteerArgs {
-    /// The seed to reach
-    #[arg(long, value_name = "0xHHHH")]
-    seed: Seed,
-    /// Give up after trying this many frames, over all routes
-    #[arg(long, value_name = "TRIES", default_value_t = rng::DEFAULT_TRIES, value_parser = clap::value_parser!(u64).range(1..))]
-    limit: u64,
-    #[command(flatten)]
-    start: StartArgs,
-}
-
-#[derive(Debug, clap::Args)]
-struct StartArgs {
+#[command(mut_arg("rom", |rom| rom.requires("movie")), mut_arg("alignment", |alignment| alignment.requires("movie")))]
+pub struct StartArgs {
     /// Start from one of the RNG lab's presets [default: free]
     #[arg(long, value_name = "NAME", value_parser = preset())]
     preset: Option<Preset>,
     /// Start from an emulator's RAM dump: 256 bytes, or 2 to 64 KiB
     #[arg(long, value_name = "FILE", conflicts_with = "preset")]
     ram: Option<PathBuf>,
+    /// Play this .fm2, .bk2 or .tasproj movie on your cartridge
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["preset", "ram"])]
+    movie: Option<PathBuf>,
+    #[command(flatten)]
+    pub rom: RomArgs,
 }
 
 impl StartArgs {
-    fn load(&self) -> Result<Start, FileError> {
+    pub fn load(&self) -> Result<Start, FileError> {
         match &self.ram {
             Some(path) => read(path, ram_dump::decode),
             None => Ok(self.preset.unwrap_or_default().start()),
         }
+    }
+
+    pub fn open_movie(&self, common: &Common) -> Result<Option<OpenMovie>> {
+        let Some(path) = &self.movie else { return Ok(None) };
+        let movie = OpenMovie::open(path, &self.rom.options(common))?;
+        warn_of(&movie.warnings);
+        if program::find_counter(&movie.cartridge.prg).is_none() {
+            print_message("warning", FileError::new(path, "its ROM does not have Flipull's RNG loop"));
+        }
+        Ok(Some(movie))
     }
 }
 
@@ -91,19 +89,48 @@ fn read<T, E: Display>(path: &Path, decode: fn(&[u8]) -> Result<T, E>) -> Result
     decode(&crate::fs::read(path)?).map_err(|error| FileError::new(path, error))
 }
 
-pub fn run(tool: &Tool) -> Result<()> {
-    match tool {
-        Tool::Rng(args) => trace(args),
-        Tool::Steer(args) => steer(args),
-    }
-}
-
-fn trace(args: &TraceArgs) -> Result<()> {
-    anyhow::ensure!(
+pub fn run(args: &TraceArgs, common: &Common) -> Result<()> {
+    ensure!(
         args.counter.is_none_or(|address| ![ram::RAND0, ram::RAND1].contains(&address)),
         "--counter cannot be the address of rand0 or rand1"
     );
-    let script = args.inputs.as_deref().map(|path| read(path, pad_script::decode)).transpose()?;
+    match (args.start.open_movie(common)?, &args.trace) {
+        (Some(movie), Some(trace)) => compare(&movie, trace, args.counter),
+        (Some(movie), None) => print_movie(&movie, args),
+        (None, _) => print_nmis(args),
+    }
+}
+
+/// After the movie's end, no button is down.
+fn print_movie(movie: &OpenMovie, args: &TraceArgs) -> Result<()> {
+    let (mut machine, rows) = (Machine::of_cartridge(movie.power_on(), args.counter), &movie.file.movie.rows);
+    print_rows(rng_trace::HEADER, args.frames.unwrap_or(rows.len() as u32), |row| {
+        machine.run_frame(rows.get(row as usize).copied().unwrap_or_default());
+        Ok(machine.sample())
+    })?;
+    warn_of(machine.console().jam().map(|jam| FileError::new(&movie.path, jam)));
+    Ok(())
+}
+
+fn compare(movie: &OpenMovie, path: &Path, counter: Option<u16>) -> Result<()> {
+    let trace = read(path, rng_trace::decode)?;
+    let comparison = Comparison { cartridge: &movie.cartridge, movie: &movie.file.movie, counter, trace: &trace };
+    let verdict = comparison.verdict(&AtomicBool::new(false));
+    writeln!(io::stdout(), "{verdict}")?;
+    match verdict {
+        Verdict::Same { .. } => Ok(()),
+        Verdict::Differs { better: Some((alignment, None)), .. } => {
+            bail!(FileError::new(path, format!("the trace matches only with --alignment {alignment}")))
+        }
+        _ => bail!(FileError::new(path, "the trace does not match the movie")),
+    }
+}
+
+fn print_nmis(args: &TraceArgs) -> Result<()> {
+    let (script, frames) = (
+        args.inputs.as_deref().map(|path| read(path, pad_script::decode)).transpose()?,
+        args.frames.unwrap_or_default(),
+    );
     // The buttons that lead to a frame. After a script's end, none is down.
     let scripted = |frame: u32| {
         let row = (frame as usize).checked_sub(1);
@@ -112,54 +139,29 @@ fn trace(args: &TraceArgs) -> Result<()> {
     let Some(path) = &args.program else {
         let start = Start { counter_address: args.counter.unwrap_or(ram::COUNTER), ..args.start.load()? };
         let mut machine = Machine::new(&start);
-        return print_rows(args.frames, |frame| {
+        return print_rows(HEADER, frames, |frame| {
             if frame > 0 {
                 machine.run_frame(scripted(frame).unwrap_or(start.pads()));
             }
-            Ok([machine.seed().rand0(), machine.seed().rand1(), machine.counter()])
+            Ok(machine.sample())
         });
     };
-    let prg = read(path, nrom_program::decode)?;
-    let counter = args.counter.or_else(|| program::find_counter(&prg)).unwrap_or(ram::COUNTER);
-    let mut console = Console::power_on(Nrom::new(prg));
-    print_rows(args.frames, |frame| {
-        console.bus.pads = scripted(frame).unwrap_or_default();
+    let cartridge = read(path, ines::decode_program)?;
+    let counter = args.counter.or_else(|| program::find_counter(&cartridge.prg)).unwrap_or(ram::COUNTER);
+    let mut console = Console::power_on(cartridge, &Setup::new(Timing::WARM_HARDWARE, &[0]));
+    print_rows(HEADER, frames, |frame| {
+        console.hold(scripted(frame).unwrap_or_default().into());
         console.run_to_nmi().map_err(|halt| FileError::new(path, halt))?;
         Ok([ram::RAND0, ram::RAND1, counter].map(|address| console.bus.peek(address)))
     })
 }
 
-fn print_rows(frames: u32, mut row: impl FnMut(u32) -> Result<[u8; 3]>) -> Result<()> {
+fn print_rows(header: &str, frames: u32, mut row: impl FnMut(u32) -> Result<[u8; 3]>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    writeln!(out, "{HEADER}")?;
+    writeln!(out, "{header}")?;
     for frame in 0..frames {
         let [rand0, rand1, counter] = row(frame)?;
         writeln!(out, "{frame},{rand0},{rand1},{counter}")?;
     }
     Ok(out.flush()?)
-}
-
-fn steer(args: &SteerArgs) -> Result<()> {
-    let machine = Machine::new(&args.start.load()?);
-    let (is_watched, mut reported) = (io::stderr().is_terminal(), 0);
-    let found = rng::steer(&machine, args.seed, args.limit, |Progress { tries, frames }| {
-        if is_watched && tries >= reported + TRIES_PER_REPORT {
-            reported = tries;
-            let _ = write!(io::stderr(), "\rTried {tries} of {}, with routes of {frames} frames", args.limit);
-        }
-        ControlFlow::Continue(())
-    });
-    if reported > 0 {
-        let _ = writeln!(io::stderr());
-    }
-    let route = match found {
-        Ok(route) => route,
-        Err(failure @ Failure::NotFound(Progress { tries, .. })) if tries == args.limit => {
-            bail!("{} was not reached: {failure}. --limit allows more tries", args.seed)
-        }
-        Err(failure) => bail!("{} was not reached: {failure}", args.seed),
-    };
-    write!(io::stdout(), "{}", pad_script::encode(&route))?;
-    let _ = writeln!(io::stderr(), "Replayed on the 6502 core: the seed is {} in frame {}.", args.seed, route.len());
-    Ok(())
 }

@@ -1,25 +1,20 @@
 //! `stackcast flipull solve`, `deal` and `search`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cli::{print_message, warn_of};
+use super::{load_stages, on_interrupt, with_progress};
+use crate::cli::print_message;
 use crate::format::{flipull_text, input_log};
 use crate::fs::{Destination, FileError};
 use crate::game::flipull::stages::{StageError, Stages};
-use crate::game::flipull::{Options, Seed, solver};
-use crate::source::rom;
+use crate::game::flipull::{Options, RngTraps, Seed, solver};
 use crate::source::seed_search::{self, Hit, Query, SEEDS, SeedSearch};
-
-const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Tool {
@@ -98,6 +93,13 @@ struct Limits {
 }
 
 impl Limits {
+    /// The results have a fixed form, so a line's traps are told on stderr.
+    fn flag(&self, name: &str, traps: RngTraps) {
+        if let Some(traps) = traps.summary().filter(|_| !self.last_stage) {
+            print_message("note", format!("{name} can trap the RNG: {traps}"));
+        }
+    }
+
     fn options(&self) -> Options {
         let &Self { forbid_five, forbid_just, last_stage, max_cost, threads: _ } = self;
         Options { forbid_five, forbid_just, last_stage, max_cost }
@@ -110,10 +112,7 @@ impl StageArgs {
     }
 
     fn load(&self) -> Result<Arc<Stages>, FileError> {
-        let Some(path) = &self.rom else { return Ok(Arc::clone(Stages::built_in())) };
-        let (stages, warning) = rom::load(path)?;
-        warn_of(&warning);
-        Ok(stages)
+        load_stages(self.rom.as_deref())
     }
 
     fn blame(&self, error: StageError) -> FileError {
@@ -143,7 +142,9 @@ fn solve(SolveArgs { file, limits, input_log }: &SolveArgs) -> Result<()> {
         let log = input_log::encode(&problem, &solution.rows).context("the solution does not replay")?;
         destination.write(log.as_ref())?;
     }
-    Ok(writeln!(io::stdout(), "{}", format!("{} {}", solution.cost, flipull_text::rows(&solution.rows)).trim_end())?)
+    writeln!(io::stdout(), "{}", format!("{} {}", solution.cost, flipull_text::rows(&solution.rows)).trim_end())?;
+    limits.flag("this line", problem.traps(&solution.rows));
+    Ok(())
 }
 
 fn deal(DealArgs { stage, seed, advance: _ }: &DealArgs) -> Result<()> {
@@ -160,42 +161,21 @@ fn search(SearchArgs { stage, top, limits }: &SearchArgs) -> Result<()> {
         Query { stages: stage.load()?, stage: stage.index(), wild: stage.wild, options: limits.options(), top: *top };
     let search = Arc::new(SeedSearch::new(query));
     let to_cancel = Arc::clone(&search);
-    if let Err(error) = ctrlc::set_handler(move || to_cancel.cancel()) {
-        print_message("warning", format!("Ctrl-C will not list the best seeds so far: {error}"));
-    }
-    run_with_progress(&search, limits.threads.unwrap_or_else(seed_search::cores))
+    on_interrupt(move || to_cancel.cancel());
+    let report = || {
+        let done = search.done();
+        ((10 * done / SEEDS) as usize, format!("search: {done} of {SEEDS} seeds ({}%)", 100 * done / SEEDS))
+    };
+    with_progress(report, || search.run(limits.threads.unwrap_or_else(seed_search::cores)))
         .map_err(|error| stage.blame(error))?;
     let (hits, done, mut out) = (search.hits(), search.done(), io::stdout().lock());
-    for Hit { seed, solution } in &hits {
+    for Hit { seed, solution, traps } in &hits {
         writeln!(out, "{seed} {} {}", solution.cost, flipull_text::rows(&solution.rows))?;
+        limits.flag(&seed.to_string(), *traps);
     }
     ensure!(done == SEEDS, "cancelled after {done} of {SEEDS} seeds; those listed are the best so far");
     if hits.is_empty() {
         print_message("search", "no seed has a solution with these options");
     }
     Ok(())
-}
-
-/// A terminal gets one line that is rewritten. A log gets a line at the start, and one for each tenth.
-fn run_with_progress(search: &SeedSearch, threads: NonZero<usize>) -> Result<(), StageError> {
-    let is_terminal = io::stderr().is_terminal();
-    let (running, ended) = mpsc::channel::<()>();
-    let report = move || {
-        let (mut reported, mut is_running) = (None, true);
-        while is_running {
-            is_running = reported.is_none() || ended.recv_timeout(PROGRESS_EVERY) == Err(RecvTimeoutError::Timeout);
-            let done = search.done();
-            let is_new_tenth = reported.replace(10 * done / SEEDS) != Some(10 * done / SEEDS);
-            if is_terminal || is_new_tenth {
-                let end = if is_terminal && is_running { '\r' } else { '\n' };
-                let _ = write!(io::stderr(), "search: {done} of {SEEDS} seeds ({}%){end}", 100 * done / SEEDS);
-            }
-        }
-    };
-    thread::scope(|scope| {
-        let _ = thread::Builder::new().name("progress".into()).spawn_scoped(scope, report);
-        let outcome = search.run(threads);
-        drop(running);
-        outcome
-    })
 }

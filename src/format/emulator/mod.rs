@@ -5,8 +5,10 @@
 mod flipull;
 mod program;
 mod tetris;
+mod watcher;
 
 pub use program::Emulator;
+pub use watcher::Watcher;
 
 use serde::Deserialize;
 

@@ -96,7 +96,7 @@ impl Category {
     }
 
     fn new(header: &Header, contest: Contest) -> Self {
-        Self { is_bot: matches!(header.source, Origin::Bot | Origin::Trace), contest }
+        Self { is_bot: matches!(header.source, Origin::Bot | Origin::Trace | Origin::Movie), contest }
     }
 
     /// Only NES Tetris has one.

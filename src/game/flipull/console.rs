@@ -50,6 +50,12 @@ pub enum Course {
     Normal {
         first: u8,
     },
+    /// Normal, with the first stage dealt from a given seed, and with or without a wildcard in its pile.
+    Seeded {
+        first: u8,
+        seed: Seed,
+        wild: bool,
+    },
     Advance {
         first: u8,
     },
@@ -80,7 +86,7 @@ impl Console {
     /// An error if the first stage cannot be dealt.
     pub fn new(stages: Arc<Stages>, course: Course) -> Result<Self, StageError> {
         let (stage, position) = match course {
-            Course::Normal { first } => {
+            Course::Normal { first } | Course::Seeded { first, .. } => {
                 (first, Problem { pile: Pile::default(), ..stages.normal(first, Seed(0), false)? })
             }
             Course::Advance { first } => (first, stages.advance(first)?),
@@ -168,7 +174,12 @@ impl Console {
         let (old, seed) = (self.state, self.machine.seed());
         let stage = old.stage + u8::from(old.phase == Phase::Cleared);
         let (position, dealt_from) = match self.course {
-            Course::Normal { .. } => (self.stages.normal(stage, seed, old.rng.wildcard_next)?, Some(seed)),
+            Course::Seeded { first, seed, wild } if stage == first => {
+                (self.stages.normal(stage, seed, wild)?, Some(seed))
+            }
+            Course::Normal { .. } | Course::Seeded { .. } => {
+                (self.stages.normal(stage, seed, old.rng.wildcard_next)?, Some(seed))
+            }
             Course::Advance { .. } => (self.stages.advance(stage)?, None),
             Course::Single(problem) => (problem, None),
         };
@@ -306,7 +317,7 @@ impl Console {
 
     /// None where there is no limit.
     pub fn continues(&self) -> Option<u8> {
-        matches!(self.course, Course::Normal { .. }).then_some(self.continues)
+        matches!(self.course, Course::Normal { .. } | Course::Seeded { .. }).then_some(self.continues)
     }
 
     pub fn course(&self) -> Course {

@@ -46,7 +46,7 @@ pub struct Problem {
 }
 
 /// Limits on a solution. The first two keep the RNG steerable.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
     /// No throw may erase five or more.
     pub forbid_five: bool,
@@ -55,6 +55,30 @@ pub struct Options {
     /// The final throw costs one frame, and the clear nothing.
     pub last_stage: bool,
     pub max_cost: Option<u32>,
+}
+
+impl Options {
+    pub const RNG_SAFE: Self = Self { forbid_five: true, forbid_just: true, last_stage: false, max_cost: None };
+}
+
+/// What a line in Normal does that can keep the RNG from being steered for the next stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RngTraps {
+    /// This sets $D5, which puts a wildcard in the next pile and can park rand0.
+    pub erases_five: bool,
+    /// This sets $E9, which can turn rand0 back short of the pads.
+    pub is_just_clear: bool,
+}
+
+impl RngTraps {
+    pub fn summary(self) -> Option<&'static str> {
+        match (self.erases_five, self.is_just_clear) {
+            (true, true) => Some("five or more, just clear"),
+            (true, false) => Some("five or more"),
+            (false, true) => Some("just clear"),
+            (false, false) => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -77,6 +101,18 @@ impl Problem {
 
     pub fn is_stuck(&self) -> bool {
         is_stuck(&self.layout, &self.pile, self.held)
+    }
+
+    /// Advance deals nothing, so it has none.
+    pub fn traps(&self, rows: &[Row]) -> RngTraps {
+        let Goal::Normal { target } = self.goal else { return RngTraps::default() };
+        let (mut position, mut erases_five) = (*self, false);
+        for &row in rows {
+            let Some((after, throw)) = position.after(row) else { break };
+            erases_five |= throw.erased.len() >= 5;
+            position = after;
+        }
+        RngTraps { erases_five, is_just_clear: position.pile.count() == target }
     }
 
     /// The cost of throwing from `rows` in turn, if that is a solution under `options`.

@@ -8,7 +8,6 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::celebration::Celebration;
 use crate::overlay::panels::card::padded;
 use crate::overlay::panels::player::{avatar, flag, practice_tag};
-use crate::timeline::Origin;
 use crate::tournament::{Side, Verdict};
 use crate::view::{Contestant, Hearts, MatchState};
 
@@ -28,7 +27,7 @@ fn tags(player: &Contestant, is_seeded: bool) -> String {
         view.header.date.filter(|_| context.is_rival).map(|date| date.to_zoned(TimeZone::system()).date().to_string()),
         context.seed.filter(|_| is_seeded).map(|seed| format!("SEED {seed}")),
         context.station.filter(|_| context.player.is_some()).map(|station| format!("STATION {station}")),
-        (view.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
+        view.header.source.label().map(str::to_uppercase),
         (view.header.region == Region::Pal).then(|| "PAL".to_owned()),
         view.stats.start_level.filter(|_| !context.is_practice).map(|level| format!("LEVEL {level} START")),
         context.is_practice.then(|| "WARM-UP".to_owned()).filter(|_| view.stats.practice().is_none()),

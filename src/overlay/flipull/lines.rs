@@ -68,13 +68,22 @@ pub fn comparison(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let best = advice.best().map(|best| PlayedThrow::line(attempt.problem, &best.rows)).unwrap_or_default();
     let best_caption = match advice {
         Advice::Pending => "solving".to_owned(),
+        Advice::Unsolvable if view.is_rng_safe => "none is RNG-safe".to_owned(),
         Advice::Unsolvable => "none without a miss".to_owned(),
         Advice::Best(_) => format!("frames, {} throws", best.len()),
     };
     let played = Labelled::new("Played", view.frame.spent, format!("frames, {} throws", attempt.throws.len()));
     let sides = [
         (played, theme.text, &attempt.throws),
-        (Labelled::new("Best line", optimum_text(advice), best_caption), theme.gold, &best),
+        (
+            Labelled::new(
+                if view.is_rng_safe { "Best RNG-safe line" } else { "Best line" },
+                optimum_text(advice),
+                best_caption,
+            ),
+            theme.gold,
+            &best,
+        ),
     ];
     let shared = attempt.throws.iter().zip(&best).take_while(|(played, best)| played == best).count();
     let longest = attempt.throws.len().max(best.len());

@@ -10,7 +10,6 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::panels::card::{Labelled, UNKNOWN, big_number, card, columns, or_unknown, padded, tile, underline};
 use crate::overlay::panels::player::nameplate;
 use crate::overlay::records;
-use crate::timeline::Origin;
 use crate::view::{Advice, FlipullView, Stat};
 
 const TIME_WARNING: u8 = 30;
@@ -18,7 +17,7 @@ const TIME_WARNING: u8 = 30;
 pub fn player(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let is_over = FlipullScreen::of(view) == FlipullScreen::PostGame;
     let new_bests = records::tag(view.bests.as_deref()).filter(|_| is_over).map(|tag| format!("  ·  {tag}"));
-    let bot = if view.header.source == Origin::Bot { "BOT GAME  ·  " } else { "" };
+    let bot = view.header.source.label().map(|label| format!("{}  ·  ", label.to_uppercase())).unwrap_or_default();
     let mode = if view.frame.seconds.is_some() { "NORMAL" } else { "ADVANCE" };
     let lost_at = latest(view).and_then(|(attempt, _)| attempt.result).filter(|_| view.frame.failure().is_some());
     let clock = lost_at.map_or(view.frame.time, |split| split.at);
@@ -121,6 +120,8 @@ pub fn frames(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         .map(|optimum| loss_text(spent, optimum));
     let caption = match advice {
         Some(Advice::Pending) => "solving",
+        Some(Advice::Unsolvable) if view.is_rng_safe => "none is RNG-safe",
+        Some(Advice::Best(_)) if view.is_rng_safe => "RNG-safe",
         Some(Advice::Unsolvable) => "needs a miss",
         Some(Advice::Best(_)) => "for this deal",
         None => "",

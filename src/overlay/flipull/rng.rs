@@ -37,6 +37,9 @@ pub fn state(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
         Origin::Emulator => {
             ["The real game's RAM, at the end of each frame.", "It stirs on until the next pile is dealt."]
         }
+        Origin::Movie => {
+            ["The cartridge's RAM, at the end of each frame.", "It stirs on until the next pile is dealt."]
+        }
         _ => ["The real mechanism, on Stackcast's own NMI handler.", "A cartridge's seeds depend on its handler too."],
     };
     for (line, row) in lines.into_iter().zip(rows(footer.with_min_y(footer.top() + 6.0), 2)) {

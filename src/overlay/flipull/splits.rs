@@ -38,7 +38,10 @@ pub fn totals(canvas: &mut Canvas, rect: Rect, view: &FlipullView) {
     let (loss, against) = if count == 0 {
         (UNKNOWN.to_owned(), String::new())
     } else {
-        (loss_text(frames, optimum), format!("on an optimum of {optimum}"))
+        (
+            loss_text(frames, optimum),
+            format!("on an {}optimum of {optimum}", if view.is_rng_safe { "RNG-safe " } else { "" }),
+        )
     };
     let perfects = view.frame.seconds.map(|_| format!("{perfects} perfect")).unwrap_or_default();
     let totals = [

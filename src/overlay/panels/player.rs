@@ -10,7 +10,7 @@ use crate::overlay::canvas::Canvas;
 use crate::overlay::celebration::{self, Celebration};
 use crate::overlay::records;
 use crate::stats::Target;
-use crate::timeline::{Ending, Origin, Practice};
+use crate::timeline::{Ending, Practice};
 
 const BANNER: Millis = Millis(3500);
 /// The transition is announced this many lines ahead.
@@ -102,7 +102,7 @@ fn tags(subject: &Subject) -> String {
     let rules = view.header.rules;
     let tags = [
         stats.practice().map(practice_tag),
-        (view.header.source == Origin::Bot).then(|| "BOT GAME".to_owned()),
+        view.header.source.label().map(str::to_uppercase),
         Some(view.header.region.name().to_owned()),
         (stats.mode == Mode::B).then(|| "B-TYPE".to_owned()),
         stats.start_level.map(|level| format!("LEVEL {level} START")),

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::pacer::Pacer;
 use super::{Control, Core, Emit};
 use crate::game::flipull::stages::StageError;
-use crate::game::flipull::{Console, Frame, Phase, Problem, Row, pad_towards};
+use crate::game::flipull::{Console, Frame, Options, Phase, Problem, Row, pad_towards};
 use crate::game::{GameKind, Millis, Pad, Region};
 use crate::jobs::Analyses;
 use crate::session::{AnyFrame, Input};
@@ -21,14 +21,19 @@ pub struct FlipullCore {
     console: Console,
     pacer: Pacer,
     /// The bot's lines.
-    solutions: Arc<Analyses<Problem, Advice>>,
+    solutions: Arc<Analyses<(Problem, Options), Advice>>,
     /// By the console's clock, which runs from before the game.
     first_deal: Option<Millis>,
     cleared_at: Option<Millis>,
 }
 
 impl FlipullCore {
-    pub fn new(header: Header, console: Console, solutions: Arc<Analyses<Problem, Advice>>, now: Instant) -> Self {
+    pub fn new(
+        header: Header,
+        console: Console,
+        solutions: Arc<Analyses<(Problem, Options), Advice>>,
+        now: Instant,
+    ) -> Self {
         // The RNG runs while the game waits for its first press, as on the console.
         let mut pacer = Pacer::new(Region::Ntsc);
         pacer.start(now);
@@ -45,7 +50,7 @@ impl FlipullCore {
             return if frame.time - cleared_at > BOT_PAUSE { Pad::A } else { Pad::NONE };
         }
         self.cleared_at = None;
-        let row = match self.solutions.ask(&frame.coming_position()).unwrap_or(Advice::Pending) {
+        let row = match self.solutions.ask(&(frame.coming_position(), Options::default())).unwrap_or(Advice::Pending) {
             _ if frame.phase == Phase::Failed => None,
             _ if frame.phase == Phase::Waiting => {
                 (self.console.machine().frame() > 30 && fastrand::u8(..20) == 0).then_some(position.row)

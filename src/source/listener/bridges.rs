@@ -1,10 +1,9 @@
 //! One connection's lines from a bridge script, be it MoB4's or the emulators'.
 
-use crate::format::emulator::{self, Scene};
-use crate::format::{Message, mob4};
-use crate::session::Reading;
+use crate::format::{emulator, mob4};
+use crate::session::{Reading, SceneReader};
 use crate::source::Protocol;
-use crate::timeline::{Origin, TetrisFollower};
+use crate::timeline::Origin;
 
 /// What one line says.
 pub(super) struct Line {
@@ -15,7 +14,7 @@ pub(super) struct Line {
 
 #[derive(Default)]
 pub(super) struct Lines {
-    tetris: TetrisFollower,
+    scenes: SceneReader,
 }
 
 impl Lines {
@@ -37,15 +36,8 @@ impl Lines {
         Some(Line { protocol, secret, reading: Reading::Mob4(Box::new(message)) })
     }
 
-    /// Outside a game, and with a cartridge that is not known, the reading is a blank frame of NES Tetris.
     fn emulator(&mut self, emulator::Message { emulator, secret, frame, standard, scene }: emulator::Message) -> Line {
-        let tetris = if let Scene::Tetris(reading) = scene { Some(reading) } else { None };
-        let message = Message { stamped: self.tetris.push(tetris.as_ref(), frame, standard), player: None };
-        let reading = match scene {
-            Scene::Flipull(reading) => Reading::Flipull(reading),
-            Scene::Tetris(reading) => Reading::Tetris { message, region: reading.region, rules: reading.rules },
-            Scene::Idle => Reading::Tetris { message, region: standard, rules: None },
-        };
+        let reading = self.scenes.read(scene, frame, standard);
         Line { protocol: Protocol { name: emulator.name(), origin: Origin::Emulator }, secret, reading }
     }
 }

@@ -1,10 +1,14 @@
 //! The lab's machine, its pads, and the buttons that move it on.
 
+use std::sync::Arc;
+
 use egui::{Button, RichText, Ui, vec2};
 
+use super::movie::LabMovie;
 use crate::format::pad_script::BUTTONS;
 use crate::game::Pad;
 use crate::game::flipull::rng::Machine;
+use crate::nes::Input;
 use crate::ui::widgets::{actions, choice, field, section};
 
 const FRAMES_PER_SECOND: f32 = 60.0988;
@@ -31,6 +35,8 @@ enum Pace {
 pub struct LabMachine {
     pub machine: Machine,
     pub pads: [Pad; 2],
+    /// The machine takes its inputs from this, until the user changes anything or it ends.
+    movie: Option<Arc<LabMovie>>,
     pace: Pace,
     /// The part of a stride that time has paid for and the machine has not yet taken.
     owed: f32,
@@ -38,7 +44,27 @@ pub struct LabMachine {
 
 impl LabMachine {
     pub fn new(machine: Machine) -> Self {
-        Self { pads: machine.pads(), machine, pace: Pace::Stopped, owed: 0.0 }
+        Self { pads: machine.pads(), machine, movie: None, pace: Pace::Stopped, owed: 0.0 }
+    }
+
+    pub fn in_movie(movie: Arc<LabMovie>, rows_played: usize) -> Self {
+        let bench = Self::new(movie.scrubber.after(rows_played));
+        Self { movie: Some(movie), ..bench }
+    }
+
+    /// None unless the machine is where a movie has brought it.
+    pub fn movie_rows_played(&self) -> Option<usize> {
+        self.movie.as_ref().map(|_| self.machine.frame() as usize)
+    }
+
+    /// The same, with the movie, at the end of a row.
+    pub fn place_in_movie(&self) -> Option<(Arc<LabMovie>, usize)> {
+        self.movie.clone().zip(self.movie_rows_played()).filter(|_| self.machine.is_between_frames())
+    }
+
+    pub fn poke(&mut self, address: u8, value: u8) {
+        self.machine.poke(address, value);
+        self.movie = None;
     }
 
     pub fn stop(&mut self) {
@@ -59,9 +85,11 @@ impl LabMachine {
         }
         let paces = [(Pace::Stopped, "Stop"), (Pace::Slow, "Slow"), (Pace::RealTime, "Real time")];
         self.pace = labelled(ui, "Run", |ui| choice(ui, Some(self.pace), &paces)).unwrap_or(self.pace);
+        let before = self.pads;
         for (pad, label) in self.pads.iter_mut().zip(["Pad 1", "Pad 2"]) {
             field(ui, label, |ui| buttons(ui, pad));
         }
+        self.movie.take_if(|_| self.pads != before);
     }
 
     /// Keeps a running machine up with the clock.
@@ -72,20 +100,43 @@ impl LabMachine {
             Pace::RealTime => (Stride::Frame, FRAMES_PER_SECOND),
         };
         self.owed += ui.input(|input| input.unstable_dt).min(MAX_GAP_SECONDS) * per_second;
-        while self.owed >= 1.0 {
+        while self.owed >= 1.0 && self.pace != Pace::Stopped {
             self.owed -= 1.0;
             self.take(stride);
         }
         ui.ctx().request_repaint();
     }
 
-    fn take(&mut self, stride: Stride) {
-        if stride == Stride::Frame {
-            return self.machine.run_frame(self.pads);
+    /// The movie's, or else the buttons that are held.
+    fn next_input(&mut self) -> Input {
+        let row =
+            self.movie.as_ref().and_then(|movie| movie.scrubber.rows().get(self.machine.frame() as usize)).copied();
+        match row {
+            Some(row) => self.pads = row.pads,
+            None => self.movie = None,
         }
-        self.machine.step(self.pads);
-        while stride == Stride::Pass && !self.machine.is_between_passes() {
-            self.machine.step(self.pads);
+        row.unwrap_or(self.pads.into())
+    }
+
+    fn take(&mut self, stride: Stride) {
+        let frame = self.machine.frame();
+        let input = self.next_input();
+        match stride {
+            Stride::Frame => self.machine.run_frame(input),
+            Stride::Instruction => _ = self.machine.step(input),
+            Stride::Pass => {
+                self.machine.step(input);
+                // A cartridge need not come back to its loop, so the pass also ends with the row.
+                let is_done = |machine: &Machine| {
+                    machine.is_between_passes() || machine.is_cartridge() && machine.frame() != frame
+                };
+                while !is_done(&self.machine) {
+                    self.machine.step(input);
+                }
+            }
+        }
+        if self.movie.as_ref().is_some_and(|movie| self.machine.frame() as usize == movie.rows()) {
+            self.stop();
         }
     }
 }

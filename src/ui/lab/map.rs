@@ -11,7 +11,8 @@ use super::readout::trap_colour;
 use crate::game::flipull::rng::{Addresses, Trap, ram};
 use crate::overlay::{Face, Theme};
 use crate::ui::style::{raised, title_font};
-use crate::ui::widgets::hint;
+use crate::ui::tokens;
+use crate::ui::widgets::{badge, hint};
 
 /// About a frame's worth.
 const PATH_PASSES: usize = 800;
@@ -33,6 +34,8 @@ const ROW_NOTES: [(u8, &str); 8] = [
 const STATEMENT: &str = "This is the game's real mechanism: its main loop runs as machine code on a 6502, and an NMI \
     cuts it each frame. The NMI handler is Stackcast's own. The real cartridge's seed for given inputs also depends on \
     its own handler, so it will differ.";
+const CARTRIDGE_STATEMENT: &str = "This is your cartridge's own program and zero page, on the timing of the movie's \
+    emulator. Stackcast cannot tell by itself whether it is in sync, so check the movie against the emulator once.";
 
 #[derive(Default)]
 pub struct Map {
@@ -52,10 +55,15 @@ impl Map {
         let area = ui.max_rect();
         ui.horizontal(|ui| {
             ui.label(RichText::new("Zero page").font(title_font()));
+            if bench.machine.is_cartridge() {
+                badge(ui, "YOUR CARTRIDGE", tokens::ACCENT, tokens::TEXT);
+            } else {
+                badge(ui, "STACKCAST'S OWN HANDLER", tokens::CONTROL_PRESSED, tokens::TEXT);
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| hint(ui, "Click a byte and type to change it"));
         });
         let mut footer = ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::bottom_up(Align::Min)));
-        hint(&mut footer, STATEMENT);
+        hint(&mut footer, if bench.machine.is_cartridge() { CARTRIDGE_STATEMENT } else { STATEMENT });
         legend(&mut footer, theme);
 
         let plate = area.with_min_y(ui.cursor().top()).with_max_y(footer.cursor().bottom());

@@ -5,24 +5,32 @@
 mod bench;
 mod dump;
 mod map;
+mod movie;
 mod path;
 mod readout;
+mod scrub_bar;
 mod steering;
+mod trace;
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{Rect, ScrollArea, Ui, UiBuilder, Vec2, vec2};
 
-use super::UiContext;
 use super::widgets::{choice, hint, section, wide_button};
+use super::{UiContext, frame};
 use crate::engine::PlayedStatus;
+use crate::game::flipull::Seed;
 use crate::game::flipull::rng::{Machine, Preset, RngSnapshot, closed_loops};
 use bench::LabMachine;
 use dump::DumpLoader;
 use map::Map;
+use movie::{LabMovie, MoviePanel, Wanted};
 use steering::Steering;
 
 const MARGIN: f32 = 18.0;
+const SCRUB_BAR_HEIGHT: f32 = 46.0;
 /// Below this size the screen scrolls.
 const MIN_SIZE: Vec2 = vec2(840.0, 520.0);
 
@@ -48,6 +56,11 @@ pub struct Lab {
     map: Map,
     steering: Steering,
     dump: DumpLoader,
+    movie: MoviePanel,
+    /// How many of the movie's rows the bench last had played.
+    movie_place: usize,
+    /// Dropped on the window, and not yet opened.
+    offered: Vec<PathBuf>,
 }
 
 impl Default for Lab {
@@ -60,6 +73,9 @@ impl Default for Lab {
             map: Map::default(),
             steering: Steering::default(),
             dump: DumpLoader::default(),
+            movie: MoviePanel::default(),
+            movie_place: 0,
+            offered: Vec::new(),
         }
     }
 }
@@ -67,10 +83,33 @@ impl Default for Lab {
 impl Lab {
     /// Puts `machine` on the bench, stopped, with the buttons that it last had down.
     pub fn load(&mut self, machine: Machine) {
-        self.bench = LabMachine::new(machine);
+        self.replace_bench(LabMachine::new(machine));
+    }
+
+    fn replace_bench(&mut self, bench: LabMachine) {
+        self.bench = bench;
         (self.preset, self.followed, self.is_fresh) = (None, None, false);
         self.steering.forget();
         self.dump.forget();
+    }
+
+    fn load_preset(&mut self, preset: Preset) {
+        self.load(preset.machine());
+        self.preset = Some(preset);
+    }
+
+    fn go_to_row(&mut self, movie: Arc<LabMovie>, rows_played: usize) {
+        self.replace_bench(LabMachine::in_movie(movie, rows_played));
+    }
+
+    /// A movie, a ROM, or both.
+    pub fn offer(&mut self, paths: Vec<PathBuf>) {
+        self.offered = paths;
+    }
+
+    /// Makes ready to steer to a seed that the solver has found.
+    pub fn aim_at(&mut self, seed: Seed) {
+        self.steering.aim_at(seed);
     }
 
     /// Keeps the bench up with the emulator, until the user takes it over.
@@ -91,7 +130,36 @@ impl Lab {
         self.follow(ui, live.as_ref());
         self.bench.controls(ui);
 
-        section(ui, "Start from");
+        section(ui, "Your cartridge");
+        if !self.offered.is_empty() {
+            self.movie.open(app, std::mem::take(&mut self.offered));
+        }
+        match self.movie.show(ui, app) {
+            Some(Wanted::Rows(movie, rows_played)) => self.go_to_row(movie, rows_played),
+            Some(Wanted::NoMovie) if self.bench.machine.is_cartridge() => self.load_preset(Preset::default()),
+            _ => {}
+        }
+        if self.movie.movie().is_none() {
+            self.show_starts(ui, app, live);
+        }
+
+        section(ui, "Steer to a seed");
+        self.steering.show(ui, app, &mut self.bench);
+    }
+
+    pub fn scrub_bar(&mut self, ui: &mut Ui) {
+        let Some(movie) = self.movie.movie().cloned() else { return };
+        self.movie_place = self.bench.movie_rows_played().unwrap_or(self.movie_place);
+        frame::footer(ui, SCRUB_BAR_HEIGHT, |ui| {
+            if let Some(rows_played) = scrub_bar::show(ui, &movie, &self.bench, self.movie_place) {
+                self.go_to_row(movie, rows_played);
+            }
+        });
+    }
+
+    /// Where Stackcast's own handler can start from.
+    fn show_starts(&mut self, ui: &mut Ui, app: UiContext, live: Option<RngSnapshot>) {
+        section(ui, "Or start from");
         let is_following = self.followed.is_some() && live.is_some();
         if let Some(live) = live
             && wide_button(ui, "Follow the emulator", is_following).clicked()
@@ -102,8 +170,7 @@ impl Lab {
         }
         for row in PRESETS {
             if let Some(preset) = choice(ui, self.preset, row) {
-                self.load(preset.machine());
-                self.preset = Some(preset);
+                self.load_preset(preset);
             }
         }
         hint(ui, self.preset.map_or(if is_following { FOLLOWING } else { OWN_STATE }, story));
@@ -117,9 +184,6 @@ impl Lab {
             self.load(Machine::new(&start));
             self.dump.confirm(note);
         }
-
-        section(ui, "Steer to a seed");
-        self.steering.show(ui, app.theme, &mut self.bench);
     }
 
     pub fn show(&mut self, ui: &mut Ui, app: UiContext) {
@@ -134,7 +198,7 @@ impl Lab {
 
             let loops = closed_loops(&self.bench.machine.zero_page());
             if let Some((address, value)) = self.map.show(&mut within(map, "map"), app.theme, &self.bench, &loops) {
-                self.bench.machine.poke(address, value);
+                self.bench.poke(address, value);
                 self.preset = None;
             }
             ScrollArea::vertical().auto_shrink(false).show(&mut within(readout, "readout"), |ui| {

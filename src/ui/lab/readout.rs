@@ -4,14 +4,14 @@ use std::mem::discriminant;
 
 use egui::{Align2, Color32, RichText, Sense, Ui, pos2, vec2};
 
-use crate::game::flipull::rng::program::{HANDLER, HANDLER_END, MAIN_LOOP};
+use crate::game::flipull::rng::program::{HANDLER, HANDLER_END, MainLoop};
 use crate::game::flipull::rng::{Addresses, Machine, Trap, ram};
 use crate::nes::Registers;
 use crate::overlay::{Face, Theme};
 use crate::ui::widgets::{card, hint, lamp};
 
 /// One for each instruction of the main loop.
-const NOTES: [&str; 10] = [
+const NOTES: [&str; MainLoop::INSTRUCTIONS] = [
     "take rand0",
     "as an address",
     "fetch the byte there",
@@ -57,7 +57,13 @@ fn figures(ui: &mut Ui, size: f32, figures: &[(&str, String)]) {
 }
 
 fn state(ui: &mut Ui, theme: &Theme, machine: &Machine) {
-    figures(ui, 32.0, &[("SEED AT THE NMI", machine.seed().to_string()), ("FRAME", machine.frame().to_string())]);
+    let second = match machine.seed_at_nmi() {
+        _ if !machine.is_cartridge() => ("FRAME", machine.frame().to_string()),
+        Some(seed) => ("AT THE NEXT NMI", seed.to_string()),
+        None => ("AT THE NEXT NMI", "None".to_owned()),
+    };
+    let label = if machine.is_cartridge() { "AT THE ROW'S END" } else { "SEED AT THE NMI" };
+    figures(ui, 32.0, &[(label, machine.seed().to_string()), second]);
     let (rule, _) = ui.allocate_exact_size(vec2(ui.available_width(), 3.0), Sense::hover());
     ui.painter().hline(rule.x_range(), rule.top(), (1.0, theme.line));
     let rand = machine.rand();
@@ -75,14 +81,19 @@ fn code(ui: &mut Ui, theme: &Theme, machine: &Machine, line_height: f32) {
     // Between frames, what matters is where the NMI cut the loop.
     let cut_at = machine.cut_at();
     let pc = cut_at.unwrap_or(pc);
-    let is_in_handler = pc >= HANDLER;
-    let (title, lines) = if is_in_handler {
-        let mut lines: Vec<_> = machine.listing(HANDLER).take_while(|line| line.address < HANDLER_END).collect();
-        let current = lines.iter().position(|line| line.address == pc).unwrap_or(0);
-        let first = current.saturating_sub(NOTES.len() / 2).min(lines.len().saturating_sub(NOTES.len()));
-        ("NMI HANDLER: READS THE PADS", lines.split_off(first))
-    } else {
-        ("MAIN LOOP", machine.listing(MAIN_LOOP).take(NOTES.len()).collect())
+    let listing = |address| machine.listing(address).take(NOTES.len()).collect::<Vec<_>>();
+    let main_loop = machine.main_loop().map(|main_loop| listing(main_loop.address));
+    let main_loop = main_loop.filter(|lines| lines.iter().any(|line| line.address == pc));
+    let is_in_handler = main_loop.is_none();
+    let (title, lines) = match main_loop {
+        Some(lines) => ("MAIN LOOP", lines),
+        None if machine.is_cartridge() => ("THE CARTRIDGE'S CODE", listing(pc)),
+        None => {
+            let mut lines: Vec<_> = machine.listing(HANDLER).take_while(|line| line.address < HANDLER_END).collect();
+            let current = lines.iter().position(|line| line.address == pc).unwrap_or(0);
+            let first = current.saturating_sub(NOTES.len() / 2).min(lines.len().saturating_sub(NOTES.len()));
+            ("NMI HANDLER: READS THE PADS", lines.split_off(first))
+        }
     };
     ui.label(caption(title));
     let (area, _) =
@@ -114,6 +125,7 @@ fn code(ui: &mut Ui, theme: &Theme, machine: &Machine, line_height: f32) {
     }
     let moment = match cut_at {
         Some(_) => "In the NMI handler".to_owned(),
+        None if machine.is_between_frames() => "The row has ended".to_owned(),
         None if machine.is_nmi_due() => "The NMI comes next".to_owned(),
         None => format!("Cycle {} of the frame", machine.cycle_in_frame()),
     };

@@ -14,7 +14,9 @@ use crate::game::Region;
 use crate::game::tetris::Level;
 use crate::library::{ImportOptions, is_sheet};
 use crate::records::Category;
+use crate::source::movie::is_movie;
 use crate::source::replay_link::ReplayLink;
+use crate::source::rom::is_rom;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::sheet_preview::{Reading, SheetPreview};
 use crate::ui::text::count;
@@ -59,7 +61,10 @@ impl Importer {
             [path] if is_sheet(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt")) => {
                 self.step = Step::Sheet(Box::new(SheetForm::new(path.clone())));
             }
-            _ if paths.iter().all(|path| is_replay(path) || ReplayLink::of(path).is_some()) => {
+            _ if paths
+                .iter()
+                .all(|path| is_replay(path) || is_movie(path) || is_rom(path) || ReplayLink::of(path).is_some()) =>
+            {
                 start(paths, ImportOptions::default());
                 self.step = Step::Closed;
             }
@@ -96,7 +101,7 @@ fn files_dialog(ui: &Ui, picker: &mut FilePicker) -> ControlFlow<()> {
     frame::dialog(ui, "Import into the library", 460.0, |ui| {
         hint(
             ui,
-            "Replays, .ngf files, videos and record sheets. Games are copied, so the files may be moved afterwards.",
+            "Replays, .ngf files, movies with their ROMs, videos and record sheets. Games are copied, so the files may be moved afterwards.",
         );
         let dialog = || rfd::AsyncFileDialog::new().set_title("Import");
         match actions(ui, &[(false, "Choose files…"), (true, "Choose a folder…")]).filter(|_| !picker.is_open()) {
@@ -178,7 +183,7 @@ impl SheetForm {
 
     fn options(&self) -> ImportOptions {
         let (player, columns) = (Some(self.player.clone()), self.preview.choices.clone());
-        ImportOptions { region: self.region, start: self.start.map(Level), player, columns }
+        ImportOptions { region: self.region, start: self.start.map(Level), player, columns, ..ImportOptions::default() }
     }
 
     fn read(&mut self) {

@@ -27,7 +27,7 @@ pub struct PlayWorkspace {
     game: GameKind,
     has_game: bool,
     tetris: TetrisOptions,
-    flipull: FlipullOptions,
+    pub flipull: FlipullOptions,
     mob4: Mob4Menu,
     pub keys: KeyEditor,
 }

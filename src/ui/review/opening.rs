@@ -52,7 +52,7 @@ impl Opener {
             wanted = self.practice(ui, app);
             self.recent(ui, app);
         });
-        let advice = "Drop files here: Stackcast's replays, .ngf from NestrisChamps, or Flipull problems. Several play side by side.";
+        let advice = "Drop files here: Stackcast's replays, .ngf from NestrisChamps, .fm2 and .bk2 movies, or Flipull problems. Several play side by side.";
         frame::body(ui, |ui| frame::empty_state(ui, icons::REVIEW, "Open a game", advice, |ui| self.files(ui, app)));
         wanted
     }
@@ -127,7 +127,7 @@ impl Opener {
 fn dialog(folder: &Path) -> rfd::AsyncFileDialog {
     let dialog = rfd::AsyncFileDialog::new()
         .set_title("Open replays")
-        .add_filter("Replays", &["ngf", "NGF", "gz", EXTENSION, "json", "in", "txt"])
+        .add_filter("Replays", &["ngf", "NGF", "gz", EXTENSION, "fm2", "bk2", "tasproj", "nes", "json", "in", "txt"])
         .add_filter("All files", &["*"]);
     if folder.is_dir() { dialog.set_directory(folder) } else { dialog }
 }

@@ -2,11 +2,11 @@
 
 use egui::{Align2, Rect, Response, ScrollArea, Sense, Ui, Vec2, pos2, vec2};
 
-use super::Request;
 use super::field::{self, ShownThrow};
+use super::{Request, traps_note};
 use crate::format::{flipull_text, input_log};
 use crate::game::Region;
-use crate::game::flipull::{MOVE_FRAMES, Options, Problem, Solution};
+use crate::game::flipull::{Course, MOVE_FRAMES, Options, Problem, RngTraps, Seed, Solution};
 use crate::overlay::{Face, Theme};
 use crate::ui::style::raised;
 use crate::ui::widgets::{actions, card, hint};
@@ -19,6 +19,7 @@ const COLUMN_ENDS: [f32; 5] = [0.11, 0.29, 0.54, 0.77, 0.97];
 enum Action {
     Watch,
     Play,
+    Steer(Seed),
     CopyRows,
     CopyLog,
 }
@@ -26,6 +27,7 @@ enum Action {
 pub struct Line {
     problem: Problem,
     solution: Solution,
+    traps: RngTraps,
     /// Each throw and then the clear, with the frames that it takes, walking included.
     steps: Vec<(ShownThrow, u32)>,
     selected: usize,
@@ -45,20 +47,22 @@ impl Line {
         }
         let clear = if options.last_stage { 0 } else { position.goal.clear_frames(position.pile.count()) };
         steps.push(((position, None), clear));
-        Self { problem, solution, steps, selected: 0, copied: None }
+        let traps = if options.last_stage { RngTraps::default() } else { problem.traps(&solution.rows) };
+        Self { problem, solution, traps, steps, selected: 0, copied: None }
     }
 
     pub fn scene(&self) -> ShownThrow {
         self.steps[self.selected].0.clone()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, theme: &Theme) -> Option<Request> {
-        let action = card(ui, theme, |ui| self.summary(ui));
+    pub fn show(&mut self, ui: &mut Ui, theme: &Theme, course: Course) -> Option<Request> {
+        let action = card(ui, theme, |ui| self.summary(ui, theme, course));
         table_row(ui, theme, ["", "Row", "Erases", "Frames", "Total"].map(String::from), None);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.table(ui, theme));
         let text = match action? {
             Action::Watch => return Some(Request::Watch(self.problem, self.solution.clone())),
-            Action::Play => return Some(Request::Play(self.problem)),
+            Action::Play => return Some(Request::Play(course)),
+            Action::Steer(seed) => return Some(Request::Steer(seed)),
             Action::CopyRows => flipull_text::rows(&self.solution.rows),
             Action::CopyLog => input_log::encode(&self.problem, &self.solution.rows)?,
         };
@@ -67,7 +71,7 @@ impl Line {
         None
     }
 
-    fn summary(&self, ui: &mut Ui) -> Option<Action> {
+    fn summary(&self, ui: &mut Ui, theme: &Theme, course: Course) -> Option<Action> {
         let Solution { cost, rows } = &self.solution;
         ui.heading(format!("{cost} frames"));
         let (goal, left) = (self.problem.goal, self.steps.last().map_or(0, |((end, _), _)| end.pile.count()));
@@ -79,7 +83,11 @@ impl Line {
         let seconds = Region::Ntsc.duration_of(*cost).as_secs_f32();
         hint(ui, &format!("{seconds:.2} s, {} throws, {left} left{ending}", rows.len()));
         let label = |action, text| (action, if self.copied == Some(action) { "Copied" } else { text });
-        let go = actions(ui, &[(Action::Watch, "Watch it"), (Action::Play, "Play it")]);
+        traps_note(ui, theme, self.traps);
+        let mut go = actions(ui, &[(Action::Watch, "Watch it"), (Action::Play, "Play it")]);
+        if let Course::Seeded { seed, .. } = course {
+            go = actions(ui, &[(Action::Steer(seed), "Steer the RNG to this seed")]).or(go);
+        }
         actions(ui, &[label(Action::CopyRows, "Copy solution"), label(Action::CopyLog, "Copy input log")]).or(go)
     }
 

@@ -4,6 +4,7 @@
 
 mod field;
 mod line;
+mod route;
 mod search;
 mod setup;
 
@@ -12,12 +13,14 @@ use std::sync::Arc;
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::UiContext;
-use super::widgets::{card, hint, section};
+use super::widgets::{card, hint, prose, section};
 use crate::game::flipull::solver::{self, Cancelled};
 use crate::game::flipull::stages::Stages;
-use crate::game::flipull::{Options, Problem, Solution};
+use crate::game::flipull::{Course, Options, Problem, RngTraps, Seed, Solution};
 use crate::jobs::Job;
+use crate::overlay::Theme;
 use line::Line;
+pub use route::RoutePage;
 use search::SearchPanel;
 use setup::Setup;
 
@@ -36,7 +39,33 @@ fn poll<'a, T>(job: &'a mut Job<T>, ui: &Ui) -> Option<&'a mut T> {
 /// What the user wants done with the problem on the screen.
 pub enum Request {
     Watch(Problem, Solution),
-    Play(Problem),
+    Play(Course),
+    Steer(Seed),
+    /// Shows a deal in the solver.
+    Study(Deal, Options),
+}
+
+/// What decides a Normal stage's pile. The stage counts from 0.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Deal {
+    stage: u8,
+    seed: Seed,
+    wild: bool,
+}
+
+impl Deal {
+    fn course(self) -> Course {
+        Course::Seeded { first: self.stage, seed: self.seed, wild: self.wild }
+    }
+}
+
+fn traps_note(ui: &mut Ui, theme: &Theme, traps: RngTraps) {
+    if traps.erases_five {
+        prose(ui, "It erases five or more. That sets $D5, which can trap the RNG.", theme.caution);
+    }
+    if traps.is_just_clear {
+        prose(ui, "It is a just clear. That sets $E9, which can keep the RNG from the pads.", theme.caution);
+    }
 }
 
 #[derive(Default)]
@@ -70,6 +99,10 @@ impl SolverRun {
 }
 
 impl Workbench {
+    pub fn study(&mut self, deal: Deal, options: Options) {
+        self.setup.go_to(deal, options);
+    }
+
     pub fn side(&mut self, ui: &mut Ui, app: UiContext, stages: &Arc<Stages>) {
         if self.stages.replace(Arc::clone(stages)).is_some_and(|old| !Arc::ptr_eq(&old, stages)) {
             self.search = SearchPanel::default();
@@ -94,7 +127,7 @@ impl Workbench {
 
         section(&mut middle, "Best line");
         let request = match (&mut self.study, problem) {
-            (Some(study), _) => show_answer(&mut middle, app, study),
+            (Some(study), _) => show_answer(&mut middle, app, study, self.setup.deal()),
             (None, problem) => {
                 let text = RichText::new(problem.err().unwrap_or_default()).color(app.theme.caution);
                 card(&mut middle, app.theme, |ui| ui.add(Label::new(text).wrap()));
@@ -122,11 +155,12 @@ fn columns(ui: &mut Ui) -> [Ui; 3] {
     })
 }
 
-fn show_answer(ui: &mut Ui, app: UiContext, study: &mut SolverRun) -> Option<Request> {
+fn show_answer(ui: &mut Ui, app: UiContext, study: &mut SolverRun, deal: Option<Deal>) -> Option<Request> {
+    let course = deal.map_or(Course::Single(study.problem), Deal::course);
     let is_limited = study.options != Options { last_stage: study.options.last_stage, ..Options::default() };
     let is_running = study.job.is_running();
     let (headline, advice) = match poll(&mut study.job, ui) {
-        Some(Ok(Some(line))) => return line.show(ui, app.theme),
+        Some(Ok(Some(line))) => return line.show(ui, app.theme, course),
         Some(Ok(None)) if is_limited => ("No solution", "No line clears this stage within the options. Relax them."),
         Some(Ok(None)) => ("No solution", "Every line ends in a miss. Try another seed or problem."),
         None if is_running => ("Solving…", "A large pile can take a few seconds."),
@@ -135,6 +169,6 @@ fn show_answer(ui: &mut Ui, app: UiContext, study: &mut SolverRun) -> Option<Req
     card(ui, app.theme, |ui| {
         ui.heading(headline);
         hint(ui, advice);
-        ui.button("Play it").clicked().then_some(Request::Play(study.problem))
+        ui.button("Play it").clicked().then_some(Request::Play(course))
     })
 }

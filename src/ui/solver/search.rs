@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use egui::{Button, DragValue, Label, ProgressBar, RichText, ScrollArea, Ui, vec2};
 
-use super::poll;
 use super::setup::Setup;
+use super::{Deal, poll};
 use crate::game::flipull::stages::{StageError, Stages};
 use crate::jobs::Job;
 use crate::source::seed_search::{self, Hit, Query, SEEDS, SeedSearch};
@@ -64,16 +64,25 @@ impl Run {
         }
     }
 
-    fn show_hits(&self, ui: &mut Ui, setup: &mut Setup) {
+    fn show_hits(&self, ui: &mut Ui, app: UiContext, setup: &mut Setup) {
         ui.spacing_mut().item_spacing.y = 4.0;
         let query = self.search.query();
-        for Hit { seed, solution } in self.search.hits() {
-            let cost = format!("{} frames, {} throws", solution.cost, solution.rows.len());
+        for Hit { seed, solution, traps } in self.search.hits() {
+            let deal = Deal { stage: query.stage, seed, wild: query.wild };
+            let traps = traps.summary().filter(|_| !query.options.last_stage);
+            let cost = match traps {
+                Some(_) => RichText::new(format!("{} frames, RNG trap", solution.cost)).color(app.theme.caution),
+                None => RichText::new(format!("{} frames, {} throws", solution.cost, solution.rows.len())),
+            };
             // The text face would turn the x between digits into a times sign.
             let name = RichText::new(seed.to_string()).monospace().size(15.0);
-            let button = Button::new(name).right_text(cost).selected(setup.is_at(query, seed));
-            if ui.add(button.truncate().min_size(vec2(ui.available_width(), 30.0))).clicked() {
-                setup.go_to(query, seed);
+            let button = Button::new(name).right_text(cost).selected(setup.deal() == Some(deal));
+            let mut response = ui.add(button.truncate().min_size(vec2(ui.available_width(), 30.0)));
+            if let Some(traps) = traps {
+                response = response.on_hover_text(format!("Its line can trap the RNG: {traps}"));
+            }
+            if response.clicked() {
+                setup.go_to(deal, query.options);
                 ui.ctx().request_repaint();
             }
         }
@@ -100,7 +109,7 @@ impl SearchPanel {
             }
         });
         if let Some(run) = &self.run {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| run.show_hits(ui, setup));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| run.show_hits(ui, app, setup));
         }
     }
 

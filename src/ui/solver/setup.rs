@@ -7,6 +7,7 @@ use std::sync::Arc;
 use egui::text::LayoutJob;
 use egui::{DragValue, Galley, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
 
+use super::Deal;
 use crate::format::flipull_text;
 use crate::fs::FileError;
 use crate::game::flipull::stages::{STAGES, Stages};
@@ -15,7 +16,8 @@ use crate::overlay::Face;
 use crate::source::seed_search::Query;
 use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
-use crate::ui::widgets::{choice, field, hint, named, prose, section, stepper, switch, text_field, wide_button};
+use crate::ui::stage_picker::StagePicker;
+use crate::ui::widgets::{choice, field, named, prose, section, stepper, switch, text_field, wide_button};
 
 /// Many times a problem's size, and little enough to lay out in every frame.
 const MOST_CHARACTERS: usize = 4096;
@@ -35,6 +37,7 @@ pub struct Setup {
     wild: bool,
     text: String,
     picker: FilePicker,
+    stages: StagePicker,
     open_error: Option<String>,
     options: Options,
     /// Kept while the limit is switched off.
@@ -50,6 +53,7 @@ impl Default for Setup {
             wild: false,
             text: String::new(),
             picker: FilePicker::default(),
+            stages: StagePicker::default(),
             open_error: None,
             options: Options::default(),
             max_cost: 1500,
@@ -100,16 +104,19 @@ impl Setup {
         })
     }
 
-    /// Whether the deal chosen is that of `seed` in a search.
-    pub fn is_at(&self, query: &Query, seed: Seed) -> bool {
-        let chosen = (self.origin, self.stage - 1, self.wild, self.seed.parse());
-        chosen == (ProblemSource::Normal, query.stage, query.wild, Ok(seed))
+    /// None unless a Normal stage and a seed are chosen.
+    pub fn deal(&self) -> Option<Deal> {
+        let seed = self.seed.parse().ok().filter(|_| self.origin == ProblemSource::Normal)?;
+        Some(Deal { stage: self.stage - 1, seed, wild: self.wild })
     }
 
-    pub fn go_to(&mut self, query: &Query, seed: Seed) {
-        (self.origin, self.stage, self.wild) = (ProblemSource::Normal, query.stage + 1, query.wild);
-        (self.seed, self.options) = (seed.to_string(), query.options);
-        self.max_cost = query.options.max_cost.unwrap_or(self.max_cost);
+    pub fn go_to(&mut self, deal: Deal, options: Options) {
+        self.origin = ProblemSource::Normal;
+        self.stage = deal.stage + 1;
+        self.wild = deal.wild;
+        self.seed = deal.seed.to_string();
+        self.options = options;
+        self.max_cost = options.max_cost.unwrap_or(self.max_cost);
     }
 
     pub fn show(&mut self, ui: &mut Ui, app: UiContext, stages: &Stages) {
@@ -124,7 +131,7 @@ impl Setup {
         }
 
         section(ui, "Options");
-        ui.spacing_mut().item_spacing.y = 2.0;
+        let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 2.0);
         switch(ui, &mut self.options.forbid_five, "Never erase five or more")
             .on_hover_text("That sets $D5, which can trap the RNG");
         switch(ui, &mut self.options.forbid_just, "No just clear")
@@ -140,6 +147,8 @@ impl Setup {
             );
             self.options.max_cost = is_limited.then_some(self.max_cost);
         });
+        ui.spacing_mut().item_spacing.y = spacing;
+        self.stages.show(ui, app);
     }
 
     fn show_stage(&mut self, ui: &mut Ui, stages: &Stages) {
@@ -158,14 +167,6 @@ impl Setup {
             });
             switch(ui, &mut self.wild, "Wildcard in the pile");
         }
-        hint(
-            ui,
-            if stages.is_built_in() {
-                "These are Stackcast's own stages. A ROM can be loaded under Play."
-            } else {
-                "These are your ROM's stages."
-            },
-        );
         if let Ok(problem) = self.problem(stages)
             && ui.button("Edit as text").clicked()
         {

@@ -5,6 +5,7 @@ mod flipull;
 mod games;
 mod gym;
 mod messages;
+mod movies;
 mod on_air;
 mod rig;
 mod script;

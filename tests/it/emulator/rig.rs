@@ -28,7 +28,8 @@ pub struct Rig {
     _folder: TempDir,
 }
 
-fn fceux(folder: &Path, region: Region) -> Option<Command> {
+/// The command, up to the script that it is to load.
+pub fn fceux(folder: &Path, region: Region) -> Option<Command> {
     // Debian keeps it off the usual path.
     let path = std::env::var_os("PATH").unwrap_or_default();
     let places = std::env::split_paths(&path).chain(["/usr/games".into()]);

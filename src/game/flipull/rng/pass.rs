@@ -11,6 +11,10 @@ pub struct Rand {
 }
 
 impl Rand {
+    pub fn seed(self) -> Seed {
+        Seed(u16::from_be_bytes([self.rand0, self.rand1]))
+    }
+
     /// The state after a pass that finds `byte` at the zero-page address rand0.
     #[inline(always)]
     pub fn after(self, byte: u8) -> Self {

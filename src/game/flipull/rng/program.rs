@@ -1,6 +1,7 @@
 //! The machine code: Flipull's main loop as TASVideos submission 8384 lists it, in Stackcast's own program.
 
-use crate::nes::Prg;
+use super::ram::{RAND0, RAND1};
+use crate::nes::{Cartridge, RAM_BYTES, SystemBus};
 
 const RESET: u16 = 0xC000;
 pub const MAIN_LOOP: u16 = 0xC100;
@@ -65,7 +66,7 @@ const HANDLER_CODE: &[u8] = &[
 ];
 
 /// The program, with the main loop's counter at `counter`.
-pub(super) fn build(counter: u16) -> Prg {
+pub(super) fn build(counter: u16) -> Cartridge {
     let increment: &[u8] = match counter.to_le_bytes() {
         [low, 0] => &[INC_ZERO_PAGE, low],
         [low, high] => &[INC_ABSOLUTE, low, high],
@@ -76,18 +77,54 @@ pub(super) fn build(counter: u16) -> Prg {
     for (address, code) in [(RESET, RESET_CODE), (MAIN_LOOP, &main_loop), (HANDLER, HANDLER_CODE), (0xFFFA, &vectors)] {
         bank[usize::from(address - RESET)..][..code.len()].copy_from_slice(code);
     }
-    Prg::mirrored(&bank)
+    Cartridge::nrom(&bank)
 }
 
-pub(super) fn cycles_per_pass(counter: u16) -> u64 {
-    if counter < 0x100 { 36 } else { 37 }
+/// The loop's first instructions, with `LDA $00,X` in its other encoding. It takes the same cycles.
+const OTHER_OPENING: &[u8] = &[0xAD, 0x22, 0x01, 0xAA, 0xBD, 0x00, 0x00];
+const OPENING_BYTES: usize = 6;
+const MOST_LOOP_BYTES: usize = STIR.len() + 7;
+
+/// The counter's address, the cycles of a pass, and the code after the `INC`.
+fn read_loop(code: &[u8]) -> Option<(u16, u64, &[u8])> {
+    let (opening, rest) = STIR.split_at(OPENING_BYTES);
+    match code.strip_prefix(opening).or_else(|| code.strip_prefix(OTHER_OPENING))?.strip_prefix(rest)? {
+        [INC_ZERO_PAGE, low, rest @ ..] => Some(((*low).into(), 36, rest)),
+        [INC_ABSOLUTE, low, high, rest @ ..] => Some((u16::from_le_bytes([*low, *high]), 37, rest)),
+        _ => None,
+    }
 }
 
 /// Finds the main loop in a program, and says where its counter is.
-pub fn find_counter(prg: &Prg) -> Option<u16> {
-    prg.bytes().windows(STIR.len() + 3).find_map(|code| match *code.strip_prefix(STIR)? {
-        [INC_ZERO_PAGE, low, _] => Some(low.into()),
-        [INC_ABSOLUTE, low, high] => Some(u16::from_le_bytes([low, high])),
-        _ => None,
-    })
+pub fn find_counter(prg: &[u8]) -> Option<u16> {
+    (0..prg.len()).find_map(|start| Some(read_loop(&prg[start..])?.0))
+}
+
+/// The main loop, as the processor sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MainLoop {
+    pub address: u16,
+    pub counter: u16,
+    /// Of one pass.
+    pub cycles: u64,
+}
+
+impl MainLoop {
+    pub const INSTRUCTIONS: usize = 10;
+
+    pub fn find(bus: &SystemBus) -> Option<Self> {
+        (0x8000..=u16::MAX).filter(|&address| bus.peek(address) == STIR[0]).find_map(|address| Self::at(address, bus))
+    }
+
+    /// None unless the whole loop is there, and jumps back to `address`.
+    pub fn at(address: u16, bus: &SystemBus) -> Option<Self> {
+        let code: [u8; MOST_LOOP_BYTES] = std::array::from_fn(|offset| bus.peek(address.wrapping_add(offset as u16)));
+        let (counter, cycles, rest) = read_loop(&code)?;
+        rest.strip_prefix(&[JMP])?.starts_with(&address.to_le_bytes()).then_some(Self { address, counter, cycles })
+    }
+
+    /// Whether a pass does no more than [`super::Rand::after`] and count in RAM.
+    pub(super) fn is_arithmetic(self) -> bool {
+        self.counter < 0x2000 && ![RAND0, RAND1].contains(&(self.counter % RAM_BYTES as u16))
+    }
 }
