@@ -50,10 +50,20 @@ impl Rom {
         written.map_err(|error| FileError::new(&path, format!("the ROM could not be kept for next time: {error}")))
     }
 
-    /// Looks at every ROM in `folder`, whatever its name.
     pub fn find(wanted: &WantedRom, folder: &Path) -> Option<Self> {
-        let mut paths: Vec<PathBuf> = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).collect();
-        paths.sort_unstable();
-        paths.iter().filter(|path| is_rom(path)).filter_map(|path| Self::read(path).ok()).find(|rom| rom.is(wanted))
+        kept(folder).map(|(_, rom)| rom).find(|rom| rom.is(wanted))
     }
+}
+
+/// Every ROM in `folder`, whatever its name.
+fn kept(folder: &Path) -> impl Iterator<Item = (PathBuf, Rom)> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort_unstable();
+    paths.into_iter().filter(|path| is_rom(path)).filter_map(|path| Rom::read(&path).ok().map(|rom| (path, rom)))
+}
+
+/// A kept ROM that has the checksum of Flipull.
+pub fn kept_flipull(folder: &Path) -> Option<PathBuf> {
+    kept(folder).find(|(_, rom)| flipull_rom::is_known(&rom.cartridge)).map(|(path, _)| path)
 }

@@ -36,6 +36,7 @@ pub struct Hit {
 /// One thread runs it, while others watch or cancel it.
 pub struct SeedSearch {
     query: Query,
+    is_rough: bool,
     next: AtomicU32,
     done: AtomicU32,
     cancel: AtomicBool,
@@ -49,7 +50,16 @@ pub fn cores() -> NonZero<usize> {
 
 impl SeedSearch {
     pub fn new(query: Query) -> Self {
-        Self { query, next: 0.into(), done: 0.into(), cancel: false.into(), hits: Mutex::default() }
+        Self { query, is_rough: false, next: 0.into(), done: 0.into(), cancel: false.into(), hits: Mutex::default() }
+    }
+
+    /// Several times quicker, but it may miss seeds and better lines. Its costs are a close cap for the exact search.
+    pub fn rough(query: Query) -> Self {
+        Self { is_rough: true, ..Self::new(query) }
+    }
+
+    pub fn is_rough(&self) -> bool {
+        self.is_rough
     }
 
     pub fn query(&self) -> &Query {
@@ -86,11 +96,11 @@ impl SeedSearch {
 
     fn work(&self) -> Result<(), StageError> {
         let Query { stages, stage, wild, options, top } = &self.query;
-        let mut solver = Solver::default();
+        let (mut solver, solve) = (Solver::default(), if self.is_rough { Solver::roughly } else { Solver::solve });
         while let Ok(seed) = u16::try_from(self.next.fetch_add(1, Relaxed)).map(Seed) {
             let problem = stages.normal(*stage, seed, *wild)?;
             let max_cost = self.hits.lock().get(top.get() - 1).map(|hit| hit.solution.cost).or(options.max_cost);
-            match solver.solve(&problem, Options { max_cost, ..*options }, &self.cancel) {
+            match solve(&mut solver, &problem, Options { max_cost, ..*options }, &self.cancel) {
                 Ok(Some(solution)) => self.keep(Hit { seed, traps: problem.traps(&solution.rows), solution }),
                 Ok(None) => {}
                 Err(Cancelled) => break,

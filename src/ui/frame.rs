@@ -62,7 +62,7 @@ pub fn bar(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     Panel::top("bar").resizable(false).frame(frame).show(ui, |ui| ui.horizontal_wrapped(content));
 }
 
-/// A strip along the bottom, whose content is centred from top to bottom.
+/// A strip along the bottom.
 pub fn footer(ui: &mut Ui, height: f32, content: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(tokens::PANEL).inner_margin(Margin::symmetric(MARGIN as i8, 0));
     Panel::bottom("footer bar").exact_size(height).resizable(false).frame(frame).show(ui, content);

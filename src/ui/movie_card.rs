@@ -28,7 +28,7 @@ impl MovieCard {
         Frame::popup(ui.style()).inner_margin(tokens::LARGE_GAP).show(ui, |ui| {
             ui.set_width(ui.available_width());
             let (title, button) = match opening {
-                Opening::Playing { name, .. } => (format!("Playing {name} through"), "Stop"),
+                Opening::Playing { name, .. } => (format!("Opening {name}"), "Stop"),
                 Opening::NeedsRom { name, .. } => (format!("{name} needs its ROM"), "Cancel"),
             };
             if split_row(ui, |ui| ui.button(button).clicked(), |ui| _ = ui.add(Label::new(title).truncate())) {

@@ -22,7 +22,7 @@ use stackcast::view::AnyView;
 use tempfile::TempDir;
 
 use crate::support::controls::Screen;
-use crate::support::{assert_has, run};
+use crate::support::{assert_has, outside_data, run};
 
 fn route(flags: &str) -> Vec<Value> {
     let ran = run(&format!("flipull route --json {flags}"), &[]);
@@ -73,6 +73,18 @@ fn erasing_five_carries_a_wildcard_into_the_next_stage() {
     let stages = route("--to 3 --allow-five --top 2");
     assert!(stages.windows(2).all(|pair| pair[1]["wild"] == pair[0]["erases_five"]));
     assert!(stages.iter().any(|stage| stage["wild"] == true) && stages[0]["seeds"].as_array().unwrap().len() == 2);
+}
+
+#[test]
+fn a_stage_that_can_only_end_in_a_just_clear_is_given_one() {
+    let Some(data) = outside_data("flipull/deal") else { return };
+    let (folder, mut rom) = (TempDir::new().unwrap(), std::fs::read(data.join("synthetic.nes")).unwrap());
+    // Stage 16's target. No fewer than three blocks can be left.
+    rom[0x299D + 15] = 3;
+    std::fs::write(folder.path().join("game.nes"), rom).unwrap();
+    let ran = run("flipull route --json --from 16 --to 16 --top 1 --rom", &[&folder.path().join("game.nes")]);
+    let route: Value = serde_json::from_str(&ran.out).unwrap();
+    assert_has(&route["stages"][0], &json!({"forbid_five": true, "forbid_just": false, "just_clear": true}));
 }
 
 #[test]

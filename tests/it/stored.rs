@@ -47,6 +47,12 @@ fn version_1_settings_open_whole_however_they_are_saved() {
 }
 
 #[test]
+fn version_1_settings_keep_the_rng_safe_optimum() {
+    let is_on = |name| SettingsFile::open(&fixture(name)).unwrap().settings().rng_safe_optimum;
+    assert!(is_on("settings-v1-rng-safe.ron") && !is_on("settings-v1.ron"));
+}
+
+#[test]
 fn a_version_1_layout_with_every_panel_opens() {
     assert_eq!(
         Layout::decode(&std::fs::read(fixture("layout-v1.ron")).unwrap()).unwrap().size(),

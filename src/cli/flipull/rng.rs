@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::args::{Common, RomArgs};
-use crate::cli::{print_message, warn_of};
+use crate::cli::warn_of;
 use crate::format::{ines, pad_script, ram_dump, rng_trace};
 use crate::fs::FileError;
 use crate::game::flipull::Seed;
@@ -66,11 +66,9 @@ impl StartArgs {
 
     pub fn open_movie(&self, common: &Common) -> Result<Option<OpenMovie>> {
         let Some(path) = &self.movie else { return Ok(None) };
-        let movie = OpenMovie::open(path, &self.rom.options(common))?;
+        let mut movie = OpenMovie::open(path, &self.rom.options(common))?;
+        movie.expect_flipull();
         warn_of(&movie.warnings);
-        if program::find_counter(&movie.cartridge.prg).is_none() {
-            print_message("warning", FileError::new(path, "its ROM does not have Flipull's RNG loop"));
-        }
         Ok(Some(movie))
     }
 }

@@ -11,6 +11,7 @@ use super::file::Loaded;
 use super::rom::Rom;
 use crate::format::movie::{self, MovieFile, WantedRom, rom_checksum};
 use crate::fs::{FileError, Folders};
+use crate::game::flipull::rng::program::find_counter;
 use crate::nes::{Alignment, Cartridge, Console};
 
 /// Progress is reported once in this many rows.
@@ -69,6 +70,13 @@ impl OpenMovie {
             warnings.extend(rom.keep(folder).err().map(|error| error.to_string()));
         }
         Ok(Self { path: path.to_owned(), file, cartridge: rom.cartridge, warnings })
+    }
+
+    /// Adds a warning if the ROM is of some other game.
+    pub fn expect_flipull(&mut self) {
+        if find_counter(&self.cartridge.prg).is_none() {
+            self.warnings.push(FileError::new(&self.path, "its ROM does not have Flipull's RNG loop").to_string());
+        }
     }
 
     pub fn power_on(&self) -> Console {

@@ -151,7 +151,8 @@ impl Lab {
         let Some(movie) = self.movie.movie().cloned() else { return };
         self.movie_place = self.bench.movie_rows_played().unwrap_or(self.movie_place);
         frame::footer(ui, SCRUB_BAR_HEIGHT, |ui| {
-            if let Some(rows_played) = scrub_bar::show(ui, &movie, &self.bench, self.movie_place) {
+            let bar = ui.horizontal_centered(|ui| scrub_bar::show(ui, &movie, &self.bench, self.movie_place));
+            if let Some(rows_played) = bar.inner {
                 self.go_to_row(movie, rows_played);
             }
         });

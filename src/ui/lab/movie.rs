@@ -7,16 +7,17 @@ use std::time::Duration;
 use egui::{Label, ProgressBar, Ui};
 
 use super::trace::TraceCheck;
+use crate::format::flipull_rom;
 use crate::game::flipull::rng::{Machine, Scrubber};
 use crate::jobs::{Job, Progress};
 use crate::nes::Alignment;
 use crate::source::movie::{MovieOptions, OpenError, OpenMovie};
 use crate::source::rom::is_rom;
-use crate::ui::UiContext;
 use crate::ui::file_picker::FilePicker;
 use crate::ui::movie_card::rom_advice;
 use crate::ui::text::count;
 use crate::ui::widgets::{card, hint, prose, split_row};
+use crate::ui::{UiContext, stage_picker};
 
 pub const REDRAW: Duration = Duration::from_millis(100);
 
@@ -28,7 +29,8 @@ pub struct LabMovie {
 
 impl LabMovie {
     fn play(path: &Path, options: &MovieOptions, progress: &Progress) -> Result<Option<Arc<Self>>, OpenError> {
-        let open = OpenMovie::open(path, options)?;
+        let mut open = OpenMovie::open(path, options)?;
+        open.expect_flipull();
         let rows = open.file.movie.rows.clone();
         progress.expect(rows.len());
         let scrubber = Scrubber::new(Machine::of_cartridge(open.power_on(), None), rows, |rows| {
@@ -63,6 +65,7 @@ pub enum Wanted {
 #[derive(Default)]
 pub struct MoviePanel {
     picker: FilePicker,
+    rom_picker: FilePicker,
     path: PathBuf,
     rom: Option<PathBuf>,
     state: State,
@@ -123,7 +126,18 @@ impl MoviePanel {
         if !paths.is_empty() {
             self.open(app, paths);
         }
-        let mut wanted = self.poll().map(|movie| Wanted::Rows(Arc::clone(&movie), movie.rows()));
+        if let Some(rom) = self.rom_picker.take(app).pop() {
+            self.rom = Some(rom);
+            self.play(app, None);
+        }
+        let mut wanted = None;
+        if let Some(movie) = self.poll() {
+            // The seeds that the solver finds are of use only if they are for this cartridge's stages.
+            if app.status.stages.is_built_in() && flipull_rom::is_known(&movie.open.cartridge) {
+                stage_picker::use_kept_rom(app);
+            }
+            wanted = Some(Wanted::Rows(Arc::clone(&movie), movie.rows()));
+        }
         let name = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let title = |ui: &mut Ui, button| {
             split_row(ui, |ui| ui.button(button).clicked(), |ui| _ = ui.add(Label::new(&name).truncate()))
@@ -142,7 +156,7 @@ impl MoviePanel {
             State::NeedsRom(rom_name) => card(ui, app.theme, |ui| {
                 is_closed = title(ui, "Cancel");
                 hint(ui, &format!("This movie needs its ROM. {}", rom_advice(rom_name)));
-                self.picker.row(ui, "ROM…", "Open the movie's ROM", "Or the ROM's path");
+                self.rom_picker.row(ui, "ROM…", "Open the movie's ROM", "Or the ROM's path");
             }),
             State::Open(movie) => {
                 let movie = Arc::clone(movie);

@@ -142,7 +142,11 @@ fn traps(ui: &mut Ui, theme: &Theme, machine: &Machine, loops: &[(Trap, Addresse
         Some(trap) => {
             let is_caught = around.is_some() || matches!(trap, Trap::Frozen { .. });
             lamp(ui, trap_colour(theme, trap), &format!("rand0 {} {trap}", if is_caught { "is" } else { "will be" }));
-            let effect = if holding.is_some() { " No input can reach it." } else { " Other buttons set it free." };
+            let effect = match holding {
+                Some(_) if machine.is_cartridge() => " No input can reach it, until the game changes those bytes.",
+                Some(_) => " No input can reach it.",
+                None => " Other buttons set it free.",
+            };
             hint(ui, &format!("{}{effect}", explain(trap, &machine.zero_page())));
         }
         None => {

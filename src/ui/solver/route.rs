@@ -78,7 +78,7 @@ impl RoutePage {
         field(ui, "From", |ui| stepper(ui, "first stage", &mut self.from, 1..=STAGES));
         self.to = self.to.max(self.from);
         field(ui, "To", |ui| stepper(ui, "last stage", &mut self.to, self.from..=STAGES));
-        switch(ui, &mut self.avoids_five, "Never five or more, but in stage 50")
+        switch(ui, &mut self.avoids_five, "No five or more before stage 50")
             .on_hover_text("That sets $D5, which can trap the RNG, and puts a wildcard in the next pile");
         switch(ui, &mut self.avoids_just, "No just clear in stages 10 to 29")
             .on_hover_text("That sets $E9, which there keeps the RNG from the pads");
@@ -159,7 +159,7 @@ fn table(ui: &mut Ui, app: UiContext, planned: &[PlannedStage], selected: usize)
             Cell::number(seed.to_string(), tokens::TEXT),
             Cell::number(solution.cost.to_string(), tokens::TEXT),
             Cell::number(grouped(stage.total), tokens::MUTED),
-            Cell::text(flipull_text::rows(&solution.rows).replace(',', " "), tokens::TEXT),
+            Cell::text(flipull_text::rows(&solution.rows).replace(',', ", "), tokens::TEXT),
             Cell::text(
                 notes.into_iter().flatten().collect::<Vec<_>>().join(", "),
                 if traps.is_some() { app.theme.caution } else { tokens::MUTED },
@@ -184,7 +184,7 @@ fn show_stage(ui: &mut Ui, app: UiContext, stage: &PlannedStage) -> Option<Reque
                 |ui| ui.weak(cost),
                 |ui| _ = ui.add(Label::new(RichText::new(seed.to_string()).monospace().size(18.0))),
             );
-            hint(ui, &flipull_text::rows(&solution.rows).replace(',', " "));
+            hint(ui, &flipull_text::rows(&solution.rows).replace(',', ", "));
             if !stage.query.options.last_stage {
                 traps_note(ui, app.theme, *traps);
             }

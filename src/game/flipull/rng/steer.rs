@@ -21,8 +21,9 @@ pub const DEFAULT_TRIES: u64 = 1_000_000;
 pub const SPARE_BUTTONS: Pad = Pad(Pad::SELECT.0 | Pad::LEFT.0 | Pad::RIGHT.0);
 /// States carried from one frame to the next, at about 3 KiB each.
 const WIDTH: usize = 8192;
-/// A cartridge changes its zero page, so going on to a later frame can pay more than trying all of this one.
-const CARTRIDGE_TRIES_PER_FRAME: usize = 32_768;
+/// A cartridge changes its zero page from frame to frame, and one state leads to few seeds whatever is pressed. So
+/// many states are kept, and they share the inputs out among them.
+const CARTRIDGE_TRIES_PER_FRAME: usize = 16_384;
 /// About this many tries are shared among the cores at a time.
 const BATCH: usize = 256;
 /// A little less than any frame of the own program has.
@@ -82,9 +83,10 @@ pub enum Failure {
 /// What is tried from each state.
 struct Plan {
     inputs: Vec<[Pad; 2]>,
-    /// Tried in place of `inputs` once `width` states are kept for the next frame.
+    /// Tried in place of `inputs` once enough states are kept for the next frame.
     finishers: Vec<[Pad; 2]>,
-    width: usize,
+    /// Over all states. Where they cannot all try every input, each goes on where the one before left off.
+    tries_per_frame: usize,
     /// What is certain to hold rand0 throughout.
     trap: Option<Trap>,
 }
@@ -96,7 +98,7 @@ impl Plan {
             return Err(Failure::Trapped { trap, rand0 });
         }
         let inputs = if trap.is_some() { vec![IDLE] } else { thumb_inputs() };
-        Ok(Self { finishers: finishers(start, &inputs, wanted), inputs, width: WIDTH, trap })
+        Ok(Self { finishers: finishers(start, &inputs, wanted), inputs, tries_per_frame: usize::MAX, trap })
     }
 
     /// Any buttons at once, as a movie allows. What the handler will do is unknown, so nothing is ruled out.
@@ -104,8 +106,7 @@ impl Plan {
         let [one, two] = start.console().setup().controllers.buttons();
         let subsets = |buttons: Pad| (0..=u8::MAX).map(Pad).filter(move |pad| pad.without(buttons) == Pad::NONE);
         let inputs = fewest_buttons_first(subsets(one & pad_1).flat_map(|one| subsets(two).map(move |two| [one, two])));
-        let width = (CARTRIDGE_TRIES_PER_FRAME / inputs.len()).clamp(1, WIDTH);
-        Self { finishers: inputs.clone(), inputs, width, trap: None }
+        Self { finishers: inputs.clone(), inputs, tries_per_frame: CARTRIDGE_TRIES_PER_FRAME, trap: None }
     }
 }
 
@@ -134,11 +135,17 @@ pub fn steer(
             if on_progress(progress).is_break() {
                 return Err(Failure::Stopped(progress));
             }
-            let inputs = if next_states.len() < plan.width { &plan.inputs } else { &plan.finishers };
-            let batch;
-            (batch, rest) = rest.split_at((BATCH / inputs.len()).clamp(1, rest.len()));
-            let tries = batch.par_iter().flat_map(|state| inputs.par_iter().map(move |&pads| (state, pads)));
+            let inputs = if next_states.len() < WIDTH { &plan.inputs } else { &plan.finishers };
+            let share = (plan.tries_per_frame / states.len()).clamp(1, inputs.len());
+            let mut turns = inputs.iter().cycle().skip((states.len() - rest.len()) * share % inputs.len());
+            let (batch, later) = rest.split_at((BATCH / share).clamp(1, rest.len()));
+            rest = later;
+            let mut tries = Vec::new();
+            for state in batch {
+                tries.extend(turns.by_ref().take(share).map(|&pads| (state, pads)));
+            }
             let results: Vec<_> = tries
+                .into_par_iter()
                 .map(|((state, path), pads)| {
                     let mut next = Box::new(state.clone());
                     next.skim_frame(pads);
@@ -154,7 +161,7 @@ pub fn steer(
                 if is_met && let Some(route) = prove(start, &path(), &target) {
                     return Ok(route);
                 }
-                if next_states.len() < plan.width && seen.insert(next.rand()) {
+                if next_states.len() < WIDTH && seen.insert(next.rand()) {
                     next_states.push((*next, path()));
                 }
             }

@@ -46,6 +46,16 @@ impl Solver {
         self.run(problem, options, Want::Cheapest, cancel)
     }
 
+    /// A good solution, quickly. With a `max_cost` it may miss one that is only just within it.
+    pub fn roughly(
+        &mut self,
+        problem: &Problem,
+        options: Options,
+        cancel: &AtomicBool,
+    ) -> Result<Option<Solution>, Cancelled> {
+        self.run(problem, options, Want::Cheap, cancel)
+    }
+
     /// The first solution found, which is much quicker than the cheapest.
     pub fn any(
         &mut self,

@@ -12,12 +12,16 @@ use crate::game::flipull::{Goal, Problem, Row, Solution};
 
 /// About what the bound falls short by, in frames for each block still to be erased.
 const GREED: Frames = 45;
+/// Enough to cut most of the search, and little enough to find most of the best lines.
+const SLIGHT_GREED: Frames = 14;
 /// With no more slack than this, so little is left to search that looking a position up takes longer.
 const SLIGHT_SLACK: Frames = 140;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Want {
     Cheapest,
+    /// Nearly always the cheapest, in a fraction of the time.
+    Cheap,
     Any,
 }
 
@@ -78,8 +82,8 @@ impl<'a> Search<'a> {
             best: None,
         };
         // With no ceiling to start from, a quick pass finds a good one for the exact pass.
-        let quick = (max_cost.is_none() && want == Want::Cheapest).then_some(GREED);
-        for greed in quick.into_iter().chain([0]) {
+        let quick = (max_cost.is_none() && want != Want::Any).then_some(GREED);
+        for greed in quick.into_iter().chain([if want == Want::Cheap { SLIGHT_GREED } else { 0 }]) {
             search.greed = greed;
             search.seen.forget();
             search.visit(&board, Heights::of(board.blocks()), WALK[usize::from(problem.row.number() - 1)], NEVER, 0)?;
