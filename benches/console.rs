@@ -7,6 +7,7 @@ mod programs;
 
 use std::hint::black_box;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -15,6 +16,7 @@ use stackcast::format::ines;
 use stackcast::game::flipull::Seed;
 use stackcast::game::flipull::rng::{DEFAULT_TRIES, Machine, steer};
 use stackcast::nes::{Console, Input, Region, Setup, Timing};
+use stackcast::source::movie::{MovieOptions, OpenMovie};
 use tetanes_core::control_deck::{Config, ControlDeck, HeadlessMode};
 
 const STEERED_SEEDS: usize = 20;
@@ -53,8 +55,7 @@ fn main() -> Result<()> {
         size_of::<Console>(),
         median(100_000, || drop(black_box(machine.console().clone())))
     );
-    steering(&machine);
-    Ok(())
+    steering()
 }
 
 /// The time of one call: the median of five rounds.
@@ -72,11 +73,21 @@ fn speed(frames: u32, frame: impl FnMut()) -> f64 {
     Region::Ntsc.duration_of(1).div_duration_f64(median(frames, frame))
 }
 
-fn steering(start: &Machine) {
+/// From the end of a movie in the outside test data, whose program has a zero page like the game's.
+fn steering() -> Result<()> {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/console/rng");
+    if !data.is_dir() {
+        println!("steering is skipped: {} is missing", data.display());
+        return Ok(());
+    }
+    let options = MovieOptions { rom: Some(data.join("plain.nes")), ..MovieOptions::default() };
+    let movie = OpenMovie::open(&data.join("plain.fm2"), &options)?;
+    let mut start = Machine::of_cartridge(movie.power_on(), None);
+    movie.file.movie.rows.iter().for_each(|&row| start.skim_frame(row));
     let (mut random, mut found) = (fastrand::Rng::with_seed(1989), Vec::new());
     for _ in 0..STEERED_SEEDS {
         let began = Instant::now();
-        let route = steer(start, Seed(random.u16(..)), DEFAULT_TRIES, |_| ControlFlow::Continue(()));
+        let route = steer(&start, Seed(random.u16(..)), DEFAULT_TRIES, |_| ControlFlow::Continue(()));
         found.extend(route.map(|route| (began.elapsed(), route.len())));
     }
     found.sort_unstable();
@@ -86,4 +97,5 @@ fn steering(start: &Machine) {
         "steering on all cores: {} of {STEERED_SEEDS} random seeds, within {rows} rows, in a median {typical:.1?}",
         found.len()
     );
+    Ok(())
 }

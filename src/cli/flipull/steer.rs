@@ -72,7 +72,7 @@ fn steer_cartridge(args: &SteerArgs, movie: &OpenMovie) -> Result<()> {
         Some(seed) => format!("A deal in row {} is made from {seed}, which its NMI finds", last + 1),
         None => format!("Row {} has no NMI", last + 1),
     };
-    let advice = if args.at_nmi { "" } else { "; --at-nmi steers that" };
+    let advice = if machine.seed_at_nmi() == Some(args.seed) { "" } else { "; --at-nmi steers that" };
     let _ =
         writeln!(io::stderr(), "Replayed on the cartridge: row {last} ends on {}. {at_nmi}{advice}.", machine.seed());
     Ok(())

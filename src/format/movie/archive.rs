@@ -15,29 +15,28 @@ fn damaged(cause: impl ToString) -> MovieError {
     MovieError::Archive(cause.to_string())
 }
 
-/// The member with this name, in whatever folder.
+/// The member with this name. An archive that was packed again may have it in a folder, and then the outermost counts.
 pub fn member(bytes: &[u8], name: &'static str) -> Result<Option<Vec<u8>>, MovieError> {
     let archive = ZipArchive::from_slice(bytes).map_err(damaged)?;
-    let mut entries = archive.entries();
+    let (mut entries, mut found) = (archive.entries(), Vec::new());
     while let Some(entry) = entries.next_entry().map_err(damaged)? {
-        let path = entry.file_path();
-        if path.as_ref().rsplit(|byte| b"/\\".contains(byte)).next() != Some(name.as_bytes()) {
-            continue;
+        if entry.file_path().as_ref().rsplit(|byte| b"/\\".contains(byte)).next() == Some(name.as_bytes()) {
+            found.push(entry);
         }
-        if entry.uncompressed_size_hint() > MAX_FILE_BYTES as u64 {
-            return Err(MovieError::TooLarge(name));
-        }
-        let stored = archive.get_entry(entry.wayfinder()).map_err(damaged)?;
-        let reader: Box<dyn Read> = match entry.compression_method() {
-            CompressionMethod::STORE => Box::new(stored.data()),
-            CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(stored.data())),
-            _ => return Err(damaged(format!("\"{name}\" is packed by a method other than deflate"))),
-        };
-        let mut unpacked = Vec::new();
-        stored.verifying_reader(reader).take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut unpacked).map_err(damaged)?;
-        return if unpacked.len() > MAX_FILE_BYTES { Err(MovieError::TooLarge(name)) } else { Ok(Some(unpacked)) };
     }
-    Ok(None)
+    let Some(entry) = found.iter().min_by_key(|entry| entry.file_path().as_ref().len()) else { return Ok(None) };
+    if entry.uncompressed_size_hint() > MAX_FILE_BYTES as u64 {
+        return Err(MovieError::TooLarge(name));
+    }
+    let stored = archive.get_entry(entry.wayfinder()).map_err(damaged)?;
+    let reader: Box<dyn Read> = match entry.compression_method() {
+        CompressionMethod::STORE => Box::new(stored.data()),
+        CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(stored.data())),
+        _ => return Err(damaged(format!("\"{name}\" is packed by a method other than deflate"))),
+    };
+    let mut unpacked = Vec::new();
+    stored.verifying_reader(reader).take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut unpacked).map_err(damaged)?;
+    if unpacked.len() > MAX_FILE_BYTES { Err(MovieError::TooLarge(name)) } else { Ok(Some(unpacked)) }
 }
 
 pub fn pack<'a>(members: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<Vec<u8>, MovieError> {

@@ -16,7 +16,7 @@ const POWER: u8 = 2;
 pub struct Header(String);
 
 pub fn decode(bytes: &[u8]) -> Result<MovieFile, MovieError> {
-    let text = to_text(bytes);
+    let text = to_text(bytes).replace("\r\n", "\n").replace('\r', "\n");
     let (header, rows) = text.split_at(text.find("\n|").map_or(text.len(), |at| at + 1));
     if value(header, "version") != Some("3") {
         return Err(MovieError::Foreign);

@@ -2,10 +2,11 @@
 
 use std::num::NonZero;
 use std::sync::Arc;
+use std::time::Duration;
 
 use egui::{Label, Panel, ProgressBar, RichText, Ui};
 
-use super::{Deal, Request, poll, traps_note};
+use super::{Deal, Request, traps_note};
 use crate::format::flipull_text;
 use crate::game::flipull::stages::STAGES;
 use crate::game::{Millis, Region};
@@ -18,6 +19,8 @@ use crate::ui::text::{count, grouped};
 use crate::ui::widgets::{actions, card, field, hint, prose, section, split_row, stepper, switch, wide_button};
 use crate::ui::{UiContext, frame, icons, tokens};
 
+/// Seldom, since drawing in software takes the cores from the search.
+const REDRAW: Duration = Duration::from_millis(500);
 const SEEDS_KEPT: NonZero<usize> = NonZero::new(3).unwrap();
 
 struct Run {
@@ -55,7 +58,7 @@ impl RoutePage {
         // Seeds of other stages would lead to other piles.
         self.run.take_if(|run| !Arc::ptr_eq(&run.planner.query().stages, &app.status.stages));
         frame::side(ui, Panel::left("route"), |ui| self.side(ui, app));
-        let Some(run) = &mut self.run else {
+        let Some(run) = &self.run else {
             let advice =
                 "Each stage is dealt from all 65,536 seeds, and the fastest that leaves the RNG steerable is kept.";
             frame::body(ui, |ui| frame::empty_state(ui, icons::LAB, "Plan a route", advice, |_| {}));
@@ -112,20 +115,23 @@ fn time(frames: u32) -> Millis {
     Region::Ntsc.duration_of(frames).into()
 }
 
-fn summary(ui: &mut Ui, app: UiContext, run: &mut Run, planned: &[PlannedStage]) {
+fn summary(ui: &mut Ui, app: UiContext, run: &Run, planned: &[PlannedStage]) {
     let (total, stages) = (planned.last().map_or(0, |stage| stage.total), run.planner.query().range.len());
     let heading = format!("{} frames, {}", grouped(total), time(total));
     if split_row(ui, |ui| ui.button("Copy the route").clicked(), |ui| _ = ui.heading(heading)) {
         ui.ctx().copy_text(as_text(planned));
         app.toast("The route is on the clipboard.");
     }
-    match poll(&mut run.job, ui) {
+    match run.job.result() {
         Some(Ok(())) => hint(ui, &format!("{}, without the waits between them", count(stages, "stage", "stages"))),
         Some(Err(RouteError::Cancelled(_))) => hint(ui, &format!("Stopped after {} of {stages} stages", planned.len())),
         Some(Err(error)) => prose(ui, &format!("The route ends at {error}"), app.theme.caution),
         None => {
             hint(ui, &format!("{} of {stages} stages so far", planned.len()));
             ui.add(ProgressBar::new(run.planner.share()).desired_height(8.0).fill(tokens::ACCENT));
+            if !run.job.has_failed() {
+                ui.ctx().request_repaint_after(REDRAW);
+            }
         }
     }
 }
@@ -146,8 +152,8 @@ fn table(ui: &mut Ui, app: UiContext, planned: &[PlannedStage], selected: usize)
         Column::number("Seed", 1.1),
         Column::number("Frames", 0.9),
         Column::number("Total", 1.0),
-        Column::text("Rows thrown from", 2.6),
-        Column::text("Notes", 1.7),
+        Column::text("Rows thrown from", 2.9),
+        Column::text("Notes", 1.5),
     ];
     let row = |index: usize| {
         let (stage, Hit { seed, solution, traps }) = (&planned[index], &planned[index].best);
@@ -159,7 +165,7 @@ fn table(ui: &mut Ui, app: UiContext, planned: &[PlannedStage], selected: usize)
             Cell::number(seed.to_string(), tokens::TEXT),
             Cell::number(solution.cost.to_string(), tokens::TEXT),
             Cell::number(grouped(stage.total), tokens::MUTED),
-            Cell::text(flipull_text::rows(&solution.rows).replace(',', ", "), tokens::TEXT),
+            Cell::text(flipull_text::rows(&solution.rows), tokens::TEXT),
             Cell::text(
                 notes.into_iter().flatten().collect::<Vec<_>>().join(", "),
                 if traps.is_some() { app.theme.caution } else { tokens::MUTED },

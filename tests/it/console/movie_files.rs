@@ -32,6 +32,7 @@ fn an_fm2_reads_the_same_however_it_is_saved() {
     for saved in [
         format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")).into_bytes(),
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.replace('\n', "\r").into_bytes(),
         text.trim_end().replace('.', " ").into_bytes(),
         format!("length 30\n{text}|0|RLDUTSBA|........||\n").into_bytes(),
         format!("{header}binary 1\n|").bytes().chain(packed).collect(),
@@ -68,6 +69,11 @@ fn a_bk2_is_mapped_by_name_and_survives_being_lengthened() {
     let longer = [&rows[..], &rows[..]].concat();
     let again = movie::decode(&read.encode(&longer).unwrap()).unwrap();
     assert_eq!((&again.movie.rows, &again.movie.setup, &again.rom), (&longer, setup, &read.rom));
+
+    let (branch, log) = (input_log(&rows[..1]), input_log(&rows));
+    let project =
+        zip(&[("Branches/Input Log.txt", branch.as_bytes()), ("Header.txt", b""), ("Input Log.txt", log.as_bytes())]);
+    assert_eq!(movie::decode(&project).unwrap().movie.rows, rows);
 
     let quick = movie::decode(&bk2(&rom, "Core QuickNes\r\n", "", &rows)).unwrap();
     assert!(quick.doubt.is_some() && !quick.movie.setup.timing.has_late_commands);
@@ -176,7 +182,7 @@ fn the_two_tetrisgym_movies_give_their_games() {
         let region = expected["region"].as_str().unwrap().to_lowercase();
         assert_has(
             &stats,
-            &json!({"score": game["score"], "lines": game["lines"], "level": game["level"], "region": region}),
+            &json!({"score": game["score"], "lines": game["lines"], "level": game["level"], "pieces": game["pieces"], "region": region}),
         );
         assert_has(
             &stats,

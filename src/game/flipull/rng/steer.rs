@@ -23,7 +23,7 @@ pub const SPARE_BUTTONS: Pad = Pad(Pad::SELECT.0 | Pad::LEFT.0 | Pad::RIGHT.0);
 const WIDTH: usize = 8192;
 /// A cartridge changes its zero page from frame to frame, and one state leads to few seeds whatever is pressed. So
 /// many states are kept, and they share the inputs out among them.
-const CARTRIDGE_TRIES_PER_FRAME: usize = 16_384;
+const CARTRIDGE_TRIES_PER_FRAME: usize = WIDTH;
 /// About this many tries are shared among the cores at a time.
 const BATCH: usize = 256;
 /// A little less than any frame of the own program has.
