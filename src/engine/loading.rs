@@ -28,7 +28,7 @@ pub enum Opening {
     },
     /// The next ROM that is opened is tried, with all of `files` again.
     NeedsRom {
-        name: String,
+        movie: PathBuf,
         rom_name: String,
         files: Vec<PathBuf>,
     },
@@ -60,19 +60,34 @@ impl EngineHandle {
 
     fn load(&self, paths: Vec<PathBuf>) {
         let (roms, mut paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_rom(path));
-        if let Some(Opening::NeedsRom { files, .. }) = &self.shared.state.lock().opening
-            && paths.is_empty()
-            && !roms.is_empty()
-        {
-            paths.clone_from(files);
-        }
+        let mut asking = None;
+        self.shared.change(|state| {
+            if let Some(Opening::NeedsRom { movie, files, .. }) = &state.opening
+                && paths.is_empty()
+                && !roms.is_empty()
+            {
+                paths.clone_from(files);
+                asking = Some(movie.clone());
+            }
+            // A movie that is still on its way must not take the place of what is opened now.
+            if !paths.is_empty() {
+                state.set_opening(None);
+            }
+        });
         if paths.len() > MAX_ON_AIR {
             self.shared.warn(format!("Only the first {MAX_ON_AIR} of {} files are shown", paths.len()));
             paths.truncate(MAX_ON_AIR);
         }
-        let options = self.take_roms(roms, paths.iter().filter(|path| is_movie(path)).count());
+        let movies: Vec<&PathBuf> = paths.iter().filter(|path| is_movie(path)).collect();
+        // A lone ROM must be that of the movie that asked for it, or of a lone movie.
+        let owner =
+            asking.as_ref().or(movies.first().copied().filter(|_| movies.len() == 1)).filter(|_| roms.len() == 1);
+        if owner.is_none() {
+            self.keep_roms(&roms, movies.is_empty());
+        }
         let mut files = Vec::new();
         for path in &paths {
+            let options = MovieOptions::new(self.folders(), roms.first().filter(|_| owner == Some(path)).cloned());
             match self.shared.load_file(path, &options) {
                 None => return,
                 Some(Ok(loaded)) => {
@@ -90,7 +105,7 @@ impl EngineHandle {
                         self.shared.warn(error.to_string());
                     }
                     let opening =
-                        Opening::NeedsRom { name: name_of(path), rom_name: wanted.name, files: paths.clone() };
+                        Opening::NeedsRom { movie: path.clone(), rom_name: wanted.name, files: paths.clone() };
                     return self.shared.change(|state| state.set_opening(Some(opening)));
                 }
                 Some(Err(error)) => self.shared.warn(error.to_string()),
@@ -102,24 +117,19 @@ impl EngineHandle {
         }
     }
 
-    /// One ROM with one movie must be that movie's. Otherwise the ROMs are kept, and each movie finds its own.
-    fn take_roms(&self, mut roms: Vec<PathBuf>, movies: usize) -> MovieOptions {
-        if roms.len() == 1 && movies == 1 {
-            return MovieOptions::new(self.folders(), roms.pop());
-        }
-        for path in &roms {
+    fn keep_roms(&self, roms: &[PathBuf], says_so: bool) {
+        for path in roms {
             match Rom::read(path).and_then(|rom| rom.keep(&self.folders().roms())) {
-                Ok(()) if movies == 0 => self.inform(format!("{} is kept. Open a movie of it to watch", name_of(path))),
+                Ok(()) if says_so => self.inform(format!("{} is kept. Open a movie of it to watch", name_of(path))),
                 Ok(()) => {}
                 Err(error) => self.shared.warn(error.to_string()),
             }
         }
-        MovieOptions::new(self.folders(), None)
     }
 }
 
 impl Shared {
-    /// None if the user has stopped it, or opened another movie.
+    /// None if the user has stopped it, or opened something else.
     fn load_file(&self, path: &Path, options: &MovieOptions) -> Option<Result<Loaded, OpenError>> {
         let (region, progress, shown) =
             (self.state.lock().settings.region, Arc::new(Progress::default()), Cell::new(0));

@@ -129,7 +129,7 @@ impl Destination {
         if let Ok(contents) = ngf::decode(&bytes) {
             return Ok(Some(contents.games));
         }
-        let is_movie = movie::decode(&bytes).err().is_none_or(|error| !error.is_foreign());
+        let is_movie = !bytes.is_empty() && movie::EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
         if bytes.starts_with(ines::MAGIC)
             || is_movie
             || format::decode(&bytes).is_ok()

@@ -28,7 +28,7 @@ use crate::jobs::Progress;
 use crate::nes::Alignment;
 use crate::records::Source;
 use crate::source::file::Loaded;
-use crate::source::movie::{MovieOptions, OpenError, is_movie};
+use crate::source::movie::{MovieOptions, OpenError, OpenMovie, is_movie};
 use crate::source::replay_link::ReplayLink;
 use crate::source::rom::{Rom, is_rom};
 use crate::source::{capture, file};
@@ -38,7 +38,7 @@ use crate::timeline::clean_name;
 const MAX_FOLDER_ITEMS: usize = 500_000;
 const GAME_EXTENSIONS: [&str; 2] = [replay::EXTENSION, "ngf"];
 const SHEET_EXTENSIONS: [&str; 5] = ["csv", "tsv", "xlsx", "xls", "ods"];
-/// In a folder, these may hold games. One that does not is no failure, and neither is a sheet that holds no records.
+/// In a folder, these may hold games. One that does not is no failure, and neither is a movie or a sheet that gives nothing.
 const DOUBTFUL_EXTENSIONS: [&str; 2] = ["gz", "json"];
 
 /// For files that do not say.
@@ -93,12 +93,12 @@ fn search(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
                 return Err(FileError::new(folder, format!("the folder holds over {MAX_FOLDER_ITEMS} files")));
             }
             let path = item.path();
-            let is_doubtful = has_extension(&path, &DOUBTFUL_EXTENSIONS) || is_sheet(&path);
+            let is_doubtful = has_extension(&path, &DOUBTFUL_EXTENSIONS) || is_sheet(&path) || is_movie(&path);
             if item.file_name().as_encoded_bytes().starts_with(b".") {
                 continue;
             } else if item.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(path);
-            } else if (is_doubtful || has_extension(&path, &GAME_EXTENSIONS) || is_movie(&path)) && path.is_file() {
+            } else if (is_doubtful || has_extension(&path, &GAME_EXTENSIONS)) && path.is_file() {
                 found.push(ImportFile { path, is_doubtful });
             }
         }
@@ -141,6 +141,20 @@ struct BatchImporter<'a> {
 }
 
 impl BatchImporter<'_> {
+    /// A folder of movies may hold their ROMs too.
+    fn open_movie(&self, path: &Path) -> Result<OpenMovie, FileError> {
+        let ImportOptions { ref rom, alignment, .. } = *self.options;
+        let opened =
+            match OpenMovie::open(path, &MovieOptions { alignment, ..MovieOptions::new(&self.folders, rom.clone()) }) {
+                Err(OpenError::NeedsRom { .. }) if rom.is_none() => {
+                    let beside = std::path::absolute(path).ok().and_then(|path| path.parent().map(Path::to_owned));
+                    OpenMovie::open(path, &MovieOptions { rom: None, kept_roms: beside, alignment })
+                }
+                opened => opened,
+            };
+        opened.map_err(OpenError::into_file_error)
+    }
+
     /// Scans a video, or plays a movie.
     fn scan(&self, path: &Path, progress: &Progress) -> Result<FileContents, LibraryError> {
         let part = Cell::new(0);
@@ -150,12 +164,7 @@ impl BatchImporter<'_> {
             !progress.is_cancelled()
         };
         let scanned = if is_movie(path) {
-            let movies = MovieOptions {
-                alignment: self.options.alignment,
-                ..MovieOptions::new(&self.folders, self.options.rom.clone())
-            };
-            let played = file::load_with(path, Region::default(), &movies, go_on);
-            played.map(|loaded| dated(path, loaded)).map_err(OpenError::into_file_error)
+            self.open_movie(path).and_then(|movie| movie.games(go_on)).map(|loaded| dated(path, loaded))
         } else {
             capture::games_in(path, self.options.region, go_on)
         };

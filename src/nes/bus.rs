@@ -156,11 +156,10 @@ impl SystemBus {
 
     /// Runs the PPU up to the moment of an access in this cycle, and gives the first dot after it.
     fn reach_ppu(&mut self, is_write: bool) -> u64 {
-        if self.timing.is_atomic {
-            return self.dots(0);
+        let dot = self.dots(self.timing.access_lead[usize::from(is_write)]);
+        if !self.timing.is_atomic {
+            self.ppu.run_to(dot, &self.board);
         }
-        let dot = self.dots(if is_write { 7 } else { 9 });
-        self.ppu.run_to(dot, &self.board);
         dot
     }
 

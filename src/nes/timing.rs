@@ -57,8 +57,10 @@ pub struct Timing {
     pub nmi_delay: u64,
     /// Whether every second frame is a dot short even with rendering off, and on PAL.
     pub always_skips_dot: bool,
-    /// How far the PPU is into its first dot at power-on, in fifths of a dot. It matters only on PAL.
+    /// How far the PPU is into its first dot at power-on, in fifths of a dot. It sets which of PAL's cycles have four dots.
     pub dot_phase: u64,
+    /// How long before its cycle's end a read, and a write, reaches the PPU, in fifths of a dot.
+    pub access_lead: [u64; 2],
     /// The frame counter's count at power-on.
     pub frame_counter_start: u64,
     /// The cycle at whose start the DMC's timer first expires, on NTSC and on PAL.
@@ -82,6 +84,7 @@ impl Timing {
         nmi_delay: 0,
         always_skips_dot: false,
         dot_phase: 4,
+        access_lead: [9, 7],
         frame_counter_start: 0,
         dmc_first_expiry: [429, 399],
         pad_open_bus: 0xE0,
@@ -98,6 +101,7 @@ impl Timing {
         alignment: Alignment { first_vblank: 82_176, short_after_odd: true, dma_reads_on_odd: false },
         row_lead: 0,
         dot_phase: 1,
+        access_lead: [5, 5],
         frame_counter_start: 2,
         dmc_first_expiry: [1019; 2],
         has_late_commands: true,
@@ -115,6 +119,7 @@ impl Timing {
         nmi_delay: 12,
         always_skips_dot: true,
         dot_phase: 0,
+        access_lead: [0, 0],
         frame_counter_start: 0,
         dmc_first_expiry: [1; 2],
         pad_open_bus: 0xC0,

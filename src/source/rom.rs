@@ -1,5 +1,6 @@
 //! The user's ROMs: read from disk, and kept so that a movie finds its own by checksum.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -40,9 +41,10 @@ impl Rom {
         wanted.matches(&self.file, &self.cartridge)
     }
 
-    /// Copies it into `folder`, so that the original may be moved.
+    /// Copies it into `folder`, so that the original may be moved. A dump with another header is kept beside it.
     pub fn keep(&self, folder: &Path) -> Result<(), FileError> {
-        let path = folder.join(rom_checksum(&self.cartridge)).with_extension(EXTENSION);
+        let path =
+            folder.join(format!("{}-{:08X}.{EXTENSION}", rom_checksum(&self.cartridge), crc32fast::hash(&self.file)));
         if crate::fs::read(&path).is_ok_and(|kept| kept == self.file) {
             return Ok(());
         }
@@ -55,11 +57,11 @@ impl Rom {
     }
 }
 
-/// Every ROM in `folder`, whatever its name.
+/// Every ROM in `folder`, whatever its name. The newest comes first, since it may have a corrected header.
 fn kept(folder: &Path) -> impl Iterator<Item = (PathBuf, Rom)> {
     let mut paths: Vec<PathBuf> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort_unstable();
+    paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|metadata| metadata.modified()).ok()));
     paths.into_iter().filter(|path| is_rom(path)).filter_map(|path| Rom::read(&path).ok().map(|rom| (path, rom)))
 }
 

@@ -29,7 +29,9 @@ impl MovieCard {
             ui.set_width(ui.available_width());
             let (title, button) = match opening {
                 Opening::Playing { name, .. } => (format!("Opening {name}"), "Stop"),
-                Opening::NeedsRom { name, .. } => (format!("{name} needs its ROM"), "Cancel"),
+                Opening::NeedsRom { movie, .. } => {
+                    (format!("{} needs its ROM", movie.file_name().unwrap_or_default().display()), "Cancel")
+                }
             };
             if split_row(ui, |ui| ui.button(button).clicked(), |ui| _ = ui.add(Label::new(title).truncate())) {
                 app.send(Command::StopOpening);

@@ -135,7 +135,8 @@ fn the_solver_flags_a_trap_and_the_optimum_on_air_can_avoid_it() {
     assert_eq!(run("flipull solve --forbid-five --forbid-just", &[&path]).err, "");
 
     let line = solve(&problem, Options::default(), &false.into()).unwrap().unwrap().rows;
-    let playback = Playback::new(vec![vec![AnyRecording::Flipull(flipull_line::recording(problem, &line))]]);
+    let mut playback = Playback::new(vec![vec![AnyRecording::Flipull(flipull_line::recording(problem, &line))]]);
+    playback.seek(playback.end());
     let optimum = |engine: &Engine| match engine.export_snapshots().build(playback.views(playback.end())).players.pop()
     {
         Some(AnyView::Flipull(view)) => (view.optimums[0].best().unwrap().cost, view.is_rng_safe),

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -53,15 +53,16 @@ pub fn run(args: &SteerArgs, common: &Common) -> Result<()> {
 }
 
 fn steer_cartridge(args: &SteerArgs, movie: &OpenMovie) -> Result<()> {
-    let out = args.out.clone().unwrap_or_else(|| movie.steered_name(args.seed).into());
-    movie.check_steered_path(&out)?;
+    let out = args.out.clone().unwrap_or_else(|| movie.steered_path(Path::new(""), args.seed));
+    let destination = movie.steered_destination(&out)?;
     let (mut machine, rows) = (Machine::of_cartridge(movie.power_on(), None), &movie.file.movie.rows);
     for &row in rows {
         machine.skim_frame(row);
     }
     let route = search(args, &machine)?;
-    movie.save_steered(rows.len(), &route, &out)?;
+    let saved = movie.save_steered(rows.len(), &route, &destination);
     write!(io::stdout(), "{}", pad_script::encode(&route))?;
+    saved?;
     print_message("saved", out.display());
 
     for &(pads, _) in &route {

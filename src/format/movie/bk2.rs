@@ -91,7 +91,9 @@ pub fn decode(bytes: &[u8]) -> Result<MovieFile, MovieError> {
     let log = to_text(&log);
     let key = log.lines().find_map(|line| line.strip_prefix("LogKey:")).ok_or(MovieError::Setting("LogKey"))?;
     let columns = columns(key)?;
-    let rows = collect_rows(log.lines().filter(|line| line.starts_with('|')).map(|line| row(line, &columns)))?;
+    let rows = collect_rows(
+        log.lines().filter(|line| line.contains('|') && !line.starts_with("LogKey:")).map(|line| row(line, &columns)),
+    )?;
 
     let settings = archive::member(bytes, SETTINGS)?;
     let mut setup = setup(&header, &to_text(settings.as_deref().unwrap_or_default()), &columns)?;

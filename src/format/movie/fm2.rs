@@ -29,9 +29,13 @@ pub fn decode(bytes: &[u8]) -> Result<MovieFile, MovieError> {
         let rows = bytes[start..].chunks(1 + fields.iter().filter(|&&is_pad| is_pad).count());
         collect_rows(rows.take(length).map(|row| binary_row(row, setup.controllers)))
     } else {
-        let rows = rows.lines().filter(|line| line.starts_with('|'));
+        let is_text = |line: &str| ["comment", "subtitle"].iter().any(|key| line.starts_with(key));
+        let rows = rows.lines().filter(|line| line.contains('|') && !is_text(line));
         collect_rows(rows.take(length).map(|row| text_row(row, setup.controllers)))
     }?;
+    if length != usize::MAX && rows.len() < length {
+        return Err(MovieError::Row(rows.len()));
+    }
     let checksum = value(header, "romChecksum").map(|text| match text.strip_prefix("base64:") {
         Some(base64) => BASE64.decode(base64.as_bytes()),
         None => HEXUPPER_PERMISSIVE.decode(text.trim_start_matches("0x").as_bytes()),
@@ -133,7 +137,7 @@ fn row(commands: u8, controllers: Controllers, mut next_pad: impl FnMut(bool) ->
 }
 
 fn text_row(line: &str, controllers: Controllers) -> Option<Input> {
-    let mut fields = line.split('|').skip(1);
+    let mut fields = line.strip_prefix('|')?.split('|');
     row(fields.next()?.trim().parse().ok()?, controllers, |has_pad| {
         let field = fields.next()?;
         let letters: &[u8; 8] = if has_pad { field.as_bytes().try_into().ok()? } else { b"........" };

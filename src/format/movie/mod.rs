@@ -41,13 +41,6 @@ pub enum MovieError {
     Setting(&'static str),
 }
 
-impl MovieError {
-    /// Whether the file may be something else altogether.
-    pub fn is_foreign(&self) -> bool {
-        matches!(self, Self::Foreign | Self::Archive(_) | Self::Missing(_))
-    }
-}
-
 /// The ROM that a movie was recorded with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WantedRom {
@@ -68,7 +61,7 @@ impl WantedRom {
 impl fmt::Display for WantedRom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.name.is_empty() {
-            f.write_str("a ROM")?
+            f.write_str("one with no name")?
         } else {
             write!(f, "\"{}\"", self.name)?
         }

@@ -5,7 +5,7 @@ use crate::nes::{Region, Timing};
 
 /// From dot 0 of the pre-render line to the vblank flag, on dot 1 of line 241.
 const PICTURE_TO_RISE: u64 = 242 * DOTS_PER_LINE + 1;
-/// The dot of the pre-render line by which rendering must be on for the frame to be short.
+/// The frame is short if rendering is on at dot 339 of the pre-render line, and a write to $2001 takes a dot to act.
 const SKIP_DOT: u64 = 338;
 
 /// In the order in which they come.

@@ -1,6 +1,6 @@
 //! Saves a movie with the rows that steering has found.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::OpenMovie;
 use crate::fs::{Destination, FileError};
@@ -9,12 +9,16 @@ use crate::game::flipull::rng::Route;
 use crate::nes::Input;
 
 impl OpenMovie {
-    pub fn steered_name(&self, seed: Seed) -> String {
-        format!("{}-{seed}.{}", self.path.file_stem().unwrap_or_default().display(), self.file.extension())
+    /// A path in `folder` that no file has.
+    pub fn steered_path(&self, folder: &Path, seed: Seed) -> PathBuf {
+        let (stem, extension) = (self.path.file_stem().unwrap_or_default().display(), self.file.extension());
+        let first = folder.join(format!("{stem}-{seed}.{extension}"));
+        let numbered = (2..=u32::MAX).map(|number| folder.join(format!("{stem}-{seed}-{number}.{extension}")));
+        std::iter::once(first.clone()).chain(numbered).find(|path| !path.exists()).unwrap_or(first)
     }
 
-    /// Refuses what is known to be wrong before a search.
-    pub fn check_steered_path(&self, path: &Path) -> Result<(), FileError> {
+    /// Refuses another kind of file, and any movie that is there already.
+    pub fn steered_destination(&self, path: &Path) -> Result<Destination, FileError> {
         let extension = self.file.extension();
         if !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
             let cause =
@@ -24,18 +28,13 @@ impl OpenMovie {
         if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
             return Err(FileError::new(path, "its folder does not exist"));
         }
-        Ok(())
+        Destination::new(path, std::slice::from_ref(&self.path))
     }
 
-    /// Writes the first `kept` rows and then `route`. Another movie at `path` is never replaced.
-    pub fn save_steered(&self, kept: usize, route: &Route, path: &Path) -> Result<(), FileError> {
-        self.check_steered_path(path)?;
+    /// Writes the first `kept` rows and then `route`.
+    pub fn save_steered(&self, kept: usize, route: &Route, destination: &Destination) -> Result<(), FileError> {
         let own = self.file.movie.rows.iter().copied().take(kept);
         let rows: Vec<Input> = own.chain(route.iter().map(|&(pads, _)| pads.into())).collect();
-        let bytes = self.file.encode(&rows).map_err(|error| FileError::new(path, error))?;
-        if crate::fs::read(path).is_ok_and(|old| old == bytes) {
-            return Ok(());
-        }
-        Destination::new(path, std::slice::from_ref(&self.path))?.write(&bytes)
+        destination.write(&self.file.encode(&rows).map_err(|error| destination.error(error))?)
     }
 }

@@ -1,6 +1,7 @@
 //! The search for a seed, on a thread of its own.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -168,15 +169,17 @@ fn save_movie(
     seed: Seed,
     route: &Route,
 ) {
-    let name = movie.open.steered_name(seed);
+    let usual = || movie.open.steered_path(movie.open.path.parent().unwrap_or(Path::new("")), seed);
     let mut path = picker.take(app).pop();
     match actions(ui, &[(false, "Save the movie"), (true, "Save as…")]) {
-        Some(true) if !picker.is_open() => picker.save(rfd::AsyncFileDialog::new().set_file_name(name)),
-        Some(false) => path = Some(movie.open.path.with_file_name(name)),
+        Some(true) if !picker.is_open() => picker
+            .save(rfd::AsyncFileDialog::new().set_file_name(usual().file_name().unwrap_or_default().to_string_lossy())),
+        Some(false) => path = Some(usual()),
         _ => {}
     }
     if let Some(path) = path
-        && app.report(movie.open.save_steered(rows, route, &path)).is_some()
+        && let Some(destination) = app.report(movie.open.steered_destination(&path))
+        && app.report(movie.open.save_steered(rows, route, &destination)).is_some()
     {
         app.toast(format!("Saved {}", path.display()));
     }

@@ -89,6 +89,9 @@ fn a_trace_is_compared_and_another_alignment_found() {
             .starts_with("All 120")
     );
 
+    folder.write("longer.csv", own + "120,1,2,3\n");
+    let verdict = folder.output("flipull rng --movie run.bk2 --trace longer.csv");
+    assert!(verdict.contains("120 rows") && verdict.contains("1 more"), "{verdict}");
     folder.write("wrong.csv", "row,rand0,rand1,counter\n40,1,2,3\n");
     assert!(
         folder
@@ -133,9 +136,9 @@ fn steering_writes_a_longer_movie_that_ends_on_the_seed() {
         let last = format!("{},{},{},", 39 + route.len(), seed.rand0(), seed.rand1());
         assert!(after.starts_with(&before) && after.lines().last().unwrap().starts_with(&last), "{after}");
 
-        // The same answer may be written again, but no other movie is replaced.
         folder.output(&steer);
-        folder.write(&format!("other.{extension}"), &file);
+        assert!(folder.path(format!("run-{seed}-2.{extension}")).exists());
+        folder.write(&format!("other.{extension}"), &file[1..file.len() - 30]);
         folder.assert_fails(&format!("{steer} --out other.{extension}"), "never written over");
         folder.assert_fails(&format!("{steer} --out run.{extension}"), "being read");
         folder.assert_fails(&format!("{steer} --out run.txt"), &format!("must end in .{extension}"));

@@ -1,7 +1,9 @@
 //! The console against another emulator, against test ROMs, and against the rules of each timing profile.
 
 use stackcast::format::ines::{self, InesError};
-use stackcast::nes::{Bus, Cartridge, Console, Controllers, Input, Mapper, Pad, Region, Setup, Step, Timing};
+use stackcast::nes::{
+    Alignment, Bus, Cartridge, Console, Controllers, Input, Mapper, Pad, Region, Setup, Step, Timing,
+};
 use tetanes_core::common::NesRegion;
 use tetanes_core::control_deck::{Config, ControlDeck};
 use tetanes_core::input::{JoypadBtnState, Player};
@@ -106,6 +108,26 @@ fn each_profile_takes_its_nmis_where_its_rule_says() {
             let waited = console.bus.cycles() - 7 - earliest(k);
             assert!(waited <= 2, "{}: NMI {k} is {waited} cycles late", timing.name);
         }
+    }
+}
+
+#[test]
+fn reading_2002_around_the_flag_races_with_it() {
+    // The flag that is read, and whether the NMI comes, for a read on the flag's dot less one, on it, and so on.
+    let racing = [(false, true), (false, false), (true, false), (true, false), (true, true)];
+    for timing in [Timing::WARM_HARDWARE, Timing::NESHAWK] {
+        let outcomes = [0, 1, 2, 3, 4].map(|late| {
+            // The read is in cycle 200, on dot 602.
+            let alignment = Alignment { first_vblank: 603 - late, ..timing.alignment };
+            let mut console = console(Timing { alignment, ..timing }, &[]);
+            console.bus.write(0x2000, 0x80);
+            console.bus.wait(200 - console.bus.cycles());
+            let was_raised = console.bus.nmi();
+            let flag = console.bus.read(0x2002) & 0x80 != 0;
+            console.bus.wait(1);
+            (flag, was_raised || console.bus.nmi())
+        });
+        assert_eq!(outcomes, racing, "{}", timing.name);
     }
 }
 

@@ -102,12 +102,14 @@ fn a_movie_that_cannot_be_played_is_named_with_its_cause() {
     let directory = huge.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
     huge[directory + 24..][..4].copy_from_slice(&0x4000_0000_u32.to_le_bytes());
     let with_log = |log: &str| zip(&[("Header.txt", b"Platform NES"), ("Input Log.txt", log.as_bytes())]);
-    let cases: [(&str, Vec<u8>, &str); 16] = [
+    let cases: [(&str, Vec<u8>, &str); 18] = [
         ("fm2", vec![], "not a movie"),
         ("fm2", fm2(&rom, "", &[]).into(), "no rows"),
         ("fm2", fm2(&rom, "savestate base64:AAAA\n", &rows).into(), "starts from a saved state"),
         ("fm2", fm2(&rom, "port1 2\n", &rows).into(), "Zapper"),
         ("fm2", (fm2(&rom, "", &rows) + "|0|..L.").into(), "row 5 of the input is damaged"),
+        ("fm2", (fm2(&rom, "", &rows) + "0|........|........||\n|0|........|........||").into(), "row 5 of"),
+        ("fm2", fm2(&rom, "length 9\n", &rows).into(), "row 5 of the input is damaged or cut short"),
         ("bk2", bk2(&rom, "StartsFromSavestate True\r\n", "", &rows), "starts from a saved state"),
         ("tasproj", bk2(&rom, "StartsFromSaveRam True\r\n", "", &rows), "saved battery RAM"),
         ("bk2", bk2(&rom, "Platform SNES\r\n", "", &rows), "the platform \"SNES\""),

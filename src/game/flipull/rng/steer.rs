@@ -170,7 +170,8 @@ pub fn steer(
     }
     // rand0 may have had a way to the pads at first, and fallen into a trap whatever was pressed.
     let all_trapped = || states.iter().map(|(state, _)| state.trap()).reduce(|a, b| a.filter(|_| a == b)).flatten();
-    Err(match plan.trap.or_else(all_trapped) {
+    // A cartridge changes its zero page, so none of its traps is sure to last.
+    Err(match plan.trap.or_else(all_trapped).filter(|_| !start.is_cartridge()) {
         Some(trap) => Failure::WaitedInVain { trap, frames: progress.frames },
         None => Failure::NotFound(progress),
     })

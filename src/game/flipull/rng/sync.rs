@@ -25,6 +25,8 @@ pub enum Verdict {
     Unrelated,
     Same {
         rows: usize,
+        /// Rows of the trace that lie past the movie's end.
+        beyond: usize,
     },
     Differs {
         first: Difference,
@@ -38,7 +40,10 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (Difference { row, ours, theirs }, tried, better) = match *self {
             Self::Unrelated => return write!(f, "The trace has none of the movie's rows."),
-            Self::Same { rows } => return write!(f, "All {rows} rows of the trace match."),
+            Self::Same { rows, beyond: 0 } => return write!(f, "All {rows} rows of the trace match."),
+            Self::Same { rows, beyond } => {
+                return write!(f, "{rows} rows of the trace match, and it has {beyond} more after the movie's end.");
+            }
             Self::Differs { first, tried, better } => (first, tried, better),
         };
         let [ours, theirs] = [ours, theirs].map(|[rand0, rand1, counter]| format!("{rand0},{rand1},{counter}"));
@@ -66,7 +71,11 @@ impl Comparison<'_> {
     pub fn verdict(&self, cancel: &AtomicBool) -> Verdict {
         let (timing, rows) = (self.movie.setup.timing, self.trace.range(..self.movie.rows.len()).count());
         let Some(first) = self.first_difference(timing.alignment, cancel) else {
-            return if rows == 0 { Verdict::Unrelated } else { Verdict::Same { rows } };
+            return if rows == 0 {
+                Verdict::Unrelated
+            } else {
+                Verdict::Same { rows, beyond: self.trace.len() - rows }
+            };
         };
         let others = timing.other_alignments();
         let tried: Vec<_> = others.par_iter().map(|&other| (other, self.first_difference(other, cancel))).collect();
