@@ -135,8 +135,18 @@ impl Cpu {
             self.idle(bus);
             return self.enter_handler(bus, 0).unwrap_or(Step::Irq);
         }
-        let (op, mode) = OPCODES[usize::from(self.fetch(bus))];
-        self.execute(bus, op, mode)
+        // An arm of its own for each opcode that waiting loops and Flipull's loop use lets the compiler work its addressing out.
+        macro_rules! dispatch {
+            ($($opcode:literal)*) => {
+                match self.fetch(bus) {
+                    $($opcode => self.execute(bus, OPCODES[$opcode].0, OPCODES[$opcode].1),)*
+                    other => self.execute(bus, OPCODES[usize::from(other)].0, OPCODES[usize::from(other)].1),
+                }
+            };
+        }
+        dispatch!(
+            0x10 0x2C 0x4C 0x50 0x6D 0x70 0x85 0x88 0x8D 0xA5 0xA9 0xAA 0xAD 0xB5 0xCA 0xD0 0xE8 0xE9 0xEE 0xF0
+        )
     }
 
     /// The last five cycles of an interrupt or a `BRK`. An NMI that has come by then takes it over.

@@ -35,8 +35,8 @@ pub struct Picture {
     /// no hit where rendering has only just been turned on.
     evaluated_line: u16,
     fetched_line: u16,
-    /// A bit for each band of 16 lines that may have eight sprites on one line. None after OAM has changed.
-    crowded_bands: Option<u16>,
+    /// A sprite height, and a bit for each line that has eight such sprites. None after OAM has changed.
+    crowded_lines: Option<(u16, [u64; 4])>,
 }
 
 impl Default for Picture {
@@ -52,7 +52,7 @@ impl Default for Picture {
             position: 0,
             evaluated_line: 0,
             fetched_line: 0,
-            crowded_bands: None,
+            crowded_lines: None,
         }
     }
 }
@@ -81,7 +81,7 @@ impl Picture {
     pub fn write_oam(&mut self, address: u8, value: u8) {
         // Three bits of a sprite's attributes do not exist.
         self.oam[usize::from(address)] = if address % 4 == 2 { value & 0xE3 } else { value };
-        self.crowded_bands = None;
+        self.crowded_lines = None;
     }
 
     /// The address for an access to $2007, after which it moves on.
@@ -180,12 +180,15 @@ impl Picture {
     /// The dot on which the search for the next line's sprites finds a ninth. After the eighth it goes astray, and takes
     /// other bytes for y.
     fn overflow_dot(&mut self, y: u16) -> Option<u16> {
-        if *self.crowded_bands.get_or_insert_with(|| crowded_bands(&self.oam)) >> (y / 16) & 1 == 0 {
+        let height = self.sprite_height();
+        self.crowded_lines.take_if(|(known, _)| *known != height);
+        let (_, lines) = self.crowded_lines.get_or_insert_with(|| (height, crowded_lines(&self.oam, height)));
+        if lines[usize::from(y / 64)] >> (y % 64) & 1 == 0 {
             return None;
         }
         let (mut dot, mut found, mut stray) = (66, 0, 0);
         for sprite in self.oam.as_chunks::<4>().0 {
-            let is_on_line = y.wrapping_sub(sprite[stray].into()) < self.sprite_height();
+            let is_on_line = y.wrapping_sub(sprite[stray].into()) < height;
             match (found < 8, is_on_line) {
                 (true, true) => found += 1,
                 (false, true) => return Some(dot).filter(|&dot| dot < LINE),
@@ -208,10 +211,16 @@ fn opaque_pixels(tile: u16, row: u16, board: &Board) -> u8 {
     board.read_video(tile << 4 | row) | board.read_video(tile << 4 | 8 | row)
 }
 
-fn crowded_bands(oam: &[u8; 256]) -> u16 {
-    let mut tops = [0_u8; 16];
-    for &y in oam.iter().step_by(4) {
-        tops[usize::from(y / 16)] += 1;
+fn crowded_lines(oam: &[u8; 256], height: u16) -> [u64; 4] {
+    let mut changes = [0_i8; 256 + 16];
+    for &top in oam.iter().step_by(4) {
+        changes[usize::from(top)] += 1;
+        changes[usize::from(top) + usize::from(height)] -= 1;
     }
-    (0..15).filter(|&band| tops[band] + if band > 0 { tops[band - 1] } else { 0 } >= 8).map(|band| 1 << band).sum()
+    let (mut lines, mut sprites) = ([0; 4], 0);
+    for (y, change) in changes[..240].iter().enumerate() {
+        sprites += change;
+        lines[y / 64] |= u64::from(sprites >= 8) << (y % 64);
+    }
+    lines
 }
