@@ -74,7 +74,7 @@ fn a_folder_is_imported_with_the_rom_in_it_and_without_its_stray_movies() {
     write_tetris(&games, Rom::Gym, Region::Ntsc);
     games.write("stray.fm2", fm2(&flipull_like(), "", &random_rows(5)));
     let ran = crate::support::run("records import --data-dir", &[&folder.path("data"), &games.0.path()]);
-    assert!(ran.status == Some(0) && ran.err.contains("stray.fm2: this movie needs its ROM"), "{}", ran.err);
+    assert!(ran.status == Some(0) && ran.out.contains("stray.fm2: this movie needs its ROM"), "{}", ran.out);
     assert!(folder.output("records list --json").contains("The author"));
 }
 
