@@ -71,11 +71,13 @@ fn a_movie_of_nes_tetris_gives_its_game_and_is_filed_apart_from_peoples() {
 #[test]
 fn a_folder_is_imported_with_the_rom_in_it_and_without_its_stray_movies() {
     let (folder, games) = (Folder::new(), Folder::new());
-    write_tetris(&games, Rom::Gym, Region::Ntsc);
+    let core = write_tetris(&games, Rom::Gym, Region::Ntsc);
     games.write("stray.fm2", fm2(&flipull_like(), "", &random_rows(5)));
     let ran = crate::support::run("records import --data-dir", &[&folder.path("data"), &games.0.path()]);
     assert!(ran.status == Some(0) && ran.out.contains("stray.fm2: this movie needs its ROM"), "{}", ran.out);
-    assert!(folder.output("records list --json").contains("The author"));
+    // Both movies hold the same game, so there is one entry.
+    let entry: Value = serde_json::from_str(&folder.output("records list --json")).unwrap();
+    assert_eq!(entry["score"], core["score"]);
 }
 
 #[test]
